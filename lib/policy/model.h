@@ -166,7 +166,11 @@ struct tenancy_policy {
 
     /* Every user and group named anywhere, once each: what to ask the name service for. */
     struct tenancy_names users;
-    struct tenancy_names groups; /* without the @ */
+    struct tenancy_names groups;             /* without the @ */
+    const struct tenancy_place *user_places; /* where each is first named */
+    const struct tenancy_place *group_places;
+
+    char digest[17]; /* of its sources */
 };
 
 #endif

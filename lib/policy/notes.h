@@ -1,0 +1,44 @@
+/* Faults and warnings about a policy, each with its place. */
+#ifndef TENANCY_POLICY_NOTES_H
+#define TENANCY_POLICY_NOTES_H
+
+#include "policy/model.h"
+
+enum {
+    TENANCY_MAX_NOTES = 10000, /* of faults, and of warnings; further ones are only counted */
+};
+
+struct tenancy_note {
+    bool is_fault;
+    struct tenancy_place place; /* line 0: the whole file */
+    const char *text;
+    const char *line; /* "file:line:column: text", with "warning: " before the text of one */
+};
+
+/* A zeroed list is empty. It owns its text. `faults` is right even if memory ran out. */
+struct tenancy_notes {
+    struct tenancy_note *items;
+    size_t count;
+    size_t faults;
+    size_t warnings;
+    bool out_of_memory;
+
+    size_t capacity;
+    struct tenancy_map seen;
+    struct tenancy_arena arena;
+};
+
+/* Pass users' text through tenancy_say_text(). The same note twice is kept once. */
+void tenancy_notes_fault(struct tenancy_notes *notes, const struct tenancy_place *place,
+                         const char *format, ...) PRINTF_LIKE(3, 4);
+void tenancy_notes_warn(struct tenancy_notes *notes, const struct tenancy_place *place,
+                        const char *format, ...) PRINTF_LIKE(3, 4);
+void tenancy_notes_add(struct tenancy_notes *notes, bool is_fault,
+                       const struct tenancy_place *place, const char *format, va_list arguments)
+    PRINTF_LIKE(4, 0);
+
+/* Faults first; then by file, line and column. The loader leaves them so. */
+void tenancy_notes_sort(struct tenancy_notes *notes);
+void tenancy_notes_clear(struct tenancy_notes *notes);
+
+#endif
