@@ -1,0 +1,20 @@
+/* The cluster's nodes, partitions and configuration, as facts for admission. Slurm's answers first
+ * become a description in JSON, which can be stored or passed between processes. */
+#ifndef TENANCY_SLURM_CLUSTER_H
+#define TENANCY_SLURM_CLUSTER_H
+
+#include "admit/facts.h"
+#include "base/words.h"
+
+#include <jansson.h>
+
+/* Each of these returns NULL on failure, and the reason in `why`. */
+
+/* Asks the controller, for as long as Slurm cares to try. Slurm must be initialised. */
+json_t *tenancy_cluster_describe(struct tenancy_words *why);
+
+/* Needs no Slurm, and keeps nothing of the description. */
+struct tenancy_facts *tenancy_facts_from(const json_t *description, struct tenancy_words *why);
+void tenancy_facts_free(struct tenancy_facts *facts);
+
+#endif
