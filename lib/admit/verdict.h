@@ -33,8 +33,8 @@ struct tenancy_verdict {
 
     struct tenancy_request job; /* the request as Slurm is to get it */
     const struct tenancy_spec *spec;
-    uint64_t priority;    /* 1 to 9 */
-    uint64_t site_factor; /* what that adds to Slurm's priority */
+    uint64_t priority;               /* 1 to 9 */
+    uint64_t site_factor;            /* what that adds to Slurm's priority */
     const struct tenancy_plan *plan; /* the job's volumes; NULL: none */
 
     /* The most that this job and its earlier components could hold, of each limited resource. */

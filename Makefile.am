@@ -1,0 +1,81 @@
+# The targets. Each folder's local.mk adds its files to them.
+ACLOCAL_AMFLAGS = -I m4
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/lib -I$(srcdir)/cmd -DLOCALSTATEDIR='"$(localstatedir)"' \
+	$(SLURM_CPPFLAGS) $(YAML_CFLAGS) $(JWT_CFLAGS) $(JANSSON_CFLAGS) $(SMARTCOLS_CFLAGS) \
+	$(SQLITE_CFLAGS) $(UUID_CFLAGS) $(CHECK_CFLAGS)
+AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wshadow -Wformat-security -Wmissing-prototypes \
+	-fstack-protector-strong -fno-semantic-interposition $(WERROR)
+AM_LDFLAGS = -Wl,-z,relro -Wl,-z,now -Wl,--as-needed
+
+BUILT_SOURCES =
+CLEANFILES = $(man_MANS) man/stenant.1.scd
+EXTRA_DIST = lib/libtenancy.map $(man_sources) $(man_verbs) man/stenant-head.scd man/stenant-foot.scd
+dist_doc_DATA = README.md COPYING
+include_HEADERS =
+
+# libtenancy.so is libcore behind an export list; unit tests link libcore itself.
+noinst_LTLIBRARIES = lib/libcore.la lib/libslurmside.la
+lib_libcore_la_SOURCES =
+lib_libcore_la_LIBADD = $(YAML_LIBS) $(JWT_LIBS) $(JANSSON_LIBS) $(UUID_LIBS)
+lib_LTLIBRARIES = lib/libtenancy.la
+lib_libtenancy_la_SOURCES =
+lib_libtenancy_la_LIBADD = lib/libcore.la
+lib_libtenancy_la_LDFLAGS = $(AM_LDFLAGS) -version-info 1:0:0 -no-undefined \
+	-Wl,-Bsymbolic-functions -Wl,--version-script=$(srcdir)/lib/libtenancy.map
+EXTRA_lib_libtenancy_la_DEPENDENCIES = lib/libtenancy.map
+
+# What the job_submit plugin and stenant share of lib/slurm/. Slurm's own symbols come from
+# slurmctld for the one and from libslurm for the other.
+lib_libslurmside_la_SOURCES =
+
+slurmplugin_LTLIBRARIES =
+plugin_link = $(AM_LDFLAGS) $(RPATH) -module -avoid-version -shared
+
+bin_PROGRAMS = stenant
+stenant_SOURCES = cmd/main.c cmd/verb.h
+stenant_LDADD = lib/libslurmside.la lib/libtenancy.la $(SLURM_LIBS) $(JANSSON_LIBS) \
+	$(SMARTCOLS_LIBS) $(SQLITE_LIBS) $(UUID_LIBS)
+stenant_LDFLAGS = $(AM_LDFLAGS) $(RPATH)
+
+# A unit test tests/unit/NAME is built from tests/unit/NAME.c.
+check_PROGRAMS =
+TESTS = $(check_PROGRAMS)
+LDADD = lib/libcore.la $(CHECK_LIBS)
+EXTRA_DIST += tests/unit/unit.h
+
+# man_sources: man/NAME.SECTION.scd. man_verbs: man/stenant/VERB.scd, joined into stenant(1).
+man_sources =
+man_verbs =
+man_MANS = man/stenant.1 $(man_sources:.scd=)
+man/stenant.1.scd: man/stenant-head.scd $(man_verbs) man/stenant-foot.scd
+	$(AM_V_GEN)$(MKDIR_P) man && (cd $(srcdir) && for part in man/stenant-head.scd \
+		$$(printf '%s\n' $(man_verbs) | sort) man/stenant-foot.scd; \
+		do cat $$part && echo || exit; done) >$@.tmp && mv $@.tmp $@
+SCDOC_RUN = $(AM_V_GEN)$(MKDIR_P) man && $(SCDOC) <$< >$@.tmp && mv $@.tmp $@
+SUFFIXES = .1.scd .1 .3.scd .3 .5.scd .5 .8.scd .8
+.1.scd.1:
+	$(SCDOC_RUN)
+.3.scd.3:
+	$(SCDOC_RUN)
+.5.scd.5:
+	$(SCDOC_RUN)
+.8.scd.8:
+	$(SCDOC_RUN)
+
+install-data-hook:
+	rm -f $(DESTDIR)$(slurmplugindir)/job_submit_tenancy.la $(DESTDIR)$(slurmplugindir)/spank_tenancy.la
+
+uninstall-hook:
+	rm -f $(DESTDIR)$(slurmplugindir)/job_submit_tenancy.so $(DESTDIR)$(slurmplugindir)/spank_tenancy.so
+
+include lib/base/local.mk
+include lib/policy/local.mk
+include lib/admit/local.mk
+include lib/options/local.mk
+include lib/volume/local.mk
+include lib/slurm/local.mk
+include plugins/job_submit/local.mk
+include plugins/spank/local.mk
+include cmd/accounting/local.mk
+include cmd/doctor/local.mk
+include tests/local.mk

@@ -1,0 +1,35 @@
+AC_PREREQ([2.69])
+AC_INIT([slurm-tenancy], [0.1.0])
+AC_CONFIG_SRCDIR([lib/policy/model.h])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_MACRO_DIRS([m4])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+LT_INIT([disable-static pic-only])
+
+TENANCY_SLURM
+PKG_CHECK_MODULES([YAML], [yaml-0.1])
+PKG_CHECK_MODULES([JWT], [libjwt >= 1.10 libjwt < 3])
+PKG_CHECK_MODULES([JANSSON], [jansson >= 2.14])
+PKG_CHECK_MODULES([SMARTCOLS], [smartcols])
+PKG_CHECK_MODULES([SQLITE], [sqlite3])
+PKG_CHECK_MODULES([UUID], [uuid])
+PKG_CHECK_MODULES([CHECK], [check >= 0.15], [],
+  [AC_MSG_NOTICE([without Check, 'make check' cannot build the unit tests])])
+AC_PATH_PROG([SCDOC], [scdoc])
+AS_IF([test -z "$SCDOC"], [AC_MSG_ERROR([scdoc is needed for the man pages])])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors])])
+AS_IF([test "$enable_werror" = yes], [WERROR=-Werror])
+AC_SUBST([WERROR])
+
+# slurmctld dies on a plugin whose library is missing, so nothing may wait for an ldconfig.
+AS_CASE([$prefix], [/usr|/], [RPATH=], [RPATH='-Wl,-rpath,$(libdir)'])
+AC_SUBST([RPATH])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
