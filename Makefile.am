@@ -29,6 +29,7 @@ EXTRA_lib_libtenancy_la_DEPENDENCIES = lib/libtenancy.map
 lib_libslurmside_la_SOURCES =
 
 slurmplugin_LTLIBRARIES =
+job_submit_sources =
 plugin_link = $(AM_LDFLAGS) $(RPATH) -module -avoid-version -shared
 
 bin_PROGRAMS = stenant
