@@ -95,8 +95,9 @@ innodb-log-file-size=16M
 innodb-lock-wait-timeout=900
 innodb-use-native-aio=0
 END
-    mariadb-install-db --skip-test-db >/dev/null
+    mariadb-install-db --skip-test-db >/var/log/mariadb-install.log 2>&1
     cat >/etc/mysql/init.sql <<'END'
+create database if not exists slurm_acct_db;
 create user if not exists slurm@'127.0.0.1' identified by 'lab';
 grant all on slurm_acct_db.* to slurm@'127.0.0.1';
 END

@@ -4,7 +4,7 @@
 #   setup_file() { start_cluster; }
 #
 # A file with a teardown or teardown_file of its own calls cluster_teardown or stop_cluster there.
-# shellcheck disable=SC2154 # bats sets status and output
+# shellcheck disable=SC2154,SC2034 # bats sets status and output; tests read JOB
 
 # shellcheck source=tests/common.bash
 source "${BASH_SOURCE[0]%/*}/../common.bash"
