@@ -1,0 +1,15 @@
+/* What Slurm's daemons and library export, and its public headers do not declare. */
+#ifndef TENANCY_SLURM_EXPORTED_H
+#define TENANCY_SLURM_EXPORTED_H
+
+#include <slurm/slurm.h>
+
+/* slurmstepd of 24.11 is sent only some of its fields. */
+extern slurm_conf_t slurm_conf;
+
+/* Without `may_fail`, it ends the process when memory runs out. */
+void *slurm_xcalloc(size_t count, size_t size, bool clear, bool may_fail, const char *file,
+                    int line, const char *function);
+void slurm_xfree(void **pointer);
+
+#endif

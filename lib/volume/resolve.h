@@ -1,0 +1,12 @@
+/* From a job's --volume options to its mount plan. */
+#ifndef TENANCY_VOLUME_RESOLVE_H
+#define TENANCY_VOLUME_RESOLVE_H
+
+#include "admit/verdict.h"
+
+/* Sets verdict->plan from verdict->job.volumes and the tenant's `always` volumes, or refuses the
+ * job, in warn mode too. It reads the verdict's `account`, `role` and `exempt`, which must be
+ * settled. `facts` may be NULL. Only for new jobs: one that was admitted keeps its plan. */
+void tenancy_volumes_resolve(const struct tenancy_facts *facts, struct tenancy_verdict *verdict);
+
+#endif

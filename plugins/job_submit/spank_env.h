@@ -1,0 +1,26 @@
+/* A job's SPANK environment: our options on the way in, its mount plan on the way out. */
+#ifndef JOB_SUBMIT_SPANK_ENV_H
+#define JOB_SUBMIT_SPANK_ENV_H
+
+#include "admit/verdict.h"
+#include "volume/key.h"
+
+#include <slurm/slurm.h>
+
+/* For every submission, exempt or not, and before anything else: drops any plan that the user
+ * sent. Returns NULL, or why the job must be refused, in warn mode too: an environment too large
+ * to start a prolog with drains the node. */
+const char *spank_env_clean(job_desc_msg_t *job);
+
+/* Fills in `spec`, `priority` and `volumes`, which then point into the job. It may be the copy of a
+ * job record. */
+void spank_env_read(const job_desc_msg_t *job, struct tenancy_request *request);
+
+bool spank_env_has_plan(const job_desc_msg_t *job);
+
+/* Signs the verdict's plan, if it has one, and attaches it to the job. `key` may be NULL. Returns
+ * NULL, or why the job must be refused. */
+const char *spank_env_attach(job_desc_msg_t *job, const struct tenancy_verdict *verdict,
+                             const struct tenancy_signing_key *key);
+
+#endif
