@@ -49,7 +49,7 @@ void tenancy_sources_clear(struct tenancy_sources *sources);
 /* Does a file of this name in tenancy.d count? Editors' and package managers' leftovers do not. */
 bool tenancy_sources_is_part(const char *file_name);
 
-/* No I/O. NULL if there is any fault. The policy points into neither argument. */
+/* No I/O. NULL if `notes` then holds any fault. The policy points into neither argument. */
 struct tenancy_policy *tenancy_policy_parse(const struct tenancy_sources *sources,
                                             struct tenancy_notes *notes);
 

@@ -122,6 +122,7 @@ struct tenancy_account {
     struct tenancy_number fairshare;
     struct tenancy_names members; /* of a project: users and @groups; unset: the tenant's */
     bool is_default;              /* of a project */
+    struct tenancy_allocation *allocation; /* see allocation/; NULL: none */
     struct tenancy_place place;
 };
 
@@ -131,6 +132,7 @@ struct tenancy_tenant {
     const char *group;  /* NULL if left out */
     const char *parent; /* NULL if left out */
     bool suspended;
+    struct tenancy_names clusters; /* unset: see tenancy_account_on_cluster() */
     struct tenancy_limits limits;
     struct tenancy_roles roles; /* always with `member` and `admin` */
     const struct tenancy_role *guest;
@@ -152,6 +154,11 @@ struct tenancy_policy {
     struct tenancy_names exempt; /* users and @groups */
     const char *contact;         /* NULL if left out */
     uint64_t priority_step;
+    const char *timezone;                                    /* NULL if left out */
+    const char *on_change;                                   /* NULL if left out */
+    const struct tenancy_allocation_types *allocation_types; /* see allocation/; may be NULL */
+    struct tenancy_cluster *clusters;                        /* likewise */
+    size_t cluster_count;
     struct tenancy_limits defaults;
     struct tenancy_spec *specs;
     size_t spec_count;

@@ -31,10 +31,12 @@ struct tenancy_reader {
 enum tenancy_form {
     TENANCY_SCALAR, /* text or a number; one of `choices`, if there are any */
     TENANCY_FLAG,
-    TENANCY_LIST,   /* of `item`; a lone item counts as a list of one */
-    TENANCY_RECORD, /* a map with `keys` */
-    TENANCY_TABLE,  /* a map from any names to `item` */
-    TENANCY_EITHER, /* `item` or `other` */
+    TENANCY_LIST,    /* of `item`; a lone item counts as a list of one */
+    TENANCY_RECORD,  /* a map with `keys` */
+    TENANCY_TABLE,   /* a map from any names to `item` */
+    TENANCY_EITHER,  /* `item`, or `other` if there is one */
+    TENANCY_ENTRIES, /* a TABLE, or a list of its names and of such tables */
+    TENANCY_ANYTHING,
 };
 
 struct tenancy_type {
@@ -67,16 +69,20 @@ struct tenancy_key {
 #define WHOLE_STRUCT .offset = 0
 
 /* Types, with the C type of their field. */
-extern const struct tenancy_type tenancy_text_type;    /* const char *: one line, not empty */
-extern const struct tenancy_type tenancy_name_type;    /* const char *: a TENANCY_PLAIN_NAME */
-extern const struct tenancy_type tenancy_flag_type;    /* bool */
-extern const struct tenancy_type tenancy_switch_type;  /* struct tenancy_number, 0 or 1 */
-extern const struct tenancy_type tenancy_count_type;   /* struct tenancy_number */
-extern const struct tenancy_type tenancy_minutes_type; /* struct tenancy_number */
-extern const struct tenancy_type tenancy_mib_type;     /* struct tenancy_number */
-extern const struct tenancy_type tenancy_texts_type;   /* struct tenancy_names */
-extern const struct tenancy_type tenancy_names_type;   /* struct tenancy_names, plain ones */
-extern const struct tenancy_type tenancy_people_type;  /* struct tenancy_names: users, @groups */
+extern const struct tenancy_type tenancy_text_type;         /* const char *: one line, not empty */
+extern const struct tenancy_type tenancy_name_type;         /* const char *: a TENANCY_PLAIN_NAME */
+extern const struct tenancy_type tenancy_prose_type;        /* const char *: lines are joined */
+extern const struct tenancy_type tenancy_account_name_type; /* const char *, in lower case */
+extern const struct tenancy_type tenancy_account_names_type; /* struct tenancy_names */
+extern const struct tenancy_type tenancy_person_type;        /* const char *: a user or @group */
+extern const struct tenancy_type tenancy_flag_type;          /* bool */
+extern const struct tenancy_type tenancy_switch_type;        /* struct tenancy_number, 0 or 1 */
+extern const struct tenancy_type tenancy_count_type;         /* struct tenancy_number */
+extern const struct tenancy_type tenancy_minutes_type;       /* struct tenancy_number */
+extern const struct tenancy_type tenancy_mib_type;           /* struct tenancy_number */
+extern const struct tenancy_type tenancy_texts_type;         /* struct tenancy_names */
+extern const struct tenancy_type tenancy_names_type;         /* struct tenancy_names, plain ones */
+extern const struct tenancy_type tenancy_people_type; /* struct tenancy_names: users, @groups */
 /* const struct tenancy_yaml *, to read by hand before loading ends; a scalar in the schema. */
 extern const struct tenancy_type tenancy_node_type;
 
@@ -109,6 +115,13 @@ enum tenancy_name_kind {
  * for the message: "template". */
 const char *tenancy_expect_name(struct tenancy_reader *reader, const struct tenancy_yaml *node,
                                 enum tenancy_name_kind kind, const char *what);
+
+/* NULL, or why `text` is no such name, as words to follow it: "is empty". */
+const char *tenancy_name_trouble(const char *text, enum tenancy_name_kind kind);
+
+/* One of the roles of reader->tenant, or NULL after a fault. */
+const struct tenancy_role *tenancy_expect_role(struct tenancy_reader *reader,
+                                               const struct tenancy_yaml *node);
 
 /* A user or "@group", copied as written and added to the policy's `users` or `groups`. */
 const char *tenancy_expect_person(struct tenancy_reader *reader, const struct tenancy_yaml *node);

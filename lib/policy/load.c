@@ -1,0 +1,213 @@
+/* The top-level keys, and loading from start to end. */
+#include "policy/quantity.h"
+#include "policy/sections.h"
+
+#include <errno.h>
+#include <string.h>
+
+enum {
+    DEFAULT_PRIORITY_STEP = 1000,
+    /* Even many levels stay within what Slurm lets a site add to a priority. */
+    MOST_PRIORITY_STEP = 100000000,
+};
+
+static TENANCY_READS(read_version)
+{
+    const char *text = tenancy_expect_text(reader, node);
+    uint64_t version = 0;
+
+    (void)type;
+    (void)field;
+    if (text && (tenancy_parse_count(text, &version) || version != 1))
+        return tenancy_fault(reader, &node->place, "this release reads version 1, not '%s'",
+                             tenancy_say_text(text).text);
+    return text != NULL;
+}
+
+/* Into a bool: is it the second of two choices? */
+static TENANCY_READS(read_alternative)
+{
+    int choice = 0;
+    bool good = tenancy_read_choice(reader, node, type, &choice);
+
+    *(bool *)field = choice == 1;
+    return good;
+}
+
+static TENANCY_READS(read_step)
+{
+    struct tenancy_number step = {0};
+    bool good = tenancy_read_bounded(reader, node, type, &step);
+
+    *(uint64_t *)field = step.value;
+    return good;
+}
+
+static TENANCY_READS(read_nothing)
+{
+    (void)reader;
+    (void)node;
+    (void)type;
+    (void)field;
+    return true;
+}
+
+static const char *const modes[] = {"enforce", "warn", NULL};
+static const char *const verdicts[] = {"refuse", "allow", NULL};
+static const struct tenancy_type version_type = {TENANCY_SCALAR, .read = read_version, .least = 1,
+                                                 .most = 1};
+static const struct tenancy_type mode_type = {TENANCY_SCALAR, .read = read_alternative,
+                                              .choices = modes};
+static const struct tenancy_type outsiders_type = {TENANCY_SCALAR, .read = read_alternative,
+                                                   .choices = verdicts};
+static const struct tenancy_type step_type = {TENANCY_SCALAR, .read = read_step,
+                                              .most = MOST_PRIORITY_STEP};
+static const struct tenancy_type anything_type = {TENANCY_ANYTHING, .read = read_nothing};
+
+#define POLICY(field) FIELD(struct tenancy_policy, field)
+
+static const struct tenancy_key policy_keys[] = {
+    {"version", &version_type, WHOLE_STRUCT, "The version of the format: 1.", .required = true},
+    {"mode", &mode_type, POLICY(warn_only), "With warn, a refusal becomes a warning."},
+    {"outsiders", &outsiders_type, POLICY(outsiders_allowed),
+     "What becomes of users and accounts that the policy does not name."},
+    {"admins", &tenancy_people_type, POLICY(admins),
+     "The platform's administrators, besides root."},
+    {"exempt", &tenancy_people_type, POLICY(exempt),
+     "Those whose jobs skip rules and limits; root if left out."},
+    {"contact", &tenancy_prose_type, POLICY(contact), "Where to get help; it ends every refusal."},
+    {"priority_step", &step_type, POLICY(priority_step),
+     "What a level of --tenant-priority adds to Slurm's priority; 1000 if left out."},
+    {"specs", &specs_type, WHOLE_STRUCT, "Shapes of job, for sbatch --spec=NAME."},
+    {"defaults", &limits_type, POLICY(defaults), "Limits that hold where nothing else sets them."},
+    {"tenants", &tenants_type, WHOLE_STRUCT, "The tenants; each is the Slurm account of its name.",
+     .required = true},
+    {"x-", &anything_type, WHOLE_STRUCT, "Not read: a place for anchors.", .is_prefix = true},
+    {0},
+};
+const struct tenancy_type tenancy_policy_type = {TENANCY_RECORD, .keys = policy_keys};
+
+static bool is_blank(const struct tenancy_source *source)
+{
+    return !memchr(source->text, '#', source->size);
+}
+
+/* Gives a map, or false. */
+static bool parse_file(struct tenancy_reader *reader, struct tenancy_source source, bool is_main,
+                       size_t *budget, struct tenancy_yaml *root)
+{
+    char *name = tenancy_arena_strdup(reader->arena, source.name);
+
+    for (char *at = name; at && *at; at++)
+        if ((unsigned char)*at < ' ' || *at == '\x7f')
+            *at = '?';
+    source.name = name;
+    if (!name || !tenancy_yaml_parse(&source, reader->scratch, budget, reader->notes, root))
+        return false;
+    if (root->kind == TENANCY_YAML_MAP)
+        return true;
+    if (root->kind != TENANCY_YAML_NOTHING)
+        return tenancy_fault(reader, &root->place,
+                             "a policy is a map of keys, such as 'version: 1' and 'tenants:'");
+    if (is_main)
+        return tenancy_fault(reader, &root->place,
+                             "the file is empty; a policy needs 'version: 1' and 'tenants'");
+    /* A file that was commented out is meant to say nothing; a blank one may be half saved. */
+    if (is_blank(&source))
+        return tenancy_fault(reader, &root->place,
+                             "the file is empty; remove it, or leave a comment in it");
+    *root = (struct tenancy_yaml){.place = root->place, .kind = TENANCY_YAML_MAP};
+    return true;
+}
+
+static void exempt_root(struct tenancy_reader *reader, const struct tenancy_yaml *all)
+{
+    struct tenancy_yaml root = {
+        .place = all->place, .kind = TENANCY_YAML_TEXT, .count = 4, .text = "root"};
+
+    tenancy_read(reader, &root, &tenancy_people_type, &reader->policy->exempt);
+}
+
+static void read_policy(struct tenancy_reader *reader, const struct tenancy_sources *sources)
+{
+    struct tenancy_yaml *roots =
+        tenancy_arena_alloc(reader->scratch, sources->count, sizeof(*roots));
+    size_t budget = TENANCY_MAX_POLICY_BYTES;
+    bool parsed = true;
+
+    if (!roots)
+        return;
+    for (size_t i = 0; i < sources->count; i++)
+        parsed &= parse_file(reader, sources->items[i], i == 0, &budget, &roots[i]);
+    /* Without one of its files, the rest would show faults that are none. */
+    if (!parsed)
+        return;
+
+    struct tenancy_yaml all = join_files(reader, roots, sources->count);
+    if (reader->scratch->failed)
+        return;
+    if (!tenancy_yaml_find(&roots[0], "version") && tenancy_yaml_find(&all, "version"))
+        tenancy_fault(reader, &roots[0].place, "the key 'version' is missing");
+    reader->policy->priority_step = DEFAULT_PRIORITY_STEP;
+    declare_tenants(reader, tenancy_yaml_find(&all, "tenants"));
+    if (!tenancy_yaml_find(&all, "exempt"))
+        exempt_root(reader, &all);
+    tenancy_read(reader, &all, &tenancy_policy_type, reader->policy);
+    index_people(reader);
+}
+
+struct tenancy_policy *tenancy_policy_parse(const struct tenancy_sources *sources,
+                                            struct tenancy_notes *notes)
+{
+    struct tenancy_place whole = {.file = sources->count ? sources->items[0].name : NULL};
+    struct tenancy_arena arena = {0};
+    struct tenancy_arena scratch = {0};
+    struct tenancy_mentions mentions = {0};
+    struct tenancy_policy *policy = tenancy_arena_alloc(&arena, 1, sizeof(*policy));
+
+    if (policy) {
+        struct tenancy_reader reader = {.arena = &policy->arena,
+                                        .scratch = &scratch,
+                                        .notes = notes,
+                                        .policy = policy,
+                                        .mentions = &mentions};
+        policy->arena = arena;
+        memcpy(policy->digest, tenancy_sources_digest(sources).text, sizeof(policy->digest));
+        if (sources->count)
+            read_policy(&reader, sources);
+        else
+            tenancy_notes_fault(notes, &whole, "there is no file to read");
+    }
+    notes->out_of_memory |= !policy || policy->arena.failed || scratch.failed;
+    if (notes->out_of_memory)
+        tenancy_notes_fault(notes, &whole, "out of memory");
+    tenancy_arena_free(&scratch);
+    tenancy_notes_sort(notes);
+    if (!notes->faults)
+        return policy;
+    tenancy_policy_free(policy);
+    return NULL;
+}
+
+enum tenancy_outcome tenancy_policy_read(const char *path, struct tenancy_policy **policy,
+                                         struct tenancy_notes *notes)
+{
+    struct tenancy_sources sources = {0};
+    enum tenancy_outcome outcome = tenancy_sources_read(&sources, path, notes);
+    int error = errno;
+
+    *policy = outcome == TENANCY_LOADED ? tenancy_policy_parse(&sources, notes) : NULL;
+    if (outcome == TENANCY_LOADED && !*policy) {
+        outcome = notes->out_of_memory ? TENANCY_UNREADABLE : TENANCY_FAULTY;
+        error = notes->out_of_memory ? ENOMEM : 0;
+    }
+    tenancy_sources_clear(&sources);
+    errno = error;
+    return outcome;
+}
+
+void tenancy_policy_free(struct tenancy_policy *policy)
+{
+    if (policy)
+        tenancy_arena_free(&policy->arena);
+}
