@@ -21,3 +21,4 @@ lib_libcore_la_SOURCES += \
 	lib/yaml/syntax.c lib/yaml/syntax.h \
 	lib/yaml/tree.c lib/yaml/tree.h
 stenant_SOURCES += cmd/render.c cmd/render.h cmd/load.c cmd/load.h cmd/verbs/check.c
+include lib/rules/local.mk

@@ -144,6 +144,7 @@ struct tenancy_tenant {
     struct tenancy_account *projects;
     size_t project_count;
     const struct tenancy_volumes *volumes; /* see volume/; NULL: none */
+    const struct tenancy_rules *rules;     /* see rules/; NULL: none */
 };
 
 struct tenancy_policy {
@@ -163,6 +164,7 @@ struct tenancy_policy {
     struct tenancy_spec *specs;
     size_t spec_count;
     const struct tenancy_templates *templates; /* see volume/; NULL: none */
+    const struct tenancy_rules *rules;         /* see rules/; NULL: none */
     struct tenancy_tenant *tenants;
     size_t tenant_count;
 

@@ -1,0 +1,2 @@
+lib_libcore_la_SOURCES += \
+	lib/rules/rules.h
