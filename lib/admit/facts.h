@@ -43,6 +43,14 @@ struct tenancy_memory_setting {
     bool per_cpu;
 };
 
+/* The least that Slurm hands out: SelectType and SelectTypeParameters. */
+enum tenancy_grain {
+    TENANCY_BY_NODE,
+    TENANCY_BY_SOCKET,
+    TENANCY_BY_CORE,
+    TENANCY_BY_CPU,
+};
+
 /* A partition's settings, with slurm.conf's cluster-wide ones where it has none. */
 struct tenancy_partition {
     const char *name;
@@ -58,14 +66,10 @@ struct tenancy_partition {
     struct tenancy_memory_setting max_memory;
     uint64_t default_cpus_per_gpu; /* 0: not set */
     uint64_t default_mib_per_gpu;  /* 0: not set */
-};
-
-/* The least that Slurm hands out: SelectType and SelectTypeParameters. */
-enum tenancy_grain {
-    TENANCY_BY_NODE,
-    TENANCY_BY_SOCKET,
-    TENANCY_BY_CORE,
-    TENANCY_BY_CPU,
+    enum tenancy_grain grain;      /* a partition may have SelectTypeParameters of its own */
+    bool memory_is_consumed;
+    uint64_t hidden_nodes; /* in no set, as Slurm does not show them: cloud nodes that are off */
+    const char *billing_weights; /* TRESBillingWeights; NULL: none */
 };
 
 struct tenancy_facts {

@@ -15,5 +15,6 @@ json_t *tenancy_client_ask(json_t *(*ask)(const void *question, struct tenancy_w
 
 /* The cluster's facts within a few seconds, or NULL with the reason. */
 struct tenancy_facts *tenancy_client_facts(struct tenancy_words *why);
+json_t *tenancy_client_describe(struct tenancy_words *why);
 
 #endif

@@ -8,6 +8,13 @@
 
 #include <jansson.h>
 
+enum {
+    TENANCY_DESCRIPTION_VERSION = 1, /* new fields do not change it */
+};
+
+/* The part of a description for a Gres= such as gpu:a100:4,shard:16. NULL: out of memory. */
+json_t *tenancy_describe_gres(const char *text);
+
 /* Each of these returns NULL on failure, and the reason in `why`. */
 
 /* Asks the controller, for as long as Slurm cares to try. Slurm must be initialised. */

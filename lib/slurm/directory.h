@@ -5,6 +5,8 @@
 #include "admit/facts.h"
 #include "policy/model.h"
 
+#include <stdio.h>
+
 enum tenancy_lookup {
     TENANCY_FOUND,
     TENANCY_NO_SUCH_NAME,
@@ -28,6 +30,9 @@ struct tenancy_directory_query {
     /* Also list all users, to find primary members. Never inside slurmctld: a process has one
      * position in that list, and Slurm uses it. */
     bool enumerate;
+    bool offline;         /* read the local files only, and take every other lookup as failed */
+    bool without_members; /* only the gids of the groups are wanted */
+    const char *etc;      /* where nsswitch.conf, passwd and group are; NULL: /etc */
     /* Its answers are kept where a lookup fails now. May be NULL. */
     const struct tenancy_directory *earlier;
 };
@@ -47,6 +52,17 @@ const struct tenancy_user *tenancy_directory_uid(const struct tenancy_directory 
 
 /* How many lookups failed, whether or not an earlier answer stands in. */
 size_t tenancy_directory_failures(const struct tenancy_directory *directory);
+/* Does it have every user, with all their groups? So it is with local files alone. */
+bool tenancy_directory_complete(const struct tenancy_directory *directory);
+
+/* Adds the groups with this gid to a copy of one of its users, or to a new one. False: out of
+ * memory. */
+bool tenancy_directory_add_gid(const struct tenancy_directory *directory, uint32_t gid,
+                               struct tenancy_arena *arena, struct tenancy_user *user);
+
+/* The stored form, which serves as `earlier` after a restart. NULL: damaged, or out of memory. */
+void tenancy_directory_write(const struct tenancy_directory *directory, FILE *out);
+struct tenancy_directory *tenancy_directory_read(FILE *in);
 
 /* Asks the name service now for one user, by name or with NULL by uid, and for which of `groups`
  * (a policy's) they are in. What `user` points to is in `arena`. */

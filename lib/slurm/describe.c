@@ -1,0 +1,274 @@
+/* Slurm's nodes, partitions and configuration as a description in JSON. facts.c reads it. */
+#include "slurm/cluster.h"
+#include "slurm/why.h"
+
+#include <errno.h>
+#include <slurm/slurm.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct survey {
+    slurm_conf_t *conf;
+    node_info_msg_t *nodes;
+    partition_info_msg_t *partitions;
+    json_t *shapes;
+    json_t *shape_numbers; /* by a shape's text */
+    json_t *node_list;
+    /* For each of Slurm's records: its place in node_list, and its shape; -1 if it is hidden. */
+    struct record {
+        json_int_t node;
+        json_int_t shape;
+    } * records;
+};
+
+/* Null stands for unlimited. */
+static json_t *limit(uint32_t value)
+{
+    return value == INFINITE || value == NO_VAL ? json_null() : json_integer(value);
+}
+
+static json_t *optional_text(const char *text)
+{
+    json_t *string = text && *text ? json_string(text) : NULL;
+    return string ? string : json_null();
+}
+
+static json_t *describe_shape(const node_info_t *node)
+{
+    bool threads_count = node->cpus > (uint32_t)node->sockets * node->cores;
+    uint64_t memory = node->real_memory - amount_min(node->mem_spec_limit, node->real_memory);
+
+    return json_pack("{si si si sI so}", "cpus", node->cpus_efctv ? node->cpus_efctv : node->cpus,
+                     "sockets", node->sockets, "cpus_per_core", threads_count ? node->threads : 1,
+                     "memory_mib", (json_int_t)amount_min(memory, TENANCY_HUGE), "gres",
+                     tenancy_describe_gres(node->gres));
+}
+
+/* -1: out of memory. */
+static json_int_t shape_number(struct survey *survey, const node_info_t *node)
+{
+    json_t *shape = describe_shape(node);
+    char *text = json_dumps(shape, JSON_COMPACT);
+    json_t *known = text ? json_object_get(survey->shape_numbers, text) : NULL;
+    json_int_t number =
+        known ? json_integer_value(known) : (json_int_t)json_array_size(survey->shapes);
+
+    if (!known && (json_object_set_new(survey->shape_numbers, text, json_integer(number)) ||
+                   json_array_append(survey->shapes, shape)))
+        number = -1;
+    free(text);
+    json_decref(shape);
+    return number;
+}
+
+static bool describe_nodes(struct survey *survey)
+{
+    for (uint32_t i = 0; i < survey->nodes->record_count; i++) {
+        const node_info_t *node = &survey->nodes->node_array[i];
+        struct record *record = &survey->records[i];
+
+        *record = (struct record){-1, -1};
+        if (!node->name || !*node->name)
+            continue;
+        record->node = (json_int_t)json_array_size(survey->node_list);
+        record->shape = shape_number(survey, node);
+        if (record->shape < 0 ||
+            json_array_append_new(survey->node_list, json_pack("{ss sI so}", "name", node->name,
+                                                               "shape", record->shape, "features",
+                                                               optional_text(node->features))))
+            return false;
+    }
+    return true;
+}
+
+static json_t *describe_hostlist(const struct survey *survey, const json_t *numbers)
+{
+    void *hosts = slurm_hostlist_create(NULL); /* its type differs between versions */
+    size_t size = 16;
+
+    if (!hosts)
+        return NULL;
+    for (size_t i = 0; i < json_array_size(numbers); i++) {
+        size_t number = (size_t)json_integer_value(json_array_get(numbers, i));
+        json_t *name = json_object_get(json_array_get(survey->node_list, number), "name");
+        slurm_hostlist_push_host(hosts, json_string_value(name));
+        size += json_string_length(name) + 3;
+    }
+    char *text = malloc(size);
+    json_t *hostlist =
+        text && slurm_hostlist_ranged_string(hosts, size, text) >= 0 ? json_string(text) : NULL;
+    free(text);
+    slurm_hostlist_destroy(hosts);
+    return hostlist;
+}
+
+static json_t *describe_sets(const struct survey *survey, const partition_info_t *partition,
+                             uint32_t *shown)
+{
+    size_t shape_count = json_array_size(survey->shapes);
+    json_t **by_shape = calloc(shape_count + 1, sizeof(json_t *));
+    json_t *sets = json_array();
+    bool whole = by_shape && sets;
+
+    /* node_inx holds the first and last record of each range, and ends with -1. */
+    for (const int32_t *range = partition->node_inx; whole && range && range[0] >= 0; range += 2) {
+        for (int32_t i = range[0]; i <= range[1] && (uint32_t)i < survey->nodes->record_count;
+             i++) {
+            const struct record *record = &survey->records[i];
+            if (record->node < 0)
+                continue;
+            if (!by_shape[record->shape])
+                by_shape[record->shape] = json_array();
+            whole &= !json_array_append_new(by_shape[record->shape], json_integer(record->node));
+            ++*shown;
+        }
+    }
+    for (size_t i = 0; by_shape && i < shape_count; i++)
+        if (by_shape[i])
+            whole &= !json_array_append_new(sets, json_pack("{so so}", "hostlist",
+                                                            describe_hostlist(survey, by_shape[i]),
+                                                            "nodes", by_shape[i]));
+    free((void *)by_shape);
+    if (whole)
+        return sets;
+    json_decref(sets);
+    return NULL;
+}
+
+static json_t *describe_memory(uint64_t own, uint64_t cluster_wide)
+{
+    uint64_t setting = own & ~MEM_PER_CPU && own < NO_VAL64 ? own : cluster_wide;
+
+    if (setting >= NO_VAL64)
+        setting = 0;
+    return json_pack("{sI sb}", "mib", (json_int_t)(setting & ~MEM_PER_CPU), "per_cpu",
+                     (setting & ~MEM_PER_CPU) && (setting & MEM_PER_CPU));
+}
+
+/* `list` and the iterator are Slurm's, whose names differ between versions. */
+static json_int_t job_default(void *list, uint16_t type, json_int_t otherwise)
+{
+    if (!list)
+        return otherwise;
+    void *iterator = slurm_list_iterator_create(list);
+    for (const job_defaults_t *item; (item = slurm_list_next(iterator));)
+        if (item->type == type && item->value < NO_VAL64)
+            otherwise = (json_int_t)amount_min(item->value, TENANCY_HUGE);
+    slurm_list_iterator_destroy(iterator);
+    return otherwise;
+}
+
+static const char *describe_grain(const slurm_conf_t *conf, uint16_t parameters)
+{
+    if (conf->select_type && strstr(conf->select_type, "linear"))
+        return "node";
+    if (parameters & CR_SOCKET)
+        return "socket";
+    return parameters & CR_CPU ? "cpu" : "core";
+}
+
+static json_t *describe_partition(const struct survey *survey, const partition_info_t *partition)
+{
+    const slurm_conf_t *conf = survey->conf;
+    uint16_t select = conf->select_type_param;
+    uint32_t shown = 0;
+    json_t *sets = describe_sets(survey, partition, &shown);
+    json_int_t per_gpu[2];
+
+    if (partition->cr_type && (select & (CR_SOCKET | CR_CORE)))
+        select = partition->cr_type;
+    for (size_t i = 0; i < COUNT_OF(per_gpu); i++) {
+        uint16_t type = i ? JOB_DEF_MEM_PER_GPU : JOB_DEF_CPU_PER_GPU;
+        per_gpu[i] = job_default(partition->job_defaults_list, type,
+                                 job_default(conf->job_defaults_list, type, 0));
+    }
+    /* clang-format off */
+    return json_pack("{ss sb so sI sb so so* sI so so so so sI sI ss sb so}",
+        "name", partition->name,
+        "default", (partition->flags & PART_FLAG_DEFAULT) != 0,
+        "sets", sets,
+        "hidden_nodes", (json_int_t)(partition->total_nodes - amount_min(shown, partition->total_nodes)),
+        "exclusive", partition->max_share == 0,
+        "max_minutes", limit(partition->max_time),
+        "default_minutes", partition->default_time == NO_VAL ? NULL : limit(partition->default_time),
+        "min_nodes", (json_int_t)partition->min_nodes,
+        "max_nodes", limit(partition->max_nodes),
+        "max_cpus_per_node", limit(partition->max_cpus_per_node),
+        "default_memory", describe_memory(partition->def_mem_per_cpu, conf->def_mem_per_cpu),
+        "max_memory", describe_memory(partition->max_mem_per_cpu, conf->max_mem_per_cpu),
+        "default_cpus_per_gpu", per_gpu[0],
+        "default_mib_per_gpu", per_gpu[1],
+        "grain", describe_grain(conf, select),
+        "memory_is_consumed", (select & CR_MEMORY) != 0,
+        "billing_weights", optional_text(partition->billing_weights_str));
+    /* clang-format on */
+}
+
+static bool prolog_at_alloc(const slurm_conf_t *conf)
+{
+#ifdef PROLOG_FLAG_RUN_IN_JOB
+    if (conf->prolog_flags & PROLOG_FLAG_RUN_IN_JOB)
+        return false;
+#endif
+    return conf->prolog_flags & PROLOG_FLAG_ALLOC;
+}
+
+static json_t *describe(struct survey *survey)
+{
+    const slurm_conf_t *conf = survey->conf;
+
+    if (!survey->records || !survey->shapes || !survey->shape_numbers || !describe_nodes(survey))
+        return NULL;
+    json_t *partitions = json_array();
+    for (uint32_t i = 0; i < survey->partitions->record_count; i++) {
+        if (json_array_append_new(
+                partitions, describe_partition(survey, &survey->partitions->partition_array[i]))) {
+            json_decref(partitions);
+            return NULL;
+        }
+    }
+    /* clang-format off */
+    return json_pack("{si so ss sb sb sb sO sO so}",
+        "version", TENANCY_DESCRIPTION_VERSION,
+        "cluster", optional_text(conf->cluster_name),
+        "grain", describe_grain(conf, conf->select_type_param),
+        "one_task_per_core", (conf->select_type_param & CR_ONE_TASK_PER_CORE) != 0,
+        "memory_is_consumed", (conf->select_type_param & CR_MEMORY) != 0,
+        "prolog_at_alloc", prolog_at_alloc(conf),
+        "shapes", survey->shapes,
+        "nodes", survey->node_list,
+        "partitions", partitions);
+    /* clang-format on */
+}
+
+json_t *tenancy_cluster_describe(struct tenancy_words *why)
+{
+    struct survey survey = {0};
+    json_t *description = NULL;
+
+    if (slurm_load_ctl_conf(0, &survey.conf) || slurm_load_node(0, &survey.nodes, SHOW_ALL) ||
+        slurm_load_partitions(0, &survey.partitions, SHOW_ALL)) {
+        because(why, "%s", slurm_strerror(errno));
+    } else if (!survey.conf || !survey.nodes || !survey.partitions) {
+        because(why, "the controller's answer is empty");
+    } else {
+        survey.records = calloc((size_t)survey.nodes->record_count + 1, sizeof(*survey.records));
+        survey.shapes = json_array();
+        survey.shape_numbers = json_object();
+        survey.node_list = json_array();
+        description = describe(&survey);
+        if (!description)
+            because(why, "out of memory, or a node's or partition's name is not UTF-8");
+    }
+    free(survey.records);
+    json_decref(survey.shapes);
+    json_decref(survey.shape_numbers);
+    json_decref(survey.node_list);
+    if (survey.conf)
+        slurm_free_ctl_conf(survey.conf);
+    if (survey.nodes)
+        slurm_free_node_info_msg(survey.nodes);
+    if (survey.partitions)
+        slurm_free_partition_info_msg(survey.partitions);
+    return description;
+}

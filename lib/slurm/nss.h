@@ -1,0 +1,39 @@
+/* Single questions to the name service. A call may take as long as the service does. */
+#ifndef TENANCY_SLURM_NSS_H
+#define TENANCY_SLURM_NSS_H
+
+#include "slurm/directory.h"
+
+#include <grp.h>
+#include <pwd.h>
+#include <stdio.h>
+
+/* Holds the text of the last answer. A zeroed one is ready; free `bytes` at the end. */
+struct nss_buffer {
+    char *bytes;
+    size_t size;
+};
+
+/* By name or, with NULL, by uid. */
+enum tenancy_lookup nss_user(const char *name, uint32_t uid, struct nss_buffer *buffer,
+                             struct passwd *user);
+enum tenancy_lookup nss_group(const char *name, struct nss_buffer *buffer, struct group *group);
+
+/* The next entry of a file. TENANCY_NO_SUCH_NAME at its end. */
+enum tenancy_lookup nss_next_user(FILE *file, struct nss_buffer *buffer, struct passwd *user);
+enum tenancy_lookup nss_next_group(FILE *file, struct nss_buffer *buffer, struct group *group);
+
+/* All of a user's groups, from malloc. NULL: out of memory. */
+gid_t *nss_groups_of(const char *name, gid_t primary, size_t *count);
+
+/* Where nsswitch.conf in the directory `etc` sends the questions of a database. */
+enum nss_sources {
+    NSS_ELSEWHERE,  /* not first to the file */
+    NSS_FILE_FIRST, /* to the file, then to a directory service */
+    NSS_FILE_ALONE, /* to the file, and perhaps to systemd for its few users */
+};
+enum nss_sources nss_sources_of(const char *etc, const char *database);
+
+FILE *nss_open(const char *etc, const char *name);
+
+#endif
