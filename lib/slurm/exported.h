@@ -3,6 +3,7 @@
 #define TENANCY_SLURM_EXPORTED_H
 
 #include <slurm/slurm.h>
+#include <slurm/spank.h> /* slurm_info() and slurm_error() */
 
 /* slurmstepd of 24.11 is sent only some of its fields. */
 extern slurm_conf_t slurm_conf;
@@ -11,5 +12,8 @@ extern slurm_conf_t slurm_conf;
 void *slurm_xcalloc(size_t count, size_t size, bool clear, bool may_fail, const char *file,
                     int line, const char *function);
 void slurm_xfree(void **pointer);
+
+/* The path of a file beside slurm.conf, for slurm_xfree(). */
+char *get_extra_conf_path(char *name);
 
 #endif

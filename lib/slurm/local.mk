@@ -10,3 +10,4 @@ tests_unit_directory_LDADD = lib/libslurmside.la $(LDADD)
 tests_unit_facts_LDADD = lib/libslurmside.la $(LDADD) $(SLURM_LIBS)
 tests_unit_render_SOURCES = tests/unit/render.c cmd/render.c
 tests_unit_render_LDADD = $(LDADD) $(SMARTCOLS_LIBS)
+include plugins/job_submit/refresh/local.mk

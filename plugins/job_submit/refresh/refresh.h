@@ -4,16 +4,19 @@
 
 #include "admit/facts.h"
 #include "policy/model.h"
+#include "volume/key.h"
 
 /* Nothing in it changes between snapshot_acquire() and snapshot_release(). */
 struct snapshot {
-    const struct tenancy_policy *policy; /* NULL: there has never been a good one */
-    const struct tenancy_facts *facts;   /* NULL: only in the first moments of the first start */
-    const char *trouble;                 /* for the user, if one of the two is NULL */
-    const struct tenancy_key *key;       /* NULL: facts->volume_trouble says why */
+    const struct tenancy_policy *policy;   /* NULL: there has never been a good one */
+    const struct tenancy_facts *facts;     /* NULL: only in the first moments of the first start */
+    const char *trouble;                   /* for the user, if one of the two is NULL */
+    const struct tenancy_signing_key *key; /* NULL: facts->volume_trouble says why */
 };
 
-/* From init() and fini(). What goes wrong in them shows as a snapshot's `trouble`. */
+/* From init() and fini(). What goes wrong in them shows as a snapshot's `trouble`. A thread may be
+ * inside the name service or an RPC for any time, so none is ever joined: they rest after
+ * refresh_stop(), and the plugin stays in memory. */
 void refresh_start(void);
 void refresh_stop(void);
 

@@ -1,0 +1,45 @@
+#include "slurm/daemon.h"
+#include "slurm/exported.h"
+
+#include <netinet/in.h>
+#include <sys/socket.h>
+
+enum {
+    EARLY_DESCRIPTORS = 256,
+};
+
+/* Weak, so that a Slurm without them loses us a hint and still loads the plugin. */
+extern time_t last_part_update __attribute__((weak));
+extern time_t last_node_update __attribute__((weak));
+
+static time_t peek(const time_t *stamp)
+{
+    return stamp ? __atomic_load_n(stamp, __ATOMIC_RELAXED) : 1;
+}
+
+struct daemon_changes daemon_changes(void)
+{
+    return (struct daemon_changes){peek(&slurm_conf.last_update), peek(&last_part_update),
+                                   peek(&last_node_update)};
+}
+
+bool daemon_in_control(void)
+{
+    return peek(&last_part_update) != 0;
+}
+
+bool daemon_listens(void)
+{
+    for (int descriptor = 0; descriptor < EARLY_DESCRIPTORS; descriptor++) {
+        struct sockaddr_in6 address = {0}; /* its port lies where that of IPv4 does */
+        socklen_t length = sizeof(address);
+        int listening = 0;
+        socklen_t size = sizeof(listening);
+
+        if (getsockopt(descriptor, SOL_SOCKET, SO_ACCEPTCONN, &listening, &size) == 0 &&
+            listening && getsockname(descriptor, (struct sockaddr *)&address, &length) == 0 &&
+            ntohs(address.sin6_port) == slurm_conf.slurmctld_port)
+            return true;
+    }
+    return false;
+}

@@ -1,0 +1,134 @@
+/* Keeps the nodes and partitions fresh. The question goes to our own slurmctld as any client's
+ * would, and so waits for its locks: a task asks it. */
+#include "slurm/cluster.h"
+#include "slurm/exported.h"
+#include "state.h"
+#include "store.h"
+
+#include <string.h>
+
+#define STORED_FACTS "facts.json"
+
+enum {
+    PORT_MS = 3 * 1000, /* how long to look for the port before asking regardless */
+    AFTER_CHANGE_MS = 250,
+    RETRY_MS = 2 * 1000,
+    /* Nodes report their sockets and GPU types as they register, mostly just after a start. */
+    YOUTH_MS = 60 * 1000,
+    NODES_IN_YOUTH_MS = 1000,
+    NODES_MS = 15 * 1000,
+    REGARDLESS_MS = 300 * 1000,
+};
+
+static void destroy_facts(void *facts)
+{
+    tenancy_facts_free(facts);
+}
+
+static void ask(void *argument)
+{
+    struct facts_errand *errand = argument;
+    json_t *description = tenancy_cluster_describe(&errand->why);
+
+    if (description && !json_equal(description, errand->description)) {
+        errand->facts = tenancy_facts_from(description, &errand->why);
+        if (errand->facts) {
+            json_decref(errand->description);
+            errand->description = json_incref(description);
+            errand->saved = false;
+        }
+    }
+    json_decref(description);
+    if (errand->description && !errand->saved)
+        errand->saved = store_write(STORED_FACTS, write_json, errand->description);
+}
+
+void facts_start(struct state *state)
+{
+    struct tenancy_words why;
+    json_t *description = store_read_json(STORED_FACTS);
+
+    if (description)
+        shared_adopt(&state->next.facts,
+                     shared_create(tenancy_facts_from(description, &why), destroy_facts));
+    json_decref(description);
+}
+
+static void collect(struct state *state)
+{
+    struct facts_state *own = &state->facts;
+    struct facts_errand *errand = &own->errand;
+
+    if (shared_adopt(&state->next.facts, shared_create(errand->facts, destroy_facts))) {
+        state->changed = true;
+    } else if (errand->facts) {
+        json_decref(errand->description);
+        errand->description = NULL;
+        errand->why = (struct tenancy_words){"out of memory"};
+    }
+    errand->facts = NULL;
+    if (strcmp(errand->why.text, own->trouble.text) != 0) {
+        state->status_changed = true;
+        if (errand->why.text[0])
+            slurm_error("tenancy: cannot read the nodes and partitions: %s", errand->why.text);
+    }
+    own->trouble = errand->why;
+    if (!own->trouble.text[0]) {
+        own->answered = true;
+        own->loaded = time(NULL);
+    }
+}
+
+static bool is_due(const struct facts_state *own, int64_t now)
+{
+    struct daemon_changes changes = daemon_changes();
+    int64_t age = now - own->asked_at;
+    bool young = now < own->in_control_at + YOUTH_MS;
+
+    if (!own->asked)
+        return daemon_listens() || now >= own->in_control_at + PORT_MS;
+    if (own->trouble.text[0])
+        return age >= RETRY_MS;
+    /* The stamps count whole seconds, so one from the second of our question may hide a later
+     * change. */
+    if (changes.configuration >= own->asked || changes.partitions >= own->asked)
+        return age >= AFTER_CHANGE_MS;
+    if (changes.nodes >= own->asked)
+        return age >= (young ? NODES_IN_YOUTH_MS : NODES_MS);
+    return age >= REGARDLESS_MS;
+}
+
+void facts_turn(struct state *state)
+{
+    struct facts_state *own = &state->facts;
+    int64_t now = now_ms();
+
+    if (task_collect(&own->task))
+        collect(state);
+    if (own->task.busy || !daemon_in_control())
+        return;
+    if (!own->in_control_at)
+        own->in_control_at = now;
+    if (!is_due(own, now))
+        return;
+    own->asked = time(NULL);
+    own->asked_at = now;
+    own->errand.why.text[0] = '\0';
+    if (!task_start(&own->task, "tenancy-facts", ask, &own->errand))
+        own->trouble = (struct tenancy_words){"cannot start a thread"};
+}
+
+json_t *facts_status(const struct state *state)
+{
+    const struct facts_state *own = &state->facts;
+    const struct tenancy_facts *facts = shared_data(state->next.facts);
+
+    /* clang-format off */
+    return json_pack("{so sb sI sI so}",
+        "loaded", status_time(own->loaded),
+        "stored", facts && !own->answered,
+        "nodes", (json_int_t)(facts ? facts->node_count : 0),
+        "partitions", (json_int_t)(facts ? facts->partition_count : 0),
+        "trouble", status_text(own->trouble.text));
+    /* clang-format on */
+}

@@ -1,0 +1,162 @@
+/* The refresh thread: gives each part its turn, publishes what has changed, and writes the status.
+ */
+#include "config.h"
+
+#include "slurm/exported.h"
+#include "state.h"
+#include "store.h"
+#include "visitors.h"
+
+#include <dlfcn.h>
+#include <poll.h>
+#include <string.h>
+#include <unistd.h>
+
+#define STATUS_FILE "status.json"
+
+enum {
+    STATUS_VERSION = 1,
+    TURN_MS = 100,
+    BRISK_TURN_MS = 5, /* while an answer is awaited that jobs cannot do without */
+    BRISK_FOR_MS = 3 * 1000,
+    KEY_MS = 500,
+    HEARTBEAT_MS = 60 * 1000,
+};
+
+static struct state state;
+static char key_path[PATH_MAX];
+static uid_t slurm_user;
+static time_t started;
+static bool running;
+static atomic_bool resting;
+
+json_t *status_text(const char *text)
+{
+    if (!text || !*text)
+        return json_null();
+    json_t *string = json_string(text);
+    return string ? string : json_string(tenancy_say_text(text).text);
+}
+
+json_t *status_time(time_t time)
+{
+    return time ? json_integer(time) : json_null();
+}
+
+static bool write_status(void)
+{
+    /* clang-format off */
+    json_t *status = json_pack("{si ss si so so sb so so so so}",
+        "version", STATUS_VERSION,
+        "release", PACKAGE_VERSION,
+        "pid", (int)getpid(),
+        "started", status_time(started),
+        "written", status_time(time(NULL)),
+        "ready", state.next.policy && state.facts.answered && state.names.settled,
+        "policy", policy_status(&state),
+        "facts", facts_status(&state),
+        "names", names_status(&state),
+        "volume_trouble", status_text(state.next.key_trouble.text));
+    /* clang-format on */
+    bool written = store_write(STATUS_FILE, write_json, status);
+
+    json_decref(status);
+    return written;
+}
+
+static void read_key(void)
+{
+    struct tenancy_signing_key key = {0};
+    struct tenancy_key_trouble trouble = {""};
+
+    if (tenancy_key_load(key_path, slurm_user, &key, &trouble))
+        trouble.text[0] = '\0';
+    state.changed |= memcmp(key.secret, state.next.key.secret, sizeof(key.secret)) != 0 ||
+                     strcmp(trouble.text, state.next.key_trouble.text) != 0;
+    state.next.key = key;
+    state.next.key_trouble = trouble;
+    explicit_bzero(&key, sizeof(key));
+}
+
+static void take_turn(void)
+{
+    static int64_t key_at;
+    static int64_t status_at;
+
+    policy_turn(&state);
+    names_turn(&state);
+    facts_turn(&state);
+    if (now_ms() >= key_at || state.changed) {
+        read_key();
+        key_at = now_ms() + KEY_MS;
+    }
+    if (state.changed && now_ms() >= state.publish_at && snapshot_publish(&state.next)) {
+        state.changed = false;
+        state.status_changed = true;
+    }
+    snapshot_sweep();
+    /* The status speaks only of what is in force, and a standby leaves it to the controller. */
+    if (!state.changed && daemon_in_control() && (state.status_changed || now_ms() >= status_at)) {
+        state.status_changed = false;
+        status_at = now_ms() + (write_status() ? HEARTBEAT_MS : KEY_MS);
+    }
+}
+
+static void *run(void *unused)
+{
+    int64_t brisk_until = now_ms() + BRISK_FOR_MS;
+
+    (void)unused;
+    for (;;) {
+        if (!resting)
+            take_turn();
+        bool brisk =
+            now_ms() < state.publish_at || (!state.facts.answered && now_ms() < brisk_until);
+        poll(NULL, 0, brisk ? BRISK_TURN_MS : TURN_MS);
+    }
+    return NULL;
+}
+
+static void find_beside_slurm_conf(const char *name, char path[PATH_MAX])
+{
+    char *found = get_extra_conf_path((char *)name);
+
+    snprintf(path, PATH_MAX, "%s", found ? found : name);
+    slurm_xfree((void **)&found);
+}
+
+/* Slurm 22.05 unloads a plugin that a reconfigure has dropped. */
+static bool stay_in_memory(void)
+{
+    Dl_info self;
+
+    return dladdr(&state, &self) && dlopen(self.dli_fname, RTLD_NOW | RTLD_NOLOAD | RTLD_NODELETE);
+}
+
+void refresh_start(void)
+{
+    resting = false;
+    if (running)
+        return;
+    if (!started) {
+        started = time(NULL);
+        slurm_user = slurm_conf.slurm_user_id;
+        find_beside_slurm_conf("tenancy.yaml", state.policy.path);
+        find_beside_slurm_conf(TENANCY_KEY_FILE, key_path);
+        store_start(slurm_conf.state_save_location);
+        policy_start(&state);
+        names_start(&state);
+        facts_start(&state);
+        read_key();
+        state.changed = !snapshot_publish(&state.next);
+    }
+    running = stay_in_memory() && visitors_start() && thread_start("tenancy", run, NULL);
+    if (!running)
+        slurm_error(
+            "tenancy: cannot start its threads; nothing is read again until slurmctld restarts");
+}
+
+void refresh_stop(void)
+{
+    resting = true;
+}

@@ -1,0 +1,145 @@
+#include "snapshot.h"
+#include "slurm/directory.h"
+#include "visitors.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define NO_POLICY "there is no valid policy yet; slurmctld's log and 'stenant check' say why"
+#define STARTING "the controller has only just started; try again in a moment"
+
+struct record {
+    struct snapshot snapshot;
+    atomic_size_t readers;
+    struct ingredients held;
+    struct tenancy_facts facts; /* a view of the shared ones, with the key's trouble */
+    struct record *next;
+};
+
+static struct record first = {.snapshot.trouble = STARTING};
+/* Guards only the step from reading `current` to being counted as its reader. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct record *current = &first;
+static struct record *replaced;
+
+struct shared *shared_create(void *data, void (*destroy)(void *data))
+{
+    struct shared *shared = data ? malloc(sizeof(*shared)) : NULL;
+
+    if (shared)
+        *shared = (struct shared){data, destroy, 1};
+    else if (data)
+        destroy(data);
+    return shared;
+}
+
+void shared_set(struct shared **holder, struct shared *shared)
+{
+    struct shared *old = *holder;
+
+    if (shared)
+        shared->holders++;
+    *holder = shared;
+    if (old && --old->holders == 0) {
+        old->destroy(old->data);
+        free(old);
+    }
+}
+
+bool shared_adopt(struct shared **holder, struct shared *fresh)
+{
+    if (!fresh)
+        return false;
+    shared_set(holder, NULL);
+    *holder = fresh;
+    return true;
+}
+
+static void hold(struct ingredients *holder, const struct ingredients *ingredients)
+{
+    shared_set(&holder->policy, ingredients->policy);
+    shared_set(&holder->facts, ingredients->facts);
+    shared_set(&holder->directory, ingredients->directory);
+    *holder = *ingredients;
+}
+
+bool snapshot_publish(const struct ingredients *ingredients)
+{
+    struct record *record = calloc(1, sizeof(*record));
+
+    if (!record)
+        return false;
+    hold(&record->held, ingredients);
+    bool has_key = !record->held.key_trouble.text[0];
+    record->snapshot.policy = shared_data(ingredients->policy);
+    record->snapshot.key = has_key ? &record->held.key : NULL;
+    if (ingredients->facts) {
+        record->facts = *(const struct tenancy_facts *)ingredients->facts->data;
+        record->facts.volume_trouble = has_key ? NULL : record->held.key_trouble.text;
+        record->snapshot.facts = &record->facts;
+    }
+    if (!ingredients->policy)
+        record->snapshot.trouble = NO_POLICY;
+    else if (!ingredients->facts)
+        record->snapshot.trouble = STARTING;
+
+    pthread_mutex_lock(&lock);
+    struct record *old = current;
+    current = record;
+    pthread_mutex_unlock(&lock);
+    if (old != &first) {
+        old->next = replaced;
+        replaced = old;
+    }
+    return true;
+}
+
+void snapshot_sweep(void)
+{
+    for (struct record **link = &replaced; *link;) {
+        struct record *record = *link;
+        if (atomic_load(&record->readers)) {
+            link = &record->next;
+            continue;
+        }
+        *link = record->next;
+        hold(&record->held, &(struct ingredients){0});
+        explicit_bzero(&record->held.key, sizeof(record->held.key));
+        free(record);
+    }
+}
+
+const struct snapshot *snapshot_acquire(void)
+{
+    pthread_mutex_lock(&lock);
+    struct record *record = current;
+    atomic_fetch_add(&record->readers, 1);
+    pthread_mutex_unlock(&lock);
+    return &record->snapshot;
+}
+
+void snapshot_release(const struct snapshot *snapshot)
+{
+    atomic_fetch_sub(&((struct record *)snapshot)->readers, 1);
+}
+
+bool snapshot_user(const struct snapshot *snapshot, uint32_t uid, uint32_t gid,
+                   struct tenancy_arena *arena, struct tenancy_user *user)
+{
+    const struct ingredients *held = &((const struct record *)snapshot)->held;
+    const struct tenancy_directory *directory = shared_data(held->directory);
+    const struct tenancy_user *listed = directory ? tenancy_directory_uid(directory, uid) : NULL;
+
+    *user = listed ? *listed : (struct tenancy_user){.name = uid ? NULL : "root", .uid = uid};
+    user->gid = gid;
+    if (!directory || !snapshot->policy)
+        return uid == 0;
+    bool known =
+        listed && (tenancy_directory_complete(directory) || !snapshot->policy->groups.count);
+    if (!known && uid != 0)
+        known = visitors_complete(directory, arena, user) && !held->groups_unasked;
+    /* Slurm has checked the job's gid against the credential of its sender. */
+    return tenancy_directory_add_gid(directory, gid, arena, user) && (known || uid == 0);
+}

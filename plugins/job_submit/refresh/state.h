@@ -1,0 +1,93 @@
+/* What the refresh thread keeps. Each part has a file with its start, its turn and its status. */
+#ifndef TENANCY_REFRESH_STATE_H
+#define TENANCY_REFRESH_STATE_H
+
+#include "base/words.h"
+#include "policy/load.h"
+#include "slurm/daemon.h"
+#include "slurm/directory.h"
+#include "snapshot.h"
+#include "task.h"
+#include "watch.h"
+
+#include <jansson.h>
+
+struct policy_state {
+    char path[PATH_MAX];
+    struct watch watch;
+    uint64_t changes_seen;
+    int64_t look_at;
+    bool unread;         /* the files have changed since they were last judged */
+    int64_t not_before;  /* they are not to be judged earlier, unless they change again */
+    uint64_t unfinished; /* their signature, while the store says that a writer has them open */
+    bool writer_reported;
+    struct tenancy_sources sources; /* of the policy in force */
+    bool stored;                    /* those came from the store */
+    bool unsaved;
+    int64_t save_at;
+    time_t loaded;
+    struct tenancy_digest seen;
+    struct tenancy_notes notes; /* on the files last judged */
+};
+
+struct facts_state {
+    struct task task;
+    struct facts_errand {
+        json_t *description;         /* the latest */
+        struct tenancy_facts *facts; /* NULL: the same as before, or `why` */
+        struct tenancy_words why;
+        bool saved;
+    } errand;
+    time_t asked;
+    int64_t asked_at;
+    int64_t in_control_at;
+    bool answered;
+    struct tenancy_words trouble;
+    time_t loaded;
+};
+
+struct names_state {
+    struct task task;
+    struct names_errand {
+        struct shared *policy;
+        struct shared *earlier;
+        uint64_t files;
+        struct tenancy_directory *directory;
+    } errand;
+    struct shared *policy; /* that the directory was made for */
+    uint64_t files;        /* the signature of /etc/passwd and the like */
+    time_t configuration;
+    int64_t look_at;
+    int64_t ask_at;
+    bool settled; /* the name service has been asked about this policy */
+    size_t failures;
+    time_t loaded;
+};
+
+struct state {
+    struct ingredients next; /* of the next snapshot */
+    bool changed;            /* they differ from the current one's */
+    int64_t publish_at;      /* a new policy waits until then for its names */
+    bool status_changed;
+    struct policy_state policy;
+    struct facts_state facts;
+    struct names_state names;
+};
+
+void policy_start(struct state *state);
+void policy_turn(struct state *state);
+json_t *policy_status(const struct state *state);
+
+void facts_start(struct state *state);
+void facts_turn(struct state *state);
+json_t *facts_status(const struct state *state);
+
+void names_start(struct state *state);
+void names_turn(struct state *state);
+json_t *names_status(const struct state *state);
+
+/* For the status: null for NULL, "" and 0. */
+json_t *status_text(const char *text);
+json_t *status_time(time_t time);
+
+#endif

@@ -1,0 +1,148 @@
+#include "store.h"
+#include "slurm/exported.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#define SOURCES_HEADING "slurm-tenancy policy 1\n"
+#define SOURCES_END "end\n"
+
+enum {
+    COMPLAINT_SECONDS = 300,
+};
+
+struct path {
+    char text[PATH_MAX + 64];
+};
+
+static char directory[PATH_MAX];
+
+void store_start(const char *state_save_location)
+{
+    snprintf(directory, sizeof(directory), "%s/tenancy", state_save_location);
+}
+
+static struct path path_of(const char *name, const char *suffix)
+{
+    struct path path;
+
+    snprintf(path.text, sizeof(path.text), "%s/%s%s", directory, name, suffix);
+    return path;
+}
+
+FILE *store_open(const char *name)
+{
+    return fopen(path_of(name, "").text, "re");
+}
+
+void store_remove(const char *name)
+{
+    unlink(path_of(name, "").text);
+}
+
+static void complain(const char *name)
+{
+    static _Atomic time_t quiet_until;
+    int error = errno;
+    time_t now = time(NULL);
+
+    if (now < quiet_until)
+        return;
+    quiet_until = now + COMPLAINT_SECONDS;
+    errno = error;
+    slurm_error("tenancy: cannot write %s: %m", path_of(name, "").text);
+}
+
+bool store_write(const char *name, bool (*write)(const void *data, FILE *out), const void *data)
+{
+    struct path fresh = path_of(name, ".new");
+
+    mkdir(directory, 0750);
+    unlink(fresh.text);
+    int file = open(fresh.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0640);
+    FILE *out = file < 0 ? NULL : fdopen(file, "w");
+    bool written = out && write(data, out) && fflush(out) == 0 && !ferror(out) &&
+                   fsync(file) == 0 && rename(fresh.text, path_of(name, "").text) == 0;
+    if (!written) {
+        complain(name);
+        unlink(fresh.text);
+    }
+    if (out)
+        fclose(out);
+    else if (file >= 0)
+        close(file);
+    return written;
+}
+
+json_t *store_read_json(const char *name)
+{
+    FILE *in = store_open(name);
+    json_t *json = in ? json_loadf(in, 0, NULL) : NULL;
+
+    if (in)
+        fclose(in);
+    return json;
+}
+
+bool write_json(const void *json, FILE *out)
+{
+    return json && json_dumpf(json, out, JSON_COMPACT) == 0 && fputc('\n', out) != EOF;
+}
+
+/* For each file a line with the sizes of its name and its text, then both, and a newline. */
+bool write_sources(const void *sources, FILE *out)
+{
+    const struct tenancy_sources *set = sources;
+
+    fputs(SOURCES_HEADING, out);
+    for (const struct tenancy_source *item = set->items; item < set->items + set->count; item++) {
+        fprintf(out, "%zu %zu\n%s\n", strlen(item->name), item->size, item->name);
+        fwrite(item->text, 1, item->size, out);
+        fputc('\n', out);
+    }
+    return fputs(SOURCES_END, out) != EOF;
+}
+
+static bool read_source(FILE *in, const char *sizes, struct tenancy_sources *sources)
+{
+    char *end = NULL;
+    size_t name_size = strtoul(sizes, &end, 10);
+    size_t text_size = strtoul(end, &end, 10);
+
+    if (*end != '\n' || name_size > PATH_MAX || text_size > TENANCY_MAX_POLICY_BYTES)
+        return false;
+    size_t size = name_size + text_size + 2;
+    char *bytes = malloc(size);
+    bool whole = bytes && fread(bytes, 1, size, in) == size;
+    if (whole) {
+        bytes[name_size] = '\0';
+        whole = tenancy_sources_add(sources, bytes, bytes + name_size + 1, text_size);
+    }
+    free(bytes);
+    return whole;
+}
+
+bool store_read_sources(const char *name, struct tenancy_sources *sources)
+{
+    FILE *in = store_open(name);
+    char line[64];
+
+    if (!in)
+        return false;
+    bool whole = fgets(line, sizeof(line), in) && strcmp(line, SOURCES_HEADING) == 0;
+    while (whole && (whole = fgets(line, sizeof(line), in)) && strcmp(line, SOURCES_END) != 0)
+        whole = read_source(in, line, sources);
+    fclose(in);
+    if (whole && sources->count)
+        return true;
+    slurm_error("tenancy: %s is damaged, and ignored", path_of(name, "").text);
+    tenancy_sources_clear(sources);
+    return false;
+}

@@ -1,0 +1,247 @@
+#include "watch.h"
+#include "policy/load.h"
+#include "task.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/inotify.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    EVENTS = IN_MODIFY | IN_CLOSE_WRITE | IN_MOVED_FROM | IN_MOVED_TO | IN_DELETE | IN_CREATE |
+             IN_EXCL_UNLINK | IN_ONLYDIR,
+    MOST_READS = 64, /* at a time, so that a busy log file nearby cannot hold us */
+};
+
+struct look {
+    struct watch *watch;
+    uint64_t signature;
+    time_t latest;
+    bool written;
+    int directories[WATCH_DIRECTORIES];
+    size_t directory_count;
+};
+
+static uint64_t mix(uint64_t hash, uint64_t value)
+{
+    hash = (hash ^ value) * UINT64_C(0x9e3779b97f4a7c15);
+    return hash ^ (hash >> 29);
+}
+
+static uint64_t sign(const char *path, uint64_t hash, time_t *latest)
+{
+    struct stat status = {0};
+
+    if (stat(path, &status) != 0)
+        return mix(hash, 1);
+    /* NFS answers stat() from its cache for up to a minute, but asks the server at open(). */
+    int file = S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC) : -1;
+    if (file >= 0) {
+        fstat(file, &status);
+        close(file);
+    }
+    const uint64_t values[] = {status.st_ino,
+                               (uint64_t)status.st_size,
+                               (uint64_t)status.st_mtime,
+                               (uint64_t)status.st_mtim.tv_nsec,
+                               (uint64_t)status.st_ctime,
+                               (uint64_t)status.st_ctim.tv_nsec};
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+        hash = mix(hash, values[i]);
+    if (status.st_ctime > *latest)
+        *latest = status.st_ctime;
+    return hash;
+}
+
+uint64_t file_signature(const char *path, uint64_t so_far)
+{
+    time_t latest = 0;
+
+    return sign(path, so_far, &latest);
+}
+
+static struct write *find_write(struct watch *watch, int directory, const char *name)
+{
+    for (struct write *write = watch->writes; write < watch->writes + WATCH_WRITES; write++)
+        if (write->directory == directory && strcmp(write->name, name) == 0)
+            return write;
+    return NULL;
+}
+
+static void note_write(struct watch *watch, const struct inotify_event *event, bool open)
+{
+    struct write *write = find_write(watch, event->wd, event->name);
+
+    if (!write) {
+        /* The oldest entry goes, and one of an open file last. */
+        write = watch->writes;
+        for (struct write *other = write; other < watch->writes + WATCH_WRITES; other++)
+            if (other->open == write->open ? other->at < write->at : write->open)
+                write = other;
+    }
+    *write = (struct write){.directory = event->wd, .open = open, .is_news = true, .at = now_ms()};
+    snprintf(write->name, sizeof(write->name), "%s", event->name);
+}
+
+static void note_event(struct watch *watch, const struct inotify_event *event)
+{
+    if (event->mask & IN_Q_OVERFLOW)
+        memset(watch->writes, 0, sizeof(watch->writes));
+    if (!event->len || (event->mask & (IN_ISDIR | IN_CREATE)))
+        return;
+    if (event->mask & (IN_MODIFY | IN_CLOSE_WRITE)) {
+        note_write(watch, event, event->mask & IN_MODIFY);
+    } else if (event->mask & IN_MOVED_TO) {
+        bool open = false;
+        for (size_t i = 0; i < WATCH_WRITES; i++)
+            open |= watch->writes[i].cookie == event->cookie;
+        note_write(watch, event, open);
+    } else {
+        struct write *write = find_write(watch, event->wd, event->name);
+        if (write)
+            *write = (struct write){.cookie = write->open ? event->cookie : 0, .at = write->at};
+    }
+}
+
+bool watch_listen(struct watch *watch)
+{
+    _Alignas(struct inotify_event) char buffer[8192];
+    int reads = 0;
+
+    for (; watch->inotify >= 0 && reads < MOST_READS; reads++) {
+        ssize_t length = read(watch->inotify, buffer, sizeof(buffer));
+        if (length <= 0)
+            break;
+        for (const char *at = buffer; at < buffer + length;) {
+            const struct inotify_event *event = (const struct inotify_event *)at;
+            note_event(watch, event);
+            at += sizeof(*event) + event->len;
+        }
+    }
+    return reads > 0;
+}
+
+static bool is_among(int directory, const int *directories, size_t count)
+{
+    while (count && directories[count - 1] != directory)
+        count--;
+    return count;
+}
+
+/* -1 if there will be no events from it. Watching a directory again gives the same number. */
+static int watch_directory(struct look *look, const char *path)
+{
+    if (look->watch->inotify < 0 || look->directory_count == WATCH_DIRECTORIES)
+        return -1;
+    int directory = inotify_add_watch(look->watch->inotify, path, EVENTS);
+    if (directory >= 0 && !is_among(directory, look->directories, look->directory_count))
+        look->directories[look->directory_count++] = directory;
+    return directory;
+}
+
+static void look_at_file(struct look *look, const char *folder, int directory, const char *name)
+{
+    struct watch *watch = look->watch;
+    char path[PATH_MAX];
+    char target[PATH_MAX];
+    struct stat status;
+    uint64_t hash = 0;
+
+    if (snprintf(path, sizeof(path), "%s/%s", folder, name) >= (int)sizeof(path))
+        return;
+    for (const char *at = name; *at; at++)
+        hash = mix(hash, (unsigned char)*at);
+    /* A sum, as a directory lists its files in any order. */
+    look->signature += sign(path, hash, &look->latest);
+
+    const char *real_name = name;
+    if (lstat(path, &status) == 0 && S_ISLNK(status.st_mode) && realpath(path, target)) {
+        char *slash = strrchr(target, '/');
+        if (!slash)
+            return;
+        *slash = '\0';
+        real_name = slash + 1;
+        directory = watch_directory(look, *target ? target : "/");
+    }
+    struct write *write = find_write(watch, directory, real_name);
+    if (!write)
+        return;
+    if (write->open)
+        snprintf(watch->unfinished, sizeof(watch->unfinished), "%s", name);
+    else
+        watch->closed |= write->is_news;
+    look->written |= write->is_news;
+    write->is_news = false;
+}
+
+static void look_at_all(struct look *look)
+{
+    const char *path = look->watch->path;
+    const char *slash = strrchr(path, '/');
+    char folder[PATH_MAX];
+    char parts[PATH_MAX + sizeof(TENANCY_PARTS_DIRECTORY)];
+
+    snprintf(folder, sizeof(folder), "%.*s.", slash ? (int)(slash - path + 1) : 0, path);
+    snprintf(parts, sizeof(parts), "%s/" TENANCY_PARTS_DIRECTORY, folder);
+    look_at_file(look, folder, watch_directory(look, folder), slash ? slash + 1 : path);
+
+    int directory = watch_directory(look, parts);
+    DIR *listing = opendir(parts);
+    if (!listing)
+        return;
+    for (const struct dirent *entry; (entry = readdir(listing));)
+        if (tenancy_sources_is_part(entry->d_name))
+            look_at_file(look, parts, directory, entry->d_name);
+    closedir(listing);
+}
+
+static bool look_and_date(struct watch *watch, time_t *latest)
+{
+    struct look look = {.watch = watch};
+
+    watch_listen(watch);
+    watch->unfinished[0] = '\0';
+    look_at_all(&look);
+    for (size_t i = 0; i < watch->directory_count; i++)
+        if (!is_among(watch->directories[i], look.directories, look.directory_count))
+            inotify_rm_watch(watch->inotify, watch->directories[i]);
+    memcpy(watch->directories, look.directories, sizeof(look.directories));
+    watch->directory_count = look.directory_count;
+
+    bool changed = look.written || look.signature != watch->signature;
+    watch->signature = look.signature;
+    watch->changes += changed;
+    if (changed)
+        watch->changed_at = now_ms();
+    *latest = look.latest;
+    return changed;
+}
+
+bool watch_look(struct watch *watch)
+{
+    time_t latest = 0;
+
+    return look_and_date(watch, &latest);
+}
+
+void watch_start(struct watch *watch, const char *path)
+{
+    time_t latest = 0;
+
+    watch->path = path;
+    watch->inotify = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+    look_and_date(watch, &latest);
+    watch->changes = 0;
+    time_t age = time(NULL) - latest - 1;
+    watch->changed_at = now_ms() - (age > 0 ? (int64_t)age * 1000 : 0);
+}
+
+void watch_taken(struct watch *watch)
+{
+    watch->closed = false;
+}
