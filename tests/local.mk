@@ -4,3 +4,12 @@ TIDY_JOBS = 1
 tidy: $(BUILT_SOURCES)
 	@xargs -0 -P $(TIDY_JOBS) -I FILE clang-tidy --quiet FILE -- -std=c11 \
 		$(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(CPPFLAGS)
+
+# For tests/run: builds the unit tests and names them.
+.PHONY: unit-tests
+unit-tests: $(BUILT_SOURCES)
+	@$(MAKE) $(AM_MAKEFLAGS) $(check_PROGRAMS) >/dev/null
+	@echo $(TESTS)
+
+EXTRA_DIST += .ci .clang-format .clang-tidy .shellcheckrc contrib tests/bench tests/build tests/cli \
+	tests/cluster tests/common.bash tests/lint tests/run tests/try
