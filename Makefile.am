@@ -1,7 +1,7 @@
 # The targets. Each folder's local.mk adds its files to them.
 ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/lib -I$(srcdir)/cmd -DLOCALSTATEDIR='"$(localstatedir)"' \
-	$(SLURM_CPPFLAGS) $(YAML_CFLAGS) $(JWT_CFLAGS) $(JANSSON_CFLAGS) $(SMARTCOLS_CFLAGS) \
+	$(SLURM_CPPFLAGS) $(YAML_CFLAGS) $(CRYPTO_CFLAGS) $(JANSSON_CFLAGS) $(SMARTCOLS_CFLAGS) \
 	$(SQLITE_CFLAGS) $(UUID_CFLAGS) $(CHECK_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wshadow -Wformat-security -Wmissing-prototypes \
 	-fstack-protector-strong -fno-semantic-interposition $(WERROR)
@@ -16,7 +16,7 @@ include_HEADERS =
 # libtenancy.so is libcore behind an export list; unit tests link libcore itself.
 noinst_LTLIBRARIES = lib/libcore.la lib/libslurmside.la
 lib_libcore_la_SOURCES =
-lib_libcore_la_LIBADD = $(YAML_LIBS) $(JWT_LIBS) $(JANSSON_LIBS) $(UUID_LIBS)
+lib_libcore_la_LIBADD = $(YAML_LIBS) $(CRYPTO_LIBS) $(JANSSON_LIBS) $(UUID_LIBS)
 lib_LTLIBRARIES = lib/libtenancy.la
 lib_libtenancy_la_SOURCES =
 lib_libtenancy_la_LIBADD = lib/libcore.la

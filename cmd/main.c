@@ -12,8 +12,8 @@
 #include <string.h>
 
 /* The linker gathers every VERB() between these two. */
-extern const struct verb *const verbs_begin[] __asm__("__start_verbs") __attribute__((weak));
-extern const struct verb *const verbs_end[] __asm__("__stop_verbs") __attribute__((weak));
+extern const struct verb *const verbs_begin[] __asm__("__start_verbs");
+extern const struct verb *const verbs_end[] __asm__("__stop_verbs");
 
 enum {
     OPTION_OWN = 256, /* plus its index in the verb's table */

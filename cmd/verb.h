@@ -40,8 +40,8 @@ struct verb {
 };
 
 /* Makes a verb known to main(). */
-#define VERB(verb)                                                                                 \
-    static const struct verb *const verb##_entry __attribute__((used, section("verbs"))) = &(verb)
+#define VERB(name)                                                                                 \
+    static const struct verb *const name##_entry __attribute__((used, section("verbs"))) = &(name)
 
 /* The value of one of the verb's options, "" if it takes none, NULL if it was not given. */
 const char *call_option(const struct call *call, const char *name);

@@ -10,4 +10,20 @@ void tenancy_admit(const struct tenancy_policy *policy, const struct tenancy_fac
                    const struct tenancy_request *request, const struct tenancy_amounts *earlier,
                    struct tenancy_verdict *verdict);
 
+struct tenancy_update {
+    const struct tenancy_request *job;    /* as it stands, after its spec and its narrowing */
+    const struct tenancy_request *change; /* only what is to change; empty text clears a field */
+    bool has_volumes;
+    bool by_administrator; /* limits do not hold */
+};
+
+/* False for a change that touches nothing the policy governs, such as a hold or a release.
+ * `policy` may be NULL. */
+bool tenancy_update_matters(const struct tenancy_policy *policy,
+                            const struct tenancy_request *change);
+
+/* An update is admitted as it is, or not at all. */
+void tenancy_admit_update(const struct tenancy_policy *policy, const struct tenancy_facts *facts,
+                          const struct tenancy_update *update, struct tenancy_verdict *verdict);
+
 #endif

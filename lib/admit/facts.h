@@ -68,6 +68,7 @@ struct tenancy_partition {
     uint64_t default_mib_per_gpu;  /* 0: not set */
     enum tenancy_grain grain;      /* a partition may have SelectTypeParameters of its own */
     bool memory_is_consumed;
+    const char *qos;       /* NULL: none */
     uint64_t hidden_nodes; /* in no set, as Slurm does not show them: cloud nodes that are off */
     const char *billing_weights; /* TRESBillingWeights; NULL: none */
 };
@@ -102,6 +103,9 @@ struct tenancy_accounting {
     enum tenancy_association (*association)(void *context, const char *account,
                                             const char *partition);
     const char *(*default_qos)(void *context, const char *account, const char *partition);
+    /* The MaxWall that would hold a job, or TENANCY_UNLIMITED. It and either QOS may be NULL. */
+    uint64_t (*max_minutes)(void *context, const char *account, const char *partition,
+                            const char *qos, const char *partition_qos);
     void *context;
 };
 

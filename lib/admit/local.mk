@@ -1,7 +1,36 @@
 lib_libcore_la_SOURCES += \
+	lib/admit/access.c \
+	lib/admit/admission.h \
+	lib/admit/admit.c \
 	lib/admit/admit.h \
+	lib/admit/ceiling.c \
+	lib/admit/ceiling.h \
+	lib/admit/constraint.c \
+	lib/admit/constraint.h \
+	lib/admit/demand.c \
+	lib/admit/demand.h \
 	lib/admit/facts.h \
-	lib/admit/limits.c lib/admit/limits.h \
-	lib/admit/member.c lib/admit/member.h \
-	lib/admit/request.c lib/admit/request.h \
-	lib/admit/verdict.c lib/admit/verdict.h
+	lib/admit/gres.c \
+	lib/admit/gres.h \
+	lib/admit/identity.c \
+	lib/admit/limits.c \
+	lib/admit/limits.h \
+	lib/admit/member.c \
+	lib/admit/member.h \
+	lib/admit/narrow.c \
+	lib/admit/narrow.h \
+	lib/admit/pool.c \
+	lib/admit/pool.h \
+	lib/admit/priority.c \
+	lib/admit/request.c \
+	lib/admit/request.h \
+	lib/admit/runtime.c \
+	lib/admit/size.c \
+	lib/admit/spec.c \
+	lib/admit/trial.c \
+	lib/admit/trial.h \
+	lib/admit/update.c \
+	lib/admit/verdict.c \
+	lib/admit/verdict.h \
+	lib/admit/worst.c \
+	lib/admit/worst.h

@@ -76,6 +76,7 @@ struct tenancy_request {
     const char *gres[TENANCY_SCOPES];
 
     enum tenancy_sharing sharing;
+    bool heterogeneous; /* it is a component of such a job, the first one included */
     bool overcommit;
     bool core_spec;     /* --core-spec or --thread-spec, which take whole nodes */
     bool spread;        /* --spread-job */

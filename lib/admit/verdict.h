@@ -4,6 +4,10 @@
 
 #include "admit/request.h"
 
+enum {
+    TENANCY_MAX_HELD = 48,
+};
+
 enum tenancy_tone {
     TENANCY_REFUSAL,
     TENANCY_WARNING, /* shown to the user of an admitted job too */
@@ -37,13 +41,13 @@ struct tenancy_verdict {
     uint64_t site_factor;            /* what that adds to Slurm's priority */
     const struct tenancy_plan *plan; /* the job's volumes; NULL: none */
 
-    /* The most that this job and its earlier components could hold, of each limited resource. */
+    /* Of a heterogeneous job: the most that this component and the earlier ones could hold. */
     struct tenancy_amounts held;
 
     struct tenancy_message *messages;
     struct tenancy_message **last;
     struct tenancy_arena arena;
-    uint64_t buffer[256];
+    uint64_t buffer[512];
 };
 
 void tenancy_verdict_init(struct tenancy_verdict *verdict, bool trace);

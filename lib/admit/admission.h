@@ -1,0 +1,68 @@
+/* One admission in progress, and its steps. Each step has a file of its name. */
+#ifndef TENANCY_ADMIT_ADMISSION_H
+#define TENANCY_ADMIT_ADMISSION_H
+
+#include "admit/limits.h"
+#include "admit/verdict.h"
+
+/* A partition in which the job could run. */
+struct venue {
+    const char *name;                          /* NULL: there are no facts to tell the default */
+    const struct tenancy_partition *partition; /* NULL: not among the facts */
+    struct tenancy_layers layers;
+};
+
+struct admission {
+    const struct tenancy_policy *policy;
+    const struct tenancy_facts *facts;
+    const struct tenancy_amounts *earlier;
+    struct tenancy_verdict *verdict;
+    struct tenancy_request *job; /* the verdict's */
+    bool updating;               /* the job exists: it can be refused, but not changed */
+
+    const char *account_as_given;
+    const struct tenancy_tenant *tenant;
+    struct tenancy_layers layers;
+    struct venue *venues;
+    size_t venue_count;
+};
+
+void admission_init(struct admission *admission, const struct tenancy_policy *policy,
+                    const struct tenancy_facts *facts, const struct tenancy_request *request,
+                    struct tenancy_verdict *verdict);
+void admission_finish(struct admission *admission);
+
+/* The user's own limits for 0, then those of each venue; NULL after the last. */
+static inline const struct tenancy_layers *admission_layers(const struct admission *admission,
+                                                            size_t index)
+{
+    if (index == 0)
+        return &admission->layers;
+    return index <= admission->venue_count ? &admission->venues[index - 1].layers : NULL;
+}
+
+/* "a, b or c", cut short if there are many; "none" if there are none. */
+const char *admission_say_names(struct admission *admission, const char *const *names,
+                                size_t count);
+
+/* The partition whose association Slurm takes for the job, or NULL. */
+const char *admission_first_partition(struct admission *admission);
+
+/* Settles account, tenant, role and `layers`. False: refused, with nothing more to judge it by. */
+bool identity_settle(struct admission *admission);
+void identity_check_association(struct admission *admission);
+
+/* Settles `venues`. */
+void access_find_venues(struct admission *admission, bool check);
+void access_check_kind(struct admission *admission);
+void access_check_qos(struct admission *admission);
+/* The job's QOS, else the one that Slurm will give it; NULL if that is not known. */
+const char *access_qos(struct admission *admission);
+
+void spec_fill_in(struct admission *admission);
+void spec_check(struct admission *admission);
+void runtime_check(struct admission *admission);
+void priority_settle(struct admission *admission);
+void size_check(struct admission *admission);
+
+#endif

@@ -1,0 +1,207 @@
+/* Which account a job is charged to, and in which role its user acts there. */
+#include "admit/admission.h"
+#include "admit/member.h"
+#include "base/list.h"
+
+#include <ctype.h>
+
+enum {
+    MAX_ACCOUNTS_SAID = 64,
+};
+
+static struct tenancy_words say_user(const struct tenancy_user *user)
+{
+    return tenancy_say_text(user->name ? user->name : "this user");
+}
+
+/* " Use --account=a or b.", or "" for someone with none. */
+static const char *say_own_accounts(struct admission *admission)
+{
+    const struct tenancy_user *user = admission->job->user;
+    const char *names[MAX_ACCOUNTS_SAID];
+    size_t count = 0;
+
+    for (const struct tenancy_member *member = tenancy_member_next(admission->policy, user, NULL);
+         member; member = tenancy_member_next(admission->policy, user, member->tenant)) {
+        const struct tenancy_tenant *tenant = member->tenant;
+        if (!tenant->project_count && count < COUNT_OF(names))
+            names[count++] = tenant->account.name;
+        for (size_t i = 0; i < tenant->project_count && count < COUNT_OF(names); i++)
+            if (tenancy_account_open_to(&tenant->projects[i], user))
+                names[count++] = tenant->projects[i].name;
+    }
+    const char *text = NULL;
+    if (count)
+        text = tenancy_arena_printf(&admission->verdict->arena, " With --account, choose %s.",
+                                    admission_say_names(admission, names, count));
+    return text ? text : "";
+}
+
+/* Slurm keeps an association for each partition or one for all, and looks at a job's first. */
+const char *admission_first_partition(struct admission *admission)
+{
+    const char *list = admission->job->partition;
+    struct span first;
+
+    if (!list_take(&list, &first))
+        return admission->facts ? admission->facts->default_partition : NULL;
+    return *list ? tenancy_arena_copy(&admission->verdict->arena, first.text, first.length)
+                 : first.text;
+}
+
+static enum tenancy_association association(struct admission *admission, const char *account)
+{
+    const struct tenancy_accounting *accounting = admission->job->user->accounting;
+
+    if (!accounting)
+        return TENANCY_ASSOCIATION_UNKNOWN;
+    return accounting->association(accounting->context, account,
+                                   admission_first_partition(admission));
+}
+
+static const char *in_lower_case(const char *name, struct tenancy_arena *arena)
+{
+    if (!name || !strpbrk(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
+        return name;
+    char *lower = tenancy_arena_strdup(arena, name);
+    for (char *letter = lower; letter && *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    return lower;
+}
+
+static void settle_member(struct admission *admission, const struct tenancy_member *member,
+                          const struct tenancy_account *account)
+{
+    struct tenancy_verdict *verdict = admission->verdict;
+    const struct tenancy_tenant *tenant = member->tenant;
+    const struct tenancy_user *user = admission->job->user;
+
+    verdict->member = member;
+    verdict->role = member->role;
+    verdict->account = account;
+    if (account == &tenant->account && !admission->updating) {
+        const struct tenancy_account *chosen = tenancy_account_default(tenant, user);
+        if (chosen)
+            verdict->account = chosen;
+        else if (!verdict->exempt)
+            tenancy_verdict_refuse(verdict, "projects", &tenant->account.place,
+                                   "no project of tenant %s is open to %s.%s", account->name,
+                                   say_user(user).text, say_own_accounts(admission));
+    } else if (!verdict->exempt && !tenancy_account_open_to(account, user)) {
+        tenancy_verdict_refuse(
+            verdict, "projects", &account->place, "account %s of tenant %s is not open to %s.%s",
+            account->name, tenant->account.name, say_user(user).text, say_own_accounts(admission));
+    }
+}
+
+static bool settle_in_tenant(struct admission *admission, const struct tenancy_account *account,
+                             const struct tenancy_member *member)
+{
+    struct tenancy_verdict *verdict = admission->verdict;
+    const struct tenancy_tenant *tenant = account->tenant;
+    const struct tenancy_user *user = admission->job->user;
+
+    admission->tenant = tenant;
+    verdict->account = account;
+    if (!member || member->tenant != tenant)
+        member = tenancy_member_find(admission->policy, tenant, user);
+    if (member) {
+        settle_member(admission, member, account);
+    } else if (verdict->exempt) {
+        return true;
+    } else if (tenant->guest &&
+               association(admission, account->name) != TENANCY_ASSOCIATION_MISSING) {
+        verdict->role = tenant->guest;
+    } else {
+        tenancy_verdict_refuse(verdict, "members", &tenant->account.place,
+                               "%s is not a member of tenant %s.%s", say_user(user).text,
+                               tenant->account.name, say_own_accounts(admission));
+        return verdict->warn_only;
+    }
+    admission->job->account = verdict->account->name;
+    return true;
+}
+
+/* `name`, the job's account or else the user's default one, is NULL or not the policy's. */
+static bool settle_outside(struct admission *admission, const char *name, bool has_tenant)
+{
+    struct tenancy_verdict *verdict = admission->verdict;
+    const struct tenancy_user *user = admission->job->user;
+
+    if (verdict->exempt)
+        return true;
+    /* Unless Slurm knows the account, naming any would free a member from their limits. */
+    enum tenancy_association known =
+        name ? association(admission, name) : TENANCY_ASSOCIATION_UNKNOWN;
+    bool vouched_for = known == TENANCY_ASSOCIATION_EXISTS || (name && !user->accounting);
+    if (admission->policy->outsiders_allowed && (!has_tenant || vouched_for)) {
+        admission->job->account = name;
+        return true;
+    }
+
+    if (admission->job->account)
+        tenancy_verdict_refuse(verdict, "outsiders", NULL,
+                               "account %s is not a tenant or a project of this cluster.%s",
+                               tenancy_say_text(name).text, say_own_accounts(admission));
+    else if (has_tenant)
+        tenancy_verdict_refuse(verdict, "members", NULL, "%s is in several tenants.%s",
+                               say_user(user).text, say_own_accounts(admission));
+    else
+        tenancy_verdict_refuse(verdict, "outsiders", NULL, "%s is not a member of any tenant.",
+                               say_user(user).text);
+    return verdict->warn_only;
+}
+
+static bool settle(struct admission *admission)
+{
+    const struct tenancy_policy *policy = admission->policy;
+    struct tenancy_request *job = admission->job;
+    const struct tenancy_accounting *accounting = job->user->accounting;
+    const struct tenancy_member *member = tenancy_member_next(policy, job->user, NULL);
+
+    if (job->account && !*job->account)
+        job->account = NULL;
+    if (!job->account && member && !tenancy_member_next(policy, job->user, member->tenant))
+        return settle_in_tenant(admission, &member->tenant->account, member);
+
+    const char *name = job->account;
+    if (!name && accounting)
+        name = accounting->default_account(accounting->context);
+    name = in_lower_case(name, &admission->verdict->arena);
+    const struct tenancy_account *account = name ? tenancy_map_find(&policy->accounts, name) : NULL;
+    if (!account)
+        return settle_outside(admission, name, member);
+
+    /* Slurm's default account picks the tenant, and the policy picks the project in it. */
+    if (!job->account && tenancy_member_find(policy, account->tenant, job->user))
+        account = &account->tenant->account;
+    return settle_in_tenant(admission, account, member);
+}
+
+bool identity_settle(struct admission *admission)
+{
+    struct tenancy_verdict *verdict = admission->verdict;
+
+    admission->account_as_given = admission->job->account;
+    bool settled = settle(admission);
+    tenancy_layers_of_user(&admission->layers, admission->policy, admission->tenant, verdict->role,
+                           verdict->member);
+    return settled;
+}
+
+void identity_check_association(struct admission *admission)
+{
+    struct tenancy_verdict *verdict = admission->verdict;
+    const struct tenancy_account *account = verdict->account;
+
+    if (!verdict->member || association(admission, account->name) != TENANCY_ASSOCIATION_MISSING)
+        return;
+    if (!verdict->exempt)
+        tenancy_verdict_refuse(
+            verdict, "apply", &verdict->member->place,
+            "the policy lets %s use account %s, but that is not applied yet: an administrator "
+            "must run 'stenant apply'.",
+            say_user(admission->job->user).text, account->name);
+    /* Slurm would refuse our account, and a job that we only warn about is to run as before. */
+    admission->job->account = admission->account_as_given;
+}

@@ -1,0 +1,108 @@
+/* max_time and default_time. */
+#include "admit/admission.h"
+
+/* What Slurm gives a job with no time limit, and the most that it lets the job start with. */
+static void slurms_own(struct admission *admission, uint64_t *by_default, uint64_t *most)
+{
+    const struct tenancy_request *job = admission->job;
+    const struct tenancy_accounting *accounting = job->user->accounting;
+
+    *by_default = TENANCY_UNLIMITED;
+    *most = TENANCY_UNLIMITED;
+    for (size_t i = 0; i < admission->venue_count; i++) {
+        const struct tenancy_partition *partition = admission->venues[i].partition;
+        /* With a reservation the venues are guesses, and one debug partition would decide. */
+        if (!partition || (!job->partition && admission->venue_count > 1))
+            continue;
+        *most = amount_min(*most, partition->max_minutes);
+        if (i == 0 && partition->default_minutes)
+            *by_default = amount_or(partition->default_minutes, TENANCY_UNLIMITED);
+    }
+    const struct tenancy_partition *first =
+        admission->venue_count ? admission->venues[0].partition : NULL;
+    if (accounting && accounting->max_minutes && job->account)
+        *most = amount_min(*most, accounting->max_minutes(accounting->context, job->account,
+                                                          admission_first_partition(admission),
+                                                          job->qos, first ? first->qos : NULL));
+}
+
+static void give_default(struct admission *admission, const struct tenancy_number *preset,
+                         const struct tenancy_number *cap)
+{
+    struct tenancy_request *job = admission->job;
+    uint64_t minutes = TENANCY_UNLIMITED;
+    uint64_t most = TENANCY_UNLIMITED;
+
+    if (!preset && !cap)
+        return;
+    slurms_own(admission, &minutes, &most);
+    if (preset)
+        minutes = preset->value;
+    bool capped = cap && cap->value < minutes;
+    if (capped)
+        minutes = cap->value;
+    job->minutes = amount_max(amount_min(minutes, most), amount_or(job->min_minutes, 0));
+    if (admission->verdict->trace)
+        tenancy_verdict_detail(admission->verdict, preset && !capped ? "default_time" : "max_time",
+                               preset && !capped ? &preset->place : &cap->place,
+                               "with no --time, the job gets %s.",
+                               tenancy_say_minutes(job->minutes).text);
+}
+
+static const struct tenancy_number *least(struct admission *admission, size_t key)
+{
+    const struct tenancy_number *found = NULL;
+    const struct tenancy_layers *layers = NULL;
+
+    for (size_t i = 0; (layers = admission_layers(admission, i)); i++) {
+        const struct tenancy_number *number = tenancy_layers_number(layers, key, NULL);
+        if (number && (!found || number->value < found->value))
+            found = number;
+    }
+    return found;
+}
+
+static void check_against(struct admission *admission, const struct tenancy_layers *layers)
+{
+    struct tenancy_verdict *verdict = admission->verdict;
+    enum tenancy_level level = TENANCY_OF_DEFAULTS;
+    const struct tenancy_number *cap =
+        tenancy_layers_number(layers, LIMIT_KEY(max_minutes), &level);
+    uint64_t minutes = admission->job->minutes;
+
+    if (!cap || (minutes <= cap->value && !verdict->trace))
+        return;
+    const char *where = level == TENANCY_OF_DEFAULTS                                  ? "at"
+                        : level == TENANCY_OF_PARTITION || level == TENANCY_OF_TENANT ? "in"
+                                                                                      : "for";
+    struct tenancy_words allowed = tenancy_say_minutes(cap->value);
+    struct tenancy_words whose = tenancy_say_level(layers, level);
+    if (minutes <= cap->value)
+        tenancy_verdict_detail(verdict, "max_time", &cap->place, "%s allows a time limit of %s.",
+                               whose.text, allowed.text);
+    else if (minutes >= TENANCY_UNSET)
+        tenancy_verdict_refuse(verdict, "max_time", &cap->place,
+                               "an unlimited time is over the %s allowed %s %s.", allowed.text,
+                               where, whose.text);
+    else
+        tenancy_verdict_refuse(verdict, "max_time", &cap->place,
+                               "a time limit of %s is over the %s allowed %s %s.",
+                               tenancy_say_minutes(minutes).text, allowed.text, where, whose.text);
+}
+
+void runtime_check(struct admission *admission)
+{
+    struct tenancy_request *job = admission->job;
+    const struct tenancy_layers *layers = NULL;
+
+    if (job->minutes == TENANCY_UNSET && !admission->updating) {
+        const struct tenancy_number *cap = least(admission, LIMIT_KEY(max_minutes));
+        if (admission->verdict->warn_only || (cap && cap->value == TENANCY_UNLIMITED))
+            cap = NULL;
+        give_default(admission, least(admission, LIMIT_KEY(default_minutes)), cap);
+        if (job->minutes == TENANCY_UNSET)
+            return;
+    }
+    for (size_t i = 0; (layers = admission_layers(admission, i)); i++)
+        check_against(admission, layers);
+}

@@ -1,0 +1,51 @@
+/* A job tried against its ceilings in each of its venues, as it is or narrowed in some way. */
+#ifndef TENANCY_ADMIT_TRIAL_H
+#define TENANCY_ADMIT_TRIAL_H
+
+#include "admit/ceiling.h"
+#include "admit/worst.h"
+
+struct fit {
+    const struct venue *venue;
+    struct demand demand;
+    struct pool pool;
+    uint64_t fewest_nodes; /* TENANCY_UNLIMITED: it cannot run here */
+};
+
+struct trial {
+    const struct ceiling *ceilings;
+    struct tenancy_asks asks;
+    struct fit *fits; /* one for each venue */
+    size_t count;
+    uint64_t max_nodes; /* TENANCY_UNLIMITED: not narrowed */
+};
+
+/* False: out of memory. */
+bool trial_init(struct trial *trial, struct admission *admission, const struct ceiling *ceilings,
+                const struct tenancy_asks *asks, const struct marks *marks);
+
+/* Works out each `fewest_nodes`, and returns the least of them. */
+uint64_t trial_find_fewest_nodes(struct trial *trial);
+
+static inline bool ceiling_holds_in(const struct ceiling *ceiling, const struct fit *fit)
+{
+    return !ceiling->venue || ceiling->venue == fit->venue;
+}
+
+/* The most nodes that it could get in one venue, and the most of a resource on them. */
+uint64_t trial_nodes(const struct trial *trial, const struct fit *fit);
+uint64_t trial_worst(const struct trial *trial, struct fit *fit,
+                     const struct tenancy_resource *resource);
+
+/* Could the job go over this ceiling on that many nodes? */
+bool fit_exceeds(struct fit *fit, const struct ceiling *ceiling, uint64_t nodes);
+
+/* Could the job get GPUs of this quota's type without Slurm counting them? It counts a type only
+ * where a job names it. */
+bool fit_evades(struct fit *fit, const struct ceiling *ceiling);
+
+/* Is it under every ceiling on that many nodes? */
+bool fit_passes(struct fit *fit, const struct ceiling *ceilings, uint64_t nodes);
+bool trial_passes(struct trial *trial);
+
+#endif

@@ -1,0 +1,255 @@
+/* Changes to a job that exists. */
+#include "admit/admit.h"
+
+#include "admit/admission.h"
+#include "admit/member.h"
+
+#include <string.h>
+
+/* What a field bears on. Only that is judged, so a job can still be changed in other ways after a
+ * limit was lowered. */
+enum {
+    ACCOUNT = 1,
+    PARTITION = 2,
+    QOS = 4,
+    TIME = 8,
+    SIZE = 16,
+    PLACE = 32, /* which nodes; and so, how much of what is on them */
+    MOVES = ACCOUNT | PARTITION,
+};
+
+enum {
+    MAX_CHANGES = 6, /* each mix of them is judged */
+};
+
+/* Fields that Slurm changes together: they stand next to each other in a request. */
+static const struct field {
+    size_t offset;
+    size_t count;
+    bool is_text;
+    unsigned bears_on;
+} fields[] = {
+#define TEXT(name, bears_on)                                                                       \
+    {                                                                                              \
+        offsetof(struct tenancy_request, name), 1, true, bears_on                                  \
+    }
+#define NUMBERS(first, count, bears_on)                                                            \
+    {                                                                                              \
+        offsetof(struct tenancy_request, first), count, false, bears_on                            \
+    }
+    TEXT(account, ACCOUNT),
+    TEXT(partition, PARTITION),
+    TEXT(qos, QOS),
+    TEXT(constraint, PLACE),
+    TEXT(nodelist, PLACE),
+    TEXT(exclude, PLACE),
+    TEXT(gres[TENANCY_PER_JOB], SIZE),
+    TEXT(gres[TENANCY_PER_NODE], SIZE),
+    TEXT(gres[TENANCY_PER_SOCKET], SIZE),
+    TEXT(gres[TENANCY_PER_TASK], SIZE),
+    NUMBERS(minutes, 1, TIME),
+    NUMBERS(min_nodes, 2, SIZE),
+    NUMBERS(tasks, 1, SIZE),
+    NUMBERS(tasks_per_node, 1, SIZE),
+    NUMBERS(tasks_per_socket, 1, SIZE),
+    NUMBERS(tasks_per_core, 1, SIZE),
+    NUMBERS(tasks_per_gpu, 1, SIZE),
+    NUMBERS(cpus_per_task, 1, SIZE),
+    NUMBERS(cpus_per_gpu, 1, SIZE),
+    NUMBERS(min_cpus, 1, SIZE),
+    NUMBERS(min_cpus_per_node, 1, SIZE),
+    NUMBERS(sockets_per_node, 1, SIZE),
+    NUMBERS(cores_per_socket, 1, SIZE),
+    NUMBERS(threads_per_core, 1, SIZE),
+    NUMBERS(mib_per_node, 2, SIZE),
+    NUMBERS(mib_per_gpu, 1, SIZE),
+};
+
+static const void *value_in(const struct tenancy_request *request, const struct field *field)
+{
+    return (const char *)request + field->offset;
+}
+
+static bool is_given(const struct tenancy_request *change, const struct field *field)
+{
+    if (field->is_text)
+        return *(const char *const *)value_in(change, field);
+    const uint64_t *numbers = value_in(change, field);
+    return numbers[0] != TENANCY_UNSET || numbers[field->count - 1] != TENANCY_UNSET;
+}
+
+static void apply(struct tenancy_request *job, const struct tenancy_request *change,
+                  const struct field *field)
+{
+    void *target = (char *)job + field->offset;
+
+    if (field->is_text) {
+        const char *text = *(const char *const *)value_in(change, field);
+        *(const char **)target = *text ? text : NULL;
+    } else if (target == &job->min_nodes) {
+        job->min_nodes = amount_or(change->min_nodes, job->min_nodes);
+        job->max_nodes = amount_or(change->max_nodes, job->max_nodes);
+    } else {
+        memcpy(target, value_in(change, field), field->count * sizeof(uint64_t));
+    }
+}
+
+bool tenancy_update_matters(const struct tenancy_policy *policy,
+                            const struct tenancy_request *change)
+{
+    (void)policy;
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        if (is_given(change, &fields[i]))
+            return true;
+    return change->core_spec || change->sharing == TENANCY_SHARING_EXCLUSIVE;
+}
+
+/* Whatever the limits are by now, less time or fewer nodes is no harm. */
+static bool only_shrinks(const struct tenancy_request *job, const struct tenancy_request *changed,
+                         const struct field *field)
+{
+    if (field->offset == offsetof(struct tenancy_request, minutes))
+        return changed->minutes <= job->minutes && changed->minutes < TENANCY_UNSET;
+    if (field->offset == offsetof(struct tenancy_request, min_nodes))
+        return job->max_nodes != TENANCY_UNSET && changed->min_nodes <= job->min_nodes &&
+               changed->max_nodes && changed->max_nodes <= job->max_nodes;
+    return false;
+}
+
+static const struct tenancy_tenant *tenant_of(const struct admission *before)
+{
+    struct tenancy_verdict verdict;
+    struct admission admission;
+
+    tenancy_verdict_init(&verdict, false);
+    admission_init(&admission, before->policy, before->facts, before->job, &verdict);
+    admission.updating = true;
+    identity_settle(&admission);
+    tenancy_verdict_clear(&verdict);
+    return admission.tenant;
+}
+
+static void check_account(struct admission *admission, const struct tenancy_update *update,
+                          const struct tenancy_tenant *before)
+{
+    struct tenancy_verdict *verdict = admission->verdict;
+
+    if (update->has_volumes)
+        tenancy_verdict_refuse_always(verdict, "update", NULL,
+                                      "a job with volumes keeps its account; submit it anew.");
+    else if (!verdict->exempt && (before != admission->tenant || !admission->account_as_given))
+        tenancy_verdict_refuse(verdict, "update", NULL,
+                               "a job can move only to an account of its own tenant, by name; "
+                               "submit it anew.");
+}
+
+static void check_limits(struct admission *admission, unsigned bears_on)
+{
+    struct tenancy_verdict *verdict = admission->verdict;
+    const struct tenancy_request *job = admission->job;
+
+    access_find_venues(admission, bears_on & MOVES);
+    if (bears_on & MOVES) {
+        access_check_kind(admission);
+        spec_check(admission);
+    }
+    if (bears_on & (MOVES | QOS))
+        access_check_qos(admission);
+    if (job->spec && (bears_on & SIZE))
+        tenancy_verdict_refuse(verdict, "update", NULL,
+                               "spec %s sets this job's size; submit it anew for another.",
+                               tenancy_say_text(job->spec).text);
+    else if (job->heterogeneous && (bears_on & (MOVES | SIZE | PLACE)))
+        tenancy_verdict_refuse(verdict, "update", NULL,
+                               "the components of a heterogeneous job are judged together; submit "
+                               "it anew to change what or where one gets.");
+    else if (bears_on & (MOVES | SIZE | PLACE))
+        size_check(admission);
+    if (bears_on & (MOVES | TIME))
+        runtime_check(admission);
+    if (bears_on & PARTITION)
+        priority_settle(admission);
+}
+
+/* Judges the job with those of the `given` fields changed whose bit is in `mix`. */
+static void judge_mix(const struct tenancy_policy *policy, const struct tenancy_facts *facts,
+                      const struct tenancy_update *update, const struct field *const *given,
+                      unsigned mix, struct tenancy_verdict *verdict)
+{
+    const struct tenancy_request *change = update->change;
+    struct admission admission;
+    unsigned bears_on = 0;
+
+    admission_init(&admission, policy, facts, update->job, verdict);
+    admission.updating = true;
+    verdict->exempt = verdict->exempt || update->by_administrator;
+    const struct tenancy_tenant *before = change->account ? tenant_of(&admission) : NULL;
+    for (size_t i = 0; mix >> i; i++)
+        if (mix >> i & 1) {
+            apply(admission.job, change, given[i]);
+            if (!only_shrinks(update->job, admission.job, given[i]))
+                bears_on |= given[i]->bears_on;
+        }
+    if (change->core_spec || change->sharing == TENANCY_SHARING_EXCLUSIVE) {
+        admission.job->sharing = TENANCY_SHARING_EXCLUSIVE;
+        bears_on |= SIZE;
+    }
+    if (update->job->spec)
+        verdict->spec = tenancy_map_find(&policy->specs_by_name, update->job->spec);
+
+    if (bears_on && identity_settle(&admission)) {
+        if (bears_on & ACCOUNT)
+            check_account(&admission, update, before);
+        if (!verdict->exempt)
+            check_limits(&admission, bears_on);
+    }
+    admission_finish(&admission);
+}
+
+/* Slurm applies an update field by field, and keeps what it has done when a later one fails. */
+static bool every_part_passes(const struct tenancy_policy *policy,
+                              const struct tenancy_facts *facts,
+                              const struct tenancy_update *update, const struct field *const *given,
+                              unsigned all)
+{
+    struct tenancy_verdict part;
+    bool passes = true;
+
+    tenancy_verdict_init(&part, false);
+    for (unsigned mix = 1; passes && mix < all; mix++) {
+        judge_mix(policy, facts, update, given, mix, &part);
+        passes = part.admitted;
+        tenancy_verdict_clear(&part);
+    }
+    return passes;
+}
+
+static bool changes(const struct tenancy_update *update, const struct field *field)
+{
+    if (!is_given(update->change, field))
+        return false;
+    if (!field->is_text)
+        return true;
+    const char *now = *(const char *const *)value_in(update->job, field);
+    return !now || strcmp(now, *(const char *const *)value_in(update->change, field)) != 0;
+}
+
+void tenancy_admit_update(const struct tenancy_policy *policy, const struct tenancy_facts *facts,
+                          const struct tenancy_update *update, struct tenancy_verdict *verdict)
+{
+    const struct field *given[COUNT_OF(fields)];
+    size_t count = 0;
+
+    _Static_assert(COUNT_OF(fields) < 32, "a mix is the bits of an unsigned");
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        if (changes(update, &fields[i]))
+            given[count++] = &fields[i];
+
+    unsigned all = (1U << count) - 1;
+    judge_mix(policy, facts, update, given, all, verdict);
+    if (verdict->admitted && !verdict->exempt && !verdict->warn_only &&
+        (count > MAX_CHANGES || !every_part_passes(policy, facts, update, given, all)))
+        tenancy_verdict_refuse(verdict, "update", NULL,
+                               "Slurm may apply only part of this update, which could put the job "
+                               "over its limits; make one change at a time, reductions first.");
+}

@@ -1,0 +1,30 @@
+/* Lists with commas between, as Slurm writes partitions, QOS, features and GRES. */
+#ifndef TENANCY_BASE_LIST_H
+#define TENANCY_BASE_LIST_H
+
+#include <stdbool.h>
+#include <string.h>
+
+/* Part of a longer text. */
+struct span {
+    const char *text;
+    size_t length;
+};
+
+/* Takes the next item that is not empty from `*list`, which may be NULL. */
+static inline bool list_take(const char **list, struct span *item)
+{
+    if (!*list)
+        return false;
+    item->text = *list + strspn(*list, ",");
+    item->length = strcspn(item->text, ",");
+    *list = item->text + item->length;
+    return item->length > 0;
+}
+
+static inline bool span_is(struct span span, const char *text)
+{
+    return strncmp(span.text, text, span.length) == 0 && text[span.length] == '\0';
+}
+
+#endif
