@@ -4,7 +4,14 @@
 #include "volume/entries.h"
 #include "volume/plan.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
+
+/* What an update must know of a job, and Slurm's copy of its record lacks. It is stored with queued
+ * jobs: "1", the kind (b or i), h for a heterogeneous job or else -, and --ntasks-per-gpu or 0. */
+#define JOB_ENTRY "TENANCY_JOB"
 
 /* With the plan these stay below the 128 KiB that execve() always accepts. */
 enum {
@@ -48,7 +55,7 @@ const char *spank_env_clean(job_desc_msg_t *job)
     for (uint32_t i = 0; i < job->spank_job_env_size; i++) {
         char *entry = entries[i];
         entries[i] = NULL;
-        if (!entry || value_of(entry, TENANCY_PLAN_ENTRY)) {
+        if (!entry || value_of(entry, TENANCY_PLAN_ENTRY) || value_of(entry, JOB_ENTRY)) {
             slurm_xfree((void **)&entry);
             continue;
         }
@@ -69,6 +76,15 @@ void spank_env_read(const job_desc_msg_t *job, struct tenancy_request *request)
     request->spec = find(job, TENANCY_SPEC_ENTRY);
     request->priority = find(job, TENANCY_PRIORITY_ENTRY);
     request->volumes = find(job, TENANCY_VOLUMES_ENTRY);
+
+    const char *noted = find(job, JOB_ENTRY);
+    if (!noted || noted[0] != '1' || strlen(noted) < sizeof("1b-"))
+        return;
+    request->kind = noted[1] == 'b' ? TENANCY_BATCH : TENANCY_INTERACTIVE;
+    request->heterogeneous = noted[2] == 'h';
+    uint64_t tasks_per_gpu = strtoull(noted + 3, NULL, 10);
+    if (tasks_per_gpu)
+        request->tasks_per_gpu = tasks_per_gpu;
 }
 
 bool spank_env_has_plan(const job_desc_msg_t *job)
@@ -82,28 +98,17 @@ static void *allocate(size_t count, size_t size)
     return slurm_xcalloc(count, size, true, true, __FILE__, __LINE__, __func__);
 }
 
-const char *spank_env_attach(job_desc_msg_t *job, const struct tenancy_verdict *verdict,
-                             const struct tenancy_signing_key *key)
+static const char *add(job_desc_msg_t *job, const char *name, const char *value)
 {
-    static const char name[] = TENANCY_PLAN_ENTRY "=";
-    if (!verdict->plan)
-        return NULL;
-
-    char text[TENANCY_MAX_PLAN_BYTES];
-    size_t length = key ? tenancy_plan_sign(verdict->plan, key, text) : 0;
-    if (length == 0)
-        return "this job has volumes, and the controller cannot sign their plan; an administrator "
-               "should run 'stenant doctor'.";
-
     size_t count = job->spank_job_env ? job->spank_job_env_size : 0;
-    char *entry = allocate(1, sizeof(name) + length);
+    char *entry = allocate(1, strlen(name) + strlen(value) + 2);
     char **entries = allocate(count + 2, sizeof(*entries)); /* some of Slurm looks for a NULL */
     if (!entry || !entries) {
         slurm_xfree((void **)&entry);
         slurm_xfree((void **)&entries);
         return "the controller is out of memory.";
     }
-    memcpy(stpcpy(entry, name), text, length + 1);
+    stpcpy(stpcpy(stpcpy(entry, name), "="), value);
     for (size_t i = 0; i < count; i++)
         entries[i] = job->spank_job_env[i];
     entries[count] = entry;
@@ -111,4 +116,30 @@ const char *spank_env_attach(job_desc_msg_t *job, const struct tenancy_verdict *
     job->spank_job_env = entries;
     job->spank_job_env_size = (uint32_t)count + 1;
     return NULL;
+}
+
+const char *spank_env_note(job_desc_msg_t *job, const struct tenancy_request *admitted)
+{
+    bool batch = admitted->kind == TENANCY_BATCH;
+    uint64_t tasks_per_gpu = amount_or(admitted->tasks_per_gpu, 0);
+    char value[32];
+
+    if (batch == (job->script != NULL) && !admitted->heterogeneous && !tasks_per_gpu)
+        return NULL;
+    snprintf(value, sizeof(value), "1%c%c%" PRIu64, batch ? 'b' : 'i',
+             admitted->heterogeneous ? 'h' : '-', tasks_per_gpu);
+    return add(job, JOB_ENTRY, value);
+}
+
+const char *spank_env_attach(job_desc_msg_t *job, const struct tenancy_verdict *verdict,
+                             const struct tenancy_signing_key *key)
+{
+    if (!verdict->plan)
+        return NULL;
+
+    char text[TENANCY_MAX_PLAN_BYTES];
+    if (!key || tenancy_plan_sign(verdict->plan, key, text) == 0)
+        return "this job has volumes, and the controller cannot sign their plan; an administrator "
+               "should run 'stenant doctor'.";
+    return add(job, TENANCY_PLAN_ENTRY, text);
 }

@@ -12,9 +12,12 @@
  * to start a prolog with drains the node. */
 const char *spank_env_clean(job_desc_msg_t *job);
 
-/* Fills in `spec`, `priority` and `volumes`, which then point into the job. It may be the copy of a
- * job record. */
+/* Fills in `spec`, `priority` and `volumes`, which then point into the job. From the copy of a job
+ * record, it also takes what spank_env_note() wrote. */
 void spank_env_read(const job_desc_msg_t *job, struct tenancy_request *request);
+
+/* Keeps with the job what its record will not tell an update. Returns NULL, or why it failed. */
+const char *spank_env_note(job_desc_msg_t *job, const struct tenancy_request *admitted);
 
 bool spank_env_has_plan(const job_desc_msg_t *job);
 

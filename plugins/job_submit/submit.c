@@ -1,0 +1,89 @@
+#include "hooks.h"
+
+#include "admit/admit.h"
+#include "caller.h"
+#include "components.h"
+#include "slurm/job_desc.h"
+#include "spank_env.h"
+
+#include <string.h>
+
+enum {
+    MAX_NAME = 128,
+};
+
+static char *add_field(char *end, const char *key, const char *value)
+{
+    return value ? mempcpy(stpcpy(end, key), value, strnlen(value, MAX_NAME)) : end;
+}
+
+/* Stored with the job for ever: see job_submit_tenancy(8) for the form. */
+static bool stamp(job_desc_msg_t *job, const struct tenancy_verdict *verdict)
+{
+    char text[4 * MAX_NAME];
+    char priority[] = {(char)('0' + verdict->priority), '\0'};
+    char *end = stpcpy(text, "tenancy:v=1");
+
+    end = add_field(end, ",role=", verdict->role ? verdict->role->name : NULL);
+    end = add_field(end, ",kind=", verdict->job.kind == TENANCY_BATCH ? "batch" : "interactive");
+    end = add_field(end, ",spec=", verdict->spec ? verdict->spec->name : NULL);
+    *add_field(end, ",priority=", priority) = '\0';
+    return job_desc_append(&job->admin_comment, " ", text);
+}
+
+/* An earlier plugin may have given a site factor of its own. */
+static void raise_priority(job_desc_msg_t *job, uint64_t by)
+{
+    uint64_t factor = job->site_factor == NO_VAL ? NICE_OFFSET : job->site_factor;
+
+    if (by)
+        job->site_factor = (uint32_t)amount_min(amount_plus(factor, by), NO_VAL - 3);
+}
+
+static const char *write_job(job_desc_msg_t *job, const struct tenancy_request *asked,
+                             const struct caller *caller)
+{
+    const struct tenancy_verdict *verdict = &caller->verdict;
+    const char *failure = spank_env_attach(job, verdict, caller->snapshot->key);
+
+    if (!failure)
+        failure = spank_env_note(job, &verdict->job);
+    if (!failure && !stamp(job, verdict))
+        failure = "the controller is out of memory.";
+    raise_priority(job, verdict->site_factor);
+    return failure ? failure : job_desc_write(job, asked, &verdict->job);
+}
+
+static void judge(job_desc_msg_t *job, struct caller *caller)
+{
+    struct tenancy_verdict *verdict = &caller->verdict;
+    const struct tenancy_amounts *earlier = NULL;
+    uint32_t offset = job->het_job_offset;
+    struct tenancy_request asked;
+
+    tenancy_request_init(&asked, &caller->user, job->script ? TENANCY_BATCH : TENANCY_INTERACTIVE);
+    job_desc_read(job, &asked);
+    spank_env_read(job, &asked);
+    asked.heterogeneous = offset != NO_VAL;
+    if (asked.heterogeneous && offset > 0 && !(earlier = components_recall(offset, &asked.kind))) {
+        caller_refuse(caller, "this component cannot be judged without those before it.");
+        return;
+    }
+
+    tenancy_admit(caller->snapshot->policy, caller->snapshot->facts, &asked, earlier, verdict);
+    if (verdict->admitted)
+        caller_refuse(caller, write_job(job, &asked, caller));
+    if (asked.heterogeneous)
+        components_remember(offset, asked.kind, verdict->admitted ? &verdict->held : NULL);
+}
+
+int submit(job_desc_msg_t *job, char **message)
+{
+    struct caller caller;
+
+    caller_begin(&caller);
+    caller_refuse(&caller, spank_env_clean(job));
+    if (caller_identify(&caller, job->user_id, job->group_id) && caller.verdict.admitted)
+        judge(job, &caller);
+    return caller_end(&caller, "job", message);
+}
