@@ -83,9 +83,11 @@ struct tenancy_facts {
     size_t node_count;
     struct tenancy_map nodes_by_name;
     enum tenancy_grain grain;
-    bool one_task_per_core;  /* CR_ONE_TASK_PER_CORE */
-    bool memory_is_consumed; /* one of CR_*Memory */
-    bool prolog_at_alloc;    /* PrologFlags has Alloc, and not RunInJob */
+    bool one_task_per_core;                  /* CR_ONE_TASK_PER_CORE */
+    bool memory_is_consumed;                 /* one of CR_*Memory */
+    bool prolog_at_alloc;                    /* PrologFlags has Alloc, and not RunInJob */
+    bool bill_largest_only;                  /* PriorityFlags=MAX_TRES */
+    const struct tenancy_balances *balances; /* NULL: none are known */
     /* Why no mount plan can be signed or trusted here; NULL: it can. */
     const char *volume_trouble;
 };
