@@ -33,10 +33,13 @@ pid_file() {
 # Each node has a mount namespace of its own, with shared propagation as under systemd. A process
 # holds it, so that it outlives slurmd as a real node's does.
 start_node() {
-    local node=$1 own=/var/nodes/$1
+    local node=$1 own=/var/nodes/$1 share
     if [[ ! -d $own ]]; then
         mkdir -p "$own"/{tmp,local,run/munge} "/var/spool/$node"
         chmod 1777 "$own/tmp"
+        while IFS= read -r share; do
+            [[ $share != /tmp/* ]] || { mkdir -p "$own$share" && mount --bind "$share" "$own$share"; }
+        done </run/shares
         setsid -f unshare -m --propagation slave sh -ec '
             mount --bind /run/munge "$0/run/munge"
             for dir in tmp local run; do mount --rbind "$0/$dir" "/$dir"; done
