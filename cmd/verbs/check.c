@@ -1,10 +1,12 @@
 /* stenant check: a policy's faults and warnings. */
 #include "load.h"
 #include "render.h"
+#include "schema.h"
 
 #include "base/words.h"
-
-#include <string.h>
+#include "lint/lint.h"
+#include "slurm/client.h"
+#include "slurm/directory.h"
 
 static json_t *list_notes(const struct tenancy_notes *notes, bool faults)
 {
@@ -47,19 +49,76 @@ static void print_text(const char *path, const struct tenancy_policy *policy,
                     notes->warnings ? tenancy_say_count(notes->warnings, "warning").text : "");
 }
 
+static void warn_of_name(enum tenancy_lookup lookup, const char *what, const char *name,
+                         const struct tenancy_place *place, struct tenancy_notes *notes)
+{
+    if (lookup == TENANCY_NO_SUCH_NAME)
+        tenancy_notes_warn(notes, place, "there is no %s '%s' on this host", what,
+                           tenancy_say_text(name).text);
+    else if (lookup == TENANCY_LOOKUP_FAILED)
+        tenancy_notes_warn(notes, place, "the name service did not answer for %s '%s'", what,
+                           tenancy_say_text(name).text);
+}
+
+static enum exit_status check_names(const struct tenancy_policy *policy,
+                                    struct tenancy_notes *notes)
+{
+    const struct tenancy_names *users = &policy->users;
+    const struct tenancy_names *groups = &policy->groups;
+    struct tenancy_directory *directory = tenancy_directory_resolve(
+        &(struct tenancy_directory_query){.users = users, .groups = groups});
+
+    if (!directory)
+        return trouble("out of memory");
+    for (size_t i = 0; i < users->count; i++)
+        warn_of_name(tenancy_directory_user(directory, users->items[i], NULL), "user",
+                     users->items[i], &policy->user_places[i], notes);
+    for (size_t i = 0; i < groups->count; i++)
+        warn_of_name(tenancy_directory_group(directory, groups->items[i], NULL), "group",
+                     groups->items[i], &policy->group_places[i], notes);
+    tenancy_directory_free(directory);
+    return EXIT_YES;
+}
+
+static enum exit_status add_warnings(const struct call *call, const struct tenancy_policy *policy,
+                                     struct tenancy_notes *notes)
+{
+    struct tenancy_facts *facts = NULL;
+    struct tenancy_words why;
+
+    if (call_option(call, "live") && !(facts = tenancy_client_facts(&why)))
+        return trouble("--live needs the cluster: %s", why.text);
+    enum exit_status status = check_names(policy, notes);
+    tenancy_policy_lint(policy, facts, notes);
+    tenancy_facts_free(facts);
+    return status;
+}
+
+static enum exit_status print_schema(void)
+{
+    json_t *schema = policy_schema();
+    enum exit_status status = render_json(schema);
+
+    json_decref(schema);
+    return status;
+}
+
 static enum exit_status run(const struct call *call)
 {
     const char *path = call->operand_count ? call->operands[0] : call->policy_path;
     struct tenancy_policy *policy = NULL;
     struct tenancy_notes notes = {0};
-    enum exit_status status = EXIT_YES;
 
     if (call->operand_count + call->policy_given > 1)
         return wrong_usage(call, "check takes one policy; the files of tenancy.d are read with it");
+    if (call_option(call, "schema"))
+        return call->operand_count ? wrong_usage(call, "--schema takes no file") : print_schema();
+
     enum tenancy_outcome outcome = tenancy_policy_read(path, &policy, &notes);
-    if (call->json)
+    enum exit_status status = policy ? add_warnings(call, policy, &notes) : EXIT_YES;
+    if (status == EXIT_YES && call->json)
         status = print_json(path, policy, &notes);
-    else
+    else if (status == EXIT_YES)
         print_text(path, policy, &notes);
     if (status == EXIT_YES && outcome != TENANCY_LOADED)
         status = outcome == TENANCY_FAULTY ? EXIT_NO : EXIT_TROUBLE;
@@ -73,6 +132,8 @@ static const struct verb verb = {
     .summary = "Reads a policy, and prints its faults and warnings.",
     .operands = "[FILE]",
     .prints_data = true,
+    .options = {{"live", NULL, "also warn of partitions and GPU types that the cluster lacks"},
+                {"schema", NULL, "print the JSON Schema of a policy instead"}},
     .run = run,
 };
 VERB(verb);

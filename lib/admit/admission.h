@@ -31,6 +31,7 @@ void admission_init(struct admission *admission, const struct tenancy_policy *po
                     const struct tenancy_facts *facts, const struct tenancy_request *request,
                     struct tenancy_verdict *verdict);
 void admission_finish(struct admission *admission);
+void admission_check_limits(struct admission *admission);
 
 /* The user's own limits for 0, then those of each venue; NULL after the last. */
 static inline const struct tenancy_layers *admission_layers(const struct admission *admission,
@@ -58,6 +59,14 @@ void access_check_kind(struct admission *admission);
 void access_check_qos(struct admission *admission);
 /* The job's QOS, else the one that Slurm will give it; NULL if that is not known. */
 const char *access_qos(struct admission *admission);
+
+/* The first runs before identity_settle(), and the second after it. */
+void rules_of_site(struct admission *admission);
+void rules_of_tenant(struct admission *admission);
+/* Does an update change a field that rules alone look at? `policy` may be NULL. */
+bool rules_see_change(const struct tenancy_policy *policy, const struct tenancy_request *change);
+void rules_check_update(struct admission *admission, const struct tenancy_request *before,
+                        const struct tenancy_request *change);
 
 void spec_fill_in(struct admission *admission);
 void spec_check(struct admission *admission);

@@ -43,7 +43,7 @@ const char *admission_say_names(struct admission *admission, const char *const *
     return text ? text : "";
 }
 
-static void check_limits(struct admission *admission)
+void admission_check_limits(struct admission *admission)
 {
     const struct tenancy_tenant *tenant = admission->tenant;
 
@@ -68,12 +68,14 @@ void tenancy_admit(const struct tenancy_policy *policy, const struct tenancy_fac
     admission_init(&admission, policy, facts, request, verdict);
     admission.earlier = earlier;
     spec_fill_in(&admission);
+    rules_of_site(&admission);
     if (identity_settle(&admission)) {
+        rules_of_tenant(&admission);
         if (verdict->exempt)
             tenancy_verdict_detail(verdict, "exempt", &policy->exempt.place,
                                    "the user is exempt from rules and limits.");
         else
-            check_limits(&admission);
+            admission_check_limits(&admission);
         identity_check_association(&admission);
         priority_settle(&admission);
     }

@@ -24,6 +24,7 @@ lib_libcore_la_SOURCES += \
 	lib/admit/priority.c \
 	lib/admit/request.c \
 	lib/admit/request.h \
+	lib/admit/rules.c \
 	lib/admit/runtime.c \
 	lib/admit/size.c \
 	lib/admit/spec.c \

@@ -97,11 +97,11 @@ static void apply(struct tenancy_request *job, const struct tenancy_request *cha
 bool tenancy_update_matters(const struct tenancy_policy *policy,
                             const struct tenancy_request *change)
 {
-    (void)policy;
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         if (is_given(change, &fields[i]))
             return true;
-    return change->core_spec || change->sharing == TENANCY_SHARING_EXCLUSIVE;
+    return change->core_spec || change->sharing == TENANCY_SHARING_EXCLUSIVE ||
+           rules_see_change(policy, change);
 }
 
 /* Whatever the limits are by now, less time or fewer nodes is no harm. */
@@ -203,6 +203,7 @@ static void judge_mix(const struct tenancy_policy *policy, const struct tenancy_
         if (!verdict->exempt)
             check_limits(&admission, bears_on);
     }
+    rules_check_update(&admission, update->job, change);
     admission_finish(&admission);
 }
 

@@ -1,6 +1,7 @@
 /* The top-level keys, and loading from start to end. */
 #include "policy/quantity.h"
 #include "policy/sections.h"
+#include "rules/read.h"
 
 #include <errno.h>
 #include <string.h>
@@ -80,6 +81,8 @@ static const struct tenancy_key policy_keys[] = {
      "What a level of --tenant-priority adds to Slurm's priority; 1000 if left out."},
     {"specs", &specs_type, WHOLE_STRUCT, "Shapes of job, for sbatch --spec=NAME."},
     {"defaults", &limits_type, POLICY(defaults), "Limits that hold where nothing else sets them."},
+    {"rules", &rules_type, POLICY(rules),
+     "The site's rules; they run in order, before the limits."},
     {"tenants", &tenants_type, WHOLE_STRUCT, "The tenants; each is the Slurm account of its name.",
      .required = true},
     {"x-", &anything_type, WHOLE_STRUCT, "Not read: a place for anchors.", .is_prefix = true},

@@ -20,5 +20,6 @@ lib_libcore_la_SOURCES += \
 	lib/yaml/keys.c lib/yaml/keys.h \
 	lib/yaml/syntax.c lib/yaml/syntax.h \
 	lib/yaml/tree.c lib/yaml/tree.h
-stenant_SOURCES += cmd/load.c cmd/load.h cmd/verbs/check.c
+stenant_SOURCES += cmd/load.c cmd/load.h cmd/schema.c cmd/schema.h cmd/verbs/check.c
 include lib/rules/local.mk
+include lib/lint/local.mk

@@ -46,7 +46,8 @@ static const struct tenancy_key member_keys[] = {
      "Limits that win over those of the role."},
     {0},
 };
-static const struct tenancy_type member_type = {TENANCY_RECORD, .keys = member_keys};
+static const struct tenancy_type member_type = {TENANCY_RECORD, .keys = member_keys,
+                                                .name = "member"};
 
 static bool is_plain(const struct tenancy_member *member)
 {

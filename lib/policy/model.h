@@ -151,6 +151,7 @@ struct tenancy_policy {
     struct tenancy_arena arena;
     bool warn_only;
     bool outsiders_allowed;
+    bool has_rules;              /* of the site or of any tenant */
     struct tenancy_names admins; /* users and @groups */
     struct tenancy_names exempt; /* users and @groups */
     const char *contact;         /* NULL if left out */

@@ -41,6 +41,7 @@ static TENANCY_READS(read_projects)
     return good && tenant->project_count == count;
 }
 
-static const struct tenancy_type project_type = {TENANCY_RECORD, .keys = project_keys};
+static const struct tenancy_type project_type = {TENANCY_RECORD, .keys = project_keys,
+                                                 .name = "project"};
 const struct tenancy_type projects_type = {TENANCY_ENTRIES, .read = read_projects,
                                            .item = &project_type};

@@ -86,6 +86,9 @@ extern const struct tenancy_type tenancy_people_type; /* struct tenancy_names: u
 /* const struct tenancy_yaml *, to read by hand before loading ends; a scalar in the schema. */
 extern const struct tenancy_type tenancy_node_type;
 
+/* A whole policy. Only the loader can read one; this is for the schema. */
+extern const struct tenancy_type tenancy_policy_type;
+
 #define TENANCY_READS(function)                                                                    \
     bool function(struct tenancy_reader *reader, const struct tenancy_yaml *node,                  \
                   const struct tenancy_type *type, void *field)

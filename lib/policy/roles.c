@@ -139,7 +139,8 @@ static const struct tenancy_key partition_keys[] = {
      "The roles that may use it, each with limits laid over the partition's; all if left out."},
     {0},
 };
-static const struct tenancy_type partition_type = {TENANCY_RECORD, .keys = partition_keys};
+static const struct tenancy_type partition_type = {TENANCY_RECORD, .keys = partition_keys,
+                                                   .name = "partition"};
 
 static TENANCY_READS(read_partitions)
 {

@@ -4,9 +4,6 @@
 
 #include "policy/reader.h"
 
-/* The whole file. */
-extern const struct tenancy_type tenancy_policy_type;
-
 extern const struct tenancy_type limits_type;    /* struct tenancy_limits */
 extern const struct tenancy_type kinds_type;     /* struct tenancy_number */
 extern const struct tenancy_type kind_type;      /* int: 0 batch, 1 interactive */

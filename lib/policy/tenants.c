@@ -1,6 +1,8 @@
 /* The `tenants`, and the tree of accounts that they make. */
 #include "policy/sections.h"
 
+#include "rules/read.h"
+
 #include <inttypes.h>
 #include <string.h>
 #include <uuid.h>
@@ -121,6 +123,7 @@ static const struct tenancy_key tenant_keys[] = {
     {"limits", &limits_type, TENANT(limits), "Limits for all its members."},
     {"roles", &roles_type, WHOLE_STRUCT, "Limits by role; member and admin need no entry."},
     {"members", &members_type, WHOLE_STRUCT, "Users and \"@groups\", each with a role."},
+    {"rules", &rules_type, TENANT(rules), "Its own rules; they run after the site's."},
     {"partitions", &access_type, WHOLE_STRUCT, "The partitions that it may use; all if left out."},
     {"projects", &projects_type, WHOLE_STRUCT, "Accounts below it, which its jobs are charged to."},
     {0},

@@ -1,2 +1,10 @@
 lib_libcore_la_SOURCES += \
-	lib/rules/rules.h
+	lib/rules/apply.c \
+	lib/rules/change.c \
+	lib/rules/conditions.c \
+	lib/rules/fields.c lib/rules/fields.h \
+	lib/rules/read.c lib/rules/read.h \
+	lib/rules/rule.h \
+	lib/rules/rules.h \
+	lib/rules/template.c
+dist_doc_DATA += docs/from-lua.md

@@ -1,0 +1,12 @@
+/* Warnings about a policy that loads, but may not do what its writer meant. */
+#ifndef TENANCY_LINT_LINT_H
+#define TENANCY_LINT_LINT_H
+
+#include "admit/facts.h"
+#include "policy/notes.h"
+
+/* With `facts`, which may be NULL, also of what the policy names and that cluster lacks. */
+void tenancy_policy_lint(const struct tenancy_policy *policy, const struct tenancy_facts *facts,
+                         struct tenancy_notes *notes);
+
+#endif

@@ -1,0 +1,120 @@
+/* ${NAME} in a rule's messages and values. What is put in is never expanded again. */
+#include "rules/rule.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <strings.h>
+
+static const struct field *find_field(struct tenancy_reader *reader,
+                                      const struct tenancy_place *place, struct span name)
+{
+    for (const struct field *field = job_fields; field < job_fields + JOB_FIELD_COUNT; field++)
+        if (strncasecmp(field->name, name.text, name.length) == 0 && !field->name[name.length] &&
+            !field_takes_argument(field))
+            return field;
+
+    const char *text = tenancy_arena_copy(reader->scratch, name.text, name.length);
+    struct tenancy_words hint =
+        tenancy_suggest(reader, text ? text : "", job_fields, JOB_FIELD_COUNT, sizeof(*job_fields));
+    for (char *at = strchr(hint.text, '\''); at && *at; at++)
+        *at = (char)toupper((unsigned char)*at);
+    tenancy_fault(reader, place, "unknown variable ${%s}%s", tenancy_say_text(text).text,
+                  hint.text);
+    return NULL;
+}
+
+bool template_read(struct tenancy_reader *reader, const struct tenancy_place *place,
+                   const char *text, struct template *template)
+{
+    size_t most = 1;
+    bool good = true;
+
+    for (const char *at = text; (at = strstr(at, "${")); at++)
+        most++;
+    *template =
+        (struct template){.pieces = tenancy_arena_alloc(reader->arena, most, sizeof(struct piece))};
+    for (const char *end = text; template->pieces && end;) {
+        struct piece *piece = &template->pieces[template->count++];
+        const char *start = strstr(text, "${");
+
+        piece->text =
+            tenancy_arena_copy(reader->arena, text, start ? (size_t)(start - text) : strlen(text));
+        end = start ? strchr(start, '}') : NULL;
+        if (start && !end)
+            return tenancy_fault(reader, place, "a ${ has no }");
+        if (end) {
+            piece->field =
+                find_field(reader, place, (struct span){start + 2, (size_t)(end - start - 2)});
+            good &= piece->field != NULL;
+            text = end + 1;
+        }
+    }
+    return good && !reader->arena->failed;
+}
+
+/* A fraction is rounded up. */
+static struct tenancy_words say_number(const struct field *field, uint64_t halves)
+{
+    uint64_t number = halves == TENANCY_UNLIMITED ? halves : amount_boxes(halves, 2);
+    struct tenancy_words words = {"all"};
+
+    if (field->kind == FIELD_MINUTES)
+        return tenancy_say_minutes(number);
+    if (field->kind == FIELD_MIB)
+        return number == TENANCY_UNLIMITED ? words : tenancy_say_mib(number);
+    if (field->kind == FIELD_FLAG)
+        snprintf(words.text, sizeof(words.text), "%s", number ? "true" : "false");
+    else
+        snprintf(words.text, sizeof(words.text), "%" PRIu64, number);
+    return words;
+}
+
+struct tenancy_words field_say(struct view *view, enum field_id id)
+{
+    const struct value *value = view_get(view, id, NULL);
+
+    if (value->halves != TENANCY_UNSET)
+        return say_number(&job_fields[id], value->halves);
+    return tenancy_say_text(value->text ? value->text : "unset");
+}
+
+const char *template_say(const struct template *template, struct view *view)
+{
+    const char *text = template->pieces[0].text;
+
+    for (size_t i = 1; text && i < template->count; i++)
+        text = tenancy_arena_printf(
+            view->arena, "%s%s%s", text,
+            field_say(view, (enum field_id)(template->pieces[i - 1].field - job_fields)).text,
+            template->pieces[i].text);
+    return text ? text : "";
+}
+
+const char *template_fill(const struct template *template, struct view *view,
+                          const struct field *target, const struct field **culprit)
+{
+    const char *text = template->pieces[0].text;
+
+    for (size_t i = 1; text && i < template->count; i++) {
+        const struct field *field = template->pieces[i - 1].field;
+        const struct value *value = view_get(view, (enum field_id)(field - job_fields), NULL);
+        const char *part = value->text;
+        struct tenancy_words number;
+
+        *culprit = field;
+        if (value->halves != TENANCY_UNSET) {
+            number = say_number(field, value->halves);
+            part = number.text;
+        } else if (target->kind != FIELD_TEXT && target != field && part) {
+            /* One name, so that a user's commas and operators add nothing to the rule's. */
+            part = value->count ? value->items[0] : "";
+            if (tenancy_name_trouble(part, TENANCY_PLAIN_NAME))
+                return NULL;
+        }
+        if (!part)
+            return NULL;
+        text = tenancy_arena_printf(view->arena, "%s%s%s", text, part, template->pieces[i].text);
+    }
+    return text ? text : "";
+}

@@ -1,0 +1,164 @@
+#!/usr/bin/env bats
+# Site rules beside limits, updates and job_submit.lua. recipes.bats has the fields.
+
+load common
+
+setup_file() { start_cluster --no-dbd --conf Licenses=matlab:10; }
+
+@test "the site's rules run before the tenant's, and each sees what the last one set" {
+    install_policy <<'END'
+version: 1
+rules:
+  - {set: {comment: site}}
+  - {when: {comment: site, tenant: water}, set: {comment: "${COMMENT}-${ROLE}"}}
+tenants:
+  water:
+    members: {bob: admin}
+    rules: [{when: {account: unset}, set: {comment: "${COMMENT}-${ACCOUNT}"}}]
+  fire: {members: [charlie]}
+END
+    admitted bob
+    job_has "$JOB" Comment site-admin-water
+    admitted bob -A water
+    job_has "$JOB" Comment site-admin
+    admitted charlie
+    job_has "$JOB" Comment site
+    admitted root
+    job_has "$JOB" Comment ''
+}
+
+@test "no rule lifts a limit, and a new account brings its own" {
+    install_policy <<'END'
+version: 1
+rules:
+  - {when: {name: greedy}, set: {gpus: 4, time: 2h}}
+  - {when: {name: moved}, set: {account: fire}}
+tenants:
+  water: {members: [bob], limits: {per_job: {gpus: 2}, max_time: 1h}}
+  fire:
+    members: [bob]
+    limits: {per_job: {gpus: 1}}
+    rules: [{name: hot, when: {time: unset}, refuse: Fire needs a time.}]
+END
+    refused 'asks for 4 GPUs' bob -A water -J greedy
+    says 'a time limit of 2 hours'
+    refused 'tenant fire allows 1' bob -A water -J moved -G2
+    says 'Fire needs a time. (rule hot)'
+}
+
+@test "rules see a spec's size" {
+    install_policy <<'END'
+version: 1
+specs: {train: {cpus: 4, memory: 8G, gpus: 2}}
+rules: [{when: {spec: train, gpus: 2, cpus_per_gpu: 2, memory: 8G}, set: {partition: gpu}}]
+tenants: {water: {members: [bob]}}
+END
+    admitted bob --spec=train
+    job_has "$JOB" Partition gpu
+}
+
+@test "refuse rules hold on scontrol update, and the others do not run there" {
+    install_policy <<'END'
+version: 1
+rules:
+  - {name: gpu, when: {partition: gpu, gpus: 0}, refuse: Needs a GPU.}
+  - {name: matlab, when: {licenses/matlab: ">2"}, refuse: Too many.}
+  - {name: secret, when: {comment: "*secret*"}, refuse: Not that.}
+  - {name: floor, when: {time: "<5m"}, refuse: Too short.}
+  - {name: picking, unless: {exclude: unset}, refuse: No --exclude.}
+  - {name: spare, add: {exclude: n1}}
+  - {name: renamed, when: {name: new}, set: {comment: renamed}}
+tenants: {water: {members: [bob]}}
+END
+    admitted bob -t 10 --comment=old
+    for change in Partition=gpu Licenses=matlab:3 Comment=secret TimeLimit=2 ExcNodeList=n2; do
+        run ! as bob scontrol update JobId="$JOB" "$change"
+    done
+    job_has "$JOB" Partition cpu
+    job_has "$JOB" Licenses '(null)'
+    job_has "$JOB" TimeLimit 00:10:00
+    job_has "$JOB" ExcNodeList n1
+    log_has slurmctld 'Needs a GPU. (rule gpu)'
+
+    # The job breaks the rule "picking" only through the rule after it.
+    as bob scontrol update JobId="$JOB" Name=new Licenses=matlab:2 TimeLimit=6
+    job_has "$JOB" Licenses matlab:2
+    job_has "$JOB" Comment old
+    as root scontrol update JobId="$JOB" Partition=gpu
+}
+
+@test "in warn mode a refusal is a warning, and set still acts" {
+    install_policy <<'END'
+version: 1
+mode: warn
+rules:
+  - {when: {gpus: 0}, refuse: Ask for a GPU.}
+  - {set: {partition: gpu}}
+tenants: {water: {members: [bob]}}
+END
+    warned 'Ask for a GPU.' bob
+    job_has "$JOB" Partition gpu
+}
+
+@test "a user's text stays text in a rule's messages and values" {
+    install_policy <<'END'
+version: 1
+rules:
+  - {when: {name: say}, refuse: "Not ${COMMENT}."}
+  - {when: {name: pick}, set: {partition: "${COMMENT}"}}
+tenants: {water: {members: [bob]}}
+END
+    # shellcheck disable=SC2016 # it must not be expanded
+    refused 'Not %s%n${USER}\x1b[2J\x0a.' bob -J say --comment=$'%s%n${USER}\e[2J\n'
+    refused "'cpu,gpu' is not a plain name" bob -J pick --comment=cpu,gpu
+    admitted bob -J pick --comment=gpu
+    job_has "$JOB" Partition gpu
+}
+
+@test "check --live names what the cluster lacks" {
+    put /tmp/live.yaml <<'END'
+version: 1
+rules: [{when: {gpu_type: v100}, set: {partition: [gpu, gpus]}}]
+tenants:
+  water:
+    members: [bob, nosuchuser, "@water", "@nosuchgroup"]
+    limits: {per_job: {"gpus:a100": 1, "gpus:a10": 1, gres/npu: 1}}
+    partitions: {cpu: {}, bigmem: {}}
+END
+    run -0 as root stenant check --live /tmp/live.yaml
+    says "2:27: warning: the cluster has no GPU type 'v100'" "no GPU type 'a10'" \
+        "no partition 'gpus'; did you mean 'gpu'?" "7:27: warning: the cluster has no partition 'bigmem'" \
+        "no user 'nosuchuser'" "no group 'nosuchgroup'" 'has gres/npu' '7 warnings'
+    run -0 as root stenant check /tmp/live.yaml
+    says '2 warnings'
+}
+
+@test "after job_submit.lua, rules and limits judge what the script left" {
+    put /etc/slurm/job_submit.lua <<'END'
+function slurm_job_submit(job, partitions, uid)
+    if job.name == "banned" then
+        slurm.log_user("Lua says no.")
+        return slurm.ERROR
+    end
+    if job.name == "long" then job.time_limit = 120 end
+    if job.name == "routed" then
+        job.partition = "gpu"
+        job.comment = "lua"
+        slurm.log_user("Lua routed it.")
+    end
+    return slurm.SUCCESS
+end
+function slurm_job_modify(change, job, partitions, uid) return slurm.SUCCESS end
+END
+    cluster conf JobSubmitPlugins=lua,tenancy
+    install_policy <<'END'
+version: 1
+rules: [{when: {partition: gpu}, set: {comment: rule}, warn: A rule saw it.}]
+tenants: {water: {members: [bob], limits: {max_time: 1h}}}
+END
+    refused 'Lua says no.' bob -J banned
+    refused 'a time limit of 2 hours' bob -J long
+    warned 'Lua routed it.' bob -J routed
+    says 'A rule saw it.'
+    job_has "$JOB" Comment rule
+}
