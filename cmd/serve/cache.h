@@ -1,0 +1,22 @@
+/* Answers from Slurm that the service's requests share, so that many callers cost one call. */
+#ifndef STENANT_SERVE_CACHE_H
+#define STENANT_SERVE_CACHE_H
+
+#include "base/words.h"
+
+#include <jansson.h>
+#include <stdbool.h>
+
+/* As tenancy_client_ask(), but in the service an answer under `name` that is at most `max_age`
+ * seconds old will do. The answer is shared between callers: it must not depend on who asks. */
+json_t *cache_ask(const char *name, int max_age,
+                  json_t *(*ask)(const void *question, struct tenancy_words *why),
+                  const void *question, int seconds, struct tenancy_words *why);
+
+/* After a change, so that the next caller sees it. */
+void cache_forget(const char *name);
+
+/* For the service, before it forks. Returns the highest descriptor that it took, or -1. */
+int cache_open(void);
+
+#endif

@@ -1,0 +1,99 @@
+#include "serve/credential.h"
+
+#include "slurm/exported.h"
+#include "slurm/why.h"
+
+#include <munge.h>
+#include <openssl/evp.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+bool credential_seal(struct seal *seal, const char *method, const char *target, const char *body,
+                     size_t body_size)
+{
+    EVP_MD_CTX *context = EVP_MD_CTX_new();
+    unsigned char hash[32];
+    bool done =
+        context && EVP_DigestInit_ex(context, EVP_sha256(), NULL) &&
+        EVP_DigestUpdate(context, method, strlen(method)) && EVP_DigestUpdate(context, " ", 1) &&
+        EVP_DigestUpdate(context, target, strlen(target)) && EVP_DigestUpdate(context, "\n", 1) &&
+        EVP_DigestUpdate(context, body, body_size) && EVP_DigestFinal_ex(context, hash, NULL);
+
+    EVP_MD_CTX_free(context);
+    for (size_t i = 0; done && i < sizeof(hash); i++)
+        snprintf(seal->text + 2 * i, 3, "%02x", hash[i]);
+    return done;
+}
+
+/* For the munged that Slurm uses: AuthInfo has socket=PATH, or is a bare path. */
+static munge_ctx_t new_context(void)
+{
+    munge_ctx_t context = munge_ctx_create();
+    const char *info = slurm_conf.authinfo ? slurm_conf.authinfo : "";
+    const char *path = strstr(info, "socket=");
+    char socket[128];
+
+    path = path ? path + strlen("socket=") : info;
+    snprintf(socket, sizeof(socket), "%.*s", (int)strcspn(path, ","), path);
+    if (context && *socket == '/' && munge_ctx_set(context, MUNGE_OPT_SOCKET, socket)) {
+        munge_ctx_destroy(context);
+        return NULL;
+    }
+    return context;
+}
+
+static const char *say_error(munge_ctx_t context, munge_err_t error)
+{
+    const char *text = munge_ctx_strerror(context);
+
+    return text ? text : munge_strerror(error);
+}
+
+char *credential_make(const struct seal *seal, uid_t service_user, struct tenancy_words *why)
+{
+    munge_ctx_t context = new_context();
+    char *credential = NULL;
+
+    if (!context)
+        return because(why, "out of memory");
+    munge_err_t error = munge_ctx_set(context, MUNGE_OPT_UID_RESTRICTION, service_user);
+    if (!error)
+        error = munge_encode(&credential, context, seal->text, sizeof(seal->text) - 1);
+    if (error)
+        because(why, "munge: %s", say_error(context, error));
+    munge_ctx_destroy(context);
+    return credential;
+}
+
+bool credential_spend(struct query *query, const char *credential, struct seal *seal)
+{
+    munge_ctx_t context = new_context();
+    uid_t uid = (uid_t)-1;
+    uid_t meant_for = (uid_t)-1;
+    void *payload = NULL;
+    int size = 0;
+
+    if (!context)
+        return query_fail(query, API_FAILED, "out of memory");
+    munge_err_t error = munge_decode(credential, context, &payload, &size, &uid, NULL);
+    if (error == EMUNGE_SOCKET || error == EMUNGE_TIMEOUT)
+        query_fail(query, API_UNAVAILABLE, "the service cannot reach its munged");
+    else if (error)
+        query_fail(query, API_UNAUTHORIZED, "the credential is not good: %s",
+                   munge_strerror(error));
+    else if (munge_ctx_get(context, MUNGE_OPT_UID_RESTRICTION, &meant_for) ||
+             meant_for != geteuid())
+        query_fail(query, API_UNAUTHORIZED,
+                   "the credential is not restricted to the service's user");
+    else if (size != (int)sizeof(seal->text) - 1)
+        query_fail(query, API_UNAUTHORIZED, "the credential names no request");
+    else {
+        *seal = (struct seal){0};
+        memcpy(seal->text, payload, (size_t)size);
+        query->user.uid = uid;
+    }
+    free(payload);
+    munge_ctx_destroy(context);
+    return !query->status;
+}

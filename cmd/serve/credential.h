@@ -1,0 +1,28 @@
+/* Who is calling, by munge. A credential names one request, and only the service's user can decode
+ * it: so it serves neither for another request nor for Slurm, and Slurm's do not serve here. */
+#ifndef STENANT_SERVE_CREDENTIAL_H
+#define STENANT_SERVE_CREDENTIAL_H
+
+#include "serve/api.h"
+
+#include "base/words.h"
+
+#include <sys/types.h>
+
+#define CREDENTIAL_SCHEME "Munge "
+
+/* The SHA-256, in hex, of "METHOD TARGET\n" and the body. */
+struct seal {
+    char text[65];
+};
+bool credential_seal(struct seal *seal, const char *method, const char *target, const char *body,
+                     size_t body_size);
+
+/* Text to free, or NULL with the reason. */
+char *credential_make(const struct seal *seal, uid_t service_user, struct tenancy_words *why);
+
+/* Spends a credential, and sets query->user.uid. The seal is still to be held against the request.
+ * False after query_fail(). */
+bool credential_spend(struct query *query, const char *credential, struct seal *seal);
+
+#endif

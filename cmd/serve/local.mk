@@ -1,0 +1,7 @@
+stenant_SOURCES += \
+	cmd/serve/api.h cmd/serve/cache.c cmd/serve/cache.h cmd/serve/call.c cmd/serve/client.c \
+	cmd/serve/client.h cmd/serve/credential.c cmd/serve/credential.h cmd/serve/own_routes.c \
+	cmd/serve/own_routes.h cmd/serve/query.c cmd/serve/routes.c cmd/serve/routes.h \
+	cmd/serve/samples.c cmd/serve/samples.h
+
+include lib/recycle/local.mk

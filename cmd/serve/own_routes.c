@@ -1,0 +1,81 @@
+#include "serve/own_routes.h"
+
+#include "admit/member.h"
+#include "base/words.h"
+#include "render.h"
+#include "serve/samples.h"
+#include "slurm/exported.h"
+
+#include <strings.h>
+
+static json_t *describe_caller(struct query *query)
+{
+    const struct tenancy_user *user = &query->user;
+    json_t *tenants = json_array();
+
+    for (const struct tenancy_member *member = tenancy_member_next(query->policy, user, NULL);
+         member; member = tenancy_member_next(query->policy, user, member->tenant))
+        json_array_append_new(tenants, json_pack("{ss ss}", "name", member->tenant->account.name,
+                                                 "role", member->role->name));
+    return json_pack("{so sI sb so}", "user", render_text(user->name), "uid", (json_int_t)user->uid,
+                     "platform_admin", query->is_platform_admin, "tenants", tenants);
+}
+
+static const struct route caller_route = {
+    .method = "GET",
+    .path = "/caller",
+    .summary = "Who the service takes you for, with your tenants and roles.",
+    .callers = FOR_USERS,
+    .needs = NEEDS_SERVICE,
+    .work = describe_caller,
+};
+ROUTE(caller_route);
+
+static json_t *take_samples(struct query *query, struct samples *samples)
+{
+    const char *cluster = query_text(query, "cluster");
+
+    /* Jobs and nodes of another cluster may have the same numbers and names. */
+    if (strcasecmp(cluster, slurm_conf.cluster_name) != 0)
+        return query_fail(query, API_CONFLICT, "this is the service of cluster %s, not of %s",
+                          slurm_conf.cluster_name, tenancy_say_text(cluster).text);
+    const char *fault = samples_take(samples, query_text(query, "node"),
+                                     json_object_get(query->parameters, "report"), samples_clock());
+    if (fault)
+        return query_fail(query, API_BAD_REQUEST, "the report is refused: %s", fault);
+    return json_pack("{sI}", "interval", (json_int_t)samples_interval(samples));
+}
+
+const struct route samples_route = {
+    .method = "PUT",
+    .path = "/samples/{node}",
+    .summary = "Takes a node's report from stenant watch, and says when to send the next.",
+    .callers = FOR_ROOT,
+    .needs = NEEDS_SERVICE,
+    .parameters = {{"node", PARAMETER_TEXT, "the node's name in Slurm", true},
+                   {"cluster", PARAMETER_TEXT, "the node's ClusterName", true},
+                   {"report", PARAMETER_JSON, "the use of its jobs and GPUs", true}},
+    .take = take_samples,
+};
+ROUTE(samples_route);
+
+static json_t *show_samples(struct query *query)
+{
+    const char *node = query_text(query, "node");
+    json_t *data = samples_of_node(query->samples, node);
+
+    return data ? data
+                : query_fail(query, API_NOT_FOUND, "node %s has sent no samples of late",
+                             tenancy_say_text(node).text);
+}
+
+static const struct route node_samples_route = {
+    .method = "GET",
+    .path = "/samples/{node}",
+    .summary = "A node's latest use, and how old that is.",
+    .callers = FOR_PLATFORM_ADMINS,
+    .needs = NEEDS_SERVICE,
+    .parameters = {{"node", PARAMETER_TEXT, "the node's name in Slurm", true}},
+    .work = show_samples,
+};
+ROUTE(node_samples_route);
