@@ -32,10 +32,11 @@ enum tenancy_volume_type {
     TENANCY_VOLUME_TYPES,
 };
 
-const char *tenancy_volume_type_name(enum tenancy_volume_type type);
+/* Their names, and then NULL. */
+extern const char *const tenancy_volume_types[TENANCY_VOLUME_TYPES + 1];
 
-struct tenancy_source {
-    const char *path; /* HOST:PATH for nfs */
+struct tenancy_path {
+    const char *text; /* HOST:/PATH for the source of nfs */
     /* How many names at its end are to be looked up with the user's rights, not root's: those
      * from the first that the user chose freely. */
     uint32_t user_names;
@@ -44,8 +45,8 @@ struct tenancy_source {
 struct tenancy_mount {
     const char *name;
     enum tenancy_volume_type type;
-    const char *target;
-    struct tenancy_source *sources;
+    struct tenancy_path target;
+    struct tenancy_path *sources;
     size_t source_count;
     const char **options;
     size_t option_count;
@@ -92,5 +93,11 @@ const struct tenancy_plan *tenancy_plan_open(struct tenancy_arena *arena, const 
                                              size_t key_count,
                                              const struct tenancy_plan_holder *holder,
                                              const char **why);
+
+/* Likewise with no look at the signature, for a plan that this node has opened before and has kept
+ * where only root writes. */
+const struct tenancy_plan *tenancy_plan_reopen(struct tenancy_arena *arena, const char *text,
+                                               const struct tenancy_plan_holder *holder,
+                                               const char **why);
 
 #endif

@@ -12,14 +12,10 @@ enum {
     MAX_BODY = TENANCY_MAX_PLAN_BYTES - sizeof(" mac=") - TENANCY_MAC_DIGITS,
 };
 
-const char *tenancy_volume_type_name(enum tenancy_volume_type type)
-{
-    static const char *const names[TENANCY_VOLUME_TYPES] = {
-        [TENANCY_SCRATCH] = "scratch",       [TENANCY_BIND] = "bind", [TENANCY_TMPFS] = "tmpfs",
-        [TENANCY_PROJECTION] = "projection", [TENANCY_NFS] = "nfs",
-    };
-    return names[type];
-}
+const char *const tenancy_volume_types[TENANCY_VOLUME_TYPES + 1] = {
+    [TENANCY_SCRATCH] = "scratch",       [TENANCY_BIND] = "bind", [TENANCY_TMPFS] = "tmpfs",
+    [TENANCY_PROJECTION] = "projection", [TENANCY_NFS] = "nfs",
+};
 
 static void put(struct line *line, char byte)
 {
@@ -60,16 +56,20 @@ static void put_number(struct line *line, const char *name, uint64_t number)
     put_word(line, name, first);
 }
 
+static void put_path(struct line *line, const char *name, const struct tenancy_path *path)
+{
+    put_word(line, name, path->text);
+    if (path->user_names)
+        put_number(line, "user_names", path->user_names);
+}
+
 static void put_mount(struct line *line, const struct tenancy_mount *mount)
 {
     put_word(line, "volume", mount->name);
-    put_word(line, "type", tenancy_volume_type_name(mount->type));
-    put_word(line, "target", mount->target);
-    for (size_t i = 0; i < mount->source_count; i++) {
-        put_word(line, "source", mount->sources[i].path);
-        if (mount->sources[i].user_names)
-            put_number(line, "user_names", mount->sources[i].user_names);
-    }
+    put_word(line, "type", tenancy_volume_types[mount->type]);
+    put_path(line, "target", &mount->target);
+    for (size_t i = 0; i < mount->source_count; i++)
+        put_path(line, "source", &mount->sources[i]);
     for (size_t i = 0; i < mount->option_count; i++)
         put_word(line, "option", mount->options[i]);
     for (size_t i = 0; i < mount->env_count; i++)

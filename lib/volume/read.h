@@ -1,0 +1,20 @@
+/* The policy's keys for volumes. */
+#ifndef TENANCY_VOLUME_READ_H
+#define TENANCY_VOLUME_READ_H
+
+#include "policy/reader.h"
+#include "volume/model.h"
+
+/* Their field is the whole struct tenancy_policy. */
+extern const struct tenancy_type tenancy_volume_roots_type;
+extern const struct tenancy_type tenancy_volume_templates_type;
+
+/* Its field is the whole struct tenancy_tenant, with its group and roles. */
+extern const struct tenancy_type tenancy_volumes_type;
+
+/* Fills in a volume with stand-ins for what only a job knows, to find faults before a user does.
+ * With no `tenant`, the volume stands for its template alone. */
+bool volume_try(struct tenancy_reader *reader, const struct tenancy_volume *volume,
+                const struct tenancy_tenant *tenant);
+
+#endif
