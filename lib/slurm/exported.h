@@ -8,6 +8,13 @@
 /* slurmstepd of 24.11 is sent only some of its fields. */
 extern slurm_conf_t slurm_conf;
 
+/* The plugin that gives each job a mount namespace, such as job_container/tmpfs. */
+#if SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(25, 11, 0)
+#define SLURM_NAMESPACE_PLUGIN (slurm_conf.namespace_plugin)
+#else
+#define SLURM_NAMESPACE_PLUGIN (slurm_conf.job_container_plugin)
+#endif
+
 /* Without `may_fail`, it ends the process when memory runs out. */
 void *slurm_xcalloc(size_t count, size_t size, bool clear, bool may_fail, const char *file,
                     int line, const char *function);

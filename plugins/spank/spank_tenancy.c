@@ -1,5 +1,7 @@
 /* spank_tenancy.so: the hooks, which only dispatch. */
+#include "helper.h"
 #include "options.h"
+#include "step.h"
 
 #include <slurm/slurm.h>
 
@@ -16,6 +18,10 @@ static bool in_client(void)
 
 HOOK(init)
 {
+    if (spank_context() == S_CTX_SLURMD) {
+        helper_start();
+        return 0;
+    }
     if (in_client())
         options_forget_inherited();
     return options_register(spank);
@@ -23,5 +29,30 @@ HOOK(init)
 
 HOOK(init_post_opt)
 {
-    return in_client() ? options_send(spank) : 0;
+    if (in_client())
+        return options_send(spank);
+    step_join(spank);
+    return 0;
+}
+
+HOOK(job_prolog)
+{
+    return helper_prolog(spank, argc, argv);
+}
+
+HOOK(task_init_privileged)
+{
+    step_attach();
+    return 0;
+}
+
+HOOK(task_init)
+{
+    return step_check(spank);
+}
+
+HOOK(job_epilog)
+{
+    helper_epilog(spank);
+    return 0;
 }

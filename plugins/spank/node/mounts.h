@@ -1,0 +1,13 @@
+/* Puts a plan's volumes in their places. */
+#ifndef NODE_MOUNTS_H
+#define NODE_MOUNTS_H
+
+#include "job.h"
+
+/* In the caller's namespace, which must be the job's own. */
+bool mounts_make(const struct job *job, const struct tenancy_plan *plan);
+
+/* In a new namespace, which is then bound to the job's state. */
+bool mounts_make_apart(const struct job *job, const struct tenancy_plan *plan);
+
+#endif
