@@ -2,6 +2,7 @@
 #include "policy/quantity.h"
 #include "policy/sections.h"
 #include "rules/read.h"
+#include "volume/read.h"
 
 #include <errno.h>
 #include <string.h>
@@ -83,6 +84,10 @@ static const struct tenancy_key policy_keys[] = {
     {"defaults", &limits_type, POLICY(defaults), "Limits that hold where nothing else sets them."},
     {"rules", &rules_type, POLICY(rules),
      "The site's rules; they run in order, before the limits."},
+    {"volume_roots", &tenancy_volume_roots_type, WHOLE_STRUCT,
+     "Directories that hold the sources of templates made outside this file."},
+    {"volume_templates", &tenancy_volume_templates_type, WHOLE_STRUCT,
+     "Kinds of storage, from which tenants make volumes."},
     {"tenants", &tenants_type, WHOLE_STRUCT, "The tenants; each is the Slurm account of its name.",
      .required = true},
     {"x-", &anything_type, WHOLE_STRUCT, "Not read: a place for anchors.", .is_prefix = true},

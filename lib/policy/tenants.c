@@ -2,6 +2,7 @@
 #include "policy/sections.h"
 
 #include "rules/read.h"
+#include "volume/read.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -126,6 +127,7 @@ static const struct tenancy_key tenant_keys[] = {
     {"rules", &rules_type, TENANT(rules), "Its own rules; they run after the site's."},
     {"partitions", &access_type, WHOLE_STRUCT, "The partitions that it may use; all if left out."},
     {"projects", &projects_type, WHOLE_STRUCT, "Accounts below it, which its jobs are charged to."},
+    {"volumes", &tenancy_volumes_type, WHOLE_STRUCT, "Storage, for sbatch --volume=NAME."},
     {0},
 };
 
