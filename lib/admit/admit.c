@@ -2,6 +2,7 @@
 
 #include "admit/admission.h"
 #include "admit/member.h"
+#include "volume/resolve.h"
 
 enum {
     MAX_NAMES_SAID = 12,
@@ -78,6 +79,7 @@ void tenancy_admit(const struct tenancy_policy *policy, const struct tenancy_fac
             admission_check_limits(&admission);
         identity_check_association(&admission);
         priority_settle(&admission);
+        tenancy_volumes_resolve(facts, verdict);
     }
     admission_finish(&admission);
 }
