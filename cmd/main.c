@@ -131,6 +131,7 @@ static enum exit_status run_verb(const struct verb *verb, int argc, char **argv)
     struct call call = {.verb = verb, .policy_path = default_policy_path()};
     struct option options[VERB_MAX_OPTIONS + 4] = {0};
 
+    call.installed_policy_path = call.policy_path;
     list_options(verb, options);
     for (int found; (found = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
         char letter[] = {'-', (char)optopt, '\0'};
