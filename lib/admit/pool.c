@@ -205,9 +205,8 @@ static uint64_t ask_room(const struct tenancy_shape *shape, const struct demand 
 
     if (!ask_is_gpu(ask))
         return room;
-    uint64_t cpus_each = amount_max(
-        demand->cpus_per_gpu,
-        demand->overcommit ? 0 : amount_times(demand->tasks_per_gpu, demand->cpus_per_task));
+    uint64_t cpus_each = amount_max(demand->cpus_per_gpu,
+                                    amount_times(demand->tasks_per_gpu, demand->cpus_per_task));
     if (cpus_each)
         room = amount_min(room, cpu_room(shape, demand) / cpus_each);
     if (demand->memory_is_consumed && demand->memory == MEMORY_PER_GPU)
@@ -225,7 +224,7 @@ static uint64_t task_room(const struct tenancy_shape *shape, const struct demand
         return 0;
     if (demand->tasks_per_node)
         tasks = amount_min(tasks, demand->tasks_per_node);
-    if (demand->tasks_per_socket)
+    if (demand->tasks_per_socket && !demand->overcommit)
         tasks = amount_min(tasks, amount_times(demand->tasks_per_socket, shape->sockets));
     for (size_t i = 0; i < demand->asks->count; i++) {
         const struct tenancy_ask *ask = &demand->asks->items[i];

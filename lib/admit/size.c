@@ -80,6 +80,17 @@ static bool nodes_are_known(struct admission *admission, const struct trial *tri
     return true;
 }
 
+static void refuse_untyped(struct admission *admission, const struct ceiling *ceiling)
+{
+    const struct tenancy_amount *amount = ceiling->amount;
+
+    tenancy_verdict_refuse(admission->verdict, ceiling_rule(ceiling), &amount->place,
+                           "%s, so this job must keep to one type and name it, as in "
+                           "--gres=%s:%s:1.",
+                           ceiling_say(ceiling, true, &admission->verdict->arena),
+                           amount->resource.gres, amount->resource.type);
+}
+
 static void refuse_excess(struct admission *admission, struct fit *fit,
                           const struct ceiling *ceiling, uint64_t nodes, const char *advice)
 {
@@ -117,12 +128,8 @@ static bool refuse_on(struct admission *admission, struct trial *trial, bool few
                 continue;
             if (fit_exceeds(fit, ceiling, nodes))
                 refuse_excess(admission, fit, ceiling, nodes, fewest ? NULL : advice);
-            else if (fit_evades(fit, ceiling))
-                tenancy_verdict_refuse(
-                    admission->verdict, ceiling_rule(ceiling), &ceiling->amount->place,
-                    "this job must name its type, as in --gres=%s:%s:1, since %s.",
-                    ceiling->amount->resource.gres, ceiling->amount->resource.type,
-                    ceiling_say(ceiling, true, &admission->verdict->arena));
+            else if (!refused && fit_evades(fit, ceiling))
+                refuse_untyped(admission, ceiling);
             else
                 continue;
             refused = true;

@@ -59,15 +59,21 @@ static bool comes_with_the_node(const struct demand *demand,
     return !slices || first_ask(demand, resource);
 }
 
-/* How much of one type an ask for any type could get. */
-static uint64_t of_one_type(struct pool *pool, const struct tenancy_ask *ask,
-                            const struct tenancy_resource *resource, uint64_t nodes)
+/* How much of one type could be among the `count` that an ask for any type gets. */
+static uint64_t of_one_type(struct pool *pool, const struct demand *demand,
+                            const struct tenancy_ask *ask, const struct tenancy_resource *resource,
+                            uint64_t nodes, uint64_t count)
 {
     uint64_t each = ask->per[TENANCY_PER_NODE] ? ask->per[TENANCY_PER_NODE] : TENANCY_HUGE;
+    uint64_t others = demand->min_nodes;
 
-    for (size_t i = 0; i < pool->count; i++)
-        pool->stocks[i].unit = amount_min(each, shape_has(pool->stocks[i].set->shape, resource));
-    return pool_top(pool, nodes);
+    for (size_t i = 0; i < pool->count; i++) {
+        struct stock *stock = &pool->stocks[i];
+        stock->unit = amount_min(each, shape_has(stock->set->shape, resource));
+        others -= amount_min(others, stock->unit ? stock->nodes : 0);
+    }
+    /* Each node that it must have beyond those of this type gives at least one of another. */
+    return amount_min(count - amount_min(count, others), pool_top(pool, nodes));
 }
 
 static uint64_t most_gres(struct pool *pool, const struct demand *demand,
@@ -82,7 +88,7 @@ static uint64_t most_gres(struct pool *pool, const struct demand *demand,
         uint64_t sockets = ask->per[TENANCY_PER_SOCKET] ? most_sockets(pool, demand, nodes) : 1;
         uint64_t count = demand_ask(demand, ask, nodes, sockets);
         if (resource->type && !ask->type)
-            count = amount_min(count, of_one_type(pool, ask, resource, nodes));
+            count = of_one_type(pool, demand, ask, resource, nodes, count);
         total = amount_plus(total, count);
     }
     return total;
@@ -288,5 +294,11 @@ const char *worst_case_advice(const struct demand *demand, const struct tenancy_
     }
     if (ask && ask->per[TENANCY_PER_SOCKET] && !ask->per[TENANCY_PER_NODE])
         return " For an exact count, use --gpus-per-node in place of --gpus-per-socket.";
+    if (ask && resource->type && !ask->type)
+        return " Name a type, as in --gres=gpu:TYPE:COUNT, or ask for fewer nodes.";
+    if (resource->kind == TENANCY_CPUS && !demand->cpus_for_memory &&
+        demand->min_cpus_per_node >
+            amount_times(demand->cpus_per_task, amount_max(demand->tasks_per_node, 1)))
+        return " Lower --mincpus.";
     return "";
 }
