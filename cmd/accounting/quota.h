@@ -1,0 +1,17 @@
+/* Which of Slurm's settings a quota or a per_user limit becomes. */
+#ifndef STENANT_ACCOUNTING_QUOTA_H
+#define STENANT_ACCOUNTING_QUOTA_H
+
+#include "admit/limits.h"
+
+#include <jansson.h>
+
+/* Each adds to `settings`, as in tree.h; `unlimited` gives null. */
+void quota_settings(json_t *settings, const struct tenancy_amounts *quota);
+void per_user_settings(json_t *settings, const struct tenancy_layers *layers);
+
+/* The GRES that a policy needs in AccountingStorageTRES, as an array of names such as
+ * "gres/gpu:a100". Needs no Slurm. */
+json_t *accounting_needed_tres(const struct tenancy_policy *policy);
+
+#endif

@@ -1,0 +1,117 @@
+#include "accounting/session.h"
+
+#include "accounting/intent.h"
+#include "load.h"
+#include "slurm/client.h"
+#include "slurm/exported.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+bool session_open(struct session *session, const char *command, const char *reason)
+{
+    struct tenancy_words why;
+
+    session->notes = must(json_object());
+    if (command && !(session->origin = event_origin(command, reason)))
+        return false;
+    if (!tenancy_client_start(&why))
+        return fail("%s", why.text);
+    session->cluster = slurm_conf.cluster_name; /* which Slurm has put in lower case */
+    session->store = store_open(slurm_conf.state_save_location, command ? STORE_WRITE : STORE_READ);
+    return session->store != NULL;
+}
+
+enum exit_status session_load_policy(struct session *session, const struct call *call)
+{
+    tenancy_policy_free(session->loaded);
+    session->loaded = NULL;
+    enum exit_status status = load_policy(call, &session->loaded);
+    session->policy = session->loaded;
+    return status;
+}
+
+bool session_read(struct session *session)
+{
+    if (!session->dbd.connection && !dbd_open(&session->dbd))
+        return false;
+    tree_free(session->tree);
+    session->tree = tree_read(&session->dbd);
+    if (!session->tree || (session->origin && !intents_settle(session)))
+        return false;
+
+    json_auto_t *rows = store_query(session->store, "SELECT key, record FROM applied", NULL);
+    json_decref(session->applied);
+    session->applied = must(json_object());
+    EACH_ITEM (row, rows) {
+        put(session->applied, text_at(row, "key"), json_incref(json_object_get(row, "record")));
+    }
+    return rows != NULL;
+}
+
+enum exit_status session_start(struct session *session, const struct call *call,
+                               const char *command, const char *reason)
+{
+    if (!session_open(session, command, reason))
+        return trouble("%s", failure());
+    enum exit_status status = session_load_policy(session, call);
+    if (status == EXIT_YES && !session_read(session))
+        return trouble("%s", failure());
+    return status;
+}
+
+void session_note(struct session *session, const char *format, ...)
+{
+    va_list arguments;
+    char *text = NULL;
+
+    va_start(arguments, format);
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    for (char *letter = must(length < 0 ? NULL : text); *letter; letter++)
+        if (iscntrl((unsigned char)*letter))
+            *letter = '?';
+    put(session->notes, text, say("%s", text));
+    free(text);
+}
+
+json_t *session_notes(const struct session *session)
+{
+    json_t *notes = must(json_array());
+
+    EACH_PAIR (text, note, session->notes) {
+        append(notes, json_incref(note));
+    }
+    return notes;
+}
+
+void session_print_notes(const struct session *session)
+{
+    fflush(stdout);
+    EACH_PAIR (text, note, session->notes) {
+        fprintf(stderr, "stenant: note: %s\n", text);
+    }
+}
+
+enum exit_status session_close(struct session *session, enum exit_status status)
+{
+    dbd_close(&session->dbd);
+    if (session->store && session->origin) {
+        if (!events_log(session->store))
+            status = trouble("%s", failure());
+        store_unlock(session->store);
+        /* Without a policy there is no telling which hook they are for, so events wait. */
+        if (session->policy && !events_deliver(session->store, session->policy->on_change)) {
+            trouble("%s", failure());
+            status = status == EXIT_YES ? EXIT_NO : status;
+        }
+    }
+    store_close(session->store);
+    tree_free(session->tree);
+    tenancy_policy_free(session->loaded);
+    json_decref(session->origin);
+    json_decref(session->applied);
+    json_decref(session->notes);
+    *session = (struct session){0};
+    return status;
+}

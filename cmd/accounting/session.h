@@ -1,0 +1,48 @@
+/* What a verb needs to compare or change Slurm's accounting. False comes with failure(). */
+#ifndef STENANT_ACCOUNTING_SESSION_H
+#define STENANT_ACCOUNTING_SESSION_H
+
+#include "accounting/tree.h"
+#include "base/words.h"
+#include "policy/model.h"
+#include "store/events.h"
+#include "verb.h"
+
+/* Start with a zeroed one. */
+struct session {
+    const char *cluster; /* slurm.conf's ClusterName */
+    struct store *store;
+    json_t *origin; /* NULL: it only reads */
+    const struct tenancy_policy *policy;
+    struct tenancy_policy *loaded; /* the policy, if it is ours to free */
+    struct dbd dbd;
+    struct tree *tree;
+    json_t *applied; /* the books' record of each association, by key: see plan.h */
+    json_t *notes;   /* lines for the administrator, which change nothing */
+};
+
+/* Opens the books. With a `command` they are locked for writing, and `reason` must be one. */
+bool session_open(struct session *session, const char *command, const char *reason);
+
+/* As load_policy(). It comes after the lock, so that whoever waited applies the latest policy. */
+enum exit_status session_load_policy(struct session *session, const struct call *call);
+
+/* Reads Slurm's accounting and the books' record of it. A writer first books what an interrupted
+ * one got done. Call it again to see changes. */
+bool session_read(struct session *session);
+
+/* All three, for a verb. Anything but EXIT_YES has been explained on standard error. */
+enum exit_status session_start(struct session *session, const struct call *call,
+                               const char *command, const char *reason);
+
+/* The same note twice is kept once. */
+void session_note(struct session *session, const char *format, ...) PRINTF_LIKE(2, 3);
+/* The notes as an array, for JSON; or on standard error. */
+json_t *session_notes(const struct session *session);
+void session_print_notes(const struct session *session);
+
+/* Sends new events to syslog, unlocks, runs on_change and frees everything. Returns `status`, or
+ * worse if one of these fails. */
+enum exit_status session_close(struct session *session, enum exit_status status);
+
+#endif

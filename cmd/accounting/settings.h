@@ -1,0 +1,28 @@
+/* An association's settings, between the text of tree.h and Slurm's records. */
+#ifndef STENANT_ACCOUNTING_SETTINGS_H
+#define STENANT_ACCOUNTING_SETTINGS_H
+
+#include "accounting/tree.h"
+#include "slurm/dbd.h"
+
+#define SETTING_BUDGET "GrpTRESMins:billing"
+#define SETTING_QOS_PREFIX "QOS:"
+
+json_t *settings_from_slurm(const struct tree *tree, const slurmdb_assoc_rec_t *record);
+
+/* Fills in a record fresh from slurmdb_init_assoc_rec(); null clears a limit. Parent and
+ * Description are not handled. Its text is in `arena`, but its qos_list is the caller's to destroy.
+ */
+void settings_to_slurm(const struct tree *tree, json_t *settings, struct tenancy_arena *arena,
+                       slurmdb_assoc_rec_t *record);
+
+/* The resource in a name such as GrpTRES:cpu; NULL if there is none. */
+const char *setting_tres(const char *name);
+
+/* What a setting is once it is cleared. NULL: absent. */
+const char *setting_default(const char *name);
+
+/* Parses Slurm's "1=4,2=16000" or "cpu=4,mem=16G" into an object of numbers; memory in MiB. */
+json_t *tres_parse(const char *text);
+
+#endif

@@ -1,0 +1,25 @@
+/* Jobs: from slurmdbd into the books, and summed. False comes with failure(). */
+#ifndef STENANT_ACCOUNTING_USAGE_H
+#define STENANT_ACCOUNTING_USAGE_H
+
+#include "accounting/session.h"
+#include "accounting/terms.h"
+
+/* Brings the books up to `now`. `needs` maps each account to the time from which its jobs matter;
+ * `clusters` has their names as its keys. */
+bool usage_copy(struct session *session, json_t *needs, json_t *clusters, time_t now);
+
+/* Every account's jobs between two times, which should be at most a day apart. */
+bool usage_copy_all(struct session *session, json_t *clusters, time_t start, time_t end);
+
+/* In seconds of the billing unit. */
+struct usage {
+    int64_t used;     /* a job that spans periods is charged to each for its part */
+    int64_t reserved; /* the rest of running jobs' time limits */
+    int64_t credited;
+};
+
+bool usage_sum(struct store *store, const char *account, struct period period, time_t now,
+               struct usage *usage);
+
+#endif

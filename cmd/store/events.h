@@ -1,0 +1,42 @@
+/* The audit trail: each event goes to the books, then to syslog, then to on_change. */
+#ifndef STENANT_STORE_EVENTS_H
+#define STENANT_STORE_EVENTS_H
+
+#include "store/store.h"
+
+enum {
+    EVENT_MAX_REASON = 1000, /* bytes */
+};
+
+/* Who is running `command` now, through sudo too, and why. NULL for a missing, blank or overlong
+ * reason. */
+json_t *event_origin(const char *command, const char *reason);
+
+struct event_subject {
+    const char *cluster, *tenant, *account, *user; /* any may be NULL */
+};
+
+/* `name` is NOUN.VERB, such as member.add. Takes over `summary` (one line; see say()) and `details`
+ * (an object, or NULL). */
+json_t *event_new(const char *name, struct event_subject subject, json_t *summary, json_t *details);
+
+/* Call it in the transaction that makes the change. With `for_hook` false, on_change will not get
+ * the event: for one that it has had through hook_run(). */
+bool event_record(struct store *store, const json_t *origin, const json_t *event, bool for_hook);
+
+/* What on_change gets for an event that is not recorded yet. */
+json_t *event_for_hook(const json_t *origin, const json_t *event);
+
+/* Sends recorded events to syslog. Call it after the commit, under the lock. */
+bool events_log(struct store *store);
+
+/* Gives each event that on_change has not had to `program`, oldest first; with NULL they are
+ * dropped. Call it without the lock, so that the program may run stenant. False if one failed: it
+ * is kept for the next time. */
+bool events_deliver(struct store *store, const char *program);
+
+/* Oldest first. `filter` may have tenant, account, user, actor and event (a name, or its noun), the
+ * times since and until, and last (a count). */
+json_t *events_find(struct store *store, const json_t *filter);
+
+#endif

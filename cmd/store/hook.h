@@ -1,0 +1,18 @@
+/* Runs on_change for one event. */
+#ifndef STENANT_STORE_HOOK_H
+#define STENANT_STORE_HOOK_H
+
+#include "store/failure.h"
+
+#include <jansson.h>
+
+enum {
+    HOOK_SECONDS = 60,
+};
+
+/* Runs `program`, with no shell and no arguments, with the event as one line on standard input and
+ * its output on our standard error. True if it exits with 0 in time; else it and its children are
+ * ended. */
+bool hook_run(const char *program, const json_t *event, int seconds);
+
+#endif

@@ -1,0 +1,197 @@
+#include "allocation/charge.h"
+
+#include "admit/limits.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum {
+    DEFAULT_BOOST = 10,
+};
+
+const struct tenancy_names *tenancy_allocation_partitions(const struct tenancy_account *account)
+{
+    if (!account || !account->allocation)
+        return NULL;
+    const struct tenancy_allocation_type *type = account->allocation->type;
+    if (tenancy_account_is_high(account) && type->high_priority.partitions.place.line)
+        return &type->high_priority.partitions;
+    return type->partitions.place.line ? &type->partitions : NULL;
+}
+
+const struct tenancy_names *tenancy_allocation_qos(const struct tenancy_account *account)
+{
+    if (!account || !account->allocation || !account->allocation->type->qos.place.line)
+        return NULL;
+    return &account->allocation->type->qos;
+}
+
+uint64_t tenancy_allocation_boost(const struct tenancy_account *account)
+{
+    if (!account || !tenancy_account_is_high(account))
+        return 0;
+    const struct tenancy_number *boost = &account->allocation->type->high_priority.boost;
+    return boost->place.line ? boost->value : DEFAULT_BOOST;
+}
+
+struct tenancy_words tenancy_say_tres(const struct tenancy_resource *resource)
+{
+    static const char *const plain[] = {
+        [TENANCY_CPUS] = "cpu", [TENANCY_MEMORY_MIB] = "mem", [TENANCY_NODES] = "node"};
+    struct tenancy_words words = {""};
+
+    if (resource->kind == TENANCY_GRES)
+        snprintf(words.text, sizeof(words.text), "gres/%s%s%s", resource->gres,
+                 resource->type ? ":" : "", resource->type ? resource->type : "");
+    else if (resource->kind < COUNT_OF(plain))
+        snprintf(words.text, sizeof(words.text), "%s", plain[resource->kind]);
+    return words;
+}
+
+/* A weight such as 0.25G is per that much of the resource; memory is counted in M. */
+static double weight_of(const char *weights, const struct tenancy_resource *resource)
+{
+    static const char units[] = "KMGTP";
+    struct tenancy_words name = tenancy_say_tres(resource);
+    size_t length = strlen(name.text);
+
+    for (const char *item = weights; *item; item += strcspn(item, ",")) {
+        item += strspn(item, ", \"");
+        if (strncasecmp(item, name.text, length) != 0 || item[length] != '=')
+            continue;
+        char *end = NULL;
+        double weight = strtod(item + length + 1, &end);
+        const char *unit = *end ? strchr(units, toupper((unsigned char)*end)) : NULL;
+        const char *first = resource->kind == TENANCY_MEMORY_MIB ? units + 2 : units;
+        for (const char *step = first; unit && step <= unit; step++)
+            weight /= 1024;
+        return weight;
+    }
+    return 0;
+}
+
+uint64_t tenancy_billing_seconds(const char *weights, bool largest_only,
+                                 const struct tenancy_amounts *least, uint64_t minutes)
+{
+    double billing = 0;
+
+    if (!weights || !*weights)
+        weights = "cpu=1";
+    for (size_t i = 0; i < least->count; i++) {
+        double part = (double)least->items[i].value * weight_of(weights, &least->items[i].resource);
+        if (!largest_only)
+            billing += part;
+        else if (part > billing)
+            billing = part;
+    }
+    if (!(billing >= 1)) /* Slurm drops the fraction */
+        return 0;
+    uint64_t whole = billing < (double)TENANCY_HUGE ? (uint64_t)billing : TENANCY_HUGE;
+    return amount_times(whole, amount_times(minutes, 60));
+}
+
+static void check_listed(struct tenancy_verdict *verdict, const struct tenancy_names *allowed,
+                         int (*compare)(const char *, const char *), const char *what,
+                         const char *name)
+{
+    char list[256] = "none";
+    size_t length = 0;
+
+    if (!allowed || !name)
+        return;
+    for (size_t i = 0; i < allowed->count; i++)
+        if (compare(allowed->items[i], name) == 0)
+            return;
+    for (size_t i = 0; i < allowed->count && length < sizeof(list); i++)
+        length += (size_t)snprintf(list + length, sizeof(list) - length, "%s%s", i ? ", " : "",
+                                   allowed->items[i]);
+    tenancy_verdict_refuse(verdict, "allocation_types", &allowed->place,
+                           "%s %s is not open to account %s (%s%s), which may use: %s.", what,
+                           tenancy_say_text(name).text, verdict->account->name,
+                           tenancy_allocation_kinds[verdict->account->allocation->kind],
+                           tenancy_account_is_high(verdict->account) ? ", high priority" : "",
+                           list);
+}
+
+void tenancy_allocation_check_partition(struct tenancy_verdict *verdict, const char *partition)
+{
+    check_listed(verdict, tenancy_allocation_partitions(verdict->account), strcmp, "partition",
+                 partition);
+}
+
+void tenancy_allocation_check_qos(struct tenancy_verdict *verdict, const char *qos)
+{
+    check_listed(verdict, tenancy_allocation_qos(verdict->account), strcasecmp, "QOS", qos);
+}
+
+void tenancy_allocation_check_cluster(struct tenancy_verdict *verdict,
+                                      const struct tenancy_policy *policy, const char *cluster)
+{
+    const struct tenancy_account *account = verdict->account;
+
+    if (tenancy_account_on_cluster(policy, account, cluster))
+        return;
+    if (!account) {
+        tenancy_verdict_refuse(verdict, "clusters", &tenancy_cluster_find(policy, cluster)->place,
+                               "cluster %s is for one tenant alone.", cluster);
+        return;
+    }
+    const char *other = NULL;
+    for (size_t i = 0; i < policy->cluster_count && !other; i++)
+        if (tenancy_account_on_cluster(policy, account, policy->clusters[i].name))
+            other = policy->clusters[i].name;
+    tenancy_verdict_refuse(verdict, "clusters", &account->place,
+                           "account %s is not on cluster %s%s%s.", account->name, cluster,
+                           other ? "; use cluster " : "", other ? other : "");
+}
+
+static void refuse_cost(struct tenancy_verdict *verdict, const struct tenancy_balances *balances,
+                        const struct tenancy_balance *balance, uint64_t cost)
+{
+    const struct tenancy_allocation *allocation = verdict->account->allocation;
+    const struct tenancy_balance *whole = tenancy_balance_of(balances, allocation->project->name);
+    bool can_borrow = whole && (uint64_t)whole->left >= cost;
+    bool endless = cost >= TENANCY_HUGE;
+
+    tenancy_verdict_refuse(
+        verdict, "allocation", &allocation->place,
+        "this job %s%s; account %s has %s left until %s. %s%s.",
+        endless ? "has no time limit" : "could cost ",
+        endless ? "" : tenancy_say_su((int64_t)cost + TENANCY_SU_SECONDS / 100 - 1).text,
+        verdict->account->name, tenancy_say_su(balance->left).text, balance->last_day,
+        can_borrow      ? "At standard priority it fits: use --account="
+        : balance->left ? "Ask for less, or for a shorter --time"
+                        : "Its allocation is spent",
+        can_borrow ? allocation->project->name : "");
+}
+
+void tenancy_allocation_check_balance(struct tenancy_verdict *verdict,
+                                      const struct tenancy_balances *balances, uint64_t cost)
+{
+    const struct tenancy_account *account = verdict->account;
+
+    if (!account || !tenancy_account_metered(account))
+        return;
+    const struct tenancy_place *place = &account->allocation->place;
+    const struct tenancy_balance *balance = tenancy_balance_of(balances, account->name);
+    if (!balance)
+        tenancy_verdict_detail(verdict, "allocation", place,
+                               "the balance of account %s is not known here.", account->name);
+    else if (balance->state == TENANCY_EXPIRED)
+        tenancy_verdict_refuse(verdict, "allocation", place,
+                               "the grant of project %s has expired: its last day was %s.",
+                               account->name, balance->last_day);
+    else if (balance->state == TENANCY_NOT_STARTED)
+        tenancy_verdict_refuse(verdict, "allocation", place,
+                               "the grant of project %s starts on %s.", account->name,
+                               balance->first_day);
+    else if (cost > (uint64_t)balance->left)
+        refuse_cost(verdict, balances, balance, cost);
+    else if (verdict->trace)
+        tenancy_verdict_detail(
+            verdict, "allocation", place, "it could cost %s of the %s left in account %s.",
+            tenancy_say_su((int64_t)cost).text, tenancy_say_su(balance->left).text, account->name);
+}

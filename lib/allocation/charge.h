@@ -1,0 +1,37 @@
+/* What an allocation means for a job at submission. Pure, like all of admission. Each function does
+ * nothing for a NULL account or one without an allocation. */
+#ifndef TENANCY_ALLOCATION_CHARGE_H
+#define TENANCY_ALLOCATION_CHARGE_H
+
+#include "admit/verdict.h"
+#include "allocation/allocation.h"
+#include "allocation/balances.h"
+
+/* What the account's type allows. NULL: all. */
+const struct tenancy_names *tenancy_allocation_partitions(const struct tenancy_account *account);
+const struct tenancy_names *tenancy_allocation_qos(const struct tenancy_account *account);
+
+/* Levels of priority to add, past max_priority: 0 but for a NAME-hi. */
+uint64_t tenancy_allocation_boost(const struct tenancy_account *account);
+
+/* Slurm's name for it: "mem", "gres/gpu:a100". Empty for jobs and members. */
+struct tenancy_words tenancy_say_tres(const struct tenancy_resource *resource);
+
+/* What Slurm bills for holding `least` for `minutes`, in seconds of its billing unit. A GPU type
+ * counts only where it has an amount of its own, beside the untyped one. `weights` is a partition's
+ * TRESBillingWeights, or NULL; `largest_only` is PriorityFlags=MAX_TRES. */
+uint64_t tenancy_billing_seconds(const char *weights, bool largest_only,
+                                 const struct tenancy_amounts *least, uint64_t minutes);
+
+/* Each refuses on behalf of verdict->account. Pass one partition or QOS at a time. */
+void tenancy_allocation_check_partition(struct tenancy_verdict *verdict, const char *partition);
+void tenancy_allocation_check_qos(struct tenancy_verdict *verdict, const char *qos);
+/* This one also for an outsider, on a cluster that has an owner. `cluster` may be NULL. */
+void tenancy_allocation_check_cluster(struct tenancy_verdict *verdict,
+                                      const struct tenancy_policy *policy, const char *cluster);
+/* `cost` is the least of tenancy_billing_seconds() over the job's partitions. `balances` may be
+ * NULL; Slurm then holds what cannot be paid for. */
+void tenancy_allocation_check_balance(struct tenancy_verdict *verdict,
+                                      const struct tenancy_balances *balances, uint64_t cost);
+
+#endif
