@@ -1,4 +1,5 @@
 /* The top-level keys, and loading from start to end. */
+#include "allocation/read.h"
 #include "policy/quantity.h"
 #include "policy/sections.h"
 #include "rules/read.h"
@@ -88,6 +89,14 @@ static const struct tenancy_key policy_keys[] = {
      "Directories that hold the sources of templates made outside this file."},
     {"volume_templates", &tenancy_volume_templates_type, WHOLE_STRUCT,
      "Kinds of storage, from which tenants make volumes."},
+    {"timezone", &tenancy_timezone_type, POLICY(timezone),
+     "The zone of days, months and quarters; the controller's if left out."},
+    {"on_change", &tenancy_command_type, POLICY(on_change),
+     "A program that gets each audited event as JSON on standard input."},
+    {"allocation_types", &tenancy_allocation_types_type, WHOLE_STRUCT,
+     "What coop, grant and condo projects may use."},
+    {"clusters", &tenancy_clusters_type, WHOLE_STRUCT,
+     "The clusters that share this policy and one slurmdbd."},
     {"tenants", &tenants_type, WHOLE_STRUCT, "The tenants; each is the Slurm account of its name.",
      .required = true},
     {"x-", &anything_type, WHOLE_STRUCT, "Not read: a place for anchors.", .is_prefix = true},
@@ -161,6 +170,7 @@ static void read_policy(struct tenancy_reader *reader, const struct tenancy_sour
     if (!tenancy_yaml_find(&all, "exempt"))
         exempt_root(reader, &all);
     tenancy_read(reader, &all, &tenancy_policy_type, reader->policy);
+    tenancy_allocations_finish(reader);
     index_people(reader);
 }
 

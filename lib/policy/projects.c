@@ -1,4 +1,5 @@
 /* A tenant's `projects`. */
+#include "allocation/read.h"
 #include "policy/sections.h"
 
 #define PROJECT(field) FIELD(struct tenancy_account, field)
@@ -10,6 +11,15 @@ static const struct tenancy_key project_keys[] = {
     {"default", &tenancy_flag_type, PROJECT(is_default), "Takes the jobs that name no project."},
     {"quota", &quota_type, PROJECT(quota), "The most that its jobs may hold together."},
     {"fairshare", &fairshare_type, PROJECT(fairshare), "Its shares within the tenant."},
+    {"allocation", &tenancy_allocation_kind_type, WHOLE_STRUCT, "How it is paid for."},
+    {"su_per_quarter", &tenancy_allocation_su_type, WHOLE_STRUCT,
+     "A coop's service units for each quarter."},
+    {"su", &tenancy_allocation_su_type, WHOLE_STRUCT, "A grant's service units."},
+    {"starts", &tenancy_allocation_starts_type, WHOLE_STRUCT,
+     "A grant's first day; the day that it is applied if left out."},
+    {"lasts", &tenancy_allocation_lasts_type, WHOLE_STRUCT,
+     "How long this grant lasts, in place of its type's term."},
+    {"cluster", &tenancy_allocation_cluster_type, WHOLE_STRUCT, "The one cluster that it is on."},
     {0},
 };
 

@@ -1,4 +1,5 @@
 /* The `tenants`, and the tree of accounts that they make. */
+#include "allocation/read.h"
 #include "policy/sections.h"
 
 #include "rules/read.h"
@@ -126,6 +127,8 @@ static const struct tenancy_key tenant_keys[] = {
     {"members", &members_type, WHOLE_STRUCT, "Users and \"@groups\", each with a role."},
     {"rules", &rules_type, TENANT(rules), "Its own rules; they run after the site's."},
     {"partitions", &access_type, WHOLE_STRUCT, "The partitions that it may use; all if left out."},
+    {"clusters", &tenancy_cluster_names_type, TENANT(clusters),
+     "Its clusters; if left out, those that it owns, else all shared ones."},
     {"projects", &projects_type, WHOLE_STRUCT, "Accounts below it, which its jobs are charged to."},
     {"volumes", &tenancy_volumes_type, WHOLE_STRUCT, "Storage, for sbatch --volume=NAME."},
     {0},
