@@ -183,7 +183,7 @@ static json_t *describe_partition(const struct survey *survey, const partition_i
                                  job_default(conf->job_defaults_list, type, 0));
     }
     /* clang-format off */
-    return json_pack("{ss sb so sI sb so so* sI so so so so sI sI ss sb so}",
+    return json_pack("{ss sb so sI sb so so* sI so so so so sI sI ss sb so so}",
         "name", partition->name,
         "default", (partition->flags & PART_FLAG_DEFAULT) != 0,
         "sets", sets,
@@ -200,6 +200,7 @@ static json_t *describe_partition(const struct survey *survey, const partition_i
         "default_mib_per_gpu", per_gpu[1],
         "grain", describe_grain(conf, select),
         "memory_is_consumed", (select & CR_MEMORY) != 0,
+        "qos", optional_text(partition->qos_char),
         "billing_weights", optional_text(partition->billing_weights_str));
     /* clang-format on */
 }
@@ -228,13 +229,14 @@ static json_t *describe(struct survey *survey)
         }
     }
     /* clang-format off */
-    return json_pack("{si so ss sb sb sb sO sO so}",
+    return json_pack("{si so ss sb sb sb sb sO sO so}",
         "version", TENANCY_DESCRIPTION_VERSION,
         "cluster", optional_text(conf->cluster_name),
         "grain", describe_grain(conf, conf->select_type_param),
         "one_task_per_core", (conf->select_type_param & CR_ONE_TASK_PER_CORE) != 0,
         "memory_is_consumed", (conf->select_type_param & CR_MEMORY) != 0,
         "prolog_at_alloc", prolog_at_alloc(conf),
+        "bill_largest_only", (conf->priority_flags & PRIORITY_FLAGS_MAX_TRES) != 0,
         "shapes", survey->shapes,
         "nodes", survey->node_list,
         "partitions", partitions);

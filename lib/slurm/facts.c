@@ -159,6 +159,7 @@ static void read_partition(struct build *build, const json_t *object,
         .memory_is_consumed = flag_of(object, "memory_is_consumed"),
         .hidden_nodes = number_of(object, "hidden_nodes", 0),
         .billing_weights = text_of(build, object, "billing_weights"),
+        .qos = text_of(build, object, "qos"),
     };
     struct tenancy_node_set *sets = room_for(build, list, sizeof(*sets), &partition->set_count);
     partition->sets = sets;
@@ -179,6 +180,7 @@ static void read_cluster(struct build *build, const json_t *description)
     facts->one_task_per_core = flag_of(description, "one_task_per_core");
     facts->memory_is_consumed = flag_of(description, "memory_is_consumed");
     facts->prolog_at_alloc = flag_of(description, "prolog_at_alloc");
+    facts->bill_largest_only = flag_of(description, "bill_largest_only");
 
     build->shapes = room_for(build, shapes, sizeof(*build->shapes), &build->shape_count);
     for (size_t i = 0; i < build->shape_count; i++)

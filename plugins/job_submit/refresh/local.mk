@@ -1,5 +1,6 @@
 job_submit_sources += \
 	lib/slurm/daemon.c lib/slurm/daemon.h \
+	plugins/job_submit/refresh/balances.c \
 	plugins/job_submit/refresh/facts.c \
 	plugins/job_submit/refresh/names.c \
 	plugins/job_submit/refresh/policy.c \

@@ -46,7 +46,7 @@ json_t *status_time(time_t time)
 static bool write_status(void)
 {
     /* clang-format off */
-    json_t *status = json_pack("{si ss si so so sb so so so so}",
+    json_t *status = json_pack("{si ss si so so sb so so so so so}",
         "version", STATUS_VERSION,
         "release", PACKAGE_VERSION,
         "pid", (int)getpid(),
@@ -56,6 +56,7 @@ static bool write_status(void)
         "policy", policy_status(&state),
         "facts", facts_status(&state),
         "names", names_status(&state),
+        "balances", balances_status(&state),
         "volume_trouble", status_text(state.next.key_trouble.text));
     /* clang-format on */
     bool written = store_write(STATUS_FILE, write_json, status);
@@ -86,6 +87,7 @@ static void take_turn(void)
     policy_turn(&state);
     names_turn(&state);
     facts_turn(&state);
+    balances_turn(&state);
     if (now_ms() >= key_at || state.changed) {
         read_key();
         key_at = now_ms() + KEY_MS;
@@ -147,6 +149,7 @@ void refresh_start(void)
         policy_start(&state);
         names_start(&state);
         facts_start(&state);
+        balances_turn(&state);
         read_key();
         state.changed = !snapshot_publish(&state.next);
     }

@@ -1,4 +1,5 @@
 #include "snapshot.h"
+#include "admit/member.h"
 #include "slurm/directory.h"
 #include "visitors.h"
 
@@ -14,7 +15,8 @@ struct record {
     struct snapshot snapshot;
     atomic_size_t readers;
     struct ingredients held;
-    struct tenancy_facts facts; /* a view of the shared ones, with the key's trouble */
+    struct tenancy_facts
+        facts; /* a view of the shared ones, with the balances and the key's trouble */
     struct record *next;
 };
 
@@ -62,6 +64,7 @@ static void hold(struct ingredients *holder, const struct ingredients *ingredien
     shared_set(&holder->policy, ingredients->policy);
     shared_set(&holder->facts, ingredients->facts);
     shared_set(&holder->directory, ingredients->directory);
+    shared_set(&holder->balances, ingredients->balances);
     *holder = *ingredients;
 }
 
@@ -78,6 +81,7 @@ bool snapshot_publish(const struct ingredients *ingredients)
     if (ingredients->facts) {
         record->facts = *(const struct tenancy_facts *)ingredients->facts->data;
         record->facts.volume_trouble = has_key ? NULL : record->held.key_trouble.text;
+        record->facts.balances = shared_data(ingredients->balances);
         record->snapshot.facts = &record->facts;
     }
     if (!ingredients->policy)
@@ -136,10 +140,14 @@ bool snapshot_user(const struct snapshot *snapshot, uint32_t uid, uint32_t gid,
     user->gid = gid;
     if (!directory || !snapshot->policy)
         return uid == 0;
+    const struct tenancy_policy *policy = snapshot->policy;
     bool known =
-        listed && (tenancy_directory_complete(directory) || !snapshot->policy->groups.count);
-    if (!known && uid != 0)
+        uid == 0 || (listed && (tenancy_directory_complete(directory) || !policy->groups.count));
+    if (!known)
         known = visitors_complete(directory, arena, user) && !held->groups_unasked;
     /* Slurm has checked the job's gid against the credential of its sender. */
-    return tenancy_directory_add_gid(directory, gid, arena, user) && (known || uid == 0);
+    if (!tenancy_directory_add_gid(directory, gid, arena, user))
+        return false;
+    /* While the name service is down, earlier answers that make someone a member still hold. */
+    return known || (user->name && tenancy_member_next(policy, user, NULL));
 }

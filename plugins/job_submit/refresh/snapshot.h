@@ -4,7 +4,7 @@
 
 #include "refresh.h"
 
-/* Something that several snapshots may share: a policy, facts or a directory. */
+/* Something that several snapshots may share: a policy, facts, a directory or balances. */
 struct shared {
     void *data;
     void (*destroy)(void *data);
@@ -27,6 +27,7 @@ struct ingredients {
     struct shared *policy;
     struct shared *facts;
     struct shared *directory;
+    struct shared *balances;
     bool groups_unasked; /* the name service has yet to speak of one of the policy's groups */
     struct tenancy_signing_key key;
     struct tenancy_key_trouble key_trouble; /* empty: the key is good */

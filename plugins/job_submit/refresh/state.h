@@ -64,6 +64,13 @@ struct names_state {
     time_t loaded;
 };
 
+struct balances_state {
+    uint64_t signature;
+    int64_t look_at;
+    int64_t retry_at;
+    struct tenancy_words trouble;
+};
+
 struct state {
     struct ingredients next; /* of the next snapshot */
     bool changed;            /* they differ from the current one's */
@@ -72,6 +79,7 @@ struct state {
     struct policy_state policy;
     struct facts_state facts;
     struct names_state names;
+    struct balances_state balances;
 };
 
 void policy_start(struct state *state);
@@ -85,6 +93,9 @@ json_t *facts_status(const struct state *state);
 void names_start(struct state *state);
 void names_turn(struct state *state);
 json_t *names_status(const struct state *state);
+
+void balances_turn(struct state *state);
+json_t *balances_status(const struct state *state);
 
 /* For the status: null for NULL, "" and 0. */
 json_t *status_text(const char *text);

@@ -1,5 +1,6 @@
 #include "store.h"
 #include "slurm/exported.h"
+#include "watch.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -40,6 +41,13 @@ static struct path path_of(const char *name, const char *suffix)
 FILE *store_open(const char *name)
 {
     return fopen(path_of(name, "").text, "re");
+}
+
+uint64_t store_signature(const char *name)
+{
+    struct path path = path_of(name, "");
+
+    return access(path.text, F_OK) != 0 && errno == ENOENT ? 0 : file_signature(path.text, 0);
 }
 
 void store_remove(const char *name)

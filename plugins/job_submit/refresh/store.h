@@ -9,6 +9,9 @@
 
 void store_start(const char *state_save_location);
 
+/* Changes whenever the file does; 0 if there is none. */
+uint64_t store_signature(const char *name);
+
 /* NULL if there is none. */
 FILE *store_open(const char *name);
 json_t *store_read_json(const char *name);
