@@ -1,0 +1,9 @@
+lib_libcore_la_SOURCES += \
+	lib/options/request.c \
+	lib/options/submission.c lib/options/submission.h \
+	lib/options/table.c lib/options/table.h \
+	lib/options/words.c \
+	lib/public.c
+include_HEADERS += lib/tenancy.h
+include cmd/judge/local.mk
+include cmd/replay/local.mk

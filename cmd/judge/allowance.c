@@ -1,0 +1,271 @@
+#include "judge/allowance.h"
+
+#include "admit/limits.h"
+#include "admit/member.h"
+#include "allocation/allocation.h"
+#include "allocation/balances.h"
+#include "render.h"
+
+enum limit_form {
+    NUMBER,
+    FLAG,
+    KINDS,
+    NAMES,
+    AMOUNTS,
+};
+
+static const struct limit_key {
+    const char *name;
+    enum limit_form form;
+    size_t offset;
+    const char *unit;
+} limit_keys[] = {
+    {"per_job", AMOUNTS, LIMIT_KEY(per_job), NULL},
+    {"max_time", NUMBER, LIMIT_KEY(max_minutes), "minutes"},
+    {"default_time", NUMBER, LIMIT_KEY(default_minutes), "minutes"},
+    {"max_priority", NUMBER, LIMIT_KEY(max_priority), NULL},
+    {"default_priority", NUMBER, LIMIT_KEY(default_priority), NULL},
+    {"kinds", KINDS, LIMIT_KEY(kinds), NULL},
+    {"qos", NAMES, LIMIT_KEY(qos), NULL},
+    {"specs", NAMES, LIMIT_KEY(specs), NULL},
+    {"require_spec", FLAG, LIMIT_KEY(require_spec), NULL},
+};
+
+json_t *list_kinds(uint64_t kinds)
+{
+    return json_pack("[s* s*]", kinds & TENANCY_BATCH ? "batch" : NULL,
+                     kinds & TENANCY_INTERACTIVE ? "interactive" : NULL);
+}
+
+static json_t *list_names(const char *const *names, size_t count)
+{
+    json_t *list = json_array();
+
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(list, render_text(names[i]));
+    return list;
+}
+
+static const char *unit_of(const struct tenancy_resource *resource)
+{
+    return resource->kind == TENANCY_MEMORY_MIB ? "MiB" : NULL;
+}
+
+static json_t *limit_row(const struct tenancy_layers *layers, const struct limit_key *key,
+                         const struct tenancy_resource *resource, enum tenancy_level level,
+                         json_t *value)
+{
+    /* clang-format off */
+    return json_pack("{ss so so so ss? so}",
+        "key", key->name,
+        "resource", resource ? render_text(tenancy_say_resource(resource).text) : json_null(),
+        "partition", render_text(layers->access ? layers->access->partition : NULL),
+        "value", value,
+        "unit", resource ? unit_of(resource) : key->unit,
+        "set_by", render_text(tenancy_say_level(layers, level).text));
+    /* clang-format on */
+}
+
+/* NULL if no layer sets it. */
+static json_t *limit_value(const struct tenancy_layers *layers, const struct limit_key *key,
+                           enum tenancy_level *level)
+{
+    if (key->form == NAMES) {
+        const struct tenancy_names *names = tenancy_layers_names(layers, key->offset, level);
+        return names ? list_names(names->items, names->count) : NULL;
+    }
+    const struct tenancy_number *number = tenancy_layers_number(layers, key->offset, level);
+    if (!number)
+        return NULL;
+    if (key->form == KINDS)
+        return list_kinds(number->value);
+    return key->form == FLAG ? json_boolean(number->value) : render_amount(number->value);
+}
+
+static void add_limits(json_t *rows, const struct tenancy_layers *layers)
+{
+    for (const struct limit_key *key = limit_keys; key < limit_keys + COUNT_OF(limit_keys); key++) {
+        struct tenancy_cursor cursor = {0};
+
+        if (key->form != AMOUNTS) {
+            json_t *value = limit_value(layers, key, &cursor.level);
+            if (value)
+                json_array_append_new(rows, limit_row(layers, key, NULL, cursor.level, value));
+            continue;
+        }
+        for (const struct tenancy_amount *amount;
+             (amount = tenancy_layers_next(layers, key->offset, &cursor));)
+            json_array_append_new(rows, limit_row(layers, key, &amount->resource, cursor.level,
+                                                  render_amount(amount->value)));
+    }
+}
+
+static void add_quota(json_t *rows, const struct setting *setting, const char *account, bool own,
+                      const struct tenancy_amount *amount)
+{
+    uint64_t used = tenancy_standing_used(&setting->standing, account, own, &amount->resource);
+    uint64_t left = amount->value - amount_min(used, amount->value);
+
+    if (amount->resource.kind == TENANCY_MEMBERS || amount->value == TENANCY_UNLIMITED)
+        return;
+    /* clang-format off */
+    json_array_append_new(rows, json_pack("{ss ss so so so so ss?}",
+        "account", account,
+        "shared_by", own ? "you" : "all",
+        "resource", render_text(tenancy_say_resource(&amount->resource).text),
+        "limit", render_amount(amount->value),
+        "used", render_amount(used),
+        "left", render_amount(used == TENANCY_UNSET ? used : left),
+        "unit", unit_of(&amount->resource)));
+    /* clang-format on */
+}
+
+static json_t *su(int64_t seconds)
+{
+    int64_t hundredths = seconds / (TENANCY_SU_SECONDS / 100);
+
+    return json_real((double)hundredths / 100);
+}
+
+static json_t *describe_account(const struct setting *setting,
+                                const struct tenancy_account *account)
+{
+    const struct tenancy_allocation *allocation = account->allocation;
+    const struct tenancy_balance *balance = tenancy_balance_of(setting->balances, account->name);
+
+    /* clang-format off */
+    return json_pack("{ss so sb ss? ss? so so so so ss? so}",
+        "name", account->name,
+        "title", render_text(account->title),
+        "default", account == tenancy_account_default(account->tenant, &setting->user),
+        "allocation", allocation ? tenancy_allocation_kinds[allocation->kind] : NULL,
+        "state", balance ? tenancy_balance_states[balance->state] : NULL,
+        "granted_su", balance ? su(balance->granted) : json_null(),
+        "used_su", balance ? su(balance->used) : json_null(),
+        "reserved_su", balance ? su(balance->reserved) : json_null(),
+        "left_su", balance ? su(balance->left) : json_null(),
+        "last_day", balance ? balance->last_day : NULL,
+        "as_of", balance ? json_integer(setting->balances->as_of) : json_null());
+    /* clang-format on */
+}
+
+static bool is_let_in(const struct setting *setting, const struct tenancy_account *account)
+{
+    const struct tenancy_accounting *accounting = setting->user.accounting;
+
+    return accounting && accounting->association(accounting->context, account->name, NULL) ==
+                             TENANCY_ASSOCIATION_EXISTS;
+}
+
+const struct tenancy_role *role_in(const struct setting *setting,
+                                   const struct tenancy_tenant *tenant)
+{
+    const struct tenancy_member *member =
+        tenancy_member_find(setting->policy, tenant, &setting->user);
+
+    if (!query_shows(setting->query, &setting->user, tenant))
+        return NULL;
+    if (member || !tenant->guest)
+        return member ? member->role : NULL;
+    bool guest = is_let_in(setting, &tenant->account);
+    for (size_t i = 0; i < tenant->project_count; i++)
+        guest = guest || is_let_in(setting, &tenant->projects[i]);
+    return guest ? tenant->guest : NULL;
+}
+
+static void add_account(json_t *accounts, json_t *quotas, const struct setting *setting,
+                        const struct tenancy_layers *layers, const struct tenancy_account *account)
+{
+    const char *cluster = setting->facts ? setting->facts->cluster : NULL;
+    struct tenancy_cursor cursor = {0};
+
+    if (!tenancy_account_on_cluster(setting->policy, account, cluster) ||
+        !(layers->member ? tenancy_account_open_to(account, &setting->user)
+                         : is_let_in(setting, account)))
+        return;
+    json_array_append_new(accounts, describe_account(setting, account));
+    for (size_t i = 0; account != &account->tenant->account && i < account->quota.count; i++)
+        add_quota(quotas, setting, account->name, false, &account->quota.items[i]);
+    for (const struct tenancy_amount *amount;
+         (amount = tenancy_layers_next(layers, LIMIT_KEY(per_user), &cursor));)
+        add_quota(quotas, setting, account->name, true, amount);
+}
+
+static json_t *describe_tenant(const struct setting *setting, const struct tenancy_tenant *tenant,
+                               const struct tenancy_role *role)
+{
+    json_t *limits = json_array();
+    json_t *accounts = json_array();
+    json_t *quotas = json_array();
+    json_t *partitions = tenant->partitions_place.line ? json_array() : json_null();
+    struct tenancy_layers layers;
+
+    tenancy_layers_of_user(&layers, setting->policy, tenant, role,
+                           tenancy_member_find(setting->policy, tenant, &setting->user));
+    add_limits(limits, &layers);
+    for (size_t i = 0; i < tenant->account.quota.count; i++)
+        add_quota(quotas, setting, tenant->account.name, false, &tenant->account.quota.items[i]);
+    if (!tenant->project_count || !layers.member)
+        add_account(accounts, quotas, setting, &layers, &tenant->account);
+    for (size_t i = 0; i < tenant->project_count; i++) {
+        const struct tenancy_allocation *allocation = tenant->projects[i].allocation;
+        add_account(accounts, quotas, setting, &layers, &tenant->projects[i]);
+        if (allocation && allocation->high)
+            add_account(accounts, quotas, setting, &layers, allocation->high);
+    }
+    for (size_t i = 0; i < tenant->partition_count; i++) {
+        if (!tenancy_layers_of_partition(&layers, tenant, role, tenant->partitions[i].partition))
+            continue;
+        json_array_append_new(partitions, render_text(tenant->partitions[i].partition));
+        add_limits(limits, &layers);
+    }
+    return json_pack("{ss so so sb so so so so}", "name", tenant->account.name, "title",
+                     render_text(tenant->account.title), "role", render_text(role->name),
+                     "suspended", tenant->suspended, "accounts", accounts, "partitions", partitions,
+                     "limits", limits, "quotas", quotas);
+}
+
+static bool lacks_usage(const json_t *tenants)
+{
+    for (size_t i = 0; i < json_array_size(tenants); i++) {
+        const json_t *quotas = json_object_get(json_array_get(tenants, i), "quotas");
+        for (size_t j = 0; j < json_array_size(quotas); j++)
+            if (json_is_null(json_object_get(json_array_get(quotas, j), "used")))
+                return true;
+    }
+    return false;
+}
+
+json_t *describe_allowance(struct setting *setting)
+{
+    const struct tenancy_policy *policy = setting->policy;
+    const struct tenancy_user *user = &setting->user;
+    json_t *tenants = json_array();
+    json_t *outside = json_null();
+
+    setting_add_cluster(setting);
+    for (size_t i = 0; i < policy->tenant_count; i++) {
+        const struct tenancy_role *role = role_in(setting, &policy->tenants[i]);
+        if (role)
+            json_array_append_new(tenants, describe_tenant(setting, &policy->tenants[i], role));
+    }
+    if (user->accounting && lacks_usage(tenants))
+        setting_note(
+            setting,
+            "some use is not known: Slurm's accounting does not count it, or keeps it private.");
+    if (policy->outsiders_allowed) {
+        struct tenancy_layers layers;
+        tenancy_layers_of_user(&layers, policy, NULL, NULL, NULL);
+        outside = json_array();
+        add_limits(outside, &layers);
+    }
+    /* clang-format off */
+    return json_pack("{ss sb sb so so so}",
+        "mode", policy->warn_only ? "warn" : "enforce",
+        "exempt", tenancy_user_listed(user, &policy->exempt),
+        "administrator", user->uid == 0 || tenancy_user_listed(user, &policy->admins),
+        "tenants", tenants,
+        "outsider_limits", outside,
+        "contact", render_text(policy->contact));
+    /* clang-format on */
+}

@@ -1,0 +1,142 @@
+#include "judge/explanation.h"
+
+#include "admit/member.h"
+#include "judge/job.h"
+#include "options/submission.h"
+#include "render.h"
+
+static const char *const tones[] = {
+    [TENANCY_REFUSAL] = "refusal", [TENANCY_WARNING] = "warning", [TENANCY_DETAIL] = "detail"};
+
+static json_t *list_messages(const struct tenancy_verdict *verdict)
+{
+    json_t *list = json_array();
+
+    for (const struct tenancy_message *said = verdict->messages; said; said = said->next) {
+        bool placed = said->place.line;
+        json_array_append_new(
+            list, json_pack("{ss so so so so}", "kind", tones[said->tone], "rule",
+                            render_text(said->rule), "message", render_text(said->text), "file",
+                            render_text(placed ? said->place.file : NULL), "line",
+                            render_amount(placed ? said->place.line : TENANCY_UNSET)));
+    }
+    return list;
+}
+
+static json_t *describe(const struct tenancy_request *asked, const struct tenancy_verdict *verdict)
+{
+    json_t *job = json_object();
+    json_t *changes = json_array();
+    struct tenancy_words before;
+    struct tenancy_words after;
+
+    for (const struct job_field *field = job_fields; field < job_fields + job_field_count;
+         field++) {
+        json_object_set_new(job, field->name, job_value(&verdict->job, field));
+        if (verdict->admitted && job_field_differs(asked, &verdict->job, field))
+            json_array_append_new(changes,
+                                  json_pack("{ss so so}", "field", field->name, "from",
+                                            render_text(job_say(asked, field, &before)), "to",
+                                            render_text(job_say(&verdict->job, field, &after))));
+    }
+    /* clang-format off */
+    return json_pack("{sb so so so so so so so so so}",
+        "admitted", verdict->admitted,
+        "tenant", render_text(verdict->account ? verdict->account->tenant->account.name : NULL),
+        "account", render_text(verdict->job.account),
+        "role", render_text(verdict->role ? verdict->role->name : NULL),
+        "spec", render_text(verdict->spec ? verdict->spec->name : NULL),
+        "priority", render_amount(verdict->priority),
+        "messages", list_messages(verdict),
+        "changes", changes,
+        "volumes", job_volumes(verdict),
+        "job", job);
+    /* clang-format on */
+}
+
+/* Ends with NULL. */
+static const char **texts_of(struct query *query, const char *name)
+{
+    const json_t *list = json_object_get(query->parameters, name);
+    const char **texts =
+        tenancy_arena_alloc(&query->arena, json_array_size(list) + 1, sizeof(char *));
+
+    for (size_t i = 0; texts && i < json_array_size(list); i++)
+        texts[i] = json_string_value(json_array_get(list, i));
+    return texts;
+}
+
+/* A verdict may speak of any of the user's tenants, or of one in which they are a guest. */
+static bool may_be_shown(const struct setting *setting, const struct tenancy_submission *submission)
+{
+    const struct tenancy_user *user = &setting->user;
+    bool shown = true;
+
+    for (const struct tenancy_member *member = tenancy_member_next(setting->policy, user, NULL);
+         member; member = tenancy_member_next(setting->policy, user, member->tenant))
+        shown = shown && query_shows(setting->query, user, member->tenant);
+    for (size_t i = 0; i < submission->judged; i++) {
+        const struct tenancy_account *account = submission->verdicts[i].account;
+        shown = shown && (!account || query_shows(setting->query, user, account->tenant));
+    }
+    return shown;
+}
+
+static bool add_facts(struct setting *setting)
+{
+    const json_t *description = json_object_get(setting->query->parameters, "facts");
+    struct tenancy_words why;
+
+    if (!description) {
+        setting_add_cluster(setting);
+        if (!setting->facts)
+            setting_note(setting,
+                         "the job is judged by what it says; on real nodes it may hold more.");
+        return true;
+    }
+    setting_note(setting, "with --facts, Slurm's accounting is not asked.");
+    setting->facts = tenancy_facts_from(description, &why);
+    if (!setting->facts)
+        query_fail(setting->query, API_BAD_REQUEST, "%s", why.text);
+    return setting->facts;
+}
+
+static json_t *judge(struct setting *setting, struct tenancy_submission *submission)
+{
+    struct query *query = setting->query;
+    struct tenancy_command command = {.words = texts_of(query, "options"),
+                                      .script = query_text(query, "script"),
+                                      .environment = texts_of(query, "environment"),
+                                      .workdir = query_text(query, "workdir"),
+                                      .submit_host = query_text(query, "host"),
+                                      .user = &setting->user};
+
+    if (!command.words || !command.environment)
+        return NULL;
+    const char *fault = tenancy_submission_read(submission, &command);
+    if (fault)
+        return query_fail(query, API_BAD_REQUEST, "%s", fault);
+    if (!add_facts(setting) ||
+        !tenancy_submission_judge(submission, setting->policy, setting->facts, true))
+        return NULL;
+    if (!may_be_shown(setting, submission))
+        return query_fail(query, API_FORBIDDEN,
+                          "this verdict concerns a tenant that you do not administer");
+
+    json_t *components = json_array();
+    for (size_t i = 0; i < submission->judged; i++)
+        json_array_append_new(components,
+                              describe(&submission->requests[i], &submission->verdicts[i]));
+    return json_pack("{sb sb sb so}", "admitted", submission->admitted, "cluster_known",
+                     setting->facts != NULL, "heterogeneous", submission->count > 1, "components",
+                     components);
+}
+
+json_t *explain_job(struct setting *setting)
+{
+    struct tenancy_submission submission = {0};
+    json_t *data = judge(setting, &submission);
+
+    tenancy_submission_clear(&submission);
+    return data;
+}

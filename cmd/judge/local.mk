@@ -1,0 +1,9 @@
+stenant_SOURCES += \
+	cmd/judge/allowance.c cmd/judge/allowance.h \
+	cmd/judge/cases.c cmd/judge/cases.h \
+	cmd/judge/explanation.c cmd/judge/explanation.h \
+	cmd/judge/job.c cmd/judge/job.h \
+	cmd/judge/setting.c cmd/judge/setting.h \
+	cmd/judge/text_file.c cmd/judge/text_file.h \
+	cmd/verbs/explain.c cmd/verbs/me.c cmd/verbs/specs.c cmd/verbs/test.c \
+	lib/slurm/lists.h lib/slurm/standing.c lib/slurm/standing.h

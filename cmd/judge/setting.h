@@ -1,0 +1,39 @@
+/* All that a verdict for one user depends on, gathered as the plugin has it where that can be done.
+ */
+#ifndef STENANT_JUDGE_SETTING_H
+#define STENANT_JUDGE_SETTING_H
+
+#include "serve/api.h"
+#include "slurm/standing.h"
+
+/* clang-format off */
+#define USER_OPTION {"user", "USER", "for this user, and not for you"}
+#define USER_PARAMETER {"user", PARAMETER_TEXT, "for this user, and not for the caller", false}
+#define FACTS_OPTION {"facts", "FILE", "the cluster is as in this copy of the plugin's facts.json"}
+/* clang-format on */
+
+struct setting {
+    struct query *query;
+    const struct tenancy_policy *policy;
+    struct tenancy_user user;
+    struct tenancy_facts *facts; /* NULL: not to be had */
+    struct tenancy_standing standing;
+    struct tenancy_balances *balances; /* NULL: likewise */
+    json_t *notes;                     /* sentences on what could not be found out */
+};
+
+/* Runs `work` for the user whom the query names. */
+json_t *setting_run(struct query *query, json_t *(*work)(struct setting *setting));
+
+/* Adds what can be had of the facts, the user's standing and the balances. */
+void setting_add_cluster(struct setting *setting);
+
+void setting_note(struct setting *setting, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* For the verbs. `*description` stays NULL without --facts. */
+enum exit_status read_facts_option(const struct call *call, json_t **description);
+void print_remarks(const json_t *data);
+/* NULL if it is not a string. */
+const char *text_in(const json_t *object, const char *key);
+
+#endif

@@ -1,0 +1,63 @@
+/* A past job, from either source, and what is done with it. */
+#ifndef STENANT_REPLAY_PAST_H
+#define STENANT_REPLAY_PAST_H
+
+#include "admit/request.h"
+#include "verb.h"
+
+#include <time.h>
+
+/* Named after sacct's columns. */
+enum past_field {
+    PAST_JOB_ID,
+    PAST_USER,
+    PAST_ACCOUNT,
+    PAST_PARTITION,
+    PAST_TIME_LIMIT,
+    PAST_REQ_TRES,
+    PAST_ALLOC_TRES,
+    PAST_QOS,
+    PAST_GROUP,
+    PAST_JOB_NAME,
+    PAST_COMMENT,
+    PAST_ADMIN_COMMENT,
+    PAST_SUBMIT_LINE,
+    PAST_WORK_DIR,
+    PAST_CONSTRAINTS,
+    PAST_RESERVATION,
+    PAST_WCKEY,
+    PAST_FIELDS,
+};
+
+/* Each as sacct prints it; NULL: empty, or not known. */
+struct past_job {
+    const char *fields[PAST_FIELDS];
+};
+
+/* What admission is told of a past job, but for its user. */
+struct past_request {
+    struct tenancy_request request;
+    bool account_typed; /* its command line shows --account */
+    bool kind_known;
+    uint64_t component; /* of a heterogeneous job */
+};
+
+/* Returns NULL, or why the job cannot be judged. */
+const char *past_request_from(const struct past_job *job, struct tenancy_arena *arena,
+                              struct past_request *past);
+
+struct replay;
+
+/* False: out of memory. */
+bool replay_job(struct replay *replay, const struct past_job *job);
+/* `reason` must last; `example` says which job or line. */
+bool replay_skip(struct replay *replay, const char *reason, const char *example);
+void replay_note(struct replay *replay, const char *format, ...) PRINTF_LIKE(2, 3);
+/* How far the source has been read, from 0 to 1; below 0: not known. */
+void replay_progress(struct replay *replay, double done);
+
+/* The sources. `path` may be "-". */
+enum exit_status replay_sacct_file(struct replay *replay, const char *path);
+enum exit_status replay_slurmdbd(struct replay *replay, time_t since, time_t until);
+
+#endif

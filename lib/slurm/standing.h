@@ -1,0 +1,25 @@
+/* One user's standing in Slurm's accounting, as slurmctld has it in memory: what the plugin goes
+ * by, and what any user may ask for. */
+#ifndef TENANCY_SLURM_STANDING_H
+#define TENANCY_SLURM_STANDING_H
+
+#include "slurm/client.h"
+
+struct tenancy_standing {
+    struct tenancy_accounting accounting;
+    json_t *data;
+};
+
+/* False, with the reason, if it cannot be had. With no slurmdbd it succeeds, and knows nothing. */
+bool tenancy_standing_open(struct tenancy_standing *standing, const struct tenancy_user *user,
+                           struct tenancy_words *why);
+/* A zeroed one may be closed, and asked. */
+void tenancy_standing_close(struct tenancy_standing *standing);
+
+/* How much of a resource the jobs in an account hold now: the user's own, or everybody's.
+ * TENANCY_UNSET if Slurm does not count it, or keeps it private. */
+struct tenancy_resource;
+uint64_t tenancy_standing_used(const struct tenancy_standing *standing, const char *account,
+                               bool own, const struct tenancy_resource *resource);
+
+#endif
