@@ -1,0 +1,392 @@
+#include "serve/http.h"
+
+#include "render.h"
+#include "serve/credential.h"
+#include "serve/routes.h"
+#include "serve/workers.h"
+
+#include <microhttpd.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/queue.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+
+enum {
+    MAX_BODY_BYTES = 1024 * 1024,
+    MAX_BUFFERED_BYTES = 64 * MAX_BODY_BYTES, /* all users' bodies together; root's do not count */
+    REQUEST_SECONDS = 10,                     /* to send a whole request, however steadily */
+    MAX_CONNECTIONS = 8192,
+    MAX_CONNECTIONS_PER_HOST = 512,
+    SPARE_FILES = 128,
+    TURN_MILLISECONDS = 500,
+};
+
+/* A connection, and the request that it is at. */
+struct peer {
+    struct task task; /* first, so that a task leads back here */
+    struct http *http;
+    struct MHD_Connection *connection;
+    LIST_ENTRY(peer) link;
+    uint32_t deadline; /* 0: none */
+    bool greeted;      /* its headers have been seen */
+    struct seal seal;
+    char *target;
+    char *body;
+    size_t size;
+    struct query query;
+    struct MHD_Response *response; /* from a worker, for when the connection is resumed */
+};
+
+struct http {
+    struct service *service;
+    struct MHD_Daemon *daemon;
+    LIST_HEAD(, peer) peers;
+    size_t buffered;
+    uint32_t looked;
+    bool resumed;
+};
+
+static void drop_body(struct peer *peer)
+{
+    if (peer->query.user.uid != 0)
+        peer->http->buffered -= peer->size;
+    free(peer->body);
+    peer->body = NULL;
+    peer->size = 0;
+}
+
+static void forget_request(struct peer *peer)
+{
+    drop_body(peer);
+    free(peer->target);
+    if (peer->response)
+        MHD_destroy_response(peer->response);
+    query_clear(&peer->query);
+    peer->query = (struct query){.served = true, .user.uid = (uint32_t)-1};
+    peer->target = NULL;
+    peer->response = NULL;
+    peer->greeted = false;
+}
+
+static void on_connection(void *context, struct MHD_Connection *connection, void **slot,
+                          enum MHD_ConnectionNotificationCode event)
+{
+    struct http *http = context;
+    struct peer *peer = *slot;
+
+    if (event == MHD_CONNECTION_NOTIFY_STARTED && (*slot = peer = calloc(1, sizeof(*peer)))) {
+        peer->http = http;
+        peer->connection = connection;
+        peer->deadline = samples_clock() + REQUEST_SECONDS;
+        LIST_INSERT_HEAD(&http->peers, peer, link);
+    } else if (event == MHD_CONNECTION_NOTIFY_CLOSED && peer) {
+        forget_request(peer);
+        LIST_REMOVE(peer, link);
+        free(peer);
+    }
+}
+
+/* Only here is the URL still as it was sent and sealed. */
+static void *on_target(void *context, const char *target, struct MHD_Connection *connection)
+{
+    struct peer *peer =
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+
+    (void)context;
+    if (!peer)
+        return NULL;
+    forget_request(peer);
+    peer->target = target ? strdup(target) : NULL;
+    return peer->target ? peer : NULL;
+}
+
+static void on_completion(void *context, struct MHD_Connection *connection, void **slot,
+                          enum MHD_RequestTerminationCode how)
+{
+    struct peer *peer = *slot;
+
+    (void)context;
+    (void)connection;
+    (void)how;
+    if (peer)
+        peer->deadline = samples_clock() + REQUEST_SECONDS;
+}
+
+/* Takes over the response. */
+static enum MHD_Result send_response(struct peer *peer, struct MHD_Response *response)
+{
+    enum api_status status = peer->query.status ? peer->query.status : API_OK;
+
+    if (!response)
+        return MHD_NO;
+    MHD_add_response_header(response, "Content-Type", "application/json");
+    MHD_add_response_header(response, "Cache-Control", "no-store");
+    MHD_add_response_header(response, "X-Content-Type-Options", "nosniff");
+    if (status == API_UNAUTHORIZED)
+        MHD_add_response_header(response, "WWW-Authenticate", "Munge");
+    enum MHD_Result result = MHD_queue_response(peer->connection, status, response);
+    MHD_destroy_response(response);
+    peer->deadline = samples_clock() + WORK_SECONDS;
+    return result;
+}
+
+static json_t *failure_of(const struct query *query)
+{
+    return json_pack("{so}", "error", render_text(query->message));
+}
+
+/* Takes over `data`. NULL sends the query's failure. */
+static enum MHD_Result send_json(struct peer *peer, json_t *data)
+{
+    json_auto_t *answer = data ? data : failure_of(&peer->query);
+    char *text = json_dumps(answer, JSON_COMPACT);
+
+    if (!text)
+        return MHD_NO;
+    size_t size = strlen(text);
+    text[size++] = '\n';
+    struct MHD_Response *response =
+        MHD_create_response_from_buffer(size, text, MHD_RESPMEM_MUST_COPY);
+    free(text);
+    return send_response(peer, response);
+}
+
+static void run_query(struct task *task)
+{
+    struct peer *peer = (struct peer *)task;
+    const struct service *service = peer->http->service;
+    struct query *query = &peer->query;
+
+    query->policy = service->policy;
+    query->policy_path = service->policy_path;
+    query->samples = service->samples;
+    json_t *data = query_run(query);
+    task_answer(data ? API_OK : query->status, data ? data : failure_of(query));
+}
+
+static json_t *fail_for_want_of_worker(struct query *query, enum api_status status)
+{
+    if (status == API_TOO_MANY)
+        return query_fail(query, status, "you have too many requests waiting; try again later");
+    if (status == API_TIMED_OUT)
+        return query_fail(query, status, "the service gave up after %d seconds", WORK_SECONDS);
+    if (status == API_UNAVAILABLE)
+        return query_fail(query, status, "the service is busy or stopping; try again later");
+    return query_fail(query, API_FAILED, "the service failed; its log may say why");
+}
+
+static void finish_query(struct task *task, enum api_status status, int file)
+{
+    struct peer *peer = (struct peer *)task;
+    struct stat about;
+
+    if (file >= 0 && fstat(file, &about) == 0)
+        peer->response = MHD_create_response_from_fd_at_offset64(
+            (uint64_t)about.st_size - TASK_ANSWER_OFFSET, file, TASK_ANSWER_OFFSET);
+    if (file >= 0 && !peer->response)
+        close(file);
+    if (peer->response)
+        peer->query.status = status;
+    else
+        fail_for_want_of_worker(&peer->query, file < 0 ? status : API_FAILED);
+    MHD_resume_connection(peer->connection);
+    peer->http->resumed = true;
+}
+
+static const char *header(const struct peer *peer, const char *name)
+{
+    return MHD_lookup_connection_value(peer->connection, MHD_HEADER_KIND, name);
+}
+
+/* Before any of the body is kept. */
+static bool greet(struct peer *peer)
+{
+    const char *credential = header(peer, "Authorization");
+    const char *length = header(peer, "Content-Length");
+
+    if (!credential || strncasecmp(credential, CREDENTIAL_SCHEME, strlen(CREDENTIAL_SCHEME)) != 0)
+        return query_fail(&peer->query, API_UNAUTHORIZED, "the request has no munge credential");
+    if (length && strtoull(length, NULL, 10) > MAX_BODY_BYTES)
+        return query_fail(&peer->query, API_TOO_LARGE, "the request is over 1 MiB");
+    return credential_spend(&peer->query, credential + strlen(CREDENTIAL_SCHEME), &peer->seal);
+}
+
+static bool keep_body(struct peer *peer, const char *bytes, size_t size)
+{
+    size_t counted = peer->query.user.uid == 0 ? 0 : size;
+
+    if (size > MAX_BODY_BYTES - peer->size || counted > MAX_BUFFERED_BYTES - peer->http->buffered)
+        return false;
+    char *longer = realloc(peer->body, peer->size + size);
+    if (!longer)
+        return false;
+    memcpy(longer + peer->size, bytes, size);
+    peer->body = longer;
+    peer->size += size;
+    peer->http->buffered += counted;
+    return true;
+}
+
+static bool understand(struct peer *peer, const char *method)
+{
+    struct seal seal;
+
+    if (!credential_seal(&seal, method, peer->target, peer->body, peer->size))
+        return query_fail(&peer->query, API_FAILED, "out of memory");
+    if (strcmp(seal.text, peer->seal.text) != 0)
+        return query_fail(&peer->query, API_UNAUTHORIZED, "the credential is for another request");
+    return query_parse(&peer->query, method, peer->target, peer->body, peer->size);
+}
+
+static json_t *take_here(struct peer *peer)
+{
+    struct query *query = &peer->query;
+
+    if (query->user.uid != 0)
+        return query_fail(query, API_FORBIDDEN, "only root may do this");
+    query->policy = peer->http->service->policy;
+    json_t *data =
+        query_check(query) ? query->route->take(query, peer->http->service->samples) : NULL;
+    return data || query->status ? data : query_fail(query, API_FAILED, "out of memory");
+}
+
+static enum MHD_Result dispatch(struct peer *peer, const char *method)
+{
+    if (!understand(peer, method))
+        return send_json(peer, NULL);
+    if (peer->query.route->take)
+        return send_json(peer, take_here(peer));
+
+    peer->task =
+        (struct task){.uid = peer->query.user.uid, .run = run_query, .finish = finish_query};
+    enum api_status status = workers_submit(&peer->task);
+    if (status != API_OK)
+        return send_json(peer, fail_for_want_of_worker(&peer->query, status));
+    peer->deadline = 0;
+    MHD_suspend_connection(peer->connection);
+    return MHD_YES;
+}
+
+static enum MHD_Result on_request(void *context, struct MHD_Connection *connection, const char *url,
+                                  const char *method, const char *version, const char *bytes,
+                                  size_t *size, void **slot)
+{
+    struct peer *peer = *slot;
+
+    (void)context;
+    (void)connection;
+    (void)url;
+    (void)version;
+    if (!peer)
+        return MHD_NO;
+    if (!peer->greeted) {
+        peer->greeted = true;
+        return greet(peer) ? MHD_YES : send_json(peer, NULL);
+    }
+    if (*size) {
+        bool kept = keep_body(peer, bytes, *size);
+        *size = 0;
+        return kept ? MHD_YES : MHD_NO;
+    }
+    if (!peer->query.status)
+        return dispatch(peer, method);
+    struct MHD_Response *response = peer->response;
+    peer->response = NULL;
+    return response ? send_response(peer, response) : send_json(peer, NULL);
+}
+
+/* Each connection may need a second descriptor, for its answer. */
+static unsigned connection_limit(void)
+{
+    struct rlimit files = {0};
+
+    getrlimit(RLIMIT_NOFILE, &files);
+    files.rlim_cur =
+        amount_max(files.rlim_cur, amount_min(files.rlim_max, 2 * MAX_CONNECTIONS + SPARE_FILES));
+    setrlimit(RLIMIT_NOFILE, &files);
+    getrlimit(RLIMIT_NOFILE, &files);
+    return (unsigned)amount_min(MAX_CONNECTIONS,
+                                (amount_max(files.rlim_cur, 2 * SPARE_FILES) - SPARE_FILES) / 2);
+}
+
+struct http *http_start(struct service *service, struct listener *listener)
+{
+    struct http *http = calloc(1, sizeof(*http));
+    struct MHD_OptionItem tls[] = {
+        {listener->key ? MHD_OPTION_HTTPS_MEM_KEY : MHD_OPTION_END, 0, listener->key},
+        {MHD_OPTION_HTTPS_MEM_CERT, 0, listener->certificate},
+        {MHD_OPTION_HTTPS_PRIORITIES, 0, "NORMAL:-VERS-TLS1.0:-VERS-TLS1.1"},
+        {MHD_OPTION_END, 0, NULL},
+    };
+
+    if (!http) {
+        trouble("out of memory");
+        return NULL;
+    }
+    http->service = service;
+    /* clang-format off */
+    http->daemon = MHD_start_daemon(
+        MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME | (listener->key ? MHD_USE_TLS : 0), 0, NULL, NULL,
+        on_request, NULL,
+        MHD_OPTION_LISTEN_SOCKET, listener->socket,
+        MHD_OPTION_CONNECTION_LIMIT, connection_limit(),
+        MHD_OPTION_PER_IP_CONNECTION_LIMIT, (unsigned)MAX_CONNECTIONS_PER_HOST,
+        MHD_OPTION_NOTIFY_CONNECTION, on_connection, http,
+        MHD_OPTION_URI_LOG_CALLBACK, on_target, NULL,
+        MHD_OPTION_NOTIFY_COMPLETED, on_completion, NULL,
+        MHD_OPTION_ARRAY, tls,
+        MHD_OPTION_END);
+    /* clang-format on */
+    listener->socket = -1;
+    if (http->daemon)
+        return http;
+    trouble(listener->key ? "cannot start TLS: is the key that of the certificate, and without a "
+                            "passphrase?"
+                          : "cannot start the HTTP server");
+    free(http);
+    return NULL;
+}
+
+void http_stop(struct http *http)
+{
+    MHD_run(http->daemon);
+    MHD_stop_daemon(http->daemon);
+    free(http);
+}
+
+int http_descriptor(struct http *http)
+{
+    return MHD_get_daemon_info(http->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
+}
+
+int http_patience(struct http *http)
+{
+    MHD_UNSIGNED_LONG_LONG milliseconds = TURN_MILLISECONDS;
+
+    if (http->resumed)
+        return 0;
+    MHD_get_timeout(http->daemon, &milliseconds);
+    return (int)amount_min(milliseconds, TURN_MILLISECONDS);
+}
+
+/* The library's own timeout is one of silence, which a byte now and then would put off for ever. */
+static void cut_off_slow_peers(struct http *http, uint32_t now)
+{
+    for (struct peer *peer = LIST_FIRST(&http->peers); peer; peer = LIST_NEXT(peer, link))
+        if (peer->deadline && now > peer->deadline)
+            shutdown(MHD_get_connection_info(peer->connection, MHD_CONNECTION_INFO_CONNECTION_FD)
+                         ->connect_fd,
+                     SHUT_RDWR);
+}
+
+void http_turn(struct http *http)
+{
+    uint32_t now = samples_clock();
+
+    http->resumed = false;
+    MHD_run(http->daemon);
+    if (now != http->looked)
+        cut_off_slow_peers(http, now);
+    http->looked = now;
+}

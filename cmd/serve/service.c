@@ -1,0 +1,134 @@
+#include "serve/service.h"
+
+#include "load.h"
+#include "serve/cache.h"
+#include "serve/http.h"
+#include "serve/workers.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
+
+enum {
+    LOOK_SECONDS = 2, /* at the policy's files, when no request makes it look */
+    WIND_DOWN_SECONDS = 5,
+};
+
+/* A fault is logged once, and changes nothing. */
+static enum tenancy_outcome read_policy(struct service *service)
+{
+    struct tenancy_sources sources = {0};
+    struct tenancy_notes notes = {0};
+    struct tenancy_digest digest = {"unreadable"};
+    enum tenancy_outcome outcome = tenancy_sources_read(&sources, service->policy_path, &notes);
+
+    if (outcome == TENANCY_LOADED)
+        digest = tenancy_sources_digest(&sources);
+    if (strcmp(digest.text, service->seen.text) != 0) {
+        struct tenancy_policy *policy =
+            outcome == TENANCY_LOADED ? tenancy_policy_parse(&sources, &notes) : NULL;
+        service->seen = digest;
+        print_notes(&notes, false);
+        if (policy) {
+            tenancy_policy_free(service->policy);
+            service->policy = policy;
+            fprintf(stderr, "stenant: serving policy %s\n", policy->digest);
+        } else if (service->policy)
+            trouble("still serving the last good policy, %s", service->policy->digest);
+        if (!policy && outcome == TENANCY_LOADED)
+            outcome = TENANCY_FAULTY;
+    }
+    tenancy_sources_clear(&sources);
+    tenancy_notes_clear(&notes);
+    return outcome;
+}
+
+static void refresh(void *service)
+{
+    read_policy(service);
+}
+
+static int catch_signals(void)
+{
+    sigset_t caught;
+
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGCHLD, SIG_DFL);
+    sigemptyset(&caught);
+    sigaddset(&caught, SIGCHLD);
+    sigaddset(&caught, SIGHUP);
+    sigaddset(&caught, SIGINT);
+    sigaddset(&caught, SIGTERM);
+    sigprocmask(SIG_BLOCK, &caught, NULL);
+    return signalfd(-1, &caught, SFD_CLOEXEC | SFD_NONBLOCK);
+}
+
+static bool told_to_stop(int signals)
+{
+    struct signalfd_siginfo signal;
+    bool told = false;
+
+    while (read(signals, &signal, sizeof(signal)) == sizeof(signal))
+        told |= signal.ssi_signo == SIGINT || signal.ssi_signo == SIGTERM;
+    return told;
+}
+
+static void loop(struct service *service, struct http *http, int signals)
+{
+    struct pollfd sources[] = {{signals, POLLIN, 0}, {http_descriptor(http), POLLIN, 0}};
+    uint32_t look_at = 0;
+
+    for (bool stopping = false; !stopping || workers_busy();) {
+        poll(sources, COUNT_OF(sources), http_patience(http));
+        if (sources[0].revents && told_to_stop(signals)) {
+            stopping = true;
+            workers_wind_down(WIND_DOWN_SECONDS);
+        }
+        if (samples_clock() >= look_at) {
+            look_at = samples_clock() + LOOK_SECONDS;
+            refresh(service);
+        }
+        http_turn(http);
+        workers_turn(refresh, service);
+    }
+}
+
+static enum exit_status serve(struct service *service, const struct listening *listening)
+{
+    struct listener listener;
+    int last_shared = cache_open();
+    int signals = last_shared >= 0 && workers_start(last_shared) ? catch_signals() : -1;
+
+    if (signals < 0)
+        return trouble("cannot start: %s", strerror(errno));
+    struct http *http = listener_open(&listener, listening) ? http_start(service, &listener) : NULL;
+    bool started = http != NULL;
+    if (started) {
+        fprintf(stderr, "stenant: listening on %s%s\n", listener.url,
+                listener.key || listener.is_loopback ? ""
+                                                     : "; without TLS, answers travel in clear");
+        loop(service, http, signals);
+        http_stop(http);
+    }
+    listener_close(&listener);
+    close(signals);
+    return started ? EXIT_YES : EXIT_TROUBLE;
+}
+
+enum exit_status service_run(const char *policy_path, const struct listening *listening)
+{
+    struct service service = {.policy_path = policy_path, .samples = samples_new()};
+
+    if (!service.samples)
+        return trouble("out of memory");
+    samples_set_pace(service.samples, 30, 60);
+    enum exit_status status = read_policy(&service) == TENANCY_FAULTY ? EXIT_NO : EXIT_TROUBLE;
+    if (service.policy)
+        status = serve(&service, listening);
+    tenancy_policy_free(service.policy);
+    samples_free(service.samples);
+    return status;
+}

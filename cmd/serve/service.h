@@ -1,0 +1,25 @@
+/* The service: one thread that owns the policy and the samples, and forks for all that may block.
+ */
+#ifndef STENANT_SERVE_SERVICE_H
+#define STENANT_SERVE_SERVICE_H
+
+#include "policy/load.h"
+#include "serve/samples.h"
+#include "verb.h"
+
+struct service {
+    const char *policy_path;
+    struct tenancy_policy *policy; /* the last good one; replaced between turns of the loop */
+    struct tenancy_digest seen;    /* of the files when they were last read */
+    struct samples *samples;
+};
+
+struct listening {
+    const char *address;                     /* HOST:PORT */
+    const char *certificate_path, *key_path; /* both NULL: no TLS */
+};
+
+/* Until SIGTERM or SIGINT. Slurm is initialised. */
+enum exit_status service_run(const char *policy_path, const struct listening *listening);
+
+#endif
