@@ -8,6 +8,10 @@
 #include "slurm/client.h"
 #include "slurm/directory.h"
 
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
+
 static json_t *list_notes(const struct tenancy_notes *notes, bool faults)
 {
     json_t *list = json_array();
@@ -103,9 +107,25 @@ static enum exit_status print_schema(void)
     return status;
 }
 
+/* A file of tenancy.d is no policy by itself, so it stands for the one that it belongs to. */
+static const char *whole_policy(const char *path)
+{
+    static char whole[PATH_MAX];
+    const char *slash = strrchr(path, '/');
+    size_t length = strlen(TENANCY_PARTS_DIRECTORY);
+    const char *directory = slash && (size_t)(slash - path) >= length ? slash - length : NULL;
+
+    if (!directory || strncmp(directory, TENANCY_PARTS_DIRECTORY, length) != 0 ||
+        (directory > path && directory[-1] != '/') || !tenancy_sources_is_part(slash + 1) ||
+        access(path, F_OK) != 0)
+        return path;
+    snprintf(whole, sizeof(whole), "%.*stenancy.yaml", (int)(directory - path), path);
+    return whole;
+}
+
 static enum exit_status run(const struct call *call)
 {
-    const char *path = call->operand_count ? call->operands[0] : call->policy_path;
+    const char *path = call->operand_count ? whole_policy(call->operands[0]) : call->policy_path;
     struct tenancy_policy *policy = NULL;
     struct tenancy_notes notes = {0};
 

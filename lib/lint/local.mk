@@ -4,3 +4,4 @@ lib_libcore_la_SOURCES += \
 	lib/lint/lint.c lib/lint/lint.h \
 	lib/lint/rules.c \
 	lib/lint/specs.c
+check_PROGRAMS += tests/unit/lint

@@ -73,6 +73,10 @@ static const struct tenancy_key limit_keys[] = {
     {"qos", &tenancy_account_names_type, LIMIT(qos), "The QOS that jobs may use."},
     {"specs", &spec_names_type, LIMIT(specs), "The specs that jobs may use."},
     {"require_spec", &tenancy_switch_type, LIMIT(require_spec), "Every job must name a spec."},
+    {"recycle", &recycle_type, LIMIT(recycle),
+     "Any one entry ends a running job, once all its conditions hold."},
+    {"recycle_notice", &recycle_notice_type, LIMIT(recycle_notice_seconds),
+     "How long before that its user is told."},
     {0},
 };
 

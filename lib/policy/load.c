@@ -167,11 +167,11 @@ static void read_policy(struct tenancy_reader *reader, const struct tenancy_sour
         tenancy_fault(reader, &roots[0].place, "the key 'version' is missing");
     reader->policy->priority_step = DEFAULT_PRIORITY_STEP;
     declare_tenants(reader, tenancy_yaml_find(&all, "tenants"));
+    people_start(reader, tenancy_yaml_find(&all, "tenants"));
     if (!tenancy_yaml_find(&all, "exempt"))
         exempt_root(reader, &all);
     tenancy_read(reader, &all, &tenancy_policy_type, reader->policy);
     tenancy_allocations_finish(reader);
-    index_people(reader);
 }
 
 struct tenancy_policy *tenancy_policy_parse(const struct tenancy_sources *sources,

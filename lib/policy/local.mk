@@ -10,6 +10,7 @@ lib_libcore_la_SOURCES += \
 	lib/policy/projects.c \
 	lib/policy/quantity.c lib/policy/quantity.h \
 	lib/policy/reader.c lib/policy/reader.h \
+	lib/policy/recycle.c \
 	lib/policy/resources.c lib/policy/resources.h \
 	lib/policy/roles.c \
 	lib/policy/sections.h \
@@ -23,3 +24,16 @@ lib_libcore_la_SOURCES += \
 stenant_SOURCES += cmd/load.c cmd/load.h cmd/schema.c cmd/schema.h cmd/verbs/check.c
 include lib/rules/local.mk
 include lib/lint/local.mk
+check_PROGRAMS += tests/unit/policy tests/unit/policy_faults tests/unit/quantity
+tests_unit_policy_faults_CPPFLAGS = $(AM_CPPFLAGS) \
+	-DEXAMPLE_POLICY='"$(abs_srcdir)/etc/tenancy.yaml.example"'
+tests_unit_policy_faults_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=tenancy_arena_alloc \
+	-Wl,--wrap=tenancy_arena_copy -Wl,--wrap=tenancy_arena_strdup
+
+man_sources += man/tenancy.yaml.5.scd
+man_verbs += man/stenant/check.scd
+dist_doc_DATA += docs/policy-files.md
+dist_pkgdata_DATA = etc/tenancy.schema.json
+policyexamplesdir = $(docdir)/examples
+dist_policyexamples_DATA = etc/tenancy.yaml.example
+EXTRA_DIST += tests/unit/parse.h

@@ -54,45 +54,35 @@ static bool is_plain(const struct tenancy_member *member)
     return !member->limits && !member->email && !member->service_account;
 }
 
-/* Adds a member to the chain of that name's entries. False if the tenant has one already. */
-static bool enter(struct tenancy_reader *reader, struct person *person,
-                  struct tenancy_member *member)
+/* The same plain entry twice is harmless. */
+static bool report_twice(struct tenancy_reader *reader, const struct tenancy_member *member,
+                         const struct tenancy_member *earlier)
 {
-    struct tenancy_member *last = person->last_entry;
+    struct tenancy_words name = tenancy_say_text(reader->key);
 
-    if (last && last->tenant == member->tenant) {
-        if (last->role == member->role && is_plain(last) && is_plain(member))
-            tenancy_notes_warn(reader->notes, &member->place, "'%s' is listed twice",
-                               tenancy_say_text(person->written).text);
-        else
-            tenancy_fault(reader, &member->place,
-                          "duplicate member '%s'; first given in line %" PRIu32,
-                          tenancy_say_text(person->written).text, last->place.line);
-        return false;
-    }
-    if (last) {
-        last->next = member;
-    } else {
-        person->first_entry = member;
-        (member->is_group ? &reader->mentions->groups : &reader->mentions->users)->entered++;
-    }
-    person->last_entry = member;
+    if (earlier->role != member->role || !is_plain(earlier) || !is_plain(member))
+        return tenancy_fault(reader, &member->place,
+                             "duplicate member '%s'; first given in line %" PRIu32, name.text,
+                             earlier->place.line);
+    tenancy_notes_warn(reader->notes, &member->place, "'%s' is listed twice", name.text);
     return true;
 }
 
 static TENANCY_READS(read_members)
 {
     struct tenancy_tenant *tenant = field;
+    const struct tenancy_role *usual = tenancy_map_find(&reader->mentions->roles, "member");
     const struct tenancy_yaml_pair *pairs = NULL;
     size_t count = expect_entries(reader, node, &pairs);
     bool good = true;
 
     (void)type;
-    const struct tenancy_role *usual = tenancy_map_find(&reader->mentions->roles, "member");
     tenant->members = tenancy_arena_alloc(reader->arena, count, sizeof(*tenant->members));
+    for (size_t i = 0; i < count; i++)
+        (void)tenancy_map_find(&reader->policy->user_entries, pairs[i].key.text);
     for (size_t i = 0; usual && tenant->members && i < count; i++) {
         struct tenancy_member *member = &tenant->members[tenant->member_count];
-        struct person *person = mention_person(reader, &pairs[i].key);
+        const struct tenancy_member *earlier = NULL;
 
         *member = (struct tenancy_member){.tenant = tenant, .place = pairs[i].key.place};
         reader->key = pairs[i].key.text;
@@ -102,12 +92,10 @@ static TENANCY_READS(read_members)
             good &= tenancy_read(reader, &pairs[i].value, &member_type, member);
         if (!member->role)
             member->role = usual;
-        good &= person != NULL;
-        if (!person)
-            continue;
-        member->is_group = *person->written == '@';
-        member->name = person->written + member->is_group;
-        tenant->member_count += enter(reader, person, member);
+        if (enter_member(reader, &pairs[i].key, member, &earlier))
+            tenant->member_count++;
+        else
+            good &= earlier && report_twice(reader, member, earlier);
     }
     return good;
 }

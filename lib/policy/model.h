@@ -58,6 +58,21 @@ enum tenancy_kind {
     TENANCY_INTERACTIVE = 2,
 };
 
+/* An entry of `recycle`. A condition that is left out is 0. */
+struct tenancy_recycle_entry {
+    struct tenancy_number running_seconds;
+    struct tenancy_number idle_seconds;
+    struct tenancy_number below[3]; /* by enum tenancy_measure, in hundredths of a percent */
+    struct tenancy_number kinds;    /* always has a value */
+    struct tenancy_place place;
+};
+
+struct tenancy_recycling {
+    const struct tenancy_recycling *next; /* among all of the policy's */
+    size_t count;
+    struct tenancy_recycle_entry entries[];
+};
+
 /* One `limits` block as written; admit/limits.h lays several over each other. */
 struct tenancy_limits {
     struct tenancy_amounts per_job;
@@ -70,6 +85,8 @@ struct tenancy_limits {
     struct tenancy_number require_spec; /* 0 or 1 */
     struct tenancy_names qos;           /* in lower case */
     struct tenancy_names specs;
+    const struct tenancy_recycling *recycle; /* NULL: unset */
+    struct tenancy_number recycle_notice_seconds;
 };
 
 struct tenancy_spec {
@@ -162,6 +179,7 @@ struct tenancy_policy {
     struct tenancy_cluster *clusters;                        /* likewise */
     size_t cluster_count;
     struct tenancy_limits defaults;
+    const struct tenancy_recycling *recyclings; /* every `recycle`, wherever it stands */
     struct tenancy_spec *specs;
     size_t spec_count;
     const struct tenancy_templates *templates; /* see volume/; NULL: none */

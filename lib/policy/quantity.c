@@ -215,12 +215,17 @@ static uint64_t worded_seconds(const char *at)
     return seconds;
 }
 
-static uint64_t minutes_of(const char *text)
+static uint64_t seconds_of(const char *text)
 {
     uint64_t seconds = clock_seconds(text);
 
-    if (seconds == TENANCY_UNSET)
-        seconds = worded_seconds(text);
+    return seconds == TENANCY_UNSET ? worded_seconds(text) : seconds;
+}
+
+static uint64_t minutes_of(const char *text)
+{
+    uint64_t seconds = seconds_of(text);
+
     return seconds == TENANCY_UNSET ? seconds : amount_boxes(seconds, 60);
 }
 
@@ -287,4 +292,25 @@ const char *tenancy_parse_flag(const char *text, bool *flag)
             return NULL;
         }
     return "is neither true nor false";
+}
+
+const char *tenancy_parse_seconds(const char *text, uint64_t *seconds)
+{
+    return parse_with(seconds_of, text, INT32_MAX, not_a_time, seconds);
+}
+
+const char *tenancy_parse_percent(const char *text, uint64_t *hundredths)
+{
+    const char *at = skip_spaces(text);
+    struct decimal number;
+    bool found = take_decimal(&at, &number, "");
+    bool has_sign = *skip_spaces(at) == '%';
+
+    /* Without the sign, 0.05 may mean 5%. */
+    if (!found || !at_end(skip_spaces(at) + has_sign) || (!has_sign && number.scale > 1))
+        return "is not a percentage; write it like 5% or 0.5%";
+    if (times(&number, 100) > 10000)
+        return "is over 100%";
+    *hundredths = times(&number, 100);
+    return NULL;
 }

@@ -13,6 +13,10 @@
 /* 90m, 12h, 1d12h, "12 hours", 1.5h, 2w, and Slurm's 90, 1:30, 12:00:00, 2-0, 2-12:30. Seconds
  * round up to a minute, as in Slurm. */
 const char *tenancy_parse_minutes(const char *text, uint64_t *minutes);
+const char *tenancy_parse_seconds(const char *text, uint64_t *seconds);
+
+/* 5%, "0.5 %" or 5, up to 100%, in hundredths of a percent. A bare 0.5 is refused. */
+const char *tenancy_parse_percent(const char *text, uint64_t *hundredths);
 
 /* 512M, 16G, 16GB, "16 GiB", 1.5T: powers of 1024. A bare number is MiB. Rounds up to a MiB. */
 const char *tenancy_parse_mib(const char *text, uint64_t *mib);

@@ -4,18 +4,20 @@
 
 #include "policy/reader.h"
 
-extern const struct tenancy_type limits_type;    /* struct tenancy_limits */
-extern const struct tenancy_type kinds_type;     /* struct tenancy_number */
-extern const struct tenancy_type kind_type;      /* int: 0 batch, 1 interactive */
-extern const struct tenancy_type spec_name_type; /* const char *, of a defined spec */
-extern const struct tenancy_type quota_type;     /* struct tenancy_amounts */
-extern const struct tenancy_type specs_type;     /* the policy */
-extern const struct tenancy_type tenants_type;   /* the policy */
-extern const struct tenancy_type members_type;   /* the tenant */
-extern const struct tenancy_type roles_type;     /* the tenant */
-extern const struct tenancy_type access_type;    /* the tenant */
-extern const struct tenancy_type projects_type;  /* the tenant */
-extern const struct tenancy_type fairshare_type; /* struct tenancy_number */
+extern const struct tenancy_type limits_type;         /* struct tenancy_limits */
+extern const struct tenancy_type recycle_type;        /* const struct tenancy_recycling * */
+extern const struct tenancy_type recycle_notice_type; /* struct tenancy_number */
+extern const struct tenancy_type kinds_type;          /* struct tenancy_number */
+extern const struct tenancy_type kind_type;           /* int: 0 batch, 1 interactive */
+extern const struct tenancy_type spec_name_type;      /* const char *, of a defined spec */
+extern const struct tenancy_type quota_type;          /* struct tenancy_amounts */
+extern const struct tenancy_type specs_type;          /* the policy */
+extern const struct tenancy_type tenants_type;        /* the policy */
+extern const struct tenancy_type members_type;        /* the tenant */
+extern const struct tenancy_type roles_type;          /* the tenant */
+extern const struct tenancy_type access_type;         /* the tenant */
+extern const struct tenancy_type projects_type;       /* the tenant */
+extern const struct tenancy_type fairshare_type;      /* struct tenancy_number */
 
 bool read_quantity(struct tenancy_reader *reader, const struct tenancy_yaml *node,
                    const char *(*parse)(const char *, uint64_t *), struct tenancy_number *number);
@@ -36,20 +38,15 @@ bool declare_account(struct tenancy_reader *reader, struct tenancy_account *acco
 /* Gives a tenant the roles that need no entry, in place of a `roles` key. */
 void declare_builtin_roles(struct tenancy_reader *reader, struct tenancy_tenant *tenant);
 
-/* A user or group that the policy names. */
-struct person {
-    const char *written; /* a group's with its @ */
-    struct tenancy_place place;
-    struct tenancy_member *first_entry;
-    struct tenancy_member *last_entry;
-    struct person *next;
-};
-
+/* The users, or the groups, that the policy names. Members, who are nearly all of them, are looked
+ * up in the policy's own index. */
 struct people {
-    struct tenancy_map by_name;
-    struct person *first;
-    struct person *last;
-    size_t entered; /* how many are members of some tenant */
+    struct tenancy_map *entries;
+    struct tenancy_names *names;
+    const struct tenancy_place **places;
+    size_t capacity;
+    struct tenancy_map others;       /* those first named outside of `members` */
+    struct tenancy_map last_entries; /* of those in several tenants */
 };
 
 /* Indexes that only loading needs. */
@@ -60,11 +57,13 @@ struct tenancy_mentions {
     struct tenancy_map ids;
 };
 
-/* NULL after a fault. */
-struct person *mention_person(struct tenancy_reader *reader, const struct tenancy_yaml *node);
+/* Comes before any user or group is read. `tenants` may be NULL. */
+void people_start(struct tenancy_reader *reader, const struct tenancy_yaml *tenants);
 /* For a group's name with or without its @; returns it without. */
 const char *mention_group(struct tenancy_reader *reader, const struct tenancy_yaml *node);
-/* Fills in the policy's lists and maps of users and groups. */
-void index_people(struct tenancy_reader *reader);
+/* Names a member after `node`, and adds it to the chain of that name's entries. False after a
+ * fault, or with `*earlier` set if its tenant has the name already. */
+bool enter_member(struct tenancy_reader *reader, const struct tenancy_yaml *node,
+                  struct tenancy_member *member, const struct tenancy_member **earlier);
 
 #endif

@@ -34,7 +34,6 @@ void declare_tenants(struct tenancy_reader *reader, const struct tenancy_yaml *n
 {
     struct tenancy_policy *policy = reader->policy;
     size_t count = node && node->kind == TENANCY_YAML_MAP ? node->count : 0;
-    size_t members = 0;
 
     policy->tenants = tenancy_arena_alloc(reader->arena, count, sizeof(*policy->tenants));
     if (!policy->tenants || !tenancy_map_reserve(&policy->accounts, reader->arena, count))
@@ -42,7 +41,6 @@ void declare_tenants(struct tenancy_reader *reader, const struct tenancy_yaml *n
     policy->tenant_count = count;
     for (size_t i = 0; i < count; i++) {
         const struct tenancy_yaml_pair *pair = &node->pairs[i];
-        const struct tenancy_yaml *list = tenancy_yaml_find(&pair->value, "members");
         struct tenancy_account *account = &policy->tenants[i].account;
 
         *account =
@@ -52,11 +50,7 @@ void declare_tenants(struct tenancy_reader *reader, const struct tenancy_yaml *n
             declare_account(reader, account);
         else
             account->name = "?";
-        members += list && list->kind != TENANCY_YAML_TEXT ? list->count : 0;
     }
-    /* Only a guess, to spare the table most of its growing. */
-    tenancy_map_reserve(&reader->mentions->users.by_name, reader->scratch,
-                        amount_min(members, 1 << 18));
 }
 
 static TENANCY_READS(read_id)

@@ -12,7 +12,7 @@ enum field_id field_of_key(const char *key)
         if (strncmp(key, name, strlen(name) + !field_takes_argument(&job_fields[id])) == 0)
             return id;
     }
-    return 0;
+    return JOB_FIELD_COUNT;
 }
 
 const char *field_parse(const struct field *field, const char *text, uint64_t *number)

@@ -155,8 +155,33 @@ static const struct tenancy_type addition_type = {TENANCY_LIST, .read = read_add
 static const struct tenancy_key set_keys[] = {JOB_FIELDS(NO_KEY, SET_KEY, SET_KEY){0}};
 static const struct tenancy_key add_keys[] = {JOB_FIELDS(NO_KEY, NO_KEY, ADD_KEY){0}};
 
-static const struct tenancy_type set_type = {TENANCY_RECORD, .keys = set_keys};
-static const struct tenancy_type add_type = {TENANCY_RECORD, .keys = add_keys};
+/* A field that can be seen but not written deserves more than "unknown key". */
+static TENANCY_READS(read_changes)
+{
+    size_t count = node->kind == TENANCY_YAML_MAP ? node->count : 0;
+    struct tenancy_yaml_pair *pairs = tenancy_arena_alloc(reader->scratch, count, sizeof(*pairs));
+    struct tenancy_yaml rest = {node->place, TENANCY_YAML_MAP, .pairs = pairs};
+
+    for (size_t i = 0; pairs && i < count; i++) {
+        enum field_id id = field_of_key(node->pairs[i].key.text);
+        const struct tenancy_key *key = type->keys;
+
+        while (id < JOB_FIELD_COUNT && key->name && strcmp(key->name, job_fields[id].name) != 0)
+            key++;
+        if (key->name)
+            pairs[rest.count++] = node->pairs[i];
+        else
+            tenancy_fault(reader, &node->pairs[i].key.place, "%s cannot be %s",
+                          tenancy_say_text(node->pairs[i].key.text).text,
+                          type->keys == set_keys ? "set" : "added to");
+    }
+    return tenancy_read_keys(reader, count ? &rest : node, type, field) && rest.count == count;
+}
+
+static const struct tenancy_type set_type = {TENANCY_RECORD, .read = read_changes,
+                                             .keys = set_keys};
+static const struct tenancy_type add_type = {TENANCY_RECORD, .read = read_changes,
+                                             .keys = add_keys};
 static const struct tenancy_type message_type = {TENANCY_SCALAR, .read = read_message};
 
 static const struct tenancy_key rule_keys[] = {

@@ -88,7 +88,7 @@ struct tenancy_rules {
 /* `when` or `unless`, into a struct test. */
 extern const struct tenancy_type test_type;
 
-/* The field of the key that is being read. */
+/* JOB_FIELD_COUNT if it names none. */
 enum field_id field_of_key(const char *key);
 
 /* A value of a numeric field; returns NULL or a complaint, like tenancy_parse_count(). */

@@ -93,6 +93,27 @@ static void report_bytes(const yaml_parser_t *parser, const struct tenancy_sourc
         tenancy_notes_fault(notes, &place, "this is neither UTF-8 nor UTF-16; save it as UTF-8");
 }
 
+/* libyaml takes one for a letter, and stumbles in that line or the next. */
+static bool find_no_break_space(struct cursor cursor, size_t line, yaml_mark_t *mark)
+{
+    bool in_comment = false;
+
+    do {
+        unsigned found = peek(&cursor);
+        bool is_one = cursor.encoding == YAML_UTF8_ENCODING
+                          ? found == 0xc2 && cursor.offset + 1 < cursor.source->size &&
+                                cursor.source->text[cursor.offset + 1] == '\xa0'
+                          : found == 0xa0;
+
+        in_comment = found == '#' || (in_comment && cursor.mark.column);
+        if (is_one && !in_comment && cursor.mark.line + 1 >= line) {
+            *mark = cursor.mark;
+            return true;
+        }
+    } while (advance(&cursor) && cursor.mark.line <= line);
+    return false;
+}
+
 static const char *advice(const yaml_parser_t *parser, const struct tenancy_source *source)
 {
     unsigned found = character_at(start(parser, source), &parser->problem_mark);
@@ -100,6 +121,8 @@ static const char *advice(const yaml_parser_t *parser, const struct tenancy_sour
 
     if (found == '\t' || strstr(parser->problem, "tab character"))
         return "a tab; YAML is indented with spaces";
+    if (found == '`' && parser->problem_mark.column == 0)
+        return "remove the backquotes; they mark code in a page, and are no part of the policy";
     if (found == '@')
         return "YAML lets no value begin with @; put it in quotes, as in \"@group\"";
     if (strstr(parser->problem, "cannot start any token"))
@@ -129,6 +152,12 @@ void syntax_report(const yaml_parser_t *parser, const struct tenancy_source *sou
         return;
     }
     const char *text = advice(parser, source);
+    yaml_mark_t mark;
+    if (find_no_break_space(start(parser, source), parser->problem_mark.line, &mark)) {
+        struct tenancy_place space = syntax_place(source, &mark);
+        tenancy_notes_fault(notes, &space,
+                            "a no-break space, which YAML takes for a letter; type a plain space");
+    }
     if (text)
         tenancy_notes_fault(notes, &place, "%s", text);
     else if (parser->context)
