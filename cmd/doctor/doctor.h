@@ -1,0 +1,88 @@
+/* The checks of `stenant doctor`, and what they share. */
+#ifndef STENANT_DOCTOR_H
+#define STENANT_DOCTOR_H
+
+#include "base/words.h"
+#include "policy/model.h"
+
+#include <jansson.h>
+
+enum finding {
+    FINDING_OK,
+    FINDING_ADVICE,    /* the policy holds, but look at this */
+    FINDING_UNCHECKED, /* it could not be found out */
+    FINDING_GAP,       /* something in the policy does not hold */
+};
+
+struct exam {
+    const char *policy_path;
+    struct tenancy_policy *policy; /* NULL: faulty or missing */
+    json_t *written;               /* see slurm/settings.h for these three; each may be NULL */
+    json_t *running;
+    json_t *accounting;
+
+    const char *check; /* the name of the one under way */
+    json_t *findings;  /* of {check, result, text, fix} */
+    enum finding worst;
+    struct tenancy_arena arena; /* `failed`: the findings may be incomplete */
+};
+
+/* Runs every check. Release the result with exam_clear(). */
+void examine(struct exam *exam, const char *policy_path);
+void exam_clear(struct exam *exam);
+
+/* `fix` may be NULL. */
+void exam_note(struct exam *exam, enum finding finding, const char *fix, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+/* Text that lasts as long as the exam; never NULL. */
+const char *exam_text(struct exam *exam, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* A setting as the controller has it, else as it is written. An unset text is "". */
+const char *exam_setting(const struct exam *exam, const char *key);
+bool exam_flag(const struct exam *exam, const char *key);
+/* The path of a file beside slurm.conf. */
+const char *exam_beside_conf(struct exam *exam, const char *name);
+
+/* "" if it is missing or no text. */
+const char *text_of(const json_t *object, const char *key);
+/* Where `word` stands in a list with commas, or NULL. */
+const char *find_word(const char *list, const char *word);
+
+/* survey.c: what a policy makes use of. Each calls `test` until it returns true, and says whether
+ * it did. */
+typedef bool limits_test(const struct tenancy_limits *limits, const void *context);
+bool any_limits_of(const struct tenancy_tenant *tenant, limits_test *test, const void *context);
+bool any_limits(const struct tenancy_policy *policy, limits_test *test, const void *context);
+typedef bool amount_test(const struct tenancy_amount *amount, const void *context);
+/* The quotas of a tenant and its projects. */
+bool any_quota_of(const struct tenancy_tenant *tenant, amount_test *test, const void *context);
+/* The per_user amounts that may hold for a tenant's members. */
+bool any_per_user_of(const struct tenancy_policy *policy, const struct tenancy_tenant *tenant,
+                     amount_test *test, const void *context);
+/* Every amount of per_job, per_user, a quota or a spec. */
+bool any_amount(const struct tenancy_policy *policy, amount_test *test, const void *context);
+
+/* elf.c: the `plugin_version` of one of Slurm's plugins, without loading it. 0: it has none. */
+uint32_t plugin_version_of(const char *path);
+
+/* policy.c */
+void check_policy(struct exam *exam);
+void check_permissions(struct exam *exam);
+void check_in_force(struct exam *exam);
+void check_names(struct exam *exam);
+/* plugins.c */
+void check_plugin_files(struct exam *exam);
+void check_job_submit(struct exam *exam);
+void check_spank(struct exam *exam);
+void check_prolog(struct exam *exam);
+void check_key(struct exam *exam);
+void check_priority(struct exam *exam);
+/* accounts.c */
+void check_slurmdbd(struct exam *exam);
+void check_enforce(struct exam *exam);
+void check_accounts(struct exam *exam);
+void check_privacy(struct exam *exam);
+/* qos.c */
+void check_qos(struct exam *exam);
+
+#endif

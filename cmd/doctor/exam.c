@@ -1,0 +1,158 @@
+/* The table of checks, and their findings. */
+#include "doctor/doctor.h"
+
+#include "policy/load.h"
+#include "render.h"
+#include "slurm/client.h"
+#include "slurm/settings.h"
+
+#include <string.h>
+#include <strings.h>
+
+enum {
+    PATIENCE_SECONDS = 10,
+};
+
+/* What a check cannot do without. An earlier check has reported whatever is missing. */
+enum need {
+    POLICY = 1 << 0,
+    CONF = 1 << 1,
+    CONTROLLER = 1 << 2,
+    SLURMDBD = 1 << 3,
+    VOLUMES = 1 << 4,
+};
+
+static void check_controller(struct exam *exam)
+{
+    struct tenancy_words why;
+
+    exam->written = tenancy_client_ask(tenancy_settings_written, NULL, PATIENCE_SECONDS, &why);
+    if (!exam->written) {
+        exam_note(exam, FINDING_UNCHECKED, "Run this on the controller, or set SLURM_CONF.",
+                  "Cannot read Slurm's configuration: %s.", why.text);
+        return;
+    }
+    exam->running = tenancy_client_ask(tenancy_settings_running, NULL, PATIENCE_SECONDS, &why);
+    if (!exam->running)
+        exam_note(exam, FINDING_GAP, "Start slurmctld. If it ends at once, its log says why.",
+                  "Cannot reach slurmctld: %s.", why.text);
+}
+
+static const struct check {
+    const char *name;
+    unsigned needs;
+    void (*run)(struct exam *exam);
+    const char *all_well;
+} checks[] = {
+    {"policy", 0, check_policy, "The policy has no faults."},
+    {"permissions", 0, check_permissions, "Users cannot change the policy."},
+    {"controller", 0, check_controller, "slurmctld answers."},
+    {"plugins", CONF, check_plugin_files, "The plugins are built for this Slurm."},
+    {"job_submit", CONF, check_job_submit, "JobSubmitPlugins ends with tenancy."},
+    {"in_force", POLICY | CONTROLLER, check_in_force, "This policy is the one in force."},
+    {"spank", POLICY | CONF, check_spank, "plugstack.conf has spank_tenancy.so."},
+    {"prolog", VOLUMES | CONF, check_prolog, "PrologFlags has Alloc."},
+    {"key", VOLUMES | CONF, check_key, "The key for volumes is sound on this host."},
+    {"priority", POLICY | CONF, check_priority, "Slurm honours the policy's priorities."},
+    {"slurmdbd", POLICY | CONF, check_slurmdbd, "slurmdbd answers."},
+    {"enforce", POLICY | SLURMDBD, check_enforce, "Slurm enforces associations and their limits."},
+    {"applied", POLICY | CONTROLLER | SLURMDBD, check_accounts,
+     "Slurm's accounts match the policy."},
+    {"qos", POLICY | CONTROLLER | SLURMDBD, check_qos, "No QOS takes the place of a quota."},
+    {"names", POLICY | CONTROLLER, check_names, "The cluster has all that the policy names."},
+    {"privacy", POLICY | CONF, check_privacy, "Slurm hides tenants from each other."},
+};
+
+static unsigned available(const struct exam *exam)
+{
+    return (exam->policy ? POLICY : 0) | (exam->written ? CONF : 0) |
+           (exam->running ? CONTROLLER : 0) | (exam->accounting ? SLURMDBD : 0) |
+           (exam->policy && exam->policy->templates ? VOLUMES : 0);
+}
+
+void examine(struct exam *exam, const char *policy_path)
+{
+    *exam = (struct exam){.policy_path = policy_path, .findings = json_array()};
+    for (const struct check *check = checks; check < checks + COUNT_OF(checks); check++) {
+        if (check->needs & ~available(exam))
+            continue;
+        size_t before = json_array_size(exam->findings);
+        exam->check = check->name;
+        check->run(exam);
+        if (json_array_size(exam->findings) == before)
+            exam_note(exam, FINDING_OK, NULL, "%s", check->all_well);
+    }
+}
+
+void exam_clear(struct exam *exam)
+{
+    tenancy_policy_free(exam->policy);
+    json_decref(exam->written);
+    json_decref(exam->running);
+    json_decref(exam->accounting);
+    json_decref(exam->findings);
+    tenancy_arena_free(&exam->arena);
+}
+
+void exam_note(struct exam *exam, enum finding finding, const char *fix, const char *format, ...)
+{
+    static const char *const results[] = {"ok", "advice", "unchecked", "gap"};
+    va_list arguments;
+
+    va_start(arguments, format);
+    const char *text = tenancy_arena_vprintf(&exam->arena, format, arguments);
+    va_end(arguments);
+    json_t *row = json_pack("{ss ss so so}", "check", exam->check, "result", results[finding],
+                            "text", render_text(text), "fix", render_text(fix));
+    if (json_array_append_new(exam->findings, row) != 0)
+        exam->arena.failed = true;
+    if (finding > exam->worst)
+        exam->worst = finding;
+}
+
+const char *exam_text(struct exam *exam, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    const char *text = tenancy_arena_vprintf(&exam->arena, format, arguments);
+    va_end(arguments);
+    return text ? text : "";
+}
+
+const char *text_of(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+    return text ? text : "";
+}
+
+const char *exam_setting(const struct exam *exam, const char *key)
+{
+    return text_of(exam->running ? exam->running : exam->written, key);
+}
+
+bool exam_flag(const struct exam *exam, const char *key)
+{
+    return json_is_true(json_object_get(exam->running ? exam->running : exam->written, key));
+}
+
+const char *exam_beside_conf(struct exam *exam, const char *name)
+{
+    const char *conf = text_of(exam->written, "conf");
+    const char *slash = strrchr(conf, '/');
+
+    return exam_text(exam, "%.*s%s", slash ? (int)(slash - conf + 1) : 0, conf, name);
+}
+
+const char *find_word(const char *list, const char *word)
+{
+    size_t length = strlen(word);
+
+    for (const char *at = list; *at; at += *at == ',') {
+        size_t size = strcspn(at, ",");
+        if (size == length && strncasecmp(at, word, length) == 0)
+            return at;
+        at += size;
+    }
+    return NULL;
+}

@@ -1,0 +1,230 @@
+/* Checks that Slurm loads both plugins, and is set up for what they do. */
+#include "config.h"
+
+#include "doctor/doctor.h"
+
+#include "volume/key.h"
+
+#include <errno.h>
+#include <glob.h>
+#include <slurm/slurm.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define SPANK_PLUGIN "spank_tenancy.so"
+#define NODE_HELPER PKGLIBEXECDIR "/tenancy-node"
+
+enum {
+    MAX_INCLUDE_DEPTH = 4,
+};
+
+/* As Slurm finds it: in the first directory of PluginDir that has it. */
+static const char *find_plugin(struct exam *exam, const char *name)
+{
+    for (const char *at = text_of(exam->written, "plugin_dir"); *at; at += *at == ':') {
+        size_t length = strcspn(at, ":");
+        const char *path = exam_text(exam, "%.*s/%s", (int)length, at, name);
+        if (access(path, F_OK) == 0)
+            return path;
+        at += length;
+    }
+    return NULL;
+}
+
+static const char *say_version(struct exam *exam, uint32_t version)
+{
+    return exam_text(exam, "%u.%02u.%u", SLURM_VERSION_MAJOR(version), SLURM_VERSION_MINOR(version),
+                     SLURM_VERSION_MICRO(version));
+}
+
+/* Slurm compares the bits of `mask`. */
+static void check_version(struct exam *exam, const char *path, uint32_t mask, const char *effect)
+{
+    static const char fix[] = "Build slurm-tenancy against the installed Slurm, and install it.";
+    /* One of Slurm's own plugins tells which Slurm will run next, even while an older one runs. */
+    const char *own = find_plugin(exam, "auth_munge.so");
+    uint32_t slurm = own ? plugin_version_of(own) : 0;
+    uint32_t ours = plugin_version_of(path);
+
+    if (!slurm)
+        slurm = (uint32_t)slurm_api_version();
+    if (!ours)
+        exam_note(exam, FINDING_GAP, fix, "%s is unreadable or no plugin: %s.", path, effect);
+    else if ((ours ^ slurm) & mask)
+        exam_note(exam, FINDING_GAP, fix, "%s was built for Slurm %s, and this is %s: %s.", path,
+                  say_version(exam, ours), say_version(exam, slurm), effect);
+}
+
+void check_plugin_files(struct exam *exam)
+{
+    static const struct {
+        const char *name;
+        uint32_t mask;
+        const char *effect;
+    } plugins[] = {
+        {"job_submit_tenancy.so", 0xffffff, "slurmctld cannot start with it"},
+        {SPANK_PLUGIN, 0xffff00, "sbatch, srun and slurmd cannot load it"},
+    };
+
+    for (size_t i = 0; i < COUNT_OF(plugins); i++) {
+        const char *path = find_plugin(exam, plugins[i].name);
+        if (path)
+            check_version(exam, path, plugins[i].mask, plugins[i].effect);
+        else
+            exam_note(exam, FINDING_GAP,
+                      "Run 'make install'; configure's --with-slurm-plugindir says where to.",
+                      "There is no %s in PluginDir, %s.", plugins[i].name,
+                      text_of(exam->written, "plugin_dir"));
+    }
+    if (exam->policy && exam->policy->templates && access(NODE_HELPER, X_OK) != 0)
+        exam_note(exam, FINDING_GAP, "Run 'make install' on every node.",
+                  "There is no %s, which mounts volumes.", NODE_HELPER);
+}
+
+static const char *find_ours(const char *plugins)
+{
+    const char *ours = find_word(plugins, "tenancy");
+    return ours ? ours : find_word(plugins, "job_submit/tenancy");
+}
+
+void check_job_submit(struct exam *exam)
+{
+    const char *written = text_of(exam->written, "job_submit");
+    const char *loaded = exam_setting(exam, "job_submit");
+    const char *add = exam_text(exam, "Put JobSubmitPlugins=%s%stenancy in slurm.conf", written,
+                                *written ? "," : "");
+    const char *ours = find_ours(loaded);
+
+    if (!ours)
+        exam_note(exam, FINDING_GAP,
+                  find_ours(written) ? "slurm.conf names it already: restart slurmctld."
+                                     : exam_text(exam, "%s, and restart slurmctld.", add),
+                  "slurmctld does not load the plugin, so no job is checked.");
+    else if (!find_ours(written))
+        exam_note(exam, FINDING_GAP, exam_text(exam, "%s.", add),
+                  "slurm.conf no longer names the plugin: slurmctld's next start drops it.");
+    else if (strchr(ours, ','))
+        exam_note(exam, FINDING_GAP, "Put tenancy last in JobSubmitPlugins, and restart slurmctld.",
+                  "A job can be changed after it is checked, by %s.", strchr(ours, ',') + 1);
+}
+
+enum listing {
+    NOT_LISTED,
+    OPTIONAL,
+    REQUIRED,
+};
+
+static enum listing listing_in(struct exam *exam, const char *path, int depth);
+
+static enum listing listing_below(struct exam *exam, const char *path, const char *pattern,
+                                  int depth)
+{
+    const char *slash = strrchr(path, '/');
+    enum listing listing = NOT_LISTED;
+    glob_t files;
+
+    if (*pattern != '/' && slash)
+        pattern = exam_text(exam, "%.*s/%s", (int)(slash - path), path, pattern);
+    if (depth == MAX_INCLUDE_DEPTH || glob(pattern, 0, NULL, &files) != 0)
+        return NOT_LISTED;
+    for (size_t i = 0; i < files.gl_pathc && !listing; i++)
+        listing = listing_in(exam, files.gl_pathv[i], depth + 1);
+    globfree(&files);
+    return listing;
+}
+
+static enum listing listing_in(struct exam *exam, const char *path, int depth)
+{
+    static const char blanks[] = " \t\r\n";
+    FILE *in = fopen(path, "re");
+    enum listing listing = NOT_LISTED;
+    char *line = NULL;
+    size_t size = 0;
+
+    if (!in)
+        return NOT_LISTED;
+    while (!listing && getline(&line, &size, in) > 0) {
+        char *rest = NULL;
+        line[strcspn(line, "#")] = '\0';
+        const char *keyword = strtok_r(line, blanks, &rest);
+        const char *file = keyword ? strtok_r(NULL, blanks, &rest) : NULL;
+        if (file && strcmp(keyword, "include") == 0)
+            listing = listing_below(exam, path, file, depth);
+        else if (file && strcmp(basename(file), SPANK_PLUGIN) == 0)
+            listing = strcmp(keyword, "required") == 0 ? REQUIRED : OPTIONAL;
+    }
+    free(line);
+    fclose(in);
+    return listing;
+}
+
+void check_spank(struct exam *exam)
+{
+    const char *path = text_of(exam->written, "plugstack");
+    if (!*path)
+        path = exam_beside_conf(exam, "plugstack.conf");
+    const char *fix = exam_text(
+        exam, "Put 'required " SPANK_PLUGIN "' in %s on all hosts, and restart slurmd.", path);
+    enum listing listing = listing_in(exam, path, 0);
+
+    if (listing == NOT_LISTED)
+        exam_note(exam, FINDING_GAP, fix,
+                  "Users have no --spec, --tenant-priority or --volume, and nodes mount nothing.");
+    else if (listing == OPTIONAL && exam->policy->templates)
+        exam_note(exam, FINDING_GAP, fix,
+                  "The plugin is optional, so a job whose mount fails runs without its volume.");
+}
+
+void check_prolog(struct exam *exam)
+{
+    if (!exam_flag(exam, "prolog_alloc"))
+        exam_note(exam, FINDING_GAP,
+                  "Put PrologFlags=Alloc in slurm.conf, and restart slurmctld and slurmd.",
+                  "PrologFlags lacks Alloc, so jobs with volumes are refused.");
+    if (exam_flag(exam, "prolog_in_job"))
+        exam_note(exam, FINDING_GAP, "Take RunInJob out of PrologFlags, and restart Slurm.",
+                  "RunInJob skips the prolog that mounts volumes, so jobs with them are refused.");
+}
+
+void check_key(struct exam *exam)
+{
+    const char *path = exam_beside_conf(exam, TENANCY_KEY_FILE);
+    uid_t slurm_user = (uid_t)json_integer_value(json_object_get(exam->written, "slurm_uid"));
+    struct tenancy_signing_key key;
+    struct tenancy_key_trouble trouble;
+
+    if (geteuid() != slurm_user && access(path, R_OK) != 0 && errno == EACCES)
+        exam_note(exam, FINDING_UNCHECKED, "Run this as root.", "Cannot read %s.", path);
+    else if (!tenancy_key_load(path, slurm_user, &key, &trouble))
+        exam_note(exam, FINDING_GAP,
+                  "Where there is none, 'stenant init' makes a key. Copy it to every node.",
+                  "Jobs with volumes are refused: %s.", trouble.text);
+    else
+        exam_note(exam, FINDING_OK, NULL, "This host has key %s; every node needs the same.",
+                  key.id);
+    explicit_bzero(&key, sizeof(key));
+}
+
+static bool has_levels(const struct tenancy_limits *limits, const void *context)
+{
+    (void)context;
+    return (limits->max_priority.place.line && limits->max_priority.value > 1) ||
+           (limits->default_priority.place.line && limits->default_priority.value > 1);
+}
+
+void check_priority(struct exam *exam)
+{
+    if (strcmp(exam_setting(exam, "priority"), "priority/multifactor") == 0)
+        return;
+    if (exam->policy->defaults.max_priority.place.line &&
+        !any_limits(exam->policy, has_levels, NULL))
+        exam_note(exam, FINDING_OK, NULL, "The policy gives all jobs one priority.");
+    else
+        exam_note(exam, FINDING_GAP,
+                  "Put PriorityType=priority/multifactor in slurm.conf, and restart slurmctld; "
+                  "or allow only 'max_priority: 1', in 'defaults'.",
+                  "Under %s, priorities and fair shares do not change the order of jobs.",
+                  exam_setting(exam, "priority"));
+}

@@ -1,0 +1,239 @@
+/* Checks of the policy itself: its files, whether it is in force, and what it names. */
+#include "config.h"
+
+#include "doctor/doctor.h"
+
+#include "admit/limits.h"
+#include "policy/load.h"
+#include "slurm/client.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    RELOAD_TENTHS = 40, /* of a second: twice what the plugin takes over an edit */
+};
+
+void check_policy(struct exam *exam)
+{
+    struct tenancy_notes notes = {0};
+    enum tenancy_outcome outcome = tenancy_policy_read(exam->policy_path, &exam->policy, &notes);
+    const char *first = notes.count ? notes.items[0].line : "out of memory";
+
+    if (outcome == TENANCY_FAULTY)
+        exam_note(exam, FINDING_GAP, "Mend what 'stenant check' lists.",
+                  "The policy has %s, so the last good one stays in force. The first: %s.",
+                  tenancy_say_count(notes.faults, "fault").text, first);
+    else if (outcome == TENANCY_UNREADABLE && access(exam->policy_path, F_OK) && errno == ENOENT)
+        exam_note(exam, FINDING_GAP, "Run 'stenant init'.", "There is no %s.", exam->policy_path);
+    else if (outcome == TENANCY_UNREADABLE)
+        exam_note(exam, FINDING_UNCHECKED, "Run this as root.", "%s", first);
+    else if (exam->policy->warn_only)
+        exam_note(exam, FINDING_ADVICE, "Set 'mode: enforce' once the warnings look right.",
+                  "The policy is in warn mode: it refuses no job and sets no quota.");
+    tenancy_notes_clear(&notes);
+}
+
+static void check_writers(struct exam *exam, const char *path)
+{
+    struct stat file;
+
+    if (stat(path, &file) == 0 && (file.st_mode & S_IWOTH))
+        exam_note(
+            exam, FINDING_GAP, exam_text(exam, "chmod o-w %s", path),
+            "Every user can write to %s, and so lift their limits or have root mount any path.",
+            path);
+}
+
+void check_permissions(struct exam *exam)
+{
+    struct tenancy_sources sources = {0};
+    struct tenancy_notes notes = {0};
+    const char *directory = dirname(tenancy_arena_strdup(&exam->arena, exam->policy_path));
+
+    check_writers(exam, directory);
+    check_writers(exam, exam_text(exam, "%s/" TENANCY_PARTS_DIRECTORY, directory));
+    tenancy_sources_read(&sources, exam->policy_path, &notes);
+    for (size_t i = 0; i < sources.count; i++)
+        check_writers(exam, sources.items[i].name);
+    tenancy_sources_clear(&sources);
+    tenancy_notes_clear(&notes);
+}
+
+static bool is_current(const struct exam *exam, const json_t *status)
+{
+    return status && json_integer_value(json_object_get(status, "written")) >=
+                         json_integer_value(json_object_get(exam->running, "started"));
+}
+
+static bool has_digest(const struct exam *exam, const json_t *status)
+{
+    return strcmp(text_of(json_object_get(status, "policy"), "digest"), exam->policy->digest) == 0;
+}
+
+/* The plugin may be just about to notice an edit. */
+static json_t *await_status(const struct exam *exam, const char *path)
+{
+    for (int tenths = 0;; tenths++) {
+        json_t *status = json_load_file(path, 0, NULL);
+        if (tenths == RELOAD_TENTHS || (is_current(exam, status) && has_digest(exam, status) &&
+                                        json_is_true(json_object_get(status, "ready"))))
+            return status;
+        json_decref(status);
+        nanosleep(&(struct timespec){.tv_nsec = 100000000}, NULL);
+    }
+}
+
+static void judge_status(struct exam *exam, const json_t *status)
+{
+    const json_t *policy = json_object_get(status, "policy");
+    const char *fault = json_string_value(json_array_get(json_object_get(policy, "faults"), 0));
+    const char *facts = text_of(json_object_get(status, "facts"), "trouble");
+    const char *volumes = text_of(status, "volume_trouble");
+    const char *state = *text_of(policy, "digest") ? "has another policy in force"
+                                                   : "has no policy, and refuses users' jobs";
+
+    if (!has_digest(exam, status) && fault)
+        exam_note(exam, FINDING_GAP, "Mend that; SlurmUser must be able to read every file.",
+                  "slurmctld %s. It says: %s", state, fault);
+    else if (!has_digest(exam, status))
+        exam_note(exam, FINDING_GAP,
+                  exam_text(exam, "Save this one as %s on the controller, and close it.",
+                            text_of(policy, "path")),
+                  "slurmctld %s.", state);
+    else if (*facts || !json_is_true(json_object_get(status, "ready")))
+        exam_note(exam, FINDING_GAP, "See slurmctld's log.",
+                  "The plugin lacks current facts about nodes or users: %s.",
+                  *facts ? facts : "it is still waiting for them");
+    if (*volumes && exam->policy->templates)
+        exam_note(exam, FINDING_GAP, "Mend that on the controller.",
+                  "slurmctld refuses jobs with volumes: %s.", volumes);
+    if (json_integer_value(json_object_get(json_object_get(status, "names"), "failures")))
+        exam_note(exam, FINDING_ADVICE, "Try 'getent passwd' and 'getent group' on the controller.",
+                  "The name service fails for some users or groups; their last answers stand.");
+    if (strcmp(text_of(status, "release"), PACKAGE_VERSION) != 0)
+        exam_note(exam, FINDING_ADVICE, "Restart slurmctld.",
+                  "slurmctld has release %s of the plugin loaded, and this is " PACKAGE_VERSION ".",
+                  text_of(status, "release"));
+}
+
+void check_in_force(struct exam *exam)
+{
+    const char *directory = exam_setting(exam, "state_dir");
+    const char *path = exam_text(exam, "%s/tenancy/status.json", directory);
+
+    if (!strstr(exam_setting(exam, "job_submit"), "tenancy")) {
+        exam_note(exam, FINDING_GAP, "Mend JobSubmitPlugins, as above.", "No policy is in force.");
+        return;
+    }
+    if (access(exam_text(exam, "%s/clustername", directory), F_OK) != 0 ||
+        (access(path, R_OK) != 0 && errno == EACCES)) {
+        exam_note(exam, FINDING_UNCHECKED, "Run this as root on the controller.",
+                  "Cannot see the plugin's status in %s.", directory);
+        return;
+    }
+    json_t *status = await_status(exam, path);
+    if (is_current(exam, status))
+        judge_status(exam, status);
+    else
+        exam_note(exam, FINDING_GAP,
+                  "SlurmUser must be able to write there. See slurmctld's log, and restart it.",
+                  "The plugin has not written %s since slurmctld started.", path);
+    json_decref(status);
+}
+
+struct inventory {
+    struct exam *exam;
+    const struct tenancy_facts *facts;
+    json_t *seen; /* each name is judged once */
+};
+
+static bool first_sight(const struct inventory *inventory, const char *what)
+{
+    return !json_object_get(inventory->seen, what) &&
+           json_object_set_new(inventory->seen, what, json_true()) == 0;
+}
+
+static void note_unknown(struct exam *exam, const struct tenancy_place *place, const char *what)
+{
+    exam_note(exam, FINDING_ADVICE, "Check its spelling, upper and lower case too.",
+              "%s:%u: this cluster has no %s.", place->file, place->line, what);
+}
+
+static bool some_node_has(const struct tenancy_facts *facts, const struct tenancy_resource *wanted)
+{
+    for (size_t i = 0; i < facts->node_count; i++) {
+        const struct tenancy_shape *shape = facts->nodes[i].shape;
+        for (size_t j = 0; j < shape->gres_count; j++) {
+            const struct tenancy_node_gres *gres = &shape->gres[j];
+            if (strcmp(gres->name, wanted->gres) == 0 &&
+                (!wanted->type || (gres->type && strcmp(gres->type, wanted->type) == 0)))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool look_for_gres(const struct tenancy_amount *amount, const void *context)
+{
+    const struct inventory *inventory = context;
+    struct tenancy_words name = tenancy_say_resource(&amount->resource);
+
+    if (amount->resource.kind == TENANCY_GRES && first_sight(inventory, name.text) &&
+        !some_node_has(inventory->facts, &amount->resource))
+        note_unknown(inventory->exam, &amount->place, name.text);
+    return false;
+}
+
+static void look_for(const struct inventory *inventory, const json_t *known, const char *kind,
+                     const char *name, const struct tenancy_place *place)
+{
+    if (!known || json_object_get(known, name))
+        return;
+    const char *what = exam_text(inventory->exam, "%s %s", kind, name);
+    if (first_sight(inventory, what))
+        note_unknown(inventory->exam, place, what);
+}
+
+static bool look_for_qos(const struct tenancy_limits *limits, const void *context)
+{
+    const struct inventory *inventory = context;
+
+    for (size_t i = 0; i < limits->qos.count; i++)
+        look_for(inventory, json_object_get(inventory->exam->accounting, "qos"), "QOS",
+                 limits->qos.items[i], &limits->qos.place);
+    return false;
+}
+
+void check_names(struct exam *exam)
+{
+    struct tenancy_words why;
+    struct tenancy_facts *facts = tenancy_client_facts(&why);
+    if (!facts) {
+        exam_note(exam, FINDING_UNCHECKED, NULL, "Cannot read the nodes: %s.", why.text);
+        return;
+    }
+
+    struct inventory inventory = {exam, facts, json_object()};
+    for (size_t i = 0; i < exam->policy->tenant_count; i++) {
+        const struct tenancy_tenant *tenant = &exam->policy->tenants[i];
+        for (size_t j = 0; j < tenant->partition_count; j++)
+            look_for(&inventory, json_object_get(exam->running, "partitions"), "partition",
+                     tenant->partitions[j].partition, &tenant->partitions[j].place);
+    }
+    for (size_t i = 0; i < facts->partition_count; i++)
+        if (facts->partitions[i].hidden_nodes)
+            exam_note(exam, FINDING_ADVICE,
+                      "Add cloud to PrivateData in slurm.conf, which makes Slurm show them.",
+                      "Slurm hides %s of partition %s, so jobs are judged without their sizes.",
+                      tenancy_say_count(facts->partitions[i].hidden_nodes, "node").text,
+                      facts->partitions[i].name);
+    any_amount(exam->policy, look_for_gres, &inventory);
+    any_limits(exam->policy, look_for_qos, &inventory);
+    json_decref(inventory.seen);
+    tenancy_facts_free(facts);
+}

@@ -1,0 +1,214 @@
+#include "slurm/settings.h"
+
+#include "base/arena.h"
+#include "slurm/why.h"
+
+#include <errno.h>
+#include <slurm/slurm.h>
+#include <slurm/slurmdb.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* These run in a process that ends with its answer, so Slurm's replies are not freed. */
+
+/* Exported by libslurm, but in no public header: its configuration, the bits of
+ * AccountingStorageEnforce, and the items of slurmdb_config_get(). */
+extern slurm_conf_t slurm_conf;
+enum {
+    ENFORCE_ASSOCIATIONS = 1 << 0,
+    ENFORCE_LIMITS = 1 << 1,
+    ENFORCE_QOS = 1 << 3,
+};
+struct setting {
+    char *name;
+    char *value;
+};
+
+static const struct {
+    const char *word;
+    unsigned bit;
+} private_data[] = {
+    {"accounts", PRIVATE_DATA_ACCOUNTS},
+    {"jobs", PRIVATE_DATA_JOBS},
+    {"reservations", PRIVATE_DATA_RESERVATIONS},
+    {"usage", PRIVATE_DATA_USAGE},
+    {"users", PRIVATE_DATA_USERS},
+};
+
+static json_t *describe(const slurm_conf_t *conf)
+{
+    const char *storage = conf->accounting_storage_type;
+    unsigned enforce = conf->accounting_storage_enforce;
+    bool in_job = false;
+#ifdef PROLOG_FLAG_RUN_IN_JOB
+    in_job = conf->prolog_flags & PROLOG_FLAG_RUN_IN_JOB;
+#endif
+
+    json_t *hidden = json_array();
+    for (size_t i = 0; i < COUNT_OF(private_data); i++)
+        if (conf->private_data & private_data[i].bit)
+            json_array_append_new(hidden, json_string(private_data[i].word));
+
+    /* clang-format off */
+    return json_pack("{ss? ss? ss? ss? ss? ss? ss? ss? sI sI sb sb sb sb sb sb so}",
+        "cluster", conf->cluster_name,
+        "conf", conf->slurm_conf,
+        "job_submit", conf->job_submit_plugins,
+        "plugin_dir", conf->plugindir,
+        "plugstack", conf->plugstack,
+        "priority", conf->priority_type,
+        "state_dir", conf->state_save_location,
+        "tres", conf->accounting_storage_tres,
+        "slurm_uid", (json_int_t)conf->slurm_user_id,
+        "started", (json_int_t)conf->boot_time,
+        "slurmdbd", storage && strstr(storage, "slurmdbd"),
+        "enforce_associations", (enforce & ENFORCE_ASSOCIATIONS) != 0,
+        "enforce_limits", (enforce & ENFORCE_LIMITS) != 0,
+        "enforce_qos", (enforce & ENFORCE_QOS) != 0,
+        "prolog_alloc", (conf->prolog_flags & PROLOG_FLAG_ALLOC) != 0,
+        "prolog_in_job", in_job,
+        "private", hidden);
+    /* clang-format on */
+}
+
+json_t *tenancy_settings_written(const void *nothing, struct tenancy_words *why)
+{
+    (void)nothing;
+    (void)why;
+    return describe(&slurm_conf);
+}
+
+json_t *tenancy_settings_running(const void *nothing, struct tenancy_words *why)
+{
+    slurm_conf_t *conf = NULL;
+    partition_info_msg_t *partitions = NULL;
+
+    (void)nothing;
+    if (slurm_load_ctl_conf(0, &conf) || slurm_load_partitions(0, &partitions, SHOW_ALL))
+        return because(why, "%s", slurm_strerror(errno));
+
+    json_t *settings = describe(conf);
+    json_t *names = json_object();
+    for (uint32_t i = 0; i < partitions->record_count; i++) {
+        const partition_info_t *partition = &partitions->partition_array[i];
+        json_object_set_new(names, partition->name, json_pack("s?", partition->qos_char));
+    }
+    return json_object_set_new(settings, "partitions", names) == 0 ? settings : NULL;
+}
+
+#define EACH(type, item, list)                                                                     \
+    for (void *item##_at = slurm_list_iterator_create(list); item##_at;                            \
+         slurm_list_iterator_destroy(item##_at), item##_at = NULL)                                 \
+        for (const type *item; ((item) = slurm_list_next(item##_at));) /* NOLINT(*-parentheses) */
+
+static json_t *hidden_by_slurmdbd(void *settings)
+{
+    json_t *hidden = json_array();
+
+    EACH(struct setting, setting, settings)
+    {
+        if (strcmp(setting->name, "PrivateData") != 0 || !setting->value)
+            continue;
+        for (size_t i = 0; i < COUNT_OF(private_data); i++)
+            if (strstr(setting->value, private_data[i].word))
+                json_array_append_new(hidden, json_string(private_data[i].word));
+    }
+    return hidden;
+}
+
+/* `amounts` is like "1=64,1001=8", by the ids of the resources. */
+static void add_tres_limits(json_t *limits, const char *limit, const char *amounts, void *resources)
+{
+    for (const char *at = amounts; at && *at; at = strchr(at + 1, ',')) {
+        char *end = NULL;
+        unsigned long id = strtoul(at + (*at == ','), &end, 10);
+        if (*end != '=' || strtoull(end + 1, NULL, 10) >= NO_VAL64)
+            continue;
+        EACH(slurmdb_tres_rec_t, tres, resources)
+        {
+            const char *name = tres->name ? tres->name : "";
+            if (tres->id == id)
+                json_array_append_new(
+                    limits, json_sprintf("%s=%s%s%s", limit, tres->type, *name ? "/" : "", name));
+        }
+    }
+}
+
+static json_t *overriding_limits(const slurmdb_qos_rec_t *qos, void *resources)
+{
+    const struct {
+        const char *name;
+        uint32_t value;
+    } counts[] = {
+        {"GrpJobs", qos->grp_jobs},
+        {"GrpSubmitJobs", qos->grp_submit_jobs},
+        {"MaxJobsPerAccount", qos->max_jobs_pa},
+        {"MaxJobsPerUser", qos->max_jobs_pu},
+        {"MaxSubmitJobsPerAccount", qos->max_submit_jobs_pa},
+        {"MaxSubmitJobsPerUser", qos->max_submit_jobs_pu},
+    };
+    json_t *limits = json_array();
+
+    add_tres_limits(limits, "GrpTRES", qos->grp_tres, resources);
+    add_tres_limits(limits, "GrpTRESMins", qos->grp_tres_mins, resources);
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        if (counts[i].value < NO_VAL)
+            json_array_append_new(limits, json_string(counts[i].name));
+    return limits;
+}
+
+static json_t *accounts_with(const slurmdb_qos_rec_t *qos, void *associations)
+{
+    json_t *accounts = json_object();
+
+    EACH(slurmdb_assoc_rec_t, association, associations)
+    {
+        if (!association->qos_list || !association->acct)
+            continue;
+        EACH(char, id, association->qos_list)
+        {
+            if (strtol(id, NULL, 10) == (long)qos->id)
+                json_object_set_new(accounts, association->acct, json_true());
+        }
+    }
+    return accounts;
+}
+
+static void *own_associations(void *connection)
+{
+    slurmdb_assoc_cond_t condition = {.cluster_list = slurm_list_create(NULL)};
+
+    slurm_list_append(condition.cluster_list, slurm_conf.cluster_name);
+    return slurmdb_associations_get(connection, &condition);
+}
+
+json_t *tenancy_settings_accounting(const void *nothing, struct tenancy_words *why)
+{
+    (void)nothing;
+    errno = 0;
+    void *connection = slurmdb_connection_get(NULL);
+    if (!connection || errno)
+        return because(why, "%s", slurm_strerror(errno));
+
+    void *settings = slurmdb_config_get(connection);
+    void *resources = slurmdb_tres_get(connection, &(slurmdb_tres_cond_t){0});
+    void *all_qos = slurmdb_qos_get(connection, &(slurmdb_qos_cond_t){0});
+    if (!settings || !resources || !all_qos)
+        return because(why, "%s", slurm_strerror(errno));
+
+    void *associations = NULL;
+    json_t *by_name = json_object();
+    EACH(slurmdb_qos_rec_t, qos, all_qos)
+    {
+        json_t *limits = overriding_limits(qos, resources);
+        bool matters = json_array_size(limits) > 0;
+        if (matters && !associations && !(associations = own_associations(connection)))
+            return because(why, "%s", slurm_strerror(errno));
+        json_object_set_new(by_name, qos->name,
+                            json_pack("{so so*}", "limits", limits, "accounts",
+                                      matters ? accounts_with(qos, associations) : NULL));
+    }
+    json_t *answer = json_pack("{so so}", "private", hidden_by_slurmdbd(settings), "qos", by_name);
+    slurmdb_connection_close(&connection);
+    return answer;
+}
