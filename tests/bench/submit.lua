@@ -1,5 +1,6 @@
 -- What a site would write in job_submit.lua for the policy of tests/bench/submit, which puts the
--- tables `tenants` and `members` (by uid, so that no name is looked up) in front of this.
+-- tables `tenants` and `members` (by uid, so that no name is looked up) and the function
+-- `breaks_a_rule` in front of this.
 
 local function count_gpus(job)
     local function count(text)
@@ -31,6 +32,7 @@ function slurm_job_submit(job, partitions, submit_uid)
         end
     end
     local gpus, most = count_gpus(job), tenant.gpus[member.role]
+    if breaks_a_rule and breaks_a_rule(job, gpus) then return refuse("Not that.") end
     if gpus > most then return refuse("%d GPUs are over your %d", gpus, most) end
     if job.time_limit == slurm.NO_VAL then job.time_limit = 60 end
     if job.time_limit > tenant.minutes then return refuse("the time limit is too long") end
