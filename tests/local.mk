@@ -13,3 +13,5 @@ unit-tests: $(BUILT_SOURCES)
 
 EXTRA_DIST += .ci .clang-format .clang-tidy .shellcheckrc contrib tests/bench tests/build tests/cli \
 	tests/cluster tests/common.bash tests/lint tests/run tests/try
+
+dist_doc_DATA += docs/install.md docs/testing.md
