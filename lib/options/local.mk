@@ -7,3 +7,4 @@ lib_libcore_la_SOURCES += \
 include_HEADERS += lib/tenancy.h
 include cmd/judge/local.mk
 include cmd/replay/local.mk
+man_sources += man/libtenancy.3.scd

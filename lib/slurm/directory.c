@@ -207,6 +207,14 @@ bool tenancy_directory_complete(const struct tenancy_directory *directory)
     return directory->complete;
 }
 
+const char *tenancy_directory_remote_group(const struct tenancy_directory *directory)
+{
+    for (size_t i = 0; !directory->complete && i < directory->gid_count; i++)
+        if (directory->by_gid[i]->remote)
+            return directory->by_gid[i]->group.name;
+    return NULL;
+}
+
 bool tenancy_directory_add_gid(const struct tenancy_directory *directory, uint32_t gid,
                                struct tenancy_arena *arena, struct tenancy_user *user)
 {

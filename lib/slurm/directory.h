@@ -54,6 +54,8 @@ const struct tenancy_user *tenancy_directory_uid(const struct tenancy_directory 
 size_t tenancy_directory_failures(const struct tenancy_directory *directory);
 /* Does it have every user, with all their groups? So it is with local files alone. */
 bool tenancy_directory_complete(const struct tenancy_directory *directory);
+/* Some group that came from a directory service, or NULL. */
+const char *tenancy_directory_remote_group(const struct tenancy_directory *directory);
 
 /* Adds the groups with this gid to a copy of one of its users, or to a new one. False: out of
  * memory. */

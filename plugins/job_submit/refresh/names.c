@@ -79,6 +79,7 @@ static void read_local_files(struct state *state)
         return;
     }
     bool complete = tenancy_directory_complete(directory);
+    visitors_set_witness(tenancy_directory_remote_group(directory));
     shared_set(&own->policy, next->policy);
     own->settled = complete || (own->settled && !new_policy);
     own->ask_at = complete ? INT64_MAX : 0;
@@ -106,6 +107,7 @@ static void collect(struct state *state)
                         tenancy_say_count(failures, "name").text);
         else if (!failures && own->failures)
             slurm_info("tenancy: the name service answers again");
+        visitors_set_witness(tenancy_directory_remote_group(directory));
         own->failures = failures;
         own->loaded = time(NULL);
         if (outdated) {

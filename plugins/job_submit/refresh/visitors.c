@@ -43,11 +43,15 @@ static struct visitor **queue_end = &queue;
 static int64_t busy_since; /* when the queue was last empty; 0: it is */
 static unsigned era;
 static bool running;
+static struct witness {
+    char group[512];
+} witness;
 
-static struct answer look_up(uint32_t uid)
+static struct answer look_up(uint32_t uid, const char *witness_group)
 {
     struct nss_buffer buffer = {0};
     struct passwd entry;
+    struct group group;
     struct answer answer = {.lookup = nss_user(NULL, uid, &buffer, &entry)};
 
     if (answer.lookup == TENANCY_FOUND) {
@@ -56,6 +60,8 @@ static struct answer look_up(uint32_t uid)
         if (!answer.name || !answer.gids)
             answer.lookup = TENANCY_LOOKUP_FAILED;
     }
+    if (*witness_group && nss_group(witness_group, &buffer, &group) != TENANCY_FOUND)
+        answer.lookup = TENANCY_LOOKUP_FAILED;
     free(buffer.bytes);
     return answer;
 }
@@ -87,8 +93,9 @@ static void *serve(void *unused)
             pthread_cond_wait(&asked, &lock);
         struct visitor *visitor = queue;
         unsigned era_asked = era;
+        struct witness copy = witness;
         pthread_mutex_unlock(&lock);
-        struct answer answer = look_up(visitor->uid);
+        struct answer answer = look_up(visitor->uid, copy.group);
         pthread_mutex_lock(&lock);
         record(visitor, answer);
         visitor->era = era_asked;
@@ -117,6 +124,15 @@ bool visitors_start(void)
     bool started = running;
     pthread_mutex_unlock(&lock);
     return started;
+}
+
+void visitors_set_witness(const char *group)
+{
+    bool fits = group && strlen(group) < sizeof(witness.group);
+
+    pthread_mutex_lock(&lock);
+    snprintf(witness.group, sizeof(witness.group), "%s", fits ? group : "");
+    pthread_mutex_unlock(&lock);
 }
 
 void visitors_expire(void)

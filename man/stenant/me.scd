@@ -1,0 +1,13 @@
+## me
+
+*stenant me* [*--user* _USER_] [*--json*]
+
+Shows each of the user's tenants with their role, the accounts that they may use
+with the balances of metered ones, every limit and where it is set, and how much
+of each quota is used and left. A limit that is set by a partition is a further
+ceiling there.
+
+It asks the service, which can see what PrivateData hides and can read the
+balances. Without the service it reads the policy and asks the controller
+itself, and says what it could not find out. A value that is not known shows as
+a dash, or null.
