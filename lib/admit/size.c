@@ -103,7 +103,7 @@ static void refuse_excess(struct admission *admission, struct fit *fit,
     if (ceiling->taken)
         reason = " in its components together";
     if (!advice)
-        advice = worst_case_advice(&fit->demand, resource);
+        advice = worst_case_advice(&fit->demand, resource, nodes);
     tenancy_verdict_refuse(verdict, ceiling_rule(ceiling), &ceiling->amount->place,
                            "this job %s %s%s; %s.%s", *advice ? "could hold" : "asks for",
                            tenancy_say_amount(resource, amount_plus(worst, ceiling->taken)).text,
@@ -119,10 +119,7 @@ static bool refuse_on(struct admission *admission, struct trial *trial, bool few
     bool refused = false;
 
     for (struct fit *fit = trial->fits; fit < trial->fits + trial->count; fit++) {
-        uint64_t nodes =
-            fit->fewest_nodes == TENANCY_UNLIMITED ? fit->demand.min_nodes : fit->fewest_nodes;
-        if (!fewest)
-            nodes = fit->demand.max_nodes;
+        uint64_t nodes = fewest ? fit_fewest_nodes(fit) : fit->demand.max_nodes;
         for (const struct ceiling *ceiling = trial->ceilings; ceiling; ceiling = ceiling->next) {
             if (!ceiling_holds_in(ceiling, fit))
                 continue;

@@ -32,6 +32,12 @@ static inline bool ceiling_holds_in(const struct ceiling *ceiling, const struct 
     return !ceiling->venue || ceiling->venue == fit->venue;
 }
 
+/* After trial_find_fewest_nodes(). Where it cannot run, the fewest that it asks for. */
+static inline uint64_t fit_fewest_nodes(const struct fit *fit)
+{
+    return fit->fewest_nodes == TENANCY_UNLIMITED ? fit->demand.min_nodes : fit->fewest_nodes;
+}
+
 /* The most nodes that it could get in one venue, and the most of a resource on them. */
 uint64_t trial_nodes(const struct trial *trial, const struct fit *fit);
 uint64_t trial_worst(const struct trial *trial, struct fit *fit,

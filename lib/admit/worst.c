@@ -87,11 +87,28 @@ static uint64_t most_gres(struct pool *pool, const struct demand *demand,
             continue;
         uint64_t sockets = ask->per[TENANCY_PER_SOCKET] ? most_sockets(pool, demand, nodes) : 1;
         uint64_t count = demand_ask(demand, ask, nodes, sockets);
+        if (sockets > demand->sockets_per_node) {
+            struct tenancy_resource asked = {TENANCY_GRES, ask->name, ask->type};
+            count = amount_max(amount_min(count, all_there_is(pool, &asked, nodes)),
+                               demand_ask(demand, ask, nodes, demand->sockets_per_node));
+        }
         if (resource->type && !ask->type)
             count = of_one_type(pool, demand, ask, resource, nodes, count);
         total = amount_plus(total, count);
     }
     return total;
+}
+
+/* Slurm fills a core with tasks before it takes another, unless something sets a node's share. */
+static bool fills_cores(const struct demand *demand, uint64_t per_core)
+{
+    for (size_t i = 0; i < demand->asks->count; i++)
+        if (demand->asks->items[i].per[TENANCY_PER_TASK])
+            return false;
+    return demand->grain != TENANCY_BY_SOCKET && per_core % demand->cpus_per_task == 0 &&
+           demand_cpus_per_node(demand) == demand->cpus_per_task && !demand->tasks_per_node &&
+           !demand->tasks_per_socket && !demand->tasks_per_core && !demand->tasks_per_gpu &&
+           !demand->threads_per_core && !demand->cpus_per_gpu;
 }
 
 /* Each node rounds the job's share of it up to whole cores, or sockets. */
@@ -104,6 +121,8 @@ static uint64_t rounded_cpus(const struct tenancy_shape *shape, const struct dem
     uint64_t grain = per_core;
     uint64_t waste = shape_cpus_taken(shape, demand, 1) - 1;
 
+    if (waste && fills_cores(demand, per_core))
+        return amount_max(taken, amount_times(nodes, per_core));
     if (demand->grain == TENANCY_BY_SOCKET) {
         grain = amount_max(shape->cpus / amount_max(shape->sockets, 1), 1);
         waste = grain - 1;
@@ -122,10 +141,42 @@ static uint64_t rounded_cpus(const struct tenancy_shape *shape, const struct dem
     return amount_max(worst, taken);
 }
 
+/* Is it left to Slurm how the GPUs are shared out among the nodes? */
+static bool gpus_split_freely(const struct demand *demand)
+{
+    for (size_t i = 0; demand->cpus_per_gpu && i < demand->asks->count; i++) {
+        const uint64_t *per = demand->asks->items[i].per;
+        if (ask_is_gpu(&demand->asks->items[i]) && per[TENANCY_PER_JOB] && !per[TENANCY_PER_NODE] &&
+            !per[TENANCY_PER_TASK])
+            return true;
+    }
+    return false;
+}
+
+/* 24.11 then gives each node the CPUs for all the GPUs that it might have got: -N2 -G4
+ * --cpus-per-gpu=2 holds 12. */
+static uint64_t cpus_for_any_split(const struct pool *pool, const struct demand *demand,
+                                   uint64_t nodes)
+{
+    uint64_t on_one_node = 0;
+
+    if (nodes < 2 || !gpus_split_freely(demand))
+        return 0;
+    for (size_t i = 0; i < pool->count; i++)
+        if (pool->stocks[i].nodes)
+            on_one_node =
+                amount_max(on_one_node, shape_gres(pool->stocks[i].set->shape, "gpu", NULL));
+    uint64_t gpus = demand_gpus(demand, nodes, demand->sockets_per_node);
+    uint64_t on_others = amount_max(demand->min_nodes, 2) - 1;
+    on_one_node = amount_min(on_one_node, gpus - amount_min(gpus, on_others));
+    return amount_times(amount_times(on_one_node, demand->cpus_per_gpu), nodes);
+}
+
 static uint64_t most_cpus(const struct pool *pool, const struct demand *demand, uint64_t nodes)
 {
     uint64_t sockets = demand->cpus_per_gpu ? most_sockets(pool, demand, nodes) : 1;
-    uint64_t cpus = demand_cpus(demand, nodes, sockets);
+    uint64_t cpus =
+        amount_max(demand_cpus(demand, nodes, sockets), cpus_for_any_split(pool, demand, nodes));
     uint64_t most = cpus;
 
     for (size_t i = 0; i < pool->count; i++) {
@@ -242,6 +293,8 @@ static const char *cpu_reason(const struct pool *pool, const struct demand *dema
     if (demand->cpus_for_memory)
         return tenancy_arena_printf(arena, " (one for each %s of its memory)",
                                     tenancy_say_mib(demand->partition->max_memory.mib).text);
+    if (cpus_for_any_split(pool, demand, nodes) > cpus)
+        return " (each node keeps CPUs for all the GPUs that it might get)";
     if (most_cpus(pool, demand, nodes) > cpus)
         return demand->grain == TENANCY_BY_SOCKET ? " (in whole sockets)" : " (in whole cores)";
     if (demand->cpus_per_gpu && cpus > amount_times(tasks, demand->cpus_per_task))
@@ -277,7 +330,8 @@ const char *worst_case_reason(const struct pool *pool, const struct demand *dema
     return reason ? reason : "";
 }
 
-const char *worst_case_advice(const struct demand *demand, const struct tenancy_resource *resource)
+const char *worst_case_advice(const struct demand *demand, const struct tenancy_resource *resource,
+                              uint64_t nodes)
 {
     const struct tenancy_ask *ask = first_ask(demand, resource);
 
@@ -300,5 +354,12 @@ const char *worst_case_advice(const struct demand *demand, const struct tenancy_
         demand->min_cpus_per_node >
             amount_times(demand->cpus_per_task, amount_max(demand->tasks_per_node, 1)))
         return " Lower --mincpus.";
+    if (resource->kind == TENANCY_CPUS && demand->cpus_for_memory)
+        return " Ask for less with --mem.";
+    if (resource->kind == TENANCY_CPUS && nodes > 1 && gpus_split_freely(demand))
+        return " For an exact count, use --gpus-per-node in place of --gpus.";
+    if (resource->kind == TENANCY_CPUS && demand->tasks_per_node &&
+        demand->tasks % demand->tasks_per_node)
+        return " Make --ntasks a multiple of --ntasks-per-node.";
     return "";
 }

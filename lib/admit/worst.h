@@ -15,6 +15,7 @@ const char *worst_case_reason(const struct pool *pool, const struct demand *dema
                               struct tenancy_arena *arena);
 
 /* What to write instead, as a sentence after a space, or "". */
-const char *worst_case_advice(const struct demand *demand, const struct tenancy_resource *resource);
+const char *worst_case_advice(const struct demand *demand, const struct tenancy_resource *resource,
+                              uint64_t nodes);
 
 #endif

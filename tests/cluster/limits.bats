@@ -134,6 +134,7 @@ END
     refused 'asks for 9 CPUs; tenant fire allows 8 per job.' charlie -n9
     refused '10 CPUs (5 per task for 2 tasks)' charlie -n2 -c5
     refused '12 CPUs (6 per GPU)' charlie --cpus-per-gpu=6 --gpus=2
+    refused '12 CPUs (each node keeps CPUs for all the GPUs' charlie -N2 -G4 --cpus-per-gpu=2
     refused '12 CPUs' charlie --mincpus=12
     refused '10 CPUs' charlie --ntasks-per-node=5 -N2
     says 'asks for 2 nodes; tenant fire allows 1 per job.'
