@@ -73,5 +73,7 @@ void spec_check(struct admission *admission);
 void runtime_check(struct admission *admission);
 void priority_settle(struct admission *admission);
 void size_check(struct admission *admission);
+/* After the job has its size and its time. */
+void allocation_check(struct admission *admission);
 
 #endif

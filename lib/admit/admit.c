@@ -58,6 +58,7 @@ void admission_check_limits(struct admission *admission)
     spec_check(admission);
     size_check(admission);
     runtime_check(admission);
+    allocation_check(admission);
 }
 
 void tenancy_admit(const struct tenancy_policy *policy, const struct tenancy_facts *facts,

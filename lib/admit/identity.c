@@ -1,6 +1,7 @@
 /* Which account a job is charged to, and in which role its user acts there. */
 #include "admit/admission.h"
 #include "admit/member.h"
+#include "allocation/allocation.h"
 #include "base/list.h"
 
 #include <ctype.h>
@@ -14,20 +15,51 @@ static struct tenancy_words say_user(const struct tenancy_user *user)
     return tenancy_say_text(user->name ? user->name : "this user");
 }
 
-/* " Use --account=a or b.", or "" for someone with none. */
+static bool is_here(const struct admission *admission, const struct tenancy_account *account)
+{
+    return !admission->policy->cluster_count || !admission->facts ||
+           tenancy_account_on_cluster(admission->policy, account, admission->facts->cluster);
+}
+
+/* Of the user's tenants on this cluster. */
+static const struct tenancy_member *next_member(const struct admission *admission,
+                                                const struct tenancy_tenant *after)
+{
+    const struct tenancy_member *member = NULL;
+
+    while ((member = tenancy_member_next(admission->policy, admission->job->user, after)) &&
+           !is_here(admission, &member->tenant->account))
+        after = member->tenant;
+    return member;
+}
+
+static const struct tenancy_account *default_project(const struct admission *admission,
+                                                     const struct tenancy_tenant *tenant)
+{
+    const struct tenancy_user *user = admission->job->user;
+    const struct tenancy_account *chosen = tenancy_account_default(tenant, user);
+
+    for (size_t i = 0; chosen && !is_here(admission, chosen) && i < tenant->project_count; i++)
+        if (tenancy_account_open_to(&tenant->projects[i], user))
+            chosen = &tenant->projects[i];
+    return chosen;
+}
+
+/* " With --account, choose a or b.", or "" for someone with none. */
 static const char *say_own_accounts(struct admission *admission)
 {
     const struct tenancy_user *user = admission->job->user;
     const char *names[MAX_ACCOUNTS_SAID];
     size_t count = 0;
 
-    for (const struct tenancy_member *member = tenancy_member_next(admission->policy, user, NULL);
-         member; member = tenancy_member_next(admission->policy, user, member->tenant)) {
+    for (const struct tenancy_member *member = next_member(admission, NULL); member;
+         member = next_member(admission, member->tenant)) {
         const struct tenancy_tenant *tenant = member->tenant;
         if (!tenant->project_count && count < COUNT_OF(names))
             names[count++] = tenant->account.name;
         for (size_t i = 0; i < tenant->project_count && count < COUNT_OF(names); i++)
-            if (tenancy_account_open_to(&tenant->projects[i], user))
+            if (tenancy_account_open_to(&tenant->projects[i], user) &&
+                is_here(admission, &tenant->projects[i]))
                 names[count++] = tenant->projects[i].name;
     }
     const char *text = NULL;
@@ -80,7 +112,7 @@ static void settle_member(struct admission *admission, const struct tenancy_memb
     verdict->role = member->role;
     verdict->account = account;
     if (account == &tenant->account && !admission->updating) {
-        const struct tenancy_account *chosen = tenancy_account_default(tenant, user);
+        const struct tenancy_account *chosen = default_project(admission, tenant);
         if (chosen)
             verdict->account = chosen;
         else if (!verdict->exempt)
@@ -157,11 +189,11 @@ static bool settle(struct admission *admission)
     const struct tenancy_policy *policy = admission->policy;
     struct tenancy_request *job = admission->job;
     const struct tenancy_accounting *accounting = job->user->accounting;
-    const struct tenancy_member *member = tenancy_member_next(policy, job->user, NULL);
+    const struct tenancy_member *member = next_member(admission, NULL);
 
     if (job->account && !*job->account)
         job->account = NULL;
-    if (!job->account && member && !tenancy_member_next(policy, job->user, member->tenant))
+    if (!job->account && member && !next_member(admission, member->tenant))
         return settle_in_tenant(admission, &member->tenant->account, member);
 
     const char *name = job->account;

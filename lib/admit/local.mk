@@ -3,6 +3,7 @@ lib_libcore_la_SOURCES += \
 	lib/admit/admission.h \
 	lib/admit/admit.c \
 	lib/admit/admit.h \
+	lib/admit/allocation.c \
 	lib/admit/ceiling.c \
 	lib/admit/ceiling.h \
 	lib/admit/constraint.c \
@@ -35,3 +36,4 @@ lib_libcore_la_SOURCES += \
 	lib/admit/verdict.h \
 	lib/admit/worst.c \
 	lib/admit/worst.h
+check_PROGRAMS += tests/unit/admit

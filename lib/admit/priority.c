@@ -1,5 +1,6 @@
 /* --tenant-priority. */
 #include "admit/admission.h"
+#include "allocation/charge.h"
 
 #include <inttypes.h>
 
@@ -66,6 +67,8 @@ void priority_settle(struct admission *admission)
                                tenancy_say_level(cap.layers, cap.level).text, most, asked);
 
     verdict->priority = amount_min(asked, most);
-    verdict->site_factor =
-        amount_times(verdict->priority - LOWEST, admission->policy->priority_step);
+    uint64_t levels = verdict->priority - LOWEST;
+    if (verdict->account && verdict->account->allocation)
+        levels = amount_plus(levels, tenancy_allocation_boost(verdict->account));
+    verdict->site_factor = amount_times(levels, admission->policy->priority_step);
 }

@@ -3,6 +3,7 @@
 
 #include "admit/admission.h"
 #include "admit/member.h"
+#include "allocation/charge.h"
 
 #include <string.h>
 
@@ -116,7 +117,7 @@ static bool only_shrinks(const struct tenancy_request *job, const struct tenancy
     return false;
 }
 
-static const struct tenancy_tenant *tenant_of(const struct admission *before)
+static const struct tenancy_account *account_of(const struct admission *before)
 {
     struct tenancy_verdict verdict;
     struct admission admission;
@@ -125,19 +126,26 @@ static const struct tenancy_tenant *tenant_of(const struct admission *before)
     admission_init(&admission, before->policy, before->facts, before->job, &verdict);
     admission.updating = true;
     identity_settle(&admission);
+    const struct tenancy_account *account = verdict.account;
     tenancy_verdict_clear(&verdict);
-    return admission.tenant;
+    return account;
 }
 
 static void check_account(struct admission *admission, const struct tenancy_update *update,
-                          const struct tenancy_tenant *before)
+                          const struct tenancy_account *before)
 {
     struct tenancy_verdict *verdict = admission->verdict;
+    const struct tenancy_tenant *tenant = before ? before->tenant : NULL;
+    uint64_t boost = tenancy_allocation_boost(before);
 
     if (update->has_volumes)
         tenancy_verdict_refuse_always(verdict, "update", NULL,
                                       "a job with volumes keeps its account; submit it anew.");
-    else if (!verdict->exempt && (before != admission->tenant || !admission->account_as_given))
+    else if (!verdict->exempt && boost != tenancy_allocation_boost(verdict->account))
+        tenancy_verdict_refuse(
+            verdict, "update", NULL,
+            "a job cannot move to or from a high-priority account; submit it anew.");
+    else if (!verdict->exempt && (tenant != admission->tenant || !admission->account_as_given))
         tenancy_verdict_refuse(verdict, "update", NULL,
                                "a job can move only to an account of its own tenant, by name; "
                                "submit it anew.");
@@ -167,6 +175,7 @@ static void check_limits(struct admission *admission, unsigned bears_on)
         size_check(admission);
     if (bears_on & (MOVES | TIME))
         runtime_check(admission);
+    allocation_check(admission);
     if (bears_on & PARTITION)
         priority_settle(admission);
 }
@@ -183,7 +192,7 @@ static void judge_mix(const struct tenancy_policy *policy, const struct tenancy_
     admission_init(&admission, policy, facts, update->job, verdict);
     admission.updating = true;
     verdict->exempt = verdict->exempt || update->by_administrator;
-    const struct tenancy_tenant *before = change->account ? tenant_of(&admission) : NULL;
+    const struct tenancy_account *before = change->account ? account_of(&admission) : NULL;
     for (size_t i = 0; mix >> i; i++)
         if (mix >> i & 1) {
             apply(admission.job, change, given[i]);
