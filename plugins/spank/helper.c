@@ -1,7 +1,7 @@
 #include "helper.h"
 
 #include "base/arena.h"
-#include "slurm/exported.h"
+#include "slurm/prolog.h"
 #include "state.h"
 #include "volume/entries.h"
 
@@ -70,6 +70,7 @@ void helper_start(void)
     if (readlink("/proc/self/exe", program, sizeof(program) - 1) < 0)
         *program = '\0';
     struct digits slurm_user = digits(slurm_conf.slurm_user_id);
+    struct digits prolog_seconds = digits(SLURM_PROLOG_TIMEOUT);
     const char *arguments[] = {
         HELPER,
         "start",
@@ -80,6 +81,7 @@ void helper_start(void)
         or_empty(slurm_conf.plugindir),
         program,
         or_empty(slurm_conf.cluster_name),
+        prolog_seconds.text,
         NULL,
     };
     run(arguments, NULL);

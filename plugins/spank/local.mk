@@ -4,6 +4,7 @@ job_submit_sources += plugins/job_submit/spank_env.c plugins/job_submit/spank_en
 # Every client and every step loads it, so it needs the C library alone.
 slurmplugin_LTLIBRARIES += plugins/spank/spank_tenancy.la
 plugins_spank_spank_tenancy_la_SOURCES = \
+	lib/slurm/prolog.h \
 	plugins/spank/helper.c plugins/spank/helper.h \
 	plugins/spank/options.c plugins/spank/options.h \
 	plugins/spank/spank_tenancy.c \
@@ -36,6 +37,10 @@ plugins_spank_node_tenancy_node_SOURCES = \
 	plugins/spank/state.c
 plugins_spank_node_tenancy_node_LDADD = lib/libtenancy.la $(SLURM_LIBS)
 plugins_spank_node_tenancy_node_LDFLAGS = $(AM_LDFLAGS) $(RPATH)
+
+man_sources += man/spank_tenancy.8.scd
+dist_doc_DATA += docs/security.md docs/volumes.md
+EXTRA_DIST += tests/nfs/nfs.bats tests/nfs/run
 
 volumeexamplesdir = $(docdir)/examples
 dist_volumeexamples_DATA = etc/plugstack.conf etc/tenancy.d/volume-templates.yaml

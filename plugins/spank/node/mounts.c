@@ -9,6 +9,7 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -48,13 +49,20 @@ static bool make_target(struct walk *walk, const struct tenancy_mount *outer)
 }
 
 /* slurmstepd works in /tmp and /dev/shm as root, and counts on the sticky bit to keep users from
- * swapping its files. */
-static bool keep_sticky(int target, const char *staged)
+ * swapping its files. And a batch step that cannot enter /tmp drains the node. */
+static bool keep_sticky(const struct tenancy_mount *volume, int target, const char *staged)
 {
-    struct stat status;
-    if (fstat(target, &status) != 0)
-        return false;
-    return !(status.st_mode & S_ISVTX) || (chown(staged, 0, 0) == 0 && chmod(staged, 01777) == 0);
+    bool on_tmp = strcmp(volume->target.text, "/tmp") == 0;
+    struct stat hidden;
+    struct stat own;
+    if (!ends_with_job(volume))
+        return !on_tmp ||
+               (stat(staged, &own) == 0 && own.st_uid == 0 && (own.st_mode & 01777) == 01777) ||
+               fail("to be mounted on /tmp, its source must belong to root and have mode 1777");
+    if (fstat(target, &hidden) != 0 || ((on_tmp || hidden.st_mode & S_ISVTX) &&
+                                        (chown(staged, 0, 0) != 0 || chmod(staged, 01777) != 0)))
+        return fail("cannot give it the mode of %s: %m", volume->target.text);
+    return true;
 }
 
 static bool place(const struct job *job, const struct tenancy_plan *plan, size_t index,
@@ -65,8 +73,9 @@ static bool place(const struct job *job, const struct tenancy_plan *plan, size_t
     if (!walk_existing(&walk, job, &volume->target) ||
         (*walk.rest && !make_target(&walk, enclosing(plan, index))))
         return false;
-    if ((ends_with_job(volume) && !keep_sticky(walk.fd, staged)) ||
-        mount(staged, fd_path(walk.fd).text, NULL, MS_MOVE, NULL) != 0)
+    if (!keep_sticky(volume, walk.fd, staged))
+        return false;
+    if (mount(staged, fd_path(walk.fd).text, NULL, MS_MOVE, NULL) != 0)
         return fail("cannot mount it on %s: %m", volume->target.text);
     return true;
 }

@@ -21,6 +21,7 @@
 enum {
     DEFAULT_SECONDS = 20,
     MAX_SECONDS = 3600,
+    SPARE_SECONDS = 2, /* of the time that Slurm gives a prolog */
     MAX_KEYS = 16,
 };
 
@@ -48,6 +49,9 @@ static bool read_arguments(struct prolog *prolog, char **arguments)
             return fail("in plugstack.conf, '%s' is neither key=/PATH nor timeout=SECONDS",
                         argument);
     }
+    int slurms = (int)prolog->settings.prolog_seconds;
+    if (slurms > 0 && prolog->job->seconds > slurms - SPARE_SECONDS)
+        prolog->job->seconds = slurms > SPARE_SECONDS ? slurms - SPARE_SECONDS : 1;
     return prolog->key_path || fail("out of memory");
 }
 

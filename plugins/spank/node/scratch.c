@@ -146,7 +146,7 @@ int scratch_open(const struct job *job, size_t index, const struct tenancy_path 
 {
     if (!state_has(job->state, state_name(index).text) && !make(job, index, source))
         return -1;
-    const char *name = NULL;
+    const char *name = "";
     CLOSING int parent = open_noted(job->state, index, &name);
     if (parent < 0)
         return -1;
@@ -160,7 +160,7 @@ void scratch_remove_all(int state)
     for (size_t index = 0; index < TENANCY_MAX_MOUNTS; index++) {
         if (!state_has(state, state_name(index).text))
             continue;
-        const char *name = NULL;
+        const char *name = "";
         CLOSING int source = open_noted(state, index, &name);
         if (source < 0)
             syslog(LOG_WARNING, "%s", failure());

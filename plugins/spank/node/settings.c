@@ -32,7 +32,8 @@ bool settings_load(struct settings *settings)
     const char *fields[SETTINGS_FIELDS];
     for (int i = 0; i < SETTINGS_FIELDS; i++)
         fields[i] = strsep(&rest, "\n");
-    if (!rest || !parse_number(fields[1], &settings->slurm_user))
+    if (!rest || !parse_number(fields[1], &settings->slurm_user) ||
+        !parse_number(fields[7], &settings->prolog_seconds))
         return fail(SETTINGS_FILE " is missing; restart slurmd on this node");
     settings->slurm_conf = fields[0];
     settings->slurm_makes_namespaces = *fields[2] && !strstr(fields[2], "none");

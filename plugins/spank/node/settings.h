@@ -5,7 +5,7 @@
 #include "job.h"
 
 enum {
-    SETTINGS_FIELDS = 7,
+    SETTINGS_FIELDS = 8,
 };
 
 struct settings {
@@ -16,6 +16,7 @@ struct settings {
     const char *plugin_directories; /* with colons between */
     const char *slurmd;
     const char *cluster;
+    uint32_t prolog_seconds; /* after which slurmd drains the node */
 };
 
 /* `fields` are in the order of the struct, with the namespace plugin's name for the third. */

@@ -73,10 +73,12 @@ nothing_left() {
 }
 
 # After every test: no node is drained, and nothing of its jobs is left.
-teardown() {
+volumes_teardown() {
     cluster_teardown
     nothing_left && no_node_drained
 }
+
+teardown() { volumes_teardown; }
 
 # Stands in for mount.nfs, as the kernel of a test machine may have no NFS client. The script on
 # standard input gets SOURCE DIRECTORY -n -o OPTIONS. tests/nfs/run uses the real one.

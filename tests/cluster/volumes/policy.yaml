@@ -11,8 +11,9 @@ volume_templates:
   subdirectory:
     type: bind
     source: ${DIR}
-    target: /mnt/sub
+    target: ${AT}
     variables:
+      AT: {default: /mnt/sub, choices: [/mnt/sub, /tmp]}
       DIR: {required: true, under: [/srv/open]}
   made-on-demand:
     type: bind
