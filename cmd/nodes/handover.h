@@ -1,0 +1,16 @@
+/* Nodes change owner: they drain, their jobs finish, on_change runs, and only then do they join the
+ * new owner's reservation. Both functions add to a plan's `changes`; false comes with failure(). */
+#ifndef STENANT_NODES_HANDOVER_H
+#define STENANT_NODES_HANDOVER_H
+
+#include "accounting/session.h"
+
+bool nodes_plan(struct session *session, json_t *changes);
+
+/* Goes as far as it can without waiting for a job. With `adopt` it starts the hand-overs that the
+ * policy asks for; without, it only carries on with those that an apply has started. One that
+ * on_change fails is shown as "refused". The books are unlocked while on_change runs, so this must
+ * be the session's last change. */
+bool nodes_apply(struct session *session, json_t *changes, bool adopt);
+
+#endif

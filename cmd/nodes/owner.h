@@ -1,0 +1,17 @@
+/* A node's owner as one word: "tenant-fire", "user-alice", or "" for a shared node. The books keep
+ * it so, and it ends the name of the owner's reservation. */
+#ifndef STENANT_NODES_OWNER_H
+#define STENANT_NODES_OWNER_H
+
+#include <string.h>
+
+#define OWNER_TENANT "tenant-"
+#define OWNER_USER "user-"
+
+/* The name, if the owner is of that kind; else NULL. */
+static inline const char *owner_name(const char *owner, const char *kind)
+{
+    return strncmp(owner, kind, strlen(kind)) == 0 ? owner + strlen(kind) : NULL;
+}
+
+#endif

@@ -1,0 +1,186 @@
+#include "overlay/file.h"
+
+#include "overlay/overlay.h"
+#include "sites/yaml_text.h"
+#include "store/failure.h"
+#include "store/values.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* Hidden, and so no part of the policy. */
+#define DRAFT "." TENANCY_OVERLAY_FILE ".new"
+#define LOCK "." TENANCY_OVERLAY_FILE ".lock"
+
+static const char heading[] =
+    "# Written by stenant, and laid over the policy. Do not edit: 'stenant overlay' lists these\n"
+    "# changes, 'stenant overlay drop' takes one back, and 'stenant audit' says why each was "
+    "made.\n";
+
+static struct tenancy_source *own_source(const struct overlay_file *file)
+{
+    for (size_t i = 1; i < file->sources.count; i++)
+        if (strcmp(file->sources.items[i].name, file->path) == 0)
+            return &file->sources.items[i];
+    return NULL;
+}
+
+/* Whoever can read the policy can read this, and nobody else. */
+static bool match_policy(const struct overlay_file *file, int fd, bool is_directory)
+{
+    struct stat policy;
+
+    if (stat(file->policy_path, &policy) != 0)
+        return false;
+    mode_t mode = (policy.st_mode & 0644) | S_IWUSR;
+    if (fchown(fd, policy.st_uid, policy.st_gid) != 0 && geteuid() == 0)
+        return false;
+    return fchmod(fd, is_directory ? mode | (mode & 0444) >> 2 : mode) == 0;
+}
+
+static bool lock_directory(struct overlay_file *file, const char *directory)
+{
+    bool made = mkdir(directory, 0755) == 0;
+
+    if (!made && errno != EEXIST)
+        return fail("cannot make %s: %s", directory, strerror(errno));
+    file->directory = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (file->directory < 0 || (made && !match_policy(file, file->directory, true)))
+        return fail("cannot open %s: %s", directory, strerror(errno));
+    /* A file that only writers can open: any reader could hold the directory's lock for ever. */
+    int lock = openat(file->directory, LOCK, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
+    if (lock >= 0 && flock(lock, LOCK_EX) == 0) {
+        file->lock = lock;
+        return true;
+    }
+    fail("cannot lock %s/" LOCK ": %s", directory, strerror(errno));
+    if (lock >= 0)
+        close(lock);
+    return false;
+}
+
+static bool read_changes(struct overlay_file *file)
+{
+    const struct tenancy_source *source = own_source(file);
+    json_auto_t *content = source ? yaml_text_read(source) : NULL;
+    json_t *changes = json_object_get(content, "changes");
+
+    if (source && !content)
+        return false;
+    if (source && (!same_text(text_at(content, "version"), "1") || !json_is_array(changes)))
+        return fail("%s is damaged, or of a later release", file->path);
+    file->changes = source ? json_incref(changes) : must(json_array());
+    return true;
+}
+
+bool overlay_file_open(struct overlay_file *file, const char *policy_path, bool writing)
+{
+    struct tenancy_arena *arena = &file->sources.arena;
+    const char *slash = strrchr(policy_path, '/');
+    const char *directory =
+        must(tenancy_arena_printf(arena, "%.*s" TENANCY_PARTS_DIRECTORY,
+                                  slash ? (int)(slash - policy_path + 1) : 0, policy_path));
+    struct tenancy_notes notes = {0};
+
+    file->policy_path = policy_path;
+    file->path = must(tenancy_arena_printf(arena, "%s/" TENANCY_OVERLAY_FILE, directory));
+    if (writing && !lock_directory(file, directory))
+        return false;
+    bool good = tenancy_sources_read(&file->sources, policy_path, &notes) == TENANCY_LOADED ||
+                fail("%s", notes.count ? notes.items[0].line : "out of memory");
+    tenancy_notes_clear(&notes);
+    return good && read_changes(file);
+}
+
+void overlay_file_close(struct overlay_file *file)
+{
+    if (file->directory >= 0) {
+        if (file->lock >= 0)
+            unlinkat(file->directory, DRAFT, 0);
+        close(file->directory);
+    }
+    if (file->lock >= 0)
+        close(file->lock);
+    tenancy_sources_clear(&file->sources);
+    json_decref(file->changes);
+    *file = OVERLAY_FILE_CLOSED;
+}
+
+/* In the order of their names, as they would be read: the digest depends on it. */
+static void replace_source(struct overlay_file *file, const char *text, size_t size)
+{
+    struct tenancy_sources *sources = &file->sources;
+    struct tenancy_source *old = own_source(file);
+
+    if (old)
+        memmove(old, old + 1, (size_t)(sources->items + --sources->count - old) * sizeof(*old));
+    if (!json_array_size(file->changes))
+        return;
+    must(tenancy_sources_add(sources, file->path, text, size) ? sources : NULL);
+    for (struct tenancy_source *at = sources->items + sources->count - 1;
+         at > sources->items + 1 && strcmp(at[-1].name, at->name) > 0; at--) {
+        struct tenancy_source later = at[-1];
+        at[-1] = *at;
+        *at = later;
+    }
+}
+
+struct tenancy_policy *overlay_file_try(struct overlay_file *file)
+{
+    json_auto_t *content =
+        pack("{si sO}", "version", TENANCY_OVERLAY_VERSION, "changes", file->changes);
+    struct tenancy_notes notes = {0};
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = must(open_memstream(&text, &size));
+
+    fputs(heading, out);
+    bool good = yaml_text_write(out, content, 2);
+    must(fclose(out) == 0 ? text : NULL);
+    if (good)
+        replace_source(file, text, size);
+    free(text);
+    struct tenancy_policy *policy = good ? tenancy_policy_parse(&file->sources, &notes) : NULL;
+    if (good && !policy && notes.count)
+        fail("%s", tenancy_overlay_wrote(&notes.items[0].place) ? notes.items[0].text
+                                                                : notes.items[0].line);
+    else if (good && !policy)
+        fail("out of memory");
+    tenancy_notes_clear(&notes);
+    return policy;
+}
+
+bool overlay_file_prepare(struct overlay_file *file)
+{
+    const struct tenancy_source *source = own_source(file);
+
+    if (!source)
+        return true;
+    unlinkat(file->directory, DRAFT, 0);
+    int fd = openat(file->directory, DRAFT, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    FILE *out = fd >= 0 ? must(fdopen(fd, "w")) : NULL;
+    bool good = out && match_policy(file, fd, false) &&
+                fwrite(source->text, 1, source->size, out) == source->size && fflush(out) == 0 &&
+                fsync(fd) == 0;
+    if (!good)
+        fail("cannot write %s: %s", file->path, strerror(errno));
+    if (out)
+        fclose(out);
+    return good;
+}
+
+bool overlay_file_commit(struct overlay_file *file)
+{
+    int directory = file->directory;
+
+    if ((own_source(file) ? renameat(directory, DRAFT, directory, TENANCY_OVERLAY_FILE)
+                          : unlinkat(directory, TENANCY_OVERLAY_FILE, 0)) != 0)
+        return fail("cannot replace %s: %s", file->path, strerror(errno));
+    fsync(directory);
+    return true;
+}

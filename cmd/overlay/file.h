@@ -1,0 +1,32 @@
+/* The overlay on disk. False and NULL come with failure(). */
+#ifndef STENANT_OVERLAY_FILE_H
+#define STENANT_OVERLAY_FILE_H
+
+#include "policy/load.h"
+
+#include <jansson.h>
+
+#define OVERLAY_FILE_CLOSED ((struct overlay_file){.directory = -1, .lock = -1})
+
+struct overlay_file {
+    const char *policy_path;
+    const char *path;
+    int directory;
+    int lock; /* clusters that share a policy do not share the lock of their books */
+    struct tenancy_sources sources;
+    json_t *changes; /* as the file has them; the caller edits them */
+};
+
+/* Reads the whole policy's files. With `writing` it first waits for other writers. */
+bool overlay_file_open(struct overlay_file *file, const char *policy_path, bool writing);
+void overlay_file_close(struct overlay_file *file);
+
+/* The policy as it would be with `changes`. If it is faulty, failure() is its first fault. */
+struct tenancy_policy *overlay_file_try(struct overlay_file *file);
+
+/* Two steps, so that the audit can come between: the first writes what was last tried beside the
+ * file, and only the second makes it count. */
+bool overlay_file_prepare(struct overlay_file *file);
+bool overlay_file_commit(struct overlay_file *file);
+
+#endif

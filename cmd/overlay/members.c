@@ -1,0 +1,193 @@
+/* What a change means for a tenant's members. */
+#include "admit/limits.h"
+#include "admit/member.h"
+#include "overlay/edit.h"
+#include "render.h"
+#include "slurm/directory.h"
+
+#include <inttypes.h>
+
+static const struct tenancy_member *own_entry(const struct edit *edit,
+                                              const struct tenancy_policy *policy)
+{
+    const struct tenancy_tenant *tenant = edit_tenant(edit, policy);
+    const char *name = edit_member_name(edit);
+    const struct tenancy_member *member =
+        tenant ? tenancy_map_find(*name == '@' ? &policy->group_entries : &policy->user_entries,
+                                  name + (*name == '@'))
+               : NULL;
+
+    while (member && member->tenant != tenant)
+        member = member->next;
+    return member;
+}
+
+/* Their own, or a group's. `known`, if not NULL, is cleared if the name service fails. */
+static const struct tenancy_member *entry_in_force(const struct edit *edit,
+                                                   const struct tenancy_policy *policy, bool *known)
+{
+    const struct tenancy_member *own = own_entry(edit, policy);
+    const struct tenancy_tenant *tenant = edit_tenant(edit, policy);
+    const char *name = edit_member_name(edit);
+    struct tenancy_user user = {0};
+
+    if (own || !tenant || *name == '@')
+        return own;
+    enum tenancy_lookup found =
+        tenancy_user_lookup(name, 0, &policy->groups, &edit->query->arena, &user);
+    if (found == TENANCY_LOOKUP_FAILED && known)
+        *known = false;
+    return found == TENANCY_FOUND ? tenancy_member_find(policy, tenant, &user) : NULL;
+}
+
+bool member_prepare(struct edit *edit)
+{
+    const struct tenancy_member *member = entry_in_force(edit, edit->before, NULL);
+    bool differs = !member;
+
+    if (!json_is_object(edit->value)) {
+        json_t *role = edit->value;
+        edit->value = json_is_null(role) ? must(json_object()) : pack("{so}", "role", role);
+    }
+    EACH_PAIR(key, value, edit->value)
+    {
+        const char *text = json_string_value(value);
+        differs |= !member || !text ||
+                   !same_text(text, same_text(key, "role")    ? member->role->name
+                                    : same_text(key, "email") ? member->email
+                                                              : NULL);
+    }
+    /* Someone who comes back does not get the role that is written for them unasked. */
+    if (!json_object_get(edit->value, "role") && !own_entry(edit, edit->before))
+        put(edit->value, "role", json_string(member ? member->role->name : "member"));
+    return differs;
+}
+
+bool member_refuse_removal(struct edit *edit)
+{
+    const struct tenancy_member *member = entry_in_force(edit, edit->before, NULL);
+    struct tenancy_words name = tenancy_say_text(edit_member_name(edit));
+
+    if (member)
+        query_fail(edit->query, API_REFUSED,
+                   "%s is a member of %s through group %s; take them out of that group", name.text,
+                   edit->path[1], tenancy_say_text(member->name).text);
+    else
+        query_fail(edit->query, API_REFUSED, "%s is no member of %s", name.text, edit->path[1]);
+    return false;
+}
+
+/* Adds a tenant's users as keys. Returns a group that could not be looked up, or NULL. */
+static const char *add_roster(struct edit *edit, const struct tenancy_tenant *tenant, json_t *users)
+{
+    struct tenancy_names groups = {.items = must(
+        tenancy_arena_alloc(&edit->query->arena, tenant->member_count + 1, sizeof(*groups.items)))};
+    const char *failed = NULL;
+
+    for (size_t i = 0; i < tenant->member_count; i++)
+        if (tenant->members[i].is_group)
+            groups.items[groups.count++] = tenant->members[i].name;
+        else
+            put(users, tenant->members[i].name, json_true());
+    if (!groups.count)
+        return NULL;
+    struct tenancy_directory *directory = must(tenancy_directory_resolve(
+        &(struct tenancy_directory_query){.groups = &groups, .enumerate = true}));
+    for (size_t i = 0; i < groups.count; i++) {
+        const struct tenancy_group *group = NULL;
+        enum tenancy_lookup found = tenancy_directory_group(directory, groups.items[i], &group);
+        failed = found == TENANCY_LOOKUP_FAILED ? groups.items[i] : failed;
+        for (size_t j = 0; found == TENANCY_FOUND && j < group->member_count; j++)
+            put(users, group->members[j]->name, json_true());
+    }
+    tenancy_directory_free(directory);
+    return failed;
+}
+
+static bool check_quota(struct edit *edit, const struct tenancy_tenant *was,
+                        const struct tenancy_tenant *is)
+{
+    const struct tenancy_amount *quota = tenancy_amounts_find(
+        &is->account.quota, &(struct tenancy_resource){.kind = TENANCY_MEMBERS});
+    const char *name = edit_member_name(edit);
+    json_auto_t *before = must(json_object());
+    json_auto_t *after = must(json_object());
+
+    add_roster(edit, was, before);
+    const char *failed = add_roster(edit, is, after);
+    size_t count = json_object_size(after);
+    edit->users = must(json_object());
+    if (name && *name != '@') {
+        put(edit->users, name, json_true());
+    } else {
+        json_object_update(edit->users, before);
+        json_object_update(edit->users, after);
+    }
+    if (!quota || quota->value == TENANCY_UNLIMITED || count <= json_object_size(before))
+        return true;
+    if (count > quota->value)
+        return query_fail(edit->query, API_REFUSED,
+                          "tenant %s would have %s, and its quota allows %" PRIu64,
+                          is->account.name, tenancy_say_count(count, "member").text, quota->value);
+    return !failed || query_fail(edit->query, API_UNAVAILABLE,
+                                 "cannot count the members of %s for its quota: the name service "
+                                 "cannot look up group %s",
+                                 is->account.name, tenancy_say_text(failed).text);
+}
+
+/* A user's own entry wins over a group's, so adding or removing one could shed an entry's limits.
+ */
+static bool check_limits_kept(struct edit *edit)
+{
+    bool known = true;
+    const struct tenancy_member *was = entry_in_force(edit, edit->before, &known);
+    const struct tenancy_member *is = entry_in_force(edit, edit->after, &known);
+    struct tenancy_words name = tenancy_say_text(edit_member_name(edit));
+
+    if (is && is->is_group && *edit_member_name(edit) != '@' && edit->changed)
+        session_note(&edit->session, "%s stays a member for as long as they are in group %s",
+                     name.text, is->name);
+    if (edit->authority == TENANCY_BY_PLATFORM)
+        return true;
+    if (!known)
+        return query_fail(edit->query, API_UNAVAILABLE, "the name service cannot look up user %s",
+                          name.text);
+    if (was && is && was->limits && was->is_group != is->is_group)
+        return query_fail(edit->query, API_FORBIDDEN,
+                          "that would free %s of the limits of their present entry; ask the "
+                          "platform's administrators",
+                          name.text);
+    return true;
+}
+
+bool members_check(struct edit *edit)
+{
+    const struct tenancy_tenant *was = edit_tenant(edit, edit->before);
+    const struct tenancy_tenant *is = edit_tenant(edit, edit->after);
+
+    if (!was || !is || (edit->rule && edit->rule->kind == TENANCY_CHANGE_VOLUME))
+        return true;
+    return (!edit_member_name(edit) || check_limits_kept(edit)) && check_quota(edit, was, is);
+}
+
+json_t *member_event(struct edit *edit, json_t *details)
+{
+    const struct tenancy_tenant *tenant = edit_tenant(edit, edit->after);
+    const struct tenancy_member *member = own_entry(edit, edit->after);
+    const char *name = edit_member_name(edit);
+    struct event_subject subject = {edit->session.cluster, edit->path[1], NULL,
+                                    *name == '@' ? NULL : name};
+
+    put(details, "title", render_text(tenant ? tenant->account.title : NULL));
+    put(details, "group", render_text(tenant ? tenant->group : NULL));
+    if (!member)
+        return event_new("member.revoke", subject,
+                         say("take %s off the members of %s", name, edit->path[1]), details);
+    put(details, "role", render_text(member->role->name));
+    put(details, "email", render_text(member->email));
+    put(details, "service_account", json_boolean(member->service_account));
+    return event_new(
+        "member.grant", subject,
+        say("make %s a member of %s, with role %s", name, edit->path[1], member->role->name),
+        details);
+}

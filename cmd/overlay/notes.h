@@ -1,0 +1,10 @@
+/* What `stenant plan` says of the overlay. */
+#ifndef STENANT_OVERLAY_NOTES_H
+#define STENANT_OVERLAY_NOTES_H
+
+#include "accounting/session.h"
+
+/* A note for each change that hides a written value, or is not in force. */
+void overlay_note(struct session *session);
+
+#endif

@@ -1,0 +1,15 @@
+stenant_LDADD += $(YAML_LIBS)
+stenant_SOURCES += \
+	cmd/import/import.c cmd/import/import.h \
+	cmd/nodes/handover.c cmd/nodes/handover.h \
+	cmd/nodes/ledger.c cmd/nodes/ledger.h \
+	cmd/nodes/owner.h \
+	cmd/nodes/stranded.c \
+	cmd/nodes/survey.c cmd/nodes/survey.h \
+	cmd/overlay/change.c cmd/overlay/change.h \
+	cmd/overlay/edit.h \
+	cmd/overlay/file.c cmd/overlay/file.h \
+	cmd/overlay/members.c \
+	cmd/overlay/notes.c cmd/overlay/notes.h \
+	cmd/sites/yaml_text.c cmd/sites/yaml_text.h \
+	cmd/verbs/access.c cmd/verbs/import.c cmd/verbs/member.c cmd/verbs/overlay.c

@@ -1,0 +1,6 @@
+lib_libcore_la_SOURCES += \
+	lib/nodes/hosts.c lib/nodes/hosts.h \
+	lib/nodes/nodes.c lib/nodes/nodes.h \
+	lib/nodes/place.c lib/nodes/place.h \
+	lib/nodes/read.c lib/nodes/read.h \
+	lib/nodes/tags.c lib/nodes/tags.h

@@ -1,0 +1,32 @@
+/* Laying the overlay over the written policy, before that is read. */
+#ifndef TENANCY_OVERLAY_LAY_H
+#define TENANCY_OVERLAY_LAY_H
+
+#include "overlay/overlay.h"
+#include "policy/reader.h"
+
+/* Returns `written` with the changes of `overlay`, the root of that file. */
+struct tenancy_yaml overlay_lay(struct tenancy_reader *reader, const struct tenancy_yaml *written,
+                                const struct tenancy_yaml *overlay);
+
+/* For a reader that finds a change, at `place`, to hide what is written under another key. */
+void overlay_hides(struct tenancy_reader *reader, const struct tenancy_place *place,
+                   const struct tenancy_place *written);
+
+/* One of the file's changes. */
+struct change {
+    const char *path[TENANCY_MAX_PATH];
+    size_t length;
+    const struct tenancy_change_rule *rule;
+    enum tenancy_authority authority;
+    bool remove;
+    struct tenancy_yaml value;
+    struct tenancy_change *outcome;
+};
+
+/* tighten.c: NULL if a tenant's change of a limit lifts nothing that `tree` has, and else why not.
+ * It may add to the change's value. */
+const char *change_tighten(struct tenancy_reader *reader, const struct tenancy_yaml *tree,
+                           struct change *change);
+
+#endif
