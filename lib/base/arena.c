@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 enum {
     SMALLEST_BLOCK = 4096,
@@ -40,6 +42,18 @@ static void *fail(struct tenancy_arena *arena)
     return NULL;
 }
 
+/* One call is much quicker than a fault for each page. Kernels before 5.14 refuse it. */
+static void fault_in(void *block, size_t size)
+{
+#ifdef MADV_POPULATE_WRITE
+    size_t offset = (uintptr_t)block % (size_t)getpagesize();
+    madvise((char *)block - offset, size + offset, MADV_POPULATE_WRITE);
+#else
+    (void)block;
+    (void)size;
+#endif
+}
+
 static void *take_from_new_block(struct tenancy_arena *arena, size_t size)
 {
     size_t room = arena->bytes < SMALLEST_BLOCK ? SMALLEST_BLOCK : arena->bytes;
@@ -53,6 +67,8 @@ static void *take_from_new_block(struct tenancy_arena *arena, size_t size)
     struct tenancy_arena_block *block = NULL;
     if (room > SIZE_MAX - sizeof(*block) || !(block = malloc(sizeof(*block) + room)))
         return fail(arena);
+    if (room >= LARGEST_BLOCK / 4)
+        fault_in(block, room);
     block->previous = arena->blocks;
     arena->blocks = block;
     arena->bytes += room;
