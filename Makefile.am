@@ -79,5 +79,6 @@ include plugins/job_submit/local.mk
 include plugins/spank/local.mk
 include cmd/accounting/local.mk
 include cmd/doctor/local.mk
+include cmd/report/local.mk
 include cmd/serve/local.mk
 include tests/local.mk
