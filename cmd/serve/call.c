@@ -73,11 +73,14 @@ static enum exit_status dispatch(const struct call *call, struct query *query,
         can_read(reading, path))
         return work_here(query, reading, data);
 
+    /* A change that may have been made must not be made again. */
     *data = client_ask(query, PATIENCE_SECONDS, &reached);
-    if (reached || query->status != API_UNAVAILABLE)
+    if (*data || query->status != API_UNAVAILABLE || (reached && route_has_body(query->route)))
         return outcome(query, *data);
     if (needs == PREFERS_SERVICE && can_read(reading, path))
         return work_here(query, reading, data);
+    if (reached)
+        return outcome(query, NULL);
     print_notes(&reading->notes, false);
     trouble("%s", query->message);
     return trouble(

@@ -9,7 +9,8 @@
 #include <time.h>
 
 enum {
-    MAX_JOBS = 4096, /* remembered for one node */
+    MAX_JOBS = 4096, /* on one node */
+    MAX_LEAVERS = 16384,
     MAX_GPUS = 64,
     MAX_NAME = 255,
     MAX_SPAN_SECONDS = 3600,
@@ -19,22 +20,26 @@ enum {
 
 struct track {
     uint32_t job;
-    uint32_t seen;
-    uint32_t report; /* the node's count of reports, when it was last in one */
     uint32_t latest[TENANCY_MEASURES];
     uint32_t gpu_memory_mib;
     struct tenancy_trace traces[TENANCY_MEASURES];
 };
 
+/* A job that has no process on the node any more. It may still run: an salloc between its steps. */
+struct leaver {
+    uint32_t job, seen;
+};
+
 struct node {
     uint32_t from, until; /* measured without a gap */
     uint32_t stale;       /* when its last report gets too old */
-    uint32_t reports;
     json_int_t sequence;
     char *hardware; /* {driver, gpus}, as text since that is a tenth of the size */
     struct tenancy_trace stray_gpu;
     struct track *tracks; /* sorted by job */
     size_t count;
+    struct leaver *leavers; /* oldest first */
+    size_t leaver_count;
 };
 
 struct samples {
@@ -64,6 +69,7 @@ void samples_free(struct samples *samples)
         if (node) {
             free(node->hardware);
             free(node->tracks);
+            free(node->leavers);
         }
     }
     tenancy_arena_free(&samples->arena);
@@ -135,13 +141,11 @@ static struct node *find_or_add(struct samples *samples, const char *name)
     return place ? *place = node : NULL;
 }
 
-static void record(struct track *track, const json_t *job, uint32_t report, uint32_t now)
+static void record(struct track *track, const json_t *job, uint32_t now)
 {
     /* A step that ended between two samples did things that nobody measured. */
     bool unseen_work = json_is_true(json_object_get(job, "step_ended"));
 
-    track->seen = now;
-    track->report = report;
     track->gpu_memory_mib = reading(job, "gpu_memory_mib");
     for (size_t i = 0; i < TENANCY_MEASURES; i++) {
         track->latest[i] = reading(job, measure_keys[i]);
@@ -150,38 +154,44 @@ static void record(struct track *track, const json_t *job, uint32_t report, uint
     }
 }
 
-/* Merges the report's jobs into the node's. A job that is forgotten would look idle for all the
- * time that the node was measured, so that time then begins no earlier than its last sample. */
-static bool merge_jobs(const struct samples *samples, struct node *node, const json_t *jobs,
-                       uint32_t now)
+/* A job that is forgotten would look idle for all the time that its node was measured, so that time
+ * then begins no earlier than its last sample. */
+static void forget_leavers(struct node *node, uint32_t memory, uint32_t now)
 {
-    size_t reported = json_array_size(jobs);
-    size_t spare = MAX_JOBS - reported;
-    struct track *merged = calloc(node->count + reported + 1, sizeof(*merged));
-    size_t count = 0;
+    size_t old = 0;
 
-    if (!merged)
+    while (old < node->leaver_count &&
+           (now - node->leavers[old].seen > memory || node->leaver_count - old > MAX_LEAVERS))
+        node->from = (uint32_t)amount_max(node->from, node->leavers[old++].seen);
+    node->leaver_count -= old;
+    memmove(node->leavers, node->leavers + old, node->leaver_count * sizeof(*node->leavers));
+}
+
+/* `before` is the time of the node's last report. */
+static bool merge_jobs(struct node *node, const json_t *jobs, uint32_t before, uint32_t now)
+{
+    size_t count = json_array_size(jobs);
+    struct leaver *leavers =
+        reallocarray(node->leavers, node->leaver_count + node->count + 1, sizeof(*leavers));
+    struct track *tracks = leavers ? calloc(count + 1, sizeof(*tracks)) : NULL;
+    size_t old = 0;
+
+    if (leavers)
+        node->leavers = leavers;
+    if (!tracks)
         return false;
-    for (size_t old = 0, new = 0; old < node->count || new < reported;) {
-        const json_t *job = json_array_get(jobs, new);
-        uint32_t id = reading(job, "id");
-        if (old < node->count && node->tracks[old].job < id) {
-            const struct track *absent = &node->tracks[old++];
-            if (spare && now - absent->seen <= samples->memory) {
-                merged[count++] = *absent;
-                spare--;
-            } else
-                node->from = (uint32_t)amount_max(node->from, absent->seen);
-            continue;
-        }
+    for (size_t i = 0; i <= count; i++) {
+        const json_t *job = json_array_get(jobs, i);
+        uint32_t id = reading(job, "id"); /* past the end, above all ids */
+        for (; old < node->count && node->tracks[old].job < id; old++)
+            leavers[node->leaver_count++] = (struct leaver){node->tracks[old].job, before};
         if (old < node->count && node->tracks[old].job == id)
-            merged[count] = node->tracks[old++];
-        merged[count].job = id;
-        record(&merged[count++], job, node->reports, now);
-        new ++;
+            tracks[i] = node->tracks[old++];
+        tracks[i].job = id;
+        record(&tracks[i], job, now);
     }
     free(node->tracks);
-    node->tracks = merged;
+    node->tracks = tracks;
     node->count = count;
     return true;
 }
@@ -212,15 +222,17 @@ const char *samples_take(struct samples *samples, const char *name, const json_t
         now - node->until > span + SLACK_SECONDS)
         node->from = now;
     node->sequence = sequence;
-    node->reports++;
+    uint32_t before = node->until;
     node->until = now;
     node->stale = now + 2 * (uint32_t)amount_max(span, samples_interval(samples)) + SLACK_SECONDS;
     tenancy_trace_add(&node->stray_gpu, now, reading(report, "stray_gpu_percent"));
     keep_hardware(node, report);
-    if (merge_jobs(samples, node, json_object_get(report, "jobs"), now))
-        return NULL;
-    node->until = node->stale = 0;
-    return "there is no memory for it";
+    if (!merge_jobs(node, json_object_get(report, "jobs"), before, now)) {
+        node->until = node->stale = 0;
+        return "there is no memory for it";
+    }
+    forget_leavers(node, samples->memory, now);
+    return NULL;
 }
 
 static const struct node *fresh_node(const struct samples *samples, const char *name, uint32_t now)
@@ -255,6 +267,9 @@ void samples_use(const struct samples *samples, const char *name, uint32_t job, 
                                     .until = node->until,
                                     .traces = track ? track->traces : NULL,
                                     .stray_gpu = &node->stray_gpu};
+    for (size_t i = 0; node && i < node->leaver_count; i++)
+        if (node->leavers[i].job == job)
+            use->from = (uint32_t)amount_max(use->from, node->leavers[i].seen);
 }
 
 /* A sum of readings. It is unknown if all of them are missing. */
@@ -288,11 +303,10 @@ json_t *samples_of_node(const struct samples *samples, const char *name)
 
     if (!data)
         return NULL;
-    for (const struct track *track = node->tracks; track < node->tracks + node->count; track++)
-        if (track->report == node->reports) {
-            add(&cpu, track->latest[TENANCY_CPU_USE]);
-            add(&memory, track->latest[TENANCY_MEMORY_USE]);
-        }
+    for (const struct track *track = node->tracks; track < node->tracks + node->count; track++) {
+        add(&cpu, track->latest[TENANCY_CPU_USE]);
+        add(&memory, track->latest[TENANCY_MEMORY_USE]);
+    }
     json_object_update_new(data, json_pack("{sI so so}", "age", (json_int_t)(now - node->until),
                                            "millicpus", total(&cpu), "memory_mib", total(&memory)));
     return data;
@@ -316,7 +330,7 @@ static bool add_node(const char *name, void *context)
     uint32_t no_gpu_use = has_gpus ? 0 : TENANCY_NOT_MEASURED;
     const struct track idle = {.latest[TENANCY_GPU_USE] = no_gpu_use, .gpu_memory_mib = no_gpu_use};
     const struct track *track = find_track(node, sums->job);
-    if (!track || track->report != node->reports)
+    if (!track)
         track = &idle;
 
     uint32_t gpu = track->latest[TENANCY_GPU_USE];

@@ -3,7 +3,7 @@
 #include "load.h"
 #include "serve/cache.h"
 #include "serve/http.h"
-#include "serve/workers.h"
+#include "serve/recycler.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -35,6 +35,8 @@ static enum tenancy_outcome read_policy(struct service *service)
         if (policy) {
             tenancy_policy_free(service->policy);
             service->policy = policy;
+            service->pace = tenancy_recycle_pace(policy);
+            samples_set_pace(service->samples, service->pace.interval, service->pace.memory);
             fprintf(stderr, "stenant: serving policy %s\n", policy->digest);
         } else if (service->policy)
             trouble("still serving the last good policy, %s", service->policy->digest);
@@ -79,6 +81,7 @@ static bool told_to_stop(int signals)
 static void loop(struct service *service, struct http *http, int signals)
 {
     struct pollfd sources[] = {{signals, POLLIN, 0}, {http_descriptor(http), POLLIN, 0}};
+    struct recycler recycler = {0};
     uint32_t look_at = 0;
 
     for (bool stopping = false; !stopping || workers_busy();) {
@@ -92,8 +95,10 @@ static void loop(struct service *service, struct http *http, int signals)
             refresh(service);
         }
         http_turn(http);
+        recycler_turn(&recycler, service);
         workers_turn(refresh, service);
     }
+    recycler_clear(&recycler);
 }
 
 static enum exit_status serve(struct service *service, const struct listening *listening)
@@ -124,7 +129,6 @@ enum exit_status service_run(const char *policy_path, const struct listening *li
 
     if (!service.samples)
         return trouble("out of memory");
-    samples_set_pace(service.samples, 30, 60);
     enum exit_status status = read_policy(&service) == TENANCY_FAULTY ? EXIT_NO : EXIT_TROUBLE;
     if (service.policy)
         status = serve(&service, listening);

@@ -4,6 +4,7 @@
 #define STENANT_SERVE_SERVICE_H
 
 #include "policy/load.h"
+#include "recycle/judge.h"
 #include "serve/samples.h"
 #include "verb.h"
 
@@ -11,6 +12,7 @@ struct service {
     const char *policy_path;
     struct tenancy_policy *policy; /* the last good one; replaced between turns of the loop */
     struct tenancy_digest seen;    /* of the files when they were last read */
+    struct tenancy_pace pace;      /* of that policy */
     struct samples *samples;
 };
 

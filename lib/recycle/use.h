@@ -16,7 +16,7 @@ struct tenancy_use {
     uint32_t from, until;                  /* the node was measured without a gap between these */
     const struct tenancy_trace *traces;    /* by measure; NULL: the job had no process there */
     const struct tenancy_trace *stray_gpu; /* GPU use that may be any job's; may be NULL */
-    uint64_t allocated[TENANCY_MEASURES];  /* in the same units; 0: not known */
+    uint64_t allocated[TENANCY_MEASURES];  /* 0: no GPU there, or CPUs or memory not known */
 };
 
 #endif

@@ -1,5 +1,5 @@
 # Helpers for tests of the service. `load service` after `load common`.
-# shellcheck disable=SC2154 # bats sets output and lines
+# shellcheck disable=SC2154,SC2034 # bats sets output and lines; tests read the constants
 
 SERVICE_LOG=/var/log/slurm/serve.log
 
@@ -65,3 +65,19 @@ answers() {
     run send "$(credential "${@:2}")" "${@:3}"
     [[ ${lines[-1]} == "$1" ]] || fail "expected $1 for: ${*:2}" "but got: $output"
 }
+
+NVML=(LD_LIBRARY_PATH=/var/tmp/nvml NVML_STAND_IN=/var/tmp/nvml)
+
+# With "${NVML[@]}" in its environment, stenant watch then finds two GPUs: see nvml.c.
+install_nvml() {
+    "${CC:-cc}" -shared -fPIC -o "$BATS_FILE_TMPDIR/nvml.so" "$TENANCY_SOURCE/tests/cluster/nvml.c"
+    put /var/tmp/nvml/libnvidia-ml.so.1 <"$BATS_FILE_TMPDIR/nvml.so"
+    set_gpu 0 0
+    set_gpu 1 0
+}
+
+# set_gpu INDEX PERCENT [PID]
+set_gpu() { echo "${*:2}" | put "/var/tmp/nvml/$1"; }
+
+# A script's line that works for about a tenth of the time, in processes that live for a moment.
+SHORT_WORK='while :; do bash -c "for ((i = 0; i < 4000; i++)); do :; done"; sleep 0.1; done'

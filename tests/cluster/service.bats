@@ -8,6 +8,8 @@ policy() {
     cat <<END
 version: 1
 admins: [donna]
+volume_templates:
+  memory: {type: tmpfs, size: 1G, target: /dev/shm}
 specs:
   small: {cpus: 2, memory: 1G}
   furnace: {cpus: 4, memory: 1G}
@@ -15,6 +17,8 @@ tenants:
   water:
     members: {alice: admin, bob: ${1:-member}, erin: member}
     limits: {per_job: {gpus: 2}, specs: [small]}
+    quota: {cpus: 10}
+    volumes: {shm: {template: memory}}
   fire:
     members: {charlie: admin, erin: member}
     limits: {per_job: {gpus: 7}}
@@ -23,8 +27,13 @@ END
 
 setup_file() {
     start_cluster --conf PrivateData=accounts,jobs,usage,users
-    policy | install_policy
+    policy | apply_policy
+    as root sh -c "chown slurm $POLICY && chmod 600 $POLICY"
     start_service
+    # While the tests run, one request drips in for as long as it is let.
+    as root "${BACKGROUND[@]}" slow bash -c 'trap "" PIPE; exec 4<>/dev/tcp/127.0.0.1/6825
+        printf "GET /api/v1/caller HTTP/1.1\r\nX: " >&4 && echo begun
+        while printf x >&4; do sleep 0.2; done; echo cut off'
 }
 
 report() {
@@ -152,11 +161,54 @@ routes() {
     api_has bob /caller .user
 }
 
+
+@test "me, specs, volumes and explain work for a user who cannot read the policy" {
+    run ! as bob cat "$POLICY"
+    run -0 as bob stenant me
+    says 'bob has the role member in tenant water'
+    never_says fire
+    run -0 as bob stenant specs
+    says small
+    never_says furnace
+    run -0 as bob stenant volumes
+    says shm
+    run -0 as bob stenant explain -- --gpus=2
+    as bob sh -c 'printf "#!/bin/sh\n#SBATCH --gpus=3\n" >job.sh'
+    run -1 as bob stenant explain -- job.sh
+    says 'asks for 3 GPUs' 'tenant water allows 2'
+    prints "$(as root stenant explain --json --user bob -- -D / -G3 | jq -c .)" \
+        jq -c . <(as bob stenant explain --json -- -D / -G3)
+}
+
+@test "under PrivateData, me shows what the whole tenant has left" {
+    await_job "$(submit alice -c4)" RUNNING
+    run -0 as bob stenant me --json
+    prints 6 jq '.tenants[0].quotas[] | select(.resource == "cpus") | .left' <<<"$output"
+}
+
+@test "nobody sees into another tenant" {
+    local verb
+    for verb in me specs volumes explain; do
+        run -1 as bob stenant "$verb" --user alice
+        says 'only an administrator of their tenant may ask about user alice'
+        run -1 as alice stenant "$verb" --user charlie
+    done
+    run -0 as alice stenant me --user erin
+    says water
+    never_says fire
+    run -0 as alice stenant specs --user erin
+    never_says fire furnace
+    run -0 as alice stenant volumes --user erin
+    never_says fire
+    run as alice stenant explain --user erin -- -A fire -G8
+    never_says 'allows 7'
+    run -0 as donna stenant me --user erin
+    says water fire
+}
+
 @test "a slow request is cut off, and holds nobody up" {
-    as bob bash -c 'trap "" PIPE; exec 4<>/dev/tcp/127.0.0.1/6825; printf "GET /api/v1/caller HTTP/1.1\r\nX: " >&4
-        for _ in {1..200}; do printf x >&4 || exit 0; sleep 0.2; done; exit 1' 3>&- 2>/dev/null &
-    api_has bob /caller .user
-    wait $!
+    log_has slow begun
+    wait_until -t 20 log_has slow 'cut off'
 }
 
 @test "an edit counts at once, and a faulty one changes nothing" {
@@ -181,4 +233,34 @@ routes() {
     says 'go together'
     run -2 as root stenant serve --tls-key /etc/hosts --tls-cert /etc/hosts
     says 'not in PEM form'
+}
+
+@test "with TLS, and as another user than root" {
+    as slurm openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=ctl \
+        -addext subjectAltName=DNS:ctl -keyout /tmp/key.pem -out /tmp/cert.pem
+    as root "${BACKGROUND[@]}" tls setpriv --reuid slurm --regid slurm --init-groups \
+        stenant serve --listen 127.0.0.1:6826 --tls-cert /tmp/cert.pem --tls-key /tmp/key.pem
+    wait_until log_has tls 'listening on https://127.0.0.1:6826'
+    as root sh -c "chown slurm $POLICY && chmod 600 $POLICY"
+
+    local client=(as bob env STENANT_SERVER=https://ctl:6826 http_proxy=localhost:1 https_proxy=localhost:1)
+    run -0 "${client[@]}" STENANT_CA_FILE=/tmp/cert.pem STENANT_SERVER_USER=slurm stenant specs
+    says small
+    run -2 "${client[@]}" STENANT_SERVER_USER=slurm stenant specs
+    says 'does not answer at https://ctl:6826' certificate
+    run -2 "${client[@]}" STENANT_CA_FILE=/tmp/cert.pem stenant specs
+    says 'the credential is not good'
+    stop_background tls
+}
+
+@test "with the service down, a verb says so, or does the work if it can" {
+    stop_service
+    run -2 as bob stenant me
+    says 'Permission denied' 'the service does not answer at http://ctl:6825' 'stenant serve'
+    run -2 as bob env STENANT_SERVER=ftp://ctl stenant me
+    says 'is not an address of the service'
+    admitted bob -G2
+    as root chmod 644 "$POLICY"
+    run -0 as bob stenant me
+    says 'in tenant water'
 }

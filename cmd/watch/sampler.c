@@ -1,0 +1,133 @@
+#include "watch/sampler.h"
+
+#include "render.h"
+#include "watch/cgroup.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    GPU_POLL_SECONDS = 3,
+    GPU_RETRY_MILLISECONDS = 5 * 60 * 1000, /* the driver may be loaded after we start */
+};
+
+static uint64_t milliseconds(void)
+{
+    struct timespec time = {0};
+
+    clock_gettime(CLOCK_BOOTTIME, &time);
+    return (uint64_t)time.tv_sec * 1000 + (uint64_t)time.tv_nsec / 1000000;
+}
+
+bool sampler_open(struct sampler *sampler, const char *node, const char *spool,
+                  const char *cgroup_root)
+{
+    /* Starting from the clock, a restart cannot seem to go on where its predecessor stopped. */
+    *sampler = (struct sampler){.cgroup_root = cgroup_root, .sequence = time(NULL) * 1000};
+    return steps_open(&sampler->steps, node, spool);
+}
+
+void sampler_close(struct sampler *sampler)
+{
+    gpus_close(sampler->gpus);
+    close(sampler->steps.events);
+    free(sampler->processes.items);
+    free(sampler->last.items);
+}
+
+void sampler_wait(struct sampler *sampler, unsigned seconds)
+{
+    for (; sampler->gpus && seconds > GPU_POLL_SECONDS; seconds -= GPU_POLL_SECONDS) {
+        sleep(GPU_POLL_SECONDS);
+        gpus_poll(sampler->gpus);
+    }
+    sleep(seconds);
+}
+
+static uint64_t millicpus(const struct job *job, const struct job *before, uint64_t span)
+{
+    static const struct job unborn = {.source = FROM_PROC};
+
+    if (!before || (!before->source && !before->has_step))
+        before = &unborn;
+    /* In /proc, a step that ends takes its count with it. */
+    if (!job->source || job->source != before->source ||
+        job->cpu_microseconds < before->cpu_microseconds ||
+        (job->source == FROM_PROC && job->step_ended))
+        return TENANCY_UNSET;
+    return amount_boxes(job->cpu_microseconds - before->cpu_microseconds, amount_max(span, 1));
+}
+
+static json_t *describe(const struct job *job, const struct job *before, uint64_t span)
+{
+    static const char *const sources[] = {[FROM_CGROUP] = "cgroup", [FROM_PROC] = "proc"};
+
+    /* clang-format off */
+    return json_pack("{sI ss? sb so so so so}",
+        "id", (json_int_t)job->id,
+        "source", sources[job->source],
+        "step_ended", job->step_ended,
+        "millicpus", render_amount(millicpus(job, before, span)),
+        "memory_mib", render_amount(job->source ? amount_boxes(job->memory_kib, 1024) : TENANCY_UNSET),
+        "gpu_percent", render_amount(job->gpu_percent),
+        "gpu_memory_mib", render_amount(job->gpu_memory_mib));
+    /* clang-format on */
+}
+
+/* Processes may outlive their step. */
+static bool needs_proc(const struct sampler *sampler, const struct jobs *jobs)
+{
+    for (size_t i = 0; i < jobs->count; i++)
+        if (!jobs->items[i].source && jobs->items[i].has_step)
+            return true;
+    for (size_t i = 0; i < sampler->last.count; i++)
+        if (sampler->last.items[i].source == FROM_PROC)
+            return true;
+    return false;
+}
+
+static void measure(struct sampler *sampler, struct jobs *jobs, json_t *report, uint64_t now)
+{
+    cgroup_measure(sampler->cgroup_root, sampler->steps.node, jobs);
+    if (needs_proc(sampler, jobs))
+        processes_measure(&sampler->processes, &sampler->steps, jobs);
+    else
+        sampler->processes.count = 0;
+    if (!sampler->gpus && now >= sampler->gpus_retry_at) {
+        sampler->gpus = gpus_open();
+        sampler->gpus_retry_at = now + GPU_RETRY_MILLISECONDS;
+    }
+    if (sampler->gpus && !gpus_measure(sampler->gpus, &sampler->processes, jobs, report)) {
+        gpus_close(sampler->gpus);
+        sampler->gpus = NULL;
+    }
+}
+
+json_t *sampler_look(struct sampler *sampler)
+{
+    struct jobs jobs = {0};
+    bool whole = steps_list(&sampler->steps, &jobs);
+    int error = errno;
+    uint64_t now = milliseconds();
+    uint64_t span = now - sampler->looked_at;
+    json_t *report = json_pack("{si sI sI s[] s[]}", "version", 1, "sequence", ++sampler->sequence,
+                               "milliseconds", (json_int_t)span, "jobs", "gpus");
+
+    measure(sampler, &jobs, report, now);
+    for (size_t i = 0; i < jobs.count; i++) {
+        const struct job *job = &jobs.items[i];
+        whole &=
+            json_array_append_new(json_object_get(report, "jobs"),
+                                  describe(job, jobs_find(&sampler->last, job->id), span)) == 0;
+    }
+    free(sampler->last.items);
+    sampler->last = jobs;
+    sampler->looked_at = now;
+    if (whole)
+        return report;
+    json_decref(report);
+    errno = error;
+    return NULL;
+}
