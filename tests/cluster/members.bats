@@ -45,7 +45,7 @@ setup_file() {
     policy | apply_policy
     as root sacctmgr -iQ add qos long,urgent,brief
     as root sacctmgr -iQ modify qos brief set MaxWall=20
-    as root sacctmgr -iQ modify account root set qos=normal,long,urgent,brief
+    as root sacctmgr -iQ modify user bob,donna set qos=normal,long,urgent,brief
     as root sacctmgr -iQ add account legacy
     as root sacctmgr -iQ add user frank account=water
     as root sacctmgr -iQ add user grace account=legacy
