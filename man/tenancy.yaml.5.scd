@@ -29,6 +29,9 @@ _.yml_) beside it are read after it, in the order of their names. They take the
 same keys: they add entries to maps such as *tenants* and *specs*, and append to
 *rules*. A name or a setting given in two files is a fault, except *version*.
 
+_tenancy.d/stenant-overlay.yaml_ is written by *stenant* alone. It holds
+delegated changes, which are laid over the other files; see _members.md_.
+
 Hidden files and leftovers such as _water.yaml~_ or _water.yaml.dpkg-old_ are
 passed over, and any other file draws a warning. An empty file is a fault, since
 it may be half saved; one that holds only comments is not.
@@ -114,8 +117,8 @@ Resources
 *on_change*
 	A program that gets each audited event as JSON on standard input.
 
-*allocation_types*, *clusters*
-	See *ALLOCATIONS* and *CLUSTERS*.
+*allocation_types*, *clusters*, *nodes*, *prices*
+	See *ALLOCATIONS*, *CLUSTERS*, *NODES* and *PRICES*.
 
 *volume_templates*, *volume_roots*
 	See *VOLUMES*.
@@ -344,10 +347,46 @@ may use it). Leave it out on a site with one cluster.
 A tenant's *clusters* lists those that it is on: by default those that it owns,
 else all that have no owner. A project's *cluster* names the one that it is on.
 
+# NODES
+
+*nodes* maps Slurm host lists to what follows. A node with no owner is shared.
+The guide _nodes.md_ has the details.
+
+*owner*, *owner_user*
+	The only tenant, or the only user, whose jobs run there.
+
+*tags*
+	A map of keys and values, for *--constraint=*_key_*=*_value_.
+
+*gpu_sharing*
+	With *true*, shard and mps jobs may run there.
+
+*cluster*
+	Their cluster, if the policy has several.
+
+# PRICES
+
+Without *prices*, no cost is shown anywhere. It takes:
+
+*currency*
+	What the prices are in, such as *USD*.
+
+*per_hour*
+	Resources, each with its price for an hour; *memory* by the GiB. *gpus* is for
+	the types that have no price of their own.
+
+*per_month*
+	The prices of *users* and *service_accounts*, and under *storage* of a GiB of
+	each kind that templates name in *metered_as*.
+
+The top-level key *measure_storage* names a program that prints the bytes in the
+directory that it is given, in place of *du*(1).
+
 # BOUNDS
 
 A policy is refused if its files together are larger than 64 MiB, if they would
-be with their aliases written out, or if lists and maps nest deeper than 32. A
+be with their aliases written out, if lists and maps nest deeper than 32, or if
+it would take more than 1 GiB of memory. A
 text holds at most 4096 bytes, a map of resources 256 entries and a list of
 rules 10000. The first 10000 faults are shown. After a fault in the YAML syntax,
 only the other files' syntax is checked.

@@ -20,7 +20,7 @@ static uint64_t spec_asks(const struct tenancy_spec *spec, const struct tenancy_
 }
 
 /* The setting that keeps the holder of these limits from the spec, or NULL. */
-static const struct tenancy_place *obstacle(const struct tenancy_layers *layers,
+static const struct tenancy_place *obstacle(struct lint *lint, const struct tenancy_layers *layers,
                                             const struct tenancy_spec *spec)
 {
     static const size_t keys[] = {LIMIT_KEY(per_job), LIMIT_KEY(per_user)};
@@ -28,6 +28,8 @@ static const struct tenancy_place *obstacle(const struct tenancy_layers *layers,
     const struct tenancy_number *kinds = tenancy_layers_number(layers, LIMIT_KEY(kinds), NULL);
     const struct tenancy_amount *amount = NULL;
 
+    if (!lint_may_go_on(lint, specs ? specs->count : 0))
+        return NULL;
     if (specs && !tenancy_names_have(specs, spec->name))
         return &specs->place;
     if (spec->kinds.place.line && !spec->kinds.value)
@@ -57,7 +59,7 @@ static const struct tenancy_place *obstacle_for(struct lint *lint, const struct 
     if (!lint_may_go_on(lint, 10))
         return NULL;
     tenancy_layers_of_user(&layers, lint->policy, tenant, role, member);
-    const struct tenancy_place *place = obstacle(&layers, spec);
+    const struct tenancy_place *place = obstacle(lint, &layers, spec);
     if (place || !tenant || !tenant->partitions_place.line)
         return place;
 
@@ -67,7 +69,7 @@ static const struct tenancy_place *obstacle_for(struct lint *lint, const struct 
             return NULL;
         else if (tenancy_layers_of_partition(&layers, tenant, role,
                                              tenant->partitions[i].partition))
-            place = obstacle(&layers, spec);
+            place = obstacle(lint, &layers, spec);
     return place;
 }
 

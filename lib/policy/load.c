@@ -1,7 +1,10 @@
 /* The top-level keys, and loading from start to end. */
 #include "allocation/read.h"
+#include "nodes/read.h"
+#include "overlay/lay.h"
 #include "policy/quantity.h"
 #include "policy/sections.h"
+#include "prices/prices.h"
 #include "rules/read.h"
 #include "volume/read.h"
 
@@ -99,6 +102,10 @@ static const struct tenancy_key policy_keys[] = {
      "The clusters that share this policy and one slurmdbd."},
     {"tenants", &tenants_type, WHOLE_STRUCT, "The tenants; each is the Slurm account of its name.",
      .required = true},
+    {"prices", &prices_type, POLICY(prices), "What use costs; left out, no cost is shown."},
+    {"measure_storage", &tenancy_command_type, POLICY(measure_storage),
+     "A program that prints the bytes in the directory it is given; du if left out."},
+    {"nodes", &nodes_type, WHOLE_STRUCT, "Owners, tags and GPU sharing, by host list."},
     {"x-", &anything_type, WHOLE_STRUCT, "Not read: a place for anchors.", .is_prefix = true},
     {0},
 };
@@ -150,17 +157,24 @@ static void read_policy(struct tenancy_reader *reader, const struct tenancy_sour
     struct tenancy_yaml *roots =
         tenancy_arena_alloc(reader->scratch, sources->count, sizeof(*roots));
     size_t budget = TENANCY_MAX_POLICY_BYTES;
+    struct tenancy_yaml overlay = {0};
+    size_t count = 0;
     bool parsed = true;
 
     if (!roots)
         return;
     for (size_t i = 0; i < sources->count; i++)
-        parsed &= parse_file(reader, sources->items[i], i == 0, &budget, &roots[i]);
+        if (i && tenancy_overlay_wrote(&(struct tenancy_place){sources->items[i].name, 0, 0}))
+            parsed &= parse_file(reader, sources->items[i], false, &budget, &overlay);
+        else
+            parsed &= parse_file(reader, sources->items[i], i == 0, &budget, &roots[count++]);
     /* Without one of its files, the rest would show faults that are none. */
     if (!parsed)
         return;
 
-    struct tenancy_yaml all = join_files(reader, roots, sources->count);
+    struct tenancy_yaml all = join_files(reader, roots, count);
+    if (overlay.count && !reader->scratch->failed)
+        all = overlay_lay(reader, &all, &overlay);
     if (reader->scratch->failed)
         return;
     if (!tenancy_yaml_find(&roots[0], "version") && tenancy_yaml_find(&all, "version"))

@@ -25,8 +25,6 @@ stenant_SOURCES += cmd/load.c cmd/load.h cmd/schema.c cmd/schema.h cmd/verbs/che
 include lib/rules/local.mk
 include lib/lint/local.mk
 check_PROGRAMS += tests/unit/policy tests/unit/policy_faults tests/unit/quantity
-tests_unit_policy_faults_CPPFLAGS = $(AM_CPPFLAGS) \
-	-DEXAMPLE_POLICY='"$(abs_srcdir)/etc/tenancy.yaml.example"'
 tests_unit_policy_faults_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=tenancy_arena_alloc \
 	-Wl,--wrap=tenancy_arena_copy -Wl,--wrap=tenancy_arena_strdup
 
@@ -37,3 +35,5 @@ dist_pkgdata_DATA = etc/tenancy.schema.json
 policyexamplesdir = $(docdir)/examples
 dist_policyexamples_DATA = etc/tenancy.yaml.example
 EXTRA_DIST += tests/unit/parse.h
+include lib/nodes/local.mk
+include lib/overlay/local.mk

@@ -73,13 +73,17 @@ static TENANCY_READS(read_members)
     struct tenancy_tenant *tenant = field;
     const struct tenancy_role *usual = tenancy_map_find(&reader->mentions->roles, "member");
     const struct tenancy_yaml_pair *pairs = NULL;
-    size_t count = expect_entries(reader, node, &pairs);
+    struct tenancy_reader own = *reader;
+    struct tenancy_arena passing = {0};
     bool good = true;
 
     (void)type;
+    /* Freed at once, so that the next tenant finds the memory warm. */
+    own.scratch = &passing;
+    size_t count = expect_entries(&own, node, &pairs);
     tenant->members = tenancy_arena_alloc(reader->arena, count, sizeof(*tenant->members));
     for (size_t i = 0; i < count; i++)
-        (void)tenancy_map_find(&reader->policy->user_entries, pairs[i].key.text);
+        tenancy_map_prefetch(&reader->policy->user_entries, pairs[i].key.text);
     for (size_t i = 0; usual && tenant->members && i < count; i++) {
         struct tenancy_member *member = &tenant->members[tenant->member_count];
         const struct tenancy_member *earlier = NULL;
@@ -97,6 +101,8 @@ static TENANCY_READS(read_members)
         else
             good &= earlier && report_twice(reader, member, earlier);
     }
+    reader->scratch->failed |= passing.failed;
+    tenancy_arena_free(&passing);
     return good;
 }
 

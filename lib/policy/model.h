@@ -178,12 +178,16 @@ struct tenancy_policy {
     const struct tenancy_allocation_types *allocation_types; /* see allocation/; may be NULL */
     struct tenancy_cluster *clusters;                        /* likewise */
     size_t cluster_count;
+    const struct tenancy_prices *prices; /* see prices/; NULL: none */
+    const char *measure_storage;         /* NULL if left out */
     struct tenancy_limits defaults;
     const struct tenancy_recycling *recyclings; /* every `recycle`, wherever it stands */
     struct tenancy_spec *specs;
     size_t spec_count;
     const struct tenancy_templates *templates; /* see volume/; NULL: none */
     const struct tenancy_rules *rules;         /* see rules/; NULL: none */
+    const struct tenancy_nodes *nodes;         /* see nodes/; NULL: left out */
+    const struct tenancy_overlay *overlay;     /* see overlay/; NULL: none */
     struct tenancy_tenant *tenants;
     size_t tenant_count;
 

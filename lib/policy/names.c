@@ -29,7 +29,7 @@ const char *tenancy_name_trouble(const char *text, enum tenancy_name_kind kind)
 
     if (!*at)
         return "is empty";
-    if (strchr(".- @", *at))
+    if (*at == '.' || *at == '-' || *at == ' ' || *at == '@')
         return "must begin with a letter, a digit or _";
     for (; *at; at++) {
         if (is_plain(*at))

@@ -68,16 +68,21 @@ const struct tenancy_role *tenancy_expect_role(struct tenancy_reader *reader,
 {
     const char *name = tenancy_expect_text(reader, node);
     const struct tenancy_roles *roles = &reader->tenant->roles;
+    struct tenancy_mentions *mentions = reader->mentions;
 
-    const struct tenancy_role *role =
-        name ? tenancy_map_find(&reader->mentions->roles, name) : NULL;
-    if (name && !role) {
+    if (!name)
+        return NULL;
+    /* The tree shares the text of a run of equal values. */
+    if (name != mentions->last_role_text)
+        mentions->last_role = tenancy_map_find(&mentions->roles, name);
+    mentions->last_role_text = name;
+    if (!mentions->last_role) {
         struct tenancy_words hint =
             tenancy_suggest(reader, name, roles->items, roles->count, sizeof(*roles->items));
         tenancy_fault(reader, &node->place, "unknown role '%s'%s", tenancy_say_text(name).text,
                       hint.text[0] ? hint.text : "; define it under the tenant's 'roles'");
     }
-    return role;
+    return mentions->last_role;
 }
 
 static TENANCY_READS(read_partition_limits)

@@ -54,6 +54,8 @@ struct tenancy_mentions {
     struct people users;
     struct people groups;
     struct tenancy_map roles; /* of the tenant being read */
+    const char *last_role_text;
+    const struct tenancy_role *last_role;
     struct tenancy_map ids;
 };
 

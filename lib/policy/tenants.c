@@ -9,6 +9,11 @@
 #include <string.h>
 #include <uuid.h>
 
+enum {
+    /* With aliases, a small file can give a great many tenants a great many roles each. */
+    MOST_BYTES_LOADED = 1 << 30,
+};
+
 bool declare_account(struct tenancy_reader *reader, struct tenancy_account *account)
 {
     if (strcmp(account->name, "root") == 0)
@@ -176,14 +181,19 @@ static TENANCY_READS(read_tenants)
         reader->tenant = tenant;
         reader->key = node->pairs[i].key.text;
         reader->mentions->roles = (struct tenancy_map){0};
+        reader->mentions->last_role_text = NULL;
         if (!tenancy_yaml_find(&node->pairs[i].value, "id"))
             tenant->id = id_from_name(reader->arena, tenant->account.name);
         if (!tenancy_yaml_find(&node->pairs[i].value, "roles"))
             declare_builtin_roles(reader, tenant);
-        good &= tenancy_read(reader, &node->pairs[i].value, type->item, tenant);
+        if (reader->arena->bytes <= MOST_BYTES_LOADED)
+            good &= tenancy_read(reader, &node->pairs[i].value, type->item, tenant);
         claim_id(reader, tenant);
     }
     reader->tenant = NULL;
+    if (reader->arena->bytes > MOST_BYTES_LOADED)
+        good = tenancy_fault(reader, &node->place,
+                             "the policy would take more than the limit of 1 GiB of memory");
     check_parents(reader, node);
     return good;
 }

@@ -96,17 +96,17 @@ static bool update_breaks(const struct rule *rule, struct view *after)
 static const char *allowed_partitions(struct view *view)
 {
     const struct tenancy_rule_run *run = view->run;
+    const struct tenancy_facts *facts = run->facts;
     const char *list = NULL;
 
     view_get(view, JOB_TENANT, NULL);
     const struct tenancy_tenant *tenant =
         run->verdict->account ? run->verdict->account->tenant : NULL;
     size_t count = tenant ? tenant->partition_count : 0;
-    if (run->facts)
-        count = run->facts->partition_count;
+    if (facts)
+        count = facts->partition_count;
     for (size_t i = 0; i < count; i++) {
-        const char *name =
-            run->facts ? run->facts->partitions[i].name : tenant->partitions[i].partition;
+        const char *name = facts ? facts->partitions[i].name : tenant->partitions[i].partition;
         if (run->may_run_in(run, name))
             list = list ? tenancy_arena_printf(view->arena, "%s,%s", list, name) : name;
     }

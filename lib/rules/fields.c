@@ -33,10 +33,11 @@ static void hold_number(struct value *value, bool given, uint64_t number)
 static void hold_ratio(struct value *value, bool given, uint64_t amount, uint64_t shares)
 {
     value->given = given;
-    if (shares && amount >= TENANCY_UNSET)
-        value->halves = amount;
-    else if (shares)
-        value->halves = amount_plus(halves_of(amount / shares), amount % shares != 0);
+    if (shares == 0)
+        return;
+    value->halves = amount >= TENANCY_UNSET
+                        ? amount
+                        : amount_plus(amount / shares, amount_boxes(amount, shares));
 }
 
 static const char **make_items(struct view *view, const struct field *field, size_t count,
@@ -83,6 +84,7 @@ static void hold_parts(struct view *view, const struct field *field, const char 
             add_item(view, items, part, value);
         text += part.length;
     }
+    value->given = value->count > 0;
 }
 
 static const char *text_at(const struct view *view, const struct field *field)

@@ -5,6 +5,10 @@
 #include <inttypes.h>
 #include <string.h>
 
+enum {
+    FEW_KEYS = 8, /* not worth a table */
+};
+
 const char merge_key[] = "<<";
 
 /* The keys of one map. */
@@ -18,7 +22,8 @@ static void key_set_init(struct key_set *set, size_t count)
 {
     set->map = (struct tenancy_map){0};
     tenancy_arena_init(&set->arena, set->buffer, sizeof(set->buffer));
-    tenancy_map_reserve(&set->map, &set->arena, count);
+    if (count)
+        tenancy_map_reserve(&set->map, &set->arena, count);
 }
 
 /* The earlier key of the same text, or NULL. */
@@ -38,12 +43,22 @@ static void key_set_clear(struct key_set *set, struct tenancy_notes *notes)
     tenancy_arena_free(&set->arena);
 }
 
+static const struct tenancy_yaml *find_among(const struct tenancy_yaml_pair *pairs, size_t count,
+                                             const struct tenancy_yaml *key)
+{
+    for (size_t i = 0; i < count; i++)
+        if (pairs[i].key.count == key->count && strcmp(pairs[i].key.text, key->text) == 0)
+            return &pairs[i].key;
+    return NULL;
+}
+
 size_t keys_drop_faulty(struct tenancy_yaml_pair *pairs, size_t count, struct tenancy_notes *notes)
 {
     struct key_set set;
     size_t kept = 0;
 
-    key_set_init(&set, count);
+    bool few = count <= FEW_KEYS;
+    key_set_init(&set, few ? 0 : count);
     for (size_t i = 0; i < count; i++) {
         struct tenancy_yaml *key = &pairs[kept].key;
 
@@ -53,7 +68,8 @@ size_t keys_drop_faulty(struct tenancy_yaml_pair *pairs, size_t count, struct te
             continue;
         }
         key->kind = TENANCY_YAML_TEXT;
-        const struct tenancy_yaml *first = key_set_add(&set, key);
+        const struct tenancy_yaml *first =
+            few ? find_among(pairs, kept, key) : key_set_add(&set, key);
         if (first)
             tenancy_notes_fault(notes, &key->place,
                                 "duplicate key '%s'; first given in line %" PRIu32,

@@ -122,6 +122,18 @@ static bool means_nothing(const char *text, size_t length)
     return length == 0 || (length == 1 && *text == '~');
 }
 
+/* In a long map, such as `members`, most values are that of the pair before. */
+static const char *keep_text(struct builder *builder, const char *text, size_t length)
+{
+    const struct tenancy_yaml *before =
+        builder->pending_count >= 2 ? &builder->pending[builder->pending_count - 2] : NULL;
+
+    if (before && before->kind == TENANCY_YAML_TEXT && before->count == length &&
+        before->text != merge_key && memcmp(before->text, text, length) == 0)
+        return before->text;
+    return tenancy_arena_copy(builder->arena, text, length);
+}
+
 static bool take_scalar(struct builder *builder, const yaml_event_t *event)
 {
     const char *text = (const char *)event->data.scalar.value;
@@ -141,7 +153,7 @@ static bool take_scalar(struct builder *builder, const yaml_event_t *event)
     if (plain && length == 2 && strcmp(text, merge_key) == 0) {
         node.text = merge_key;
         builder->has_merge_keys = true;
-    } else if (!(node.text = tenancy_arena_copy(builder->arena, text, node.count))) {
+    } else if (!(node.text = keep_text(builder, text, node.count))) {
         return out_of_memory(builder);
     }
     if (event->data.scalar.anchor) {

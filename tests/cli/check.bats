@@ -145,3 +145,9 @@ same_as_clean() {
     run -0 stenant check "$TENANCY_SOURCE/etc/tenancy.yaml.example"
     equal "$(grep 'warning:' <<<"$output" | grep -v 'on this host')" ''
 }
+
+@test "a policy of version 1 still loads" {
+    run -0 stenant check "$TENANCY_SOURCE/tests/cli/policies/version-1.yaml"
+    says 'OK (2 tenants, 3 users, 2 groups'
+    equal "$(grep 'warning:' <<<"$output" | grep -v 'on this host')" ''
+}

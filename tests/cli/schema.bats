@@ -18,6 +18,7 @@ validate() {
 
 @test "a validator accepts the examples, and every recipe" {
     validate <"$TENANCY_SOURCE/etc/tenancy.yaml.example"
+    validate <"$TENANCY_SOURCE/tests/cli/policies/version-1.yaml"
     { printf 'version: 1\ntenants: {}\n' && cat "$TENANCY_SOURCE/etc/tenancy.d/volume-templates.yaml"; } | validate
     { printf 'version: 1\ntenants: {}\nrules:\n' &&
         sed -n '/^rules:/,/^[`t]/{/^ /p}' "$TENANCY_SOURCE/docs/from-lua.md"; } | validate

@@ -57,6 +57,46 @@ END
     job_has "$JOB" Partition gpu
 }
 
+# allocated FIELD=VALUE... -- OPTION...: what Slurm gives bob's salloc.
+allocated() {
+    local fields=() field
+    while [[ $1 != -- ]]; do fields+=("$1") && shift; done
+    JOB=$(as bob salloc --no-shell --immediate=30 "${@:2}" 2>&1 | sed -n 's/.*Granted job allocation //p')
+    for field in "${fields[@]}"; do job_has "$JOB" "${field%%=*}" "${field#*=}" || return; done
+    cancel_jobs
+}
+
+@test "Slurm allocates the size that a rule sets, in place of the job's own" {
+    install_policy <<'END'
+version: 1
+rules:
+  - {when: {name: wide}, set: {nodes: 2, tasks: 4, cpus: 12, memory: 3G}}
+  - {when: {name: small}, set: {nodes: 1, tasks: 1, cpus_per_task: unset, memory_per_cpu: 1G}}
+  - {when: {name: gpus}, set: {gpus_per_node: 2, cpus_per_gpu: 3, gpu_type: h100}}
+  - {when: {name: plain}, set: {gpus: 0, exclusive: false, nodelist: unset, exclude: n1}}
+tenants: {water: {members: [bob]}}
+END
+    allocated NumNodes=2 NumTasks=4 NumCPUs=12 MinMemoryNode=3G -- -J wide -c20 --mem-per-cpu=1G
+    allocated NumNodes=1 NumCPUs=1 MinMemoryCPU=1G -- -J small -N2 -n8 -c4 --mem=8G
+    allocated NodeList=n2 NumCPUs=6 -- -J gpus -G5 -c9
+    allocated NodeList=n2 NumCPUs=1 TresPerJob= -- -J plain -G1 --cpus-per-gpu=4 --exclusive -w n1
+}
+
+@test "explain names the rules that fire, with their lines" {
+    install_policy <<'END'
+version: 1
+rules:
+  - {name: route, when: {partition: cpu, gpus: ">0"}, set: {partition: gpu}}
+  - {name: idle, when: {gpus: 0}, warn: No GPU.}
+tenants: {water: {members: [bob]}}
+END
+    run -0 as root stenant explain --user bob -- -G1
+    says 'rule route sets partition to gpu' 'tenancy.yaml:3'
+    never_says idle
+    run -0 as root stenant explain --user bob -- -c1
+    says 'No GPU.' 'tenancy.yaml:4'
+}
+
 @test "refuse rules hold on scontrol update, and the others do not run there" {
     install_policy <<'END'
 version: 1

@@ -226,7 +226,10 @@ END_TEST
 
 static size_t read_example(char *text, size_t size)
 {
-    FILE *file = fopen(EXAMPLE_POLICY, "re");
+    const char *top = getenv("srcdir"); /* set by make check */
+
+    snprintf(text, size, "%s/etc/tenancy.yaml.example", top ? top : ".");
+    FILE *file = fopen(text, "re");
 
     ck_assert_ptr_nonnull(file);
     size_t length = fread(text, 1, size - 1, file);

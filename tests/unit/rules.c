@@ -123,6 +123,8 @@ START_TEST(text_matches_literals_globs_and_groups)
     ck_assert(matches("user: '@staff'") && matches("user: 'b*'") &&
               !matches("user: [staff, '@bob']"));
     ck_assert(matches("tenant: water, role: member, account: ice, kind: batch, uid: '>1000'"));
+    job.partition = ",";
+    ck_assert(matches("partition: unset"));
     job.account = "WATER";
     ck_assert(matches("account: water") && matches("account: ice") && !matches("account: unset"));
     finish();
@@ -221,7 +223,7 @@ START_TEST(a_list_too_long_to_match_is_refused)
 
     start();
     for (size_t i = 0; i + 2 < sizeof(many); i += 2)
-        memcpy(many + i, "a&", 2);
+        snprintf(many + i, sizeof(many) - i, "a&");
     job.constraint = many;
     ck_assert(!matches("constraint: b") && !verdict.admitted);
     assert_has(said, "limit of 256 items");
