@@ -50,7 +50,9 @@ static json_t *fetch_usage(struct session *session, const struct budgets *budget
         const char *names[] = {budget->account, budget->high_account};
         for (size_t i = 0; i < COUNT_OF(names) && names[i]; i++) {
             append(accounts, json_string(names[i]));
-            put(needs, names[i], json_integer(budget->period.start));
+            put(needs, names[i],
+                pack("{sI sI}", "start", (json_int_t)budget->period.start, "end",
+                     (json_int_t)budget->period.end));
         }
         EACH_ITEM (cluster, json_object_get(budget->terms, "clusters")) {
             put(clusters, json_string_value(cluster), json_true());

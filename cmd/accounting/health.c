@@ -48,8 +48,8 @@ static bool all_tres_tracked(const struct examination *exam)
         const char *name = json_string_value(tres);
         if (listed(slurm_conf.accounting_storage_tres, name))
             continue;
-        gap(exam, "tres", say("the policy limits %s, which Slurm does not track", name),
-            say("add %s to AccountingStorageTRES in slurm.conf, and restart slurmctld", name));
+        gap(exam, "tres", say("The policy limits %s, which Slurm does not track.", name),
+            say("Add %s to AccountingStorageTRES in slurm.conf, and restart slurmctld.", name));
         all = false;
     }
     return all;
@@ -77,12 +77,12 @@ static bool check_budgets(struct examination *exam)
     if (!(slurm_conf.accounting_storage_enforce & DBD_ENFORCES_SAFE))
         gap(exam, "safe",
             say("Slurm would start jobs that a balance cannot cover, and kill them when it is "
-                "spent"),
-            say("add safe to AccountingStorageEnforce in slurm.conf, and restart slurmctld"));
+                "spent."),
+            say("Add safe to AccountingStorageEnforce in slurm.conf, and restart slurmctld."));
     time_t last = budgets_last_update(exam->session.store);
     if (last > 0 && time(NULL) - last > STALE_SECONDS)
         gap(exam, "tick",
-            say("balances were last updated %s ago",
+            say("Balances were last updated %s ago.",
                 tenancy_say_minutes((uint64_t)(time(NULL) - last) / 60).text),
             say("systemctl enable --now stenant-tick.timer"));
     return last >= 0;
@@ -93,16 +93,16 @@ static void check_applied(struct examination *exam)
     struct plan *plan = plan_make(&exam->session, (struct plan_scope){0});
 
     if (!plan) {
-        gap(exam, "applied", say("the policy cannot be applied: %s", failure()),
-            say("mend that, then run 'stenant apply --reason TEXT'"));
+        gap(exam, "applied", say("The policy cannot be applied: %s.", failure()),
+            say("Mend that, then run 'stenant apply --reason TEXT'."));
         return;
     }
     size_t due = changes_count(plan->changes, "due");
     if (due)
         gap(exam, "applied",
-            say("the policy is not applied: Slurm's accounting lacks %s",
+            say("The policy is not applied: Slurm's accounting lacks %s.",
                 tenancy_say_count(due, "change").text),
-            say("see 'stenant plan', then run 'stenant apply --reason TEXT'"));
+            say("See 'stenant plan', then run 'stenant apply --reason TEXT'."));
     plan_free(plan);
 }
 
@@ -119,7 +119,7 @@ static bool check_coordinators(struct examination *exam)
         DBD_EACH (slurmdb_coord_rec_t, post, user->coord_accts) {
             if (post->direct && tenancy_map_find(&session->policy->accounts, post->name))
                 gap(exam, "coordinators",
-                    say("%s is a coordinator of %s, and so can lift limits below it", user->name,
+                    say("%s is a coordinator of %s, and so can lift limits below it.", user->name,
                         post->name),
                     say("sacctmgr remove coordinator account=%s names=%s", post->name, user->name));
         }

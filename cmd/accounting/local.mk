@@ -23,4 +23,19 @@ stenant_SOURCES += \
 	cmd/accounting/wants.c \
 	cmd/accounting/write.c cmd/accounting/write.h \
 	cmd/verbs/apply.c cmd/verbs/audit.c cmd/verbs/credit.c cmd/verbs/plan.c cmd/verbs/tick.c \
-	lib/slurm/dbd.h
+	lib/slurm/dbd.c lib/slurm/dbd.h
+stenant_LDFLAGS += -Wl,--export-dynamic-symbol=slurmdbd_msg_type_2_str \
+	-Wl,--export-dynamic-symbol=rpc_num2string
+
+man_verbs += man/stenant/apply.scd man/stenant/audit.scd man/stenant/credit.scd \
+	man/stenant/plan.scd man/stenant/tick.scd
+
+tickunitdir = $(prefix)/lib/systemd/system
+dist_tickunit_DATA = etc/stenant-tick.timer
+tickunit_DATA = etc/stenant-tick.service
+EXTRA_DIST += etc/stenant-tick.service.in
+CLEANFILES += etc/stenant-tick.service
+etc/stenant-tick.service: etc/stenant-tick.service.in Makefile
+	$(AM_V_GEN)$(MKDIR_P) etc && sed 's|[@]bindir@|$(bindir)|' $(srcdir)/$@.in >$@
+
+dist_doc_DATA += docs/accounting.md docs/allocations.md

@@ -6,14 +6,22 @@
 #include <errno.h>
 
 enum {
-    /* slurmdb_jobs_get() does not stream, and a job takes some kilobytes. */
-    WINDOW_SECONDS = 24 * 60 * 60,
+    /* slurmdb_jobs_get() does not stream, and a job takes some kilobytes. So we read a day at a
+     * time, and more only while there is little to read. */
+    DAY_SECONDS = 24 * 60 * 60,
+    WIDEST_SECONDS = 8 * DAY_SECONDS,
+    FEW_JOBS = 1000,
     /* Records reach slurmdbd a little late, and its clock is not ours. */
     OVERLAP_SECONDS = 15 * 60,
 };
 
 /* {ACCOUNT: {"since", "until", "clusters"}}: the span in which the books have all of its jobs. */
 static const char memo_name[] = "copied";
+
+static json_int_t earlier(json_int_t a, json_int_t b)
+{
+    return a < b ? a : b;
+}
 
 /* "cpu=4,mem=4096,gres/gpu=2": ids mean nothing without their slurmdbd. */
 static json_t *by_name(const struct tree *tree, json_t *held)
@@ -49,11 +57,11 @@ static bool keep_job(struct session *session, const slurmdb_job_rec_t *job)
              render_text(job->admin_comment), (json_int_t)job->uid));
 }
 
-/* Of the accounts in `starts` whose time has come; of all if that is NULL. */
-static bool copy_window(struct session *session, json_t *starts, json_t *clusters, time_t start,
-                        time_t end)
+/* Of the accounts in `parts` whose time has come; of all if that is NULL. */
+static bool copy_window(struct session *session, json_t *parts, json_t *clusters, time_t start,
+                        time_t end, int *count)
 {
-    DBD_LIST *account_list = starts ? slurm_list_create(NULL) : NULL;
+    DBD_LIST *account_list = parts ? slurm_list_create(NULL) : NULL;
     DBD_LIST *cluster_list = slurm_list_create(NULL);
     slurmdb_job_cond_t which = {
         .acct_list = account_list,
@@ -64,8 +72,8 @@ static bool copy_window(struct session *session, json_t *starts, json_t *cluster
         .usage_end = end,
     };
 
-    EACH_PAIR (account, from, starts) {
-        if (json_integer_value(from) < end)
+    EACH_PAIR (account, part, parts) {
+        if (number_at(part, "from") < end && number_at(part, "until") >= start)
             slurm_list_append(account_list, (char *)account);
     }
     EACH_PAIR (cluster, mark, clusters) {
@@ -76,7 +84,8 @@ static bool copy_window(struct session *session, json_t *starts, json_t *cluster
     DBD_LIST *jobs = slurmdb_jobs_get(session->dbd.connection, &which);
     if (!jobs)
         return dbd_failed("read jobs from slurmdbd");
-    if (slurm_list_is_empty(jobs))
+    *count = slurm_list_count(jobs);
+    if (*count == 0)
         return true;
 
     bool good = store_begin(session->store);
@@ -88,37 +97,62 @@ static bool copy_window(struct session *session, json_t *starts, json_t *cluster
 
 bool usage_copy_all(struct session *session, json_t *clusters, time_t start, time_t end)
 {
-    return copy_window(session, NULL, clusters, start, end);
+    return copy_window(session, NULL, clusters, start, end, &(int){0});
+}
+
+/* Moves the account's span in `copied` on, and returns the part of it to read; NULL if none. */
+static json_t *extend_span(json_t *copied, const char *account, const json_t *need,
+                           json_t *clusters, time_t now)
+{
+    const json_t *span = json_object_get(copied, account);
+    json_int_t until = earlier(number_at(need, "end") + DAY_SECONDS, now);
+    json_int_t since = earlier(number_at(need, "start"), until);
+    json_int_t from = since;
+
+    if (span && number_at(span, "since") <= since &&
+        json_equal(json_object_get(span, "clusters"), clusters)) {
+        since = number_at(span, "since");
+        from = earlier(number_at(span, "until"), until);
+    }
+    put(copied, account, pack("{sI sI sO}", "since", since, "until", until, "clusters", clusters));
+    if (from == until && until < now)
+        return NULL;
+    return pack("{sI sI}", "from", from - OVERLAP_SECONDS, "until", until);
+}
+
+/* The first time at or after `start` that some account needs; -1 if there is none. */
+static json_int_t next_needed(json_t *parts, json_int_t start)
+{
+    json_int_t next = -1;
+
+    EACH_PAIR (account, part, parts) {
+        json_int_t from = number_at(part, "from") > start ? number_at(part, "from") : start;
+        if (from <= number_at(part, "until") && (next < 0 || from < next))
+            next = from;
+    }
+    return next;
 }
 
 bool usage_copy(struct session *session, json_t *needs, json_t *clusters, time_t now)
 {
     json_auto_t *copied = store_recall(session->store, memo_name);
-    json_auto_t *starts = must(json_object());
-    json_int_t earliest = now;
+    json_auto_t *parts = must(json_object());
+    json_int_t width = DAY_SECONDS;
 
     if (!copied)
         return false;
     EACH_PAIR (account, need, needs) {
-        const json_t *span = json_object_get(copied, account);
-        json_int_t since = json_integer_value(need) < now ? json_integer_value(need) : now;
-        json_int_t from = since;
-
-        if (span && number_at(span, "since") <= since &&
-            json_equal(json_object_get(span, "clusters"), clusters)) {
-            since = number_at(span, "since");
-            from = number_at(span, "until") < now ? number_at(span, "until") : now;
-        }
-        put(starts, account, json_integer(from - OVERLAP_SECONDS));
-        put(copied, account,
-            pack("{sI sI sO}", "since", since, "until", (json_int_t)now, "clusters", clusters));
+        json_t *part = extend_span(copied, account, need, clusters, now);
+        if (part)
+            put(parts, account, part);
     }
-    EACH_PAIR (account, from, starts) {
-        earliest = json_integer_value(from) < earliest ? json_integer_value(from) : earliest;
-    }
-    for (time_t start = earliest; start <= now; start += WINDOW_SECONDS)
-        if (!copy_window(session, starts, clusters, start, start + WINDOW_SECONDS))
+    for (json_int_t start = 0; (start = next_needed(parts, start)) >= 0;) {
+        int count = 0;
+        if (!copy_window(session, parts, clusters, start, start + width, &count))
             return false;
+        start += width;
+        width = count < FEW_JOBS ? earlier(width * 2, WIDEST_SECONDS) : DAY_SECONDS;
+    }
     return store_remember(session->store, memo_name, copied);
 }
 

@@ -5,7 +5,7 @@
 #include "accounting/session.h"
 #include "accounting/terms.h"
 
-/* Brings the books up to `now`. `needs` maps each account to the time from which its jobs matter;
+/* Brings the books up to `now`. `needs` maps each account to the {"start", "end"} of its period;
  * `clusters` has their names as its keys. */
 bool usage_copy(struct session *session, json_t *needs, json_t *clusters, time_t now);
 

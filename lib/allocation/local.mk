@@ -4,3 +4,5 @@ lib_libcore_la_SOURCES += \
 	lib/allocation/charge.c lib/allocation/charge.h \
 	lib/allocation/finish.c \
 	lib/allocation/read.c lib/allocation/read.h
+
+check_PROGRAMS += tests/unit/allocation
