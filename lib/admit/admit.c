@@ -2,6 +2,7 @@
 
 #include "admit/admission.h"
 #include "admit/member.h"
+#include "nodes/place.h"
 #include "volume/resolve.h"
 
 enum {
@@ -56,6 +57,7 @@ void admission_check_limits(struct admission *admission)
     access_check_kind(admission);
     access_check_qos(admission);
     spec_check(admission);
+    nodes_check(admission);
     size_check(admission);
     runtime_check(admission);
     allocation_check(admission);
@@ -73,11 +75,13 @@ void tenancy_admit(const struct tenancy_policy *policy, const struct tenancy_fac
     rules_of_site(&admission);
     if (identity_settle(&admission)) {
         rules_of_tenant(&admission);
-        if (verdict->exempt)
+        if (verdict->exempt) {
             tenancy_verdict_detail(verdict, "exempt", &policy->exempt.place,
                                    "the user is exempt from rules and limits.");
-        else
+            nodes_check(&admission);
+        } else {
             admission_check_limits(&admission);
+        }
         identity_check_association(&admission);
         priority_settle(&admission);
         tenancy_volumes_resolve(facts, verdict);

@@ -4,6 +4,7 @@
 #include "admit/admission.h"
 #include "admit/member.h"
 #include "allocation/charge.h"
+#include "nodes/place.h"
 
 #include <string.h>
 
@@ -171,8 +172,10 @@ static void check_limits(struct admission *admission, unsigned bears_on)
         tenancy_verdict_refuse(verdict, "update", NULL,
                                "the components of a heterogeneous job are judged together; submit "
                                "it anew to change what or where one gets.");
-    else if (bears_on & (MOVES | SIZE | PLACE))
+    else if (bears_on & (MOVES | SIZE | PLACE)) {
+        nodes_check(admission);
         size_check(admission);
+    }
     if (bears_on & (MOVES | TIME))
         runtime_check(admission);
     allocation_check(admission);
