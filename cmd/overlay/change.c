@@ -1,4 +1,5 @@
 #include "accounting/plan.h"
+#include "accounting/quota.h"
 #include "admit/member.h"
 #include "overlay/edit.h"
 #include "render.h"
@@ -64,8 +65,7 @@ static bool read_request(struct edit *edit)
     const struct change_request *request = edit->request;
     struct query *query = edit->query;
 
-    EACH_ITEM(key, request->path)
-    {
+    EACH_ITEM (key, request->path) {
         size_t at = edit->length;
         if (at == TENANCY_MAX_PATH || !json_string_length(key))
             return query_fail(query, API_BAD_REQUEST, "a path has 1 to %d keys, none of them empty",
@@ -212,8 +212,7 @@ static bool within_share(struct edit *edit)
 
     if (edit->authority == TENANCY_BY_PLATFORM || !edit->value)
         return true;
-    EACH_ITEM(entry, edit->file.changes)
-    {
+    EACH_ITEM (entry, edit->file.changes) {
         if (is_tenants(entry) && depth_below(edit, entry, 2) >= 0)
             size += size_of(entry);
     }
@@ -269,6 +268,40 @@ static bool make_candidate(struct edit *edit)
     return edit->request->prune ? try_changes(edit) : member_refuse_removal(edit);
 }
 
+static bool has_slurmdbd(void)
+{
+    const char *type = slurm_conf.accounting_storage_type;
+
+    return type && strstr(type, "slurmdbd");
+}
+
+/* One limit on a resource that Slurm does not track would stop every apply, for all tenants. */
+static bool check_tracked(struct edit *edit)
+{
+    if (!edit->before || !edit->after || !has_slurmdbd())
+        return true;
+    json_auto_t *before = accounting_needed_tres(edit->before);
+    json_auto_t *after = accounting_needed_tres(edit->after);
+    struct session *session = &edit->session;
+
+    EACH_ITEM (name, after) {
+        bool is_new = true;
+        EACH_ITEM (known, before) {
+            is_new &= !json_equal(name, known);
+        }
+        if (!is_new)
+            continue;
+        if (!session->tree && !session_read(session))
+            return query_fail(edit->query, API_UNAVAILABLE, "%s", failure());
+        if (!json_object_get(session->tree->tres_ids,
+                             lower_case(&edit->query->arena, json_string_value(name))))
+            return query_fail(edit->query, API_REFUSED,
+                              "Slurm does not track %s: it is not in AccountingStorageTRES",
+                              json_string_value(name));
+    }
+    return true;
+}
+
 static json_t *describe(struct edit *edit)
 {
     static const char *const names[] = {"overlay.set", "overlay.remove", "overlay.drop"};
@@ -277,7 +310,7 @@ static json_t *describe(struct edit *edit)
                            tenancy_authorities[edit->authority]);
     struct event_subject subject = {.cluster = edit->session.cluster};
 
-    if (edit_member_name(edit) && edit->after)
+    if (edit_member_name(edit) && edit->after && !member_stays_by_group(edit))
         return member_event(edit, details);
     if (edit->length > 1 && same_text(edit->path[0], "tenants"))
         subject.tenant = edit->path[1];
@@ -307,10 +340,9 @@ static bool record(struct edit *edit, const json_t *event)
 static bool apply_to_slurm(struct edit *edit, json_t *changes)
 {
     struct session *session = &edit->session;
-    const char *type = slurm_conf.accounting_storage_type;
     const char *name = edit_member_name(edit);
 
-    if (!type || !strstr(type, "slurmdbd") || !edit->after)
+    if (!has_slurmdbd() || !edit->after)
         return true;
     if (!edit->rule || (name && *name == '@') ||
         (is_kind(edit, TENANCY_CHANGE_SETTING) && !same_text(edit->path[0], "specs")))
@@ -319,11 +351,17 @@ static bool apply_to_slurm(struct edit *edit, json_t *changes)
         return true;
     struct plan_scope scope = {
         .prune = edit->request->prune, .users = edit->users, .tenant = edit->path[1]};
+    /* A plan's notes may speak of any tenant. */
+    json_auto_t *own_notes = must(json_copy(session->notes));
     struct plan *plan = session_read(session) ? plan_make(session, scope) : NULL;
     bool good = plan && (edit->request->dry_run || plan_apply(plan));
     if (good)
         json_array_extend(changes, plan->changes);
     plan_free(plan);
+    if (edit->authority == TENANCY_BY_TENANT) {
+        json_object_clear(session->notes);
+        json_object_update(session->notes, own_notes);
+    }
     return good;
 }
 
@@ -354,8 +392,8 @@ static json_t *carry_out(struct edit *edit)
 json_t *change_make(struct query *query, const struct change_request *request)
 {
     struct edit edit = {.query = query, .request = request, .file = OVERLAY_FILE_CLOSED};
-    bool good =
-        read_request(&edit) && begin(&edit) && make_candidate(&edit) && members_check(&edit);
+    bool good = read_request(&edit) && begin(&edit) && make_candidate(&edit) &&
+                members_check(&edit) && check_tracked(&edit);
     json_t *data = good ? carry_out(&edit) : NULL;
 
     overlay_file_close(&edit.file); /* first, as on_change may run stenant */
@@ -375,8 +413,7 @@ enum exit_status change_print(const struct call *call, json_t *data)
     json_auto_t *notes = must(json_object());
     json_t *changes = json_object_get(owned, "changes");
 
-    EACH_ITEM(note, json_object_get(owned, "notes"))
-    {
+    EACH_ITEM (note, json_object_get(owned, "notes")) {
         if (json_is_string(note))
             put(notes, json_string_value(note), json_incref(note));
     }

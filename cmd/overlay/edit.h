@@ -38,6 +38,8 @@ bool member_prepare(struct edit *edit);
 bool member_refuse_removal(struct edit *edit);
 /* With both policies: the quota, and limits that an entry carries. It fills in `users`. */
 bool members_check(struct edit *edit);
+/* Does a drop leave them a member by their group? That is no event about the member. */
+bool member_stays_by_group(const struct edit *edit);
 json_t *member_event(struct edit *edit, json_t *details);
 
 #endif

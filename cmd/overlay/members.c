@@ -49,8 +49,7 @@ bool member_prepare(struct edit *edit)
         json_t *role = edit->value;
         edit->value = json_is_null(role) ? must(json_object()) : pack("{so}", "role", role);
     }
-    EACH_PAIR(key, value, edit->value)
-    {
+    EACH_PAIR (key, value, edit->value) {
         const char *text = json_string_value(value);
         differs |= !member || !text ||
                    !same_text(text, same_text(key, "role")    ? member->role->name
@@ -80,8 +79,9 @@ bool member_refuse_removal(struct edit *edit)
 /* Adds a tenant's users as keys. Returns a group that could not be looked up, or NULL. */
 static const char *add_roster(struct edit *edit, const struct tenancy_tenant *tenant, json_t *users)
 {
-    struct tenancy_names groups = {.items = must(
-        tenancy_arena_alloc(&edit->query->arena, tenant->member_count + 1, sizeof(*groups.items)))};
+    struct tenancy_names groups = {
+        .items = must(tenancy_arena_alloc(&edit->query->arena, tenant->member_count + 1,
+                                          sizeof(*groups.items)))};
     const char *failed = NULL;
 
     for (size_t i = 0; i < tenant->member_count; i++)
@@ -149,6 +149,10 @@ static bool check_limits_kept(struct edit *edit)
                      name.text, is->name);
     if (edit->authority == TENANCY_BY_PLATFORM)
         return true;
+    if (edit->value &&
+        tenancy_user_lookup(edit_member_name(edit), 0, &edit->after->groups, &edit->query->arena,
+                            &(struct tenancy_user){0}) == TENANCY_NO_SUCH_NAME)
+        session_note(&edit->session, "there is no user %s yet; check the spelling", name.text);
     if (!known)
         return query_fail(edit->query, API_UNAVAILABLE, "the name service cannot look up user %s",
                           name.text);
@@ -168,6 +172,12 @@ bool members_check(struct edit *edit)
     if (!was || !is || (edit->rule && edit->rule->kind == TENANCY_CHANGE_VOLUME))
         return true;
     return (!edit_member_name(edit) || check_limits_kept(edit)) && check_quota(edit, was, is);
+}
+
+bool member_stays_by_group(const struct edit *edit)
+{
+    return edit->request->action == CHANGE_DROP && !own_entry(edit, edit->after) &&
+           entry_in_force(edit, edit->after, NULL);
 }
 
 json_t *member_event(struct edit *edit, json_t *details)

@@ -67,8 +67,7 @@ static json_t *keys_of(json_t *object)
 {
     json_t *keys = must(json_array());
 
-    EACH_PAIR(key, value, object)
-    {
+    EACH_PAIR (key, value, object) {
         append(keys, say("%s", key));
     }
     return keys;
@@ -79,12 +78,10 @@ static json_t *rules_of(const struct door *door)
 {
     json_t *rules = must(json_array());
 
-    EACH_PAIR(name, mark, door->users)
-    {
+    EACH_PAIR (name, mark, door->users) {
         append(rules, say("+:%s:ALL", name));
     }
-    EACH_PAIR(name, mark, door->groups)
-    {
+    EACH_PAIR (name, mark, door->groups) {
         append(rules, say("+:(%s):ALL", name));
     }
     append(rules, json_string("-:ALL:ALL"));
@@ -101,13 +98,11 @@ static enum exit_status print_rules(const struct call *call, const struct door *
     if (!call->json) {
         render_line("# By 'stenant access %s', for pam_access with the option nodefgroup.",
                     call->operands[0]);
-        EACH_ITEM(rule, json_object_get(data, "rules"))
-        {
+        EACH_ITEM (rule, json_object_get(data, "rules")) {
             puts(json_string_value(rule));
         }
     }
-    EACH_ITEM(name, door->omitted)
-    {
+    EACH_ITEM (name, door->omitted) {
         trouble("pam_access cannot name %s, so these rules leave it out", json_string_value(name));
     }
     return status == EXIT_YES && json_array_size(door->omitted) ? EXIT_NO : status;

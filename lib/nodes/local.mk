@@ -4,3 +4,4 @@ lib_libcore_la_SOURCES += \
 	lib/nodes/place.c lib/nodes/place.h \
 	lib/nodes/read.c lib/nodes/read.h \
 	lib/nodes/tags.c lib/nodes/tags.h
+check_PROGRAMS += tests/unit/nodes

@@ -1,0 +1,19 @@
+## member
+
+*stenant member add* _TENANT_ _USER_ *--reason* _TEXT_ [*--role* _ROLE_] [*--email* _ADDRESS_]++
+*stenant member remove* _TENANT_ _USER_ *--reason* _TEXT_ [*--prune*]
+
+Changes a tenant's members through the overlay (see *overlay*), and their
+associations in Slurm with them. It is for the platform's administrators and
+the tenant's own; all but root and SlurmUser go through the service.
+
+*add* also changes a member's role or address. It is refused if the tenant would
+go over its _members_ quota, and never changes a user's default account.
+
+*remove* closes the user's associations to new jobs. With *--prune* it removes
+them, which is refused while they have jobs. Someone who is a member through a
+group must be taken out of that group.
+
+*--dry-run* shows what would change, and needs no reason. With *--json* it prints
+_changes_ and _notes_ as *plan* does, the policy's new _digest_, and _trouble_:
+null, or what failed after the change was made.
