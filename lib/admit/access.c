@@ -52,7 +52,7 @@ static void add_venue(struct admission *admission, const char *name, bool check)
 
     venue->name = name;
     venue->partition = find_partition(admission->facts, name);
-    if (name &&
+    if (name && admission->tenant &&
         !tenancy_layers_of_partition(&venue->layers, admission->tenant, admission->verdict->role,
                                      name) &&
         check)

@@ -131,8 +131,9 @@ void pool_init(struct pool *pool, struct demand *demand, const struct marks *mar
         demand->min_nodes = amount_max(demand->min_nodes, listed);
     demand->max_nodes = amount_max(demand->max_nodes, demand->min_nodes);
 
-    if (partition)
-        pool->stocks = tenancy_arena_alloc(arena, partition->set_count, sizeof(*pool->stocks));
+    if (!partition)
+        return;
+    pool->stocks = tenancy_arena_alloc(arena, partition->set_count, sizeof(*pool->stocks));
     if (!pool->stocks)
         return;
     pool->count = partition->set_count;
