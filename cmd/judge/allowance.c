@@ -244,6 +244,7 @@ json_t *describe_allowance(struct setting *setting)
     json_t *outside = json_null();
 
     setting_add_cluster(setting);
+    setting_add_balances(setting);
     for (size_t i = 0; i < policy->tenant_count; i++) {
         const struct tenancy_role *role = role_in(setting, &policy->tenants[i]);
         if (role)

@@ -89,6 +89,7 @@ static bool add_facts(struct setting *setting)
 
     if (!description) {
         setting_add_cluster(setting);
+        setting_add_balances(setting);
         if (!setting->facts)
             setting_note(setting,
                          "the job is judged by what it says; on real nodes it may hold more.");

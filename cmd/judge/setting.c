@@ -68,13 +68,13 @@ static bool has_metered_account(const struct tenancy_policy *policy)
     return false;
 }
 
-static void add_balances(struct setting *setting)
+void setting_add_balances(struct setting *setting)
 {
     struct tenancy_arena *arena = &setting->query->arena;
     struct tenancy_words why;
     size_t size = 0;
 
-    if (!has_metered_account(setting->policy) || !tenancy_client_start(&why))
+    if (!setting->facts || !has_metered_account(setting->policy) || !tenancy_client_start(&why))
         return;
     const char *path = tenancy_arena_printf(arena, "%s/tenancy/" TENANCY_BALANCES_FILE,
                                             slurm_conf.state_save_location);
@@ -106,7 +106,6 @@ void setting_add_cluster(struct setting *setting)
         setting->user.accounting = &setting->standing.accounting;
     else
         setting_note(setting, "Slurm's accounting is not known for this user (%s).", why.text);
-    add_balances(setting);
 }
 
 static bool find_user(struct setting *setting)

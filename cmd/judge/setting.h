@@ -25,8 +25,9 @@ struct setting {
 /* Runs `work` for the user whom the query names. */
 json_t *setting_run(struct query *query, json_t *(*work)(struct setting *setting));
 
-/* Adds what can be had of the facts, the user's standing and the balances. */
+/* Add what can be had of the facts and the user's standing, and then of the balances. */
 void setting_add_cluster(struct setting *setting);
+void setting_add_balances(struct setting *setting);
 
 void setting_note(struct setting *setting, const char *format, ...) PRINTF_LIKE(2, 3);
 

@@ -61,7 +61,7 @@ static const struct known_column {
 struct file {
     FILE *in;
     struct tenancy_words name;
-    char *line;
+    char line[LINE_BYTES];
     char *heading;
     size_t line_number;
     bool too_long;
@@ -297,7 +297,7 @@ static enum exit_status read_jobs(struct file *file, struct replay *replay)
         if (file->line_number % 4096 == 0)
             replay_progress(replay, sized ? (double)ftello(file->in) / (double)status.st_size : -1);
         /* Files that were joined have several headings. */
-        if (!*line || strcmp(line, file->heading) == 0)
+        if (!*line || (file->heading && strcmp(line, file->heading) == 0))
             continue;
         const char *fault = read_job(file, line, &job);
         if (fault)
@@ -314,18 +314,20 @@ static enum exit_status read_jobs(struct file *file, struct replay *replay)
 enum exit_status replay_sacct_file(struct replay *replay, const char *path)
 {
     bool is_stdin = strcmp(path, "-") == 0;
-    struct file file = {.in = is_stdin ? stdin : fopen(path, "re"),
-                        .name = tenancy_say_text(is_stdin ? "standard input" : path)};
+    struct file *file = calloc(1, sizeof(*file));
 
-    if (!file.in)
-        return trouble("cannot read %s: %s", file.name.text, strerror(errno));
-    file.line = malloc(LINE_BYTES);
-    enum exit_status status = file.line ? read_heading(&file, replay) : trouble("out of memory");
+    if (!file)
+        return trouble("out of memory");
+    file->name = tenancy_say_text(is_stdin ? "standard input" : path);
+    file->in = is_stdin ? stdin : fopen(path, "re");
+    enum exit_status status = file->in
+                                  ? read_heading(file, replay)
+                                  : trouble("cannot read %s: %s", file->name.text, strerror(errno));
     if (status == EXIT_YES)
-        status = read_jobs(&file, replay);
-    free(file.line);
-    free(file.heading);
-    if (!is_stdin)
-        fclose(file.in);
+        status = read_jobs(file, replay);
+    if (file->in && !is_stdin)
+        fclose(file->in);
+    free(file->heading);
+    free(file);
     return status;
 }

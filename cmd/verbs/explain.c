@@ -55,7 +55,6 @@ static void print_component(const char *user, const json_t *component)
 {
     const json_t *messages = json_object_get(component, "messages");
     const json_t *changes = json_object_get(component, "changes");
-    const json_t *volumes = json_object_get(component, "volumes");
     const char *account = text_in(component, "account");
     const char *role = text_in(component, "role");
 
@@ -72,11 +71,6 @@ static void print_component(const char *user, const json_t *component)
         render_line("  %s: %s (was %s)", text_in(change, "field"), text_in(change, "to"),
                     text_in(change, "from"));
     }
-    if (json_array_size(volumes))
-        render_line("Volumes:");
-    for (size_t i = 0; i < json_array_size(volumes); i++)
-        render_line("  %s at %s", text_in(json_array_get(volumes, i), "name"),
-                    text_in(json_array_get(volumes, i), "target"));
 }
 
 static void print_text(const json_t *data, bool admitted)

@@ -74,7 +74,7 @@ static enum exit_status print_text(const struct replay *replay, const char *cons
 
     render_line("%s judged, %" PRIu64 " not.", tenancy_say_count(total->jobs, "job").text,
                 replay->unjudged);
-    for (size_t side = 0; side < replay->sides; side++)
+    for (size_t side = 0; side < SIDES && paths[side]; side++)
         render_line("%s %s: %" PRIu64 " refused, %" PRIu64 " changed, %" PRIu64 " warned.",
                     side == CANDIDATE ? "Candidate" : "In force ", paths[side],
                     total->counts[side][REFUSED], total->counts[side][CHANGED],

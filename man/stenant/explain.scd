@@ -25,5 +25,5 @@ the job by what it says: *--exclusive*, for one, then counts for nothing.
 	Takes the nodes and partitions from a copy of _tenancy/facts.json_ in
 	StateSaveLocation, and asks no controller.
 
-In the JSON, times are minutes and sizes MiB. *components* ends with the first
-that is refused.
+In the JSON, *job* has times in minutes and sizes in MiB, and *components* ends
+with the first that is refused.

@@ -35,4 +35,5 @@ plugin in these ways:
   kind from SubmitLine, else the job is batch.
 - Users are in the groups that they are in today, and in the job's Group.
 - Each array task and each heterogeneous component counts as a job.
+- Like sacct, slurmdbd leaves out jobs that were never eligible, such as held ones.
 - Volumes, balances and waiting for a quota are not judged.

@@ -51,7 +51,7 @@ replay() { stenant replay --policy new.yaml "$@"; }
     clean=$(past | replay --json -)
     same() { equal "$(replay --json -)" "$clean"; }
     past | awk -F'|' -v OFS='|' '{print $8, $7, $6, NR == 1 ? "State" : "CANCELLED by 0", $5, $4, $3, $2, $1}' | same
-    for separator in ';' , '\t' '@#'; do
+    for separator in ';' ',' '\t' '@#'; do
         past | sed "s/|/$separator/g" | same
     done
     past | sed 's/$/|/' | same

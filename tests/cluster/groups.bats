@@ -83,9 +83,9 @@ use_directory_service() {
     use_directory_service
     meets_cap 6002 100 2
     as root touch /etc/unlisted/hang
-    policy 3 name | put $POLICY
+    policy 3 name | put "$POLICY"
     wait_until meets_cap 6002 100 3
-    policy 4 name | put $POLICY
+    policy 4 name | put "$POLICY"
     wait_until meets_cap 6002 100 4
     remote_job 6004 100 --gpus=8
     says 'try again'

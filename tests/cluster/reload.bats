@@ -34,23 +34,23 @@ finish_write() { as root sh -c 'echo >/run/go'; }
 @test "an edit in place is in force with no restart" {
     cap_is 2
     pid=$(plugin_status .pid)
-    policy 3 | as root tee $POLICY
+    policy 3 | as root tee "$POLICY"
     wait_until cap_is 3
     admitted bob --gpus=3
     prints "$pid" plugin_status .pid
 }
 
 @test "an editor may move the old file away before it writes the new" {
-    as root mv $POLICY $POLICY~
+    as root mv "$POLICY" "$POLICY~"
     wait_until plugin_status '.policy.faults != []'
     cap_is 2
-    policy 4 | as root tee $POLICY
+    policy 4 | as root tee "$POLICY"
     wait_until cap_is 4
     wait_until plugin_status '.policy.faults == []'
 }
 
 @test "a faulty edit changes nothing, across a restart too, and the log says why" {
-    policy 5 | sed s/limits/limts/ | put $POLICY
+    policy 5 | sed s/limits/limts/ | put "$POLICY"
     wait_until plugin_status '.policy.faults[0] // "" | contains("tenancy.yaml:5:5")'
     cap_is 2
     log_has slurmctld "did you mean 'limits'"
@@ -69,13 +69,13 @@ finish_write() { as root sh -c 'echo >/run/go'; }
     as root truncate -s 0 /etc/slurm/tenancy.d/fire.yaml
     wait_until plugin_status '.policy.faults[0] // "" | contains("fire.yaml")'
     admitted charlie
-    as root truncate -s 0 $POLICY
+    as root truncate -s 0 "$POLICY"
     wait_until plugin_status '.policy.faults[0] // "" | contains("tenancy.yaml")'
     cap_is 2
 }
 
 @test "a file that a slow writer has open is not read, though it parses, across a restart too" {
-    slow_write $POLICY $'version: 1\ntenants:\n  water:\n    members: [bob, erin]\n' \
+    slow_write "$POLICY" $'version: 1\ntenants:\n  water:\n    members: [bob, erin]\n' \
         $'    limits: {per_job: {gpus: 6}}\n'
     wait_until plugin_status .policy.being_written
     cap_is 2
@@ -93,7 +93,7 @@ finish_write() { as root sh -c 'echo >/run/go'; }
         policy 2
         echo 'contact: help@example.org'
     } | install_policy
-    as root truncate -s -5 $POLICY
+    as root truncate -s -5 "$POLICY"
     wait_until plugin_status '.policy.faults[0] // "" | contains("middle of a line")'
     refused help@example.org bob --gpus=8
 }
@@ -111,7 +111,7 @@ finish_write() { as root sh -c 'echo >/run/go'; }
     policy 3 | put /etc/slurm/elsewhere/one/policy
     policy 5 | put /etc/slurm/elsewhere/two/policy
     as root ln -s one /etc/slurm/elsewhere/current
-    as root ln -sf elsewhere/current/policy $POLICY
+    as root ln -sf elsewhere/current/policy "$POLICY"
     wait_until cap_is 3
     slow_write /etc/slurm/elsewhere/one/policy "$(policy 4)" $'\n'
     wait_until plugin_status .policy.being_written
@@ -125,7 +125,7 @@ finish_write() { as root sh -c 'echo >/run/go'; }
 # A write through a hard link elsewhere raises no event here, like one from another host of an NFS.
 @test "a change that inotify does not report is found" {
     as root mkdir /etc/slurm/elsewhere
-    as root ln $POLICY /etc/slurm/elsewhere/link
+    as root ln "$POLICY" /etc/slurm/elsewhere/link
     await_policy
     policy 7 | as root tee /etc/slurm/elsewhere/link
     wait_until cap_is 7
@@ -133,19 +133,19 @@ finish_write() { as root sh -c 'echo >/run/go'; }
 
 @test "with no good policy ever, users are told, and root's jobs run" {
     cluster stop slurmctld
-    echo 'version: [' | put $POLICY
+    echo 'version: [' | put "$POLICY"
     as root rm -r $STORE
     cluster start slurmctld
     refused 'no valid policy' bob
     admitted root
-    policy 3 | put $POLICY
+    policy 3 | put "$POLICY"
     wait_until cap_is 3
 }
 
 @test "what release 0.1 stored is read; a damaged store is ignored" {
     cluster stop slurmctld
-    echo 'version: [' | put $POLICY
-    printf 'slurm-tenancy policy 1\n23 81\n%s\n%s\n\nend\n' $POLICY "$(policy 6)" | put $STORE/policy
+    echo 'version: [' | put "$POLICY"
+    printf 'slurm-tenancy policy 1\n23 81\n%s\n%s\n\nend\n' "$POLICY" "$(policy 6)" | put $STORE/policy
     cluster start slurmctld
     cap_is 6
     cluster stop slurmctld
@@ -181,8 +181,17 @@ finish_write() { as root sh -c 'echo >/run/go'; }
     as root sed -i 's/^JobSubmitPlugins/#&/' /etc/slurm/slurm.conf
     as root scontrol reconfigure
     wait_until admitted bob --gpus=8
-    policy 3 | put $POLICY
+    policy 3 | put "$POLICY"
     as root sed -i 's/^#JobSubmitPlugins/JobSubmitPlugins/' /etc/slurm/slurm.conf
     as root scontrol reconfigure
     wait_until cap_is 3
+}
+
+@test "balances are picked up; damaged ones leave the earlier in force" {
+    echo '{"version": 1, "as_of": 1000, "accounts": {}}' | put $STORE/balances.json
+    wait_until plugin_status '.balances.as_of == 1000'
+    echo '{"version": 1, "as_' | put $STORE/balances.json
+    wait_until plugin_status '.balances.trouble and .balances.as_of == 1000'
+    as root rm $STORE/balances.json
+    wait_until plugin_status '.balances == {as_of: null, trouble: null}'
 }

@@ -79,6 +79,12 @@ static void collect(struct state *state)
     }
 }
 
+/* Stamps count whole seconds, so one from the second of our question may hide a later change. */
+static bool may_have_changed(time_t stamp, time_t before, time_t asked)
+{
+    return stamp != before || stamp == asked;
+}
+
 static bool is_due(const struct facts_state *own, int64_t now)
 {
     struct daemon_changes changes = daemon_changes();
@@ -89,11 +95,10 @@ static bool is_due(const struct facts_state *own, int64_t now)
         return daemon_listens() || now >= own->in_control_at + PORT_MS;
     if (own->trouble.text[0])
         return age >= RETRY_MS;
-    /* The stamps count whole seconds, so one from the second of our question may hide a later
-     * change. */
-    if (changes.configuration >= own->asked || changes.partitions >= own->asked)
+    if (may_have_changed(changes.configuration, own->changes.configuration, own->asked) ||
+        may_have_changed(changes.partitions, own->changes.partitions, own->asked))
         return age >= AFTER_CHANGE_MS;
-    if (changes.nodes >= own->asked)
+    if (may_have_changed(changes.nodes, own->changes.nodes, own->asked))
         return age >= (young ? NODES_IN_YOUTH_MS : NODES_MS);
     return age >= REGARDLESS_MS;
 }
@@ -112,6 +117,7 @@ void facts_turn(struct state *state)
     if (!is_due(own, now))
         return;
     own->asked = time(NULL);
+    own->changes = daemon_changes();
     own->asked_at = now;
     own->errand.why.text[0] = '\0';
     if (!task_start(&own->task, "tenancy-facts", ask, &own->errand))

@@ -184,7 +184,8 @@ static void remember_writer(struct state *state)
 
     if (open && own->unfinished != own->watch.signature) {
         own->unfinished = own->watch.signature;
-        store_write(STORED_UNFINISHED, write_signature, &own->unfinished);
+        if (daemon_in_control())
+            store_write(STORED_UNFINISHED, write_signature, &own->unfinished);
     } else if (!open && own->unfinished) {
         own->unfinished = 0;
         store_remove(STORED_UNFINISHED);

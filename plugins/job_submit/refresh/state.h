@@ -38,6 +38,7 @@ struct facts_state {
         struct tenancy_words why;
         bool saved;
     } errand;
+    struct daemon_changes changes; /* as they were when it was last asked */
     time_t asked;
     int64_t asked_at;
     int64_t in_control_at;

@@ -7,8 +7,9 @@
 
 bool visitors_start(void);
 
-/* glibc reports an outage as "no such user", or as fewer groups. So an answer is believed only while
- * this group, which came from the directory service, can be found too. NULL: there is none. */
+/* glibc reports an outage as "no such user", or as fewer groups. So an answer is believed only
+ * while this group, which came from the directory service, can be found too. NULL: there is none.
+ */
 void visitors_set_witness(const char *group);
 
 /* Every answer so far is out of date. */
