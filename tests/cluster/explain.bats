@@ -123,6 +123,18 @@ replayed() {
     shows '.total.jobs == 0'
 }
 
+@test "me shows a balance to whoever can read it, and explain refuses what it cannot cover" {
+    policy | sed '$a\    projects: {furnace: {allocation: coop, su_per_quarter: 10}}' | apply_policy
+    as root stenant tick
+    run -0 as root stenant me --user charlie --json
+    shows '.tenants[0].accounts[0] | .name == "furnace" and .left_su == 10'
+    run -1 as root stenant explain --user charlie -- -c8 -t 2:00:00
+    says '10 SU'
+    wait_until refused '10 SU' charlie -c8 -t 2:00:00
+    run -0 as charlie stenant me
+    says 'balances are not known'
+}
+
 @test "with the controller down, explain says so and still answers" {
     cluster stop slurmctld
     run -1 as bob stenant explain -- -G3
