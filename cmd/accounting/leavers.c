@@ -1,7 +1,8 @@
 /* What we applied once, and the policy no longer names. */
 #include "accounting/strand.h"
 
-#include "allocation/allocation.h"
+#include "accounting/people.h"
+#include "accounting/settings.h"
 
 #include <string.h>
 
@@ -65,6 +66,29 @@ static bool moves_away(const struct step *step, const struct association *actual
                   : same_text(last, actual->parent->account);
 }
 
+/* A group of the account's with no known members, which the user may well be in; or NULL. */
+static const char *doubtful_group(const struct plan *plan, const struct step *step)
+{
+    const struct tenancy_account *account =
+        tenancy_map_find(&plan->session->policy->accounts, step->account);
+    const json_t *unknown = plan->people->unknown;
+
+    if (!account || !step->user || !json_object_size(unknown) || plan->scope.users ||
+        is_leaving(step_of(plan, step->actual->parent)))
+        return NULL;
+    for (size_t i = 0; i < account->tenant->member_count; i++) {
+        const struct tenancy_member *member = &account->tenant->members[i];
+        if (member->is_group && json_object_get(unknown, member->name))
+            return member->name;
+    }
+    for (size_t i = 0; i < account->members.count; i++) {
+        const char *name = account->members.items[i];
+        if (*name == '@' && json_object_get(unknown, name + 1))
+            return name + 1;
+    }
+    return NULL;
+}
+
 static void find_refusals(struct plan *plan)
 {
     const struct tree *tree = plan->session->tree;
@@ -75,6 +99,9 @@ static void find_refusals(struct plan *plan)
             step->refusal = "it has jobs";
         else if (step->leaving && json_object_get(silent, step->cluster))
             step->refusal = "its jobs cannot be listed";
+        else if (step->leaving && doubtful_group(plan, step))
+            step->refusal = must(tenancy_arena_printf(&plan->arena, "group %s shows no members",
+                                                      doubtful_group(plan, step)));
     }
     for (size_t i = 0; i < tree->count; i++) {
         const struct association *actual = &tree->associations[i];
@@ -100,10 +127,14 @@ static void find_refusals(struct plan *plan)
 static void shut_out(const struct plan *plan, struct step *step)
 {
     const struct tenancy_policy *policy = plan->session->policy;
+    const char *kind = text_at(step->record, "kind");
 
-    if (!step->user || !step->record || !tenancy_map_find(&policy->accounts, step->account))
-        return;
-    if (!same_text(text_at(step->record, "kind"), "member"))
+    /* No tick counts the jobs of a NAME-hi whose project is no longer a coop. */
+    if (same_text(kind, "high") && !policy->warn_only &&
+        !is_leaving(step_of(plan, step->actual->parent)))
+        put(object_in(step->record, "settings"), SETTING_BUDGET, json_string("0"));
+    if (!same_text(kind, "member") || !tenancy_map_find(&policy->accounts, step->account) ||
+        doubtful_group(plan, step))
         return;
     if (policy->warn_only)
         put(step->record, "settings", json_object());

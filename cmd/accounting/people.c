@@ -175,12 +175,15 @@ static json_t *gather(struct people *people, struct session *session, json_t *ro
     json_auto_t *groups_by_user = must(json_object());
     json_t *memo = pack("{s{} s{}}", "groups", "awaited");
 
+    people->unknown = must(json_object());
     for (size_t i = 0; i < policy->users.count; i++)
         array_in(groups_by_user, policy->users.items[i]);
     for (size_t i = 0; i < policy->groups.count; i++) {
         const char *group = policy->groups.items[i];
         json_t *roster = put(object_in(memo, "groups"), group,
                              roster_of(session, directory, group, json_object_get(rosters, group)));
+        if (!json_object_size(roster))
+            put(people->unknown, group, json_true());
         EACH_PAIR (user, mark, roster) {
             append(array_in(groups_by_user, user), say("%s", group));
         }
@@ -234,6 +237,7 @@ void people_free(struct people *people)
         return;
     json_decref(people->covered);
     json_decref(people->changed);
+    json_decref(people->unknown);
     json_decref(people->memo);
     tenancy_arena_free(&people->arena);
     free(people);

@@ -18,6 +18,7 @@ struct people {
     size_t count;
     json_t *covered; /* the scope's users, by their names in Slurm */
     json_t *changed; /* for a scope of groups_only */
+    json_t *unknown; /* groups of which no member is known, now or from before */
     json_t *memo;    /* for the books, once applied; NULL: nothing new */
 };
 

@@ -158,12 +158,11 @@ bool events_deliver(struct store *store, const char *program)
     if (!program)
         return store_run(store, "DELETE FROM undelivered", NULL);
     /* A hook that cannot be started costs no event an attempt. */
-    if (access(program, X_OK) != 0) {
+    if (!hook_usable(program)) {
         json_auto_t *rows = store_query(store, "SELECT id FROM undelivered LIMIT 1", NULL);
-        return rows && (!json_array_size(rows) ||
-                        fail("on_change, %s, is not a program that can be run; the changes stand, "
-                             "and their events are kept for it",
-                             program));
+        return rows &&
+               (!json_array_size(rows) ||
+                fail("on_change: %s; the changes stand, and their events are kept", failure()));
     }
     /* Whoever holds this lock will come to our events too, or else the next tick does. */
     int lock = store_try_lock(store, "hook.lock");

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -70,11 +71,22 @@ static bool await(const char *program, pid_t child, int seconds)
     return WEXITSTATUS(status) == 0 || fail("%s exited with %d", program, WEXITSTATUS(status));
 }
 
+bool hook_usable(const char *program)
+{
+    struct stat status;
+
+    if (stat(program, &status) != 0 || access(program, X_OK) != 0)
+        return fail("cannot run %s: %s", program, strerror(errno));
+    return !(status.st_mode & S_IWOTH) || fail("anyone can change %s, so it is not run", program);
+}
+
 bool hook_run(const char *program, const json_t *event, int seconds)
 {
-    int input = input_for(event);
     pid_t child = 0;
 
+    if (!hook_usable(program))
+        return false;
+    int input = input_for(event);
     if (input < 0)
         return fail("cannot pass an event to %s: %s", program, strerror(errno));
     fflush(stdout);

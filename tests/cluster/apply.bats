@@ -235,6 +235,11 @@ END
     run -0 as root unshare -m sh -c 'grep -vE "^(bob|frank):" /etc/passwd >/tmp/passwd &&
         mount --bind /tmp/passwd /etc/passwd && stenant apply --prune --reason lost'
     says 'No changes.'
+
+    # Nor does a group that has never been seen with its members.
+    put "$POLICY" <<<'{version: 1, tenants: {water: {members: ["@renamed"]}}}'
+    run -1 stenant apply --prune --reason renamed
+    says 'remove user bob from water: not while group renamed shows no members'
     prints 'alice bob frank' users_of water
     prints '' setting water bob grpsubmit
 }
@@ -256,4 +261,17 @@ END
     run -2 as bob stenant apply --reason mine
     says 'run this as root or as SlurmUser'
     prints '' setting water '' account
+}
+
+@test "a coop that becomes a grant loses its high priority, and its QOS when the type does" {
+    as root sacctmgr -iQ add qos long
+    apply_at_once <<<'{version: 1, allocation_types: {coop: {qos: [normal, long]}},
+        tenants: {water: {members: [bob], projects: {rain: {allocation: coop, su_per_quarter: 9}}}}}'
+    prints long,normal as root sacctmgr -nP list associations account=rain user=bob format=qos
+    apply_at_once <<<'{version: 1,
+        tenants: {water: {members: [bob], projects: {rain: {allocation: grant, su: 2}}}}}'
+    prints normal as root sacctmgr -nP list associations account=rain user=bob format=qos
+    prints billing=0 setting rain-hi '' grptresmins
+    apply_at_once <<<'{version: 1, tenants: {water: {members: [bob], projects: {rain: {}}}}}'
+    prints '' setting rain '' grptresmins
 }

@@ -100,6 +100,10 @@ END
     prints bob users_of breeze
     run -1 stenant_at '2021-12-15 12:00' tick
     as root rm /tmp/broken
+    as root chmod o+w /etc/slurm/hook
+    run -1 stenant tick
+    says 'anyone can change /etc/slurm/hook'
+    as root chmod o-w /etc/slurm/hook
     stenant tick
     stenant tick
     prints "$(events --tenant air)" as root jq -rs 'map(.event) | join(" ")' /tmp/events
@@ -162,4 +166,19 @@ END
     stenant apply --reason next
     prints 'next next next' reasons --tenant stone
     prints 'No changes.' stenant plan
+}
+
+@test "books of version 1 keep their terms, credits and usage" {
+    as root sh -c 'rm "$0" && sqlite3 "$0" <"$1"' "$BOOKS" "$TENANCY_SOURCE/tests/cli/books-v1.sql"
+    put "$POLICY" <<'END'
+version: 1
+timezone: UTC
+tenants:
+  water:
+    members: ["@water"]
+    projects: {pilot: {allocation: grant, su: 100, lasts: 2 months, members: [bob]}}
+END
+    run -0 stenant_at '2021-01-06 12:00' apply --reason restored
+    never_says allocation
+    prints $(((100 + 25 - 8) * 3600)) left pilot
 }

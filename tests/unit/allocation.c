@@ -11,8 +11,8 @@ static struct tenancy_policy *parse(const char *top, const char *projects)
     struct tenancy_sources sources = {0};
     char text[2048];
 
-    snprintf(text, sizeof(text), "version: 1\n%s\ntenants:\n  fire: {}\n  water:\n    projects: {%s}\n",
-             top, projects);
+    snprintf(text, sizeof(text),
+             "version: 1\n%s\ntenants:\n  fire: {}\n  water:\n    projects: {%s}\n", top, projects);
     tenancy_notes_clear(&notes);
     ck_assert(tenancy_sources_add(&sources, "p", text, strlen(text)));
     struct tenancy_policy *policy = tenancy_policy_parse(&sources, &notes);
@@ -20,7 +20,8 @@ static struct tenancy_policy *parse(const char *top, const char *projects)
     return policy;
 }
 
-static const struct tenancy_account *account_of(const struct tenancy_policy *policy, const char *name)
+static const struct tenancy_account *account_of(const struct tenancy_policy *policy,
+                                                const char *name)
 {
     ck_assert_msg(policy, "%s", notes.count ? notes.items[0].line : "");
     const struct tenancy_account *account = tenancy_map_find(&policy->accounts, name);
@@ -83,8 +84,8 @@ END_TEST
 
 START_TEST(an_owned_cluster_and_its_owner_keep_to_each_other)
 {
-    struct tenancy_policy *policy =
-        parse("clusters: {lab: {}, vault: {owner: fire}}", "a: {allocation: coop, su_per_quarter: 1}");
+    struct tenancy_policy *policy = parse("clusters: {lab: {}, vault: {owner: fire}}",
+                                          "a: {allocation: coop, su_per_quarter: 1}");
     const struct tenancy_account *fire = account_of(policy, "fire");
     const struct tenancy_account *high = account_of(policy, "a-hi");
 
@@ -115,7 +116,8 @@ START_TEST(billing_follows_the_partitions_weights)
     ck_assert_uint_eq(tenancy_billing_seconds(NULL, false, &job, 1), 6 * 60);
     ck_assert_uint_eq(tenancy_billing_seconds(mixed, false, &job, 1), 21 * 60);
     ck_assert_uint_eq(tenancy_billing_seconds(mixed, true, &job, 1), 16 * 60);
-    ck_assert_uint_eq(tenancy_billing_seconds("gres/gpu:a100=3,gres/gpu:h100=9", false, &job, 1), 6 * 60);
+    ck_assert_uint_eq(tenancy_billing_seconds("gres/gpu:a100=3,gres/gpu:h100=9", false, &job, 1),
+                      6 * 60);
     ck_assert_uint_eq(tenancy_billing_seconds("CPU=0.1", false, &job, 100), 0);
     ck_assert_uint_eq(tenancy_billing_seconds("CPU=0", false, &job, TENANCY_UNLIMITED), 0);
     ck_assert_uint_eq(tenancy_billing_seconds("CPU=1e300", false, &job, 1), TENANCY_HUGE);
