@@ -1,6 +1,7 @@
 #include "accounting/duties.h"
 
 #include "accounting/budget.h"
+#include "nodes/handover.h"
 
 static bool apply_within(struct session *session, struct plan_scope scope, json_t *changes)
 {
@@ -26,9 +27,14 @@ enum exit_status duties_do(const struct call *call, struct session *session,
             return status;
     }
     bool balanced = budgets_update(session, changes);
-    if (changes_print(call, session, changes, scope.groups_only || !balanced) != EXIT_YES)
+    json_auto_t *unbalanced = balanced ? NULL : say("%s", failure());
+    if (!nodes_apply(session, changes, !scope.groups_only))
+        status = trouble("%s; the next apply or tick carries on with the nodes", failure());
+    if (changes_print(call, session, changes,
+                      scope.groups_only || !balanced || status != EXIT_YES) != EXIT_YES)
         return EXIT_TROUBLE;
     if (!balanced)
-        return trouble("%s; balances are as they were until the next tick", failure());
+        return trouble("%s; balances are as they were until the next tick",
+                       json_string_value(unbalanced));
     return status == EXIT_YES && changes_count(changes, "refused") ? EXIT_NO : status;
 }

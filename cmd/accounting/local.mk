@@ -1,5 +1,6 @@
 include lib/allocation/local.mk
 include cmd/store/local.mk
+include cmd/sites/local.mk
 
 stenant_SOURCES += \
 	cmd/accounting/budget.c cmd/accounting/budget.h \

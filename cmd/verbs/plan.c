@@ -1,12 +1,17 @@
 #include "accounting/plan.h"
+#include "nodes/handover.h"
+#include "overlay/notes.h"
 
 static enum exit_status show_plan(const struct call *call, struct session *session)
 {
     struct plan *plan =
         plan_make(session, (struct plan_scope){.prune = call_option(call, "prune") != NULL});
 
-    if (!plan)
+    if (!plan || !nodes_plan(session, plan->changes)) {
+        plan_free(plan);
         return trouble("%s", failure());
+    }
+    overlay_note(session);
     enum exit_status status = changes_print(call, session, plan->changes, false);
     if (status == EXIT_YES && call_option(call, "check") && json_array_size(plan->changes))
         status = EXIT_NO;
