@@ -1,0 +1,254 @@
+/* Reads a job's output, stops it and starts it again: each in a child that has become the job's
+ * owner, so that nobody gets from the service what the owner could not do. */
+#include "render.h"
+#include "report/jobs.h"
+#include "report/output.h"
+#include "report/routes.h"
+#include "slurm/client.h"
+#include "slurm/exported.h"
+#include "store/events.h"
+
+#include <errno.h>
+#include <grp.h>
+#include <pwd.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    PATIENCE_SECONDS = 20,
+    USUAL_LINES = 100,
+};
+
+struct errand {
+    const struct query *query;
+    const json_t *job;
+    /* An object, or NULL with failure(). */
+    json_t *(*run)(const struct errand *errand);
+};
+
+static bool become(uid_t uid)
+{
+    if (uid == geteuid())
+        return true;
+    const struct passwd *user = getpwuid(uid);
+    if (!user)
+        return fail("the name service does not know the job's owner");
+    return (initgroups(user->pw_name, user->pw_gid) == 0 && setgid(user->pw_gid) == 0 &&
+            setuid(uid) == 0) ||
+           fail("only root or the service can act as the job's owner");
+}
+
+/* A failure is a string. */
+static json_t *in_child(const void *question, struct tenancy_words *why)
+{
+    const struct errand *errand = question;
+    json_t *result = become((uid_t)number_at(errand->job, "uid")) ? errand->run(errand) : NULL;
+
+    (void)why;
+    return result ? result : say("%s", failure());
+}
+
+static json_t *as_owner(struct query *query, const json_t *job,
+                        json_t *(*run)(const struct errand *))
+{
+    json_int_t owner = number_at(job, "uid");
+    struct tenancy_words why;
+
+    if ((owner == 0 || owner == slurm_conf.slurm_user_id) && query->user.uid != owner &&
+        query->user.uid != 0)
+        return query_fail(query, API_FORBIDDEN, "only root may act for %s", text_at(job, "user"));
+    json_auto_t *result =
+        tenancy_client_ask(in_child, &(struct errand){query, job, run}, PATIENCE_SECONDS, &why);
+    if (!json_is_object(result))
+        return query_fail(query, result ? API_CONFLICT : API_UNAVAILABLE, "job %s: %s",
+                          text_at(job, "label"), result ? json_string_value(result) : why.text);
+    put(result, "job", json_incref(json_object_get(job, "label")));
+    return json_incref(result);
+}
+
+static json_t *read_output(const struct errand *errand)
+{
+    const char *path = text_at(errand->job, "output");
+
+    if (!path) {
+        fail("no output file of it is known");
+        return NULL;
+    }
+    json_t *tail = output_tail(path, query_number(errand->query, "lines", USUAL_LINES),
+                               errand->query->user.uid != geteuid());
+    if (tail)
+        put(tail, "path", json_string(path));
+    else
+        fail("cannot read %s on the controller: %s", tenancy_say_text(path).text, failure());
+    return tail;
+}
+
+static json_t *outcome(bool good, const char *done)
+{
+    if (!good)
+        fail("%s", errno == ESLURM_INVALID_JOB_ID ? "Slurm no longer has it; submit it again"
+                                                  : slurm_strerror(errno));
+    return good ? pack("{ss}", "done", done) : NULL;
+}
+
+static json_t *refuse(const char *words)
+{
+    fail("%s", words);
+    return NULL;
+}
+
+/* For an array, Slurm tells each task's error apart. */
+static bool succeeded(int code, const job_array_resp_msg_t *tasks)
+{
+    for (uint32_t i = 0; code == SLURM_SUCCESS && tasks && i < tasks->job_array_count; i++)
+        errno = code = (int)tasks->error_code[i];
+    return code == SLURM_SUCCESS;
+}
+
+static bool set_priority(const json_t *job, uint32_t priority)
+{
+    job_array_resp_msg_t *tasks = NULL;
+    job_desc_msg_t change;
+
+    slurm_init_job_desc_msg(&change);
+    change.job_id_str = (char *)text_at(job, "label");
+    change.priority = priority;
+    change.alloc_sid = priority ? NO_VAL : ALLOC_SID_USER_HOLD;
+    int code = slurm_update_job2(&change, &tasks);
+    return succeeded(code, tasks);
+}
+
+static bool requeue(const json_t *job, uint32_t flags)
+{
+    job_array_resp_msg_t *tasks = NULL;
+    int code = slurm_requeue2((char *)text_at(job, "label"), flags, &tasks);
+
+    return succeeded(code, tasks);
+}
+
+static json_t *stop(const struct errand *errand)
+{
+    const json_t *job = errand->job;
+
+    if (number_at(job, "ended"))
+        return refuse("it has ended");
+    if (same_text(text_at(job, "state"), "PENDING"))
+        return outcome(set_priority(job, 0), "held");
+    bool requeued = requeue(job, JOB_REQUEUE_HOLD);
+    if (requeued || (errno != ESLURM_BATCH_ONLY && errno != ESLURM_DISABLED))
+        return outcome(requeued, "stopped");
+    return outcome(slurm_kill_job2(text_at(job, "label"), SIGKILL, 0, NULL) == SLURM_SUCCESS,
+                   "cancelled");
+}
+
+static json_t *start(const struct errand *errand)
+{
+    const json_t *job = errand->job;
+    const char *reason = text_at(job, "reason");
+
+    if (!number_at(job, "ended") && !(reason && (strstr(reason, "Held") || strstr(reason, "Hold"))))
+        return refuse(number_at(job, "started") ? "it is running"
+                                                : "it is in the queue, and not held");
+    if (!number_at(job, "ended"))
+        return outcome(set_priority(job, INFINITE), "released");
+    bool requeued = requeue(job, 0);
+    if (!requeued && (errno == ESLURM_BATCH_ONLY || errno == ESLURM_DISABLED))
+        return refuse("only a batch job that Slurm may requeue can be started again");
+    return outcome(requeued, "requeued");
+}
+
+static bool audit(struct report *report, const char *event, const json_t *job, const char *done,
+                  const json_t *origin)
+{
+    struct store *store = store_open(slurm_conf.state_save_location, STORE_WRITE);
+    json_auto_t *entry =
+        event_new(event,
+                  (struct event_subject){report->cluster, text_at(job, "tenant"),
+                                         text_at(job, "account"), text_at(job, "user")},
+                  say("%s job %s of %s", done, text_at(job, "label"), text_at(job, "user")),
+                  pack("{sI ss}", "job", number_at(job, "id"), "done", done));
+    bool good = store && store_begin(store) &&
+                store_end(store, event_record(store, origin, entry, true)) && events_log(store);
+
+    store_close(store);
+    return good;
+}
+
+static json_t *control(struct report *report, const char *event,
+                       json_t *(*run)(const struct errand *))
+{
+    struct query *query = report->query;
+    const char *reason = query_text(query, "reason");
+    json_auto_t *origin = event_origin("jobs", reason ? reason : "none given");
+
+    if (!origin)
+        return query_fail(query, API_BAD_REQUEST, "%s", failure());
+    if (query->served)
+        put(origin, "actor", render_text(query->user.name));
+    live_forget();
+    json_auto_t *job = report_job(report);
+    json_t *result = job ? as_owner(query, job, run) : NULL;
+    live_forget();
+    if (result && !audit(report, event, job, text_at(result, "done"), origin))
+        report_note(report, "it is not in the audit trail: %s", failure());
+    return result;
+}
+
+REPORT(show_output)
+{
+    json_auto_t *job = report_job(report);
+    return job ? as_owner(report->query, job, read_output) : NULL;
+}
+
+REPORT(stop_job)
+{
+    return control(report, "job.stop", stop);
+}
+
+REPORT(start_job)
+{
+    return control(report, "job.start", start);
+}
+
+#define JOB_PARAMETER                                                                              \
+    {                                                                                              \
+        "job", PARAMETER_TEXT, "its id, such as 12 or 12_3", true                                  \
+    }
+#define REASON_PARAMETER                                                                           \
+    {                                                                                              \
+        "reason", PARAMETER_TEXT, "for the audit trail"                                            \
+    }
+
+const struct route output_route = {
+    .method = "GET",
+    .path = "/jobs/{job}/output",
+    .summary = "The end of a job's output, read with its owner's rights: at most 1 MiB.",
+    .callers = FOR_USERS,
+    .needs = PREFERS_SERVICE,
+    .parameters = {JOB_PARAMETER, {"lines", PARAMETER_NUMBER, "how many; 100 if left out"}},
+    .work = show_output,
+};
+ROUTE(output_route);
+
+const struct route stop_route = {
+    .method = "POST",
+    .path = "/jobs/{job}/stop",
+    .summary = "Ends a job and holds it in the queue; cancels one that Slurm cannot requeue.",
+    .callers = FOR_USERS,
+    .needs = NEEDS_BOOKS,
+    .parameters = {JOB_PARAMETER, REASON_PARAMETER},
+    .work = stop_job,
+};
+ROUTE(stop_route);
+
+const struct route start_route = {
+    .method = "POST",
+    .path = "/jobs/{job}/start",
+    .summary = "Releases a stopped job, or requeues one that has just ended.",
+    .callers = FOR_USERS,
+    .needs = NEEDS_BOOKS,
+    .parameters = {JOB_PARAMETER, REASON_PARAMETER},
+    .work = start_job,
+};
+ROUTE(start_route);

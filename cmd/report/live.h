@@ -1,0 +1,25 @@
+/* What the controllers say now, as JSON. The service shares each answer for a few seconds. */
+#ifndef STENANT_REPORT_LIVE_H
+#define STENANT_REPORT_LIVE_H
+
+#include "base/words.h"
+
+#include <jansson.h>
+
+/* Each is an array of objects. `resources` and its like are as resources_from_tres() makes them. */
+enum live_part {
+    LIVE_NODES, /* name, state, up, reason, partitions, features, load, total, allocated... */
+    LIVE_JOBS,  /* id, label, name, user, uid, account, state, reason, resources, output... */
+    LIVE_LOAD,  /* account, running, pending, in_use: far less to read than all jobs */
+    LIVE_PARTS,
+};
+
+/* NULL comes with the reason. */
+json_t *live_read(enum live_part part, const char *cluster, struct tenancy_words *why);
+/* After a change to this cluster's jobs. */
+void live_forget(void);
+
+/* [[id, submitted, path]...] for this cluster's batch jobs that have started, or NULL. */
+json_t *live_outputs(void);
+
+#endif

@@ -1,0 +1,181 @@
+#include "report/report.h"
+
+#include "allocation/allocation.h"
+#include "report/metering.h"
+#include "serve/cache.h"
+#include "slurm/client.h"
+#include "slurm/exported.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    FRESH_SECONDS = 60,
+    CATCH_UP_SECONDS = 30,
+    RETRY_SECONDS = 5,
+};
+
+json_t *report_run(struct query *query, json_t *(*work)(struct report *report))
+{
+    struct tenancy_words why;
+
+    if (!tenancy_client_start(&why))
+        return query_fail(query, API_UNAVAILABLE, "%s", why.text);
+    struct report report = {.query = query,
+                            .policy = query->policy,
+                            .cluster = slurm_conf.cluster_name,
+                            .notes = must(json_object())};
+    json_t *data = work(&report);
+
+    if (data) {
+        if (!json_object_get(data, "as_of"))
+            put(data, "as_of", json_integer(time(NULL)));
+        json_t *notes = array_in(data, "notes");
+        EACH_PAIR (text, note, report.notes) {
+            append(notes, json_incref(note));
+        }
+    }
+    store_close(report.store);
+    json_decref(report.notes);
+    json_decref(report.owners);
+    return data;
+}
+
+void report_note(struct report *report, const char *format, ...)
+{
+    char text[1024];
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(text, sizeof(text), format, arguments);
+    va_end(arguments);
+    json_t *note = say("%s", text);
+    put(report->notes, json_string_value(note), note);
+}
+
+json_t *report_fail(struct report *report)
+{
+    return query_fail(report->query, API_UNAVAILABLE, "%s", failure());
+}
+
+struct store *report_books(struct report *report)
+{
+    if (!report->books_tried)
+        report->store = store_open(slurm_conf.state_save_location, STORE_READ);
+    report->books_tried = true;
+    return report->store;
+}
+
+/* Gives what went wrong, or "". A failure is an answer too, so that the service shares it. */
+static json_t *catch_up(const void *policy, struct tenancy_words *why)
+{
+    struct session session = {.cluster = slurm_conf.cluster_name, .policy = policy};
+
+    (void)why;
+    session.store = store_open(slurm_conf.state_save_location, STORE_WRITE_NOW);
+    bool good = session.store && dbd_open(&session.dbd) &&
+                (session.tree = tree_read(&session.dbd)) && metering_update(&session, NULL);
+    json_t *answer = say("%s", good ? "" : failure());
+    session_close(&session, EXIT_YES);
+    return answer;
+}
+
+struct store *report_fresh_books(struct report *report)
+{
+    struct tenancy_words why = {""};
+
+    if (!report_books(report) || metering_until(report->store) >= time(NULL) - FRESH_SECONDS)
+        return report->store;
+    /* SQLite's connections do not survive a fork. */
+    store_close(report->store);
+    report->books_tried = false;
+    json_auto_t *wrong =
+        cache_ask("books", RETRY_SECONDS, catch_up, report->policy, CATCH_UP_SECONDS, &why);
+    if (!report_books(report))
+        return NULL;
+
+    time_t until = metering_until(report->store), age = time(NULL) - until;
+    const char *reason =
+        wrong ? json_string_value(wrong) : "there is more for 'stenant tick' to read";
+    if (until <= 0)
+        report_note(report, "nothing has been metered yet: %s", reason);
+    else if (age > 2 * FRESH_SECONDS)
+        report_note(report, "the books are %s behind: %s",
+                    tenancy_say_minutes((uint64_t)age / 60).text, reason);
+    return report->store;
+}
+
+const struct tenancy_tenant *report_tenant_of(struct report *report, const char *account)
+{
+    const struct tenancy_account *named =
+        account ? tenancy_map_find(&report->policy->accounts, account) : NULL;
+
+    if (named || !account)
+        return named ? named->tenant : NULL;
+    if (!report->owners) {
+        json_auto_t *rows = report_books(report)
+                                ? store_query(report->store, "SELECT * FROM account_tenant", NULL)
+                                : NULL;
+        report->owners = must(json_object());
+        EACH_ITEM (row, rows) {
+            put(report->owners, text_at(row, "account"), json_string(text_at(row, "tenant")));
+        }
+    }
+    const char *tenant = text_at(report->owners, account);
+    named = tenant ? tenancy_map_find(&report->policy->accounts, tenant) : NULL;
+    return named && named == &named->tenant->account ? named->tenant : NULL;
+}
+
+const char *report_project_of(const struct report *report, const char *account)
+{
+    const struct tenancy_account *named =
+        account ? tenancy_map_find(&report->policy->accounts, account) : NULL;
+
+    return named && tenancy_account_is_high(named) ? named->allocation->project->name : account;
+}
+
+bool report_shows_job(struct report *report, const char *account, json_int_t uid)
+{
+    return report->query->is_platform_admin || uid == report->query->user.uid ||
+           query_sight(report->query, report_tenant_of(report, account)) == SEES_ALL;
+}
+
+static bool shows_cluster(struct report *report, const char *name)
+{
+    const struct tenancy_cluster *cluster = tenancy_cluster_find(report->policy, name);
+    const char *asked = query_text(report->query, "cluster");
+
+    if (asked && strcasecmp(asked, name) != 0)
+        return false;
+    return !cluster || !cluster->owner ||
+           query_sight(report->query, report_tenant_of(report, cluster->owner)) != SEES_NOTHING;
+}
+
+json_t *report_live(struct report *report, enum live_part part)
+{
+    const char *asked = query_text(report->query, "cluster");
+    json_auto_t *all = must(json_array());
+    bool found = false;
+
+    for (size_t i = 0; i <= report->policy->cluster_count; i++) {
+        const char *cluster = i ? report->policy->clusters[i - 1].name : report->cluster;
+        struct tenancy_words why;
+        if ((i && same_text(cluster, report->cluster)) || !shows_cluster(report, cluster))
+            continue;
+        found = true;
+        json_auto_t *items = live_read(part, cluster, &why);
+        json_auto_t *name = say("%s", cluster);
+        if (!items && (!i || asked))
+            return query_fail(report->query, API_UNAVAILABLE, "cannot ask cluster %s: %s", cluster,
+                              why.text);
+        if (!items)
+            report_note(report, "cluster %s is left out: %s", cluster, why.text);
+        EACH_ITEM (item, items) {
+            put(append(all, json_incref(item)), "cluster", json_incref(name));
+        }
+    }
+    if (asked && !found)
+        return query_fail(report->query, API_NOT_FOUND, "there is no cluster %s",
+                          tenancy_say_text(asked).text);
+    return json_incref(all);
+}

@@ -1,0 +1,54 @@
+/* What the reports share: their sources, and what the caller may see of them. */
+#ifndef STENANT_REPORT_REPORT_H
+#define STENANT_REPORT_REPORT_H
+
+#include "report/live.h"
+#include "serve/api.h"
+#include "store/store.h"
+
+struct report {
+    struct query *query;
+    const struct tenancy_policy *policy;
+    const char *cluster; /* this one */
+    json_t *notes;
+    struct store *store; /* see report_books() */
+    bool books_tried;
+    json_t *owners;
+};
+
+/* Runs `work`, and adds "as_of" (unless it has that) and "notes" to its answer. */
+json_t *report_run(struct query *query, json_t *(*work)(struct report *report));
+
+/* Defines a route's work as NAME, and the function to write as NAME_of(). */
+#define REPORT(name)                                                                               \
+    static json_t *name##_of(struct report *report);                                               \
+    static json_t *name(struct query *query)                                                       \
+    {                                                                                              \
+        return report_run(query, name##_of);                                                       \
+    }                                                                                              \
+    static json_t *name##_of(struct report *report)
+
+/* Something that the reader should know about the figures. The same note twice is kept once. */
+void report_note(struct report *report, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* query_fail() with failure(). */
+json_t *report_fail(struct report *report);
+
+/* The books as they are. NULL comes with failure(). */
+struct store *report_books(struct report *report);
+/* Likewise, after bringing them up to now if the last tick was over a minute ago. */
+struct store *report_fresh_books(struct report *report);
+
+/* The part from each cluster that the caller may see, or from the one in the parameter `cluster`,
+ * with "cluster" added to each item. Another cluster's silence is a note; NULL after query_fail().
+ */
+json_t *report_live(struct report *report, enum live_part part);
+
+/* Whose account it is; NULL: nobody's. */
+const struct tenancy_tenant *report_tenant_of(struct report *report, const char *account);
+/* A coop's NAME-hi is part of project NAME. */
+const char *report_project_of(const struct report *report, const char *account);
+
+bool report_shows_job(struct report *report, const char *account, json_int_t uid);
+
+#endif

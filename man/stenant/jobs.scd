@@ -1,0 +1,28 @@
+## jobs
+
+*stenant jobs* [*--past*] [*--limit* _N_] [_FILTER_...] [*--json* | *--csv*]++
+*stenant jobs* _JOB_ [*--cluster* _NAME_]++
+*stenant jobs output* _JOB_ [*--lines* _N_]++
+*stenant jobs stop*|*start* _JOB_ [*--reason* _TEXT_]
+
+Lists the caller's jobs and those of the tenants that they administer, with each
+one's state and spec, and why it waits. *--past* adds those that ended in the
+last 7 days. The filters are *--tenant*, *--project*, *--user*, *--cluster*,
+*--partition*, *--node* and *--state*. The limit is 1000 if left out.
+
+The rest is done with the rights of the job's owner, and on this cluster only.
+
+*output*
+	Prints the last 100 lines of a batch job's output, 1 MiB at most. The
+	controller must see the file. For anyone but the owner it must not be a link.
+
+*stop*
+	Ends a running job and holds it in the queue, or holds one that waits. A job
+	that Slurm cannot requeue, such as an interactive one, is cancelled.
+
+*start*
+	Releases a held job, or requeues one that has ended and that the controller
+	still has (MinJobAge). It runs from its beginning, after Slurm's usual pause
+	of two minutes for a requeued job.
+
+Stopping and starting are audited as *job.stop* and *job.start*.
