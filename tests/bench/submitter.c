@@ -44,7 +44,7 @@ int main(int argc, char **argv)
         job.environment = environment;
         job.env_size = 1;
         job.partition = "gpu";
-        job.min_nodes = job.max_nodes = 1;
+        job.min_nodes = job.max_nodes = job.min_cpus = 1;
         job.tres_per_node = gpus;
         job.time_limit = 60;
         job.spank_job_env = argv + 5;
