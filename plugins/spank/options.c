@@ -127,8 +127,9 @@ static bool job_has_variable(spank_t spank, const char *name)
 
 bool options_asked_for_volume(spank_t spank)
 {
+    /* A script could pass this variable on to a job that it submits through slurmrestd. */
+    bool exported = job_has_variable(spank, EXPORTED TENANCY_VOLUMES_ENTRY);
+    spank_unsetenv(spank, EXPORTED TENANCY_VOLUMES_ENTRY);
     /* srun sends each option to every component of a heterogeneous step. */
-    if (step_has_volume_option)
-        return !job_has_variable(spank, "SLURM_HET_SIZE");
-    return job_has_variable(spank, EXPORTED TENANCY_VOLUMES_ENTRY);
+    return step_has_volume_option ? !job_has_variable(spank, "SLURM_HET_SIZE") : exported;
 }

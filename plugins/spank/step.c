@@ -83,10 +83,11 @@ void step_join(spank_t spank)
 {
     if (spank_get_item(spank, S_JOB_ID, &step.job_id) != ESPANK_SUCCESS)
         return;
+    bool asked = options_asked_for_volume(spank);
     int state = job_state_open(step.job_id);
     if (state < 0 && errno != ENOENT)
         fail("cannot tell whether the job has volumes: %m");
-    else if (state < 0 && options_asked_for_volume(spank))
+    else if (state < 0 && asked)
         fail("--volume was given, but the job was started without volumes");
     if (state < 0)
         return;

@@ -53,3 +53,15 @@ EOF
         jq -e .job_id)" COMPLETED
     equal "$output" "$expected"
 }
+
+@test "a node that job_container.conf leaves out has volumes too" {
+    [[ $(slurm_release) != 22.05 ]] || skip 'Slurm 22.05 has no BasePath=none'
+    printf 'NodeName=%s\n' 'n1 AutoBasePath=true BasePath=/local/containers' 'n2 BasePath=none' |
+        put /etc/slurm/job_container.conf
+    cluster restart
+    await_policy
+    run -0 as bob srun -w n2 --volume=data sh -c 'cat /mnt/data/hello; touch /tmp/on-host'
+    says 'water data'
+    on_node n2 test -e /tmp/on-host
+    prints '' on_node n2 ls /mnt
+}

@@ -100,6 +100,9 @@ keep_plan() {
     as charlie sh -ec 'mkdir -m 700 /srv/open/charlies; mkdir -m 755 /srv/open/charlies/inner'
     fails 'cannot open /srv/open/charlies/inner: Permission denied' bob --volume=sub,DIR=/srv/open/charlies/inner
     prints 'bob 750' as bob srun --volume=made,NAME=bobs stat -c '%U %a' /mnt/made
+    as bob sh -c 'echo mine >/srv/open/bobs/f'
+    prints mine as bob srun --volume=copy,NAME=bobs cat /mnt/copy/f
+    fails 'cannot read a directory of /srv/open/charlies: Permission denied' bob --volume=copy,NAME=charlies
     as root chmod 755 /srv/open
     fails 'cannot make /srv/open/other: Permission denied' bob --volume=made,NAME=other
     as root chmod 1777 /srv/open

@@ -163,9 +163,18 @@ EOF
 
 @test "a job that a job submits inherits no volume" {
     batch COMPLETED bob --volume=data 'sbatch -Q -o inner.out --wrap "ls /mnt"
-        env -u SLURM_JOB_ID -u SLURM_JOBID srun ls /mnt'
+        env | grep SPANK
+        env -u SLURM_JOB_ID -u SLURM_JOBID srun -Q ls /mnt'
     equal "$output" tmp
     wait_until prints tmp as bob cat inner.out
+}
+
+@test "a job from scrontab gets its always volumes" {
+    as bob scrontab - <<<$'#SCRON -o cron.out\n0 0 1 1 * ls /mnt'
+    as root scontrol update "JobId=$(as bob squeue -ho %i)" StartTime=now
+    wait_until prints tmp as bob cat cron.out
+    wait_until prints PD as bob squeue -ho %t
+    as bob scrontab -r
 }
 
 @test "the command line replaces a script's --volume of the same name" {
@@ -229,17 +238,27 @@ EOF
     await_policy
 }
 
-@test "what a crashed node had goes at its next start, and nothing else" {
+# crash SCRIPT: n1 dies with a job on it, the script runs there, and n1 comes back.
+crash() {
     started bob -w n1 --no-requeue 'touch /mnt/tmp/f; echo $PPID $$ >pids'
-    on_node n1 sh -ec 'kill -KILL $(cat /var/spool/n1.pid /home/bob/pids)
-        umount -l /run/tenancy-volumes; rm -r /run/tenancy-volumes /var/spool/n1/*
-        install -d -m 700 /local/scratch/bystander; ls /local/scratch/tenancy.*/files/f'
+    on_node n1 sh -ec 'kill -KILL $(cat /var/spool/n1.pid /home/bob/pids); rm -r /var/spool/n1/*'
+    on_node n1 sh -ec "$1"
     as root scontrol update NodeName=n1 State=down Reason=crash
     await_job "$JOB" NODE_FAIL
+    on_node n1 sh -c 'ls /local/scratch/tenancy.*/files/f'
     cluster start n1
-    wait_until prints /local/scratch/bystander leftovers n1
-    on_node n1 rmdir /local/scratch/bystander
     as root scontrol update NodeName=n1 State=resume || true
     wait_until no_node_drained
+}
+
+@test "what a crashed slurmd had goes at its next start" {
+    crash true
+    nothing_left
+}
+
+@test "what a node had that lost /run goes at its next start, and nothing else" {
+    crash 'umount -l /run/tenancy-volumes; rm -r /run/tenancy-volumes; mkdir -m 700 /local/scratch/other'
+    wait_until prints /local/scratch/other leftovers n1
+    on_node n1 rmdir /local/scratch/other
     prints tmp as bob srun -w n1 ls /mnt
 }

@@ -15,6 +15,12 @@ volume_templates:
     variables:
       AT: {default: /mnt/sub, choices: [/mnt/sub, /tmp]}
       DIR: {required: true, under: [/srv/open]}
+  copied:
+    type: projection
+    sources: ["/srv/open/${NAME}"]
+    target: /mnt/copy
+    variables:
+      NAME: {required: true}
   made-on-demand:
     type: bind
     source: /srv/open/${NAME}
@@ -48,6 +54,7 @@ tenants:
       datasets: {template: shared-nfs, values: {NFS_PATH: datasets}}
       any: {template: anywhere}
       sub: {template: subdirectory}
+      copy: {template: copied}
       made: {template: made-on-demand}
       reference: {template: reference}
       here: {template: one-node}
