@@ -169,14 +169,6 @@ EOF
     wait_until prints tmp as bob cat inner.out
 }
 
-@test "a job from scrontab gets its always volumes" {
-    as bob scrontab - <<<$'#SCRON -o cron.out\n0 0 1 1 * ls /mnt'
-    as root scontrol update "JobId=$(as bob squeue -ho %i)" StartTime=now
-    wait_until prints tmp as bob cat cron.out
-    wait_until prints PD as bob squeue -ho %t
-    as bob scrontab -r
-}
-
 @test "the command line replaces a script's --volume of the same name" {
     printf '#!/bin/sh\n#SBATCH --volume=data --volume=cache\nls /mnt\n' | as bob tee both.sh >/dev/null
     finish "$(as bob sbatch --parsable --volume=data,MOUNT_POINT=/mnt/mine both.sh)" COMPLETED

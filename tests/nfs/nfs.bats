@@ -14,7 +14,8 @@ setup_file() {
         install -d -m 1777 /export/datasets /export/models
         echo served >/export/datasets/hello
         install -m 4755 /usr/bin/id /export/datasets/id
-        mkdir /srv/top /srv/top/export; mount --bind /srv/top /srv/top; mount --bind /export /srv/top/export
+        mkdir /srv/top; mount -t tmpfs -o mode=755 top /srv/top
+        mkdir /srv/top/export; mount --bind /export /srv/top/export
         mount -t nfsd nfsd /proc/fs/nfsd
         exportfs -o ro,fsid=0,no_subtree_check 127.0.0.0/8:/srv/top
         exportfs -o rw,fsid=1,no_subtree_check 127.0.0.0/8:/srv/top/export
