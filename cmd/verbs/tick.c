@@ -1,7 +1,11 @@
 #include "accounting/duties.h"
+#include "report/metering.h"
+#include "report/storage.h"
 
-static enum exit_status tick(const struct call *call, struct session *session)
+static enum exit_status tick(const struct call *call, struct session *session, json_t **storage)
 {
+    const char *since = call_option(call, "since");
+
     if (!session_open(session, "tick", "due by the policy as it was applied"))
         return trouble("%s", failure());
     /* Balances follow the books, so a faulty policy stops no renewal. */
@@ -9,19 +13,26 @@ static enum exit_status tick(const struct call *call, struct session *session)
     if (!session_read(session))
         return trouble("%s", failure());
     enum exit_status status = duties_do(call, session, (struct plan_scope){.groups_only = true});
+    if (session->policy && session->tree &&
+        !(metering_update(session, since) && (*storage = storage_due(session, since != NULL))))
+        return trouble("%s", failure());
     return status == EXIT_YES ? loaded : status;
 }
 
 static enum exit_status run(const struct call *call)
 {
     struct session session = {0};
-    return session_close(&session, tick(call, &session));
+    json_auto_t *storage = NULL;
+    enum exit_status status = session_close(&session, tick(call, &session, &storage));
+
+    return storage_measure(storage) || status != EXIT_YES ? status : EXIT_NO;
 }
 
 static const struct verb tick_verb = {
     .name = "tick",
     .summary = "Do what is due: usage, renewals, expiry, and groups that changed.",
     .prints_data = true,
+    .options = {{"since", "DAY", "meter again from this day, and measure storage again"}},
     .run = run,
 };
 VERB(tick_verb);

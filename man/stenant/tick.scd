@@ -1,4 +1,4 @@
-## tick
+## tick [--since DAY]
 
 Does what is due: copies usage from slurmdbd, renews and expires allocations,
 moves Slurm's limits to the balances, follows groups whose members changed, and
@@ -8,3 +8,11 @@ anything. Edits to the policy wait for *apply*.
 _stenant-tick.timer_ runs it every minute on the controller. Run twice, late or
 after a crash, it grants nothing twice and misses nothing. With a faulty policy
 it still keeps the balances, and exits with 1.
+
+It also sums usage by day for the reports; new books begin with last month. Once
+a day it measures metered volumes, in a process of its own that carries on if it
+takes over 20 seconds, and exits with 1 if one cannot be measured.
+
+*--since* _DAY_
+	Meter again from that day, and measure storage again. Past days keep their
+	prices.
