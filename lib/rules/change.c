@@ -153,6 +153,7 @@ static void write_gpus(struct view *view, const struct change *change,
                        enum tenancy_gres_scope scope)
 {
     struct tenancy_ask ask = {.name = "gpu", .type = gpus_asked(view).type};
+    bool counts_cpus = change->job->cpus_per_gpu != TENANCY_UNSET;
 
     ask.per[scope] = amount_or(change->number, 0);
     drop_items(view, change->job, "gpu");
@@ -160,6 +161,8 @@ static void write_gpus(struct view *view, const struct change *change,
     if (!ask.per[scope])
         change->job->tasks_per_gpu = change->job->cpus_per_gpu = change->job->mib_per_gpu =
             TENANCY_UNSET;
+    if (counts_cpus)
+        recount_cpus(view, change->job);
 }
 
 CHANGES(set_gpus)
