@@ -160,7 +160,7 @@ static json_t *ask_at(struct exchange *exchange, const char *server)
     json_t *data = result == CURLE_OK ? read_answer(query, server, status, text, size)
                                       : query_fail(query, API_UNAVAILABLE,
                                                    "the service does not answer at %.*s: %s",
-                                                   (int)(strlen(url) - strlen(exchange->target)),
+                                                   (int)(strchr(strstr(url, "//") + 2, '/') - url),
                                                    url, curl_easy_strerror(result));
     free(text);
     return data;

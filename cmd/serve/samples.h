@@ -14,7 +14,7 @@ struct samples;
  *
  * A node: {"age": SECONDS, "millicpus", "memory_mib" (both of all its jobs), "driver": "550.54",
  *          "gpus": [{"model", "percent", "memory_mib", "memory_total_mib"}]} */
-json_t *samples_of_node(const struct samples *samples, const char *node);
+json_t *samples_of_node(const struct samples *samples, const char *name);
 
 /* A job on its nodes (a host list): {"nodes": HOW MANY HAVE FRESH SAMPLES, "millicpus",
  * "memory_mib", "gpu_percent" (of its busiest GPU), "gpu_memory_mib"}. */
@@ -34,11 +34,11 @@ uint32_t samples_interval(const struct samples *samples);
 uint32_t samples_clock(void);
 
 /* Takes a node's report. NULL, or what is wrong with it. */
-const char *samples_take(struct samples *samples, const char *node, const json_t *report,
+const char *samples_take(struct samples *samples, const char *name, const json_t *report,
                          uint32_t now);
 
 /* All of `use` but what is allocated; it is zeroed if the node has no fresh sample. */
-void samples_use(const struct samples *samples, const char *node, uint32_t job, uint32_t now,
+void samples_use(const struct samples *samples, const char *name, uint32_t job, uint32_t now,
                  struct tenancy_use *use);
 
 #endif

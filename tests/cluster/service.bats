@@ -25,10 +25,12 @@ tenants:
 END
 }
 
+close_policy() { as root sh -c "chown slurm $POLICY && chmod 600 $POLICY"; }
+
 setup_file() {
     start_cluster --conf PrivateData=accounts,jobs,usage,users
     policy | apply_policy
-    as root sh -c "chown slurm $POLICY && chmod 600 $POLICY"
+    close_policy
     start_service
     # While the tests run, one request drips in for as long as it is let.
     as root "${BACKGROUND[@]}" slow bash -c 'trap "" PIPE; exec 4<>/dev/tcp/127.0.0.1/6825
@@ -93,7 +95,7 @@ routes() {
         | [(.key | ascii_upcase),
            (reduce ($route.parameters[] | select(.required)) as $p ($path + "?";
                ($p.schema | example | tostring) as $value
-               | if $p.in == "path" then sub("[{]\($p.name)[}]"; $value) else "\(.)\($p.name)=\($value)&" end)),
+               | if $p.in == "path" then sub("[{]\($p.name)[}]"; $value) else "\(.)\($p.name)=\($value)&" end) | rtrimstr("?")),
            $route["x-callers"],
            (select($body) | [$body.required[] | {(.): ($body.properties[.] | example)}] | add // {} | tojson)]
         | join(" ")'
@@ -206,6 +208,22 @@ routes() {
     says water fire
 }
 
+@test "a tenant's administrator adds and removes members, in their own name" {
+    run -1 as bob stenant member add water frank --reason friend
+    says "only the tenant's administrators"
+    run -1 as alice stenant member add fire frank --reason friend
+    says 'you belong to no tenant called fire'
+    run ! as alice stenant member remove water '../no.such&user' --reason typo
+    says 'no.such&user'
+    run -0 as alice stenant member add Water frank --reason 'a new student'
+    run -0 as frank stenant me
+    says 'frank has the role member in tenant water'
+    run -0 as root stenant audit --actor alice --user frank
+    says 'a new student'
+    run -0 as alice stenant member remove water frank --reason left
+    api_has frank /caller '.tenants == []'
+}
+
 @test "a slow request is cut off, and holds nobody up" {
     log_has slow begun
     wait_until -t 20 log_has slow 'cut off'
@@ -241,7 +259,7 @@ routes() {
     as root "${BACKGROUND[@]}" tls setpriv --reuid slurm --regid slurm --init-groups \
         stenant serve --listen 127.0.0.1:6826 --tls-cert /tmp/cert.pem --tls-key /tmp/key.pem
     wait_until log_has tls 'listening on https://127.0.0.1:6826'
-    as root sh -c "chown slurm $POLICY && chmod 600 $POLICY"
+    close_policy
 
     local client=(as bob env STENANT_SERVER=https://ctl:6826 http_proxy=localhost:1 https_proxy=localhost:1)
     run -0 "${client[@]}" STENANT_CA_FILE=/tmp/cert.pem STENANT_SERVER_USER=slurm stenant specs
@@ -254,6 +272,7 @@ routes() {
 }
 
 @test "with the service down, a verb says so, or does the work if it can" {
+    close_policy
     stop_service
     run -2 as bob stenant me
     says 'Permission denied' 'the service does not answer at http://ctl:6825' 'stenant serve'
