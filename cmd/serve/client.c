@@ -140,6 +140,19 @@ static json_t *read_answer(struct query *query, const char *server, long status,
     return NULL;
 }
 
+static json_t *fail_to_reach(struct query *query, const char *url, CURLcode result)
+{
+    int origin = (int)(strchr(strstr(url, "//") + 2, '/') - url);
+
+    if (result == CURLE_PEER_FAILED_VERIFICATION || result == CURLE_SSL_CACERT_BADFILE)
+        return query_fail(query, API_FAILED,
+                          "cannot trust the certificate of %.*s: %s; it must be for that name, and "
+                          "signed by an authority of the system or of STENANT_CA_FILE",
+                          origin, url, curl_easy_strerror(result));
+    return query_fail(query, API_UNAVAILABLE, "the service does not answer at %.*s: %s", origin,
+                      url, curl_easy_strerror(result));
+}
+
 static json_t *ask_at(struct exchange *exchange, const char *server)
 {
     struct query *query = exchange->query;
@@ -158,10 +171,7 @@ static json_t *ask_at(struct exchange *exchange, const char *server)
     if (out && fclose(out) != 0)
         result = CURLE_OUT_OF_MEMORY;
     json_t *data = result == CURLE_OK ? read_answer(query, server, status, text, size)
-                                      : query_fail(query, API_UNAVAILABLE,
-                                                   "the service does not answer at %.*s: %s",
-                                                   (int)(strchr(strstr(url, "//") + 2, '/') - url),
-                                                   url, curl_easy_strerror(result));
+                                      : fail_to_reach(query, url, result);
     free(text);
     return data;
 }

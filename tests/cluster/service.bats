@@ -265,7 +265,7 @@ routes() {
     run -0 "${client[@]}" STENANT_CA_FILE=/tmp/cert.pem STENANT_SERVER_USER=slurm stenant specs
     says small
     run -2 "${client[@]}" STENANT_SERVER_USER=slurm stenant specs
-    says 'does not answer at https://ctl:6826' certificate
+    says 'cannot trust the certificate of https://ctl:6826' STENANT_CA_FILE
     run -2 "${client[@]}" STENANT_CA_FILE=/tmp/cert.pem stenant specs
     says 'the credential is not good'
     stop_background tls
