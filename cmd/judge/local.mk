@@ -6,5 +6,5 @@ stenant_SOURCES += \
 	cmd/judge/setting.c cmd/judge/setting.h \
 	cmd/judge/text_file.c cmd/judge/text_file.h \
 	cmd/verbs/explain.c cmd/verbs/me.c cmd/verbs/specs.c cmd/verbs/test.c \
-	lib/slurm/lists.h lib/slurm/standing.c lib/slurm/standing.h
+	lib/slurm/standing.c lib/slurm/standing.h
 man_verbs += man/stenant/explain.scd man/stenant/me.scd man/stenant/specs.scd man/stenant/test.scd

@@ -3,8 +3,8 @@
 #include "base/list.h"
 #include "replay/past.h"
 #include "slurm/client.h"
+#include "slurm/dbd.h"
 #include "slurm/exported.h"
-#include "slurm/lists.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -40,8 +40,7 @@ static const char *name_tres(const struct source *source, const char *list,
         unsigned long id = strtoul(item.text, &end, 10);
         uint64_t count = *end == '=' ? strtoull(end + 1, NULL, 10) : NO_VAL64;
 
-        EACH_IN(slurmdb_tres_rec_t, tres, source->tres)
-        {
+        DBD_EACH (slurmdb_tres_rec_t, tres, source->tres) {
             bool has_name = tres->name && *tres->name;
             if (tres->id == id && count < NO_VAL64)
                 named = tenancy_arena_printf(arena, "%s%s%s%s%s=%" PRIu64, named ? named : "",
@@ -81,8 +80,7 @@ static bool pass_on(const struct source *source, const slurmdb_job_rec_t *record
         [PAST_WCKEY] = record->wckey,
     }};
 
-    EACH_IN(slurmdb_qos_rec_t, qos, source->qos)
-    {
+    DBD_EACH (slurmdb_qos_rec_t, qos, source->qos) {
         if (qos->id == record->qosid)
             job.fields[PAST_QOS] = qos->name;
     }
@@ -122,8 +120,7 @@ static enum exit_status read_stretch(const struct source *source, time_t from, t
         return trouble("slurmdbd gave no jobs: %s", slurm_strerror(error));
     slurm_list_sort(jobs, by_job_id);
     *count = 0;
-    EACH_IN(slurmdb_job_rec_t, record, jobs)
-    {
+    DBD_EACH (slurmdb_job_rec_t, record, jobs) {
         time_t first =
             record->eligible && record->eligible < NO_VAL ? record->eligible : record->submit;
         if (judged && first < to && (first >= from || from == source->since)) {

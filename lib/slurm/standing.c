@@ -1,6 +1,6 @@
 #include "slurm/standing.h"
 #include "policy/model.h"
-#include "slurm/lists.h"
+#include "slurm/dbd.h"
 #include "slurm/why.h"
 
 #include <errno.h>
@@ -27,14 +27,12 @@ static const char *default_qos_name(const assoc_mgr_info_msg_t *info,
 
     if ((!id || id == NO_VAL) && association->qos_list &&
         slurm_list_count(association->qos_list) == 1) {
-        EACH_IN(char, number, association->qos_list)
-        {
+        DBD_EACH (char, number, association->qos_list) {
             id = strtoul(number, NULL, 10);
         }
     }
     const char *name = "normal";
-    EACH_IN(slurmdb_qos_rec_t, qos, info->qos_list)
-    {
+    DBD_EACH (slurmdb_qos_rec_t, qos, info->qos_list) {
         if (qos->id == id)
             name = qos->name;
     }
@@ -67,16 +65,13 @@ static json_t *describe(const assoc_mgr_info_msg_t *info, const slurm_conf_t *co
     json_t *walls = json_object();
     const char *default_account = NULL;
 
-    EACH_IN(slurmdb_assoc_rec_t, association, info->assoc_list)
-    {
+    DBD_EACH (slurmdb_assoc_rec_t, association, info->assoc_list) {
         json_array_append_new(associations, describe_association(info, association));
     }
-    EACH_IN(slurmdb_qos_rec_t, qos, info->qos_list)
-    {
+    DBD_EACH (slurmdb_qos_rec_t, qos, info->qos_list) {
         json_object_set_new(walls, qos->name, wall_minutes(qos->max_wall_pj));
     }
-    EACH_IN(slurmdb_user_rec_t, user, info->user_list)
-    {
+    DBD_EACH (slurmdb_user_rec_t, user, info->user_list) {
         default_account = user->default_acct && *user->default_acct ? user->default_acct : NULL;
     }
     return json_pack("{sb ss? so so}", "enforced",
