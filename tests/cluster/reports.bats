@@ -1,0 +1,207 @@
+#!/usr/bin/env bats
+# stenant tenants, overview, nodes and jobs, through the service: users cannot read the policy, and
+# Slurm keeps jobs private. The second cluster is real; NVML is a stand-in.
+
+load common
+load service
+
+setup_file() {
+    start_cluster --second --conf PrivateData=accounts,jobs,usage,users
+    apply_policy <<'END'
+version: 1
+admins: [frank]
+clusters: {lab: {region: eu, zone: east}, lab2: {region: eu, zone: west}}
+specs: {small: {cpus: 2, memory: 1G}}
+volume_templates:
+  tmp: {type: scratch, source: /local, target: /mnt/tmp}
+  forge: {type: scratch, source: /local, target: /mnt/forge, tenants: [fire]}
+nodes:
+  n1: {cluster: lab, tags: {rack: r1}}
+  n2: {cluster: lab, owner: fire}
+tenants:
+  water:
+    id: 6f1c2a52-8d3e-4b7a-9c55-0e2f7a1b9d44
+    members: {"@water": member, alice: {role: admin, email: alice@example.org}}
+    quota: {gpus: 4, members: 20}
+    roles: {member: {per_user: {cpus: 8}}}
+    projects:
+      climate: {default: true}
+      pilot: {allocation: grant, su: 100, cluster: lab, members: [alice]}
+    volumes: {work: {template: tmp}}
+  fire:
+    members: {charlie: admin, donna: member}
+END
+    as root sh -c "chown slurm $POLICY; chmod 600 $POLICY"
+    start_service
+    install_nvml
+    on_node n1 "${BACKGROUND[@]}" watch-n1 env SLURMD_NODENAME=n1 "${NVML[@]}" stenant watch --interval 1 \
+        >/dev/null 2>&1
+}
+
+# report USER FILTER VERB [ARGUMENT...]
+report() { as "$1" stenant "${@:3}" --json | jq -rc "$2"; }
+
+# The service shares Slurm's answers for some seconds.
+# soon TEXT USER FILTER VERB [ARGUMENT...]
+soon() { wait_until -t 40 prints "$1" report "${@:2}"; }
+
+@test "tenants: ids, administrators, users against quota, projects and jobs" {
+    submit bob
+    submit bob --hold --array=1-9:2
+    soon '[1,5]' frank '.tenants[0] | [.running_jobs, .pending_jobs]' tenants
+    run -0 as frank stenant tenants
+    [[ ${lines[1]} =~ ^water\ +6f1c2a52-[-0-9a-f]+\ +alice\ \<alice@example.org\>\ +3\ +20\ +climate,\ pilot\ +1\ +5\ +no ]]
+    [[ ${lines[2]} == fire* ]]
+    run -0 as bob stenant tenants --csv
+    equal "${#lines[@]}" 2
+    says ',"alice <alice@example.org>",3,20,"climate, pilot",1,5,no'
+}
+
+@test "one tenant: its users, projects with balances and templates, as far as the caller may see" {
+    prints "[\"alice\",$(as alice id -u),\"admin\",\"alice@example.org\"]" \
+        report alice '.users[0] | [.user, .uid, .role, .email]' tenants water
+    prints '[["alice","bob","erin"],[["climate",null],["pilot",100]],[["tmp",["work"]]]]' report alice \
+        '[[.users[].user], [.projects[] | [.name, .balance.left]], [.templates[] | [.name, .volumes]]]' tenants water
+    prints '[["bob"],["climate"]]' report bob '[[.users[].user], [.projects[].name]]' tenants water
+    run -0 as charlie stenant tenants fire
+    says donna forge
+    run -1 as charlie stenant tenants water
+    never_says alice
+}
+
+@test "overview: total, allocated and really used, by cluster, region or zone" {
+    submit bob -c4 --mem=2G --gres=gpu:2 --wrap 'head -c 60M /dev/zero | tail -c 60M | sleep 600'
+    submit charlie --hold
+    set_gpu 0 50
+    as root scontrol -M lab2 update NodeName=n3 State=drain Reason=fan
+    soon '[["cpus",96,32,4],["memory",384000,128000,2048],["gpus",24,8,2],["gpus:a100",16,8,2],["gpus:h100",8,0,0]]' \
+        frank '[.total.resources[] | [.resource, .total, .down, .allocated]]' overview
+    soon '[true,0.5]' frank '.total.resources | [.[1].used >= 60, .[2].used]' overview
+    soon '[["lab",2,0,1,1],["lab2",0,1,0,0]]' frank \
+        '[.rows[] | [.name, .nodes_up, .nodes_down, .running_jobs, .pending_jobs]]' overview
+    prints '["eu/east","eu/west"]' report frank '[.rows[].name]' overview --by zone
+    prints '[["eu",2,1]]' report frank '[.rows[] | [.name, .nodes_up, .nodes_down]]' overview --by region
+    prints '[32,1,0]' report bob '.total | [.resources[0].total, .running_jobs, .pending_jobs]' overview --cluster lab
+    run -0 as frank stenant overview
+    says 'total    memory     375.0G  125.0G       2.0G' 'real use is not known for 1 node'
+}
+
+@test "nodes: hardware, load, tags and owner; another tenant's nodes and jobs stay hidden" {
+    JOB=$(submit bob --gres=gpu:1)
+    set_gpu 0 50
+    soon '["MIXED",32,1,0.5,true,"rack=r1",1]' bob '.nodes[0] | [.state, .total.cpus, .allocated.gpus, .used.gpus,
+        .gpu_memory_used > 0, .tags[0], .running_jobs]' nodes
+    prints '["n1","n3"]' report bob '[.nodes[].name]' nodes
+    prints '[["n2","fire"]]' report donna '[.nodes[] | [.name, .owner]]' nodes --gpu H100
+    prints '["n3"]' report frank '[.nodes[].name]' nodes --cluster lab2
+    prints '["n1"]' report frank '[.nodes[].name]' nodes --tag rack=r1
+    prints '[0,[]]' report charlie '[.node.running_jobs, .jobs]' nodes n1
+    run -2 as bob stenant nodes n2
+    as root stenant tick
+    prints "[$JOB,\"RUNNING\",\"CANCELLED\",true]" report alice \
+        '[.jobs[0].id, .jobs[0].state, .jobs[-1].state, .node.past_jobs >= 2]' nodes n1
+    run -0 as alice stenant nodes n1
+    says MIXED a100 rack=r1 RUNNING
+}
+
+@test "jobs: state, spec, and why they wait in the policy's words" {
+    local first over own
+    first=$(submit bob --spec=small -J $'=cmd|\e[2J')
+    await_job "$(submit alice --gres=gpu:3)" RUNNING
+    over=$(submit erin --gres=gpu:2) own=$(submit bob -c7)
+    submit charlie --hold
+    soon "the quota of tenant water allows 4 GPUs at one time; with 3 GPUs in use, there is no room for this job's 2 GPUs" \
+        erin .job.why jobs "$over"
+    soon "role member in tenant water allows each user 8 CPUs at one time; with 2 CPUs in use, there is no room for this job's 7 CPUs" \
+        bob .job.why jobs "$own"
+    prints "[[$own,\"PENDING\",null],[$first,\"RUNNING\",\"small\"]]" report bob '[.jobs[] | [.id, .state, .spec]]' jobs
+    prints '["alice","bob","erin"]' report alice '[.jobs[].user] | unique' jobs
+    prints 2 report alice '.jobs | length' jobs --state pending
+    run -0 as frank stenant jobs --limit 4
+    says 'it is held, until its owner starts it' 'there are more jobs than these 4'
+    run -0 as alice stenant jobs --csv --user bob
+    says "\"'=cmd|\\x1b[2J\""
+    run -2 as charlie stenant jobs "$first"
+    says "there is no job $first"
+}
+
+@test "a job's last 100 lines are read with its owner's rights" {
+    JOB=$(submit bob -J a -o '%x-%4j-%u.log' --wrap 'umask 077; chmod 600 ./*.log; seq 150; printf "\0\377"')
+    local file
+    file=$(printf '/home/bob/a-%04d-bob.log' "$JOB")
+    soon COMPLETED bob .job.state jobs "$JOB"
+    prints "$(seq 52 150; echo '��')" as alice stenant jobs output "$JOB"
+    prints '["150\n��",true]' report bob '[.text, .cut]' jobs output "$JOB" --lines 2
+    run -2 as erin stenant jobs output "$JOB"
+    as bob ln -sf /etc/shadow "$file"
+    run -1 as bob stenant jobs output "$JOB"
+    says 'Permission denied'
+    as bob sh -c "echo private >secret; ln -sf secret $file"
+    prints private as bob stenant jobs output "$JOB"
+    run -1 as alice stenant jobs output "$JOB"
+    says 'it is a link'
+    as bob sh -c "rm $file; mkfifo $file"
+    run -1 as bob stenant jobs output "$JOB"
+    says 'not a plain file'
+}
+
+@test "a job is stopped and started again, by its owner or their administrator, and it is audited" {
+    local fixed
+    JOB=$(submit bob --array=1-2)_2 fixed=$(submit bob --no-requeue)
+    await_job "$JOB" RUNNING
+    await_job "$fixed" RUNNING
+    run -2 as charlie stenant jobs stop "$JOB"
+    run -1 as bob stenant jobs start "$JOB"
+    says 'it is running'
+    prints "Job $JOB is stopped." as alice stenant jobs stop "$JOB" --reason 'wrong input'
+    await_job "$JOB" PENDING
+    job_has "$JOB" Priority 0
+    job_has "${JOB%_*}_1" JobState RUNNING
+    prints "Job $JOB is released." as bob stenant jobs start "$JOB"
+    [[ $(job_field "$JOB" Priority) != 0 ]]
+    prints "Job $fixed is cancelled: Slurm cannot start it again." as bob stenant jobs stop "$fixed"
+    await_job "$fixed" CANCELLED
+    prints "[\"alice\",\"wrong input\",\"stopped job $JOB of bob\"]" \
+        report root '.events[0] | [.actor, .reason, .summary]' audit --event job.stop
+
+    JOB=$(submit bob --wrap 'echo again')
+    await_job "$JOB" COMPLETED
+    prints "Job $JOB is requeued." as bob stenant jobs start "$JOB"
+    prints "Job $JOB is held." as bob stenant jobs stop "$JOB"
+    as root scontrol hold "$JOB"
+    run -1 as alice stenant jobs start "$JOB"
+    says 'ermission denied'
+}
+
+@test "many readers cause one call to the controller" {
+    local before
+    calls() { as root sdiag | awk '$1 == "REQUEST_NODE_INFO" { sub(/.*count:/, ""); print $1 }'; }
+    before=$(calls) SECONDS=0
+    for _ in {1..20}; do api bob GET /overview >/dev/null; done
+    # One in 5 seconds is ours; the plugin asks too.
+    (($(calls) - before <= 2 * (SECONDS / 5 + 2)))
+}
+
+@test "a job that Slurm has forgotten is still listed, with its output" {
+    JOB=$(submit bob --spec=small --wrap 'echo kept')
+    await_job "$JOB" COMPLETED
+    recorded() { as root sacct -anPX -S now-1hour -o JobID,State | grep -x "$JOB|COMPLETED"; }
+    wait_until recorded
+    as root stenant tick
+    cluster stop slurmctld
+    as root sh -c 'rm /var/spool/ctld/job_state*'
+    cluster start slurmctld
+    soon "[\"COMPLETED\",\"small\",2]" bob ".jobs[] | select(.id == $JOB) | [.state, .spec, .resources.cpus]" jobs --past
+    prints kept as bob stenant jobs output "$JOB"
+    run -1 as bob stenant jobs start "$JOB"
+    says 'submit it again'
+}
+
+@test "without the service root still gets reports; a silent second cluster is named" {
+    stop_service
+    cluster stop slurmctld2
+    run -0 as root stenant nodes
+    says n1 n2 'cluster lab2 is left out' 'real use is not known'
+    run -2 as bob stenant nodes
+    says 'stenant serve'
+}
