@@ -2,7 +2,8 @@
 ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/lib -I$(srcdir)/cmd -DLOCALSTATEDIR='"$(localstatedir)"' \
 	$(SLURM_CPPFLAGS) $(YAML_CFLAGS) $(CRYPTO_CFLAGS) $(JANSSON_CFLAGS) $(SMARTCOLS_CFLAGS) \
-	$(SQLITE_CFLAGS) $(UUID_CFLAGS) $(HTTPD_CFLAGS) $(CURL_CFLAGS) $(MUNGE_CFLAGS) $(CHECK_CFLAGS)
+	$(SQLITE_CFLAGS) $(UUID_CFLAGS) $(HTTPD_CFLAGS) $(CURL_CFLAGS) $(MUNGE_CFLAGS) $(JWT_CFLAGS) \
+	$(CHECK_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wshadow -Wformat-security -Wmissing-prototypes \
 	-fstack-protector-strong -fno-semantic-interposition $(WERROR)
 AM_LDFLAGS = -Wl,-z,relro -Wl,-z,now -Wl,--as-needed
@@ -35,7 +36,8 @@ plugin_link = $(AM_LDFLAGS) $(RPATH) -module -avoid-version -shared
 bin_PROGRAMS = stenant
 stenant_SOURCES = cmd/main.c cmd/verb.h
 stenant_LDADD = lib/libslurmside.la lib/libtenancy.la $(SLURM_LIBS) $(JANSSON_LIBS) \
-	$(SMARTCOLS_LIBS) $(SQLITE_LIBS) $(UUID_LIBS) $(CRYPTO_LIBS) $(HTTPD_LIBS) $(CURL_LIBS) $(MUNGE_LIBS)
+	$(SMARTCOLS_LIBS) $(SQLITE_LIBS) $(UUID_LIBS) $(CRYPTO_LIBS) $(HTTPD_LIBS) $(CURL_LIBS) \
+	$(MUNGE_LIBS) $(JWT_LIBS)
 stenant_LDFLAGS = $(AM_LDFLAGS) $(RPATH)
 
 # A unit test tests/unit/NAME is built from tests/unit/NAME.c.
@@ -81,4 +83,6 @@ include cmd/accounting/local.mk
 include cmd/doctor/local.mk
 include cmd/report/local.mk
 include cmd/serve/local.mk
+include console/local.mk
+include tests/fuzz/local.mk
 include tests/local.mk

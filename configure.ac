@@ -21,6 +21,7 @@ PKG_CHECK_MODULES([UUID], [uuid])
 PKG_CHECK_MODULES([HTTPD], [libmicrohttpd >= 0.9.71])
 PKG_CHECK_MODULES([CURL], [libcurl])
 PKG_CHECK_MODULES([MUNGE], [munge])
+PKG_CHECK_MODULES([JWT], [libjwt >= 1.10 libjwt < 3])
 PKG_CHECK_MODULES([CHECK], [check >= 0.15], [],
   [AC_MSG_NOTICE([without Check, 'make check' cannot build the unit tests])])
 AC_PATH_PROG([SCDOC], [scdoc])

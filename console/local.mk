@@ -1,0 +1,1 @@
+consoledir = $(pkgdatadir)/console
