@@ -149,8 +149,7 @@ static bool carry_to_tenant(json_t *tenant, const char *setting, const char *tex
 static void carry_settings(struct importing *importing, const struct association *from,
                            json_t *entry)
 {
-    EACH_PAIR(setting, value, from->settings)
-    {
+    EACH_PAIR (setting, value, from->settings) {
         const char *text = json_string_value(value);
         const struct mapping *row = mapping_of(setting, from->user != NULL);
 
@@ -172,8 +171,7 @@ static void import_account(struct importing *importing, const struct association
         tenant = object_in(importing->tenants, account->account);
     carry_settings(importing, account, tenant);
     for (const struct association *above = account->parent; tenant && above; above = above->parent)
-        EACH_PAIR(setting, value, above->settings)
-        {
+        EACH_PAIR (setting, value, above->settings) {
             const struct mapping *row = mapping_of(setting, false);
             if (row && row->in_limits)
                 carry(tenant, row, setting, json_string_value(value));
@@ -216,8 +214,7 @@ static json_t *tidy_tenant(json_t *tenant)
     for (size_t i = 0; i < COUNT_OF(order); i++)
         if (json_object_get(tenant, order[i]))
             put(tidy, order[i], json_incref(json_object_get(tenant, order[i])));
-    EACH_PAIR(name, entry, members)
-    {
+    EACH_PAIR (name, entry, members) {
         if (!json_object_size(entry))
             append(names, say("%s", name));
     }
@@ -249,17 +246,14 @@ json_t *import_policy(const struct tree *tree, const char *cluster, json_t *left
     for (const struct association *entry = tree->associations; entry < end; entry++)
         if (entry->user && same_text(entry->cluster, cluster))
             import_user(&importing, entry);
-    EACH_PAIR(name, tenant, tenants)
-    {
+    EACH_PAIR (name, tenant, tenants) {
         put(json_object_get(policy, "tenants"), name, tidy_tenant(tenant));
     }
-    EACH_PAIR(name, registered, tree->clusters)
-    {
+    EACH_PAIR (name, registered, tree->clusters) {
         if (!same_text(name, cluster))
             append(left, say("cluster %s: all of it; run import there", name));
     }
-    EACH_PAIR(name, id, tree->qos_ids)
-    {
+    EACH_PAIR (name, id, tree->qos_ids) {
         if (!same_text(name, "normal"))
             append(left, say("QOS %s: its limits; where they are looser than an association's, "
                              "raise max_time and per_job to match",

@@ -54,13 +54,11 @@ static bool plan_changes(struct ledger *ledger)
 
     if (json_array_size(begun) && !(ledger_look(ledger) && note_stranded(ledger->session)))
         return false;
-    EACH_PAIR(owner, nodes, holdings)
-    {
+    EACH_PAIR (owner, nodes, holdings) {
         if (!reservation_is_right(ledger->session, ledger->survey, owner, nodes))
             show(ledger, ledger_reserve_event(ledger, owner, nodes), "due", json_string(""));
     }
-    EACH_PAIR(node, entry, ledger->nodes)
-    {
+    EACH_PAIR (node, entry, ledger->nodes) {
         const json_t *state = ledger_state(ledger, node);
         if (is_moving(ledger, node, entry))
             show_waiting(ledger, node,
@@ -91,8 +89,7 @@ static bool drain(struct ledger *ledger)
 {
     bool any = false, good = true;
 
-    EACH_PAIR(node, entry, ledger->nodes)
-    {
+    EACH_PAIR (node, entry, ledger->nodes) {
         if (!is_moving(ledger, node, entry))
             continue;
         any = true;
@@ -114,8 +111,7 @@ static void run_hooks(struct ledger *ledger, json_t *due, json_t *cleared)
 {
     struct session *session = ledger->session;
 
-    EACH_PAIR(node, entry, due)
-    {
+    EACH_PAIR (node, entry, due) {
         json_t *event = ledger_event(ledger, "node.handover", node, "hand over");
         json_auto_t *whole = event_for_hook(session->origin, event);
 
@@ -150,8 +146,7 @@ static bool clear_by_hook(struct ledger *ledger, json_t *due, int *lock)
     session->store = store_open(slurm_conf.state_save_location, STORE_WRITE);
     if (!session->store || !ledger_read(ledger, false))
         return false;
-    EACH_PAIR(node, next, cleared)
-    {
+    EACH_PAIR (node, next, cleared) {
         json_t *entry = json_object_get(ledger->nodes, node);
         if (json_equal(json_object_get(entry, "next"), next) && is_empty(ledger, node))
             put(entry, "ready", json_true());
@@ -165,8 +160,7 @@ static bool make_ready(struct ledger *ledger, int *lock)
     json_auto_t *due = must(json_object());
 
     /* Without a sound policy there is no telling whether it has a hook. */
-    EACH_PAIR(node, entry, ledger->nodes)
-    {
+    EACH_PAIR (node, entry, ledger->nodes) {
         if (!policy || !is_moving(ledger, node, entry) || flag_at(entry, "ready"))
             continue;
         if (same_text(text_at(entry, "next"), text_at(entry, "owner")) ||
@@ -185,8 +179,7 @@ static bool moves_for(const struct ledger *ledger, const char *owner)
 {
     bool moves = false;
 
-    EACH_PAIR(node, entry, ledger->nodes)
-    {
+    EACH_PAIR (node, entry, ledger->nodes) {
         moves |= flag_at(entry, "ready") && (same_text(text_at(entry, "owner"), owner) ||
                                              same_text(text_at(entry, "next"), owner));
     }
@@ -198,12 +191,10 @@ static bool shrink_reservations(struct ledger *ledger, json_t *holdings, json_t 
 {
     bool any = false;
 
-    EACH_PAIR(owner, reservation, json_object_get(ledger->survey, "reservations"))
-    {
+    EACH_PAIR (owner, reservation, json_object_get(ledger->survey, "reservations")) {
         json_t *held = json_object_get(reservation, "nodes");
         json_auto_t *kept = must(json_object());
-        EACH_PAIR(node, mark, held)
-        {
+        EACH_PAIR (node, mark, held) {
             if (json_object_get(json_object_get(holdings, owner), node))
                 put(kept, node, json_true());
         }
@@ -223,16 +214,14 @@ static bool write_reservations(struct ledger *ledger, json_t *stuck)
     json_auto_t *repairs = must(json_object());
     json_auto_t *events = must(json_array());
 
-    EACH_PAIR(owner, nodes, holdings)
-    {
+    EACH_PAIR (owner, nodes, holdings) {
         if (!reservation_is_right(ledger->session, ledger->survey, owner, nodes) &&
             !moves_for(ledger, owner))
             put(repairs, owner, ledger_reserve_event(ledger, owner, nodes));
     }
     if (!shrink_reservations(ledger, holdings, stuck))
         return false;
-    EACH_PAIR(owner, nodes, holdings)
-    {
+    EACH_PAIR (owner, nodes, holdings) {
         json_t *repair = json_object_get(repairs, owner);
         if (!reservation_is_right(ledger->session, ledger->survey, owner, nodes) &&
             !reservation_write(ledger->session, ledger->survey, owner, nodes))
@@ -275,16 +264,14 @@ static bool finish(struct ledger *ledger)
     json_auto_t *ready = must(json_object());
     bool good = true;
 
-    EACH_PAIR(node, entry, ledger->nodes)
-    {
+    EACH_PAIR (node, entry, ledger->nodes) {
         if (flag_at(entry, "ready") && is_moving(ledger, node, entry))
             put(ready, node, json_true());
     }
     if ((json_object_size(ready) && !ledger_commit(ledger, NULL)) ||
         !write_reservations(ledger, stuck))
         return false;
-    EACH_PAIR(node, mark, ready)
-    {
+    EACH_PAIR (node, mark, ready) {
         good = good && finish_node(ledger, node, stuck);
     }
     return good;

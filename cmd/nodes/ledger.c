@@ -32,8 +32,7 @@ bool ledger_look(struct ledger *ledger)
 {
     bool with_jobs = false;
 
-    EACH_PAIR(node, entry, ledger->nodes)
-    {
+    EACH_PAIR (node, entry, ledger->nodes) {
         with_jobs |= text_at(entry, "next") != NULL;
     }
     json_t *survey = survey_take(with_jobs);
@@ -57,8 +56,7 @@ bool ledger_read(struct ledger *ledger, bool adopt)
     if (!ledger_look(ledger))
         return false;
     /* Books that were lost must not cost an owner a wipe of their nodes. */
-    EACH_PAIR(node, state, json_object_get(ledger->survey, "nodes"))
-    {
+    EACH_PAIR (node, state, json_object_get(ledger->survey, "nodes")) {
         if (books_are_new && text_at(state, "reserved_for"))
             put(ledger->nodes, node, pack("{ss}", "owner", text_at(state, "reserved_for")));
     }
@@ -78,8 +76,7 @@ bool ledger_commit(struct ledger *ledger, const json_t *events)
     bool good =
         store_begin(session->store) && store_remember(session->store, memo_name, ledger->nodes);
 
-    EACH_ITEM(event, events)
-    {
+    EACH_ITEM (event, events) {
         /* A tick that ends a hand-over does so for the reason of the apply that began it. */
         json_auto_t *origin = must(json_copy(session->origin));
         json_object_update(origin, json_object_get(event, "origin"));
@@ -89,8 +86,7 @@ bool ledger_commit(struct ledger *ledger, const json_t *events)
     }
     if (!store_end(session->store, good))
         return false;
-    EACH_ITEM(event, events)
-    {
+    EACH_ITEM (event, events) {
         put(append(ledger->changes, json_incref(event)), "status", json_string("done"));
     }
     return true;
@@ -193,8 +189,7 @@ json_t *ledger_adopt(struct ledger *ledger)
     json_t *events = must(json_array());
 
     note_absent(ledger);
-    EACH_PAIR(node, state, json_object_get(ledger->survey, "nodes"))
-    {
+    EACH_PAIR (node, state, json_object_get(ledger->survey, "nodes")) {
         adopt_node(ledger, node, events);
     }
     return events;
@@ -204,12 +199,10 @@ json_t *ledger_holdings(const struct ledger *ledger)
 {
     json_t *holdings = must(json_object());
 
-    EACH_PAIR(owner, reservation, json_object_get(ledger->survey, "reservations"))
-    {
+    EACH_PAIR (owner, reservation, json_object_get(ledger->survey, "reservations")) {
         object_in(holdings, owner);
     }
-    EACH_PAIR(node, entry, ledger->nodes)
-    {
+    EACH_PAIR (node, entry, ledger->nodes) {
         const char *owner = text_at(entry, flag_at(entry, "ready") ? "next" : "owner");
         if (owner && *owner && ledger_state(ledger, node))
             put(object_in(holdings, owner), node, json_true());

@@ -102,8 +102,7 @@ static void survey_reservation(const reserve_info_t *reservation, json_t *survey
     json_t *own = json_object_get(entry, "nodes");
     if (reservation->node_list)
         tenancy_hostlist_each(reservation->node_list, add_key, own);
-    EACH_PAIR(name, mark, own)
-    {
+    EACH_PAIR (name, mark, own) {
         json_t *node = json_object_get(json_object_get(survey, "nodes"), name);
         if (node)
             put(node, "reserved_for", json_incref(owner));
@@ -172,8 +171,7 @@ json_t *hostlist_of(json_t *nodes)
     void *hosts = must(slurm_hostlist_create(NULL)); /* its type differs between versions */
     size_t size = 16;
 
-    EACH_PAIR(name, value, nodes)
-    {
+    EACH_PAIR (name, value, nodes) {
         slurm_hostlist_push_host(hosts, name);
         size += strlen(name) + 3;
     }

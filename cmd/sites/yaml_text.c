@@ -69,8 +69,7 @@ static bool emit_map(yaml_emitter_t *emitter, json_t *map, int levels)
     bool good = yaml_mapping_start_event_initialize(&event, NULL, NULL, true, style) &&
                 yaml_emitter_emit(emitter, &event);
 
-    EACH_PAIR(key, value, map)
-    {
+    EACH_PAIR (key, value, map) {
         good = good && emit_scalar(emitter, key, strlen(key), needs_quotes(key)) &&
                emit(emitter, value, levels - 1);
     }
@@ -84,8 +83,7 @@ static bool emit_list(yaml_emitter_t *emitter, const json_t *list, int levels)
     bool good = yaml_sequence_start_event_initialize(&event, NULL, NULL, true, style) &&
                 yaml_emitter_emit(emitter, &event);
 
-    EACH_ITEM(item, list)
-    {
+    EACH_ITEM (item, list) {
         good = good && emit(emitter, item, levels - 1);
     }
     return good && yaml_sequence_end_event_initialize(&event) && yaml_emitter_emit(emitter, &event);

@@ -53,8 +53,7 @@ static void print_policy(const struct session *session, const json_t *yaml, cons
     if (json_array_size(left))
         puts("#\n# A policy cannot express these. They stay in force in Slurm, and apply leaves "
              "them alone:");
-    EACH_ITEM(line, left)
-    {
+    EACH_ITEM (line, left) {
         render_line("#   %s", json_string_value(line));
     }
     fputs(json_string_value(yaml), stdout);
