@@ -126,9 +126,11 @@ static void list_options(const struct verb *verb, struct option *options)
     *options = (struct option){"help", no_argument, NULL, 'h'};
 }
 
+/* argv[0] is the verb, and argv[-1] the program. */
 static enum exit_status run_verb(const struct verb *verb, int argc, char **argv)
 {
-    struct call call = {.verb = verb, .policy_path = default_policy_path()};
+    struct call call = {
+        .verb = verb, .policy_path = default_policy_path(), .command_line = argv - 1};
     struct option options[VERB_MAX_OPTIONS + 4] = {0};
 
     call.installed_policy_path = call.policy_path;

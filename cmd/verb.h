@@ -22,13 +22,14 @@ struct verb_option {
 
 struct call {
     const struct verb *verb;
-    const char *policy_path; /* --policy, else tenancy.yaml beside slurm.conf */
+    const char *policy_path;           /* --policy, else tenancy.yaml beside slurm.conf */
     const char *installed_policy_path; /* the latter, in any case */
     bool policy_given;
     bool json;
     const char *values[VERB_MAX_OPTIONS];
     char **operands; /* ends with NULL */
     int operand_count;
+    char **command_line; /* as main() got it, for a verb that another program does */
 };
 
 struct verb {

@@ -1,5 +1,5 @@
-/* Slurm's plugin for slurmdbd calls these to word its errors, but libslurm does not export them. The
- * dynamic linker would end a client at the first fault, such as a lost connection. */
+/* Slurm's plugin for slurmdbd calls these to word its errors, but libslurm does not export them.
+ * The dynamic linker would end a client at the first fault, such as a lost connection. */
 #include <stdint.h>
 #include <stdio.h>
 
