@@ -115,17 +115,17 @@ END
 }
 
 @test "warn mode makes accounts and sets no limits" {
-    policy='tenants: {water: {members: [bob], quota: {gpus: 1}, limits: {per_user: {cpus: 1}},
+    limited='tenants: {water: {members: [bob], quota: {gpus: 1}, limits: {per_user: {cpus: 1}},
         projects: {pilot: {allocation: grant, su: 1}}}}'
-    apply_at_once <<<"{version: 1, mode: warn, $policy}"
+    apply_at_once <<<"{version: 1, mode: warn, $limited}"
     prints bob users_of pilot
     prints '' setting water '' grptres
     prints '' setting pilot '' grptresmins
-    apply_at_once <<<"{version: 1, $policy}"
+    apply_at_once <<<"{version: 1, $limited}"
     prints 'gres/gpu=1' setting water '' grptres
     prints 'cpu=1' setting pilot bob grptres
     prints 'billing=60' setting pilot '' grptresmins
-    apply_at_once <<<"{version: 1, mode: warn, $policy}"
+    apply_at_once <<<"{version: 1, mode: warn, $limited}"
     prints '' setting water '' grptres
     prints '' setting pilot bob grptres
     prints '' setting pilot '' grptresmins
