@@ -1,6 +1,7 @@
 #include "answer.h"
 
 #include "base/words.h"
+#include "counts.h"
 #include "slurm/exported.h"
 #include "slurm/job_desc.h"
 
@@ -16,6 +17,7 @@ int answer(const struct tenancy_policy *policy, struct tenancy_verdict *verdict,
 {
     struct tenancy_arena *arena = &verdict->arena;
 
+    counts_add(verdict);
     for (const struct tenancy_message *said = verdict->messages; said; said = said->next) {
         bool refusal = said->tone == TENANCY_REFUSAL;
         tell(message,

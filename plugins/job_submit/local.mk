@@ -5,6 +5,7 @@ plugins_job_submit_job_submit_tenancy_la_SOURCES = $(job_submit_sources) \
 	plugins/job_submit/answer.c plugins/job_submit/answer.h \
 	plugins/job_submit/caller.c plugins/job_submit/caller.h \
 	plugins/job_submit/components.c plugins/job_submit/components.h \
+	plugins/job_submit/counts.c plugins/job_submit/counts.h \
 	plugins/job_submit/hooks.h \
 	plugins/job_submit/job_submit_tenancy.c \
 	plugins/job_submit/modify.c \
