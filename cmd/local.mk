@@ -1,0 +1,1 @@
+# The files of stenant that no folder of cmd/ lists for itself.
