@@ -20,9 +20,11 @@
 
 #include "admit/facts.h"
 #include "policy/model.h"
+#include "serve/login.h"
 #include "verb.h"
 
 #include <jansson.h>
+#include <stdio.h>
 
 #define API_PREFIX "/api/v1"
 
@@ -50,11 +52,20 @@ enum api_status {
 
 /* Who may call. The platform's administrators may call all but FOR_ROOT. */
 enum route_callers {
-    FOR_ROOT,
+    FOR_ROOT, /* by munge: no login will do */
     FOR_PLATFORM_ADMINS,
     FOR_TENANT_ADMINS, /* of the tenant that the parameter `tenant` names */
     FOR_MEMBERS,       /* likewise */
     FOR_USERS,         /* anyone with a name: the work itself leaves out what is not theirs */
+    FOR_ANYONE, /* a GET with no credential; its work runs in the main process, on no policy */
+};
+
+/* How the caller must prove who they are. */
+enum route_proof {
+    BY_MUNGE_OR_LOGIN,
+    BY_MUNGE,
+    BY_LOGIN, /* a session or token, whatever its scope */
+    BY_LINK,
 };
 
 /* When a verb does the work itself. With --policy it always does. */
@@ -79,6 +90,7 @@ struct parameter {
     enum parameter_type type;
     const char *summary;
     bool required;
+    const char *schema; /* JSON Schema, where the type does not say enough; may be NULL */
 };
 
 struct query {
@@ -86,6 +98,7 @@ struct query {
     const struct tenancy_policy *policy;
     const char *policy_path;
     struct tenancy_user user; /* who is asking */
+    struct login login;       /* by which they ask */
     bool is_platform_admin;   /* root, SlurmUser or one of `admins` */
     json_t *parameters;       /* only declared ones, of the declared types, and no nulls */
     /* What a parameter called `tenant` names, or NULL. On any route, it is one that the caller
@@ -93,14 +106,18 @@ struct query {
     const struct tenancy_tenant *tenant;
     bool served;                   /* this is the service, with more rights than the caller */
     const struct samples *samples; /* see samples.h; NULL unless served */
-    struct tenancy_arena arena;    /* freed after the work */
+    const char *console_url;       /* likewise; with no slash at its end */
+    FILE *out;                     /* likewise; for a route's `write` */
+    /* Likewise; see token.h. */
+    json_t *(*make_token)(struct query *query, const struct login *login);
+    struct tenancy_arena arena; /* freed after the work */
     enum api_status status;
     char message[2048];
 };
 
 struct route {
     const char *method; /* GET changes nothing; POST, PUT, DELETE */
-    const char *path;   /* below API_PREFIX */
+    const char *path;   /* below API_PREFIX, unless `at_root` */
     const char *summary;
     enum route_callers callers;
     enum route_needs needs;
@@ -110,6 +127,12 @@ struct route {
     /* In place of `work`, for the little that changes the service's own memory. It runs in the
      * main process and must not block; of `user` it has only the uid, and it is FOR_ROOT. */
     json_t *(*take)(struct query *query, struct samples *samples);
+    /* In place of `work`, for an answer that is not JSON. `out` is a file in memory. False after
+     * query_fail(). No verb can call such a route. */
+    bool (*write)(struct query *query, FILE *out);
+    const char *media_type; /* of what it writes */
+    bool at_root;
+    enum route_proof proof;
 };
 
 /* Makes a route known to the service. */
@@ -132,6 +155,10 @@ json_t *query_fail(struct query *query, enum api_status status, const char *form
 const char *query_text(const struct query *query, const char *name);
 json_int_t query_number(const struct query *query, const char *name, json_int_t otherwise);
 bool query_flag(const struct query *query, const char *name);
+
+/* Is the caller known only by a session or token? Whoever they are, they must then get nothing that
+ * amounts to root or SlurmUser. */
+bool query_by_login(const struct query *query);
 
 /* How much of a tenant the caller may see. NULL, for what belongs to no tenant, is for the
  * platform's administrators alone. */

@@ -2,10 +2,13 @@
 
 #include "render.h"
 #include "serve/credential.h"
+#include "serve/files.h"
+#include "serve/logins.h"
+#include "serve/response.h"
 #include "serve/routes.h"
+#include "serve/token.h"
 #include "serve/workers.h"
 
-#include <microhttpd.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/queue.h>
@@ -30,6 +33,7 @@ struct peer {
     LIST_ENTRY(peer) link;
     uint32_t deadline; /* 0: none */
     bool greeted;      /* its headers have been seen */
+    bool is_public;    /* it needs no credential, and has no body */
     struct seal seal;
     char *target;
     char *body;
@@ -45,11 +49,17 @@ struct http {
     size_t buffered;
     uint32_t looked;
     bool resumed;
+    bool has_tls;
 };
+
+static bool is_root(const struct peer *peer)
+{
+    return peer->query.user.uid == 0 && !query_by_login(&peer->query);
+}
 
 static void drop_body(struct peer *peer)
 {
-    if (peer->query.user.uid != 0)
+    if (!is_root(peer))
         peer->http->buffered -= peer->size;
     free(peer->body);
     peer->body = NULL;
@@ -116,19 +126,9 @@ static void on_completion(void *context, struct MHD_Connection *connection, void
 /* Takes over the response. */
 static enum MHD_Result send_response(struct peer *peer, struct MHD_Response *response)
 {
-    enum api_status status = peer->query.status ? peer->query.status : API_OK;
-
-    if (!response)
-        return MHD_NO;
-    MHD_add_response_header(response, "Content-Type", "application/json");
-    MHD_add_response_header(response, "Cache-Control", "no-store");
-    MHD_add_response_header(response, "X-Content-Type-Options", "nosniff");
-    if (status == API_UNAUTHORIZED)
-        MHD_add_response_header(response, "WWW-Authenticate", "Munge");
-    enum MHD_Result result = MHD_queue_response(peer->connection, status, response);
-    MHD_destroy_response(response);
     peer->deadline = samples_clock() + WORK_SECONDS;
-    return result;
+    return response_send(peer->connection, peer->query.status ? peer->query.status : API_OK,
+                         response);
 }
 
 static json_t *failure_of(const struct query *query)
@@ -140,16 +140,26 @@ static json_t *failure_of(const struct query *query)
 static enum MHD_Result send_json(struct peer *peer, json_t *data)
 {
     json_auto_t *answer = data ? data : failure_of(&peer->query);
-    char *text = json_dumps(answer, JSON_COMPACT);
 
-    if (!text)
-        return MHD_NO;
-    size_t size = strlen(text);
-    text[size++] = '\n';
-    struct MHD_Response *response =
-        MHD_create_response_from_buffer(size, text, MHD_RESPMEM_MUST_COPY);
-    free(text);
-    return send_response(peer, response);
+    return send_response(peer, response_of_json(answer));
+}
+
+static const char *header(const struct peer *peer, const char *name)
+{
+    return MHD_lookup_connection_value(peer->connection, MHD_HEADER_KIND, name);
+}
+
+/* The Host header is the caller's word, and so is good for a link that goes back to them alone. */
+static const char *console_url(struct peer *peer)
+{
+    const char *given = peer->http->service->console_url;
+    const char *host = header(peer, "Host");
+    struct tenancy_arena *arena = &peer->query.arena;
+
+    if (given)
+        return tenancy_arena_copy(arena, given, strlen(given) - (given[strlen(given) - 1] == '/'));
+    return tenancy_arena_printf(arena, "%s://%s", peer->http->has_tls ? "https" : "http",
+                                host ? host : "localhost");
 }
 
 static void run_query(struct task *task)
@@ -161,7 +171,17 @@ static void run_query(struct task *task)
     query->policy = service->policy;
     query->policy_path = service->policy_path;
     query->samples = service->samples;
-    json_t *data = query_run(query);
+    query->make_token = token_make;
+    query->console_url = console_url(peer);
+    if (!query->console_url || (query->route->write && !(query->out = task_open_answer())))
+        return;
+    json_t *data = !query_by_login(query) || logins_admit(query) ? query_run(query) : NULL;
+    if (data && query->out) {
+        task_answer_written(query->out);
+        return;
+    }
+    if (query->out)
+        fclose(query->out);
     task_answer(data ? API_OK : query->status, data ? data : failure_of(query));
 }
 
@@ -182,9 +202,10 @@ static void finish_query(struct task *task, enum api_status status, int file)
     struct stat about;
 
     if (file >= 0 && fstat(file, &about) == 0)
-        peer->response = MHD_create_response_from_fd_at_offset64(
-            (uint64_t)about.st_size - TASK_ANSWER_OFFSET, file, TASK_ANSWER_OFFSET);
-    if (file >= 0 && !peer->response)
+        peer->response =
+            response_of_file(file, TASK_ANSWER_OFFSET, (uint64_t)about.st_size - TASK_ANSWER_OFFSET,
+                             status == API_OK ? peer->query.route->media_type : NULL);
+    else if (file >= 0)
         close(file);
     if (peer->response)
         peer->query.status = status;
@@ -194,27 +215,56 @@ static void finish_query(struct task *task, enum api_status status, int file)
     peer->http->resumed = true;
 }
 
-static const char *header(const struct peer *peer, const char *name)
+static bool is_public(const char *method, const char *target)
 {
-    return MHD_lookup_connection_value(peer->connection, MHD_HEADER_KIND, name);
+    const struct route *route = route_find(NULL, target);
+
+    if (strcmp(method, "GET") != 0 && strcmp(method, "HEAD") != 0)
+        return false;
+    return route ? route->callers == FOR_ANYONE : strncmp(target, "/api/", strlen("/api/")) != 0;
 }
 
-/* Before any of the body is kept. */
+static enum MHD_Result send_public(struct peer *peer)
+{
+    struct query *query = &peer->query;
+    struct console_file file;
+
+    if (route_find(NULL, peer->target))
+        return send_json(peer, query_parse(query, "GET", peer->target, NULL, 0)
+                                   ? query->route->work(query)
+                                   : NULL);
+    if (!console_file_open(query, peer->target, &file))
+        return send_json(peer, NULL);
+    return send_response(peer, response_of_file(file.descriptor, 0, file.size, file.media_type));
+}
+
+static const char *after_scheme(const char *authorization, const char *scheme)
+{
+    return authorization && strncasecmp(authorization, scheme, strlen(scheme)) == 0
+               ? authorization + strlen(scheme)
+               : NULL;
+}
+
+/* Before any of the body is kept. Nothing counts that a browser sends unasked, such as a cookie: so
+ * no other page can act in a user's name. */
 static bool greet(struct peer *peer)
 {
-    const char *credential = header(peer, "Authorization");
+    const char *credential = after_scheme(header(peer, "Authorization"), CREDENTIAL_SCHEME);
+    const char *token = after_scheme(header(peer, "Authorization"), TOKEN_SCHEME);
     const char *length = header(peer, "Content-Length");
 
-    if (!credential || strncasecmp(credential, CREDENTIAL_SCHEME, strlen(CREDENTIAL_SCHEME)) != 0)
-        return query_fail(&peer->query, API_UNAUTHORIZED, "the request has no munge credential");
+    if (!credential && !token)
+        return query_fail(&peer->query, API_UNAUTHORIZED,
+                          "the request has no token and no munge credential; run 'stenant login'");
     if (length && strtoull(length, NULL, 10) > MAX_BODY_BYTES)
         return query_fail(&peer->query, API_TOO_LARGE, "the request is over 1 MiB");
-    return credential_spend(&peer->query, credential + strlen(CREDENTIAL_SCHEME), &peer->seal);
+    return token ? token_read(&peer->query, token)
+                 : credential_spend(&peer->query, credential, &peer->seal);
 }
 
 static bool keep_body(struct peer *peer, const char *bytes, size_t size)
 {
-    size_t counted = peer->query.user.uid == 0 ? 0 : size;
+    size_t counted = is_root(peer) ? 0 : size;
 
     if (size > MAX_BODY_BYTES - peer->size || counted > MAX_BUFFERED_BYTES - peer->http->buffered)
         return false;
@@ -228,22 +278,28 @@ static bool keep_body(struct peer *peer, const char *bytes, size_t size)
     return true;
 }
 
-static bool understand(struct peer *peer, const char *method)
+static bool check_seal(struct peer *peer, const char *method)
 {
     struct seal seal;
 
     if (!credential_seal(&seal, method, peer->target, peer->body, peer->size))
         return query_fail(&peer->query, API_FAILED, "out of memory");
-    if (strcmp(seal.text, peer->seal.text) != 0)
-        return query_fail(&peer->query, API_UNAUTHORIZED, "the credential is for another request");
-    return query_parse(&peer->query, method, peer->target, peer->body, peer->size);
+    return strcmp(seal.text, peer->seal.text) == 0 ||
+           query_fail(&peer->query, API_UNAUTHORIZED, "the credential is for another request");
+}
+
+static bool understand(struct peer *peer, const char *method)
+{
+    return (query_by_login(&peer->query) || check_seal(peer, method)) &&
+           query_parse(&peer->query, method, peer->target, peer->body, peer->size) &&
+           query_check_proof(&peer->query);
 }
 
 static json_t *take_here(struct peer *peer)
 {
     struct query *query = &peer->query;
 
-    if (query->user.uid != 0)
+    if (!is_root(peer))
         return query_fail(query, API_FORBIDDEN, "only root may do this");
     query->policy = peer->http->service->policy;
     json_t *data =
@@ -282,8 +338,11 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
         return MHD_NO;
     if (!peer->greeted) {
         peer->greeted = true;
-        return greet(peer) ? MHD_YES : send_json(peer, NULL);
+        peer->is_public = is_public(method, peer->target);
+        return peer->is_public || greet(peer) ? MHD_YES : send_json(peer, NULL);
     }
+    if (peer->is_public)
+        return *size ? MHD_NO : send_public(peer);
     if (*size) {
         bool kept = keep_body(peer, bytes, *size);
         *size = 0;
@@ -325,6 +384,7 @@ struct http *http_start(struct service *service, struct listener *listener)
         return NULL;
     }
     http->service = service;
+    http->has_tls = listener->key != NULL;
     /* clang-format off */
     http->daemon = MHD_start_daemon(
         MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME | (listener->key ? MHD_USE_TLS : 0), 0, NULL, NULL,

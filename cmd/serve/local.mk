@@ -1,23 +1,29 @@
 stenant_SOURCES += \
 	cmd/serve/api.h cmd/serve/cache.c cmd/serve/cache.h cmd/serve/call.c cmd/serve/client.c \
-	cmd/serve/client.h cmd/serve/credential.c cmd/serve/credential.h cmd/serve/http.c \
-	cmd/serve/http.h cmd/serve/listener.c cmd/serve/listener.h cmd/serve/openapi.c \
-	cmd/serve/own_routes.c cmd/serve/own_routes.h cmd/serve/query.c cmd/serve/routes.c \
-	cmd/serve/routes.h cmd/serve/samples.c cmd/serve/samples.h cmd/serve/service.c \
-	cmd/serve/service.h cmd/serve/workers.c cmd/serve/workers.h \
-	cmd/serve/recycler.c cmd/serve/recycler.h cmd/serve/running.c cmd/serve/running.h \
-	cmd/serve/sweep.c cmd/serve/sweep.h \
-	cmd/verbs/serve.c
+	cmd/serve/client.h cmd/serve/credential.c cmd/serve/credential.h \
+	cmd/serve/own_routes.c cmd/serve/own_routes.h cmd/serve/openapi.c cmd/serve/query.c \
+	cmd/serve/routes.c cmd/serve/routes.h cmd/serve/samples.c cmd/serve/samples.h \
+	cmd/serve/running.c cmd/serve/running.h cmd/serve/service.h \
+	cmd/serve/login.h cmd/serve/login_routes.c cmd/serve/login_routes.h \
+	cmd/serve/logins.c cmd/serve/logins.h \
+	cmd/verbs/login.c cmd/verbs/serve.c
+AM_CPPFLAGS += -DCONSOLEDIR='"$(consoledir)"' -DEXAMPLESDIR='"$(volumeexamplesdir)"'
 
-man_verbs += man/stenant/serve.scd
+# What only the service needs. It is all of stenant_SOURCES, with these in place of handoff.c.
+service_sources = \
+	cmd/serve/http.c cmd/serve/http.h cmd/serve/listener.c cmd/serve/listener.h \
+	cmd/serve/files.c cmd/serve/files.h cmd/serve/response.c cmd/serve/response.h \
+	cmd/serve/token.c cmd/serve/token.h \
+	cmd/serve/recycler.c cmd/serve/recycler.h cmd/serve/service.c \
+	cmd/serve/sweep.c cmd/serve/sweep.h cmd/serve/workers.c cmd/serve/workers.h
+dist_stenant_SOURCES = cmd/serve/handoff.c
+pkglibexec_PROGRAMS += stenant-serve
+stenant_serve_SOURCES = $(stenant_SOURCES) $(service_sources)
+stenant_serve_LDADD = $(stenant_LDADD) $(HTTPD_LIBS) $(JWT_LIBS)
+stenant_serve_LDFLAGS = $(stenant_LDFLAGS)
+
+man_verbs += man/stenant/login.scd man/stenant/serve.scd
 dist_doc_DATA += docs/service.md
-
-serviceunitdir = $(prefix)/lib/systemd/system
-serviceunit_DATA = etc/stenant-serve.service etc/stenant-watch.service
-EXTRA_DIST += $(serviceunit_DATA:=.in)
-CLEANFILES += $(serviceunit_DATA)
-$(serviceunit_DATA): $(serviceunit_DATA:=.in) Makefile
-	$(AM_V_GEN)$(MKDIR_P) etc && sed 's|[@]bindir@|$(bindir)|' $(srcdir)/$@.in >$@
 
 check_PROGRAMS += tests/unit/routes
 tests_unit_routes_SOURCES = tests/unit/routes.c cmd/serve/query.c cmd/serve/routes.c

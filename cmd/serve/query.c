@@ -36,6 +36,11 @@ bool query_flag(const struct query *query, const char *name)
     return json_is_true(json_object_get(query->parameters, name));
 }
 
+bool query_by_login(const struct query *query)
+{
+    return query->login.kind != LOGIN_NONE;
+}
+
 enum sight query_sight(const struct query *query, const struct tenancy_tenant *tenant)
 {
     if (query->is_platform_admin)
@@ -97,6 +102,9 @@ static bool identify(struct query *query)
     enum tenancy_lookup found =
         tenancy_user_lookup(NULL, uid, &query->policy->groups, &query->arena, &query->user);
 
+    if (query_by_login(query) && found != TENANCY_LOOKUP_FAILED &&
+        (found != TENANCY_FOUND || strcmp(query->user.name, query->login.user) != 0))
+        return query_fail(query, API_UNAUTHORIZED, "the user who logged in is gone");
     if (found != TENANCY_FOUND && (query->served || found == TENANCY_LOOKUP_FAILED)) {
         query_fail(query, found == TENANCY_NO_SUCH_NAME ? API_FORBIDDEN : API_UNAVAILABLE,
                    "the name service %s uid %u",
@@ -142,9 +150,42 @@ static const char *who_may(const struct query *query)
     case FOR_MEMBERS:
         return query_sight(query, query->tenant) != SEES_NOTHING ? NULL : "the tenant's members";
     case FOR_USERS:
+    case FOR_ANYONE:
         return NULL;
     }
     return "root";
+}
+
+bool query_check_proof(struct query *query)
+{
+    const struct route *route = query->route;
+    enum login_kind kind = query->login.kind;
+
+    if (kind == LOGIN_LINK && route->proof != BY_LINK)
+        return query_fail(query, API_UNAUTHORIZED, "a link is good only to begin a session");
+    if (route->proof == BY_LINK)
+        return kind == LOGIN_LINK ||
+               query_fail(query, API_FORBIDDEN,
+                          "only a link from 'stenant login' begins a session");
+    if (route->proof == BY_LOGIN)
+        return kind != LOGIN_NONE ||
+               query_fail(query, API_FORBIDDEN, "only a session or token can do this");
+    if (kind != LOGIN_NONE && (route->proof == BY_MUNGE || route->callers == FOR_ROOT))
+        return query_fail(query, API_FORBIDDEN, "this takes munge; no session or token will do");
+    if (kind == LOGIN_READ_TOKEN && route_has_body(route))
+        return query_fail(query, API_FORBIDDEN, "this token can only read");
+    if (kind == LOGIN_METRICS_TOKEN && !(route->at_root && strcmp(route->path, "/metrics") == 0))
+        return query_fail(query, API_FORBIDDEN, "this token is for /metrics alone");
+    return true;
+}
+
+static json_t *do_work(struct query *query)
+{
+    const struct route *route = query->route;
+
+    if (!route->write)
+        return route->work(query);
+    return route->write(query, query->out) ? json_object() : NULL;
 }
 
 json_t *query_run(struct query *query)
@@ -157,7 +198,7 @@ json_t *query_run(struct query *query)
     const char *others = who_may(query);
     if (others)
         return query_fail(query, API_FORBIDDEN, "only %s may do this", others);
-    json_t *data = query->route->work(query);
+    json_t *data = do_work(query);
     if (!data && !query->status)
         query_fail(query, API_FAILED, "out of memory");
     return data;

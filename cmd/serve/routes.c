@@ -142,25 +142,41 @@ static bool match(const char *pattern, const char *path, struct query *query)
     return !*path || *path == '?';
 }
 
+static const char *prefix_of(const struct route *route)
+{
+    return route->at_root ? "" : API_PREFIX;
+}
+
+static bool match_route(const struct route *route, const char *target, struct query *query)
+{
+    size_t length = strlen(prefix_of(route));
+
+    return strncmp(target, prefix_of(route), length) == 0 &&
+           match(route->path, target + length, query);
+}
+
+const struct route *route_find(const char *method, const char *target)
+{
+    const struct route *best = NULL;
+
+    /* A fixed word wins over a parameter in its place, and sorts before its brace. */
+    for (const struct route *const *route = routes_begin; route != routes_end; route++)
+        if ((!method || strcmp((*route)->method, method) == 0) &&
+            match_route(*route, target, NULL) && (!best || strcmp((*route)->path, best->path) < 0))
+            best = *route;
+    return best;
+}
+
 static bool find_route(struct query *query, const char *method, const char *target)
 {
-    const struct route *other = NULL;
-    bool ours = strncmp(target, API_PREFIX, strlen(API_PREFIX)) == 0;
-
-    for (const struct route *const *route = routes_begin; ours && route != routes_end; route++) {
-        if (!match((*route)->path, target + strlen(API_PREFIX), NULL))
-            continue;
-        if (strcmp((*route)->method, method) != 0)
-            other = *route;
-        /* A fixed word wins over a parameter in its place, and sorts before its brace. */
-        else if (!query->route || strcmp((*route)->path, query->route->path) < 0)
-            query->route = *route;
-    }
+    query->route = route_find(method, target);
     if (query->route)
         return true;
+    const struct route *other = route_find(NULL, target);
     if (other)
-        return query_fail(query, API_WRONG_METHOD, API_PREFIX "%s does not take %s; try %s",
-                          other->path, tenancy_say_text(method).text, other->method);
+        return query_fail(query, API_WRONG_METHOD, "%s%s does not take %s; try %s",
+                          prefix_of(other), other->path, tenancy_say_text(method).text,
+                          other->method);
     return query_fail(query, API_NOT_FOUND, "the service has no route %s",
                       tenancy_say_text(target).text);
 }
@@ -179,7 +195,7 @@ bool query_parse(struct query *query, const char *method, const char *target, co
     if (!json_is_object(query->parameters))
         return query_fail(query, API_BAD_REQUEST, "the body is not a JSON object%s%s",
                           *error.text ? ": " : "", tenancy_say_text(error.text).text);
-    if (!match(query->route->path, target + strlen(API_PREFIX), query))
+    if (!match_route(query->route, target, query))
         return false;
     for (const char *rest = target + strcspn(target, "?"); *rest;) {
         rest++;
@@ -296,7 +312,7 @@ bool route_format(const struct route *route, json_t *parameters, char **target, 
     FILE *out = rest ? open_memstream(target, &size) : NULL;
     if (!out)
         return false;
-    fputs(API_PREFIX, out);
+    fputs(prefix_of(route), out);
     print_path(out, route->path, rest);
     if (route_has_body(route))
         *body = json_dumps(rest, JSON_COMPACT);

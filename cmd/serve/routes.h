@@ -12,6 +12,9 @@ const struct parameter *route_parameter(const struct route *route, const char *n
 bool route_path_has(const struct route *route, const char *parameter);
 bool route_has_body(const struct route *route);
 
+/* The route for a request, or with NULL for `method` one for its path; NULL if there is none. */
+const struct route *route_find(const char *method, const char *target);
+
 /* Sets query->route and query->parameters from a request. `target` is the URL as it was sent, from
  * its first slash. False after query_fail(). */
 bool query_parse(struct query *query, const char *method, const char *target, const char *body,
@@ -22,6 +25,9 @@ bool route_format(const struct route *route, json_t *parameters, char **target, 
 
 /* Drops nulls from query->parameters, and holds the rest against the route's. */
 bool query_check(struct query *query);
+
+/* Is query->login, or munge if there is none, good for the route? False after query_fail(). */
+bool query_check_proof(struct query *query);
 
 /* Checks the parameters, finds out who query->user.uid is and whether they may call, and does the
  * work. NULL after query_fail(). */

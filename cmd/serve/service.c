@@ -4,6 +4,8 @@
 #include "serve/cache.h"
 #include "serve/http.h"
 #include "serve/recycler.h"
+#include "serve/token.h"
+#include "slurm/client.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -112,6 +114,8 @@ static enum exit_status serve(struct service *service, const struct listening *l
     struct http *http = listener_open(&listener, listening) ? http_start(service, &listener) : NULL;
     bool started = http != NULL;
     if (started) {
+        service->console_url = listening->console_url;
+        tokens_start();
         fprintf(stderr, "stenant: listening on %s%s\n", listener.url,
                 listener.key || listener.is_loopback ? ""
                                                      : "; without TLS, answers travel in clear");
@@ -123,10 +127,13 @@ static enum exit_status serve(struct service *service, const struct listening *l
     return started ? EXIT_YES : EXIT_TROUBLE;
 }
 
-enum exit_status service_run(const char *policy_path, const struct listening *listening)
+enum exit_status service_run(const struct call *call, const struct listening *listening)
 {
-    struct service service = {.policy_path = policy_path, .samples = samples_new()};
+    struct tenancy_words why;
 
+    if (!tenancy_client_start(&why))
+        return trouble("%s", why.text);
+    struct service service = {.policy_path = call->policy_path, .samples = samples_new()};
     if (!service.samples)
         return trouble("out of memory");
     enum exit_status status = read_policy(&service) == TENANCY_FAULTY ? EXIT_NO : EXIT_TROUBLE;

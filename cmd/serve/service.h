@@ -14,14 +14,16 @@ struct service {
     struct tenancy_digest seen;    /* of the files when they were last read */
     struct tenancy_pace pace;      /* of that policy */
     struct samples *samples;
+    const char *console_url; /* as given; NULL: the one that each caller used */
 };
 
 struct listening {
     const char *address;                     /* HOST:PORT */
     const char *certificate_path, *key_path; /* both NULL: no TLS */
+    const char *console_url;                 /* may be NULL */
 };
 
-/* Until SIGTERM or SIGINT. Slurm is initialised. */
-enum exit_status service_run(const char *policy_path, const struct listening *listening);
+/* Until SIGTERM or SIGINT. */
+enum exit_status service_run(const struct call *call, const struct listening *listening);
 
 #endif

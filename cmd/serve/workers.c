@@ -29,16 +29,40 @@ bool workers_start(int last_shared)
 }
 
 /* The status goes in last, so that it stands only before a whole answer. */
+static void close_answer(enum api_status status, bool is_whole)
+{
+    int mark = (int)status;
+
+    if (!is_whole || pwrite(answer_file, &mark, sizeof(mark), 0) != sizeof(mark))
+        trouble("there is no memory for an answer");
+}
+
+static bool begin_answer(void)
+{
+    return ftruncate(answer_file, TASK_ANSWER_OFFSET) == 0 &&
+           lseek(answer_file, TASK_ANSWER_OFFSET, SEEK_SET) >= 0;
+}
+
 void task_answer(enum api_status status, const json_t *data)
 {
     char *text = json_dumps(data, JSON_COMPACT);
-    int mark = (int)status;
 
-    if (!text || lseek(answer_file, TASK_ANSWER_OFFSET, SEEK_SET) < 0 ||
-        dprintf(answer_file, "%s\n", text) < 0 ||
-        pwrite(answer_file, &mark, sizeof(mark), 0) != sizeof(mark))
-        trouble("there is no memory for an answer");
+    close_answer(status, text && begin_answer() && dprintf(answer_file, "%s\n", text) >= 0);
     free(text);
+}
+
+FILE *task_open_answer(void)
+{
+    int file = begin_answer() ? fcntl(answer_file, F_DUPFD_CLOEXEC, 0) : -1;
+
+    return file < 0 ? NULL : fdopen(file, "w");
+}
+
+void task_answer_written(FILE *out)
+{
+    bool failed = ferror(out);
+
+    close_answer(API_OK, fclose(out) == 0 && !failed);
 }
 
 static void close_from(int first)

@@ -30,6 +30,11 @@ struct task {
 
 void task_answer(enum api_status status, const json_t *data);
 
+/* For an answer of other bytes: write them to this, and close it with task_answer_written(). A
+ * task_answer() after a plain fclose() takes their place. NULL: out of memory. */
+FILE *task_open_answer(void);
+void task_answer_written(FILE *out);
+
 /* Children keep the descriptors up to `last_shared`, and no other. */
 bool workers_start(int last_shared);
 

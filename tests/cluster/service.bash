@@ -45,6 +45,29 @@ send() {
         ${4:+--data-binary "$4"} "http://127.0.0.1:6825/api/v1$3"
 }
 
+# bear TOKEN METHOD PATH [BODY]: as `send`.
+bear() {
+    as root curl -sS --path-as-is -g -w '%{http_code}' -X "$2" -H "Authorization: Bearer $1" \
+        ${4:+--data-binary "$4"} "http://127.0.0.1:6825/api/v1$3"
+}
+
+# bearing STATUS TOKEN METHOD PATH [BODY]: `says` can check more.
+bearing() {
+    run bear "${@:2}"
+    [[ ${lines[-1]} == "$1" ]] || fail "expected $1 for: ${*:3}" "but got: $output"
+}
+
+# link_secret USER [OPTION...]
+link_secret() {
+    local link
+    link=$(as "$1" stenant login "${@:2}") && echo "${link#*#login=}"
+}
+
+# session USER: prints the token of a console's session.
+session() {
+    bear "$(link_secret "$1")" POST /session | jq -ers '.[0].token'
+}
+
 # api USER METHOD PATH [BODY]: prints the answer, and fails unless its status is 200.
 api() {
     local answer

@@ -1,0 +1,16 @@
+/* The console's files. They hold no data, and so need no login. */
+#ifndef STENANT_SERVE_FILES_H
+#define STENANT_SERVE_FILES_H
+
+#include "serve/api.h"
+
+struct console_file {
+    int descriptor; /* the caller's to close */
+    uint64_t size;
+    const char *media_type;
+};
+
+/* `target` is a URL from its first slash. False after query_fail(). */
+bool console_file_open(struct query *query, const char *target, struct console_file *file);
+
+#endif

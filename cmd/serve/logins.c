@@ -1,0 +1,188 @@
+#include "serve/logins.h"
+
+#include "slurm/exported.h"
+#include "store/failure.h"
+#include "store/values.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define OWN_DIRECTORY "/tenancy"
+#define LOGINS OWN_DIRECTORY "/logins"
+
+enum {
+    MINUTE = 60,
+    HOUR = 60 * MINUTE,
+    DAY = 24 * HOUR,
+};
+
+const struct login_terms login_terms[LOGIN_KINDS] = {
+    [LOGIN_LINK] = {"link", 5 * MINUTE, HOUR},
+    [LOGIN_SESSION] = {"session", 12 * HOUR, 12 * HOUR},
+    [LOGIN_TOKEN] = {"token", DAY, 30 * DAY},
+    [LOGIN_READ_TOKEN] = {"read-token", DAY, 366 * DAY},
+    [LOGIN_METRICS_TOKEN] = {"metrics-token", 366 * DAY, 366 * DAY},
+};
+
+enum login_kind login_kind_called(const char *name)
+{
+    for (enum login_kind kind = LOGIN_LINK; kind < LOGIN_KINDS; kind++)
+        if (same_text(name, login_terms[kind].name))
+            return kind;
+    return LOGIN_NONE;
+}
+
+static const char *path_of(char path[PATH_MAX], const char *name)
+{
+    snprintf(path, PATH_MAX, "%s%s", slurm_conf.state_save_location, name);
+    return path;
+}
+
+/* They are SlurmUser's, so that the service may run as either. */
+static bool make_directory(const char *name)
+{
+    char path[PATH_MAX];
+    bool good = mkdir(path_of(path, name), 0700) == 0
+                    ? geteuid() != 0 || lchown(path, slurm_conf.slurm_user_id, (gid_t)-1) == 0
+                    : errno == EEXIST;
+
+    return good || fail("cannot make %s: %s", path, strerror(errno));
+}
+
+bool logins_prepare(char key_path[PATH_MAX])
+{
+    path_of(key_path, OWN_DIRECTORY "/login.key");
+    return make_directory(OWN_DIRECTORY) && make_directory(LOGINS);
+}
+
+static int open_directory(void)
+{
+    char path[PATH_MAX];
+
+    if (!make_directory(LOGINS))
+        return -1;
+    int directory = open(path_of(path, LOGINS), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    if (directory < 0)
+        fail("cannot open %s: %s", path, strerror(errno));
+    return directory;
+}
+
+struct file_name {
+    char text[128];
+};
+
+static struct file_name name_of(const struct login *login)
+{
+    struct file_name name;
+
+    snprintf(name.text, sizeof(name.text), "%" PRIu32 ".%lld.%s.%s", login->uid,
+             (long long)login->expires, login_terms[login->kind].name, login->id);
+    return name;
+}
+
+static bool read_name(const char *name, struct login *login)
+{
+    char kind[16];
+    char *rest = NULL;
+
+    login->uid = (uint32_t)strtoul(name, &rest, 10);
+    if (*rest != '.')
+        return false;
+    login->expires = (time_t)strtoll(rest + 1, &rest, 10);
+    return sscanf(rest, ".%15[a-z-].%32[0-9a-f]", kind, login->id) == 2 &&
+           (login->kind = login_kind_called(kind)) != LOGIN_NONE;
+}
+
+bool logins_add(struct login *login)
+{
+    unsigned char bytes[LOGIN_ID_DIGITS / 2];
+
+    if (getrandom(bytes, sizeof(bytes), 0) != (ssize_t)sizeof(bytes))
+        return fail("there are no random bytes: %s", strerror(errno));
+    for (size_t i = 0; i < sizeof(bytes); i++)
+        snprintf(login->id + 2 * i, 3, "%02x", bytes[i]);
+    int directory = open_directory();
+    if (directory < 0)
+        return false;
+    int file =
+        openat(directory, name_of(login).text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    bool good = (file >= 0 && close(file) == 0 && fsync(directory) == 0) ||
+                fail("cannot record the login: %s", strerror(errno));
+    close(directory);
+    return good;
+}
+
+/* Of those who unlink a file at the same time, one alone succeeds. */
+bool logins_admit(struct query *query)
+{
+    const struct login *login = &query->login;
+    bool is_link = login->kind == LOGIN_LINK;
+    struct file_name name = name_of(login);
+    struct stat about;
+    int directory = open_directory();
+
+    if (directory < 0)
+        return query_fail(query, API_UNAVAILABLE, "%s", failure());
+    bool stands = is_link ? unlinkat(directory, name.text, 0) == 0 && fsync(directory) == 0
+                          : fstatat(directory, name.text, &about, AT_SYMLINK_NOFOLLOW) == 0;
+    if (!stands && errno == ENOENT)
+        query_fail(query, API_UNAUTHORIZED, "the %s; run 'stenant login'",
+                   is_link ? "link has been used" : "login has been ended");
+    else if (!stands)
+        query_fail(query, API_UNAVAILABLE, "cannot look up the login: %s", strerror(errno));
+    close(directory);
+    return stands;
+}
+
+static bool is_meant(const struct login_filter *filter, const struct login *login)
+{
+    return (filter->everyone || login->uid == filter->uid) &&
+           (!filter->id || strcmp(login->id, filter->id) == 0);
+}
+
+static bool visit(int directory, const char *name, const struct login_filter *filter, bool end,
+                  json_t *found)
+{
+    struct login login = {0};
+    struct stat about;
+
+    if (!read_name(name, &login))
+        return true;
+    if (login.expires <= time(NULL)) {
+        unlinkat(directory, name, 0);
+        return true;
+    }
+    if (!is_meant(filter, &login))
+        return true;
+    if (fstatat(directory, name, &about, AT_SYMLINK_NOFOLLOW) != 0 ||
+        (end && unlinkat(directory, name, 0) != 0))
+        return errno == ENOENT || fail("cannot reach login %s: %s", login.id, strerror(errno));
+    append(found, pack("{ss sI ss sI sI}", "id", login.id, "uid", (json_int_t)login.uid, "kind",
+                       login_terms[login.kind].name, "created", (json_int_t)about.st_mtime,
+                       "expires", (json_int_t)login.expires));
+    return true;
+}
+
+json_t *logins_find(struct login_filter filter, bool end)
+{
+    json_auto_t *found = must(json_array());
+    int directory = open_directory();
+    bool good = true;
+
+    if (directory < 0)
+        return NULL;
+    DIR *entries = must(fdopendir(directory));
+    for (const struct dirent *entry; good && (errno = 0, entry = readdir(entries));)
+        good = visit(directory, entry->d_name, &filter, end, found);
+    if (good && (errno || (end && fsync(directory) != 0)))
+        good = fail("cannot go through the logins: %s", strerror(errno));
+    closedir(entries);
+    return good ? json_incref(found) : NULL;
+}

@@ -1,0 +1,19 @@
+/* HTTP responses, with the headers that keep a browser safe. NULL: out of memory. */
+#ifndef STENANT_SERVE_RESPONSE_H
+#define STENANT_SERVE_RESPONSE_H
+
+#include "serve/api.h"
+
+#include <microhttpd.h>
+
+struct MHD_Response *response_of_json(const json_t *data);
+
+/* Takes over the descriptor. A `media_type` of NULL is JSON. */
+struct MHD_Response *response_of_file(int file, uint64_t offset, uint64_t size,
+                                      const char *media_type);
+
+/* Takes over the response. */
+enum MHD_Result response_send(struct MHD_Connection *connection, enum api_status status,
+                              struct MHD_Response *response);
+
+#endif
