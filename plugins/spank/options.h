@@ -13,7 +13,8 @@ void options_forget_inherited(void);
 /* In a client, after each component's options: hands them to the controller. */
 int options_send(spank_t spank);
 
-/* In slurmstepd, once: did the user ask for a volume? It is their word, so it may only fail a step. */
+/* In slurmstepd, once: did the user ask for a volume? It is their word, so it may only fail a step.
+ */
 bool options_asked_for_volume(spank_t spank);
 
 #endif
