@@ -2,6 +2,7 @@
 #include "slurm/exported.h"
 
 #include <netinet/in.h>
+#include <stdatomic.h>
 #include <sys/socket.h>
 
 enum {
@@ -11,6 +12,8 @@ enum {
 /* Weak, so that a Slurm without them loses us a hint and still loads the plugin. */
 extern time_t last_part_update __attribute__((weak));
 extern time_t last_node_update __attribute__((weak));
+extern time_t control_time __attribute__((weak));
+extern int backup_inx __attribute__((weak));
 
 static time_t peek(const time_t *stamp)
 {
@@ -23,9 +26,22 @@ struct daemon_changes daemon_changes(void)
                                    peek(&last_node_update)};
 }
 
-bool daemon_in_control(void)
+bool daemon_has_state(void)
 {
     return peek(&last_part_update) != 0;
+}
+
+/* A reconfigure that fails leaves control_time at 0 in 24.11, but a primary never stands by. */
+bool daemon_in_control(void)
+{
+    static atomic_bool has_been;
+
+    if (!daemon_has_state())
+        return false;
+    if (!peek(&control_time))
+        return has_been && &backup_inx && backup_inx == 0;
+    has_been = true;
+    return true;
 }
 
 bool daemon_listens(void)

@@ -14,6 +14,9 @@ struct daemon_changes {
 struct daemon_changes daemon_changes(void);
 
 /* False while it starts, and in a standby controller that has never taken over. */
+bool daemon_has_state(void);
+
+/* False in those cases too, and in a backup that has given control back. */
 bool daemon_in_control(void);
 
 /* Has it opened its port? A request made earlier sleeps a second before its next try. */

@@ -182,9 +182,10 @@ finish_write() { as root sh -c 'echo >/run/go'; }
     as root scontrol reconfigure
     wait_until admitted bob --gpus=8
     policy 3 | put "$POLICY"
+    sleep 3 # by its time, the file is then known to be finished
     as root sed -i 's/^#JobSubmitPlugins/JobSubmitPlugins/' /etc/slurm/slurm.conf
     as root scontrol reconfigure
-    wait_until cap_is 3
+    cap_is 3
 }
 
 @test "balances are picked up; damaged ones leave the earlier in force" {

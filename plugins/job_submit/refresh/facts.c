@@ -25,6 +25,12 @@ static void destroy_facts(void *facts)
     tenancy_facts_free(facts);
 }
 
+static void save(struct facts_errand *errand)
+{
+    if (errand->description && !errand->saved && daemon_in_control())
+        errand->saved = store_write(STORED_FACTS, write_json, errand->description);
+}
+
 static void ask(void *argument)
 {
     struct facts_errand *errand = argument;
@@ -39,19 +45,25 @@ static void ask(void *argument)
         }
     }
     json_decref(description);
-    if (errand->description && !errand->saved)
-        errand->saved = store_write(STORED_FACTS, write_json, errand->description);
+    save(errand);
 }
 
-void facts_start(struct state *state)
+void facts_follow(struct state *state)
 {
+    struct facts_state *own = &state->facts;
     struct tenancy_words why;
-    json_t *description = store_read_json(STORED_FACTS);
 
-    if (description)
-        shared_adopt(&state->next.facts,
-                     shared_create(tenancy_facts_from(description, &why), destroy_facts));
+    if (own->task.busy || !store_has_changed(STORED_FACTS, &own->followed))
+        return;
+    json_t *description = store_read_json(STORED_FACTS);
+    struct tenancy_facts *facts = description ? tenancy_facts_from(description, &why) : NULL;
     json_decref(description);
+    if (!shared_adopt(&state->next.facts, shared_create(facts, destroy_facts)))
+        return;
+    json_decref(own->errand.description);
+    own->errand.description = NULL;
+    own->answered = false;
+    state->changed = true;
 }
 
 static void collect(struct state *state)
@@ -74,6 +86,7 @@ static void collect(struct state *state)
     }
     own->trouble = errand->why;
     if (!own->trouble.text[0]) {
+        state->status_changed |= !own->answered;
         own->answered = true;
         own->loaded = time(NULL);
     }
@@ -110,8 +123,12 @@ void facts_turn(struct state *state)
 
     if (task_collect(&own->task))
         collect(state);
-    if (own->task.busy || !daemon_in_control())
+    if (own->task.busy || !daemon_has_state())
         return;
+    if (now >= own->save_at) {
+        own->save_at = now + RETRY_MS;
+        save(&own->errand);
+    }
     if (!own->in_control_at)
         own->in_control_at = now;
     if (!is_due(own, now))

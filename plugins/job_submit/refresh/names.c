@@ -75,7 +75,7 @@ static void read_local_files(struct state *state)
     bool new_policy = own->policy != next->policy;
 
     if (!shared_adopt(&next->directory, shared_create(directory, destroy_directory))) {
-        own->files = 0;
+        shared_set(&own->policy, NULL);
         return;
     }
     bool complete = tenancy_directory_complete(directory);

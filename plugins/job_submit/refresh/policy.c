@@ -188,7 +188,8 @@ static void remember_writer(struct state *state)
             store_write(STORED_UNFINISHED, write_signature, &own->unfinished);
     } else if (!open && own->unfinished) {
         own->unfinished = 0;
-        store_remove(STORED_UNFINISHED);
+        if (daemon_in_control())
+            store_remove(STORED_UNFINISHED);
     }
 }
 
@@ -206,6 +207,24 @@ static void report_writer(struct state *state)
     own->writer_reported = waiting;
 }
 
+static void fall_back_on(struct state *state, struct tenancy_sources *stored)
+{
+    struct policy_state *own = &state->policy;
+    struct tenancy_notes notes = {0};
+    bool good = put_in_force(state, stored, &notes);
+
+    if (good) {
+        own->stored = true;
+        slurm_info("tenancy: policy %s is in force, from the stored copy",
+                   tenancy_sources_digest(&own->sources).text);
+    } else {
+        if (stored == &own->sources)
+            tenancy_sources_clear(stored);
+        log_faults(state, &notes);
+    }
+    tenancy_notes_clear(&notes);
+}
+
 void policy_start(struct state *state)
 {
     struct policy_state *own = &state->policy;
@@ -217,19 +236,31 @@ void policy_start(struct state *state)
         own->unfinished = own->watch.signature;
     if (!has_stored || is_finished(own))
         read_files(state);
-    if (state->next.policy || !has_stored)
-        return;
+    if (!state->next.policy && has_stored)
+        fall_back_on(state, &own->sources);
+}
 
-    struct tenancy_notes notes = {0};
-    own->stored = put_in_force(state, &own->sources, &notes);
-    if (own->stored) {
-        slurm_info("tenancy: policy %s is in force, from the stored copy",
-                   tenancy_sources_digest(&own->sources).text);
-    } else {
-        tenancy_sources_clear(&own->sources);
-        log_faults(state, &notes);
-    }
-    tenancy_notes_clear(&notes);
+/* With its own files faulty, its last good policy may be far older than the controller's. */
+void policy_follow(struct state *state)
+{
+    struct policy_state *own = &state->policy;
+    struct tenancy_sources stored = {0};
+
+    if (!own->notes.faults && !own->stored)
+        own->followed = 0;
+    else if (store_has_changed(STORED_POLICY, &own->followed) &&
+             store_read_sources(STORED_POLICY, &stored) &&
+             strcmp(tenancy_sources_digest(&stored).text,
+                    tenancy_sources_digest(&own->sources).text) != 0)
+        fall_back_on(state, &stored);
+    tenancy_sources_clear(&stored);
+}
+
+/* The store has what the controller before had in force. */
+void policy_take_over(struct state *state)
+{
+    policy_follow(state);
+    state->policy.unsaved = state->next.policy;
 }
 
 void policy_turn(struct state *state)

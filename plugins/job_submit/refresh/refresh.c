@@ -2,6 +2,7 @@
  */
 #include "config.h"
 
+#include "../counts.h"
 #include "slurm/exported.h"
 #include "state.h"
 #include "store.h"
@@ -9,6 +10,7 @@
 
 #include <dlfcn.h>
 #include <poll.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -20,7 +22,10 @@ enum {
     BRISK_TURN_MS = 5, /* while an answer is awaited that jobs cannot do without */
     BRISK_FOR_MS = 3 * 1000,
     KEY_MS = 500,
+    FOLLOW_MS = 300,
+    COUNTS_MS = 5 * 1000,
     HEARTBEAT_MS = 60 * 1000,
+    MOST_WAIT_MS = 2 * 1000, /* of slurmctld for this thread, which a file system may be holding */
 };
 
 static struct state state;
@@ -29,6 +34,8 @@ static uid_t slurm_user;
 static time_t started;
 static bool running;
 static atomic_bool resting;
+static atomic_bool waking; /* from a rest, and the snapshot is still that of before */
+static atomic_bool in_turn;
 
 json_t *status_text(const char *text)
 {
@@ -46,7 +53,7 @@ json_t *status_time(time_t time)
 static bool write_status(void)
 {
     /* clang-format off */
-    json_t *status = json_pack("{si ss si so so sb so so so so so}",
+    json_t *status = json_pack("{si ss si so so sb so so so so so so}",
         "version", STATUS_VERSION,
         "release", PACKAGE_VERSION,
         "pid", (int)getpid(),
@@ -57,6 +64,7 @@ static bool write_status(void)
         "facts", facts_status(&state),
         "names", names_status(&state),
         "balances", balances_status(&state),
+        "counts", counts_status(),
         "volume_trouble", status_text(state.next.key_trouble.text));
     /* clang-format on */
     bool written = store_write(STATUS_FILE, write_json, status);
@@ -65,13 +73,30 @@ static bool write_status(void)
     return written;
 }
 
+static void wait_while(const atomic_bool *flag)
+{
+    for (int64_t end = now_ms() + MOST_WAIT_MS; *flag && now_ms() < end;)
+        poll(NULL, 0, 1);
+}
+
+static void rest_for_exit(void)
+{
+    resting = true;
+    wait_while(&in_turn);
+}
+
 static void read_key(void)
 {
+    static bool exit_guarded;
     struct tenancy_signing_key key = {0};
     struct tenancy_key_trouble trouble = {""};
 
-    if (tenancy_key_load(key_path, slurm_user, &key, &trouble))
+    if (tenancy_key_load(key_path, slurm_user, &key, &trouble)) {
         trouble.text[0] = '\0';
+        /* slurmctld exits with no fini(), and OpenSSL's exit handler frees what this thread uses.
+         * It has one by now, and the later handler runs first. */
+        exit_guarded = exit_guarded || atexit(rest_for_exit) == 0;
+    }
     state.changed |= memcmp(key.secret, state.next.key.secret, sizeof(key.secret)) != 0 ||
                      strcmp(trouble.text, state.next.key_trouble.text) != 0;
     state.next.key = key;
@@ -79,11 +104,66 @@ static void read_key(void)
     explicit_bzero(&key, sizeof(key));
 }
 
+static void publish(void)
+{
+    /* With the directory of another policy, a member could pass as an outsider. */
+    if (state.changed && now_ms() >= state.publish_at && state.names.policy == state.next.policy &&
+        snapshot_publish(&state.next)) {
+        state.changed = false;
+        state.status_changed = true;
+    }
+    snapshot_sweep();
+}
+
+/* False in a standby. */
+static bool take_up_role(void)
+{
+    static bool was_in_control;
+    static int64_t follow_at;
+    bool in_control = daemon_in_control();
+
+    if (in_control && !was_in_control) {
+        store_remove_drafts();
+        policy_take_over(&state);
+        state.status_changed = true;
+    } else if (!in_control && now_ms() >= follow_at) {
+        policy_follow(&state);
+        facts_follow(&state);
+        follow_at = now_ms() + FOLLOW_MS;
+    }
+    was_in_control = in_control;
+    return in_control;
+}
+
+static void keep_status(void)
+{
+    static int64_t status_at;
+    static int64_t counts_at;
+    static int64_t look_at;
+    static uint64_t signature;
+    int64_t now = now_ms();
+
+    /* The process that a reconfigure replaces may have had the last word. */
+    if (now >= look_at) {
+        state.status_changed |= store_signature(STATUS_FILE) != signature;
+        look_at = now + KEY_MS;
+    }
+    if (state.status_changed || now >= status_at || (now >= counts_at && counts_changed())) {
+        state.status_changed = false;
+        counts_at = now + COUNTS_MS;
+        status_at = now + (write_status() ? HEARTBEAT_MS : KEY_MS);
+        signature = store_signature(STATUS_FILE);
+    }
+}
+
 static void take_turn(void)
 {
     static int64_t key_at;
-    static int64_t status_at;
+    bool woken = waking;
+    bool in_control = take_up_role();
 
+    if (woken)
+        watch_catch_up(&state.policy.watch);
     policy_turn(&state);
     names_turn(&state);
     facts_turn(&state);
@@ -92,16 +172,12 @@ static void take_turn(void)
         read_key();
         key_at = now_ms() + KEY_MS;
     }
-    if (state.changed && now_ms() >= state.publish_at && snapshot_publish(&state.next)) {
-        state.changed = false;
-        state.status_changed = true;
-    }
-    snapshot_sweep();
+    publish();
+    if (woken && !state.changed)
+        waking = false;
     /* The status speaks only of what is in force, and a standby leaves it to the controller. */
-    if (!state.changed && daemon_in_control() && (state.status_changed || now_ms() >= status_at)) {
-        state.status_changed = false;
-        status_at = now_ms() + (write_status() ? HEARTBEAT_MS : KEY_MS);
-    }
+    if (!state.changed && in_control)
+        keep_status();
 }
 
 static void *run(void *unused)
@@ -110,8 +186,10 @@ static void *run(void *unused)
 
     (void)unused;
     for (;;) {
+        in_turn = true;
         if (!resting)
             take_turn();
+        in_turn = false;
         bool brisk =
             now_ms() < state.publish_at || (!state.facts.answered && now_ms() < brisk_until);
         poll(NULL, 0, brisk ? BRISK_TURN_MS : TURN_MS);
@@ -137,9 +215,12 @@ static bool stay_in_memory(void)
 
 void refresh_start(void)
 {
+    waking = running;
     resting = false;
-    if (running)
+    if (running) {
+        wait_while(&waking);
         return;
+    }
     if (!started) {
         started = time(NULL);
         slurm_user = slurm_conf.slurm_user_id;
@@ -148,10 +229,12 @@ void refresh_start(void)
         store_start(slurm_conf.state_save_location);
         policy_start(&state);
         names_start(&state);
-        facts_start(&state);
+        facts_follow(&state);
         balances_turn(&state);
         read_key();
-        state.changed = !snapshot_publish(&state.next);
+        state.changed = true;
+        if (state.names.policy == state.next.policy)
+            state.changed = !snapshot_publish(&state.next);
     }
     running = stay_in_memory() && visitors_start() && thread_start("tenancy", run, NULL);
     if (!running)

@@ -1,4 +1,4 @@
-/* What the refresh thread keeps. Each part has a file with its start, its turn and its status. */
+/* What the refresh thread keeps. Each part has a file with its turn and its status. */
 #ifndef TENANCY_REFRESH_STATE_H
 #define TENANCY_REFRESH_STATE_H
 
@@ -23,6 +23,7 @@ struct policy_state {
     bool writer_reported;
     struct tenancy_sources sources; /* of the policy in force */
     bool stored;                    /* those came from the store */
+    uint64_t followed;              /* the stored copy's signature, when a standby last took it */
     bool unsaved;
     int64_t save_at;
     time_t loaded;
@@ -42,6 +43,8 @@ struct facts_state {
     time_t asked;
     int64_t asked_at;
     int64_t in_control_at;
+    int64_t save_at;
+    uint64_t followed; /* the stored copy's signature, when it was last taken */
     bool answered;
     struct tenancy_words trouble;
     time_t loaded;
@@ -55,7 +58,7 @@ struct names_state {
         uint64_t files;
         struct tenancy_directory *directory;
     } errand;
-    struct shared *policy; /* that the directory was made for */
+    struct shared *policy; /* that the directory was made for; NULL: memory ran out */
     uint64_t files;        /* the signature of /etc/passwd and the like */
     time_t configuration;
     int64_t look_at;
@@ -83,11 +86,16 @@ struct state {
     struct balances_state balances;
 };
 
+/* A standby has the same turns, and writes nothing. Through the store it follows the controller in
+ * what it cannot find out itself, since the first job after a takeover is judged by what it has. */
+
 void policy_start(struct state *state);
+void policy_follow(struct state *state);
+void policy_take_over(struct state *state);
 void policy_turn(struct state *state);
 json_t *policy_status(const struct state *state);
 
-void facts_start(struct state *state);
+void facts_follow(struct state *state);
 void facts_turn(struct state *state);
 json_t *facts_status(const struct state *state);
 

@@ -2,6 +2,7 @@
 #include "slurm/exported.h"
 #include "watch.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -14,6 +15,7 @@
 
 #define SOURCES_HEADING "slurm-tenancy policy 1\n"
 #define SOURCES_END "end\n"
+#define DRAFT_MARK ".new."
 
 enum {
     COMPLAINT_SECONDS = 300,
@@ -50,9 +52,43 @@ uint64_t store_signature(const char *name)
     return access(path.text, F_OK) != 0 && errno == ENOENT ? 0 : file_signature(path.text, 0);
 }
 
+bool store_has_changed(const char *name, uint64_t *signature)
+{
+    uint64_t before = *signature;
+
+    *signature = store_signature(name);
+    return *signature && *signature != before;
+}
+
 void store_remove(const char *name)
 {
     unlink(path_of(name, "").text);
+}
+
+/* Two slurmctld overlap in a failover, and in a reconfigure from 23.11 on. With one name for their
+ * drafts, one could put the other's half into place. */
+static struct path draft_of(const char *name)
+{
+    char suffix[32];
+
+    snprintf(suffix, sizeof(suffix), DRAFT_MARK "%d", (int)getpid());
+    return path_of(name, suffix);
+}
+
+void store_remove_drafts(void)
+{
+    DIR *listing = opendir(directory);
+
+    if (!listing)
+        return;
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        const char *mark = strstr(entry->d_name, DRAFT_MARK);
+        char *end = NULL;
+        long writer = mark ? strtol(mark + strlen(DRAFT_MARK), &end, 10) : 0;
+        if (writer > 0 && !*end && writer != getpid())
+            unlinkat(dirfd(listing), entry->d_name, 0);
+    }
+    closedir(listing);
 }
 
 static void complain(const char *name)
@@ -70,7 +106,7 @@ static void complain(const char *name)
 
 bool store_write(const char *name, bool (*write)(const void *data, FILE *out), const void *data)
 {
-    struct path fresh = path_of(name, ".new");
+    struct path fresh = draft_of(name);
 
     mkdir(directory, 0750);
     unlink(fresh.text);

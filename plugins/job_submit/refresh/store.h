@@ -11,6 +11,8 @@ void store_start(const char *state_save_location);
 
 /* Changes whenever the file does; 0 if there is none. */
 uint64_t store_signature(const char *name);
+/* Is there such a file, and is it not as `signature` says? That is brought up to date. */
+bool store_has_changed(const char *name, uint64_t *signature);
 
 /* NULL if there is none. */
 FILE *store_open(const char *name);
@@ -24,5 +26,7 @@ bool write_json(const void *json, FILE *out);
 bool write_sources(const void *sources, FILE *out);
 
 void store_remove(const char *name);
+/* What an earlier slurmctld was writing when it died. */
+void store_remove_drafts(void);
 
 #endif

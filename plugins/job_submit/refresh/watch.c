@@ -229,16 +229,21 @@ bool watch_look(struct watch *watch)
     return look_and_date(watch, &latest);
 }
 
-void watch_start(struct watch *watch, const char *path)
+void watch_catch_up(struct watch *watch)
 {
     time_t latest = 0;
 
-    watch->path = path;
-    watch->inotify = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
     look_and_date(watch, &latest);
-    watch->changes = 0;
     time_t age = time(NULL) - latest - 1;
     watch->changed_at = now_ms() - (age > 0 ? (int64_t)age * 1000 : 0);
+}
+
+void watch_start(struct watch *watch, const char *path)
+{
+    watch->path = path;
+    watch->inotify = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+    watch_catch_up(watch);
+    watch->changes = 0;
 }
 
 void watch_taken(struct watch *watch)

@@ -36,8 +36,9 @@ struct watch {
     char unfinished[NAME_MAX + 1]; /* a file that a writer still has open; empty: none */
 };
 
-/* The first look dates the last change by the files' own times. */
 void watch_start(struct watch *watch, const char *path);
+/* A look after a time without any. Like the first, it dates the change by the files' own times. */
+void watch_catch_up(struct watch *watch);
 
 /* True if something was written nearby. It does not wait. */
 bool watch_listen(struct watch *watch);
