@@ -2,6 +2,7 @@
 # Members by group: from local files, and from a stand-in for SSSD that lists nobody.
 
 load common
+load unlisted
 
 # policy GPUS [MORE-MEMBERS]
 policy() {
@@ -28,17 +29,7 @@ meets_cap() {
 
 setup_file() {
     start_cluster --no-dbd
-    cc -shared -fPIC -D_GNU_SOURCE -o "$BATS_FILE_TMPDIR/nss.so" "$BATS_TEST_DIRNAME/nss_unlisted.c"
-    put /etc/unlisted/libnss_unlisted.so.2 <"$BATS_FILE_TMPDIR/nss.so"
-    put /etc/unlisted/passwd <<'EOF'
-prim:x:6001:7000::/tmp:/bin/sh
-seco:x:6002:100::/tmp:/bin/sh
-outs:x:6003:100::/tmp:/bin/sh
-late:x:6004:100::/tmp:/bin/sh
-name:x:6005:100::/tmp:/bin/sh
-EOF
-    echo 'earth:x:7000:seco,late,donna' | put /etc/unlisted/group
-    as root ldconfig -X -i /etc/unlisted
+    install_name_service
     policy 2 | install_policy
 }
 
