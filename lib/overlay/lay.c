@@ -309,6 +309,12 @@ static bool lay_below(struct tenancy_reader *reader, struct branch *branch,
         struct branch *child =
             tenancy_map_find(&branch->by_key, tenancy_change_key(reader->scratch, branch->depth,
                                                                  branch->key, written[i].key.text));
+        /* Host lists may overlap, and the later change must then come later. */
+        if (child && branch->depth == 1 && strcmp(branch->key, "nodes") == 0 &&
+            !child->change->remove) {
+            note_hidden(reader, child->change->outcome, &written[i].key.place);
+            continue;
+        }
         pairs[count] = written[i];
         count += !child || lay_branch(reader, child, &pairs[count], true);
     }
@@ -335,8 +341,9 @@ static size_t read_file(struct tenancy_reader *reader, const struct tenancy_yaml
     return tenancy_expect_list(reader, file.value, items);
 }
 
-struct tenancy_yaml overlay_lay(struct tenancy_reader *reader, const struct tenancy_yaml *written,
-                                const struct tenancy_yaml *overlay)
+struct tenancy_yaml overlay_lay_in_stages(struct tenancy_reader *reader,
+                                          struct tenancy_yaml *written,
+                                          const struct tenancy_yaml *overlay)
 {
     const struct tenancy_yaml *items = NULL;
     size_t count = read_file(reader, overlay, &items);
@@ -367,7 +374,17 @@ struct tenancy_yaml overlay_lay(struct tenancy_reader *reader, const struct tena
                 plant(reader, &root, change);
         }
         lay_below(reader, &root, &tree);
+        if (round == PLATFORM_ROUND)
+            *written = tree;
     }
     reader->key = NULL;
     return tree;
+}
+
+struct tenancy_yaml overlay_lay(struct tenancy_reader *reader, const struct tenancy_yaml *written,
+                                const struct tenancy_yaml *overlay)
+{
+    struct tenancy_yaml tree = *written;
+
+    return overlay_lay_in_stages(reader, &tree, overlay);
 }

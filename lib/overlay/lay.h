@@ -9,6 +9,14 @@
 struct tenancy_yaml overlay_lay(struct tenancy_reader *reader, const struct tenancy_yaml *written,
                                 const struct tenancy_yaml *overlay);
 
+/* Likewise, and leaves in `*written` the policy with the platform's changes alone. */
+struct tenancy_yaml overlay_lay_in_stages(struct tenancy_reader *reader,
+                                          struct tenancy_yaml *written,
+                                          const struct tenancy_yaml *overlay);
+
+/* confine.c: once the policy is read, the faults of templates that the overlay made. */
+void overlay_confine(struct tenancy_reader *reader);
+
 /* For a reader that finds a change, at `place`, to hide what is written under another key. */
 void overlay_hides(struct tenancy_reader *reader, const struct tenancy_place *place,
                    const struct tenancy_place *written);

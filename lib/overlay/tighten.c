@@ -14,7 +14,7 @@ enum order {
     SUBSET,
     SWITCHED_ON,
     FURTHER_ENTRIES,
-    FREE,
+    SHORTER_NOTICE,
 };
 
 static const struct limit {
@@ -32,7 +32,7 @@ static const struct limit {
     {"specs", SUBSET},
     {"require_spec", SWITCHED_ON},
     {"recycle", FURTHER_ENTRIES},
-    {"recycle_notice", FREE},
+    {"recycle_notice", SHORTER_NOTICE},
 };
 
 static size_t items_of(const struct tenancy_yaml *node, const struct tenancy_yaml **items)
@@ -135,6 +135,33 @@ static void add_entries(struct tenancy_reader *reader, struct tenancy_yaml *valu
             (struct tenancy_yaml){value->place, TENANCY_YAML_LIST, (uint32_t)count, .items = items};
 }
 
+static bool has_recycling(const struct tenancy_yaml *node)
+{
+    bool has = false;
+
+    for (size_t i = 0; node && node->kind == TENANCY_YAML_LIST && i < node->count; i++)
+        has |= has_recycling(&node->items[i]);
+    for (size_t i = 0; node && node->kind == TENANCY_YAML_MAP && i < node->count; i++)
+        has |=
+            strcmp(node->pairs[i].key.text, "recycle") == 0 || has_recycling(&node->pairs[i].value);
+    return has;
+}
+
+/* A notice is always given whole, so a long one would put off the platform's entries too. NULL if
+ * the platform has none for this tenant. */
+static const struct tenancy_yaml *usual_notice(struct tenancy_reader *reader,
+                                               const struct tenancy_yaml *tree,
+                                               const struct change *change)
+{
+    static const struct tenancy_yaml usual = {.kind = TENANCY_YAML_TEXT, .count = 3, .text = "10m"};
+
+    return has_recycling(tenancy_yaml_find(tree, "defaults")) ||
+                   has_recycling(find(reader, tenancy_yaml_find(tree, "tenants"), 1, "tenants",
+                                      change->path[1]))
+               ? &usual
+               : NULL;
+}
+
 static bool lifts(const struct limit *limit, const char *resource, const struct tenancy_yaml *value,
                   const struct tenancy_yaml *given)
 {
@@ -144,6 +171,8 @@ static bool lifts(const struct limit *limit, const char *resource, const struct 
     switch (limit->order) {
     case FEWER_MINUTES:
         return is_over(value, given, tenancy_parse_minutes);
+    case SHORTER_NOTICE:
+        return is_over(value, given, tenancy_parse_seconds);
     case LOWER_PRIORITY:
         return is_over(value, given ? given : &lowest, tenancy_parse_count);
     case LESS_OF_A_RESOURCE:
@@ -175,6 +204,8 @@ const char *change_tighten(struct tenancy_reader *reader, const struct tenancy_y
         return "it has no value";
 
     const struct tenancy_yaml *given = in_force(reader, tree, change, limit->key, resource);
+    if (limit->order == SHORTER_NOTICE && !given)
+        given = usual_notice(reader, tree, change);
     if (limit->order == FURTHER_ENTRIES)
         add_entries(reader, &change->value, given);
     if (!lifts(limit, resource, &change->value, given))
