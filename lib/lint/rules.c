@@ -111,7 +111,7 @@ static bool can_hold(struct lint *lint, const struct tenancy_tenant *tenant,
             possible = true;
         else
             tenancy_notes_warn(lint->notes, &condition->place, "no job here has the %s '%s'",
-                               job_fields[field].name, name);
+                               all_fields[field].name, name);
     }
     return possible;
 }
@@ -199,7 +199,7 @@ static const char *why_never(struct lint *lint, const struct tenancy_rules *rule
     for (size_t i = 0; i < clause->count; i++)
         if (!can_hold(lint, tenant, &clause->conditions[i]))
             why = tenancy_arena_printf(&lint->arena, "no job meets its condition on %s",
-                                       job_fields[clause->conditions[i].field].name);
+                                       all_fields[clause->conditions[i].field].name);
     if (why)
         return why;
     if (wants_gpus_and_none(clause))

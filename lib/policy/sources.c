@@ -1,6 +1,4 @@
 /* A policy's files, from disk into memory. */
-#include "config.h"
-
 #include "policy/load.h"
 
 #include <dirent.h>

@@ -122,7 +122,7 @@ struct setting {
 static struct setting work_out(const struct rule *rule, const struct assignment *assignment,
                                struct view *view)
 {
-    const struct field *field = &job_fields[assignment->field];
+    const struct field *field = &all_fields[assignment->field];
     const struct field *culprit = NULL;
     struct setting setting = {.number = assignment->number};
     struct tenancy_verdict *verdict = view->run->verdict;
@@ -132,7 +132,7 @@ static struct setting work_out(const struct rule *rule, const struct assignment 
     setting.text = template_fill(&assignment->value, view, field, &culprit);
     if (!setting.text) {
         setting.skipped = true;
-        enum field_id id = (enum field_id)(culprit - job_fields);
+        enum field_id id = (enum field_id)(culprit - all_fields);
         if (view_get(view, id, NULL)->text)
             tenancy_verdict_refuse(
                 verdict, rule->name, &assignment->place,
@@ -176,7 +176,7 @@ static void assign(const struct rule *rule, struct view *view)
         if (verdict->trace)
             tenancy_verdict_detail(
                 verdict, rule->name, &assignment->place, "rule %s sets %s to %s.", rule->name,
-                job_fields[assignment->field].name, field_say(view, assignment->field).text);
+                all_fields[assignment->field].name, field_say(view, assignment->field).text);
     }
 }
 

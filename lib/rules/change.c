@@ -112,7 +112,7 @@ CHANGES(set_cpu_count)
 CHANGES(set_cpus)
 {
     const struct job_size *size = view_size(view);
-    struct change per_task = {&job_fields[JOB_CPUS_PER_TASK], change->job, NULL, change->number};
+    struct change per_task = {&all_fields[JOB_CPUS_PER_TASK], change->job, NULL, change->number};
 
     if (change->number != TENANCY_UNSET)
         per_task.number = amount_boxes(change->number, demand_tasks(&size->demand, size->nodes));
@@ -265,7 +265,7 @@ static void (*const writers[][2])(struct view *,
 
 void view_change(struct view *view, enum field_id id, bool adds, const char *text, uint64_t number)
 {
-    struct change change = {&job_fields[id], &view->run->verdict->job, text, number};
+    struct change change = {&all_fields[id], &view->run->verdict->job, text, number};
 
     writers[id][adds](view, &change);
     view->known &= ~field_reach(id);

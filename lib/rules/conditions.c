@@ -8,8 +8,8 @@
 enum field_id field_of_key(const char *key)
 {
     for (enum field_id id = 0; id < JOB_FIELD_COUNT; id++) {
-        const char *name = job_fields[id].name;
-        if (strncmp(key, name, strlen(name) + !field_takes_argument(&job_fields[id])) == 0)
+        const char *name = all_fields[id].name;
+        if (strncmp(key, name, strlen(name) + !field_takes_argument(&all_fields[id])) == 0)
             return id;
     }
     return JOB_FIELD_COUNT;
@@ -30,7 +30,7 @@ const char *field_parse(const struct field *field, const char *text, uint64_t *n
     case FIELD_MIB:
         return tenancy_parse_mib(strcasecmp(text, "all") == 0 ? "unlimited" : text, number);
     default:
-        return (field == &job_fields[JOB_GRES] ? tenancy_parse_gres_count
+        return (field == &all_fields[JOB_GRES] ? tenancy_parse_gres_count
                                                : tenancy_parse_count)(text, number);
     }
 }
@@ -44,7 +44,7 @@ static bool read_comparison(struct tenancy_reader *reader, const struct tenancy_
                             struct condition *condition)
 {
     static const char *const signs[] = {">=", "<=", "==", "!=", ">", "<", "=", ""};
-    const struct field *field = &job_fields[condition->field];
+    const struct field *field = &all_fields[condition->field];
     size_t i = 0;
     uint64_t number = 0;
 
@@ -88,7 +88,7 @@ static bool check_name(struct tenancy_reader *reader, const struct tenancy_yaml 
     if (trouble)
         return tenancy_fault(reader, &node->place, "%s: '%s' %s", field->name,
                              tenancy_say_text(pattern->text).text, trouble);
-    if (field == &job_fields[JOB_KIND] && strcmp(pattern->text, kinds[0]) != 0 &&
+    if (field == &all_fields[JOB_KIND] && strcmp(pattern->text, kinds[0]) != 0 &&
         strcmp(pattern->text, kinds[1]) != 0)
         return tenancy_fault(reader, &node->place, "kind takes batch or interactive, not '%s'",
                              pattern->text);
@@ -98,7 +98,7 @@ static bool check_name(struct tenancy_reader *reader, const struct tenancy_yaml 
 static bool read_pattern(struct tenancy_reader *reader, const struct tenancy_yaml *node,
                          struct condition *condition)
 {
-    const struct field *field = &job_fields[condition->field];
+    const struct field *field = &all_fields[condition->field];
     struct pattern pattern = {0};
 
     if (!tenancy_read(reader, node, &tenancy_text_type, (void *)&pattern.text))
@@ -144,7 +144,7 @@ static TENANCY_READS(read_condition)
 
     (void)type;
     *condition = (struct condition){.field = field_of_key(reader->key), .place = node->place};
-    const struct field *job_field = &job_fields[condition->field];
+    const struct field *job_field = &all_fields[condition->field];
     if (field_takes_argument(job_field)) {
         condition->argument =
             tenancy_arena_strdup(reader->arena, reader->key + strlen(job_field->name));

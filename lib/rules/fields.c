@@ -418,7 +418,7 @@ GETS(get_memory_per_gpu)
 }
 
 #define ROW(id, key, kind, get, offset, ...) {key, kind, offset, get},
-const struct field job_fields[] = {JOB_FIELDS(ROW, ROW, ROW)};
+const struct field all_fields[] = {JOB_FIELDS(ROW, ROW, ROW)};
 
 /* Not all of it is cleared: that would take as long as a dozen rules. */
 void view_init(struct view *view, const struct tenancy_rule_run *run,
@@ -437,7 +437,7 @@ const struct value *view_read(struct view *view, enum field_id id, const char *a
     struct value *value = &view->values[id];
 
     *value = (struct value){.halves = TENANCY_UNSET};
-    job_fields[id].get(view, &job_fields[id], argument, value);
+    all_fields[id].get(view, &all_fields[id], argument, value);
     if (!argument)
         view->known |= FIELD_BIT(id);
     return value;

@@ -124,7 +124,7 @@ struct field {
                 struct value *value);
 };
 
-extern const struct field job_fields[JOB_FIELD_COUNT];
+extern const struct field all_fields[JOB_FIELD_COUNT];
 
 static inline bool field_is_numeric(const struct field *field)
 {

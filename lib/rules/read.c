@@ -13,7 +13,7 @@ enum {
 
 const char *field_parse_setting(const struct field *field, const char *text, uint64_t *number)
 {
-    enum field_id id = (enum field_id)(field - job_fields);
+    enum field_id id = (enum field_id)(field - all_fields);
     const char *complaint = field_parse(field, text, number);
 
     if (complaint || field->kind == FIELD_FLAG)
@@ -61,7 +61,7 @@ static const char *read_joined(struct tenancy_reader *reader, const struct tenan
 /* NULL, or what is wrong with a text that a rule writes. */
 static const char *text_trouble(struct tenancy_reader *reader, const struct assignment *assignment)
 {
-    const struct field *field = &job_fields[assignment->field];
+    const struct field *field = &all_fields[assignment->field];
     const char *text = assignment->value.pieces[0].text;
     bool is_list = field->kind == FIELD_NAMES || field->kind == FIELD_ACCOUNTS;
 
@@ -96,7 +96,7 @@ static bool read_assignment(struct tenancy_reader *reader, const struct tenancy_
 {
     struct assignment *assignment = &rule->assignments[rule->assignment_count++];
     enum field_id id = field_of_key(reader->key);
-    const struct field *field = &job_fields[id];
+    const struct field *field = &all_fields[id];
     const char *text = read_joined(reader, node, id);
     const char *trouble = NULL;
 
@@ -166,7 +166,7 @@ static TENANCY_READS(read_changes)
         enum field_id id = field_of_key(node->pairs[i].key.text);
         const struct tenancy_key *key = type->keys;
 
-        while (id < JOB_FIELD_COUNT && key->name && strcmp(key->name, job_fields[id].name) != 0)
+        while (id < JOB_FIELD_COUNT && key->name && strcmp(key->name, all_fields[id].name) != 0)
             key++;
         if (key->name)
             pairs[rest.count++] = node->pairs[i];

@@ -9,14 +9,14 @@
 static const struct field *find_field(struct tenancy_reader *reader,
                                       const struct tenancy_place *place, struct span name)
 {
-    for (const struct field *field = job_fields; field < job_fields + JOB_FIELD_COUNT; field++)
+    for (const struct field *field = all_fields; field < all_fields + JOB_FIELD_COUNT; field++)
         if (strncasecmp(field->name, name.text, name.length) == 0 && !field->name[name.length] &&
             !field_takes_argument(field))
             return field;
 
     const char *text = tenancy_arena_copy(reader->scratch, name.text, name.length);
     struct tenancy_words hint =
-        tenancy_suggest(reader, text ? text : "", job_fields, JOB_FIELD_COUNT, sizeof(*job_fields));
+        tenancy_suggest(reader, text ? text : "", all_fields, JOB_FIELD_COUNT, sizeof(*all_fields));
     for (char *at = strchr(hint.text, '\''); at && *at; at++)
         *at = (char)toupper((unsigned char)*at);
     tenancy_fault(reader, place, "unknown variable ${%s}%s", tenancy_say_text(text).text,
@@ -75,7 +75,7 @@ struct tenancy_words field_say(struct view *view, enum field_id id)
     const struct value *value = view_get(view, id, NULL);
 
     if (value->halves != TENANCY_UNSET)
-        return say_number(&job_fields[id], value->halves);
+        return say_number(&all_fields[id], value->halves);
     return tenancy_say_text(value->text ? value->text : "unset");
 }
 
@@ -86,7 +86,7 @@ const char *template_say(const struct template *template, struct view *view)
     for (size_t i = 1; text && i < template->count; i++)
         text = tenancy_arena_printf(
             view->arena, "%s%s%s", text,
-            field_say(view, (enum field_id)(template->pieces[i - 1].field - job_fields)).text,
+            field_say(view, (enum field_id)(template->pieces[i - 1].field - all_fields)).text,
             template->pieces[i].text);
     return text ? text : "";
 }
@@ -98,7 +98,7 @@ const char *template_fill(const struct template *template, struct view *view,
 
     for (size_t i = 1; text && i < template->count; i++) {
         const struct field *field = template->pieces[i - 1].field;
-        const struct value *value = view_get(view, (enum field_id)(field - job_fields), NULL);
+        const struct value *value = view_get(view, (enum field_id)(field - all_fields), NULL);
         const char *part = value->text;
         struct tenancy_words number;
 
