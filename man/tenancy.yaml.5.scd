@@ -341,8 +341,8 @@ and a *boost* in levels (10 by default). *grant* also takes *lasts*, such as
 # CLUSTERS
 
 *clusters* maps the names of the clusters that share this policy and one
-slurmdbd to their *region* and *zone* (labels) and *owner* (the one tenant that
-may use it). Leave it out on a site with one cluster.
+slurmdbd to their *title*, *region* and *zone* (labels) and *owner* (the one
+tenant that may use it). Leave it out on a site with one cluster.
 
 A tenant's *clusters* lists those that it is on: by default those that it owns,
 else all that have no owner. A project's *cluster* names the one that it is on.

@@ -60,6 +60,7 @@ struct tenancy_allocation {
 
 struct tenancy_cluster {
     const char *name; /* in lower case */
+    const char *title;
     const char *region;
     const char *zone;
     const char *owner; /* the one tenant that may use it; NULL: it is shared */

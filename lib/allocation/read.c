@@ -136,6 +136,7 @@ const struct tenancy_type tenancy_allocation_types_type = {TENANCY_RECORD, read_
                                                            .keys = types_keys};
 
 static const struct tenancy_key cluster_keys[] = {
+    {"title", &tenancy_prose_type, FIELD(struct tenancy_cluster, title), "A name for people."},
     {"region", &tenancy_text_type, FIELD(struct tenancy_cluster, region), "A label."},
     {"zone", &tenancy_text_type, FIELD(struct tenancy_cluster, zone), "A label."},
     {"owner", &tenancy_account_name_type, FIELD(struct tenancy_cluster, owner),

@@ -186,6 +186,7 @@ static void read_policy(struct tenancy_reader *reader, const struct tenancy_sour
         exempt_root(reader, &all);
     tenancy_read(reader, &all, &tenancy_policy_type, reader->policy);
     tenancy_allocations_finish(reader);
+    overlay_confine(reader);
 }
 
 struct tenancy_policy *tenancy_policy_parse(const struct tenancy_sources *sources,

@@ -1,5 +1,6 @@
 #include "volume/read.h"
 
+#include "volume/path.h"
 #include "volume/read_variable.h"
 
 #include <stdlib.h>
@@ -188,11 +189,35 @@ static TENANCY_READS(read_templates)
 const struct tenancy_type tenancy_volume_templates_type = {TENANCY_TABLE, .read = read_templates,
                                                            .item = &template_type};
 
+/* A directory, or HOST:/PATH. */
+static TENANCY_READS(read_root)
+{
+    (void)type;
+    const char *text = NULL;
+    if (!tenancy_read(reader, node, &tenancy_text_type, &text))
+        return false;
+    char *root = tenancy_arena_strdup(reader->arena, text);
+    if (!root)
+        return false;
+    char *path = strchr(root, '/');
+    if (!path || (path != root && path[-1] != ':') || !path_tidy(path) || strpbrk(root, ",$"))
+        return tenancy_fault(reader, &node->place,
+                             "'%s' must be an absolute path with no variable, comma, . or .., or "
+                             "HOST:/PATH",
+                             tenancy_say_text(text).text);
+    *(const char **)field = root;
+    return true;
+}
+
+static const struct tenancy_type root_type = {TENANCY_SCALAR, .read = read_root};
+static const struct tenancy_type roots_type = {TENANCY_LIST, .read = tenancy_read_strings,
+                                               .item = &root_type};
+
 static TENANCY_READS(read_roots)
 {
     (void)type;
     struct tenancy_templates *templates = templates_of(reader, field);
-    return templates && tenancy_read(reader, node, &paths_type, &templates->roots);
+    return templates && tenancy_read(reader, node, &roots_type, &templates->roots);
 }
 
 const struct tenancy_type tenancy_volume_roots_type = {TENANCY_LIST, .read = read_roots,
