@@ -101,18 +101,18 @@ cap_is() {
 }
 
 @test "a job that fills a node's scratch gives it back; with no room for a directory, jobs fail" {
-    job=(charlie -w n1 -t 1 --volume=tmp)
+    options=(charlie -w n1 -t 1 --volume=tmp)
     on_node n1 sh -ec 'mkdir -p /local/scratch; mount -t tmpfs -o size=1m,nr_inodes=20,mode=755 disk /local/scratch'
-    batch FAILED "${job[@]}" 'cat /dev/zero >/mnt/tmp/file'
+    batch FAILED "${options[@]}" 'cat /dev/zero >/mnt/tmp/file'
     says 'No space left'
     nothing_left
 
     # At first there is room for the outer of a job's two directories.
     on_node n1 sh -c 'cd /local/scratch; touch $(seq 20) 2>/dev/null; rm 1'
-    fails 'cannot make a directory in /local/scratch: No space left' "${job[@]}"
+    fails 'cannot make a directory in /local/scratch: No space left' "${options[@]}"
     on_node n1 sh -c 'rm /local/scratch/[0-9]*'
     nothing_left
-    batch COMPLETED "${job[@]}" 'echo room >/mnt/tmp/file'
+    batch COMPLETED "${options[@]}" 'echo room >/mnt/tmp/file'
 }
 
 @test "while slurmdbd is down, caps hold, across a restart too, and usage is charged afterwards" {

@@ -27,7 +27,7 @@ teardown() {
 # start_backup DIRECTORY: a second slurmctld, as the host ctl2, with its slurm.conf in DIRECTORY.
 start_backup() {
     as root sh -ec 'mkdir -p "$0"
-        cp -pn /etc/slurm/gres.conf /etc/slurm/cgroup.conf /etc/slurm/tenancy.key "$0" 2>/dev/null || true
+        [ "$0" = /etc/slurm ] || cp -p /etc/slurm/gres.conf /etc/slurm/cgroup.conf /etc/slurm/tenancy.key "$0"
         sed -E "s/slurmctld\.(pid|log)/slurmctld-backup.\1/" /etc/slurm/slurm.conf >"$0/backup.conf"
         install -o slurm /dev/null /var/log/slurm/slurmctld-backup.log
         SLURM_CONF=$0/backup.conf unshare --uts sh -c "echo ctl2 >/proc/sys/kernel/hostname && exec slurmctld"
@@ -56,7 +56,7 @@ footprint() {
 
 @test "reloads, good and bad, let no job over a cap and leave nothing behind" {
     reloads=${TENANCY_RELOADS:-12}
-    CROWD=$((reloads < 100 ? 1 : 2000))
+    export CROWD=$((reloads < 100 ? 1 : 2000))
     pid=$(controller_pid)
     start_storm alice bob seco
     read -r _ _ before < <(footprint)
@@ -127,16 +127,18 @@ footprint() {
     start_backup /etc/slurm-backup
     start_storm alice bob
     as root scontrol create PartitionName=late Nodes=n1
-    wait_until as root grep -q '"late"' "$STORE/facts.json"
+    wait_until log_has slurmctld-backup '2 nodes in 3 partitions'
     running=$(submit bob --wrap 'echo kept >/mnt/memory/file; exec sleep 600')
     await_job "$running" RUNNING
     weather 2
     end_storm
     storm first-policy | sed 's/gpus: 1/gpus: 7/' | install_policy
-    wait_until as root grep -qa "$(job_field "$running" JobName)" /var/spool/ctld/job_state
+    admitted bob -J the-last-one
+    wait_until as root grep -qa the-last-one /var/spool/ctld/job_state
     as root sh -c 'touch "$0/policy.new.99999"; kill -KILL $(cat /run/slurmctld.pid)' "$STORE"
     in_control "$(backup_pid)"
     refused 'allows 7' bob -G8
+    job_has "$JOB" JobState PENDING
     prints kept step bob "$running" 'cat /mnt/memory/file'
     as root test ! -e "$STORE/policy.new.99999"
 }

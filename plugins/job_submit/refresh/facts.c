@@ -60,6 +60,9 @@ void facts_follow(struct state *state)
     json_decref(description);
     if (!shared_adopt(&state->next.facts, shared_create(facts, destroy_facts)))
         return;
+    slurm_info("tenancy: %s in %s, from the stored copy",
+               tenancy_say_count(facts->node_count, "node").text,
+               tenancy_say_count(facts->partition_count, "partition").text);
     json_decref(own->errand.description);
     own->errand.description = NULL;
     own->answered = false;
