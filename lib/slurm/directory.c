@@ -303,7 +303,8 @@ struct tenancy_directory *tenancy_directory_read(FILE *in)
     while (whole && getline(&line, &room, in) > 0)
         whole = read_line(directory, line, &group);
     free(line);
-    if (!whole || ferror(in)) {
+    /* When getline() lacks memory, it sets neither of the stream's flags. */
+    if (!whole || !feof(in)) {
         tenancy_directory_free(directory);
         return NULL;
     }

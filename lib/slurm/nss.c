@@ -141,6 +141,9 @@ enum nss_sources nss_sources_of(const char *etc, const char *database)
         if (*at == ':')
             sources = read_sources(at + 1);
     }
+    /* A line that was not read may name a directory service. */
+    if (!feof(file))
+        sources = NSS_ELSEWHERE;
     free(line);
     fclose(file);
     return sources;
