@@ -34,10 +34,10 @@ job_submit_sources =
 plugin_link = $(AM_LDFLAGS) $(RPATH) -module -avoid-version -shared
 
 bin_PROGRAMS = stenant
-stenant_SOURCES = cmd/main.c cmd/verb.h
+stenant_SOURCES = cmd/main.c cmd/render.c cmd/render.h cmd/verb.h lib/slurm/client.c \
+	lib/slurm/client.h
 stenant_LDADD = lib/libslurmside.la lib/libtenancy.la $(SLURM_LIBS) $(JANSSON_LIBS) \
-	$(SMARTCOLS_LIBS) $(SQLITE_LIBS) $(UUID_LIBS) $(CRYPTO_LIBS) $(HTTPD_LIBS) $(CURL_LIBS) \
-	$(MUNGE_LIBS) $(JWT_LIBS)
+	$(SMARTCOLS_LIBS) $(SQLITE_LIBS) $(UUID_LIBS) $(CRYPTO_LIBS) $(CURL_LIBS) $(MUNGE_LIBS)
 stenant_LDFLAGS = $(AM_LDFLAGS) $(RPATH)
 
 # A unit test tests/unit/NAME is built from tests/unit/NAME.c.
@@ -45,6 +45,9 @@ check_PROGRAMS =
 TESTS = $(check_PROGRAMS)
 LDADD = lib/libcore.la $(CHECK_LIBS)
 EXTRA_DIST += tests/unit/unit.h
+check_PROGRAMS += tests/unit/render
+tests_unit_render_SOURCES = tests/unit/render.c cmd/render.c
+tests_unit_render_LDADD = $(LDADD) $(SMARTCOLS_LIBS)
 
 # man_sources: man/NAME.SECTION.scd. man_verbs: man/stenant/VERB.scd, joined into stenant(1).
 man_sources =
@@ -78,11 +81,14 @@ include lib/options/local.mk
 include lib/volume/local.mk
 include lib/slurm/local.mk
 include plugins/job_submit/local.mk
+include plugins/job_submit/refresh/local.mk
 include plugins/spank/local.mk
+include cmd/local.mk
 include cmd/accounting/local.mk
 include cmd/doctor/local.mk
 include cmd/report/local.mk
 include cmd/serve/local.mk
 include console/local.mk
+include etc/local.mk
 include tests/fuzz/local.mk
 include tests/local.mk

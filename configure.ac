@@ -27,6 +27,23 @@ PKG_CHECK_MODULES([CHECK], [check >= 0.15], [],
 AC_PATH_PROG([SCDOC], [scdoc])
 AS_IF([test -z "$SCDOC"], [AC_MSG_ERROR([scdoc is needed for the man pages])])
 
+AC_ARG_WITH([chart-js],
+  [AS_HELP_STRING([--with-chart-js=FILE],
+    [the Chart.js that the console draws with @<:@/usr/share/javascript/chart.js/chart.min.js@:>@])],
+  [AS_CASE([$withval], [/*], [CHART_JS=$withval],
+    [AC_MSG_ERROR([--with-chart-js needs the absolute path of a file])])],
+  [CHART_JS=/usr/share/javascript/chart.js/chart.min.js])
+AC_SUBST([CHART_JS])
+AC_DEFINE_UNQUOTED([CHART_JS], ["$CHART_JS"], [The Chart.js that the service hands to browsers.])
+
+AC_ARG_WITH([systemdsystemunitdir],
+  [AS_HELP_STRING([--with-systemdsystemunitdir=DIR],
+    [where the units go @<:@PREFIX/lib/systemd/system@:>@])],
+  [AS_CASE([$withval], [/*], [systemdunitdir=$withval],
+    [AC_MSG_ERROR([--with-systemdsystemunitdir needs the absolute path of a directory])])],
+  [systemdunitdir='${prefix}/lib/systemd/system'])
+AC_SUBST([systemdunitdir])
+
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors])])
 AS_IF([test "$enable_werror" = yes], [WERROR=-Werror])
 AC_SUBST([WERROR])

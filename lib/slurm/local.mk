@@ -3,11 +3,7 @@ lib_libslurmside_la_SOURCES += \
 	lib/slurm/directory.c lib/slurm/directory.h lib/slurm/entries.h lib/slurm/resolve.c \
 	lib/slurm/nss.c lib/slurm/nss.h \
 	lib/slurm/why.h
-stenant_SOURCES += lib/slurm/client.c lib/slurm/client.h cmd/render.c cmd/render.h
 
-check_PROGRAMS += tests/unit/directory tests/unit/facts tests/unit/render
+check_PROGRAMS += tests/unit/directory tests/unit/facts
 tests_unit_directory_LDADD = lib/libslurmside.la $(LDADD)
 tests_unit_facts_LDADD = lib/libslurmside.la $(LDADD) $(SLURM_LIBS)
-tests_unit_render_SOURCES = tests/unit/render.c cmd/render.c
-tests_unit_render_LDADD = $(LDADD) $(SMARTCOLS_LIBS)
-include plugins/job_submit/refresh/local.mk

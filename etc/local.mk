@@ -1,0 +1,20 @@
+# What ties the programs into a system: systemd, pkg-config, bash and the package managers.
+dist_systemdunit_DATA = etc/stenant-tick.timer
+systemdunit_DATA = etc/stenant-serve.service etc/stenant-tick.service etc/stenant-watch.service
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = etc/libtenancy.pc
+bashcompletiondir = $(datadir)/bash-completion/completions
+dist_bashcompletion_DATA = etc/bash-completion/stenant
+pkglibexec_SCRIPTS = etc/check-unused
+
+filled = $(systemdunit_DATA) $(pkgconfig_DATA) $(pkglibexec_SCRIPTS)
+EXTRA_DIST += $(filled:=.in) etc/stenant-confinement.in
+CLEANFILES += $(filled)
+$(filled): $(filled:=.in) etc/stenant-confinement.in Makefile
+	$(AM_V_GEN)$(MKDIR_P) etc && \
+	sed -e '/^[@]CONFINEMENT@$$/{r $(srcdir)/etc/stenant-confinement.in' -e 'd;}' $(srcdir)/$@.in | \
+	sed -e 's|[@]bindir@|$(bindir)|; s|[@]libdir@|$(libdir)|; s|[@]includedir@|$(includedir)|' \
+		-e 's|[@]slurmconfdir@|$(slurmconfdir)|; s|[@]VERSION@|$(VERSION)|' >$@
+
+dist_doc_DATA += docs/packages.md docs/upgrading.md
+EXTRA_DIST += debian
