@@ -2,6 +2,7 @@
 
 #include "slurm/client.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,80 +11,97 @@
 #include <unistd.h>
 
 enum {
-    SLOTS = 32,
+    SLOTS = 256,
+    NAME_SIZE = 96,
 };
 
-/* Each slot is a file in memory that all workers inherit: a label, then JSON. The label is written
- * last, so a worker that is killed leaves no half answer. */
+/* One sparse file in memory, which all workers inherit. It begins with the slots' names, each given
+ * once and for good, so that no answer pushes out another. A slot has a label, then JSON or the
+ * reason why there is none. The label is written last: a worker that is killed leaves no half. */
+#define SLOT_BYTES ((off_t)1 << 32)
+
 struct label {
-    char name[64];
-    time_t made;
+    int64_t made_ms;
     size_t size;
+    bool failed;
 };
 
-static int slots[SLOTS];
-static bool is_open;
+static int file = -1;
 
 int cache_open(void)
 {
-    for (size_t i = 0; i < SLOTS; i++)
-        if ((slots[i] = memfd_create("cache", MFD_CLOEXEC)) < 0)
-            return -1;
-    is_open = true;
-    return slots[SLOTS - 1];
+    return file = memfd_create("cache", MFD_CLOEXEC);
 }
 
-static time_t now(void)
+static int64_t now_ms(void)
 {
     struct timespec time = {0};
 
     clock_gettime(CLOCK_BOOTTIME, &time);
-    return time.tv_sec;
+    return (int64_t)time.tv_sec * 1000 + time.tv_nsec / 1000000;
 }
 
 /* Record locks belong to a process, and so tell workers apart that share a descriptor. */
-static bool lock(int slot, short type)
+static bool lock(off_t at, short type)
 {
-    struct flock whole = {.l_type = type, .l_whence = SEEK_SET};
+    struct flock byte = {.l_type = type, .l_whence = SEEK_SET, .l_start = at, .l_len = 1};
 
-    return fcntl(slot, F_SETLKW, &whole) == 0;
+    return TEMP_FAILURE_RETRY(fcntl(file, F_SETLKW, &byte)) == 0;
 }
 
-/* Locked, or -1. */
-static int take_slot(const char *name)
+/* Where the slot begins, locked; 0 if there is none to be had. */
+static off_t take_slot(const char *name)
 {
-    size_t hash = 0;
+    size_t size = strlen(name) + 1;
+    off_t slot = 0;
 
-    if (!is_open || strlen(name) >= sizeof(((struct label *)NULL)->name))
-        return -1;
-    for (; *name; name++)
-        hash = hash * 131 + (unsigned char)*name;
-    return lock(slots[hash % SLOTS], F_WRLCK) ? slots[hash % SLOTS] : -1;
+    if (file < 0 || size > NAME_SIZE || !lock(0, F_WRLCK))
+        return 0;
+    for (off_t i = 0; !slot && i < SLOTS; i++) {
+        char known[NAME_SIZE] = "";
+        if (pread(file, known, sizeof(known), i * NAME_SIZE) < 0)
+            break;
+        if (*known ? strcmp(known, name) == 0
+                   : pwrite(file, name, size, i * NAME_SIZE) == (ssize_t)size)
+            slot = (i + 1) * SLOT_BYTES;
+    }
+    lock(0, F_UNLCK);
+    return slot && lock(slot, F_WRLCK) ? slot : 0;
 }
 
-static char *recall(int slot, const char *name, int max_age)
+static char *recall(off_t slot, int max_age, struct label *label)
 {
-    struct label label;
-
-    if (pread(slot, &label, sizeof(label), 0) != sizeof(label) || strcmp(label.name, name) != 0 ||
-        now() - label.made > max_age)
+    if (pread(file, label, sizeof(*label), slot) != sizeof(*label) || !label->size ||
+        now_ms() - label->made_ms > max_age * 1000LL)
         return NULL;
-    char *text = calloc(1, label.size + 1);
-    if (text && pread(slot, text, label.size, sizeof(label)) == (ssize_t)label.size)
+    char *text = calloc(1, label->size + 1);
+    if (text &&
+        pread(file, text, label->size, slot + (off_t)sizeof(*label)) == (ssize_t)label->size)
         return text;
     free(text);
     return NULL;
 }
 
-static bool keep(int slot, const char *name, const json_t *data)
+static bool empty(off_t slot)
 {
-    char *text = json_dumps(data, JSON_COMPACT | JSON_ENCODE_ANY);
-    struct label label = {.made = now(), .size = text ? strlen(text) : 0};
+    return fallocate(file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, slot, SLOT_BYTES) == 0;
+}
 
-    snprintf(label.name, sizeof(label.name), "%s", name);
-    bool kept = ftruncate(slot, 0) == 0 && text &&
-                pwrite(slot, text, label.size, sizeof(label)) == (ssize_t)label.size &&
-                pwrite(slot, &label, sizeof(label), 0) == sizeof(label);
+/* A failure is kept too, or each who waited for it would wait as long again. */
+static bool keep(off_t slot, const json_t *data, const struct tenancy_words *why)
+{
+    char *text = data ? json_dumps(data, JSON_COMPACT | JSON_ENCODE_ANY) : strdup(why->text);
+    struct label label;
+
+    memset(&label, 0, sizeof(label));
+    label.made_ms = now_ms();
+    label.size = text ? strlen(text) : 0;
+    label.failed = !data;
+    /* No write takes over 2 GiB, so none reaches the next slot. */
+    bool kept =
+        empty(slot) && text &&
+        pwrite(file, text, label.size, slot + (off_t)sizeof(label)) == (ssize_t)label.size &&
+        pwrite(file, &label, sizeof(label), slot) == sizeof(label);
     free(text);
     return kept;
 }
@@ -92,26 +110,27 @@ json_t *cache_ask(const char *name, int max_age,
                   json_t *(*ask)(const void *question, struct tenancy_words *why),
                   const void *question, int seconds, struct tenancy_words *why)
 {
-    int slot = take_slot(name);
-    char *text = slot < 0 ? NULL : recall(slot, name, max_age);
+    struct label label = {0};
+    off_t slot = take_slot(name);
+    char *text = slot ? recall(slot, max_age, &label) : NULL;
     json_t *data = text ? NULL : tenancy_client_ask(ask, question, seconds, why);
 
-    if (slot >= 0 && data)
-        keep(slot, name, data);
-    if (slot >= 0)
+    if (slot && !text)
+        keep(slot, data, why);
+    if (slot)
         lock(slot, F_UNLCK);
-    if (text && !(data = json_loads(text, JSON_DECODE_ANY, NULL)))
-        *why = (struct tenancy_words){"out of memory"};
+    if (text && (label.failed || !(data = json_loads(text, JSON_DECODE_ANY, NULL))))
+        snprintf(why->text, sizeof(why->text), "%s", label.failed ? text : "out of memory");
     free(text);
     return data;
 }
 
 void cache_forget(const char *name)
 {
-    int slot = take_slot(name);
+    off_t slot = take_slot(name);
 
-    if (slot < 0)
+    if (!slot)
         return;
-    keep(slot, "", json_null());
+    empty(slot);
     lock(slot, F_UNLCK);
 }

@@ -8,7 +8,8 @@
 #include <stdbool.h>
 
 /* As tenancy_client_ask(), but in the service an answer under `name` that is at most `max_age`
- * seconds old will do. The answer is shared between callers: it must not depend on who asks. */
+ * seconds old will do, and so will a failure. Callers that come meanwhile wait for the first one.
+ * The answer is shared between them: it must not depend on who asks. */
 json_t *cache_ask(const char *name, int max_age,
                   json_t *(*ask)(const void *question, struct tenancy_words *why),
                   const void *question, int seconds, struct tenancy_words *why);
@@ -16,7 +17,7 @@ json_t *cache_ask(const char *name, int max_age,
 /* After a change, so that the next caller sees it. */
 void cache_forget(const char *name);
 
-/* For the service, before it forks. Returns the highest descriptor that it took, or -1. */
+/* For the service, before it forks. Returns the descriptor that it took, or -1. */
 int cache_open(void);
 
 #endif

@@ -11,7 +11,7 @@
 
 enum {
     JOBS = 8,
-    MOST_NODES = 20000,
+    MOST_NODES = 100000,
     MOST_ROUNDS = 10,
     MOST_SECONDS = 60,
 };
