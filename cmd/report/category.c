@@ -1,6 +1,7 @@
 #include "report/category.h"
 
 #include "accounting/settings.h"
+#include "admit/limits.h"
 #include "prices/prices.h"
 
 #include <ctype.h>
@@ -44,6 +45,15 @@ static const struct kind *kind_of(const char *category)
     while (strncmp(category, kind->name, strlen(kind->name)) != 0)
         kind++;
     return kind;
+}
+
+struct tenancy_words category_of(const struct tenancy_resource *resource)
+{
+    struct tenancy_words name = tenancy_say_resource(resource);
+
+    for (char *letter = name.text; *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    return name;
 }
 
 const char *category_unit(const char *category)

@@ -2,6 +2,7 @@
 #ifndef STENANT_REPORT_CATEGORY_H
 #define STENANT_REPORT_CATEGORY_H
 
+#include "base/words.h"
 #include "policy/model.h"
 
 #include <jansson.h>
@@ -14,6 +15,9 @@
 /* Usage is counted in parts of its unit so small that a second of an hour, a MiB of a GiB and a day
  * of any month are whole numbers of them. Cost is usage times a price in millionths. */
 __extension__ typedef __int128 wide;
+
+/* The name by which reports count what a limit is about. */
+struct tenancy_words category_of(const struct tenancy_resource *resource);
 
 const char *category_unit(const char *category);
 

@@ -21,10 +21,11 @@ enum {
 };
 
 struct errand {
-    const struct query *query;
+    struct query *query;
     const json_t *job;
     /* An object, or NULL with failure(). */
     json_t *(*run)(const struct errand *errand);
+    FILE *out; /* of a download */
 };
 
 static bool become(uid_t uid)
@@ -49,17 +50,20 @@ static json_t *in_child(const void *question, struct tenancy_words *why)
     return result ? result : say("%s", failure());
 }
 
-static json_t *as_owner(struct query *query, const json_t *job,
-                        json_t *(*run)(const struct errand *))
+static json_t *as_owner(struct errand errand)
 {
+    struct query *query = errand.query;
+    const json_t *job = errand.job;
     json_int_t owner = number_at(job, "uid");
     struct tenancy_words why;
 
-    if ((owner == 0 || owner == slurm_conf.slurm_user_id) && query->user.uid != owner &&
-        query->user.uid != 0)
+    bool mighty = owner == 0 || owner == slurm_conf.slurm_user_id;
+    if (mighty && query_by_login(query))
+        return query_fail(query, API_FORBIDDEN, "no login may act for %s; use the command line",
+                          text_at(job, "user"));
+    if (mighty && query->user.uid != owner && query->user.uid != 0)
         return query_fail(query, API_FORBIDDEN, "only root may act for %s", text_at(job, "user"));
-    json_auto_t *result =
-        tenancy_client_ask(in_child, &(struct errand){query, job, run}, PATIENCE_SECONDS, &why);
+    json_auto_t *result = tenancy_client_ask(in_child, &errand, PATIENCE_SECONDS, &why);
     if (!json_is_object(result))
         return query_fail(query, result ? API_CONFLICT : API_UNAVAILABLE, "job %s: %s",
                           text_at(job, "label"), result ? json_string_value(result) : why.text);
@@ -69,19 +73,27 @@ static json_t *as_owner(struct query *query, const json_t *job,
 
 static json_t *read_output(const struct errand *errand)
 {
+    const struct query *query = errand->query;
     const char *path = text_at(errand->job, "output");
+    json_t *result = NULL;
+    off_t size = 0;
 
     if (!path) {
         fail("no output file of it is known");
         return NULL;
     }
-    json_t *tail = output_tail(path, query_number(errand->query, "lines", USUAL_LINES),
-                               errand->query->user.uid != geteuid());
-    if (tail)
-        put(tail, "path", json_string(path));
+    int file = output_open(path, query->user.uid != geteuid(), &size);
+    if (file >= 0 && !errand->out)
+        result = output_tail(file, size, query_number(query, "lines", USUAL_LINES));
+    else if (file >= 0 && output_copy(file, size, query_number(query, "offset", -1), errand->out))
+        result = must(json_object());
+    if (file >= 0)
+        close(file);
+    if (result)
+        put(result, "path", json_string(path));
     else
         fail("cannot read %s on the controller: %s", tenancy_say_text(path).text, failure());
-    return tail;
+    return result;
 }
 
 static json_t *outcome(bool good, const char *done)
@@ -188,7 +200,7 @@ static json_t *control(struct report *report, const char *event,
         put(origin, "actor", render_text(query->user.name));
     live_forget();
     json_auto_t *job = report_job(report);
-    json_t *result = job ? as_owner(query, job, run) : NULL;
+    json_t *result = job ? as_owner((struct errand){query, job, run, NULL}) : NULL;
     live_forget();
     if (result && !audit(report, event, job, text_at(result, "done"), origin))
         report_note(report, "it is not in the audit trail: %s", failure());
@@ -198,7 +210,21 @@ static json_t *control(struct report *report, const char *event,
 REPORT(show_output)
 {
     json_auto_t *job = report_job(report);
-    return job ? as_owner(report->query, job, read_output) : NULL;
+    return job ? as_owner((struct errand){report->query, job, read_output, NULL}) : NULL;
+}
+
+static bool copy_output(struct report *report, FILE *out)
+{
+    json_auto_t *job = report_job(report);
+    json_auto_t *done =
+        job ? as_owner((struct errand){report->query, job, read_output, out}) : NULL;
+
+    return done != NULL;
+}
+
+static bool download(struct query *query, FILE *out)
+{
+    return report_write(query, out, copy_output);
 }
 
 REPORT(stop_job)
@@ -230,6 +256,19 @@ const struct route output_route = {
     .work = show_output,
 };
 ROUTE(output_route);
+
+static const struct route download_route = {
+    .method = "GET",
+    .path = "/jobs/{job}/output/download",
+    .summary = "A job's output as it is, read with its owner's rights: at most 64 MiB at a time.",
+    .callers = FOR_USERS,
+    .needs = NEEDS_SERVICE,
+    .parameters = {JOB_PARAMETER,
+                   {"offset", PARAMETER_NUMBER, "for a larger file: the first byte of this part"}},
+    .media_type = "application/octet-stream",
+    .write = download,
+};
+ROUTE(download_route);
 
 const struct route stop_route = {
     .method = "POST",

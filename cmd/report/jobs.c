@@ -90,12 +90,13 @@ static void complete(struct report *report, json_t *job, struct waiting *waiting
 {
     static const char *const stamped[] = {"spec", "role", "kind"};
     const struct tenancy_tenant *tenant = report_tenant_of(report, text_at(job, "account"));
-    bool measured = same_text(text_at(job, "state"), "RUNNING") && text_at(job, "nodes") &&
-                    same_text(text_at(job, "cluster"), report->cluster);
+    bool local = same_text(text_at(job, "cluster"), report->cluster);
+    bool measured = local && same_text(text_at(job, "state"), "RUNNING") && text_at(job, "nodes");
     json_t *used = measured ? samples_of_job(report->query->samples, (uint32_t)number_at(job, "id"),
                                              text_at(job, "nodes"))
                             : NULL;
 
+    put(job, "local", json_boolean(local));
     put(job, "tenant", render_text(tenant ? tenant->account.name : NULL));
     for (size_t i = 0; i < COUNT_OF(stamped); i++)
         put(job, stamped[i], stamp_field(text_at(job, "comment"), stamped[i]));

@@ -17,7 +17,6 @@
 #include <string.h>
 
 enum {
-    FRESH_SECONDS = 5,
     PATIENCE_SECONDS = 20,
 };
 
@@ -201,10 +200,12 @@ static json_t *ask_load(const void *cluster, struct tenancy_words *why)
         if ((job->job_state & JOB_STATE_BASE) > JOB_SUSPENDED)
             continue;
         json_t *account = render_text(job->account ? job->account : "");
-        json_t *load = json_object_get(by_account, json_string_value(account));
+        json_t *by_user = object_in(by_account, json_string_value(account));
+        const char *user = user_name(job->user_id);
+        json_t *load = json_object_get(by_user, user);
         if (!load)
-            load = append(list, put(by_account, json_string_value(account),
-                                    pack("{sO}", "account", account)));
+            load =
+                append(list, put(by_user, user, pack("{sO ss}", "account", account, "user", user)));
         count_up(load, is_pending(job) ? "pending" : "running", count_tasks(job->array_task_str));
         if (!is_pending(job))
             resources_add(object_in(load, "in_use"), resources_from_tres(job->tres_alloc_str));
@@ -235,13 +236,13 @@ static struct tenancy_words cache_name(enum live_part part, const char *cluster)
     return name;
 }
 
-json_t *live_read(enum live_part part, const char *cluster, struct tenancy_words *why)
+json_t *live_read(enum live_part part, const char *cluster, int max_age, struct tenancy_words *why)
 {
     static json_t *(*const asks[])(const void *, struct tenancy_words *) = {
         [LIVE_NODES] = ask_nodes, [LIVE_JOBS] = ask_jobs, [LIVE_LOAD] = ask_load};
 
-    return cache_ask(cache_name(part, cluster).text, FRESH_SECONDS, asks[part], cluster,
-                     PATIENCE_SECONDS, why);
+    return cache_ask(cache_name(part, cluster).text, max_age, asks[part], cluster, PATIENCE_SECONDS,
+                     why);
 }
 
 void live_forget(void)

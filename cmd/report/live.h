@@ -10,12 +10,12 @@
 enum live_part {
     LIVE_NODES, /* name, state, up, reason, partitions, features, load, total, allocated... */
     LIVE_JOBS,  /* id, label, name, user, uid, account, state, reason, resources, output... */
-    LIVE_LOAD,  /* account, running, pending, in_use: far less to read than all jobs */
+    LIVE_LOAD,  /* account, user, running, pending, in_use: far less to read than all jobs */
     LIVE_PARTS,
 };
 
-/* NULL comes with the reason. */
-json_t *live_read(enum live_part part, const char *cluster, struct tenancy_words *why);
+/* Perhaps as it was `max_age` seconds ago. NULL comes with the reason. */
+json_t *live_read(enum live_part part, const char *cluster, int max_age, struct tenancy_words *why);
 /* After a change to this cluster's jobs. */
 void live_forget(void);
 

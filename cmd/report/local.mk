@@ -1,9 +1,12 @@
 include lib/prices/local.mk
+include cmd/metrics/local.mk
 
 stenant_SOURCES += \
 	cmd/report/calendar.c cmd/report/calendar.h \
 	cmd/report/category.c cmd/report/category.h \
+	cmd/report/clusters.c \
 	cmd/report/control.c \
+	cmd/report/holdings.c cmd/report/holdings.h \
 	cmd/report/jobs.c cmd/report/jobs.h \
 	cmd/report/live.c cmd/report/live.h \
 	cmd/report/metering.c cmd/report/metering.h \
@@ -26,3 +29,4 @@ tests_unit_calendar_SOURCES = tests/unit/calendar.c cmd/report/calendar.c
 
 man_verbs += man/stenant/jobs.scd man/stenant/nodes.scd man/stenant/overview.scd \
 	man/stenant/tenants.scd man/stenant/usage.scd
+dist_doc_DATA += docs/reports.md

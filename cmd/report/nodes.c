@@ -30,6 +30,11 @@ static bool shows_node(const struct query *query, const struct tenancy_node_rule
     return false;
 }
 
+bool node_is_shown(const struct report *report, const char *cluster, const char *name)
+{
+    return shows_node(report->query, tenancy_node_rule_find(report->policy, cluster, name));
+}
+
 /* The sum over its GPUs; null unless each one has a reading. */
 static json_t *sum_gpus(json_t *gpus, const char *key, int divisor)
 {

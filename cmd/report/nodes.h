@@ -4,6 +4,8 @@
 
 #include "report/report.h"
 
+bool node_is_shown(const struct report *report, const char *cluster, const char *name);
+
 /* As report_live(), with each node's owner, tags and measured use. */
 json_t *nodes_gather(struct report *report);
 

@@ -1,5 +1,6 @@
 #include "report/output.h"
 
+#include "base/amount.h"
 #include "render.h"
 #include "store/failure.h"
 #include "store/values.h"
@@ -60,7 +61,7 @@ json_t *output_path(const slurm_job_info_t *job, const char *user)
     return text;
 }
 
-static json_t *read_tail(int file, off_t size, json_int_t lines)
+json_t *output_tail(int file, off_t size, json_int_t lines)
 {
     off_t from = size > OUTPUT_MOST_BYTES ? size - OUTPUT_MOST_BYTES : 0;
     char *text = must(malloc((size_t)(size - from) + 1));
@@ -85,12 +86,30 @@ static json_t *read_tail(int file, off_t size, json_int_t lines)
     return tail;
 }
 
-json_t *output_tail(const char *path, json_int_t lines, bool only_own)
+bool output_copy(int file, off_t size, off_t offset, FILE *out)
+{
+    char buffer[64 * 1024];
+
+    if (offset < 0 && size > DOWNLOAD_MOST_BYTES)
+        return fail("it has %lld bytes; take it in parts of %d, with the parameter offset",
+                    (long long)size, DOWNLOAD_MOST_BYTES);
+    offset = offset < 0 ? 0 : offset;
+    for (off_t left = size - offset < DOWNLOAD_MOST_BYTES ? size - offset : DOWNLOAD_MOST_BYTES;
+         left > 0;) {
+        ssize_t length = pread(file, buffer, amount_min((uint64_t)left, sizeof(buffer)), offset);
+        if (length < 0 || fwrite(buffer, 1, (size_t)length, out) != (size_t)length)
+            return fail("%s", strerror(errno));
+        offset += length;
+        left = length ? left - length : 0;
+    }
+    return fflush(out) == 0 || fail("%s", strerror(errno));
+}
+
+int output_open(const char *path, bool only_own, off_t *size)
 {
     int file =
         open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC | (only_own ? O_NOFOLLOW : 0));
     struct stat status;
-    json_t *tail = NULL;
 
     if (file < 0 || fstat(file, &status) != 0)
         fail("%s", errno == ELOOP ? "it is a link" : strerror(errno));
@@ -98,9 +117,11 @@ json_t *output_tail(const char *path, json_int_t lines, bool only_own)
         fail("it is not a plain file");
     else if (only_own && (status.st_uid != geteuid() || status.st_nlink != 1))
         fail("it is a link, or not the file of the job's owner");
-    else
-        tail = read_tail(file, status.st_size, lines);
+    else {
+        *size = status.st_size;
+        return file;
+    }
     if (file >= 0)
         close(file);
-    return tail;
+    return -1;
 }

@@ -8,14 +8,21 @@
 
 enum {
     OUTPUT_MOST_BYTES = 1024 * 1024,
+    DOWNLOAD_MOST_BYTES = 64 * 1024 * 1024,
 };
 
 /* Where it is, by sbatch's rules for --output. Slurm's own function leaves out %N and widths. */
 json_t *output_path(const slurm_job_info_t *job, const char *user);
 
-/* {"text", "bytes": the file's size, "cut": whether more comes before}, read with this process's
- * rights. With `only_own`, it must be a file of its user's that has no other name: someone else who
- * can write to its directory could else have any file of theirs read. NULL comes with failure(). */
-json_t *output_tail(const char *path, json_int_t lines, bool only_own);
+/* Opens it with this process's rights. With `only_own`, it must be a file of its user's that has no
+ * other name: someone else who can write to its directory could else have any file of theirs read.
+ * -1, NULL and false come with failure(). */
+int output_open(const char *path, bool only_own, off_t *size);
+
+/* {"text", "bytes": the file's size, "cut": whether more comes before} */
+json_t *output_tail(int file, off_t size, json_int_t lines);
+
+/* Up to DOWNLOAD_MOST_BYTES from `offset` on. With -1 it is the whole file, if that is no more. */
+bool output_copy(int file, off_t size, off_t offset, FILE *out);
 
 #endif

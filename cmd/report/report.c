@@ -13,20 +13,41 @@ enum {
     FRESH_SECONDS = 60,
     CATCH_UP_SECONDS = 30,
     RETRY_SECONDS = 5,
+    /* How old a controller's answer may be. An open page asks again as often as the second says, so
+     * any number of them cause the calls of one. */
+    COMMAND_AGE_SECONDS = 3,
+    PAGE_AGE_SECONDS = 10,
 };
 
-json_t *report_run(struct query *query, json_t *(*work)(struct report *report))
+static bool begin(struct report *report, struct query *query)
 {
     struct tenancy_words why;
 
-    if (!tenancy_client_start(&why))
-        return query_fail(query, API_UNAVAILABLE, "%s", why.text);
-    struct report report = {.query = query,
-                            .policy = query->policy,
-                            .cluster = slurm_conf.cluster_name,
-                            .notes = must(json_object())};
-    json_t *data = work(&report);
+    if (!tenancy_client_start(&why)) {
+        query_fail(query, API_UNAVAILABLE, "%s", why.text);
+        return false;
+    }
+    *report = (struct report){.query = query,
+                              .policy = query->policy,
+                              .cluster = slurm_conf.cluster_name,
+                              .notes = must(json_object())};
+    return true;
+}
 
+static void end(struct report *report)
+{
+    store_close(report->store);
+    json_decref(report->notes);
+    json_decref(report->owners);
+}
+
+json_t *report_run(struct query *query, json_t *(*work)(struct report *report))
+{
+    struct report report;
+
+    if (!begin(&report, query))
+        return NULL;
+    json_t *data = work(&report);
     if (data) {
         if (!json_object_get(data, "as_of"))
             put(data, "as_of", json_integer(time(NULL)));
@@ -35,10 +56,19 @@ json_t *report_run(struct query *query, json_t *(*work)(struct report *report))
             append(notes, json_incref(note));
         }
     }
-    store_close(report.store);
-    json_decref(report.notes);
-    json_decref(report.owners);
+    end(&report);
     return data;
+}
+
+bool report_write(struct query *query, FILE *out, bool (*write)(struct report *report, FILE *out))
+{
+    struct report report;
+
+    if (!begin(&report, query))
+        return false;
+    bool good = write(&report, out);
+    end(&report);
+    return good;
 }
 
 void report_note(struct report *report, const char *format, ...)
@@ -151,21 +181,39 @@ static bool shows_cluster(struct report *report, const char *name)
            query_sight(report->query, report_tenant_of(report, cluster->owner)) != SEES_NOTHING;
 }
 
-json_t *report_live(struct report *report, enum live_part part)
+json_t *report_clusters(struct report *report)
 {
-    const char *asked = query_text(report->query, "cluster");
-    json_auto_t *all = must(json_array());
-    bool found = false;
+    json_t *names = must(json_array());
 
     for (size_t i = 0; i <= report->policy->cluster_count; i++) {
         const char *cluster = i ? report->policy->clusters[i - 1].name : report->cluster;
+        if (!(i && same_text(cluster, report->cluster)) && shows_cluster(report, cluster))
+            append(names, say("%s", cluster));
+    }
+    return names;
+}
+
+json_t *report_read(const struct report *report, enum live_part part, const char *cluster,
+                    struct tenancy_words *why)
+{
+    return live_read(part, cluster,
+                     query_by_login(report->query) ? PAGE_AGE_SECONDS : COMMAND_AGE_SECONDS, why);
+}
+
+json_t *report_live(struct report *report, enum live_part part)
+{
+    const char *asked = query_text(report->query, "cluster");
+    json_auto_t *names = report_clusters(report);
+    json_auto_t *all = must(json_array());
+
+    if (asked && !json_array_size(names))
+        return query_fail(report->query, API_NOT_FOUND, "there is no cluster %s",
+                          tenancy_say_text(asked).text);
+    EACH_ITEM (name, names) {
+        const char *cluster = json_string_value(name);
         struct tenancy_words why;
-        if ((i && same_text(cluster, report->cluster)) || !shows_cluster(report, cluster))
-            continue;
-        found = true;
-        json_auto_t *items = live_read(part, cluster, &why);
-        json_auto_t *name = say("%s", cluster);
-        if (!items && (!i || asked))
+        json_auto_t *items = report_read(report, part, cluster, &why);
+        if (!items && (asked || same_text(cluster, report->cluster)))
             return query_fail(report->query, API_UNAVAILABLE, "cannot ask cluster %s: %s", cluster,
                               why.text);
         if (!items)
@@ -174,8 +222,5 @@ json_t *report_live(struct report *report, enum live_part part)
             put(append(all, json_incref(item)), "cluster", json_incref(name));
         }
     }
-    if (asked && !found)
-        return query_fail(report->query, API_NOT_FOUND, "there is no cluster %s",
-                          tenancy_say_text(asked).text);
     return json_incref(all);
 }

@@ -19,6 +19,9 @@ struct report {
 /* Runs `work`, and adds "as_of" (unless it has that) and "notes" to its answer. */
 json_t *report_run(struct query *query, json_t *(*work)(struct report *report));
 
+/* For a route that writes something other than JSON. */
+bool report_write(struct query *query, FILE *out, bool (*write)(struct report *report, FILE *out));
+
 /* Defines a route's work as NAME, and the function to write as NAME_of(). */
 #define REPORT(name)                                                                               \
     static json_t *name##_of(struct report *report);                                               \
@@ -39,9 +42,16 @@ struct store *report_books(struct report *report);
 /* Likewise, after bringing them up to now if the last tick was over a minute ago. */
 struct store *report_fresh_books(struct report *report);
 
-/* The part from each cluster that the caller may see, or from the one in the parameter `cluster`,
- * with "cluster" added to each item. Another cluster's silence is a note; NULL after query_fail().
- */
+/* The names of the clusters that the caller may see, this one first; with the parameter `cluster`,
+ * of that one. */
+json_t *report_clusters(struct report *report);
+
+/* live_read(), as fresh as the caller needs it. */
+json_t *report_read(const struct report *report, enum live_part part, const char *cluster,
+                    struct tenancy_words *why);
+
+/* The part from each of report_clusters(), with "cluster" added to each item. Another cluster's
+ * silence is a note; NULL after query_fail(). */
 json_t *report_live(struct report *report, enum live_part part);
 
 /* Whose account it is; NULL: nobody's. */

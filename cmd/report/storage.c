@@ -1,6 +1,7 @@
 #include "report/storage.h"
 
 #include "prices/prices.h"
+#include "report/category.h"
 #include "report/roster.h"
 #include "slurm/exported.h"
 #include "volume/model.h"
@@ -24,6 +25,8 @@ enum {
 };
 
 static const char memo_name[] = "measured";
+/* {TENANT: {VOLUME: MiB}} */
+static const char sizes_name[] = "volume_sizes";
 
 /* Whose directory is being worked out. */
 struct holder {
@@ -107,6 +110,7 @@ static void add_directory(json_t *directories, const struct holder *holder,
                             "user", holder->user, "category",
                             say(TENANCY_STORAGE_PREFIX "%s", holder->volume->template->metered_as),
                             "shared", !whole && !own));
+    put(object_in(directory, "volumes"), holder->volume->name, json_true());
     if (!same_text(text_at(directory, "tenant"), tenant))
         put(directory, "shared", json_true());
     if (!same_text(text_at(directory, "account"), holder->account))
@@ -234,8 +238,21 @@ static bool lies_in_another(const json_t *directories, const char *path)
     return false;
 }
 
+/* A volume with a directory of unknown size is null. */
+static void add_to_volumes(json_t *by_tenant, const json_t *directory, bool known, json_int_t mib)
+{
+    json_t *volumes = object_in(by_tenant, text_at(directory, "tenant"));
+
+    EACH_PAIR (name, mark, json_object_get(directory, "volumes")) {
+        if (!known)
+            put(volumes, name, json_null());
+        else if (!json_is_null(json_object_get(volumes, name)))
+            count_up(volumes, name, mib);
+    }
+}
+
 /* Gives [[tenant, account, user, category, MiB or null if it is not known]...]. */
-static json_t *measure_all(json_t *due, bool *good)
+static json_t *measure_all(json_t *due, json_t *by_tenant, bool *good)
 {
     json_t *directories = json_object_get(due, "directories"), *sizes = must(json_array());
 
@@ -254,6 +271,7 @@ static json_t *measure_all(json_t *due, bool *good)
                     failure());
             *good = false;
         }
+        add_to_volumes(by_tenant, directory, known, mib);
         append(sizes, pack("[sssso]", text_at(directory, "tenant"), text_at(directory, "account"),
                            text_at(directory, "user"), text_at(directory, "category"),
                            known ? json_integer(mib) : json_null()));
@@ -261,7 +279,7 @@ static json_t *measure_all(json_t *due, bool *good)
     return sizes;
 }
 
-static bool record(const json_t *due, json_t *sizes)
+static bool record(const json_t *due, json_t *sizes, json_t *by_tenant)
 {
     struct store *store = store_open(slurm_conf.state_save_location, STORE_WRITE);
     json_auto_t *memo = pack("{sO sI}", "day", json_object_get(due, "day"), "directories",
@@ -281,7 +299,7 @@ static bool record(const json_t *due, json_t *sizes)
                   " value ->> 3, sum(value ->> 4) AS mib FROM json_each(?2) GROUP BY 2, 3, 4, 5"
                   " HAVING mib > 0",
                   pack("[OO]", json_object_get(due, "day"), sizes)) &&
-        store_remember(store, memo_name, memo);
+        store_remember(store, memo_name, memo) && store_remember(store, sizes_name, by_tenant);
     good = store_end(store, good);
     store_close(store);
     return good;
@@ -297,8 +315,9 @@ static bool work(json_t *due)
     store_close(store);
     if (lock < 0)
         return true;
-    json_auto_t *sizes = measure_all(due, &good);
-    if (record(due, sizes))
+    json_auto_t *by_tenant = must(json_object());
+    json_auto_t *sizes = measure_all(due, by_tenant, &good);
+    if (record(due, sizes, by_tenant))
         return good;
     trouble("%s", failure());
     return false;
@@ -329,4 +348,10 @@ bool storage_measure(json_t *due)
         TEMP_FAILURE_RETRY(waitpid(child, &outcome, 0));
     close(alive[0]);
     return outcome == 0;
+}
+
+json_t *storage_sizes(struct store *store, const char *tenant)
+{
+    json_auto_t *by_tenant = store ? store_recall(store, sizes_name) : NULL;
+    return json_incref(json_object_get(by_tenant, tenant));
 }

@@ -12,4 +12,7 @@ json_t *storage_due(struct session *session, bool again);
  * carries on alone if it takes long. False if it was seen to fail; it has then printed why. */
 bool storage_measure(json_t *due);
 
+/* {VOLUME: MiB} as last measured. NULL if nothing is known, or `store` is NULL. */
+json_t *storage_sizes(struct store *store, const char *tenant);
+
 #endif

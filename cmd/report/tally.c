@@ -152,8 +152,8 @@ static bool read_period(struct tally *tally, struct store *store, int side, stru
             pass.day == tally->today ? tally->prices : json_object_get(day, "prices");
         if (same_text(text_at(prices, "currency"), text_at(tally->prices, "currency")))
             pass.prices = json_object_get(prices, "millionths");
-        else if (json_is_object(prices) && json_is_object(tally->prices))
-            tally->foreign_days++;
+        else if (json_is_object(tally->prices))
+            ++*(json_is_object(prices) ? &tally->foreign_days : &tally->unpriced_days);
         if (!read_rows(&pass, rows))
             return false;
     }

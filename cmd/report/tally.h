@@ -57,7 +57,8 @@ struct tally {
     struct tally_group *groups;
     struct tally_category *categories;
     struct tenancy_map groups_by_name, categories_by_name;
-    int foreign_days; /* priced in another currency, and so without cost here */
+    int unpriced_days; /* before the policy had prices */
+    int foreign_days;  /* priced in another currency, and so without cost here */
 };
 
 /* False comes with failure(). */

@@ -1,50 +1,44 @@
 /* The tenants, and one of them in full. */
 #include "admit/limits.h"
-#include "admit/member.h"
 #include "allocation/allocation.h"
 #include "allocation/balances.h"
 #include "render.h"
 #include "report/category.h"
-#include "report/report.h"
+#include "report/holdings.h"
 #include "report/roster.h"
 #include "report/routes.h"
-#include "slurm/exported.h"
+#include "report/storage.h"
 #include "volume/model.h"
 
 #include <pwd.h>
 
-/* {ACCOUNT: {"running", "pending", "in_use"}}, for each project and for each tenant as a whole. */
 static json_t *read_loads(struct report *report)
 {
     json_auto_t *items = report_live(report, LIVE_LOAD);
-    json_t *loads = items ? must(json_object()) : NULL;
+    return items ? loads_sum(report, items) : NULL;
+}
 
-    EACH_ITEM (item, items) {
-        const struct tenancy_tenant *tenant = report_tenant_of(report, text_at(item, "account"));
-        const char *names[] = {tenant ? tenant->account.name : NULL,
-                               report_project_of(report, text_at(item, "account"))};
-        for (size_t i = 0; tenant && i < (same_text(names[0], names[1]) ? 1 : 2); i++) {
-            json_t *load = object_in(loads, names[i]);
-            count_up(load, "running", number_at(item, "running"));
-            count_up(load, "pending", number_at(item, "pending"));
-            resources_add(object_in(load, "in_use"), json_object_get(item, "in_use"));
-        }
-    }
-    return loads;
+static json_t *with_load(json_t *row, json_t *load)
+{
+    put(row, "running_jobs", json_integer(number_at(load, "running")));
+    put(row, "pending_jobs", json_integer(number_at(load, "pending")));
+    put(row, "in_use", json_incref(object_in(load, "in_use")));
+    return row;
+}
+
+static void put_amount(json_t *amounts, const struct tenancy_amount *amount)
+{
+    put(amounts, category_of(&amount->resource).text, render_amount(amount->value));
 }
 
 static json_t *describe_account(const struct tenancy_account *account, json_t *loads)
 {
-    json_t *load = object_in(loads, account->name);
     json_t *row =
-        pack("{ss so sI sI sO s{}}", "name", account->name, "title", render_text(account->title),
-             "running_jobs", number_at(load, "running"), "pending_jobs", number_at(load, "pending"),
-             "in_use", object_in(load, "in_use"), "quota");
+        pack("{ss so s{}}", "name", account->name, "title", render_text(account->title), "quota");
 
     for (size_t i = 0; i < account->quota.count; i++)
-        put(object_in(row, "quota"), tenancy_say_resource(&account->quota.items[i].resource).text,
-            render_amount(account->quota.items[i].value));
-    return row;
+        put_amount(object_in(row, "quota"), &account->quota.items[i]);
+    return with_load(row, object_in(loads, account->name));
 }
 
 static json_t *describe_tenant(const struct tenancy_tenant *tenant, json_t *roster, json_t *loads)
@@ -85,21 +79,55 @@ REPORT(tenants)
     return pack("{so}", "tenants", list);
 }
 
-static json_t *list_users(const struct query *query, json_t *roster)
+static json_t *describe_user(const struct query *query, const char *name,
+                             const struct tenancy_member *member)
+{
+    const struct passwd *user = getpwnam(name);
+    json_t *row =
+        pack("{ss so ss so sb so s{}}", "user", name, "uid",
+             user ? json_integer(user->pw_uid) : json_null(), "role", member->role->name, "email",
+             render_text(member->email), "service_account", member->service_account, "group",
+             render_text(member->is_group ? member->name : NULL), "limit");
+    struct tenancy_cursor cursor = {0};
+    struct tenancy_layers layers;
+
+    tenancy_layers_of_user(&layers, query->policy, query->tenant, member->role, member);
+    for (const struct tenancy_amount *limit;
+         (limit = tenancy_layers_next(&layers, LIMIT_KEY(per_user), &cursor));)
+        put_amount(object_in(row, "limit"), limit);
+    return row;
+}
+
+static json_t *list_users(const struct query *query, json_t *roster, json_t *loads)
 {
     bool all = query_sight(query, query->tenant) == SEES_ALL;
+    json_t *by_user = object_in(object_in(loads, query->tenant->account.name), "users");
     json_t *list = must(json_array());
 
     EACH_PAIR (name, index, roster) {
-        if (!all && !same_text(name, query->user.name))
-            continue;
-        const struct tenancy_member *member = roster_entry(query->tenant, roster, name);
-        const struct passwd *user = getpwnam(name);
+        if (all || same_text(name, query->user.name))
+            append(list,
+                   with_load(describe_user(query, name, roster_entry(query->tenant, roster, name)),
+                             object_in(by_user, name)));
+    }
+    return list;
+}
+
+static json_t *list_volumes(struct report *report)
+{
+    const struct tenancy_tenant *tenant = report->query->tenant;
+    json_auto_t *sizes = storage_sizes(report_books(report), tenant->account.name);
+    json_t *list = must(json_array());
+
+    for (size_t i = 0; tenant->volumes && i < tenant->volumes->count; i++) {
+        const struct tenancy_volume *volume = &tenant->volumes->items[i];
+        const struct tenancy_template *template = volume->template;
         append(list,
-               pack("{ss so ss so sb so}", "user", name, "uid",
-                    user ? json_integer(user->pw_uid) : json_null(), "role", member->role->name,
-                    "email", render_text(member->email), "service_account", member->service_account,
-                    "group", render_text(member->is_group ? member->name : NULL)));
+               pack("{ss ss ss sb sb ss? sO?}", "name", volume->name, "template", template->name,
+                    "type", tenancy_volume_types[template->type], "always", volume->always,
+                    "read_only", template->read_only || template->type == TENANCY_PROJECTION,
+                    "metered_as", template->metered_as, "stored_mib",
+                    template->metered_as ? json_object_get(sizes, volume->name) : NULL));
     }
     return list;
 }
@@ -140,21 +168,23 @@ static json_t *describe_balance(const json_t *balance)
 
 static json_t *list_projects(const struct query *query, json_t *loads)
 {
-    json_auto_t *path = say("%s/tenancy/" TENANCY_BALANCES_FILE, slurm_conf.state_save_location);
-    json_auto_t *file = json_load_file(json_string_value(path), 0, NULL);
+    json_auto_t *file = balances_read();
     const json_t *balances = json_object_get(file, "accounts");
     json_t *list = must(json_array());
 
     for (size_t i = 0; i < query->tenant->project_count; i++) {
         const struct tenancy_account *project = &query->tenant->projects[i];
         const struct tenancy_allocation *allocation = project->allocation;
-        if (query_sight(query, query->tenant) != SEES_ALL &&
-            !tenancy_account_open_to(project, &query->user))
+        if (!shows_project(query, project))
             continue;
         json_t *row = append(list, describe_account(project, loads));
         put(row, "allocation",
             render_text(allocation ? tenancy_allocation_kinds[allocation->kind] : NULL));
         put(row, "balance", describe_balance(json_object_get(balances, project->name)));
+        put(row, "high_priority_balance",
+            describe_balance(allocation && allocation->high
+                                 ? json_object_get(balances, allocation->high->name)
+                                 : NULL));
     }
     return list;
 }
@@ -168,9 +198,9 @@ REPORT(one_tenant)
     if (!groups)
         return loads ? report_fail(report) : NULL;
     json_auto_t *roster = roster_read(query->tenant, groups);
-    return pack("{so so so so}", "tenant", describe_tenant(query->tenant, roster, loads), "users",
-                list_users(query, roster), "projects", list_projects(query, loads), "templates",
-                list_templates(query));
+    return pack("{so so so so so}", "tenant", describe_tenant(query->tenant, roster, loads),
+                "users", list_users(query, roster, loads), "projects", list_projects(query, loads),
+                "templates", list_templates(query), "volumes", list_volumes(report));
 }
 
 const struct route tenants_route = {
@@ -186,7 +216,8 @@ ROUTE(tenants_route);
 const struct route tenant_route = {
     .method = "GET",
     .path = "/tenants/{tenant}",
-    .summary = "A tenant's users, its projects with their balances, and the templates open to it.",
+    .summary =
+        "A tenant's users, projects with their balances, volumes, and the templates open to it.",
     .callers = FOR_MEMBERS,
     .needs = PREFERS_SERVICE,
     .parameters = {{"tenant", PARAMETER_TEXT, "the tenant's name", true}},

@@ -191,6 +191,9 @@ static bool note_gaps(struct view *view, struct store *store)
         report_note(view->report,
                     "the books begin on %s; 'stenant tick --since' reads earlier days",
                     day_say(first).text);
+    if (view->tally.unpriced_days)
+        report_note(view->report, "the cost leaves out %s for which there were no prices",
+                    tenancy_say_count((uint64_t)view->tally.unpriced_days, "day").text);
     if (view->tally.foreign_days)
         report_note(view->report, "the cost leaves out %s priced in another currency",
                     tenancy_say_count((uint64_t)view->tally.foreign_days, "day").text);

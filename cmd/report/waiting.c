@@ -6,7 +6,6 @@
 #include "report/category.h"
 #include "slurm/directory.h"
 
-#include <ctype.h>
 #include <string.h>
 
 /* By the beginning of Slurm's name for it. */
@@ -72,10 +71,7 @@ static json_t *say_if_over(const json_t *job, const struct tenancy_amount *limit
                            const json_t *held, const char *who, const char *whom)
 {
     const struct tenancy_resource *resource = &limit->resource;
-    struct tenancy_words key = tenancy_say_resource(resource);
-
-    for (char *letter = key.text; *letter; letter++)
-        *letter = (char)tolower((unsigned char)*letter);
+    struct tenancy_words key = category_of(resource);
     uint64_t used = (uint64_t)number_at(held, key.text);
     uint64_t asked = resource->kind == TENANCY_RUNNING_JOBS
                          ? 1

@@ -55,6 +55,8 @@ soon() { wait_until -t 40 prints "$1" report "${@:2}"; }
     run -0 as bob stenant tenants --csv
     equal "${#lines[@]}" 2
     says ',"alice <alice@example.org>",3,20,"climate, pilot",1,5,no'
+    prints '[["alice",0,0,null,null],["bob",1,5,1,8],["erin",0,0,null,8]]' report alice \
+        '[.users[] | [.user, .running_jobs, .pending_jobs, .in_use.cpus, .limit.cpus]]' tenants water
 }
 
 @test "one tenant: its users, projects with balances and templates, as far as the caller may see" {
@@ -63,6 +65,8 @@ soon() { wait_until -t 40 prints "$1" report "${@:2}"; }
     prints '[["alice","bob","erin"],[["climate",null],["pilot",100]],[["tmp",["work"]]]]' report alice \
         '[[.users[].user], [.projects[] | [.name, .balance.left]], [.templates[] | [.name, .volumes]]]' tenants water
     prints '[["bob"],["climate"]]' report bob '[[.users[].user], [.projects[].name]]' tenants water
+    prints '[["work","tmp","scratch",null]]' report bob '[.volumes[] | [.name, .template, .type, .stored_mib]]' \
+        tenants water
     run -0 as charlie stenant tenants fire
     says donna forge
     run -1 as charlie stenant tenants water
@@ -82,6 +86,8 @@ soon() { wait_until -t 40 prints "$1" report "${@:2}"; }
     prints '["eu/east","eu/west"]' report frank '[.rows[].name]' overview --by zone
     prints '[["eu",2,1]]' report frank '[.rows[] | [.name, .nodes_up, .nodes_down]]' overview --by region
     prints '[32,1,0]' report bob '.total | [.resources[0].total, .running_jobs, .pending_jobs]' overview --cluster lab
+    api_has bob /clusters '[.clusters[] | [.name, .zone, .local, .reachable, .nodes_up, .nodes_down]] ==
+        [["lab", "east", true, true, 1, 0], ["lab2", "west", false, true, 0, 1]]'
     run -0 as frank stenant overview
     says 'total    memory     375.0G  125.0G       2.0G' 'real use is not known for 1 node'
 }
@@ -116,6 +122,7 @@ soon() { wait_until -t 40 prints "$1" report "${@:2}"; }
         bob .job.why jobs "$own"
     prints "[[$own,\"PENDING\",null],[$first,\"RUNNING\",\"small\"]]" report bob '[.jobs[] | [.id, .state, .spec]]' jobs
     prints '["alice","bob","erin"]' report alice '[.jobs[].user] | unique' jobs
+    prints '["lab",true]' report bob '.job | [.cluster, .local]' jobs "$first"
     prints 2 report alice '.jobs | length' jobs --state pending
     run -0 as frank stenant jobs --limit 4
     says 'it is held, until its owner starts it' 'there are more jobs than these 4'
@@ -143,6 +150,27 @@ soon() { wait_until -t 40 prints "$1" report "${@:2}"; }
     as bob sh -c "rm $file; mkfifo $file"
     run -1 as bob stenant jobs output "$JOB"
     says 'not a plain file'
+}
+
+@test "a job's output is downloaded byte for byte, and a large one in parts" {
+    local token file
+    JOB=$(submit bob --wrap 'head -c 100K /dev/urandom') token=$(session alice)
+    file=/home/bob/slurm-$JOB.out
+    download() {
+        as root curl -fsS -H "Authorization: Bearer $token" \
+            "http://127.0.0.1:6825/api/v1/jobs/$JOB/output/download${1:-}" | cksum
+    }
+    await_job "$JOB" COMPLETED
+    wait_until prints "$(as bob cat "$file" | cksum)" download
+    answers 404 charlie GET "/jobs/$JOB/output/download"
+    as bob sh -c "truncate -s 64M $file; echo end >>$file"
+    bearing 409 "$token" GET "/jobs/$JOB/output/download"
+    says 'it has 67108868 bytes; take it in parts'
+    prints "$(echo end | cksum)" download '?offset=67108864'
+    prints "$(cksum </dev/null)" download '?offset=9223372036854775807'
+    as bob sh -c "echo private >secret; ln -sf secret $file"
+    bearing 409 "$token" GET "/jobs/$JOB/output/download"
+    says 'it is a link'
 }
 
 @test "a job is stopped and started again, by its owner or their administrator, and it is audited" {
@@ -173,13 +201,18 @@ soon() { wait_until -t 40 prints "$1" report "${@:2}"; }
     says 'ermission denied'
 }
 
-@test "many readers cause one call to the controller" {
-    local before
-    calls() { as root sdiag | awk '$1 == "REQUEST_NODE_INFO" { sub(/.*count:/, ""); print $1 }'; }
+@test "50 dashboards that ask at the same moment cause the calls of one" {
+    local before token
+    calls() { as root sdiag | awk '$1 == "REQUEST_JOB_INFO" { sub(/.*count:/, ""); print $1 }'; }
+    token=$(session alice)
+    # After any attempt to stop a job, no answer is kept.
+    answers 404 alice POST /jobs/999/stop
     before=$(calls) SECONDS=0
-    for _ in {1..20}; do api bob GET /overview >/dev/null; done
-    # One in 5 seconds is ours; the plugin asks too.
-    (($(calls) - before <= 2 * (SECONDS / 5 + 2)))
+    run -0 as root curl -fsS --no-progress-meter --parallel --parallel-immediate --parallel-max 50 \
+        -H "Authorization: Bearer $token" "http://127.0.0.1:6825/api/v1/tenants/{$(yes water | head -n 50 | paste -sd ,)}"
+    equal "$(grep -c '"templates"' <<<"$output")" 50
+    # An answer serves for 10 seconds.
+    (($(calls) - before >= 1 && $(calls) - before <= 1 + SECONDS / 10)) || fail "$(($(calls) - before)) calls"
 }
 
 @test "a job that Slurm has forgotten is still listed, with its output" {
@@ -198,8 +231,9 @@ soon() { wait_until -t 40 prints "$1" report "${@:2}"; }
 }
 
 @test "without the service root still gets reports; a silent second cluster is named" {
-    stop_service
     cluster stop slurmctld2
+    wait_until api_has bob /clusters '.clusters[1] | [.name, .reachable, .nodes_up] == ["lab2", false, null]'
+    stop_service
     run -0 as root stenant nodes
     says n1 n2 'cluster lab2 is left out' 'real use is not known'
     run -2 as bob stenant nodes

@@ -164,6 +164,8 @@ agree() {
         --by tenant --period today)" '[["fire","users",2],["water","users",2,"service_accounts",1,"storage/disk",6]]'
     equal "$(figure users cost --period today --tenant fire)" "$(awk "BEGIN { printf \"%.2f\", 62 / $days }")"
     equal "$(figure storage/disk counted --period today --user bob)" 6
+    equal "$(as bob stenant tenants water --json | jq -c '[.volumes[] | [.name, .stored_mib]]')" \
+        '[["home",6],["shelf",null]]'
     grep -q "/srv/shelf is not metered, since it is not one tenant's alone" "$BATS_FILE_TMPDIR/tick"
 }
 
@@ -198,6 +200,13 @@ END
     run as root stenant usage --cost --period "$SECOND"
     says 'the cost leaves out 2 days priced in another currency'
     policy | install_policy
+}
+
+@test "days that had no prices cost nothing, and the report says so" {
+    as root sqlite3 /var/spool/ctld/tenancy/books.db \
+        "update day set prices = 'null' where day = unixepoch('$FIRST') / 86400"
+    run -0 as root stenant usage --cost --period "$FIRST"
+    says 'the cost leaves out 1 day for which there were no prices' ' -100.0%'
 }
 
 @test "each caller sees their own, their tenant's totals, or the tenant that they administer" {
