@@ -291,3 +291,26 @@ bool nodes_apply(struct session *session, json_t *changes, bool adopt)
     ledger_clear(&ledger);
     return good;
 }
+
+static bool go_without_hook(struct ledger *ledger)
+{
+    int no_lock = -1;
+
+    if (!begin(ledger) || !drain(ledger))
+        return false;
+    if (!ledger->session->policy->on_change)
+        return make_ready(ledger, &no_lock) && finish(ledger);
+    session_note(ledger->session, "once a node is empty, a tick runs on_change and hands it over");
+    return true;
+}
+
+bool nodes_hand_over(struct session *session, json_t *changes, const json_t *only)
+{
+    struct ledger ledger = {.session = session, .changes = changes, .only = only};
+    bool good =
+        ledger_read(&ledger, true) &&
+        (!ledger.survey || (session->origin ? go_without_hook(&ledger) : plan_changes(&ledger)));
+
+    ledger_clear(&ledger);
+    return good;
+}

@@ -13,4 +13,8 @@ bool nodes_plan(struct session *session, json_t *changes);
  * be the session's last change. */
 bool nodes_apply(struct session *session, json_t *changes, bool adopt);
 
+/* Starts the hand-overs of the nodes that are keys of `only`, and ends those that need neither a
+ * job's end nor on_change; a tick does the rest. A session that only reads shows them as due. */
+bool nodes_hand_over(struct session *session, json_t *changes, const json_t *only);
+
 #endif

@@ -190,7 +190,8 @@ json_t *ledger_adopt(struct ledger *ledger)
 
     note_absent(ledger);
     EACH_PAIR (node, state, json_object_get(ledger->survey, "nodes")) {
-        adopt_node(ledger, node, events);
+        if (!ledger->only || json_object_get(ledger->only, node))
+            adopt_node(ledger, node, events);
     }
     return events;
 }

@@ -6,7 +6,8 @@
 
 struct ledger {
     struct session *session;
-    json_t *changes; /* borrowed */
+    json_t *changes;    /* borrowed */
+    const json_t *only; /* if not NULL, no other node than its keys begins a hand-over */
     /* {NODE: {"owner": see owner.h; and during a hand-over "next", "origin": of the apply that
      * began it, "ready": on_change has succeeded}}. A shared node has no entry. */
     json_t *nodes;

@@ -1,4 +1,5 @@
-/* One change in progress, for the files that share the work. */
+/* A request's changes in progress, for the files that share the work. The functions that return
+ * false have called query_fail(), unless they say otherwise. */
 #ifndef STENANT_OVERLAY_EDIT_H
 #define STENANT_OVERLAY_EDIT_H
 
@@ -7,39 +8,82 @@
 #include "overlay/file.h"
 #include "overlay/overlay.h"
 
+enum change_action {
+    CHANGE_SET,
+    CHANGE_REMOVE,
+    CHANGE_DROP,
+};
+
+/* One key's change. */
 struct edit {
+    struct batch *batch;
+    enum change_action action;
+    const char *path[TENANCY_MAX_PATH]; /* in the one spelling */
+    size_t length;
+    const struct tenancy_change_rule *rule; /* NULL: a drop of all below some path */
+    json_t *value;                          /* NULL unless it sets one */
+    json_t *entry;                          /* what it adds to the file; may be NULL */
+    bool supersedes;                        /* it takes entries out of the file */
+    bool changed;
+};
+
+struct batch {
     struct query *query;
     const struct change_request *request;
     struct session session;
     struct overlay_file file;
-    const char *path[TENANCY_MAX_PATH]; /* in the one spelling */
-    size_t length;
-    const struct tenancy_change_rule *rule; /* NULL: a drop of all below some path */
     enum tenancy_authority authority;
-    json_t *value;                 /* NULL unless it sets one */
+    struct edit *edits;
+    size_t count;
     struct tenancy_policy *before; /* NULL: faulty */
     struct tenancy_policy *after;  /* likewise */
-    bool changed;
-    json_t *users; /* whose associations it may bear on, as keys; NULL: nobody's */
+    bool digest_is_of_settings;
+    json_t *users; /* {TENANT: {USER: true}}: whose associations it may bear on */
 };
 
-/* The tenant that the path leads into; NULL if there is none, or `policy` is NULL. */
+#define EACH_EDIT(edit, batch)                                                                     \
+    for (struct edit * (edit) = (batch)->edits; (edit) < (batch)->edits + (batch)->count; (edit)++)
+
+/* edit.c */
+
+/* Fills in the batch's edits from its request. */
+bool edits_read(struct batch *batch);
+/* By the policy before. */
+bool edit_is_allowed(const struct edit *edit);
+
+/* The name of the tenant that the path leads into, or NULL. */
+const char *edit_tenant_name(const struct edit *edit);
+/* NULL if there is none, or `policy` is NULL. */
 const struct tenancy_tenant *edit_tenant(const struct edit *edit,
                                          const struct tenancy_policy *policy);
-
 /* The user or @group whose entry the path names, or NULL. */
 const char *edit_member_name(const struct edit *edit);
+bool edit_is_kind(const struct edit *edit, enum tenancy_change_kind kind);
+const char *edit_say_path(const struct edit *edit);
+json_t *edit_path_as_json(const struct edit *edit);
+json_t *edit_event(struct edit *edit);
 
-/* members.c. Those that return false have called query_fail(). */
+/* entries.c: makes the edits in the file's list of changes, and loads `after` from that. */
+bool entries_make(struct batch *batch);
+
+/* members.c */
 
 /* Fills in the role of a new entry. Returns whether setting it would change anything. */
 bool member_prepare(struct edit *edit);
 /* For a removal that found no entry. */
 bool member_refuse_removal(struct edit *edit);
-/* With both policies: the quota, and limits that an entry carries. It fills in `users`. */
+/* With both policies: the quota, and limits that an entry carries. It adds to `users`. */
 bool members_check(struct edit *edit);
 /* Does a drop leave them a member by their group? That is no event about the member. */
 bool member_stays_by_group(const struct edit *edit);
 json_t *member_event(struct edit *edit, json_t *details);
+
+/* effects.c */
+
+/* Refuses what would stop every later apply. */
+bool effects_check(struct batch *batch);
+/* Brings the edits to Slurm, or in a dry run only plans that, and adds to a plan's `changes`. False
+ * comes with failure(). */
+bool effects_apply(struct batch *batch, json_t *changes);
 
 #endif

@@ -94,6 +94,8 @@ bool overlay_file_open(struct overlay_file *file, const char *policy_path, bool 
     bool good = tenancy_sources_read(&file->sources, policy_path, &notes) == TENANCY_LOADED ||
                 fail("%s", notes.count ? notes.items[0].line : "out of memory");
     tenancy_notes_clear(&notes);
+    if (good)
+        file->digest = tenancy_sources_digest(&file->sources);
     return good && read_changes(file);
 }
 

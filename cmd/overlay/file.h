@@ -13,8 +13,9 @@ struct overlay_file {
     const char *path;
     int directory;
     int lock; /* clusters that share a policy do not share the lock of their books */
-    struct tenancy_sources sources;
-    json_t *changes; /* as the file has them; the caller edits them */
+    struct tenancy_sources sources; /* as last tried */
+    struct tenancy_digest digest;   /* as they were read */
+    json_t *changes;                /* as the file has them; the caller edits them */
 };
 
 /* Reads the whole policy's files. With `writing` it first waits for other writers. */

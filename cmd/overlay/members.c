@@ -4,6 +4,7 @@
 #include "overlay/edit.h"
 #include "render.h"
 #include "slurm/directory.h"
+#include "slurm/exported.h"
 
 #include <inttypes.h>
 
@@ -34,7 +35,7 @@ static const struct tenancy_member *entry_in_force(const struct edit *edit,
     if (own || !tenant || *name == '@')
         return own;
     enum tenancy_lookup found =
-        tenancy_user_lookup(name, 0, &policy->groups, &edit->query->arena, &user);
+        tenancy_user_lookup(name, 0, &policy->groups, &edit->batch->query->arena, &user);
     if (found == TENANCY_LOOKUP_FAILED && known)
         *known = false;
     return found == TENANCY_FOUND ? tenancy_member_find(policy, tenant, &user) : NULL;
@@ -42,7 +43,7 @@ static const struct tenancy_member *entry_in_force(const struct edit *edit,
 
 bool member_prepare(struct edit *edit)
 {
-    const struct tenancy_member *member = entry_in_force(edit, edit->before, NULL);
+    const struct tenancy_member *member = entry_in_force(edit, edit->batch->before, NULL);
     bool differs = !member;
 
     if (!json_is_object(edit->value)) {
@@ -57,22 +58,23 @@ bool member_prepare(struct edit *edit)
                                                               : NULL);
     }
     /* Someone who comes back does not get the role that is written for them unasked. */
-    if (!json_object_get(edit->value, "role") && !own_entry(edit, edit->before))
+    if (!json_object_get(edit->value, "role") && !own_entry(edit, edit->batch->before))
         put(edit->value, "role", json_string(member ? member->role->name : "member"));
     return differs;
 }
 
 bool member_refuse_removal(struct edit *edit)
 {
-    const struct tenancy_member *member = entry_in_force(edit, edit->before, NULL);
+    const struct tenancy_member *member = entry_in_force(edit, edit->batch->before, NULL);
     struct tenancy_words name = tenancy_say_text(edit_member_name(edit));
 
     if (member)
-        query_fail(edit->query, API_REFUSED,
+        query_fail(edit->batch->query, API_REFUSED,
                    "%s is a member of %s through group %s; take them out of that group", name.text,
                    edit->path[1], tenancy_say_text(member->name).text);
     else
-        query_fail(edit->query, API_REFUSED, "%s is no member of %s", name.text, edit->path[1]);
+        query_fail(edit->batch->query, API_REFUSED, "%s is no member of %s", name.text,
+                   edit->path[1]);
     return false;
 }
 
@@ -80,7 +82,7 @@ bool member_refuse_removal(struct edit *edit)
 static const char *add_roster(struct edit *edit, const struct tenancy_tenant *tenant, json_t *users)
 {
     struct tenancy_names groups = {
-        .items = must(tenancy_arena_alloc(&edit->query->arena, tenant->member_count + 1,
+        .items = must(tenancy_arena_alloc(&edit->batch->query->arena, tenant->member_count + 1,
                                           sizeof(*groups.items)))};
     const char *failed = NULL;
 
@@ -116,20 +118,20 @@ static bool check_quota(struct edit *edit, const struct tenancy_tenant *was,
     add_roster(edit, was, before);
     const char *failed = add_roster(edit, is, after);
     size_t count = json_object_size(after);
-    edit->users = must(json_object());
+    json_t *users = object_in(edit->batch->users, is->account.name);
     if (name && *name != '@') {
-        put(edit->users, name, json_true());
+        put(users, name, json_true());
     } else {
-        json_object_update(edit->users, before);
-        json_object_update(edit->users, after);
+        json_object_update(users, before);
+        json_object_update(users, after);
     }
     if (!quota || quota->value == TENANCY_UNLIMITED || count <= json_object_size(before))
         return true;
     if (count > quota->value)
-        return query_fail(edit->query, API_REFUSED,
+        return query_fail(edit->batch->query, API_REFUSED,
                           "tenant %s would have %s, and its quota allows %" PRIu64,
                           is->account.name, tenancy_say_count(count, "member").text, quota->value);
-    return !failed || query_fail(edit->query, API_UNAVAILABLE,
+    return !failed || query_fail(edit->batch->query, API_UNAVAILABLE,
                                  "cannot count the members of %s for its quota: the name service "
                                  "cannot look up group %s",
                                  is->account.name, tenancy_say_text(failed).text);
@@ -140,52 +142,92 @@ static bool check_quota(struct edit *edit, const struct tenancy_tenant *was,
 static bool check_limits_kept(struct edit *edit)
 {
     bool known = true;
-    const struct tenancy_member *was = entry_in_force(edit, edit->before, &known);
-    const struct tenancy_member *is = entry_in_force(edit, edit->after, &known);
+    const struct tenancy_member *was = entry_in_force(edit, edit->batch->before, &known);
+    const struct tenancy_member *is = entry_in_force(edit, edit->batch->after, &known);
     struct tenancy_words name = tenancy_say_text(edit_member_name(edit));
 
     if (is && is->is_group && *edit_member_name(edit) != '@' && edit->changed)
-        session_note(&edit->session, "%s stays a member for as long as they are in group %s",
+        session_note(&edit->batch->session, "%s stays a member for as long as they are in group %s",
                      name.text, is->name);
-    if (edit->authority == TENANCY_BY_PLATFORM)
+    if (edit->batch->authority == TENANCY_BY_PLATFORM)
         return true;
-    if (edit->value &&
-        tenancy_user_lookup(edit_member_name(edit), 0, &edit->after->groups, &edit->query->arena,
-                            &(struct tenancy_user){0}) == TENANCY_NO_SUCH_NAME)
-        session_note(&edit->session, "there is no user %s yet; check the spelling", name.text);
+    if (edit->value && tenancy_user_lookup(edit_member_name(edit), 0, &edit->batch->after->groups,
+                                           &edit->batch->query->arena,
+                                           &(struct tenancy_user){0}) == TENANCY_NO_SUCH_NAME)
+        session_note(&edit->batch->session, "there is no user %s yet; check the spelling",
+                     name.text);
     if (!known)
-        return query_fail(edit->query, API_UNAVAILABLE, "the name service cannot look up user %s",
-                          name.text);
+        return query_fail(edit->batch->query, API_UNAVAILABLE,
+                          "the name service cannot look up user %s", name.text);
     if (was && is && was->limits && was->is_group != is->is_group)
-        return query_fail(edit->query, API_FORBIDDEN,
+        return query_fail(edit->batch->query, API_FORBIDDEN,
                           "that would free %s of the limits of their present entry; ask the "
                           "platform's administrators",
                           name.text);
     return true;
 }
 
+/* A tenant's `always` volumes would reach into their jobs, and they can become root on a node. */
+static bool check_not_privileged(struct edit *edit, uint32_t uid)
+{
+    const struct batch *batch = edit->batch;
+    struct query *query = batch->query;
+    struct tenancy_user user = {0};
+
+    if (!query_by_login(query) &&
+        (query->user.uid == 0 || query->user.uid == slurm_conf.slurm_user_id))
+        return true;
+    enum tenancy_lookup found =
+        tenancy_user_lookup(NULL, uid, &batch->after->groups, &query->arena, &user);
+    if (found == TENANCY_LOOKUP_FAILED)
+        return query_fail(query, API_UNAVAILABLE, "the name service cannot look up uid %" PRIu32,
+                          uid);
+    if (found != TENANCY_FOUND ||
+        !tenancy_member_find(batch->after, edit_tenant(edit, batch->after), &user) ||
+        tenancy_member_find(batch->before, edit_tenant(edit, batch->before), &user))
+        return true;
+    return query_fail(query, API_FORBIDDEN, "only root, on the command line, may make %s a member",
+                      tenancy_say_text(user.name).text);
+}
+
+static bool bears_on_associations(const struct edit *edit)
+{
+    bool is_per_user = false;
+
+    for (size_t i = 3; i < edit->length; i++)
+        is_per_user |= same_text(edit->path[i], "per_user");
+    if (edit_is_kind(edit, TENANCY_CHANGE_SETTING))
+        return same_text(edit->path[2], "roles");
+    if (edit_is_kind(edit, TENANCY_CHANGE_LIMIT))
+        return is_per_user;
+    return !edit_is_kind(edit, TENANCY_CHANGE_VOLUME);
+}
+
 bool members_check(struct edit *edit)
 {
-    const struct tenancy_tenant *was = edit_tenant(edit, edit->before);
-    const struct tenancy_tenant *is = edit_tenant(edit, edit->after);
+    const struct tenancy_tenant *was = edit_tenant(edit, edit->batch->before);
+    const struct tenancy_tenant *is = edit_tenant(edit, edit->batch->after);
 
-    if (!was || !is || (edit->rule && edit->rule->kind == TENANCY_CHANGE_VOLUME))
+    if (!was || !is || !bears_on_associations(edit))
         return true;
-    return (!edit_member_name(edit) || check_limits_kept(edit)) && check_quota(edit, was, is);
+    if (edit_member_name(edit) && !(check_limits_kept(edit) && check_not_privileged(edit, 0) &&
+                                    check_not_privileged(edit, slurm_conf.slurm_user_id)))
+        return false;
+    return check_quota(edit, was, is);
 }
 
 bool member_stays_by_group(const struct edit *edit)
 {
-    return edit->request->action == CHANGE_DROP && !own_entry(edit, edit->after) &&
-           entry_in_force(edit, edit->after, NULL);
+    return edit->action == CHANGE_DROP && !own_entry(edit, edit->batch->after) &&
+           entry_in_force(edit, edit->batch->after, NULL);
 }
 
 json_t *member_event(struct edit *edit, json_t *details)
 {
-    const struct tenancy_tenant *tenant = edit_tenant(edit, edit->after);
-    const struct tenancy_member *member = own_entry(edit, edit->after);
+    const struct tenancy_tenant *tenant = edit_tenant(edit, edit->batch->after);
+    const struct tenancy_member *member = own_entry(edit, edit->batch->after);
     const char *name = edit_member_name(edit);
-    struct event_subject subject = {edit->session.cluster, edit->path[1], NULL,
+    struct event_subject subject = {edit->batch->session.cluster, edit->path[1], NULL,
                                     *name == '@' ? NULL : name};
 
     put(details, "title", render_text(tenant ? tenant->account.title : NULL));

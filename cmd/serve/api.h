@@ -168,6 +168,8 @@ enum sight {
     SEES_ALL,    /* its administrator, or the platform's */
 };
 enum sight query_sight(const struct query *query, const struct tenancy_tenant *tenant);
+/* Is the caller an administrator of the platform, or of some tenant? */
+bool query_administers_any(const struct query *query);
 
 /* The user whom a --user names, or with NULL the caller. A tenant's administrator may name its
  * members, and must then be shown only the tenants for which query_shows() holds. Whoever reads the

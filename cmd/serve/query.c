@@ -52,6 +52,19 @@ enum sight query_sight(const struct query *query, const struct tenancy_tenant *t
     return strcmp(member->role->name, "admin") == 0 ? SEES_ALL : SEES_TOTALS;
 }
 
+bool query_administers_any(const struct query *query)
+{
+    const struct tenancy_member *member = NULL;
+
+    if (query->is_platform_admin)
+        return true;
+    while (
+        (member = tenancy_member_next(query->policy, &query->user, member ? member->tenant : NULL)))
+        if (query_sight(query, member->tenant) == SEES_ALL)
+            return true;
+    return false;
+}
+
 static bool has_own_copy(const struct query *query)
 {
     return !query->served && query->route->needs != NEEDS_BOOKS;

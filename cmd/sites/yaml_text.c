@@ -8,7 +8,7 @@
 #include <strings.h>
 #include <yaml.h>
 
-static json_t *from_tree(const struct tenancy_yaml *node)
+json_t *yaml_tree_as_json(const struct tenancy_yaml *node)
 {
     if (node->kind == TENANCY_YAML_NOTHING)
         return json_null();
@@ -17,9 +17,9 @@ static json_t *from_tree(const struct tenancy_yaml *node)
     json_t *value = must(node->kind == TENANCY_YAML_LIST ? json_array() : json_object());
     for (size_t i = 0; i < node->count; i++)
         if (node->kind == TENANCY_YAML_LIST)
-            append(value, from_tree(&node->items[i]));
+            append(value, yaml_tree_as_json(&node->items[i]));
         else
-            put(value, node->pairs[i].key.text, from_tree(&node->pairs[i].value));
+            put(value, node->pairs[i].key.text, yaml_tree_as_json(&node->pairs[i].value));
     return value;
 }
 
@@ -33,7 +33,7 @@ json_t *yaml_text_read(const struct tenancy_source *source)
 
     if (tenancy_yaml_parse(source, &arena, &budget, &notes, &root) && !notes.faults &&
         !arena.failed)
-        value = from_tree(&root);
+        value = yaml_tree_as_json(&root);
     else
         fail("%s", notes.count ? notes.items[0].line : "out of memory");
     tenancy_notes_clear(&notes);

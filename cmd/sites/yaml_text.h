@@ -9,6 +9,8 @@
 
 /* Every scalar becomes a string, or null. NULL comes with failure(). */
 json_t *yaml_text_read(const struct tenancy_source *source);
+/* Likewise, of what has been parsed. */
+json_t *yaml_tree_as_json(const struct tenancy_yaml *node);
 
 /* Maps and lists are laid out in lines down to `levels` deep, and in brackets below that. False
  * comes with failure(). */

@@ -1,9 +1,99 @@
 #include "accounting/session.h"
 #include "policy/quantity.h"
 #include "render.h"
+#include "serve/api.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
+
+enum {
+    USUAL_EVENTS = 200,
+    MOST_EVENTS = 100000, /* that the service holds in memory for one caller */
+};
+
+static int by_id(const void *left, const void *right)
+{
+    json_int_t a = number_at(*(json_t *const *)left, "id");
+    json_int_t b = number_at(*(json_t *const *)right, "id");
+
+    return (a > b) - (a < b);
+}
+
+static json_t *newest(struct query *query, const json_t *events, size_t most)
+{
+    size_t count = json_array_size(events);
+    json_t **sorted = must(tenancy_arena_alloc(&query->arena, count + 1, sizeof(json_t *)));
+    json_t *kept = must(json_array());
+
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = json_array_get(events, i);
+    qsort(sorted, count, sizeof(json_t *), by_id);
+    for (size_t i = count - amount_min(count, most); i < count; i++)
+        append(kept, json_incref(sorted[i]));
+    return kept;
+}
+
+static json_t *find_visible(struct query *query, struct store *store, json_t *filter)
+{
+    const struct tenancy_policy *policy = query->policy;
+    json_auto_t *all = must(json_array());
+
+    if (query->is_platform_admin)
+        return events_find(store, filter);
+    for (const struct tenancy_tenant *tenant = policy->tenants;
+         tenant < policy->tenants + policy->tenant_count; tenant++) {
+        if (query_sight(query, tenant) != SEES_ALL || (query->tenant && tenant != query->tenant))
+            continue;
+        put(filter, "tenant", json_string(tenant->account.name));
+        json_auto_t *events = events_find(store, filter);
+        if (!events)
+            return NULL;
+        json_array_extend(all, events);
+    }
+    return newest(query, all, (size_t)number_at(filter, "last"));
+}
+
+static json_t *list_events(struct query *query)
+{
+    json_int_t last = query_number(query, "last", USUAL_EVENTS);
+    struct session session = {0};
+
+    if (query->tenant ? query_sight(query, query->tenant) != SEES_ALL
+                      : !query_administers_any(query))
+        return query_fail(query, API_FORBIDDEN, "only administrators may read the audit trail");
+    if (last > MOST_EVENTS)
+        return query_fail(query, API_BAD_REQUEST, "ask for at most %d events at a time",
+                          MOST_EVENTS);
+    json_auto_t *filter = must(json_copy(query->parameters));
+    put(filter, "last", json_integer(last));
+    json_t *events =
+        session_open(&session, NULL, NULL) ? find_visible(query, session.store, filter) : NULL;
+    if (!events)
+        query_fail(query, API_UNAVAILABLE, "%s", failure());
+    session_close(&session, EXIT_YES);
+    return events ? pack("{so}", "events", events) : NULL;
+}
+
+static const struct route audit_route = {
+    .method = "GET",
+    .path = "/audit",
+    .summary =
+        "Who changed what, when and why, oldest first; for the tenants that one administers.",
+    .callers = FOR_USERS,
+    .needs = NEEDS_BOOKS,
+    .parameters = {{"tenant", PARAMETER_TEXT, "only events of this tenant"},
+                   {"account", PARAMETER_TEXT, "only events of this account or project"},
+                   {"user", PARAMETER_TEXT, "only events about this user"},
+                   {"actor", PARAMETER_TEXT, "only changes made by this person"},
+                   {"event", PARAMETER_TEXT, "only such events: member.add, or all of member"},
+                   {"since", PARAMETER_NUMBER, "from this time, in seconds since the epoch"},
+                   {"until", PARAMETER_NUMBER, "before this time"},
+                   {"last", PARAMETER_NUMBER, "only the newest so many; 200 if left out"}},
+    .work = list_events,
+};
+ROUTE(audit_route);
 
 static const struct column columns[] = {
     {"ID", "id", COLUMN_NUMBER},
@@ -70,6 +160,16 @@ static enum exit_status read_filter(const struct call *call, json_t *filter)
     return EXIT_YES;
 }
 
+static enum exit_status ask_service(const struct call *call, json_t *filter)
+{
+    json_t *data = NULL;
+
+    if (!json_object_get(filter, "last"))
+        put(filter, "last", json_integer(MOST_EVENTS));
+    enum exit_status status = api_call(call, &audit_route, json_incref(filter), &data);
+    return status == EXIT_YES ? render(call, data, "events", columns) : status;
+}
+
 static enum exit_status run(const struct call *call)
 {
     json_auto_t *filter = must(json_object());
@@ -78,7 +178,11 @@ static enum exit_status run(const struct call *call)
 
     if (status != EXIT_YES)
         return status;
-    json_t *events = session_open(&session, NULL, NULL) ? events_find(session.store, filter) : NULL;
+    /* The books need no sound policy, and hold tenants that have left it. */
+    bool opened = session_open(&session, NULL, NULL);
+    if (!opened && geteuid() != 0)
+        return session_close(&session, ask_service(call, filter));
+    json_t *events = opened ? events_find(session.store, filter) : NULL;
     status = events ? render(call, pack("{so}", "events", events), "events", columns)
                     : trouble("%s", failure());
     return session_close(&session, status);

@@ -3,15 +3,15 @@
 #include "render.h"
 #include "store/values.h"
 
-static json_t *change_member(struct query *query, enum change_action action, const json_t *value)
+/* Without an entry, they are removed. */
+static json_t *change_member(struct query *query, const json_t *entry)
 {
-    json_auto_t *path = pack("[ssss]", "tenants", query->tenant->account.name, "members",
-                             query_text(query, "user"));
+    json_auto_t *changes =
+        pack("[{ss s[ssss] sO*}]", "action", entry ? "set" : "remove", "path", "tenants",
+             query->tenant->account.name, "members", query_text(query, "user"), "value", entry);
     struct change_request request = {
-        .action = action,
-        .path = path,
-        .value = value,
-        .command = action == CHANGE_SET ? "member add" : "member remove",
+        .changes = changes,
+        .command = entry ? "member add" : "member remove",
         .reason = query_text(query, "reason"),
         .dry_run = query_flag(query, "dry_run"),
         .prune = query_flag(query, "prune"),
@@ -25,12 +25,12 @@ static json_t *add_member(struct query *query)
     json_auto_t *entry =
         pack("{ss* ss*}", "role", query_text(query, "role"), "email", query_text(query, "email"));
 
-    return change_member(query, CHANGE_SET, entry);
+    return change_member(query, entry);
 }
 
 static json_t *remove_member(struct query *query)
 {
-    return change_member(query, CHANGE_REMOVE, NULL);
+    return change_member(query, NULL);
 }
 
 static const struct route add_route = {

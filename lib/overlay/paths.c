@@ -7,6 +7,7 @@ const char *const tenancy_authorities[] = {"platform", "tenant", NULL};
 
 static const struct tenancy_change_rule rules[] = {
     {"specs,+", TENANCY_CHANGE_SETTING},
+    {"volume_templates,+", TENANCY_CHANGE_SETTING}, /* within the bounds of confine.c */
     {"clusters,+", TENANCY_CHANGE_SETTING},
     {"nodes,+", TENANCY_CHANGE_SETTING},
     {"tenants,*,suspended", TENANCY_CHANGE_SETTING},

@@ -77,7 +77,7 @@ reasons() { stenant audit --json "$@" | jq -r '[.events[].reason] | join(" ")'; 
     prints '' events --until 2020-01-01
     prints '' events --tenant "' OR 1=1 --"
     run -2 as bob stenant audit
-    says 'run this as root or as SlurmUser'
+    says 'the service does not answer'
 }
 
 @test "on_change gets each event, in order; one that fails is tried again by the next tick" {

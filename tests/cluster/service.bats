@@ -86,36 +86,6 @@ report() {
     equal "${lines[-1]}" 401
 }
 
-# One line for each route: its method, a path with what is required, who may call, and a body.
-routes() {
-    api root GET /openapi.json | jq -r '
-        def example: {string: "water", integer: 1, boolean: true, array: []}[.type | strings] // {};
-        .paths | to_entries[] | .key as $path | .value | to_entries[] | .value as $route
-        | ($route.requestBody.content["application/json"].schema) as $body
-        | [(.key | ascii_upcase),
-           (reduce ($route.parameters[] | select(.required)) as $p ($path + "?";
-               ($p.schema | example | tostring) as $value
-               | if $p.in == "path" then sub("[{]\($p.name)[}]"; $value) else "\(.)\($p.name)=\($value)&" end) | rtrimstr("?")),
-           $route["x-callers"],
-           (select($body) | [$body.required[] | {(.): ($body.properties[.] | example)}] | add // {} | tojson)]
-        | join(" ")'
-}
-
-@test "every route wants a credential, and refuses callers below its rank" {
-    local method path callers user body count=0
-    local -A shut_out=([root]='donna alice' ['platform-admins']='alice frank'
-        ['tenant-admins']='bob charlie frank' [members]='charlie frank' [users]='')
-    while read -r method path callers body; do
-        count=$((count + 1))
-        run send '' "$method" "$path" "$body" </dev/null
-        equal "$method $path ${lines[-1]}" "$method $path 401"
-        for user in ${shut_out[$callers]}; do
-            answers 403 "$user" "$method" "$path" "$body" </dev/null
-        done
-    done < <(routes)
-    ((count >= 4))
-}
-
 @test "only root's samples count" {
     answers 403 donna PUT /samples/n9 "$(report)"
     answers 403 slurm PUT /samples/n9 "$(report)"
@@ -162,7 +132,6 @@ routes() {
     says 431
     api_has bob /caller .user
 }
-
 
 @test "me, specs, volumes and explain work for a user who cannot read the policy" {
     run ! as bob cat "$POLICY"

@@ -1,0 +1,174 @@
+/* One key's change: what is asked, who may, and how it is told. */
+#include "overlay/edit.h"
+
+#include "admit/member.h"
+#include "render.h"
+
+#include <string.h>
+
+enum {
+    MOST_EDITS = 100,
+    LARGEST_VALUE = 64 * 1024, /* bytes, as JSON */
+};
+
+static const char *const actions[] = {"set", "remove", "drop"};
+
+const char *edit_tenant_name(const struct edit *edit)
+{
+    return edit->length > 1 && same_text(edit->path[0], "tenants") ? edit->path[1] : NULL;
+}
+
+const struct tenancy_tenant *edit_tenant(const struct edit *edit,
+                                         const struct tenancy_policy *policy)
+{
+    const char *name = edit_tenant_name(edit);
+    const struct tenancy_account *account =
+        policy && name ? tenancy_map_find(&policy->accounts, name) : NULL;
+
+    return account && account == &account->tenant->account ? account->tenant : NULL;
+}
+
+bool edit_is_kind(const struct edit *edit, enum tenancy_change_kind kind)
+{
+    return edit->rule && edit->rule->kind == kind;
+}
+
+const char *edit_member_name(const struct edit *edit)
+{
+    return edit_is_kind(edit, TENANCY_CHANGE_MEMBER) ? edit->path[3] : NULL;
+}
+
+const char *edit_say_path(const struct edit *edit)
+{
+    const char *text = "";
+
+    for (size_t i = 0; i < edit->length; i++)
+        text = must(tenancy_arena_printf(&edit->batch->query->arena, "%s%s%s", text, i ? "." : "",
+                                         tenancy_say_text(edit->path[i]).text));
+    return text;
+}
+
+json_t *edit_path_as_json(const struct edit *edit)
+{
+    json_t *path = must(json_array());
+
+    for (size_t i = 0; i < edit->length; i++)
+        append(path, render_text(edit->path[i]));
+    return path;
+}
+
+static bool read_path(struct edit *edit, const json_t *path)
+{
+    struct query *query = edit->batch->query;
+    bool good = json_array_size(path) > 0;
+
+    EACH_ITEM (key, path) {
+        size_t at = edit->length;
+        if (!(good = good && at < TENANCY_MAX_PATH && json_string_length(key)))
+            break;
+        edit->path[edit->length++] = tenancy_change_key(
+            &query->arena, at, at ? edit->path[at - 1] : "", json_string_value(key));
+    }
+    if (!good)
+        return query_fail(query, API_BAD_REQUEST, "a path is a list of 1 to %d keys, none empty",
+                          TENANCY_MAX_PATH);
+    edit->rule = tenancy_change_rule_find(edit->path, edit->length);
+    return edit->rule || (edit->action == CHANGE_DROP && query->is_platform_admin) ||
+           query_fail(query, API_REFUSED, "%s can only be changed in the written policy",
+                      edit_say_path(edit));
+}
+
+static bool read_edit(struct edit *edit, const json_t *asked)
+{
+    struct query *query = edit->batch->query;
+    const json_t *value = json_object_get(asked, "value");
+
+    while (!same_text(text_at(asked, "action"), actions[edit->action]))
+        if (++edit->action == COUNT_OF(actions))
+            return query_fail(query, API_BAD_REQUEST, "a change's action is set, remove or drop");
+    if (!read_path(edit, json_object_get(asked, "path")))
+        return false;
+    if (json_object_size(asked) > 2U + (value != NULL))
+        return query_fail(query, API_BAD_REQUEST, "a change has only action, path and value");
+    if (edit->action != CHANGE_SET)
+        return !value || json_is_null(value) ||
+               query_fail(query, API_BAD_REQUEST, "only set takes a value");
+    if (!value)
+        return query_fail(query, API_BAD_REQUEST, "there is no value to set");
+    if (json_dumpb(asked, NULL, 0, JSON_COMPACT) > LARGEST_VALUE)
+        return query_fail(query, API_TOO_LARGE, "a change is limited to %d KiB",
+                          LARGEST_VALUE / 1024);
+    edit->value = must(json_deep_copy(value));
+    return true;
+}
+
+/* Would it take back what the earlier one has just done? */
+static bool undoes(const struct edit *edit, const struct edit *earlier)
+{
+    if (edit->length > earlier->length || earlier->action == CHANGE_DROP)
+        return false;
+    for (size_t i = 0; i < edit->length; i++)
+        if (strcmp(edit->path[i], earlier->path[i]) != 0)
+            return false;
+    return edit->length == earlier->length || edit->action != CHANGE_SET || !edit_member_name(edit);
+}
+
+bool edits_read(struct batch *batch)
+{
+    struct query *query = batch->query;
+    size_t count = json_array_size(batch->request->changes);
+
+    if (!count || count > MOST_EDITS)
+        return query_fail(query, API_BAD_REQUEST, "give a list of 1 to %d changes", MOST_EDITS);
+    batch->authority = query->is_platform_admin ? TENANCY_BY_PLATFORM : TENANCY_BY_TENANT;
+    batch->edits = must(tenancy_arena_alloc(&query->arena, count, sizeof(*batch->edits)));
+    EACH_ITEM (asked, batch->request->changes) {
+        struct edit *edit = &batch->edits[batch->count++];
+        edit->batch = batch;
+        if (!read_edit(edit, asked))
+            return false;
+        for (const struct edit *earlier = batch->edits; earlier < edit; earlier++)
+            if (undoes(edit, earlier))
+                return query_fail(query, API_BAD_REQUEST, "%s is changed twice",
+                                  edit_say_path(earlier));
+    }
+    return true;
+}
+
+bool edit_is_allowed(const struct edit *edit)
+{
+    const struct batch *batch = edit->batch;
+    const struct tenancy_tenant *tenant = edit_tenant(edit, batch->before);
+    const struct tenancy_member *caller =
+        tenant ? tenancy_member_find(batch->before, tenant, &batch->query->user) : NULL;
+
+    if (batch->authority == TENANCY_BY_PLATFORM)
+        return true;
+    if (edit_is_kind(edit, TENANCY_CHANGE_SETTING))
+        return query_fail(batch->query, API_FORBIDDEN,
+                          "only the platform's administrators may change %s", edit_say_path(edit));
+    return (caller && same_text(caller->role->name, "admin")) ||
+           query_fail(batch->query, API_FORBIDDEN, "you administer no tenant called %s",
+                      tenancy_say_text(edit->path[1]).text);
+}
+
+json_t *edit_event(struct edit *edit)
+{
+    static const char *const names[] = {"overlay.set", "overlay.remove", "overlay.drop"};
+    const struct batch *batch = edit->batch;
+    const char *path = edit_say_path(edit);
+    json_t *details = pack("{so sO? ss}", "path", edit_path_as_json(edit), "value", edit->value,
+                           "level", tenancy_authorities[batch->authority]);
+    struct event_subject subject = {.cluster = batch->session.cluster,
+                                    .tenant = edit_tenant_name(edit)};
+
+    if (edit_member_name(edit) && batch->after && !member_stays_by_group(edit))
+        return member_event(edit, details);
+    char *value = edit->value ? must(json_dumps(edit->value, JSON_ENCODE_ANY)) : NULL;
+    json_t *summary =
+        value ? say("set %s to %.200s", path,
+                    json_is_string(edit->value) ? json_string_value(edit->value) : value)
+              : say("%s %s", edit->action == CHANGE_DROP ? "drop the changes of" : "remove", path);
+    free(value);
+    return event_new(names[edit->action], subject, summary, details);
+}

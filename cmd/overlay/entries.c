@@ -1,0 +1,156 @@
+/* The file's list of changes, as a batch leaves it. */
+#include "overlay/edit.h"
+
+#include <inttypes.h>
+#include <time.h>
+
+enum {
+    /* Bytes, so that no tenant can fill the policy to its limit. */
+    LARGEST_SHARE = 2 * 1024 * 1024,
+};
+
+/* How many keys deeper than the first `length` of the edit's path an entry is; -1 if it is
+ * elsewhere. */
+static int depth_below(const struct edit *edit, const json_t *entry, size_t length)
+{
+    const json_t *path = json_object_get(entry, "path");
+
+    for (size_t i = 0; i < length; i++)
+        if (!same_text(json_string_value(json_array_get(path, i)), edit->path[i]))
+            return -1;
+    return (int)(json_array_size(path) - length);
+}
+
+static bool is_tenants(const json_t *entry)
+{
+    return same_text(text_at(entry, "level"), tenancy_authorities[TENANCY_BY_TENANT]);
+}
+
+static bool is_superseded(const struct edit *edit, const json_t *entry)
+{
+    int depth = depth_below(edit, entry, edit->length);
+
+    if (depth < 0 || (depth > 0 && edit->action == CHANGE_SET && edit_member_name(edit)))
+        return false;
+    if (edit->batch->authority == TENANCY_BY_TENANT)
+        return is_tenants(entry);
+    /* A tenant's tighter limit outlives a change of the limit that it tightens. */
+    return !is_tenants(entry) || edit->action == CHANGE_DROP ||
+           !(edit_is_kind(edit, TENANCY_CHANGE_LIMIT) ||
+             (edit_is_kind(edit, TENANCY_CHANGE_SETTING) && edit->action == CHANGE_SET));
+}
+
+static void drop_superseded(struct edit *edit)
+{
+    json_t *changes = edit->batch->file.changes;
+
+    for (size_t i = json_array_size(changes); i-- > 0;) {
+        json_t *entry = json_array_get(changes, i);
+        if (!is_superseded(edit, entry))
+            continue;
+        if (edit->value && edit_member_name(edit))
+            json_object_update_missing(edit->value, json_object_get(entry, "value"));
+        json_array_remove(changes, i);
+        edit->supersedes = true;
+    }
+}
+
+static void add_entry(struct edit *edit)
+{
+    struct batch *batch = edit->batch;
+    json_t *actor = json_object_get(batch->session.origin, "actor");
+    time_t now = time(NULL);
+    char stamp[sizeof("2000-01-01T00:00:00Z")];
+    struct tm parts;
+
+    strftime(stamp, sizeof(stamp), "%FT%TZ", gmtime_r(&now, &parts));
+    edit->entry = pack("{so sO ss sO* ss}", "path", edit_path_as_json(edit),
+                       edit->value ? "value" : "remove", edit->value ? edit->value : json_true(),
+                       "level", tenancy_authorities[batch->authority], "by", actor, "time", stamp);
+    append(batch->file.changes, json_incref(edit->entry));
+}
+
+static bool within_share(const struct edit *edit)
+{
+    size_t size = 0;
+
+    if (edit->batch->authority == TENANCY_BY_PLATFORM || !edit->value)
+        return true;
+    EACH_ITEM (entry, edit->batch->file.changes) {
+        if (is_tenants(entry) && depth_below(edit, entry, 2) >= 0)
+            size += json_dumpb(entry, NULL, 0, JSON_COMPACT);
+    }
+    return size <= LARGEST_SHARE ||
+           query_fail(edit->batch->query, API_TOO_LARGE,
+                      "a tenant's changes are limited to %d MiB; drop some, or have them written "
+                      "into the policy",
+                      LARGEST_SHARE >> 20);
+}
+
+static bool enter(struct edit *edit)
+{
+    if (edit->action == CHANGE_SET && edit_member_name(edit) && !member_prepare(edit))
+        return true;
+    drop_superseded(edit);
+    edit->changed = true;
+    if (edit->action == CHANGE_DROP)
+        return edit->supersedes ||
+               query_fail(edit->batch->query, API_REFUSED, "there is no change of %s%s",
+                          edit_say_path(edit),
+                          edit->batch->authority == TENANCY_BY_TENANT ? " by the tenant" : "");
+    add_entry(edit);
+    return within_share(edit);
+}
+
+static bool load(struct batch *batch)
+{
+    tenancy_policy_free(batch->after);
+    batch->after = overlay_file_try(&batch->file);
+    return batch->after || !batch->before || query_fail(batch->query, API_REFUSED, "%s", failure());
+}
+
+/* The loader is the judge: a change that it would set aside is not made. Sets `*needless` for a
+ * removal that has nothing left to hide. */
+static bool judge(struct edit *edit, const struct tenancy_change *outcome, bool *needless)
+{
+    struct batch *batch = edit->batch;
+    const char *member = edit_member_name(edit);
+
+    if (outcome->hides.line && batch->authority == TENANCY_BY_PLATFORM)
+        session_note(&batch->session, "this hides what is written at %s:%" PRIu32,
+                     outcome->hides.file, outcome->hides.line);
+    *needless = outcome->idle;
+    if (!outcome->idle || (edit->action == CHANGE_REMOVE && edit->supersedes))
+        return true;
+    if (edit->action == CHANGE_SET || !member || *member == '@')
+        return query_fail(batch->query, API_REFUSED, "cannot change %s: %s", edit_say_path(edit),
+                          outcome->idle);
+    /* Whoever has left may still have associations to prune. */
+    edit->changed = false;
+    return batch->request->prune || member_refuse_removal(edit);
+}
+
+bool entries_make(struct batch *batch)
+{
+    json_t *changes = batch->file.changes;
+    bool again = false;
+
+    EACH_EDIT (edit, batch) {
+        if (!enter(edit))
+            return false;
+    }
+    if (!load(batch))
+        return false;
+    /* The new entries are the last, in the edits' order. */
+    size_t at = json_array_size(changes);
+    for (size_t i = batch->count; i-- > 0;) {
+        bool needless = false;
+        if (batch->edits[i].entry &&
+            !judge(&batch->edits[i], &batch->after->overlay->changes[--at], &needless))
+            return false;
+        if (needless)
+            json_array_remove(changes, at);
+        again |= needless;
+    }
+    return !again || load(batch);
+}

@@ -1,0 +1,112 @@
+#include "overlay/routes.h"
+
+#include "overlay/change.h"
+#include "overlay/overlay.h"
+#include "render.h"
+#include "store/failure.h"
+#include "store/values.h"
+
+#include <inttypes.h>
+
+json_t *overlay_row(const struct overlay_file *file, const struct tenancy_policy *policy, size_t at)
+{
+    const json_t *entry = json_array_get(file->changes, at);
+    const struct tenancy_change *outcome = policy ? &policy->overlay->changes[at] : NULL;
+    json_t *hides = outcome && outcome->hides.line
+                        ? say("%s:%" PRIu32, outcome->hides.file, outcome->hides.line)
+                        : json_null();
+
+    return pack("{sO? sO? sb ss? ss? ss? so so}", "path", json_object_get(entry, "path"), "value",
+                json_object_get(entry, "value"), "remove", !json_object_get(entry, "value"),
+                "level", text_at(entry, "level"), "by", text_at(entry, "by"), "time",
+                text_at(entry, "time"), "hides", hides, "not_in_force",
+                render_text(outcome ? outcome->idle : NULL));
+}
+
+const char *overlay_row_tenant(const json_t *row)
+{
+    const json_t *path = json_object_get(row, "path");
+
+    return same_text(json_string_value(json_array_get(path, 0)), "tenants")
+               ? json_string_value(json_array_get(path, 1))
+               : NULL;
+}
+
+static bool is_visible(const struct query *query, const json_t *row)
+{
+    const char *name = overlay_row_tenant(row);
+    const struct tenancy_account *account =
+        !query->is_platform_admin && name ? tenancy_map_find(&query->policy->accounts, name) : NULL;
+
+    return query_sight(query, account && account == &account->tenant->account ? account->tenant
+                                                                              : NULL) == SEES_ALL;
+}
+
+static json_t *list_changes(struct query *query)
+{
+    struct overlay_file file = OVERLAY_FILE_CLOSED;
+    json_t *data = NULL;
+
+    if (overlay_file_open(&file, query->policy_path, false)) {
+        data = pack("{ss s[]}", "digest", file.digest.text, "changes");
+        struct tenancy_policy *policy = overlay_file_try(&file);
+        for (size_t i = 0; i < json_array_size(file.changes); i++) {
+            json_auto_t *row = overlay_row(&file, policy, i);
+            if (is_visible(query, row))
+                append(array_in(data, "changes"), json_incref(row));
+        }
+        tenancy_policy_free(policy);
+    } else {
+        query_fail(query, API_UNAVAILABLE, "%s", failure());
+    }
+    overlay_file_close(&file);
+    return data;
+}
+
+const struct route overlay_list_route = {
+    .method = "GET",
+    .path = "/overlay",
+    .summary = "The changes that are laid over the written policy, in the caller's tenants.",
+    .callers = FOR_USERS,
+    .needs = NEEDS_BOOKS,
+    .work = list_changes,
+};
+ROUTE(overlay_list_route);
+
+static json_t *make_changes(struct query *query)
+{
+    /* Before the locks, which nobody else should get to hold. */
+    if (!query_administers_any(query))
+        return query_fail(query, API_FORBIDDEN, "you administer no tenant");
+    return change_make(query, &(struct change_request){
+                                  .changes = json_object_get(query->parameters, "changes"),
+                                  .command = "overlay",
+                                  .reason = query_text(query, "reason"),
+                                  .digest = query_text(query, "digest"),
+                                  .dry_run = query_flag(query, "dry_run"),
+                              });
+}
+
+static const char changes_schema[] =
+    "{\"type\": \"array\", \"minItems\": 1, \"maxItems\": 100, \"items\": {\"type\": \"object\","
+    " \"required\": [\"action\", \"path\"], \"additionalProperties\": false, \"properties\": {"
+    "\"action\": {\"enum\": [\"set\", \"remove\", \"drop\"], \"description\": \"remove hides a "
+    "written value too; drop takes back the changes at and below the path\"},"
+    "\"path\": {\"type\": \"array\", \"items\": {\"type\": \"string\"}, \"description\": \"the "
+    "policy's keys, down to the value\"},"
+    "\"value\": {\"description\": \"for set: as the policy would have it\"}}}}";
+
+const struct route overlay_change_route = {
+    .method = "POST",
+    .path = "/overlay",
+    .summary = "Changes keys of the policy, all or none, and answers with the plan.",
+    .callers = FOR_USERS,
+    .needs = NEEDS_BOOKS,
+    .parameters = {{"changes", PARAMETER_JSON, "made in this order", true, changes_schema},
+                   {"reason", PARAMETER_TEXT, "why, for the audit trail; a dry run needs none"},
+                   {"digest", PARAMETER_TEXT,
+                    "of the policy, or of the settings that are changed: 409 if it is stale"},
+                   {"dry_run", PARAMETER_FLAG, "only show what would change"}},
+    .work = make_changes,
+};
+ROUTE(overlay_change_route);

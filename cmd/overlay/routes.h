@@ -1,0 +1,18 @@
+/* The routes that list and make changes. */
+#ifndef STENANT_OVERLAY_ROUTES_H
+#define STENANT_OVERLAY_ROUTES_H
+
+#include "overlay/file.h"
+#include "serve/api.h"
+
+extern const struct route overlay_list_route, overlay_change_route;
+
+/* One of the file's changes, as the routes show it. `policy` was loaded from the file; it may be
+ * NULL. */
+json_t *overlay_row(const struct overlay_file *file, const struct tenancy_policy *policy,
+                    size_t at);
+
+/* The name of the tenant that such a row is about, or NULL. */
+const char *overlay_row_tenant(const json_t *row);
+
+#endif

@@ -1,0 +1,172 @@
+/* The routes from which a form is filled in. */
+#include "base/words.h"
+#include "nodes/nodes.h"
+#include "overlay/routes.h"
+#include "overlay/values.h"
+#include "render.h"
+#include "sites/yaml_text.h"
+#include "slurm/exported.h"
+#include "store/failure.h"
+#include "store/values.h"
+#include "volume/variable.h"
+
+#include <string.h>
+
+#define EXAMPLES EXAMPLESDIR "/volume-templates.yaml"
+
+static json_t *names_of(const struct tenancy_names *names)
+{
+    json_t *list = must(json_array());
+
+    for (size_t i = 0; names && i < names->count; i++)
+        append(list, render_text(names->items[i]));
+    return list;
+}
+
+static json_t *examples(void)
+{
+    struct tenancy_sources sources = {0};
+    struct tenancy_notes notes = {0};
+    json_auto_t *file = tenancy_sources_read(&sources, EXAMPLES, &notes) == TENANCY_LOADED
+                            ? yaml_text_read(sources.items)
+                            : NULL;
+
+    if (!file)
+        trouble("the console offers no example templates: cannot read " EXAMPLES);
+    tenancy_sources_clear(&sources);
+    tenancy_notes_clear(&notes);
+    return json_is_object(file) ? json_incref(object_in(file, "volume_templates")) : json_object();
+}
+
+/* All the entries that name it, as one. */
+static json_t *node_entry(const struct tenancy_policy *policy, const char *name)
+{
+    const struct tenancy_node_rule *rule =
+        tenancy_node_rule_find(policy, slurm_conf.cluster_name, name);
+    const char *cluster = policy->cluster_count > 1 ? slurm_conf.cluster_name : NULL;
+
+    if (!rule)
+        return pack("{s{} ss*}", "tags", "cluster", cluster);
+    json_t *entry =
+        pack("{s{} ss* ss* ss*}", "tags", "owner", rule->owner ? rule->owner->account.name : NULL,
+             "owner_user", rule->owner_user, "cluster", rule->cluster);
+    for (size_t i = 0; i < rule->tags.count; i++) {
+        const char *tag = rule->tags.items[i], *sign = strchr(tag, '=');
+        json_object_setn_new(object_in(entry, "tags"), tag, strcspn(tag, "="),
+                             render_text(sign ? sign + 1 : NULL));
+    }
+    if (rule->gpu_sharing.place.line)
+        put(entry, "gpu_sharing", json_string(rule->gpu_sharing.value ? "true" : "false"));
+    return entry;
+}
+
+static void add_for_platform(struct query *query, const struct tenancy_policy *policy, json_t *data)
+{
+    put(data, "volume_roots", names_of(policy->templates ? &policy->templates->roots : NULL));
+    put(data, "examples", examples());
+    if (query_text(query, "node"))
+        put(data, "node", node_entry(policy, query_text(query, "node")));
+}
+
+static json_t *describe_variable(struct query *query, const struct tenancy_variable *variable)
+{
+    const struct tenancy_number *most = &variable->max_mib;
+
+    /* clang-format off */
+    return pack("{ss so so ss sb so so so so so}",
+        "name", variable->name,
+        "title", render_text(variable->title),
+        "description", render_text(variable->description),
+        "set_by", variable->set_by == TENANCY_SET_BY_TENANT ? "tenant" : "user",
+        "required", variable->required,
+        "default", render_text(variable->fallback),
+        "choices", names_of(&variable->choices),
+        "under", names_of(&variable->under),
+        "max", render_text(most->place.line ? tenancy_say_mib(most->value).text : NULL),
+        "allowed", render_text(tenancy_variable_allowed(&query->arena, variable)));
+    /* clang-format on */
+}
+
+static bool is_open_to(const struct tenancy_template *template, const char *tenant)
+{
+    bool listed = false;
+
+    for (size_t i = 0; i < template->tenants.count; i++)
+        listed |= same_text(template->tenants.items[i], tenant);
+    return listed || !template->tenants.place.line;
+}
+
+static void add_for_tenant(struct query *query, const struct tenancy_policy *policy, json_t *data)
+{
+    json_t *specs = array_in(data, "specs"), *templates = array_in(data, "templates");
+
+    for (size_t i = 0; i < policy->spec_count; i++)
+        append(specs, json_string(policy->specs[i].name));
+    for (size_t i = 0; policy->templates && i < policy->templates->count; i++) {
+        const struct tenancy_template *template = &policy->templates->items[i];
+        if (!is_open_to(template, query->tenant->account.name))
+            continue;
+        json_t *variables = must(json_array());
+        for (size_t j = 0; j < template->variable_count; j++)
+            append(variables, describe_variable(query, &template->variables[j]));
+        append(templates,
+               pack("{ss so so ss so}", "name", template->name, "title",
+                    render_text(template->title), "description", render_text(template->description),
+                    "type", tenancy_volume_types[template->type], "variables", variables));
+    }
+}
+
+static json_t *describe(struct query *query, const struct overlay_file *file,
+                        const struct tenancy_policy *policy)
+{
+    const char *tenant = query->tenant ? query->tenant->account.name : NULL;
+    json_t *data = values_read(&file->sources, tenant);
+
+    put(data, "digest", json_string(values_digest(data).text));
+    json_t *rows = array_in(data, "changes");
+    for (size_t i = 0; i < json_array_size(file->changes); i++)
+        if (same_text(overlay_row_tenant(json_array_get(file->changes, i)), tenant))
+            append(rows, overlay_row(file, policy, i));
+    (tenant ? add_for_tenant : add_for_platform)(query, policy, data);
+    return data;
+}
+
+/* From the files, and not from the last good policy: those are what a change is made to. */
+static json_t *show_settings(struct query *query)
+{
+    struct overlay_file file = OVERLAY_FILE_CLOSED;
+    bool opened = overlay_file_open(&file, query->policy_path, false);
+    struct tenancy_policy *policy = opened ? overlay_file_try(&file) : NULL;
+    json_t *data = policy ? describe(query, &file, policy) : NULL;
+
+    if (!policy)
+        query_fail(query, opened ? API_CONFLICT : API_UNAVAILABLE,
+                   "nothing can be edited while the policy has a fault: %s",
+                   query->is_platform_admin ? failure()
+                                            : "the platform's administrators must mend it");
+    tenancy_policy_free(policy);
+    overlay_file_close(&file);
+    return data;
+}
+
+static const struct route platform_route = {
+    .method = "GET",
+    .path = "/settings",
+    .summary = "Specs, volume templates, clusters and nodes, as the policy spells them.",
+    .callers = FOR_PLATFORM_ADMINS,
+    .needs = NEEDS_BOOKS,
+    .parameters = {{"node", PARAMETER_TEXT, "also all that the policy says of this node"}},
+    .work = show_settings,
+};
+ROUTE(platform_route);
+
+static const struct route tenant_route = {
+    .method = "GET",
+    .path = "/tenants/{tenant}/settings",
+    .summary = "A tenant's quota, members, roles, limits and volumes, as the policy spells them.",
+    .callers = FOR_TENANT_ADMINS,
+    .needs = NEEDS_BOOKS,
+    .parameters = {{"tenant", PARAMETER_TEXT, "the tenant's name", true}},
+    .work = show_settings,
+};
+ROUTE(tenant_route);

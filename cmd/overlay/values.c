@@ -1,0 +1,131 @@
+#include "overlay/values.h"
+
+#include "overlay/overlay.h"
+#include "overlay/stages.h"
+#include "sites/yaml_text.h"
+#include "store/failure.h"
+#include "store/values.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+/* A list of names and of maps stands for a map. */
+static void add_entries(json_t *map, json_t *entries)
+{
+    if (json_is_string(entries))
+        put(map, json_string_value(entries), json_null());
+    json_object_update(map, entries);
+    EACH_ITEM (item, entries) {
+        add_entries(map, item);
+    }
+}
+
+static json_t *as_map(json_t *parent, const char *key)
+{
+    json_t *map = must(json_object());
+
+    add_entries(map, json_object_get(parent, key));
+    return put(parent, key, map);
+}
+
+/* Gives the keys below `map` the spelling that a change's path has. */
+static void respell(struct tenancy_arena *arena, json_t *map, size_t depth, const char *name)
+{
+    json_auto_t *old = json_is_object(map) ? must(json_copy(map)) : NULL;
+
+    json_object_clear(map);
+    EACH_PAIR (key, value, old) {
+        const char *spelt = tenancy_change_key(arena, depth, name, key);
+        respell(arena, put(map, spelt, json_incref(value)), depth + 1, spelt);
+    }
+}
+
+static json_t *pick(struct tenancy_arena *arena, const struct tenancy_yaml *node, size_t depth,
+                    const char *const *keys)
+{
+    json_t *picked = must(json_object());
+
+    for (; *keys; keys++) {
+        const struct tenancy_yaml *value = tenancy_yaml_find(node, *keys);
+        if (value)
+            respell(arena, put(picked, *keys, yaml_tree_as_json(value)), depth + 1, *keys);
+    }
+    return picked;
+}
+
+static json_t *of_platform(struct tenancy_arena *arena, const struct tenancy_yaml *root)
+{
+    static const char *const keys[] = {"specs", "volume_templates", "clusters", "nodes", NULL};
+    json_t *values = pick(arena, root, 0, keys);
+
+    for (const char *const *key = keys; *key; key++)
+        as_map(values, *key);
+    return values;
+}
+
+static const struct tenancy_yaml *find_tenant(const struct tenancy_yaml *root, const char *name)
+{
+    const struct tenancy_yaml *tenants = tenancy_yaml_find(root, "tenants");
+
+    for (size_t i = 0; tenants && tenants->kind == TENANCY_YAML_MAP && i < tenants->count; i++)
+        if (strcasecmp(tenants->pairs[i].key.text, name) == 0)
+            return &tenants->pairs[i].value;
+    return NULL;
+}
+
+static json_t *of_tenant(struct tenancy_arena *arena, const struct tenancy_yaml *root,
+                         const char *name)
+{
+    static const char *const keys[] = {"title",  "suspended", "quota",   "members", "roles",
+                                       "limits", "projects",  "volumes", NULL};
+    json_t *values = pick(arena, find_tenant(root, name), 2, keys);
+
+    for (const char *const *key = keys + 2; *key; key++)
+        as_map(values, *key);
+    json_t *members = object_in(values, "members"), *roles = object_in(values, "roles");
+    EACH_PAIR (member, entry, members) {
+        json_t *whole =
+            json_is_object(entry) ? entry : put(members, member, pack("{sO}", "role", entry));
+        if (!text_at(whole, "role"))
+            put(whole, "role", json_string("member"));
+    }
+    object_in(roles, "member");
+    object_in(roles, "admin");
+    EACH_PAIR (role, limits, roles) {
+        as_map(roles, role);
+    }
+    return values;
+}
+
+json_t *values_read(const struct tenancy_sources *sources, const char *tenant)
+{
+    struct tenancy_arena arena = {0};
+    struct tenancy_stages stages;
+    json_t *values = NULL;
+
+    must(tenancy_overlay_stages(sources, &arena, &stages) ? &stages : NULL);
+    if (tenant) {
+        values = pick(&arena, &stages.written, 2, (const char *const[]){"defaults", NULL});
+        as_map(values, "defaults");
+        put(values, "values", of_tenant(&arena, &stages.in_force, tenant));
+        put(values, "platform", of_tenant(&arena, &stages.platform, tenant));
+        put(values, "written", of_tenant(&arena, &stages.written, tenant));
+    } else {
+        values = pack("{so so}", "values", of_platform(&arena, &stages.in_force), "written",
+                      of_platform(&arena, &stages.written));
+    }
+    tenancy_arena_free(&arena);
+    return values;
+}
+
+struct tenancy_digest values_digest(const json_t *values)
+{
+    char *text = must(json_dumps(values, JSON_COMPACT));
+    struct tenancy_source source = {"values", text, strlen(text)};
+    struct tenancy_digest digest =
+        tenancy_sources_digest(&(struct tenancy_sources){.items = &source, .count = 1});
+
+    free(text);
+    return digest;
+}

@@ -1,0 +1,63 @@
+#!/usr/bin/env bats
+# Every route with every kind of caller, by callers/table; and the API's description.
+
+load common
+load service
+
+setup_file() {
+    start_cluster --conf PrivateData=accounts,jobs,usage,users
+    apply_policy <<'END'
+version: 1
+admins: [donna]
+tenants:
+  water: {title: Secret of water, members: {alice: admin, bob: member}, quota: {cpus: 10}}
+  fire: {title: Secret of fire, members: {charlie: admin, erin: member}}
+END
+    as root stenant overlay set tenants water limits max_time 1d --reason 'Secret of water'
+    as root stenant overlay set tenants fire limits max_time 1d --reason 'Secret of fire'
+    ENDED=$(submit bob --hold -J 'Secret of water')
+    as bob scancel "$ENDED"
+    RUNNING=$(submit bob -J 'Secret of water' --wrap 'echo Secret of water; exec sleep 600')
+    ROOTS=$(submit root --wrap 'echo Secret of root; exec sleep 600')
+    submit erin --hold -J 'Secret of fire'
+    wait_until prints 'Secret of water' job_output "$RUNNING"
+    wait_until prints 'Secret of root' job_output "$ROOTS"
+    as root sh -c "chown slurm $POLICY && chmod 600 $POLICY"
+    start_service
+    as root curl -fsS http://127.0.0.1:6825/api/v1/openapi.json >"$BATS_FILE_TMPDIR/openapi.json"
+    export ENDED RUNNING ROOTS
+}
+
+teardown() { :; }
+
+rows() { grep -v '^#' "$BATS_TEST_DIRNAME/callers/table"; }
+described() { jq -er "$1" "$BATS_FILE_TMPDIR/openapi.json"; }
+
+@test "each route has a row, and each row a route" {
+    equal "$(rows | awk '{ print $2, $3 }' | sed 's/?.*//; s/{[^}]*}/{}/g' | sort -u)" \
+        "$(described '.paths | to_entries[] | "\(.value | del(.servers) | keys[] | ascii_upcase) \(.key)"' |
+            sed 's/{[^}]*}/{}/g' | sort)"
+}
+
+# seen_by USER...: the secrets in their answers.
+seen_by() { as root grep -rhoE 'Secret of [a-z]+' "${@/#//tmp/answers/}" | sort -u | xargs; }
+
+@test "each caller gets what the table says, and nothing of another tenant" {
+    rows | sed "s/{RUNNING}/$RUNNING/; s/{ENDED}/$ENDED/; s/{ROOTS}/$ROOTS/" |
+        prints '' as root "$BATS_TEST_DIRNAME/callers/run"
+    equal "$(seen_by nobody frank)" ''
+    equal "$(seen_by erin charlie)" 'Secret of fire'
+    equal "$(seen_by bob alice)" 'Secret of water'
+    equal "$(seen_by donna)" 'Secret of fire Secret of water'
+}
+
+@test "the description is OpenAPI 3, with both ways to prove who is calling" {
+    described '.openapi == "3.1.0" and (.components.securitySchemes | keys) == ["bearer", "munge"]'
+    described '[.paths[] | del(.servers)[].operationId] | length == (unique | length)'
+    described '. as $all | [.. | .["$ref"]? | strings] | length > 0 and all(. as $ref | $all | getpath($ref | split("/")[1:]))'
+    described '[.paths | to_entries[] | [.key | scan("{(.*?)}")[]] as $names | .value | del(.servers)[]
+        | [.parameters[]? | select(.in == "path" and .required).name] == $names] | all'
+    described '.paths["/overlay"].post | .responses["409"] and .security == [{bearer: []}, {munge: []}]
+        and .requestBody.content["application/json"].schema.properties.changes.items.required == ["action", "path"]'
+    described '.paths["/samples/{node}"].put.security == [{munge: []}]'
+}
