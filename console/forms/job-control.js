@@ -1,0 +1,37 @@
+import { h } from "../lib/dom.js";
+import { sentence } from "../lib/format.js";
+import { reload } from "../lib/place.js";
+import { controlJob } from "../lib/routes.js";
+import { openDialog, reasonField } from "../parts/dialog.js";
+import { toast } from "../parts/toast.js";
+
+/** @import { Job } from "../types.js" */
+
+/** @param {Job} job @param {"stop" | "start"} verb @param {string} title @param {string} outcome */
+function control(job, verb, title, outcome) {
+  const dialog = openDialog(title);
+  const reason = reasonField();
+  dialog.show({
+    body: [h("p", {}, outcome), reason.node],
+    verb: "Confirm",
+    danger: verb === "stop",
+    async submit() {
+      const { done, notes = [] } = await controlJob(job.label, verb, reason.read() ?? "");
+      dialog.close();
+      toast([`Job ${job.label} is ${done}.`, ...notes.map(sentence)].join(" "));
+      reload();
+    },
+  });
+}
+
+/** @param {Job} job */
+export function stopJob(job) {
+  control(job, "stop", `Stop job ${job.label}`, job.started
+    ? "Its processes end, and it is held in the queue. Started again, it runs from its beginning. A job that Slurm cannot requeue, such as an interactive one, is cancelled."
+    : "It is held in the queue until it is started again.");
+}
+
+/** @param {Job} job */
+export function startJob(job) {
+  control(job, "start", `Start job ${job.label} again`, "It goes back into the queue, and runs from its beginning.");
+}

@@ -1,0 +1,17 @@
+import { readOverlay } from "../lib/routes.js";
+import { textAt } from "../lib/values.js";
+import { changeDialog } from "./change.js";
+
+/** @import { Laid, Settings } from "../types.js" */
+
+/** The overlay as settings, so that a conflict can be shown like any other. @returns {Promise<Settings>} */
+export async function readChanges() {
+  const { digest, changes } = await readOverlay();
+  const values = Object.fromEntries(changes.map((it) => [it.path.join(" › "), textAt(it.value ?? "removed")]));
+  return { digest, changes, values };
+}
+
+/** Drops a change, so that the written policy holds again. @param {Settings} settings @param {Laid} change */
+export function takeBack(settings, { path }) {
+  changeDialog({ title: "Take back a change", settings, reread: readChanges, changes: () => [{ action: "drop", path }] });
+}

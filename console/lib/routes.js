@@ -1,0 +1,69 @@
+// The routes that the console uses. /api/v1/openapi.json describes them.
+
+import { call } from "./service.js";
+
+/** @import * as T from "../types.js" */
+/** @import { Query } from "./place.js" */
+
+/** @type {() => Promise<T.Caller>} */
+export const readCaller = () => call("GET", ["caller"]);
+
+/** @type {(query: Query) => Promise<T.Overview>} */
+export const readOverview = (query) => call("GET", ["overview"], { query });
+
+/** @type {() => Promise<T.Noted & {clusters: T.Cluster[]}>} */
+export const readClusters = () => call("GET", ["clusters"]);
+
+/** @type {() => Promise<T.Noted & {tenants: T.Tenant[]}>} */
+export const readTenants = () => call("GET", ["tenants"]);
+
+/** @type {(name: string) => Promise<T.TenantInFull>} */
+export const readTenant = (name) => call("GET", ["tenants", name]);
+
+/** @type {(query: Query) => Promise<T.Usage>} */
+export const readUsage = (query) => call("GET", ["usage"], { query });
+
+/** @type {() => Promise<T.Noted & {nodes: T.ComputeNode[]}>} */
+export const readNodes = () => call("GET", ["nodes"]);
+
+/** @type {(name: string, query: Query) => Promise<T.Noted & {node: T.ComputeNode, jobs: T.Job[]}>} */
+export const readNode = (name, query) => call("GET", ["nodes", name], { query });
+
+/** @type {(query: Query) => Promise<T.Noted & {jobs: T.Job[]}>} */
+export const readJobs = (query) => call("GET", ["jobs"], { query });
+
+/** @type {(id: string, query: Query) => Promise<T.Noted & {job: T.Job}>} */
+export const readJob = (id, query) => call("GET", ["jobs", id], { query });
+
+/** @type {(id: number, lines: number | string) => Promise<T.Output>} */
+export const readOutput = (id, lines) => call("GET", ["jobs", id, "output"], { query: { lines } });
+
+/** @type {(id: string, verb: "stop" | "start", reason: string) => Promise<T.Noted & {done: string}>} */
+export const controlJob = (id, verb, reason) => call("POST", ["jobs", id, verb], { body: { reason } });
+
+/** @type {(query?: Query) => Promise<{specs: T.Spec[]}>} */
+export const readSpecs = (query) => call("GET", ["specs"], { query });
+
+/** @type {() => Promise<{volumes: T.Volume[]}>} */
+export const readVolumes = () => call("GET", ["volumes"]);
+
+/** @type {() => Promise<T.Allowance>} */
+export const readAllowance = () => call("GET", ["me"]);
+
+/** @type {(options: string[]) => Promise<T.Verdict>} */
+export const explain = (options) => call("POST", ["explain"], { body: { options } });
+
+/** @type {(query: Query) => Promise<{events: T.AuditEvent[]}>} */
+export const readAudit = (query) => call("GET", ["audit"], { query });
+
+/** @type {(query?: Query) => Promise<T.SiteSettings>} */
+export const readSiteSettings = (query) => call("GET", ["settings"], { query });
+
+/** @type {(name: string) => Promise<T.TenantSettings>} */
+export const readTenantSettings = (name) => call("GET", ["tenants", name, "settings"]);
+
+/** @type {() => Promise<{digest: string, changes: T.Laid[]}>} */
+export const readOverlay = () => call("GET", ["overlay"]);
+
+/** @type {(body: {changes: T.Change[], digest: string, reason?: string, dry_run?: boolean}) => Promise<T.Plan>} */
+export const changePolicy = (body) => call("POST", ["overlay"], { body });

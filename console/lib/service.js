@@ -1,0 +1,75 @@
+// Requests to the service, and the login. The token is no cookie, so no other page can send it.
+
+import { pathTo } from "./place.js";
+
+/** @import { Query } from "./place.js" */
+
+export const TOKEN_KEY = "stenant-token";
+
+export class ServiceError extends Error {
+  /** @param {number} status HTTP's, or 0 if there was no answer @param {string} message */
+  constructor(status, message) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/** @param {unknown} error @param {number} status */
+export function hasStatus(error, status) {
+  return error instanceof ServiceError && error.status === status;
+}
+
+/**
+ * @template Answer
+ * @param {string} method
+ * @param {(string | number)[]} steps
+ * @param {{query?: Query, body?: object, token?: string | null}} [request]
+ * @returns {Promise<Answer>}
+ */
+export async function call(method, steps, { query, body, token = localStorage.getItem(TOKEN_KEY) } = {}) {
+  if (!token) throw new ServiceError(401, "you are not logged in");
+  const response = await fetch(`api/v1${pathTo(steps, query)}`, {
+    method,
+    headers: { Authorization: `Bearer ${token}`, ...(body && { "Content-Type": "application/json" }) },
+    body: body && JSON.stringify(body),
+  }).catch(() => {
+    throw new ServiceError(0, "the service cannot be reached");
+  });
+  const answer = await response.json().catch(() => null);
+  if (response.ok && answer) return answer;
+  throw new ServiceError(response.status, answer?.error ?? `the service's answer (${response.status}) cannot be read`);
+}
+
+/**
+ * For what a page can do without: the error stands in for the answer.
+ * @template Answer
+ * @param {Promise<Answer>} request
+ * @returns {Promise<Answer | Error>}
+ */
+export function optional(request) {
+  return request.catch((error) => {
+    if (error instanceof ServiceError && error.status !== 401) return error;
+    throw error;
+  });
+}
+
+export function isLoggedIn() {
+  return localStorage.getItem(TOKEN_KEY) !== null;
+}
+
+/** @param {string} secret of a link from `stenant login` */
+export async function logIn(secret) {
+  if (!/^[\w.~-]+$/.test(secret)) throw new ServiceError(401, "this link is damaged");
+  /** @type {{token: string}} */
+  const session = await call("POST", ["session"], { token: secret });
+  localStorage.setItem(TOKEN_KEY, session.token);
+}
+
+export function forgetLogin() {
+  localStorage.removeItem(TOKEN_KEY);
+}
+
+/** This browser forgets the login even if the service cannot be told. */
+export async function logOut() {
+  await call("DELETE", ["session"]).finally(forgetLogin);
+}

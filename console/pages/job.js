@@ -1,0 +1,93 @@
+import { startJob, stopJob } from "../forms/job-control.js";
+import { h } from "../lib/dom.js";
+import { duration, moment, number, resources, sentence, size } from "../lib/format.js";
+import { seesTenant } from "../lib/rights.js";
+import { readJob, readOutput } from "../lib/routes.js";
+import { optional } from "../lib/service.js";
+import { choose } from "../parts/filters.js";
+import { isHeld, jobState, runTime } from "../parts/jobs.js";
+import { button, card, empty, facts, heading, link, notes, notice } from "../parts/layout.js";
+import { toast } from "../parts/toast.js";
+
+/** @import { Caller, Job, Page } from "../types.js" */
+
+const USUAL_LINES = "100";
+/** More than the service's limit in bytes. */
+const ALL_LINES = 2 ** 30;
+
+/** @param {Job} job */
+async function download(job) {
+  try {
+    const { text, cut, bytes } = await readOutput(job.id, ALL_LINES);
+    const address = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+    h("a", { href: address, download: `slurm-${job.id}.out` }).click();
+    setTimeout(() => URL.revokeObjectURL(address), 60_000);
+    if (cut) toast(`The download has only the end of the file, which holds ${size(bytes / 2 ** 20)}.`);
+  } catch (error) {
+    toast(sentence(error instanceof Error ? error.message : String(error)));
+  }
+}
+
+/** @param {Job} job @param {string} lines */
+async function outputCard(job, lines) {
+  if (!job.started) return card("Output", empty("The job is not running yet."));
+  if (!job.output) return card("Output", empty("No output file of this job is known."));
+  const output = await optional(readOutput(job.id, lines));
+  if (output instanceof Error) return card("Output", notice("warn", sentence(output.message)));
+
+  const tail = h("pre", { class: "terminal tail", tabindex: 0, role: "region", "aria-label": "The end of the output" }, h("span", {}, output.text));
+  return card("Output", output.text ? tail : empty("The job has written nothing."), {
+    hint: h("code", {}, output.path),
+    actions: [choose("Last lines", "lines", [USUAL_LINES, "1000", "10000"], USUAL_LINES), button("Download", () => download(job))],
+  });
+}
+
+/** @param {Job} job */
+function realUse({ used }) {
+  return used && [
+    used.millicpus !== null && `${number(used.millicpus / 1000)} CPUs`,
+    used.memory_mib !== null && size(used.memory_mib),
+    used.gpu_percent !== null && `GPU at ${used.gpu_percent}%`,
+  ].filter(Boolean).join(", ");
+}
+
+/** @param {Job} job @param {Caller} caller */
+function details(job, caller) {
+  const ran = runTime(job);
+  return facts([
+    ["User", [job.user, job.role && ` (${job.role})`]],
+    ["Tenant", job.tenant && seesTenant(caller, job.tenant) ? link(job.tenant, ["tenants", job.tenant]) : job.tenant],
+    ["Account", job.account],
+    ["Kind", job.kind],
+    ["Cluster", job.cluster],
+    ["Partition", job.partition],
+    ["Nodes", job.nodes],
+    ["Spec", job.spec],
+    ["Resources", resources(job.resources)],
+    ["Really used", realUse(job)],
+    ["Run time", ran !== null && duration(ran)],
+    ["Time limit", job.limit_minutes ? duration(job.limit_minutes * 60) : "none"],
+    ["Submitted", moment(job.submitted)],
+    ["Started", moment(job.started)],
+    ["Ended", moment(job.ended)],
+  ]);
+}
+
+/** @type {Page} */
+export default async function jobPage({ caller, name, query }) {
+  const answer = await readJob(name, { cluster: query.cluster });
+  const { job } = answer;
+  const stopped = Boolean(job.ended) || isHeld(job);
+
+  return [
+    heading(job.name || `Job ${job.label}`, {
+      above: [link("Jobs", ["jobs"]), ` / ${job.label}`],
+      beside: jobState(job),
+      actions: job.local && (stopped ? button("Start again", () => startJob(job), { kind: "primary" }) : button("Stop", () => stopJob(job), { kind: "danger" })),
+    }),
+    job.why && notice("info", sentence(job.why)),
+    card("Details", details(job, caller)),
+    job.local ? await outputCard(job, query.lines || USUAL_LINES) : notice("info", `Only the console of cluster ${job.cluster} can show this job's output, or stop it.`),
+    notes(answer),
+  ];
+}

@@ -1,0 +1,80 @@
+// Gives the sbatch line for a job, and its verdict. Nothing is submitted.
+
+import { jobOptions } from "../forms/job-options.js";
+import { fill, h } from "../lib/dom.js";
+import { sentence } from "../lib/format.js";
+import { explain, readAllowance, readSpecs, readVolumes } from "../lib/routes.js";
+import { shellLine } from "../lib/shell-words.js";
+import { button, card, columns, heading, notes, notice, problem } from "../parts/layout.js";
+import { toast } from "../parts/toast.js";
+
+/** @import { Page, Verdict } from "../types.js" */
+
+const QUIET_MS = 400;
+
+/** @param {Verdict} verdict */
+function describe(verdict) {
+  const messages = verdict.components.flatMap((it) => it.messages);
+  const said = (/** @type {string} */ kind) => messages.filter((it) => it.kind === kind).map((it) => sentence(it.message));
+  const changes = verdict.components.flatMap((it) => it.changes).map(({ field, to }) => `${field}: ${to}`);
+  const list = (/** @type {string[]} */ texts) => texts.length > 0 && h("ul", {}, texts.map((it) => h("li", {}, it)));
+  const section = (/** @type {string} */ title, /** @type {string[]} */ texts) => texts.length > 0 && h("div", {}, h("h3", {}, title), list(texts));
+
+  return [
+    verdict.admitted ? notice("good", h("strong", {}, "Admitted")) : notice("bad", h("strong", {}, "Refused"), list(said("refusal"))),
+    said("warning").map((it) => notice("warn", it)),
+    section("The policy sets", changes),
+    section("Limits and rules", said("detail")),
+    notes(verdict),
+  ];
+}
+
+/** The clipboard is closed to pages that are not served with TLS. @param {HTMLElement} line */
+async function copy(line) {
+  try {
+    await navigator.clipboard.writeText(line.textContent ?? "");
+    toast("Copied.");
+  } catch {
+    getSelection()?.selectAllChildren(line);
+    toast("The line is selected: copy it with the keyboard.");
+  }
+}
+
+/** @type {Page} */
+export default async function submitPage({ query }) {
+  const [me, { specs }, { volumes }] = await Promise.all([readAllowance(), readSpecs(), readVolumes()]);
+  const job = jobOptions(me, specs, volumes, query.spec);
+  const line = h("pre", { class: "terminal command" });
+  const verdict = h("div", { class: "stack verdict", "aria-live": "polite" });
+  let timer = 0;
+
+  async function judge() {
+    const asked = timer;
+    const content = await explain(job.options()).then(describe, problem);
+    if (asked !== timer) return;
+    fill(verdict, content);
+    verdict.ariaBusy = "false";
+  }
+
+  function showLine() {
+    line.textContent = shellLine(["sbatch", ...job.options(), job.script()]);
+  }
+
+  function update() {
+    showLine();
+    verdict.ariaBusy = "true";
+    clearTimeout(timer);
+    timer = setTimeout(judge, QUIET_MS);
+  }
+
+  showLine();
+  await judge();
+  return [
+    heading("Plan a job", { below: "See what the policy says before you submit. Nothing is submitted from here." }),
+    columns("even",
+      card("The job", h("div", { class: "stack", oninput: update }, job.nodes)),
+      h("div", { class: "stack beside" },
+        card("Command", line, { hint: "For a shell on a login node", actions: button("Copy", () => copy(line)) }),
+        card("Verdict", verdict, { hint: "For these options, without the script's #SBATCH lines" }))),
+  ];
+}

@@ -1,0 +1,66 @@
+// A modal dialog with a form.
+
+import { fill, h, newId } from "../lib/dom.js";
+import { hasStatus } from "../lib/service.js";
+import { text } from "./fields.js";
+import { button, notice, problem } from "./layout.js";
+
+/** @import { Child } from "../lib/dom.js" */
+
+/**
+ * @typedef {object} Step
+ * @property {Child} body
+ * @property {string} verb on the button that submits
+ * @property {() => Promise<void>} submit what it throws is shown, and the step stays
+ * @property {() => void} [back]
+ * @property {boolean} [danger]
+ */
+
+export function reasonField() {
+  return text("Reason", "", { required: true, wide: true, hint: "For the audit trail" });
+}
+
+/** @param {string} title */
+export function openDialog(title) {
+  const id = newId();
+  const message = h("div", { class: "message", tabindex: -1 });
+  const body = h("div", { class: "body stack" });
+  const footer = h("footer", { class: "row" });
+  const form = h("form", {}, h("h2", { id }, title), body, message, footer);
+  const dialog = h("dialog", { "aria-labelledby": id, onclose: () => dialog.remove() }, form);
+  const close = () => dialog.close();
+
+  /** @param {Child} content */
+  function say(content) {
+    fill(message, content);
+    message.focus();
+  }
+
+  /** Runs one piece of work at a time, and shows its failure. @param {() => Promise<void>} work */
+  async function attempt(work) {
+    if (form.ariaBusy === "true") return;
+    form.ariaBusy = "true";
+    try {
+      await work();
+    } catch (error) {
+      say(hasStatus(error, 401) ? notice("bad", "Your login has ended. Open a new link from 'stenant login' in another tab, then go on here.") : problem(error));
+    }
+    form.ariaBusy = "false";
+  }
+
+  /** @param {Step} step */
+  function show(step) {
+    fill(message);
+    fill(body, step.body);
+    fill(footer, step.back && button("Back", step.back), button("Cancel", close), h("button", { class: step.danger ? "danger" : "primary" }, step.verb));
+    form.onsubmit = (event) => {
+      event.preventDefault();
+      attempt(step.submit);
+    };
+    /** @type {HTMLElement} */ (body.querySelector("input, select") ?? footer.lastChild).focus();
+  }
+
+  document.body.append(dialog);
+  dialog.showModal();
+  return { show, say, attempt, close };
+}

@@ -1,0 +1,17 @@
+// What pages say of a node.
+
+import { seesTenant } from "../lib/rights.js";
+import { badge, link } from "./layout.js";
+
+/** @import { Caller, ComputeNode } from "../types.js" */
+
+/** @param {ComputeNode} node */
+export function nodeState({ state, up }) {
+  return badge(state.toLowerCase(), !up ? "bad" : state.startsWith("IDLE") ? "good" : "info");
+}
+
+/** @param {ComputeNode} node @param {Caller} caller */
+export function nodeOwner({ owner, owner_user: user }, caller) {
+  if (owner) return seesTenant(caller, owner) ? link(owner, ["tenants", owner]) : owner;
+  return user ? `user ${user}` : "Shared";
+}

@@ -1,0 +1,26 @@
+// The top of each of a tenant's pages.
+
+import { h } from "../lib/dom.js";
+import { here, href } from "../lib/place.js";
+import { administers } from "../lib/rights.js";
+import { flagAt, textAt } from "../lib/values.js";
+import { badge, heading, link } from "./layout.js";
+
+/** @import { Settings, View } from "../types.js" */
+/** @import { Child } from "../lib/dom.js" */
+
+/** @param {View} view @param {{title: string | null, suspended: boolean}} tenant @param {Child} [actions] */
+export function tenantHeading({ caller, name }, { title, suspended }, actions) {
+  const tab = (/** @type {string} */ text, /** @type {string[]} */ ...steps) =>
+    h("a", { href: href(["tenants", name, ...steps]), "aria-current": here().steps[2] === steps[0] && "page" }, text);
+  return [
+    heading(title || name, { above: [link("Tenants", ["tenants"]), ` / ${name}`], beside: suspended && badge("suspended", "bad"), actions }),
+    administers(caller, name) && h("nav", { class: "tabs", "aria-label": "Tenant" },
+      tab("Dashboard"), tab("Members", "members"), tab("Limits", "limits"), tab("Volumes", "volumes")),
+  ];
+}
+
+/** @param {View} view @param {Settings} settings */
+export function settingsHeading(view, { values }) {
+  return tenantHeading(view, { title: textAt(values, "title"), suspended: flagAt(values, "suspended") });
+}
