@@ -3,7 +3,14 @@
 import { byId, fill, h, keepingFocus } from "./lib/dom.js";
 import { here, reload } from "./lib/place.js";
 import { readCaller } from "./lib/routes.js";
-import { forgetLogin, hasStatus, isLoggedIn, logIn, ServiceError, TOKEN_KEY } from "./lib/service.js";
+import {
+  forgetLogin,
+  hasStatus,
+  isLoggedIn,
+  logIn,
+  ServiceError,
+  TOKEN_KEY,
+} from "./lib/service.js";
 import { loggedOut } from "./pages/logged-out.js";
 import { button, heading, problem } from "./parts/layout.js";
 import { showSide } from "./parts/side.js";
@@ -45,7 +52,9 @@ let shownPath;
 let latest = 0;
 
 function findPage() {
-  const pattern = here().steps.map((step, at) => (at === 1 ? "*" : step)).join("/");
+  const pattern = here()
+    .steps.map((step, at) => (at === 1 ? "*" : step))
+    .join("/");
   return PAGES.find(([path]) => path === pattern);
 }
 
@@ -68,7 +77,11 @@ function failurePage(error) {
     return page;
   }
   if (!(error instanceof ServiceError)) console.error(error);
-  const title = hasStatus(error, 404) ? "Not found" : hasStatus(error, 403) ? "Not allowed" : "This page cannot be shown";
+  const title = hasStatus(error, 404)
+    ? "Not found"
+    : hasStatus(error, 403)
+      ? "Not allowed"
+      : "This page cannot be shown";
   return [heading(title), problem(error), h("p", {}, button("Try again", reload))];
 }
 
@@ -113,7 +126,9 @@ async function enter(secret) {
   try {
     await logIn(secret);
   } catch (error) {
-    const why = hasStatus(error, 401) ? "This link has been used, or has expired." : "The service did not take this link.";
+    const why = hasStatus(error, 401)
+      ? "This link has been used, or has expired."
+      : "The service did not take this link.";
     if (!isLoggedIn()) return present(loggedOut(why));
     toast(why);
   }
@@ -122,8 +137,13 @@ async function enter(secret) {
 
 /** Drawing the page again would take away what the user is reading or typing. */
 function isInUse() {
-  return main.ariaBusy === "true" || getSelection()?.type === "Range" ||
-    document.querySelector("dialog, details[open], input:focus, select:focus, pre:focus, pre:hover, canvas:hover") !== null;
+  return (
+    main.ariaBusy === "true" ||
+    getSelection()?.type === "Range" ||
+    document.querySelector(
+      "dialog, details[open], input:focus, select:focus, pre:focus, pre:hover, canvas:hover",
+    ) !== null
+  );
 }
 
 async function refresh() {

@@ -20,16 +20,27 @@ const MOST_LINES = 100;
 /** @param {Child[]} items */
 function listOf(items) {
   const more = items.length - MOST_LINES;
-  return [items.slice(0, MOST_LINES).map((it) => h("li", {}, it)), more > 0 && h("li", {}, `and ${more} more`)];
+  return [
+    items.slice(0, MOST_LINES).map((it) => h("li", {}, it)),
+    more > 0 && h("li", {}, `and ${more} more`),
+  ];
 }
 
 /** @param {Plan} plan */
 function describePlan(plan) {
   const id = newId();
-  const lines = plan.changes.map(({ summary, status }) => [summary, " ", !["due", "done"].includes(status) && badge(status, "warn")]);
+  const lines = plan.changes.map(({ summary, status }) => [
+    summary,
+    " ",
+    !["due", "done"].includes(status) && badge(status, "warn"),
+  ]);
   return [
     h("h3", { id }, "The plan"),
-    h("ul", { class: "plan", "aria-labelledby": id, tabindex: 0 }, listOf(lines.length ? lines : ["Nothing would change."])),
+    h(
+      "ul",
+      { class: "plan", "aria-labelledby": id, tabindex: 0 },
+      listOf(lines.length ? lines : ["Nothing would change."]),
+    ),
     notes(plan),
     plan.trouble && notice("warn", sentence(plan.trouble)),
   ];
@@ -37,10 +48,21 @@ function describePlan(plan) {
 
 /** @param {Settings} before @param {Settings} now */
 function describeConflict(before, now) {
-  const theirs = differences(before.values, now.values).map(({ path, from, to }) => `${path.join(" › ")}: ${textAt(from) || "not set"} → ${textAt(to) || "not set"}`);
-  return h("div", { class: "notice warn", role: "alert" },
-    h("p", {}, h("strong", {}, "Someone else has changed these settings meanwhile."), " Your change is not made, and what you typed is kept. Check it again if it is still right."),
-    h("ul", {}, listOf(theirs)));
+  const theirs = differences(before.values, now.values).map(
+    ({ path, from, to }) =>
+      `${path.join(" › ")}: ${textAt(from) || "not set"} → ${textAt(to) || "not set"}`,
+  );
+  return h(
+    "div",
+    { class: "notice warn", role: "alert" },
+    h(
+      "p",
+      {},
+      h("strong", {}, "Someone else has changed these settings meanwhile."),
+      " Your change is not made, and what you typed is kept. Check it again if it is still right.",
+    ),
+    h("ul", {}, listOf(theirs)),
+  );
 }
 
 /**
@@ -69,7 +91,10 @@ export function changeDialog({ title, settings, reread, form, changes }) {
       verb: "Confirm",
       danger: !form,
       back: form ? ask : undefined,
-      submit: () => mindingConflicts(async () => finish(await changePolicy({ ...request, reason: reason.read() }))),
+      submit: () =>
+        mindingConflicts(async () =>
+          finish(await changePolicy({ ...request, reason: reason.read() })),
+        ),
     });
   }
 
@@ -77,7 +102,14 @@ export function changeDialog({ title, settings, reread, form, changes }) {
   function finish(outcome) {
     const end = async () => dialog.close();
     if (outcome.trouble || outcome.changes.some(({ status }) => status !== "done")) {
-      dialog.show({ body: [notice("warn", "The policy is changed, but not all of the plan is done."), describePlan(outcome)], verb: "Close", submit: end });
+      dialog.show({
+        body: [
+          notice("warn", "The policy is changed, but not all of the plan is done."),
+          describePlan(outcome),
+        ],
+        verb: "Close",
+        submit: end,
+      });
     } else {
       end();
       toast("The change is made.");
@@ -121,7 +153,8 @@ export function entryChanges(above, section, name, field) {
     const key = typeof name === "string" ? name : (name.read() ?? "");
     const current = at(values, section, key);
     const typed = field.read();
-    if (key !== name && current !== undefined) throw new Error(`there is already one called ${key}`);
+    if (key !== name && current !== undefined)
+      throw new Error(`there is already one called ${key}`);
     if (current !== undefined && !differences(shown, typed).length) return [];
     const value = current === undefined ? typed : merged(current, shown, typed);
     return [{ action: "set", path: [...above, section, key], value: value ?? {} }];
@@ -136,5 +169,8 @@ export function entryChanges(above, section, name, field) {
 export function keyChanges(above, field, clear) {
   /** @type {Value | undefined} */
   const shown = field.read();
-  return () => differences(shown, field.read(), above).map(({ path, to }) => to === undefined ? { action: clear, path } : { action: "set", path, value: to });
+  return () =>
+    differences(shown, field.read(), above).map(({ path, to }) =>
+      to === undefined ? { action: clear, path } : { action: "set", path, value: to },
+    );
 }

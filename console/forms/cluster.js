@@ -10,12 +10,16 @@ const CLUSTER = { section: "clusters", noun: "cluster" };
 /** @param {SiteSettings} settings @param {string} [name] */
 export function editCluster(settings, name) {
   const { title, region, zone, owner } = mapAt(settings.values, "clusters", name ?? "");
-  editEntry(settings, { ...CLUSTER, name }, record({
-    title: text("Title", title, { wide: true }),
-    region: text("Region", region),
-    zone: text("Zone", zone),
-    owner: text("Owner", owner, { hint: "The one tenant that may use it; empty for all" }),
-  }));
+  editEntry(
+    settings,
+    { ...CLUSTER, name },
+    record({
+      title: text("Title", title, { wide: true }),
+      region: text("Region", region),
+      zone: text("Zone", zone),
+      owner: text("Owner", owner, { hint: "The one tenant that may use it; empty for all" }),
+    }),
+  );
 }
 
 /** @param {SiteSettings} settings @param {string} name */

@@ -26,12 +26,22 @@ function control(job, verb, title, outcome) {
 
 /** @param {Job} job */
 export function stopJob(job) {
-  control(job, "stop", `Stop job ${job.label}`, job.started
-    ? "Its processes end, and it is held in the queue. Started again, it runs from its beginning. A job that Slurm cannot requeue, such as an interactive one, is cancelled."
-    : "It is held in the queue until it is started again.");
+  control(
+    job,
+    "stop",
+    `Stop job ${job.label}`,
+    job.started
+      ? "Its processes end, and it is held in the queue. Started again, it runs from its beginning. A job that Slurm cannot requeue, such as an interactive one, is cancelled."
+      : "It is held in the queue until it is started again.",
+  );
 }
 
 /** @param {Job} job */
 export function startJob(job) {
-  control(job, "start", `Start job ${job.label} again`, "It goes back into the queue, and runs from its beginning.");
+  control(
+    job,
+    "start",
+    `Start job ${job.label} again`,
+    "It goes back into the queue, and runs from its beginning.",
+  );
 }

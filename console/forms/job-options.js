@@ -18,38 +18,66 @@ function specChoice({ name, cpus, memory_mib: memory, gres }) {
 /** @param {Volume} volume */
 function volumeField({ name, description, target, always, variables }) {
   const wanted = flag(name, String(always));
-  const values = record(Object.fromEntries(variables.filter((it) => it.set_by === "user").map((it) => [it.name, variableField(it, "", it.value)])));
+  const values = record(
+    Object.fromEntries(
+      variables
+        .filter((it) => it.set_by === "user")
+        .map((it) => [it.name, variableField(it, "", it.value)]),
+    ),
+  );
   const adapt = () => showField(values, wanted.read() !== undefined);
   wanted.node.addEventListener("change", adapt);
   wanted.node.querySelector("input")?.toggleAttribute("disabled", always);
   adapt();
   return {
-    node: h("div", { class: "volume" }, wanted.node, h("p", { class: "detail" }, description ?? `On ${target}`, always && ". Every job gets it."), values.node),
+    node: h(
+      "div",
+      { class: "volume" },
+      wanted.node,
+      h("p", { class: "detail" }, description ?? `On ${target}`, always && ". Every job gets it."),
+      values.node,
+    ),
     words() {
-      const given = Object.entries(values.read() ?? {}).map(([key, value]) => `${key}=${textAt(value)}`);
-      return wanted.read() && (given.length || !always) ? [`--volume=${[name, ...given].join(",")}`] : [];
+      const given = Object.entries(values.read() ?? {}).map(
+        ([key, value]) => `${key}=${textAt(value)}`,
+      );
+      return wanted.read() && (given.length || !always)
+        ? [`--volume=${[name, ...given].join(",")}`]
+        : [];
     },
   };
 }
 
 /** @param {Allowance} me @param {Spec[]} specs @param {Volume[]} volumes @param {string | undefined} firstSpec */
 export function jobOptions(me, specs, volumes, firstSpec) {
-  const accounts = me.tenants.flatMap((tenant) => tenant.accounts.map((it) => ({ ...it, tenant: tenant.name })));
+  const accounts = me.tenants.flatMap((tenant) =>
+    tenant.accounts.map((it) => ({ ...it, tenant: tenant.name })),
+  );
   const usual = (accounts.find((it) => it.default) ?? accounts[0])?.name;
   const account = accounts.length
-    ? select("Account", usual, accounts.map(({ name, tenant }) => [name, name === tenant ? name : `${name} (${tenant})`]))
+    ? select(
+        "Account",
+        usual,
+        accounts.map(({ name, tenant }) => [name, name === tenant ? name : `${name} (${tenant})`]),
+      )
     : text("Account", "");
   const script = text("Script", "job.sh", { required: true });
   // The keys are sbatch's options.
   const job = record({
     "job-name": text("Job name", ""),
     account,
-    partition: text("Partition", "", { suggestions: [...new Set(me.tenants.flatMap((it) => it.partitions ?? []))] }),
+    partition: text("Partition", "", {
+      suggestions: [...new Set(me.tenants.flatMap((it) => it.partitions ?? []))],
+    }),
     time: text("Time limit", "", { hint: "Minutes, HH:MM:SS or DAYS-HH" }),
-    "tenant-priority": select("Priority", "", [["", "Default"], ..."123456789"], { hint: "Greater runs sooner" }),
+    "tenant-priority": select("Priority", "", [["", "Default"], ..."123456789"], {
+      hint: "Greater runs sooner",
+    }),
     qos: text("QOS", ""),
   });
-  const spec = select("Spec", firstSpec, [["", "None: choose a size"], ...specs.map(specChoice)], { wide: true });
+  const spec = select("Spec", firstSpec, [["", "None: choose a size"], ...specs.map(specChoice)], {
+    wide: true,
+  });
   const size = record({
     nodes: text("Nodes", ""),
     "cpus-per-task": text("CPUs per task", ""),
@@ -64,7 +92,10 @@ export function jobOptions(me, specs, volumes, firstSpec) {
   function offerVolumes() {
     const tenant = accounts.find((it) => it.name === account.read())?.tenant;
     mounts = volumes.filter((it) => it.tenant === tenant).map(volumeField);
-    fill(mountList, mounts.map((it) => it.node));
+    fill(
+      mountList,
+      mounts.map((it) => it.node),
+    );
     mountGroup.hidden = !mounts.length;
   }
   const offerSize = () => showField(size, !spec.read());
@@ -74,9 +105,22 @@ export function jobOptions(me, specs, volumes, firstSpec) {
   offerSize();
 
   return {
-    nodes: [job.node, h("fieldset", { class: "group" }, h("legend", {}, "Size"), h("div", { class: "stack" }, spec.node, size.node)), mountGroup, script.node],
+    nodes: [
+      job.node,
+      h(
+        "fieldset",
+        { class: "group" },
+        h("legend", {}, "Size"),
+        h("div", { class: "stack" }, spec.node, size.node),
+      ),
+      mountGroup,
+      script.node,
+    ],
     options: () => [
-      ...Object.entries({ ...job.read(), ...(spec.read() ? { spec: spec.read() } : size.read()) }).map(([key, value]) => `--${key}=${textAt(value)}`),
+      ...Object.entries({
+        ...job.read(),
+        ...(spec.read() ? { spec: spec.read() } : size.read()),
+      }).map(([key, value]) => `--${key}=${textAt(value)}`),
       ...mounts.flatMap((it) => it.words()),
     ],
     script: () => (script.read() ?? "job.sh").replace(/^-/, "./-"),

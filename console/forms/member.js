@@ -7,11 +7,23 @@ import { changeTenant } from "./tenant.js";
 
 /** @param {View} view @param {TenantSettings} settings @param {{name: string, role: string}} [member] */
 export function editMember(view, settings, member) {
-  const user = text("User", "", { required: true, hint: view.caller.platform_admin ? "A login name, or @group" : "Their login name" });
+  const user = text("User", "", {
+    required: true,
+    hint: view.caller.platform_admin ? "A login name, or @group" : "Their login name",
+  });
   const email = at(settings.values, "members", member?.name ?? "", "email");
   const field = record({
-    role: select("Role", member?.role ?? "member", keysOf(settings.values.roles).filter((it) => it !== "guest"), { hint: "An admin also manages the tenant" }),
-    email: text("Email", email, { type: "email", required: email !== undefined, hint: "Where notices go" }),
+    role: select(
+      "Role",
+      member?.role ?? "member",
+      keysOf(settings.values.roles).filter((it) => it !== "guest"),
+      { hint: "An admin also manages the tenant" },
+    ),
+    email: text("Email", email, {
+      type: "email",
+      required: email !== undefined,
+      hint: "Where notices go",
+    }),
   });
   const shown = field.read();
 
@@ -25,12 +37,21 @@ export function editMember(view, settings, member) {
       // The service keeps what a change of a member does not name.
       const changed = differences(listed ? shown : {}, field.read());
       if (!changed.length) return [];
-      return [{ action: "set", path: ["tenants", view.name, "members", name], value: Object.fromEntries(changed.map(({ path, to }) => [path[0], to])) }];
+      return [
+        {
+          action: "set",
+          path: ["tenants", view.name, "members", name],
+          value: Object.fromEntries(changed.map(({ path, to }) => [path[0], to])),
+        },
+      ];
     },
   });
 }
 
 /** @param {View} view @param {TenantSettings} settings @param {string} name */
 export function removeMember(view, settings, name) {
-  changeTenant(view, settings, { title: `Remove member ${name}`, changes: () => [{ action: "remove", path: ["tenants", view.name, "members", name] }] });
+  changeTenant(view, settings, {
+    title: `Remove member ${name}`,
+    changes: () => [{ action: "remove", path: ["tenants", view.name, "members", name] }],
+  });
 }

@@ -24,8 +24,17 @@ export function editNode(node, settings) {
   const field = record({
     owner: text("Owning tenant", entry.owner, { hint: "Only its jobs run here" }),
     owner_user: text("Owning user", entry.owner_user, { hint: "With neither, the node is shared" }),
-    tags: titled("Tags, for sbatch --constraint", named("Tag", entry.tags, (it) => text("Value", it), { placeholder: "rack", blank: "" })),
+    tags: titled(
+      "Tags, for sbatch --constraint",
+      named("Tag", entry.tags, (it) => text("Value", it), { placeholder: "rack", blank: "" }),
+    ),
     gpu_sharing: flag("Jobs may share a GPU", entry.gpu_sharing),
   });
-  changeDialog({ title: `Edit node ${node.name}`, settings, reread: () => readNodeSettings(node), form: field.node, changes: entryChanges([], "nodes", node.name, field) });
+  changeDialog({
+    title: `Edit node ${node.name}`,
+    settings,
+    reread: () => readNodeSettings(node),
+    form: field.node,
+    changes: entryChanges([], "nodes", node.name, field),
+  });
 }

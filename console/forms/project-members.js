@@ -10,7 +10,10 @@ import { changeTenant, clearing } from "./tenant.js";
 export function editProjectMembers(view, settings, project) {
   const emptied = view.caller.platform_admin ? "all members" : "what the platform has set";
   const field = record({
-    members: words("Members", at(settings.values, "projects", project, "members"), { wide: true, hint: `Separated by commas; empty for ${emptied}` }),
+    members: words("Members", at(settings.values, "projects", project, "members"), {
+      wide: true,
+      hint: `Separated by commas; empty for ${emptied}`,
+    }),
   });
   changeTenant(view, settings, {
     title: `Who may use project ${project}`,

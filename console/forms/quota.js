@@ -13,11 +13,15 @@ export function editQuota(view, settings, scope) {
   const usual = [...RESOURCES, ...JOB_COUNTS, ...(project ? [] : ["members"])];
   const field = record({
     quota: titled("At one time", amounts(usual, at(settings.values, ...scope, "quota"))),
-    suspended: !project && flag("Suspended: no new jobs, and everything is kept", settings.values.suspended),
+    suspended:
+      !project && flag("Suspended: no new jobs, and everything is kept", settings.values.suspended),
   });
   changeTenant(view, settings, {
     title: `Quota of ${project ? `project ${project}` : view.name}`,
-    form: [h("p", { class: "muted" }, "An empty field is no quota. Write memory like 200G."), field.node],
+    form: [
+      h("p", { class: "muted" }, "An empty field is no quota. Write memory like 200G."),
+      field.node,
+    ],
     changes: keyChanges(["tenants", view.name, ...scope], field, "remove"),
   });
 }

@@ -15,7 +15,11 @@ export function ownRecycling(view, settings) {
 /** @param {View} view @param {Value[]} rules @returns {Change[]} */
 function setTo({ caller, name }, rules) {
   const path = ["tenants", name, "limits", "recycle"];
-  return [rules.length || caller.platform_admin ? { action: "set", path, value: rules } : { action: "drop", path }];
+  return [
+    rules.length || caller.platform_admin
+      ? { action: "set", path, value: rules }
+      : { action: "drop", path },
+  ];
 }
 
 /** @param {View} view @param {TenantSettings} settings */
@@ -24,18 +28,27 @@ export function addRecycling(view, settings) {
     running_for: text("Running for", "", { hint: "Such as 12h" }),
     idle_for: text("Idle for", "", { hint: "Such as 30m" }),
   });
-  const idle = titled("Idle means, as a share such as 5%", record({
-    cpu_below: text("CPU below", ""),
-    gpu_below: text("GPU below", ""),
-    memory_below: text("Memory below", ""),
-  }));
-  const kinds = record({ kinds: several("Kinds of job", undefined, KINDS, "With none ticked, interactive jobs") });
+  const idle = titled(
+    "Idle means, as a share such as 5%",
+    record({
+      cpu_below: text("CPU below", ""),
+      gpu_below: text("GPU below", ""),
+      memory_below: text("Memory below", ""),
+    }),
+  );
+  const kinds = record({
+    kinds: several("Kinds of job", undefined, KINDS, "With none ticked, interactive jobs"),
+  });
   const parts = [times, idle, kinds];
 
   changeTenant(view, settings, {
     title: "Add a recycling rule",
-    form: [h("p", { class: "muted" }, "A job is ended once all that you fill in holds."), parts.map((it) => it.node)],
-    changes: (now) => setTo(view, [...ownRecycling(view, now), Object.assign({}, ...parts.map((it) => it.read()))]),
+    form: [
+      h("p", { class: "muted" }, "A job is ended once all that you fill in holds."),
+      parts.map((it) => it.node),
+    ],
+    changes: (now) =>
+      setTo(view, [...ownRecycling(view, now), Object.assign({}, ...parts.map((it) => it.read()))]),
   });
 }
 
@@ -43,6 +56,10 @@ export function addRecycling(view, settings) {
 export function removeRecycling(view, settings, rule) {
   changeTenant(view, settings, {
     title: "Remove a recycling rule",
-    changes: (now) => setTo(view, ownRecycling(view, now).filter((it) => !same(it, rule))),
+    changes: (now) =>
+      setTo(
+        view,
+        ownRecycling(view, now).filter((it) => !same(it, rule)),
+      ),
   });
 }

@@ -10,7 +10,10 @@ export function addRole(view, settings) {
   const name = nameField();
   changeTenant(view, settings, {
     title: "Add a role",
-    form: [h("p", { class: "muted" }, "It has the tenant's limits until you give it its own."), name.node],
+    form: [
+      h("p", { class: "muted" }, "It has the tenant's limits until you give it its own."),
+      name.node,
+    ],
     changes: entryChanges(["tenants", view.name], "roles", name, record({})),
   });
 }

@@ -24,5 +24,10 @@ export function editEntry(settings, { section, noun, name, suggestion }, field) 
 
 /** @param {SiteSettings} settings @param {{section: string, noun: string, name: string}} entry */
 export function removeEntry(settings, { section, noun, name }) {
-  changeDialog({ title: `Remove ${noun} ${name}`, settings, reread: readSiteSettings, changes: () => [{ action: "remove", path: [section, name] }] });
+  changeDialog({
+    title: `Remove ${noun} ${name}`,
+    settings,
+    reread: readSiteSettings,
+    changes: () => [{ action: "remove", path: [section, name] }],
+  });
 }

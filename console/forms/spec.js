@@ -10,11 +10,21 @@ const SPEC = { section: "specs", noun: "spec" };
 /** @param {SiteSettings} settings @param {string} [name] */
 export function editSpec(settings, name) {
   const { description, kinds, enabled, ...resources } = mapAt(settings.values, "specs", name ?? "");
-  editEntry(settings, { ...SPEC, name }, joined(
-    record({ description: text("Description", description, { wide: true }) }),
-    titled("What a job gets on each node, with memory such as 16G", amounts(RESOURCES, resources, { nodes: "1" })),
-    record({ kinds: several("Kinds of job", kinds, KINDS, "With none ticked, both"), enabled: flag("Enabled", enabled, true) }),
-  ));
+  editEntry(
+    settings,
+    { ...SPEC, name },
+    joined(
+      record({ description: text("Description", description, { wide: true }) }),
+      titled(
+        "What a job gets on each node, with memory such as 16G",
+        amounts(RESOURCES, resources, { nodes: "1" }),
+      ),
+      record({
+        kinds: several("Kinds of job", kinds, KINDS, "With none ticked, both"),
+        enabled: flag("Enabled", enabled, true),
+      }),
+    ),
+  );
 }
 
 /** @param {SiteSettings} settings @param {string} name */

@@ -7,11 +7,18 @@ import { changeDialog } from "./change.js";
 /** The overlay as settings, so that a conflict can be shown like any other. @returns {Promise<Settings>} */
 export async function readChanges() {
   const { digest, changes } = await readOverlay();
-  const values = Object.fromEntries(changes.map((it) => [it.path.join(" › "), textAt(it.value ?? "removed")]));
+  const values = Object.fromEntries(
+    changes.map((it) => [it.path.join(" › "), textAt(it.value ?? "removed")]),
+  );
   return { digest, changes, values };
 }
 
 /** Drops a change, so that the written policy holds again. @param {Settings} settings @param {Laid} change */
 export function takeBack(settings, { path }) {
-  changeDialog({ title: "Take back a change", settings, reread: readChanges, changes: () => [{ action: "drop", path }] });
+  changeDialog({
+    title: "Take back a change",
+    settings,
+    reread: readChanges,
+    changes: () => [{ action: "drop", path }],
+  });
 }

@@ -21,7 +21,10 @@ function variableField(value) {
   const variable = mapAt(value);
   return record({
     title: text("Title", variable.title),
-    set_by: select("Set by", variable.set_by, [["", "The default"], ["user", "Each user"], ["tenant", "The tenant"]]),
+    set_by: select("Set by", variable.set_by === "user" ? "" : variable.set_by, [
+      ["", "Each user"],
+      ["tenant", "The tenant"],
+    ]),
     description: text("Description", variable.description, { wide: true }),
     default: text("Default", variable.default),
     max: text("Largest size", variable.max),
@@ -43,19 +46,34 @@ function templateField(template, roots) {
     size: text("Size", template.size),
     target: text("Target", template.target, { hint: "Where the job sees it", required: true }),
     options: words("Mount options", template.options),
-    metered_as: text("Metered as", template.metered_as, { hint: "The kind of storage, for its price" }),
+    metered_as: text("Metered as", template.metered_as, {
+      hint: "The kind of storage, for its price",
+    }),
     tenants: words("Tenants", template.tenants, { hint: "Who may use it; empty for all" }),
     read_only: flag("Read-only", template.read_only),
-    create: titled("Make a missing source, with", record({
-      owner: text("Owner", at(template, "create", "owner")),
-      group: text("Group", at(template, "create", "group")),
-      mode: text("Mode", at(template, "create", "mode")),
-    })),
-    variables: titled("Variables, used as ${NAME}", named("Variable", template.variables, variableField, { blank: {} })),
-    env: titled("The job's environment", named("Setting", template.env, (it) => text("Value", it), { blank: "" })),
+    create: titled(
+      "Make a missing source, with",
+      record({
+        owner: text("Owner", at(template, "create", "owner")),
+        group: text("Group", at(template, "create", "group")),
+        mode: text("Mode", at(template, "create", "mode")),
+      }),
+    ),
+    variables: titled(
+      "Variables, used as ${NAME}",
+      named("Variable", template.variables, variableField, { blank: {} }),
+    ),
+    env: titled(
+      "The job's environment",
+      named("Setting", template.env, (it) => text("Value", it), { blank: "" }),
+    ),
   };
   const adapt = () => {
-    for (const [key, types] of TYPES_OF) showField(fields[key], types.some((it) => it === fields.type.read()));
+    for (const [key, types] of TYPES_OF)
+      showField(
+        fields[key],
+        types.some((it) => it === fields.type.read()),
+      );
   };
   fields.type.node.addEventListener("change", adapt);
   adapt();
@@ -64,7 +82,10 @@ function templateField(template, roots) {
 
 /** @param {SiteSettings} settings @param {string} name @param {Entries} [example] makes it a new one */
 export function editTemplate(settings, name, example) {
-  const field = templateField(example ?? mapAt(settings.values, TEMPLATE.section, name), settings.volume_roots);
+  const field = templateField(
+    example ?? mapAt(settings.values, TEMPLATE.section, name),
+    settings.volume_roots,
+  );
   editEntry(settings, example ? { ...TEMPLATE, suggestion: name } : { ...TEMPLATE, name }, field);
 }
 

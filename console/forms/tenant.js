@@ -21,7 +21,9 @@ export function ownValues({ caller }, { platform, changes }) {
   if (caller.platform_admin) return platform;
   const nested = changes
     .filter((it) => it.level === "tenant" && it.value !== null)
-    .map(({ path, value }) => path.reduceRight((inner, key) => ({ [key]: inner }), /** @type {Value} */ (value)));
+    .map(({ path, value }) =>
+      path.reduceRight((inner, key) => ({ [key]: inner }), /** @type {Value} */ (value)),
+    );
   return mapAt(Object.values(mapAt(layered(...nested), "tenants"))[0]);
 }
 

@@ -19,12 +19,31 @@ export function mayEditVolume({ caller }, { platform }, name) {
 export function editVolume(view, settings, template, name) {
   const volume = mapAt(settings.values, "volumes", name ?? "");
   const ours = template.variables.filter((it) => it.set_by === "tenant");
-  const theirs = template.variables.filter((it) => it.set_by !== "tenant").map((it) => it.title ?? it.name);
+  const theirs = template.variables
+    .filter((it) => it.set_by !== "tenant")
+    .map((it) => it.title ?? it.name);
   const naming = name ?? nameField();
   const field = record({
     template: { node: h("span", { class: "unseen" }), read: () => template.name },
-    values: ours.length > 0 && titled("Its values", record(Object.fromEntries(ours.map((it) => [it.name, variableField(it, at(volume, "values", it.name), it.default)])))),
-    roles: several("Roles that may mount it", volume.roles, keysOf(settings.values.roles), "With none ticked, all but guest"),
+    values:
+      ours.length > 0 &&
+      titled(
+        "Its values",
+        record(
+          Object.fromEntries(
+            ours.map((it) => [
+              it.name,
+              variableField(it, at(volume, "values", it.name), it.default),
+            ]),
+          ),
+        ),
+      ),
+    roles: several(
+      "Roles that may mount it",
+      volume.roles,
+      keysOf(settings.values.roles),
+      "With none ticked, all but guest",
+    ),
     always: flag("Mount it in every job", volume.always),
   });
 
@@ -34,7 +53,8 @@ export function editVolume(view, settings, template, name) {
       template.description && h("p", { class: "muted" }, template.description),
       typeof naming !== "string" && naming.node,
       field.node,
-      theirs.length > 0 && h("p", { class: "muted" }, `Users set for each job: ${theirs.join(", ")}.`),
+      theirs.length > 0 &&
+        h("p", { class: "muted" }, `Users set for each job: ${theirs.join(", ")}.`),
     ],
     changes: entryChanges(["tenants", view.name], "volumes", naming, field),
   });
@@ -42,5 +62,8 @@ export function editVolume(view, settings, template, name) {
 
 /** @param {View} view @param {TenantSettings} settings @param {string} name */
 export function removeVolume(view, settings, name) {
-  changeTenant(view, settings, { title: `Remove volume ${name}`, changes: () => [{ action: clearing(view), path: ["tenants", view.name, "volumes", name] }] });
+  changeTenant(view, settings, {
+    title: `Remove volume ${name}`,
+    changes: () => [{ action: clearing(view), path: ["tenants", view.name, "volumes", name] }],
+  });
 }

@@ -10,12 +10,14 @@ const calendar = new Intl.DateTimeFormat("en", { month: "short", day: "numeric",
 /** With fewer decimals the larger it is. @param {number | string | null | undefined} value */
 export function number(value) {
   if (typeof value !== "number") return value ?? NONE;
-  return /** @type {Intl.NumberFormat} */ (numbers[value >= 100 ? 0 : value >= 1 ? 1 : 2]).format(value);
+  return /** @type {Intl.NumberFormat} */ (numbers[value >= 100 ? 0 : value >= 1 ? 1 : 2]).format(
+    value,
+  );
 }
 
-/** @param {number} amount @param {string} noun */
-export function count(amount, noun) {
-  return `${number(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+/** @param {number} figure @param {string} noun */
+export function count(figure, noun) {
+  return `${number(figure)} ${noun}${figure === 1 ? "" : "s"}`;
 }
 
 /** @param {number} mib */
@@ -47,28 +49,45 @@ export function day(name) {
 
 /**
  * The service's decimal text, with its digits grouped. It never becomes a float.
- * @param {string | undefined} amount @param {string} [currency]
+ * @param {string | undefined} figure @param {string} [currency]
  */
-export function money(amount, currency) {
-  if (amount === undefined) return NONE;
-  return amount.replace(/\B(?=(\d{3})+\.)/g, ",") + (currency ? `\u00a0${currency}` : "");
+export function money(figure, currency) {
+  if (figure === undefined) return NONE;
+  return figure.replace(/\B(?=(\d{3})+\.)/g, ",") + (currency ? `\u00a0${currency}` : "");
 }
 
-/** To compare amounts of money. @param {string | undefined} amount */
-export function cents(amount) {
-  return BigInt(amount?.replace(".", "") ?? 0);
+/** To compare amounts of money. @param {string | undefined} figure */
+export function cents(figure) {
+  return BigInt(figure?.replace(".", "") ?? 0);
 }
 
 /** @type {Map<string, string>} */
-const NAMES = new Map(Object.entries({
-  cpus: "CPUs", memory: "Memory", gpus: "GPUs", nodes: "Nodes", members: "Members",
-  running_jobs: "Running jobs", queued_jobs: "Queued jobs", jobs: "Jobs", run_time: "Run time",
-  billing: "Service units", users: "Users", service_accounts: "Service accounts",
-}));
+const NAMES = new Map(
+  Object.entries({
+    cpus: "CPUs",
+    memory: "Memory",
+    gpus: "GPUs",
+    nodes: "Nodes",
+    members: "Members",
+    running_jobs: "Running jobs",
+    queued_jobs: "Queued jobs",
+    jobs: "Jobs",
+    run_time: "Run time",
+    billing: "Service units",
+    users: "Users",
+    service_accounts: "Service accounts",
+  }),
+);
 
 /** Of a resource or a metered category. @param {string} key */
 export function resourceName(key) {
-  return NAMES.get(key) ?? key.replace(/^gpus:(.*)/, "$1 GPUs").replace(/^gres\//, "").replace(/^storage\//, "Storage: ");
+  return (
+    NAMES.get(key) ??
+    key
+      .replace(/^gpus:(.*)/, "$1 GPUs")
+      .replace(/^gres\//, "")
+      .replace(/^storage\//, "Storage: ")
+  );
 }
 
 /** @param {string} resource @param {number | string | null | undefined} value */
@@ -78,7 +97,8 @@ export function amount(resource, value) {
 
 /** Such as "4 CPUs, 16 GiB, 1 × a100". @param {Resources} held */
 export function resources(held) {
-  const typed = (/** @type {string} */ key) => Object.keys(held).some((it) => it.startsWith(`${key}:`));
+  const typed = (/** @type {string} */ key) =>
+    Object.keys(held).some((it) => it.startsWith(`${key}:`));
   const words = Object.entries(held)
     .filter(([key, value]) => value && key !== "billing" && key !== "nodes" && !typed(key))
     .map(([key, value]) => {

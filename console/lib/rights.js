@@ -4,7 +4,10 @@
 
 /** @param {Caller} caller @param {string} [tenant] any, if left out */
 export function administers(caller, tenant) {
-  return caller.platform_admin || caller.tenants.some(({ name, role }) => role === "admin" && name === (tenant ?? name));
+  return (
+    caller.platform_admin ||
+    caller.tenants.some(({ name, role }) => role === "admin" && name === (tenant ?? name))
+  );
 }
 
 /** @param {Caller} caller @param {string} tenant */

@@ -39,7 +39,8 @@ export const readJob = (id, query) => call("GET", ["jobs", id], { query });
 export const readOutput = (id, lines) => call("GET", ["jobs", id, "output"], { query: { lines } });
 
 /** @type {(id: string, verb: "stop" | "start", reason: string) => Promise<T.Noted & {done: string}>} */
-export const controlJob = (id, verb, reason) => call("POST", ["jobs", id, verb], { body: { reason } });
+export const controlJob = (id, verb, reason) =>
+  call("POST", ["jobs", id, verb], { body: { reason } });
 
 /** @type {(query?: Query) => Promise<{specs: T.Spec[]}>} */
 export const readSpecs = (query) => call("GET", ["specs"], { query });

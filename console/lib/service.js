@@ -26,18 +26,28 @@ export function hasStatus(error, status) {
  * @param {{query?: Query, body?: object, token?: string | null}} [request]
  * @returns {Promise<Answer>}
  */
-export async function call(method, steps, { query, body, token = localStorage.getItem(TOKEN_KEY) } = {}) {
+export async function call(
+  method,
+  steps,
+  { query, body, token = localStorage.getItem(TOKEN_KEY) } = {},
+) {
   if (!token) throw new ServiceError(401, "you are not logged in");
   const response = await fetch(`api/v1${pathTo(steps, query)}`, {
     method,
-    headers: { Authorization: `Bearer ${token}`, ...(body && { "Content-Type": "application/json" }) },
+    headers: {
+      Authorization: `Bearer ${token}`,
+      ...(body && { "Content-Type": "application/json" }),
+    },
     body: body && JSON.stringify(body),
   }).catch(() => {
     throw new ServiceError(0, "the service cannot be reached");
   });
   const answer = await response.json().catch(() => null);
   if (response.ok && answer) return answer;
-  throw new ServiceError(response.status, answer?.error ?? `the service's answer (${response.status}) cannot be read`);
+  throw new ServiceError(
+    response.status,
+    answer?.error ?? `the service's answer (${response.status}) cannot be read`,
+  );
 }
 
 /**

@@ -9,7 +9,10 @@ export function isMap(value) {
 
 /** @param {Value | undefined} value @param {string[]} path @returns {Value | undefined} */
 export function at(value, ...path) {
-  return path.reduce((it, key) => (isMap(it) && Object.hasOwn(it, key) ? it[key] : undefined), value);
+  return path.reduce(
+    (it, key) => (isMap(it) && Object.hasOwn(it, key) ? it[key] : undefined),
+    value,
+  );
 }
 
 /** @param {Value | undefined} value @param {string[]} path @returns {Entries} */
@@ -29,7 +32,9 @@ export function textAt(value, ...path) {
   const found = at(value, ...path) ?? "";
   if (Array.isArray(found)) return found.map((it) => textAt(it)).join(", ");
   if (!isMap(found)) return String(found);
-  return `{${Object.entries(found).map(([key, it]) => `${key}: ${textAt(it)}`).join(", ")}}`;
+  return `{${Object.entries(found)
+    .map(([key, it]) => `${key}: ${textAt(it)}`)
+    .join(", ")}}`;
 }
 
 /** @param {Value | undefined} value @param {string[]} path */
@@ -75,8 +80,10 @@ export function merged(current, shown, typed) {
 
 /** Maps laid over each other, the last on top. @param {(Value | undefined)[]} layers @returns {Entries} */
 export function layered(...layers) {
-  return Object.fromEntries(keysOf(...layers).map((key) => {
-    const values = layers.map((it) => at(it, key)).filter((it) => it !== undefined);
-    return [key, values.every(isMap) ? layered(...values) : values.at(-1)];
-  }));
+  return Object.fromEntries(
+    keysOf(...layers).map((key) => {
+      const values = layers.map((it) => at(it, key)).filter((it) => it !== undefined);
+      return [key, values.every(isMap) ? layered(...values) : values.at(-1)];
+    }),
+  );
 }

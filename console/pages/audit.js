@@ -20,30 +20,60 @@ function midnight(date, later = 0) {
 /** @type {Page} */
 export default async function auditPage({ caller, query }) {
   const { tenant, actor, event } = query;
-  const answer = await optional(readAudit({ tenant, actor, event, since: midnight(query.from), until: midnight(query.to, 1), last: MOST_EVENTS }));
+  const answer = await optional(
+    readAudit({
+      tenant,
+      actor,
+      event,
+      since: midnight(query.from),
+      until: midnight(query.to, 1),
+      last: MOST_EVENTS,
+    }),
+  );
   if (hasStatus(answer, 403) && !tenant) throw answer;
   const events = answer instanceof Error ? [] : answer.events.reverse();
 
   return [
-    heading("Audit trail", { below: `Who changed what${caller.platform_admin ? "" : " in your tenants"}, when and why.` }),
+    heading("Audit trail", {
+      below: `Who changed what${caller.platform_admin ? "" : " in your tenants"}, when and why.`,
+    }),
     answer instanceof Error && problem(answer),
-    sheet(table({
-      name: "Audit trail",
-      rows: events,
-      none: "No event matches.",
-      search: (it) => [it.actor, it.event, it.tenant, it.summary, it.reason],
-      filters: [
-        choose("Event", "event", [["", "All"], "allocation", "association", "job", "member", "node", "overlay", "project", "tenant"]),
-        enter("Tenant", "tenant"), enter("Who", "actor"), enter("From", "from", "date"), enter("To", "to", "date"),
-      ],
-      columns: [
-        { title: "What", kind: "text", cell: (it) => twoLines(it.summary, it.event) },
-        { title: "Why", kind: "text", cell: (it) => h("bdi", {}, it.reason) },
-        { title: "Tenant", sort: (it) => it.tenant, cell: (it) => it.tenant || null },
-        { title: "Who", sort: (it) => it.actor, cell: (it) => it.actor },
-        { title: "When", kind: "time", sort: (it) => it.id, cell: (it) => moment(it.time) },
-      ],
-    })),
-    events.length === MOST_EVENTS && notice("info", `These are the newest ${number(MOST_EVENTS)} events. For older ones, set the last day.`),
+    sheet(
+      table({
+        name: "Audit trail",
+        rows: events,
+        none: "No event matches.",
+        search: (it) => [it.actor, it.event, it.tenant, it.summary, it.reason],
+        filters: [
+          choose("Event", "event", [
+            ["", "All"],
+            "allocation",
+            "association",
+            "job",
+            "member",
+            "node",
+            "overlay",
+            "project",
+            "tenant",
+          ]),
+          enter("Tenant", "tenant"),
+          enter("Who", "actor"),
+          enter("From", "from", "date"),
+          enter("To", "to", "date"),
+        ],
+        columns: [
+          { title: "What", kind: "text", cell: (it) => twoLines(it.summary, it.event) },
+          { title: "Why", kind: "text", cell: (it) => h("bdi", {}, it.reason) },
+          { title: "Tenant", sort: (it) => it.tenant, cell: (it) => it.tenant || null },
+          { title: "Who", sort: (it) => it.actor, cell: (it) => it.actor },
+          { title: "When", kind: "time", sort: (it) => it.id, cell: (it) => moment(it.time) },
+        ],
+      }),
+    ),
+    events.length === MOST_EVENTS &&
+      notice(
+        "info",
+        `These are the newest ${number(MOST_EVENTS)} events. For older ones, set the last day.`,
+      ),
   ];
 }

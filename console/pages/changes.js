@@ -11,7 +11,9 @@ import { table } from "../parts/table.js";
 
 /** @param {Laid} change */
 function state({ not_in_force: idle, hides }) {
-  return idle ? twoLines(badge("not in force", "warn"), idle) : twoLines(badge("in force", "good"), hides && `hides ${hides.replace(/.*\//, "")}`);
+  return idle
+    ? twoLines(badge("not in force", "warn"), idle)
+    : twoLines(badge("in force", "good"), hides && `hides ${hides.replace(/.*\//, "")}`);
 }
 
 /** @type {Page} */
@@ -19,20 +21,47 @@ export default async function changesPage({ caller }) {
   const settings = await readChanges();
 
   return [
-    heading("Changes", { below: "The policy's files are never rewritten. These changes lie over them until they are taken back." }),
-    sheet(table({
-      name: "Changes",
-      rows: settings.changes.reverse(),
-      none: "Nothing lies over the written policy.",
-      search: (it) => [...it.path, textAt(it.value ?? ""), it.by],
-      columns: [
-        { title: "Setting", kind: "text", cell: (it) => it.path.join(" › ") },
-        { title: "Value", kind: "text", cell: (it) => (it.remove ? badge("removed") : h("code", {}, textAt(it.value ?? ""))) },
-        { title: "State", cell: state },
-        { title: "Who", sort: (it) => it.by, cell: (it) => twoLines(it.by, `for the ${it.level}`) },
-        { title: "When", kind: "time", sort: (it) => it.time, cell: (it) => moment(Date.parse(it.time ?? "") / 1000) },
-        { title: "Actions", kind: "actions", cell: (it) => (caller.platform_admin || it.level === "tenant") && button("Take back", () => takeBack(settings, it), { kind: "quiet", about: it.path.join(" ") }) },
-      ],
-    })),
+    heading("Changes", {
+      below:
+        "The policy's files are never rewritten. These changes lie over them until they are taken back.",
+    }),
+    sheet(
+      table({
+        name: "Changes",
+        rows: settings.changes.reverse(),
+        none: "Nothing lies over the written policy.",
+        search: (it) => [...it.path, textAt(it.value ?? ""), it.by],
+        columns: [
+          { title: "Setting", kind: "text", cell: (it) => it.path.join(" › ") },
+          {
+            title: "Value",
+            kind: "text",
+            cell: (it) => (it.remove ? badge("removed") : h("code", {}, textAt(it.value ?? ""))),
+          },
+          { title: "State", cell: state },
+          {
+            title: "Who",
+            sort: (it) => it.by,
+            cell: (it) => twoLines(it.by, `for the ${it.level}`),
+          },
+          {
+            title: "When",
+            kind: "time",
+            sort: (it) => it.time,
+            cell: (it) => moment(Date.parse(it.time ?? "") / 1000),
+          },
+          {
+            title: "Actions",
+            kind: "actions",
+            cell: (it) =>
+              (caller.platform_admin || it.level === "tenant") &&
+              button("Take back", () => takeBack(settings, it), {
+                kind: "quiet",
+                about: it.path.join(" "),
+              }),
+          },
+        ],
+      }),
+    ),
   ];
 }

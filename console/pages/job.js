@@ -22,7 +22,8 @@ async function download(job) {
     const address = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
     h("a", { href: address, download: `slurm-${job.id}.out` }).click();
     setTimeout(() => URL.revokeObjectURL(address), 60_000);
-    if (cut) toast(`The download has only the end of the file, which holds ${size(bytes / 2 ** 20)}.`);
+    if (cut)
+      toast(`The download has only the end of the file, which holds ${size(bytes / 2 ** 20)}.`);
   } catch (error) {
     toast(sentence(error instanceof Error ? error.message : String(error)));
   }
@@ -35,20 +36,32 @@ async function outputCard(job, lines) {
   const output = await optional(readOutput(job.id, lines));
   if (output instanceof Error) return card("Output", notice("warn", sentence(output.message)));
 
-  const tail = h("pre", { class: "terminal tail", tabindex: 0, role: "region", "aria-label": "The end of the output" }, h("span", {}, output.text));
+  const tail = h(
+    "pre",
+    { class: "terminal tail", tabindex: 0, role: "region", "aria-label": "The end of the output" },
+    h("span", {}, output.text),
+  );
   return card("Output", output.text ? tail : empty("The job has written nothing."), {
     hint: h("code", {}, output.path),
-    actions: [choose("Last lines", "lines", [USUAL_LINES, "1000", "10000"], USUAL_LINES), button("Download", () => download(job))],
+    actions: [
+      choose("Last lines", "lines", [USUAL_LINES, "1000", "10000"], USUAL_LINES),
+      button("Download", () => download(job)),
+    ],
   });
 }
 
 /** @param {Job} job */
 function realUse({ used }) {
-  return used && [
-    used.millicpus !== null && `${number(used.millicpus / 1000)} CPUs`,
-    used.memory_mib !== null && size(used.memory_mib),
-    used.gpu_percent !== null && `GPU at ${used.gpu_percent}%`,
-  ].filter(Boolean).join(", ");
+  return (
+    used &&
+    [
+      used.millicpus !== null && `${number(used.millicpus / 1000)} CPUs`,
+      used.memory_mib !== null && size(used.memory_mib),
+      used.gpu_percent !== null && `GPU at ${used.gpu_percent}%`,
+    ]
+      .filter(Boolean)
+      .join(", ")
+  );
 }
 
 /** @param {Job} job @param {Caller} caller */
@@ -56,7 +69,12 @@ function details(job, caller) {
   const ran = runTime(job);
   return facts([
     ["User", [job.user, job.role && ` (${job.role})`]],
-    ["Tenant", job.tenant && seesTenant(caller, job.tenant) ? link(job.tenant, ["tenants", job.tenant]) : job.tenant],
+    [
+      "Tenant",
+      job.tenant && seesTenant(caller, job.tenant)
+        ? link(job.tenant, ["tenants", job.tenant])
+        : job.tenant,
+    ],
     ["Account", job.account],
     ["Kind", job.kind],
     ["Cluster", job.cluster],
@@ -83,11 +101,20 @@ export default async function jobPage({ caller, name, query }) {
     heading(job.name || `Job ${job.label}`, {
       above: [link("Jobs", ["jobs"]), ` / ${job.label}`],
       beside: jobState(job),
-      actions: job.local && (stopped ? button("Start again", () => startJob(job), { kind: "primary" }) : button("Stop", () => stopJob(job), { kind: "danger" })),
+      actions:
+        job.local &&
+        (stopped
+          ? button("Start again", () => startJob(job), { kind: "primary" })
+          : button("Stop", () => stopJob(job), { kind: "danger" })),
     }),
     job.why && notice("info", sentence(job.why)),
     card("Details", details(job, caller)),
-    job.local ? await outputCard(job, query.lines || USUAL_LINES) : notice("info", `Only the console of cluster ${job.cluster} can show this job's output, or stop it.`),
+    job.local
+      ? await outputCard(job, query.lines || USUAL_LINES)
+      : notice(
+          "info",
+          `Only the console of cluster ${job.cluster} can show this job's output, or stop it.`,
+        ),
     notes(answer),
   ];
 }

@@ -2,7 +2,17 @@
 
 import { amount, duration, number, resourceName } from "../lib/format.js";
 import { readAllowance } from "../lib/routes.js";
-import { badge, card, columns, empty, heading, notes, notice, sheet, twoLines } from "../parts/layout.js";
+import {
+  badge,
+  card,
+  columns,
+  empty,
+  heading,
+  notes,
+  notice,
+  sheet,
+  twoLines,
+} from "../parts/layout.js";
 import { limitName } from "../parts/limits.js";
 import { meter, meters } from "../parts/meter.js";
 import { table } from "../parts/table.js";
@@ -14,7 +24,9 @@ import { h } from "../lib/dom.js";
 function valueOf({ value, unit, resource }) {
   if (Array.isArray(value)) return value.join(", ") || "none";
   if (typeof value === "boolean") return value ? "yes" : "no";
-  return unit === "minutes" && typeof value === "number" ? duration(value * 60) : amount(resource ?? "", value);
+  return unit === "minutes" && typeof value === "number"
+    ? duration(value * 60)
+    : amount(resource ?? "", value);
 }
 
 /** @param {Limit[]} rows */
@@ -24,7 +36,11 @@ function limits(rows) {
     rows,
     none: "No limit holds for a single job.",
     columns: [
-      { title: "Limit", cell: (it) => twoLines(limitName(it.key, it.resource), it.partition && `in partition ${it.partition}`) },
+      {
+        title: "Limit",
+        cell: (it) =>
+          twoLines(limitName(it.key, it.resource), it.partition && `in partition ${it.partition}`),
+      },
       { title: "Value", cell: valueOf },
       { title: "Set by", cell: (it) => it.set_by },
     ],
@@ -38,32 +54,57 @@ function accounts(tenant) {
     rows: tenant.accounts,
     none: "None of its accounts is open to you here.",
     columns: [
-      { title: "Account", cell: (it) => twoLines([it.name, " ", it.default && badge("default", "info")], it.title) },
-      { title: "Left", kind: "number", cell: (it) => (it.left_su === null ? "Not metered" : twoLines(`${number(it.left_su)} SU`, `until ${it.last_day}`)) },
+      {
+        title: "Account",
+        cell: (it) => twoLines([it.name, " ", it.default && badge("default", "info")], it.title),
+      },
+      {
+        title: "Left",
+        kind: "number",
+        cell: (it) =>
+          it.left_su === null
+            ? "Not metered"
+            : twoLines(`${number(it.left_su)} SU`, `until ${it.last_day}`),
+      },
     ],
   });
 }
 
 /** @param {Membership} tenant */
 function quotas(tenant) {
-  return meters(tenant.quotas.map(({ resource, account, shared_by: sharers, used, limit }) => meter({
-    name: resourceName(resource),
-    words: `${amount(resource, used)} of ${amount(resource, limit)}`,
-    taken: used ?? 0,
-    total: limit,
-    limit: true,
-    detail: `For ${sharers} in ${account}`,
-  })));
+  return meters(
+    tenant.quotas.map(({ resource, account, shared_by: sharers, used, limit }) =>
+      meter({
+        name: resourceName(resource),
+        words: `${amount(resource, used)} of ${amount(resource, limit)}`,
+        taken: used ?? 0,
+        total: limit,
+        limit: true,
+        detail: `For ${sharers} in ${account}`,
+      }),
+    ),
+  );
 }
 
 /** @param {Membership} tenant */
 function membership(tenant) {
   return [
-    h("div", { class: "row section" }, h("h2", {}, tenant.title ?? tenant.name), badge(tenant.role, "info"), tenant.suspended && badge("suspended", "bad")),
-    tenant.quotas.length > 0 && card("At one time", quotas(tenant), { hint: "A job over these waits" }),
-    columns("wide-first",
-      card("For each job", limits(tenant.limits), { hint: `Partitions: ${tenant.partitions?.join(", ") ?? "all"}` }),
-      card("Accounts", accounts(tenant), { hint: "For sbatch --account" })),
+    h(
+      "div",
+      { class: "row section" },
+      h("h2", {}, tenant.title ?? tenant.name),
+      badge(tenant.role, "info"),
+      tenant.suspended && badge("suspended", "bad"),
+    ),
+    tenant.quotas.length > 0 &&
+      card("At one time", quotas(tenant), { hint: "A job over these waits" }),
+    columns(
+      "wide-first",
+      card("For each job", limits(tenant.limits), {
+        hint: `Partitions: ${tenant.partitions?.join(", ") ?? "all"}`,
+      }),
+      card("Accounts", accounts(tenant), { hint: "For sbatch --account" }),
+    ),
   ];
 }
 
@@ -72,11 +113,17 @@ export default async function mePage() {
   const me = await readAllowance();
 
   return [
-    heading("My limits", { below: ["What you may use, and how much is left.", me.contact && ` Help: ${me.contact}`] }),
+    heading("My limits", {
+      below: ["What you may use, and how much is left.", me.contact && ` Help: ${me.contact}`],
+    }),
     me.exempt && notice("info", "You are exempt from rules and limits."),
-    me.mode === "warn" && notice("info", "The policy is in warn mode: a job over a limit gets a warning, and runs."),
+    me.mode === "warn" &&
+      notice("info", "The policy is in warn mode: a job over a limit gets a warning, and runs."),
     me.tenants.map(membership),
-    !me.tenants.length && (me.outsider_limits ? card("Outside any tenant", limits(me.outsider_limits)) : sheet(empty("You are not a member of any tenant."))),
+    !me.tenants.length &&
+      (me.outsider_limits
+        ? card("Outside any tenant", limits(me.outsider_limits))
+        : sheet(empty("You are not a member of any tenant."))),
     notes(me),
   ];
 }

@@ -15,13 +15,25 @@ const QUIET_MS = 400;
 /** @param {Verdict} verdict */
 function describe(verdict) {
   const messages = verdict.components.flatMap((it) => it.messages);
-  const said = (/** @type {string} */ kind) => messages.filter((it) => it.kind === kind).map((it) => sentence(it.message));
-  const changes = verdict.components.flatMap((it) => it.changes).map(({ field, to }) => `${field}: ${to}`);
-  const list = (/** @type {string[]} */ texts) => texts.length > 0 && h("ul", {}, texts.map((it) => h("li", {}, it)));
-  const section = (/** @type {string} */ title, /** @type {string[]} */ texts) => texts.length > 0 && h("div", {}, h("h3", {}, title), list(texts));
+  const said = (/** @type {string} */ kind) =>
+    messages.filter((it) => it.kind === kind).map((it) => sentence(it.message));
+  const changes = verdict.components
+    .flatMap((it) => it.changes)
+    .map(({ field, to }) => `${field}: ${to}`);
+  const list = (/** @type {string[]} */ texts) =>
+    texts.length > 0 &&
+    h(
+      "ul",
+      {},
+      texts.map((it) => h("li", {}, it)),
+    );
+  const section = (/** @type {string} */ title, /** @type {string[]} */ texts) =>
+    texts.length > 0 && h("div", {}, h("h3", {}, title), list(texts));
 
   return [
-    verdict.admitted ? notice("good", h("strong", {}, "Admitted")) : notice("bad", h("strong", {}, "Refused"), list(said("refusal"))),
+    verdict.admitted
+      ? notice("good", h("strong", {}, "Admitted"))
+      : notice("bad", h("strong", {}, "Refused"), list(said("refusal"))),
     said("warning").map((it) => notice("warn", it)),
     section("The policy sets", changes),
     section("Limits and rules", said("detail")),
@@ -42,7 +54,11 @@ async function copy(line) {
 
 /** @type {Page} */
 export default async function submitPage({ query }) {
-  const [me, { specs }, { volumes }] = await Promise.all([readAllowance(), readSpecs(), readVolumes()]);
+  const [me, { specs }, { volumes }] = await Promise.all([
+    readAllowance(),
+    readSpecs(),
+    readVolumes(),
+  ]);
   const job = jobOptions(me, specs, volumes, query.spec);
   const line = h("pre", { class: "terminal command" });
   const verdict = h("div", { class: "stack verdict", "aria-live": "polite" });
@@ -70,11 +86,21 @@ export default async function submitPage({ query }) {
   showLine();
   await judge();
   return [
-    heading("Plan a job", { below: "See what the policy says before you submit. Nothing is submitted from here." }),
-    columns("even",
+    heading("Plan a job", {
+      below: "See what the policy says before you submit. Nothing is submitted from here.",
+    }),
+    columns(
+      "even",
       card("The job", h("div", { class: "stack", oninput: update }, job.nodes)),
-      h("div", { class: "stack beside" },
-        card("Command", line, { hint: "For a shell on a login node", actions: button("Copy", () => copy(line)) }),
-        card("Verdict", verdict, { hint: "For these options, without the script's #SBATCH lines" }))),
+      h(
+        "div",
+        { class: "stack beside" },
+        card("Command", line, {
+          hint: "For a shell on a login node",
+          actions: button("Copy", () => copy(line)),
+        }),
+        card("Verdict", verdict, { hint: "For these options, without the script's #SBATCH lines" }),
+      ),
+    ),
   ];
 }

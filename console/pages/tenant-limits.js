@@ -15,14 +15,31 @@ import { settingsHeading } from "../parts/tenant.js";
 /** @param {View} view @param {TenantSettings} settings */
 function quotas(view, settings) {
   const scopes = [[], ...keysOf(at(settings.values, "projects")).map((it) => ["projects", it])];
-  const named = (/** @type {string[]} */ scope) => (scope.length ? `project ${scope[1]}` : "the tenant");
+  const named = (/** @type {string[]} */ scope) =>
+    scope.length ? `project ${scope[1]}` : "the tenant";
   return table({
     name: "Quotas",
     rows: scopes,
     columns: [
       { title: "For", cell: (it) => (it.length ? `Project ${it[1]}` : "The whole tenant") },
-      { title: "At one time", cell: (it) => chips(Object.entries(mapAt(settings.values, ...it, "quota")).map(([key, value]) => `${resourceName(key)}: ${textAt(value)}`)) },
-      view.caller.platform_admin && { title: "Actions", kind: "actions", cell: (it) => button("Edit", () => editQuota(view, settings, it), { kind: "quiet", about: `the quota of ${named(it)}` }) },
+      {
+        title: "At one time",
+        cell: (it) =>
+          chips(
+            Object.entries(mapAt(settings.values, ...it, "quota")).map(
+              ([key, value]) => `${resourceName(key)}: ${textAt(value)}`,
+            ),
+          ),
+      },
+      view.caller.platform_admin && {
+        title: "Actions",
+        kind: "actions",
+        cell: (it) =>
+          button("Edit", () => editQuota(view, settings, it), {
+            kind: "quiet",
+            about: `the quota of ${named(it)}`,
+          }),
+      },
     ],
   });
 }
@@ -33,7 +50,8 @@ function limits({ values, platform, defaults }) {
   const given = layered(defaults, platform.limits);
   /** @param {string[]} path */
   const setBy = (path) => {
-    if (!same(at(inForce, ...path), at(given, ...path))) return [badge("tenant", "info"), at(given, ...path) && ` was ${textAt(given, ...path)}`];
+    if (!same(at(inForce, ...path), at(given, ...path)))
+      return [badge("tenant", "info"), at(given, ...path) && ` was ${textAt(given, ...path)}`];
     return at(platform.limits, ...path) === undefined ? "site's default" : "platform";
   };
   return table({
@@ -57,7 +75,15 @@ function roles(view, settings) {
     columns: [
       { title: "Role", cell: (it) => it },
       { title: "Its own limits", cell: (it) => limitChips(at(all, it)) },
-      { title: "Actions", kind: "actions", cell: (it) => button("Edit", () => editLimits(view, settings, ["roles", it]), { kind: "quiet", about: `role ${it}` }) },
+      {
+        title: "Actions",
+        kind: "actions",
+        cell: (it) =>
+          button("Edit", () => editLimits(view, settings, ["roles", it]), {
+            kind: "quiet",
+            about: `role ${it}`,
+          }),
+      },
     ],
   });
 }
@@ -72,7 +98,16 @@ function recycling(view, settings) {
     columns: [
       { title: "Ends a job that is", cell: recycleWords },
       { title: "Kinds", cell: (it) => textAt(it, "kinds") || "interactive" },
-      { title: "Actions", kind: "actions", cell: (entry) => own.some((it) => same(it, entry)) && button("Remove", () => removeRecycling(view, settings, entry), { kind: "quiet", about: recycleWords(entry) }) },
+      {
+        title: "Actions",
+        kind: "actions",
+        cell: (entry) =>
+          own.some((it) => same(it, entry)) &&
+          button("Remove", () => removeRecycling(view, settings, entry), {
+            kind: "quiet",
+            about: recycleWords(entry),
+          }),
+      },
     ],
   });
 }
@@ -84,13 +119,22 @@ export default async function limitsPage(view) {
 
   return [
     settingsHeading(view, settings),
-    card("Quotas", quotas(view, settings), { hint: "Set by the platform. A job over a quota waits." }),
-    columns("even",
+    card("Quotas", quotas(view, settings), {
+      hint: "Set by the platform. A job over a quota waits.",
+    }),
+    columns(
+      "even",
       card("Limits", limits(settings), {
         hint: "For every member",
-        actions: button(platform ? "Edit limits" : "Tighten limits", () => editLimits(view, settings, ["limits"])),
+        actions: button(platform ? "Edit limits" : "Tighten limits", () =>
+          editLimits(view, settings, ["limits"]),
+        ),
       }),
-      card("Recycling", recycling(view, settings), { hint: "Any one rule ends a job", actions: button("Add a rule", () => addRecycling(view, settings)) })),
+      card("Recycling", recycling(view, settings), {
+        hint: "Any one rule ends a job",
+        actions: button("Add a rule", () => addRecycling(view, settings)),
+      }),
+    ),
     card("Roles", roles(view, settings), {
       hint: "A role's own limit takes the place of the tenant's",
       actions: platform && button("Add a role", () => addRole(view, settings)),

@@ -16,10 +16,17 @@ function members(view, settings, users) {
   const written = mapAt(settings.values, "members");
   const byGroup = users.filter((it) => it.group && !at(written, it.user));
   const rows = [
-    ...keysOf(written).map((name) => ({ name, role: textAt(written, name, "role") || "member", group: "" })),
+    ...keysOf(written).map((name) => ({
+      name,
+      role: textAt(written, name, "role") || "member",
+      group: "",
+    })),
     ...byGroup.map(({ user, role, group }) => ({ name: user, role, group: group ?? "" })),
   ];
-  const kind = (/** @type {string} */ name) => name.startsWith("@") ? "a Unix group" : flagAt(written, name, "service_account") && "service account";
+  const kind = (/** @type {string} */ name) =>
+    name.startsWith("@")
+      ? "a Unix group"
+      : flagAt(written, name, "service_account") && "service account";
 
   return table({
     name: "Members",
@@ -27,17 +34,40 @@ function members(view, settings, users) {
     none: "The tenant has no members.",
     search: (it) => [it.name, it.role, it.group, textAt(written, it.name, "email")],
     columns: [
-      { title: "Member", sort: (it) => it.name, cell: (it) => twoLines(it.name, it.group ? `by group ${it.group.replace(/^@/, "")}` : kind(it.name)) },
-      { title: "Role", sort: (it) => it.role, cell: (it) => badge(it.role, it.role === "admin" ? "info" : "plain") },
+      {
+        title: "Member",
+        sort: (it) => it.name,
+        cell: (it) =>
+          twoLines(it.name, it.group ? `by group ${it.group.replace(/^@/, "")}` : kind(it.name)),
+      },
+      {
+        title: "Role",
+        sort: (it) => it.role,
+        cell: (it) => badge(it.role, it.role === "admin" ? "info" : "plain"),
+      },
       { title: "Email", cell: (it) => textAt(written, it.name, "email") || null },
       { title: "Own limits", cell: (it) => limitChips(at(written, it.name, "limits")) },
-      { title: "Actions", kind: "actions", cell: ({ name, role, group }) => (view.caller.platform_admin || !name.startsWith("@")) && [
-        button("Edit", () => editMember(view, settings, { name, role }), { kind: "quiet", about: name }),
-        !group && [
-          button("Limits", () => editLimits(view, settings, ["members", name, "limits"]), { kind: "quiet", about: `of ${name}` }),
-          button("Remove", () => removeMember(view, settings, name), { kind: "quiet", about: name }),
-        ],
-      ] },
+      {
+        title: "Actions",
+        kind: "actions",
+        cell: ({ name, role, group }) =>
+          (view.caller.platform_admin || !name.startsWith("@")) && [
+            button("Edit", () => editMember(view, settings, { name, role }), {
+              kind: "quiet",
+              about: name,
+            }),
+            !group && [
+              button("Limits", () => editLimits(view, settings, ["members", name, "limits"]), {
+                kind: "quiet",
+                about: `of ${name}`,
+              }),
+              button("Remove", () => removeMember(view, settings, name), {
+                kind: "quiet",
+                about: name,
+              }),
+            ],
+          ],
+      },
     ],
   });
 }
@@ -45,20 +75,43 @@ function members(view, settings, users) {
 /** @param {View} view @param {TenantSettings} settings */
 function projects(view, settings) {
   const all = mapAt(settings.values, "projects");
-  return keysOf(all).length > 0 && card("Who may use each project", table({
-    name: "Projects",
-    rows: keysOf(all),
-    columns: [
-      { title: "Project", cell: (it) => twoLines(it, textAt(all, it, "title")) },
-      { title: "Open to", cell: (it) => (at(all, it, "members") === undefined ? "All members" : textAt(all, it, "members") || "Nobody") },
-      { title: "Actions", kind: "actions", cell: (it) => button("Edit", () => editProjectMembers(view, settings, it), { kind: "quiet", about: `project ${it}` }) },
-    ],
-  }));
+  return (
+    keysOf(all).length > 0 &&
+    card(
+      "Who may use each project",
+      table({
+        name: "Projects",
+        rows: keysOf(all),
+        columns: [
+          { title: "Project", cell: (it) => twoLines(it, textAt(all, it, "title")) },
+          {
+            title: "Open to",
+            cell: (it) =>
+              at(all, it, "members") === undefined
+                ? "All members"
+                : textAt(all, it, "members") || "Nobody",
+          },
+          {
+            title: "Actions",
+            kind: "actions",
+            cell: (it) =>
+              button("Edit", () => editProjectMembers(view, settings, it), {
+                kind: "quiet",
+                about: `project ${it}`,
+              }),
+          },
+        ],
+      }),
+    )
+  );
 }
 
 /** @type {Page} */
 export default async function membersPage(view) {
-  const [settings, { users }] = await Promise.all([readTenantSettings(view.name), readTenant(view.name)]);
+  const [settings, { users }] = await Promise.all([
+    readTenantSettings(view.name),
+    readTenant(view.name),
+  ]);
   const quota = textAt(settings.values, "quota", "members");
 
   return [

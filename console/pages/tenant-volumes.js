@@ -16,18 +16,46 @@ function volumes(view, settings) {
     rows: keysOf(all),
     none: "The tenant has no volume yet. Make one of a template below.",
     columns: [
-      { title: "Volume", cell: (it) => twoLines(it, flagAt(all, it, "always") ? "in every job" : h("code", {}, `--volume=${it}`)) },
+      {
+        title: "Volume",
+        cell: (it) =>
+          twoLines(
+            it,
+            flagAt(all, it, "always") ? "in every job" : h("code", {}, `--volume=${it}`),
+          ),
+      },
       { title: "Template", cell: (it) => textAt(all, it, "template") },
-      { title: "Values", cell: (it) => chips(Object.entries(mapAt(all, it, "values")).map(([key, value]) => `${key}=${textAt(value)}`)) },
+      {
+        title: "Values",
+        cell: (it) =>
+          chips(
+            Object.entries(mapAt(all, it, "values")).map(
+              ([key, value]) => `${key}=${textAt(value)}`,
+            ),
+          ),
+      },
       { title: "Roles", cell: (it) => textAt(all, it, "roles") || "All but guest" },
-      { title: "Actions", kind: "actions", cell: (name) => {
-        const template = settings.templates.find((it) => it.name === textAt(all, name, "template"));
-        if (!template || !mayEditVolume(view, settings, name)) return h("span", { class: "detail" }, "Set by the platform");
-        return [
-          button("Edit", () => editVolume(view, settings, template, name), { kind: "quiet", about: name }),
-          button("Remove", () => removeVolume(view, settings, name), { kind: "quiet", about: name }),
-        ];
-      } },
+      {
+        title: "Actions",
+        kind: "actions",
+        cell: (name) => {
+          const template = settings.templates.find(
+            (it) => it.name === textAt(all, name, "template"),
+          );
+          if (!template || !mayEditVolume(view, settings, name))
+            return h("span", { class: "detail" }, "Set by the platform");
+          return [
+            button("Edit", () => editVolume(view, settings, template, name), {
+              kind: "quiet",
+              about: name,
+            }),
+            button("Remove", () => removeVolume(view, settings, name), {
+              kind: "quiet",
+              about: name,
+            }),
+          ];
+        },
+      },
     ],
   });
 }
@@ -35,10 +63,19 @@ function volumes(view, settings) {
 /** @param {View} view @param {TenantSettings} settings */
 function templates(view, settings) {
   if (!settings.templates.length) return empty("The platform offers this tenant no template.");
-  return h("ul", { class: "tiles" }, settings.templates.map((it) => h("li", {},
-    h("div", { class: "row" }, h("strong", {}, it.title ?? it.name), badge(it.type, "info")),
-    h("p", { class: "muted" }, it.description),
-    button("Make a volume", () => editVolume(view, settings, it), { about: `of ${it.name}` }))));
+  return h(
+    "ul",
+    { class: "tiles" },
+    settings.templates.map((it) =>
+      h(
+        "li",
+        {},
+        h("div", { class: "row" }, h("strong", {}, it.title ?? it.name), badge(it.type, "info")),
+        h("p", { class: "muted" }, it.description),
+        button("Make a volume", () => editVolume(view, settings, it), { about: `of ${it.name}` }),
+      ),
+    ),
+  );
 }
 
 /** @type {Page} */

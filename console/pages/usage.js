@@ -7,7 +7,20 @@ import { choose, enter } from "../parts/filters.js";
 import { card, heading, notes } from "../parts/layout.js";
 import { trend } from "../parts/meter.js";
 import { table } from "../parts/table.js";
-import { comparison, COST, figuresOf, ifKnown, measureFilter, periodFilter, span, titleOf, unitOf, USUAL_PERIOD, usageChart, usualMeasure } from "../parts/usage.js";
+import {
+  comparison,
+  COST,
+  figuresOf,
+  ifKnown,
+  measureFilter,
+  periodFilter,
+  span,
+  titleOf,
+  unitOf,
+  USUAL_PERIOD,
+  usageChart,
+  usualMeasure,
+} from "../parts/usage.js";
 
 /** @import { Group, Page, Usage } from "../types.js" */
 /** @import { Column } from "../parts/table.js" */
@@ -34,8 +47,18 @@ function groups({ by, rows, currency }) {
       used("CPU-hours", "cpus"),
       used("GPU-hours", "gpus"),
       used("Service units", "billing"),
-      !!currency && { title: `Cost (${currency})`, kind: "number", sort: (it) => cents(it.cost), cell: (it) => money(it.cost) },
-      !!currency && { title: "Cost trend", kind: "number", sort: (it) => it.cost_trend, cell: (it) => trend(it.cost_trend) },
+      !!currency && {
+        title: `Cost (${currency})`,
+        kind: "number",
+        sort: (it) => cents(it.cost),
+        cell: (it) => money(it.cost),
+      },
+      !!currency && {
+        title: "Cost trend",
+        kind: "number",
+        sort: (it) => it.cost_trend,
+        cell: (it) => trend(it.cost_trend),
+      },
     ],
   });
 }
@@ -45,9 +68,14 @@ function details(usage, measure) {
   const title = `${measure === COST ? "Cost" : "Usage"} by ${usage.by}`;
   const unit = unitOf(usage, measure);
   return [
-    card(title, usageChart(title, TIMES.includes(usage.by) ? "columns" : "bars", usage, measure), { hint: [span(usage.period), unit && `, in ${unit}`], actions: measureFilter(usage) }),
+    card(title, usageChart(title, TIMES.includes(usage.by) ? "columns" : "bars", usage, measure), {
+      hint: [span(usage.period), unit && `, in ${unit}`],
+      actions: measureFilter(usage),
+    }),
     card("Figures", groups(usage)),
-    card("Against the period before", comparison(usage), { hint: `${span(usage.period)}, beside ${span(usage.previous)}` }),
+    card("Against the period before", comparison(usage), {
+      hint: `${span(usage.period)}, beside ${span(usage.previous)}`,
+    }),
   ];
 }
 
@@ -55,16 +83,26 @@ function details(usage, measure) {
 export default async function usagePage({ caller, query }) {
   const { tenant, project, user, period, show } = query;
   const usualBy = caller.platform_admin ? "tenant" : "week";
-  const usage = await optional(readUsage({ tenant, project, user, period: period || USUAL_PERIOD, by: query.by || usualBy }));
+  const usage = await optional(
+    readUsage({ tenant, project, user, period: period || USUAL_PERIOD, by: query.by || usualBy }),
+  );
 
   return [
     heading("Usage", { below: "What was metered, beside the period before." }),
-    h("div", { class: "filters" },
+    h(
+      "div",
+      { class: "filters" },
       periodFilter(),
-      choose("Group by", "by", [...OTHERS, ...TIMES].map((it) => [it, titleOf(it)]), usualBy),
+      choose(
+        "Group by",
+        "by",
+        [...OTHERS, ...TIMES].map((it) => [it, titleOf(it)]),
+        usualBy,
+      ),
       enter("Tenant", "tenant"),
       enter("Project", "project"),
-      administers(caller) && enter("User", "user")),
+      administers(caller) && enter("User", "user"),
+    ),
     ifKnown(usage, (it) => details(it, show ?? usualMeasure(it))),
     notes(usage),
   ];

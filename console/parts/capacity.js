@@ -9,31 +9,56 @@ import { meter, meters } from "./meter.js";
 /** What there is, what is allocated, and what is really used. @param {Capacity[]} resources */
 export function capacity(resources) {
   return [
-    meters(resources.map(({ resource, total, allocated, used, down }) => meter({
-      name: resourceName(resource),
-      words: `${amount(resource, allocated)} of ${amount(resource, total)}`,
-      taken: allocated,
-      inner: used,
-      total,
-      detail: [used === null ? "Real use is not known" : `${amount(resource, used)} really used`, down > 0 && `; ${amount(resource, down)} down`],
-    }))),
-    h("p", { class: "legend", "aria-hidden": "true" }, h("span", { class: "solid" }, "Really used"), h("span", { class: "pale" }, "Allocated"), h("span", {}, "Free")),
+    meters(
+      resources.map(({ resource, total, allocated, used, down }) =>
+        meter({
+          name: resourceName(resource),
+          words: `${amount(resource, allocated)} of ${amount(resource, total)}`,
+          taken: allocated,
+          inner: used,
+          total,
+          detail: [
+            used === null ? "Real use is not known" : `${amount(resource, used)} really used`,
+            down > 0 && `; ${amount(resource, down)} down`,
+          ],
+        }),
+      ),
+    ),
+    h(
+      "p",
+      { class: "legend", "aria-hidden": "true" },
+      h("span", { class: "solid" }, "Really used"),
+      h("span", { class: "pale" }, "Allocated"),
+      h("span", {}, "Free"),
+    ),
   ];
 }
 
 /** For a table's cell. @param {string} resource @param {number | undefined} taken @param {number | string | undefined} total @param {boolean} [limit] */
 export function share(resource, taken = 0, total, limit) {
   if (typeof total !== "number") return taken ? amount(resource, taken) : NONE;
-  return meter({ words: `${amount(resource, taken)} of ${amount(resource, total)}`, taken, total, limit });
+  return meter({
+    words: `${amount(resource, taken)} of ${amount(resource, total)}`,
+    taken,
+    total,
+    limit,
+  });
 }
 
 /** A meter for each quota that is not unlimited. @param {Ceilings} quota @param {Load & {members?: number}} load */
 export function quotaMeters(quota, load) {
   /** @type {Record<string, number | undefined>} */
-  const held = { ...load.in_use, members: load.members, running_jobs: load.running_jobs, queued_jobs: load.running_jobs + load.pending_jobs };
+  const held = {
+    ...load.in_use,
+    members: load.members,
+    running_jobs: load.running_jobs,
+    queued_jobs: load.running_jobs + load.pending_jobs,
+  };
   return Object.entries(quota).flatMap(([resource, total]) => {
     const taken = held[resource] ?? 0;
     const words = `${amount(resource, taken)} of ${amount(resource, total)}`;
-    return typeof total === "number" ? meter({ name: resourceName(resource), words, taken, total, limit: true }) : [];
+    return typeof total === "number"
+      ? meter({ name: resourceName(resource), words, taken, total, limit: true })
+      : [];
   });
 }

@@ -33,8 +33,16 @@ function configure({ shape, labels, series }, style) {
   const color = style.getPropertyValue("--muted");
   const line = style.getPropertyValue("--line");
   const ring = shape === "ring";
-  const labelAxis = { stacked: true, grid: { display: false, borderColor: line }, ticks: { color, maxRotation: 0, autoSkipPadding: shape === "bars" ? 0 : 20 } };
-  const valueAxis = { stacked: true, grid: { color: line, drawBorder: false, drawTicks: false }, ticks: { color, maxTicksLimit: 6, maxRotation: 0, padding: 8 } };
+  const labelAxis = {
+    stacked: true,
+    grid: { display: false, borderColor: line },
+    ticks: { color, maxRotation: 0, autoSkipPadding: shape === "bars" ? 0 : 20 },
+  };
+  const valueAxis = {
+    stacked: true,
+    grid: { color: line, drawBorder: false, drawTicks: false },
+    ticks: { color, maxTicksLimit: 6, maxRotation: 0, padding: 8 },
+  };
 
   return {
     type: ring ? "doughnut" : "bar",
@@ -54,11 +62,14 @@ function configure({ shape, labels, series }, style) {
       animation: false,
       locale: "en",
       maintainAspectRatio: false,
-      ...(ring ? { cutout: "66%" } : {
-        indexAxis: shape === "bars" ? "y" : "x",
-        interaction: { mode: "index", intersect: false, axis: shape === "bars" ? "y" : "x" },
-        scales: shape === "bars" ? { x: valueAxis, y: labelAxis } : { x: labelAxis, y: valueAxis },
-      }),
+      ...(ring
+        ? { cutout: "66%" }
+        : {
+            indexAxis: shape === "bars" ? "y" : "x",
+            interaction: { mode: "index", intersect: false, axis: shape === "bars" ? "y" : "x" },
+            scales:
+              shape === "bars" ? { x: valueAxis, y: labelAxis } : { x: labelAxis, y: valueAxis },
+          }),
       plugins: {
         legend: {
           display: ring || series.length > 1,
@@ -86,7 +97,10 @@ class Drawing extends HTMLElement {
   connectedCallback() {
     const Library = library();
     if (!Library || !this.figures) return;
-    const canvas = h("canvas", { role: "img", "aria-label": `${this.figures.name}; the figures follow as a table` });
+    const canvas = h("canvas", {
+      role: "img",
+      "aria-label": `${this.figures.name}; the figures follow as a table`,
+    });
     const style = getComputedStyle(this);
     this.replaceChildren(canvas);
     Library.defaults.font.family = style.fontFamily;
@@ -102,18 +116,30 @@ customElements.define("chart-drawing", Drawing);
 /** @param {Figures} figures */
 export function chart(figures) {
   const { name, by, labels, series } = figures;
-  if (!series.some((it) => it.heights.some(Boolean))) return empty("Nothing was metered in this period.");
+  if (!series.some((it) => it.heights.some(Boolean)))
+    return empty("Nothing was metered in this period.");
 
   const numbers = table({
     name,
     rows: [...labels.keys()],
     columns: [
       { title: by, cell: (at) => labels[at] },
-      ...series.map((it) => ({ title: it.name, kind: /** @type {const} */ ("number"), cell: (/** @type {number} */ at) => it.texts[at] })),
+      ...series.map((it) => ({
+        title: it.name,
+        kind: /** @type {const} */ ("number"),
+        cell: (/** @type {number} */ at) => it.texts[at],
+      })),
     ],
   });
-  if (!library()) return [h("p", { class: "muted" }, "Chart.js is not installed on the service's host."), numbers];
-  return h("div", { class: "chart" },
+  if (!library())
+    return [
+      h("p", { class: "muted" }, "Chart.js is not installed on the service's host."),
+      numbers,
+    ];
+  return h(
+    "div",
+    { class: "chart" },
     Object.assign(new Drawing(), { figures }),
-    h("details", {}, h("summary", { "data-key": `table of ${name}` }, "Show as a table"), numbers));
+    h("details", {}, h("summary", { "data-key": `table of ${name}` }, "Show as a table"), numbers),
+  );
 }

@@ -43,7 +43,14 @@ export function openDialog(title) {
     try {
       await work();
     } catch (error) {
-      say(hasStatus(error, 401) ? notice("bad", "Your login has ended. Open a new link from 'stenant login' in another tab, then go on here.") : problem(error));
+      say(
+        hasStatus(error, 401)
+          ? notice(
+              "bad",
+              "Your login has ended. Open a new link from 'stenant login' in another tab, then go on here.",
+            )
+          : problem(error),
+      );
     }
     form.ariaBusy = "false";
   }
@@ -52,7 +59,12 @@ export function openDialog(title) {
   function show(step) {
     fill(message);
     fill(body, step.body);
-    fill(footer, step.back && button("Back", step.back), button("Cancel", close), h("button", { class: step.danger ? "danger" : "primary" }, step.verb));
+    fill(
+      footer,
+      step.back && button("Back", step.back),
+      button("Cancel", close),
+      h("button", { class: step.danger ? "danger" : "primary" }, step.verb),
+    );
     form.onsubmit = (event) => {
       event.preventDefault();
       attempt(step.submit);

@@ -19,7 +19,11 @@ function mapOf(pairs) {
 export function record(fields) {
   const present = Object.entries(fields).flatMap(([key, it]) => (it ? [{ key, ...it }] : []));
   return {
-    node: h("div", { class: "fields" }, present.map((it) => it.node)),
+    node: h(
+      "div",
+      { class: "fields" },
+      present.map((it) => it.node),
+    ),
     read: () => mapOf(present.map((it) => [it.key, it.node.hidden ? undefined : it.read()])),
   };
 }
@@ -27,7 +31,11 @@ export function record(fields) {
 /** Several maps as one. @param {Field<Entries>[]} parts @returns {Field<Entries>} */
 export function joined(...parts) {
   return {
-    node: h("div", { class: "stack" }, parts.map((it) => it.node)),
+    node: h(
+      "div",
+      { class: "stack" },
+      parts.map((it) => it.node),
+    ),
     read: () => mapOf(parts.flatMap((it) => Object.entries(it.read() ?? {}))),
   };
 }
@@ -55,17 +63,30 @@ export function named(noun, value, fieldFor, { placeholder, blank } = {}) {
   /** @type {Set<{key: Field<string>, value: Field}>} */
   const entries = new Set();
   const list = h("div", { class: "stack" });
-  const adder = button(`Add a ${noun.toLowerCase()}`, () => add("").querySelector("input")?.focus(), { kind: "quiet" });
+  const adder = button(
+    `Add a ${noun.toLowerCase()}`,
+    () => add("").querySelector("input")?.focus(),
+    { kind: "quiet" },
+  );
 
   /** @param {string} name */
   function add(name) {
-    const entry = { key: text(noun, name, { required: true, placeholder }), value: fieldFor(at(value, name)) };
+    const entry = {
+      key: text(noun, name, { required: true, placeholder }),
+      value: fieldFor(at(value, name)),
+    };
     const remove = () => {
       entries.delete(entry);
       row.remove();
       adder.focus();
     };
-    const row = h("div", { class: "entry" }, entry.key.node, entry.value.node, button("Remove", remove, { kind: "quiet", about: `${noun.toLowerCase()} ${name}`.trim() }));
+    const row = h(
+      "div",
+      { class: "entry" },
+      entry.key.node,
+      entry.value.node,
+      button("Remove", remove, { kind: "quiet", about: `${noun.toLowerCase()} ${name}`.trim() }),
+    );
     entries.add(entry);
     return list.appendChild(row);
   }
@@ -90,8 +111,16 @@ export const JOB_COUNTS = ["running_jobs", "queued_jobs"];
  */
 export function amounts(usual, value, otherwise) {
   const keys = [...new Set([...usual, ...keysOf(value, otherwise)])];
-  const fields = keys.map((key) => [key, text(resourceName(key), at(value, key), { placeholder: textAt(otherwise, key) })]);
+  const fields = keys.map((key) => [
+    key,
+    text(resourceName(key), at(value, key), { placeholder: textAt(otherwise, key) }),
+  ]);
   const grid = record(Object.fromEntries(fields));
   grid.node.classList.add("narrow");
-  return joined(grid, named("Resource", undefined, () => text("Amount", "", { required: true }), { placeholder: "gpus:a100 or gres/npu" }));
+  return joined(
+    grid,
+    named("Resource", undefined, () => text("Amount", "", { required: true }), {
+      placeholder: "gpus:a100 or gres/npu",
+    }),
+  );
 }

@@ -30,11 +30,19 @@ function labelled(title, control, { hint, required = false, wide, suggestions })
   if (hint) control.setAttribute("aria-describedby", `${id}-hint`);
   if (suggestions) control.setAttribute("list", `${id}-list`);
   return {
-    node: h("div", { class: wide ? "field wide" : "field" },
+    node: h(
+      "div",
+      { class: wide ? "field wide" : "field" },
       h("label", { for: id }, title),
       control,
-      suggestions && h("datalist", { id: `${id}-list` }, suggestions.map((value) => h("option", { value }))),
-      hint && h("p", { class: "detail", id: `${id}-hint` }, hint)),
+      suggestions &&
+        h(
+          "datalist",
+          { id: `${id}-list` },
+          suggestions.map((value) => h("option", { value })),
+        ),
+      hint && h("p", { class: "detail", id: `${id}-hint` }, hint),
+    ),
     read: () => control.value.trim() || undefined,
   };
 }
@@ -42,7 +50,15 @@ function labelled(title, control, { hint, required = false, wide, suggestions })
 /** @param {string} title @param {Value | undefined} value @param {Traits} [traits] */
 export function text(title, value, traits = {}) {
   const { type = "text", placeholder, required } = traits;
-  const input = h("input", { type, value: textAt(value), placeholder: placeholder || null, pattern: required && ".*\\S.*", autocomplete: "off", autocapitalize: "none", spellcheck: "false" });
+  const input = h("input", {
+    type,
+    value: textAt(value),
+    placeholder: placeholder || null,
+    pattern: required && ".*\\S.*",
+    autocomplete: "off",
+    autocapitalize: "none",
+    spellcheck: "false",
+  });
   return labelled(title, input, traits);
 }
 
@@ -54,7 +70,14 @@ export function select(title, value, choices, traits = {}) {
 /** A list, written with commas. @param {string} title @param {Value | undefined} value @param {Traits} [traits] @returns {Field<string[]>} */
 export function words(title, value, traits = {}) {
   const { node, read } = text(title, value, { hint: "Separated by commas", ...traits });
-  return { node, read: () => read()?.split(",").map((it) => it.trim()).filter(Boolean) };
+  return {
+    node,
+    read: () =>
+      read()
+        ?.split(",")
+        .map((it) => it.trim())
+        .filter(Boolean),
+  };
 }
 
 /** @param {string} title @param {boolean} checked */
@@ -72,9 +95,22 @@ export function flag(title, value, usual = false) {
 /** @param {string} title @param {Value | undefined} value @param {string[]} choices @param {string} hint what ticking none means @returns {Field<string[]>} */
 export function several(title, value, choices, hint) {
   const ticked = listAt(value).map((it) => textAt(it));
-  const boxes = [...new Set([...choices, ...ticked])].map((name) => ({ name, ...checkbox(name, ticked.includes(name)) }));
+  const boxes = [...new Set([...choices, ...ticked])].map((name) => ({
+    name,
+    ...checkbox(name, ticked.includes(name)),
+  }));
   return {
-    node: h("fieldset", { class: "field wide" }, h("legend", {}, title), h("div", { class: "row" }, boxes.map((it) => it.node)), h("p", { class: "detail" }, hint)),
+    node: h(
+      "fieldset",
+      { class: "field wide" },
+      h("legend", {}, title),
+      h(
+        "div",
+        { class: "row" },
+        boxes.map((it) => it.node),
+      ),
+      h("p", { class: "detail" }, hint),
+    ),
     read() {
       const names = boxes.filter((it) => it.input.checked).map((it) => it.name);
       return names.length ? names : undefined;

@@ -33,5 +33,9 @@ export function narrow(title, key, values) {
 
 /** @param {string} title @param {string} key @param {"text" | "date"} [type] */
 export function enter(title, key, type = "text") {
-  return filter(title, key, h("input", { type, value: here().query[key], autocapitalize: "none", spellcheck: "false" }));
+  return filter(
+    title,
+    key,
+    h("input", { type, value: here().query[key], autocapitalize: "none", spellcheck: "false" }),
+  );
 }

@@ -9,7 +9,14 @@ import { badge, link, twoLines } from "./layout.js";
 /** @import { Column } from "./table.js" */
 
 /** @type {Record<string, Tone>} */
-const TONES = { RUNNING: "good", PENDING: "warn", SUSPENDED: "warn", COMPLETED: "info", CANCELLED: "plain", REQUEUED: "plain" };
+const TONES = {
+  RUNNING: "good",
+  PENDING: "warn",
+  SUSPENDED: "warn",
+  COMPLETED: "info",
+  CANCELLED: "plain",
+  REQUEUED: "plain",
+};
 
 /** @param {Job} job */
 export function isHeld(job) {
@@ -18,7 +25,9 @@ export function isHeld(job) {
 
 /** @param {Job} job */
 export function jobState(job) {
-  return isHeld(job) ? badge("held") : badge(job.state.toLowerCase().replaceAll("_", " "), TONES[job.state] ?? "bad");
+  return isHeld(job)
+    ? badge("held")
+    : badge(job.state.toLowerCase().replaceAll("_", " "), TONES[job.state] ?? "bad");
 }
 
 /** In seconds; null before its start. @param {Job} job */
@@ -28,11 +37,33 @@ export function runTime({ started, ended }) {
 
 /** @type {Column<Job>[]} */
 export const JOB_COLUMNS = [
-  { title: "Job", sort: (it) => it.id, cell: (it) => link([h("span", { class: "id" }, it.label), " ", h("bdi", { class: "clipped" }, it.name)], ["jobs", it.id], { cluster: it.cluster }) },
+  {
+    title: "Job",
+    sort: (it) => it.id,
+    cell: (it) =>
+      link(
+        [h("span", { class: "id" }, it.label), " ", h("bdi", { class: "clipped" }, it.name)],
+        ["jobs", it.id],
+        { cluster: it.cluster },
+      ),
+  },
   { title: "State", sort: (it) => it.state, cell: (it) => twoLines(jobState(it), it.why) },
   { title: "User", sort: (it) => it.user, cell: (it) => twoLines(it.user, it.account) },
-  { title: "Resources", cell: (it) => twoLines(resources(it.resources), it.spec && `spec ${it.spec}`) },
+  {
+    title: "Resources",
+    cell: (it) => twoLines(resources(it.resources), it.spec && `spec ${it.spec}`),
+  },
   { title: "Where", sort: (it) => it.partition, cell: (it) => twoLines(it.partition, it.nodes) },
-  { title: "Submitted", kind: "time", sort: (it) => it.submitted, cell: (it) => moment(it.submitted) },
-  { title: "Run time", kind: "number", sort: runTime, cell: (it) => (it.started ? duration(runTime(it) ?? 0) : null) },
+  {
+    title: "Submitted",
+    kind: "time",
+    sort: (it) => it.submitted,
+    cell: (it) => moment(it.submitted),
+  },
+  {
+    title: "Run time",
+    kind: "number",
+    sort: runTime,
+    cell: (it) => (it.started ? duration(runTime(it) ?? 0) : null),
+  },
 ];

@@ -10,21 +10,33 @@ import { href } from "../lib/place.js";
 
 /** @param {string} title @param {{above?: Child, beside?: Child, below?: Child, actions?: Child}} [more] */
 export function heading(title, { above, beside, below, actions } = {}) {
-  return h("header", { class: "heading" },
-    h("div", {},
+  return h(
+    "header",
+    { class: "heading" },
+    h(
+      "div",
+      {},
       above && h("p", { class: "above" }, above),
       h("div", { class: "row" }, h("h1", { tabindex: -1 }, title), beside),
-      below && h("p", { class: "muted" }, below)),
-    actions && h("div", { class: "row" }, actions));
+      below && h("p", { class: "muted" }, below),
+    ),
+    actions && h("div", { class: "row" }, actions),
+  );
 }
 
 /** @param {string} title @param {Child} body @param {{hint?: Child, actions?: Child}} [more] */
 export function card(title, body, { hint, actions } = {}) {
-  return h("section", { class: "card", "aria-label": title },
-    h("header", {},
+  return h(
+    "section",
+    { class: "card", "aria-label": title },
+    h(
+      "header",
+      {},
       h("div", {}, h("h2", {}, title), hint && h("p", { class: "muted" }, hint)),
-      actions && h("div", { class: "row" }, actions)),
-    body);
+      actions && h("div", { class: "row" }, actions),
+    ),
+    body,
+  );
 }
 
 /** A card for a page's only table. @param {Child[]} body */
@@ -48,7 +60,11 @@ export function link(text, steps, query) {
  */
 export function button(text, act, { kind, about } = {}) {
   const label = about && `${text} ${about}`;
-  return h("button", { type: "button", class: kind, "aria-label": label, "data-key": label ?? text, onclick: act }, text);
+  return h(
+    "button",
+    { type: "button", class: kind, "aria-label": label, "data-key": label ?? text, onclick: act },
+    text,
+  );
 }
 
 /** @param {string} text @param {Tone} [tone] */
@@ -58,7 +74,13 @@ export function badge(text, tone = "plain") {
 
 /** @param {string[]} texts */
 export function chips(texts) {
-  return texts.length ? h("span", { class: "chips" }, texts.map((it) => h("span", {}, it))) : NONE;
+  return texts.length
+    ? h(
+        "span",
+        { class: "chips" },
+        texts.map((it) => h("span", {}, it)),
+      )
+    : NONE;
 }
 
 /** A cell's main line, and a lesser one below it. @param {Child} main @param {Child} detail */
@@ -79,7 +101,13 @@ export function problem(error) {
 /** What the service remarks about its answers. @param {({notes?: string[]} | Error)[]} answers */
 export function notes(...answers) {
   const all = new Set(answers.flatMap((it) => (it instanceof Error ? [] : (it.notes ?? []))));
-  return all.size > 0 && notice("info", [...all].map((it) => h("p", {}, sentence(it))));
+  return (
+    all.size > 0 &&
+    notice(
+      "info",
+      [...all].map((it) => h("p", {}, sentence(it))),
+    )
+  );
 }
 
 /** @param {Child} text */
@@ -89,13 +117,30 @@ export function empty(text) {
 
 /** Pairs of a name and its value; those with no value are left out. @param {[string, Child][]} pairs */
 export function facts(pairs) {
-  return h("dl", { class: "facts" }, pairs
-    .filter(([, value]) => value || value === 0)
-    .map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))));
+  return h(
+    "dl",
+    { class: "facts" },
+    pairs
+      .filter(([, value]) => value || value === 0)
+      .map(([name, value]) => h("div", {}, h("dt", {}, name), h("dd", {}, value))),
+  );
 }
 
 /** Headline figures, each a name, a value and a remark. @param {([string, Child, Child?] | false)[]} figures */
 export function stats(figures) {
-  return h("dl", { class: "stats" }, figures.map((it) => it &&
-    h("div", { class: "card" }, h("dt", {}, it[0]), h("dd", { class: "figure" }, it[1]), it[2] && h("dd", { class: "detail" }, it[2]))));
+  return h(
+    "dl",
+    { class: "stats" },
+    figures.map(
+      (it) =>
+        it &&
+        h(
+          "div",
+          { class: "card" },
+          h("dt", {}, it[0]),
+          h("dd", { class: "figure" }, it[1]),
+          it[2] && h("dd", { class: "detail" }, it[2]),
+        ),
+    ),
+  );
 }

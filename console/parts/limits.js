@@ -8,9 +8,18 @@ import { chips } from "./layout.js";
 
 /** @type {Record<string, string>} */
 const NAMES = {
-  per_job: "per job", per_user: "per user", max_time: "Longest time", default_time: "Default time",
-  max_priority: "Highest priority", default_priority: "Default priority", kinds: "Kinds of job", qos: "QOS",
-  specs: "Specs", require_spec: "Must name a spec", recycle: "Recycling", recycle_notice: "Notice before recycling",
+  per_job: "per job",
+  per_user: "per user",
+  max_time: "Longest time",
+  default_time: "Default time",
+  max_priority: "Highest priority",
+  default_priority: "Default priority",
+  kinds: "Kinds of job",
+  qos: "QOS",
+  specs: "Specs",
+  require_spec: "Must name a spec",
+  recycle: "Recycling",
+  recycle_notice: "Notice before recycling",
 };
 
 /** @param {string} key @param {string | null} [resource] */
@@ -20,23 +29,38 @@ export function limitName(key, resource) {
 
 /** The path of each limit that is set: a key, and perhaps a resource. @param {Value | undefined} limits */
 export function limitPaths(limits) {
-  return differences(undefined, limits).map(({ path }) => /** @type {[string, string?] & string[]} */ (path));
+  return differences(undefined, limits).map(
+    ({ path }) => /** @type {[string, string?] & string[]} */ (path),
+  );
 }
 
 /** @param {Value} entry */
 export function recycleWords(entry) {
-  const below = [["CPU", "cpu_below"], ["GPU", "gpu_below"], ["memory", "memory_below"]]
-    .flatMap(([name, key = ""]) => (textAt(entry, key) ? `${name} below ${textAt(entry, key)}` : []));
+  const below = [
+    ["CPU", "cpu_below"],
+    ["GPU", "gpu_below"],
+    ["memory", "memory_below"],
+  ].flatMap(([name, key = ""]) =>
+    textAt(entry, key) ? `${name} below ${textAt(entry, key)}` : [],
+  );
   return [
     textAt(entry, "running_for") && `running for ${textAt(entry, "running_for")}`,
-    textAt(entry, "idle_for") && `idle for ${textAt(entry, "idle_for")}${below.length ? ` (${below.join(", ")})` : ""}`,
-  ].filter(Boolean).join(" and ");
+    textAt(entry, "idle_for") &&
+      `idle for ${textAt(entry, "idle_for")}${below.length ? ` (${below.join(", ")})` : ""}`,
+  ]
+    .filter(Boolean)
+    .join(" and ");
 }
 
 /** @param {Value | undefined} limits */
 export function limitChips(limits) {
   const words = limitPaths(limits).map((path) => {
-    const value = path[0] === "recycle" ? listAt(limits, ...path).map(recycleWords).join("; ") : textAt(limits, ...path);
+    const value =
+      path[0] === "recycle"
+        ? listAt(limits, ...path)
+            .map(recycleWords)
+            .join("; ")
+        : textAt(limits, ...path);
     return `${limitName(path[0], path[1])}: ${value || "none"}`;
   });
   return words.length ? chips(words) : NONE;

@@ -23,12 +23,18 @@ function stretch(kind, part, whole) {
  */
 export function meter({ name, words, taken, total, inner, limit, detail }) {
   const tone = !limit || taken < total * 0.8 ? "" : taken < total ? "warn" : "bad";
-  return h("div", { class: `meter ${tone}` },
+  return h(
+    "div",
+    { class: `meter ${tone}` },
     h("div", { class: "words" }, name && h("strong", {}, name), h("span", {}, words)),
-    h("div", { class: "bar", "aria-hidden": "true" },
+    h(
+      "div",
+      { class: "bar", "aria-hidden": "true" },
       stretch(inner === undefined ? "solid" : "pale", taken, total),
-      stretch("solid", inner ?? 0, total)),
-    detail && h("div", { class: "detail" }, detail));
+      stretch("solid", inner ?? 0, total),
+    ),
+    detail && h("div", { class: "detail" }, detail),
+  );
 }
 
 /** @param {Child[]} list */

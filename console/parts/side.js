@@ -18,7 +18,11 @@ export function brand() {
 /** @param {IconName} page @param {string} text */
 function item(page, text) {
   const current = (here().steps[0] ?? "overview") === page;
-  return h("li", {}, h("a", { href: href([page]), "aria-current": current && "page" }, icon(page), text));
+  return h(
+    "li",
+    {},
+    h("a", { href: href([page]), "aria-current": current && "page" }, icon(page), text),
+  );
 }
 
 /** @param {string} title @param {(HTMLElement | false)[]} items */
@@ -33,7 +37,9 @@ function level(caller) {
 }
 
 async function leave() {
-  await logOut().catch(() => toast("This browser has forgotten the login, but the service could not be told."));
+  await logOut().catch(() =>
+    toast("This browser has forgotten the login, but the service could not be told."),
+  );
   reload();
 }
 
@@ -43,20 +49,63 @@ export function showSide(caller) {
   side.hidden = !caller;
   if (!caller) return fill(side);
 
-  const toggle = h("button", {
-    type: "button", class: "menu", "data-key": "menu", "aria-expanded": "false", "aria-controls": "navigation",
-    onclick: () => (toggle.ariaExpanded = String(toggle.ariaExpanded !== "true")),
-  }, "Menu");
+  const toggle = h(
+    "button",
+    {
+      type: "button",
+      class: "menu",
+      "data-key": "menu",
+      "aria-expanded": "false",
+      "aria-controls": "navigation",
+      onclick: () => (toggle.ariaExpanded = String(toggle.ariaExpanded !== "true")),
+    },
+    "Menu",
+  );
   const close = (/** @type {Event} */ event) => {
     if (event.target instanceof Element && event.target.closest("a")) toggle.ariaExpanded = "false";
   };
-  keepingFocus(side, () => fill(side,
-    h("button", { type: "button", class: "skip", onclick: () => document.querySelector("h1")?.focus() }, "Skip to the page"),
-    brand(),
-    toggle,
-    h("nav", { id: "navigation", "aria-label": "Pages", onclick: close },
-      section("Platform", item("overview", "Overview"), item("tenants", "Tenants"), item("usage", "Usage"), item("clusters", "Clusters"), item("nodes", "Nodes")),
-      section("Work", item("jobs", "Jobs"), item("submit", "Plan a job"), item("specs", "Specs"), item("me", "My limits")),
-      administers(caller) && section("Administration", caller.platform_admin && item("templates", "Volume templates"), item("changes", "Changes"), item("audit", "Audit trail")),
-      h("div", { class: "who" }, h("div", {}, h("strong", {}, caller.user), h("div", {}, level(caller))), button("Log out", leave)))));
+  keepingFocus(side, () =>
+    fill(
+      side,
+      h(
+        "button",
+        { type: "button", class: "skip", onclick: () => document.querySelector("h1")?.focus() },
+        "Skip to the page",
+      ),
+      brand(),
+      toggle,
+      h(
+        "nav",
+        { id: "navigation", "aria-label": "Pages", onclick: close },
+        section(
+          "Platform",
+          item("overview", "Overview"),
+          item("tenants", "Tenants"),
+          item("usage", "Usage"),
+          item("clusters", "Clusters"),
+          item("nodes", "Nodes"),
+        ),
+        section(
+          "Work",
+          item("jobs", "Jobs"),
+          item("submit", "Plan a job"),
+          item("specs", "Specs"),
+          item("me", "My limits"),
+        ),
+        administers(caller) &&
+          section(
+            "Administration",
+            caller.platform_admin && item("templates", "Volume templates"),
+            item("changes", "Changes"),
+            item("audit", "Audit trail"),
+          ),
+        h(
+          "div",
+          { class: "who" },
+          h("div", {}, h("strong", {}, caller.user), h("div", {}, level(caller))),
+          button("Log out", leave),
+        ),
+      ),
+    ),
+  );
 }

@@ -37,7 +37,14 @@ function compare(a, b) {
  * @param {(row: Row) => unknown[]} [table.search] a row's texts. Only a page's main table has it, and keeps its state in the URL
  * @param {Child} [table.filters] stand beside the search field
  */
-export function table({ name, rows, columns: wanted, none = "There is nothing to show.", search, filters }) {
+export function table({
+  name,
+  rows,
+  columns: wanted,
+  none = "There is nothing to show.",
+  search,
+  filters,
+}) {
   const columns = wanted.filter((it) => it !== false);
   const { q = "", sort = "", page = "" } = search ? here().query : {};
   const state = { q, sort, page: Math.max(parseInt(page) || 1, 1) };
@@ -45,10 +52,21 @@ export function table({ name, rows, columns: wanted, none = "There is nothing to
   const status = h("span", { role: "status" });
   const pager = h("div", { class: "row" });
   const foot = h("div", { class: "table-foot" }, status, pager);
-  const root = h("div", { class: "table" }, (search || filters) && h("div", { class: "filters" }, search && searchField(), filters), body, foot);
+  const root = h(
+    "div",
+    { class: "table" },
+    (search || filters) && h("div", { class: "filters" }, search && searchField(), filters),
+    body,
+    foot,
+  );
 
   function searchField() {
-    const input = h("input", { type: "search", value: q, "data-key": "search", oninput: () => change({ q: input.value, page: 1 }) });
+    const input = h("input", {
+      type: "search",
+      value: q,
+      "data-key": "search",
+      oninput: () => change({ q: input.value, page: 1 }),
+    });
     return h("label", { class: "search" }, h("span", {}, "Search"), input);
   }
 
@@ -75,21 +93,43 @@ export function table({ name, rows, columns: wanted, none = "There is nothing to
     const order = state.sort === title ? "ascending" : state.sort === `-${title}` && "descending";
     const descend = order ? order === "ascending" : kind && kind !== "text";
     const onclick = () => change({ sort: descend ? `-${title}` : title, page: 1 });
-    return h("th", { scope: "col", class: kind, "aria-sort": order },
-      sortable ? h("button", { type: "button", "data-key": `${name} by ${title}`, onclick }, title)
-        : h("span", { class: kind === "actions" && "unseen" }, title));
+    return h(
+      "th",
+      { scope: "col", class: kind, "aria-sort": order },
+      sortable
+        ? h("button", { type: "button", "data-key": `${name} by ${title}`, onclick }, title)
+        : h("span", { class: kind === "actions" && "unseen" }, title),
+    );
   }
 
   /** @param {Row} row */
   function line(row) {
-    return h("tr", {}, columns.map(({ title, kind, cell }, index) =>
-      h(index ? "td" : "th", { scope: !index && "row", class: kind, "data-title": title }, cell(row) ?? NONE)));
+    return h(
+      "tr",
+      {},
+      columns.map(({ title, kind, cell }, index) =>
+        h(
+          index ? "td" : "th",
+          { scope: !index && "row", class: kind, "data-title": title },
+          cell(row) ?? NONE,
+        ),
+      ),
+    );
   }
 
   /** @param {string} text @param {number} to @param {number} last */
   function turn(text, to, last) {
     const blocked = to < 1 || to > last;
-    return h("button", { type: "button", "data-key": `${name} ${text}`, "aria-disabled": blocked && "true", onclick: () => blocked || change({ page: to }) }, text);
+    return h(
+      "button",
+      {
+        type: "button",
+        "data-key": `${name} ${text}`,
+        "aria-disabled": blocked && "true",
+        onclick: () => blocked || change({ page: to }),
+      },
+      text,
+    );
   }
 
   function draw() {
@@ -99,14 +139,29 @@ export function table({ name, rows, columns: wanted, none = "There is nothing to
     const first = (state.page - 1) * PAGE_ROWS;
     const shown = found.slice(first, first + PAGE_ROWS);
 
-    fill(body, shown.length
-      ? h("div", { class: "scroller" }, h("table", { "aria-label": name, class: columns.length > 3 && "stacks" },
-          h("thead", {}, h("tr", {}, columns.map(head))), h("tbody", {}, shown.map(line))))
-      : empty(rows.length ? "Nothing matches the search." : none));
-    status.textContent = last > 1
-      ? `${number(first + 1)}–${number(first + shown.length)} of ${number(found.length)}`
-      : `${number(found.length)} of ${number(rows.length)}`;
-    fill(pager, last > 1 && [turn("Previous", state.page - 1, last), turn("Next", state.page + 1, last)]);
+    fill(
+      body,
+      shown.length
+        ? h(
+            "div",
+            { class: "scroller" },
+            h(
+              "table",
+              { "aria-label": name, class: columns.length > 3 && "stacks" },
+              h("thead", {}, h("tr", {}, columns.map(head))),
+              h("tbody", {}, shown.map(line)),
+            ),
+          )
+        : empty(rows.length ? "Nothing matches the search." : none),
+    );
+    status.textContent =
+      last > 1
+        ? `${number(first + 1)}–${number(first + shown.length)} of ${number(found.length)}`
+        : `${number(found.length)} of ${number(rows.length)}`;
+    fill(
+      pager,
+      last > 1 && [turn("Previous", state.page - 1, last), turn("Next", state.page + 1, last)],
+    );
     foot.hidden = last === 1 && found.length === rows.length;
   }
 

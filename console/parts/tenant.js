@@ -12,15 +12,36 @@ import { badge, heading, link } from "./layout.js";
 /** @param {View} view @param {{title: string | null, suspended: boolean}} tenant @param {Child} [actions] */
 export function tenantHeading({ caller, name }, { title, suspended }, actions) {
   const tab = (/** @type {string} */ text, /** @type {string[]} */ ...steps) =>
-    h("a", { href: href(["tenants", name, ...steps]), "aria-current": here().steps[2] === steps[0] && "page" }, text);
+    h(
+      "a",
+      {
+        href: href(["tenants", name, ...steps]),
+        "aria-current": here().steps[2] === steps[0] && "page",
+      },
+      text,
+    );
   return [
-    heading(title || name, { above: [link("Tenants", ["tenants"]), ` / ${name}`], beside: suspended && badge("suspended", "bad"), actions }),
-    administers(caller, name) && h("nav", { class: "tabs", "aria-label": "Tenant" },
-      tab("Dashboard"), tab("Members", "members"), tab("Limits", "limits"), tab("Volumes", "volumes")),
+    heading(title || name, {
+      above: [link("Tenants", ["tenants"]), ` / ${name}`],
+      beside: suspended && badge("suspended", "bad"),
+      actions,
+    }),
+    administers(caller, name) &&
+      h(
+        "nav",
+        { class: "tabs", "aria-label": "Tenant" },
+        tab("Dashboard"),
+        tab("Members", "members"),
+        tab("Limits", "limits"),
+        tab("Volumes", "volumes"),
+      ),
   ];
 }
 
 /** @param {View} view @param {Settings} settings */
 export function settingsHeading(view, { values }) {
-  return tenantHeading(view, { title: textAt(values, "title"), suspended: flagAt(values, "suspended") });
+  return tenantHeading(view, {
+    title: textAt(values, "title"),
+    suspended: flagAt(values, "suspended"),
+  });
 }

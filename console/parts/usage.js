@@ -18,10 +18,20 @@ export const COST = "cost";
 const MOST_SHOWN = { bars: 8, ring: 6, columns: Infinity };
 
 export function periodFilter() {
-  return choose("Period", "period", [
-    ["7d", "Last 7 days"], ["30d", "Last 30 days"], ["90d", "Last 90 days"], ["month", "This month"],
-    ["last-month", "Last month"], ["quarter", "This quarter"], ["year", "This year"],
-  ], USUAL_PERIOD);
+  return choose(
+    "Period",
+    "period",
+    [
+      ["7d", "Last 7 days"],
+      ["30d", "Last 30 days"],
+      ["90d", "Last 90 days"],
+      ["month", "This month"],
+      ["last-month", "Last month"],
+      ["quarter", "This quarter"],
+      ["year", "This year"],
+    ],
+    USUAL_PERIOD,
+  );
 }
 
 /** @param {Usage} usage */
@@ -59,7 +69,8 @@ export function ifKnown(usage, draw) {
 
 /** Cost has a series for each category, and GPUs one for each type if that leaves none out. @param {Usage} usage @param {string} measure */
 function categoriesFor({ total }, measure) {
-  if (measure === COST) return total.categories.filter((it) => !it.part_of && cents(it.cost)).map((it) => it.category);
+  if (measure === COST)
+    return total.categories.filter((it) => !it.part_of && cents(it.cost)).map((it) => it.category);
   const parts = total.categories.filter((it) => it.part_of === measure);
   const rest = parts.reduce((left, it) => left - it.usage, figuresOf(total, measure)?.usage ?? 0);
   return parts.length && Math.abs(rest) < 0.01 ? parts.map((it) => it.category) : [measure];
@@ -70,20 +81,35 @@ function categoriesFor({ total }, measure) {
  * @param {string} name @param {"columns" | "bars" | "ring"} shape @param {Usage} usage @param {string} measure
  */
 export function usageChart(name, shape, usage, measure) {
-  const height = (/** @type {Group} */ row) => measure === COST ? Number(row.cost) : (figuresOf(row, measure)?.usage ?? 0);
-  const ranked = shape === "columns" ? usage.rows : usage.rows.filter(height).sort((a, b) => height(b) - height(a));
+  const height = (/** @type {Group} */ row) =>
+    measure === COST ? Number(row.cost) : (figuresOf(row, measure)?.usage ?? 0);
+  const ranked =
+    shape === "columns"
+      ? usage.rows
+      : usage.rows.filter(height).sort((a, b) => height(b) - height(a));
   const rows = ranked.slice(0, MOST_SHOWN[shape]);
   const series = categoriesFor(usage, measure).map((category) => {
     const cells = rows.map((row) => figuresOf(row, category));
     return {
       name: resourceName(category),
       heights: cells.map((it) => Number((measure === COST ? it?.cost : it?.usage) ?? 0)),
-      texts: cells.map((it) => measure === COST ? money(it?.cost ?? "0.00", usage.currency) : `${number(it?.usage ?? 0)} ${unitOf(usage, measure)}`),
+      texts: cells.map((it) =>
+        measure === COST
+          ? money(it?.cost ?? "0.00", usage.currency)
+          : `${number(it?.usage ?? 0)} ${unitOf(usage, measure)}`,
+      ),
     };
   });
   return [
-    chart({ shape, name, by: titleOf(usage.by), labels: rows.map((it) => day(it.name ?? "(none)")), series }),
-    rows.length < ranked.length && h("p", { class: "detail" }, `The largest ${rows.length} of ${number(ranked.length)}.`),
+    chart({
+      shape,
+      name,
+      by: titleOf(usage.by),
+      labels: rows.map((it) => day(it.name ?? "(none)")),
+      series,
+    }),
+    rows.length < ranked.length &&
+      h("p", { class: "detail" }, `The largest ${rows.length} of ${number(ranked.length)}.`),
   ];
 }
 
@@ -99,7 +125,14 @@ export function comparison({ total, currency }) {
     rows: total.categories,
     none: "Nothing was metered in this period, or in the one before.",
     columns: [
-      { title: "Category", cell: (it) => [h("span", { class: it.part_of && "part" }, resourceName(it.category)), " ", h("span", { class: "detail" }, it.unit)] },
+      {
+        title: "Category",
+        cell: (it) => [
+          h("span", { class: it.part_of && "part" }, resourceName(it.category)),
+          " ",
+          h("span", { class: "detail" }, it.unit),
+        ],
+      },
       { title: "Usage", kind: "number", cell: (it) => number(it.usage) },
       { title: "Before", kind: "number", cell: (it) => number(it.previous_usage) },
       { title: "Trend", kind: "number", cell: (it) => trend(it.usage_trend) },
