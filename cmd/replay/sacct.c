@@ -18,6 +18,7 @@ enum {
     LINE_BYTES = 1024 * 1024,
     MOST_COLUMNS = 256,
     MOST_CELLS = 1024,
+    LAST_HEADING_LINE = 100,
 };
 
 enum column_nature {
@@ -65,6 +66,7 @@ struct file {
     char *heading;
     size_t line_number;
     bool too_long;
+    bool quoted; /* a cell may be: sacct's own never are, but a spreadsheet's */
     char separator[16];
     size_t separator_length;
     size_t column_count;
@@ -139,7 +141,7 @@ static void split(struct file *file, char *line)
     for (file->cell_count = 0; line; file->cell_count++) {
         bool tres =
             file->cell_count < file->column_count && file->natures[file->cell_count] == TRES;
-        char *rest = *line == '"' && file->separator[0] != '|' ? unquote(file, line) : NULL;
+        char *rest = *line == '"' && file->quoted ? unquote(file, line) : NULL;
         char *end =
             commas && tres && !rest ? end_of_tres(line) : find_separator(file, rest ? rest : line);
 
@@ -152,7 +154,16 @@ static void split(struct file *file, char *line)
     }
 }
 
-/* The separator is whatever stands between the first two names. */
+static char *trim(char *cell)
+{
+    size_t length = strlen(cell += strspn(cell, " "));
+
+    while (length && cell[length - 1] == ' ')
+        cell[--length] = '\0';
+    return cell;
+}
+
+/* The separator is whatever stands between the first two names, without spaces around it. */
 static bool choose_separator(struct file *file, const char *heading)
 {
     const char *at = heading + (*heading == '"');
@@ -161,10 +172,12 @@ static bool choose_separator(struct file *file, const char *heading)
     while (isalnum((unsigned char)*at))
         at++;
     at += *heading == '"' && *at == '"';
-    while (at[length] && at[length] != '"' && !isalnum((unsigned char)at[length]))
+    at += strspn(at, " ");
+    while (at[length] && !strchr("\" ", at[length]) && !isalnum((unsigned char)at[length]))
         length++;
-    if (length == 0 || length >= sizeof(file->separator) || strspn(at, " ") == length)
+    if (length == 0 || length >= sizeof(file->separator))
         return false;
+    file->quoted = *at != '|' || *heading == '"';
     memcpy(file->separator, at, length);
     file->separator_length = length;
     return true;
@@ -179,7 +192,7 @@ static void find_columns(struct file *file)
     for (size_t row = COUNT_OF(known_columns); row-- > 0;) {
         const struct known_column *known = &known_columns[row];
         for (size_t i = 0; i < file->column_count; i++) {
-            if (strcasecmp(file->cells[i], known->name) != 0)
+            if (strcasecmp(trim(file->cells[i]), known->name) != 0)
                 continue;
             file->natures[i] = known->nature;
             if (known->field != PAST_FIELDS)
@@ -215,15 +228,22 @@ static enum exit_status read_heading(struct file *file, struct replay *replay)
     char missing[256];
     char *line = NULL;
 
-    while ((line = next_line(file)) && !*line && file->line_number < 100)
-        continue;
-    if (!line)
-        return ferror(file->in) ? trouble("cannot read %s: %s", name, strerror(errno))
-                                : trouble("%s is empty", name);
-    if (strncmp(line, "\xff\xfe", 2) == 0 || strncmp(line, "\xfe\xff", 2) == 0)
-        return trouble("%s is in UTF-16; convert it with: iconv -f UTF-16 -t UTF-8", name);
-    if (file->too_long || !choose_separator(file, line))
-        return trouble("%s does not begin with the heading of sacct -P. Make it with:\n" RECIPE,
+    /* Above it may be a title, comments or sacct's warnings. */
+    while ((line = next_line(file)) && !file->too_long && file->line_number < LAST_HEADING_LINE) {
+        if (strncmp(line, "\xff\xfe", 2) == 0 || strncmp(line, "\xfe\xff", 2) == 0)
+            return trouble("%s is in UTF-16; convert it with: iconv -f UTF-16 -t UTF-8", name);
+        if (strchr(line, '\r'))
+            return trouble("the lines of %s end in CR alone; convert it with: tr '\\r' '\\n'",
+                           name);
+        if (*line != '#' && strcasestr(line, "JobID"))
+            break;
+    }
+    if (ferror(file->in))
+        return trouble("cannot read %s: %s", name, strerror(errno));
+    if (!file->line_number)
+        return trouble("%s is empty", name);
+    if (!line || file->too_long || !strcasestr(line, "JobID") || !choose_separator(file, line))
+        return trouble("%s lacks the heading of sacct -P, with JobID. Make it with:\n" RECIPE,
                        name);
     file->heading = strdup(line);
     if (!file->heading)
@@ -242,7 +262,7 @@ static enum exit_status read_heading(struct file *file, struct replay *replay)
 
 /* With more cells than columns, the surplus belongs to free text. The columns before the first and
  * after the last of that are certain; the first is certain only if it is the only one. */
-static const char *pick(struct file *file, size_t position, bool *in_doubt)
+static char *pick(struct file *file, size_t position, bool *in_doubt)
 {
     size_t surplus = file->cell_count - file->column_count;
 
@@ -253,7 +273,7 @@ static const char *pick(struct file *file, size_t position, bool *in_doubt)
         return file->cells[position + surplus];
     *in_doubt = file->first_free != file->last_free;
     if (*in_doubt)
-        return "";
+        return NULL;
     for (size_t i = position; i < position + surplus; i++) {
         char *end = strchr(file->cells[i], '\0');
         if (end + file->separator_length == file->cells[i + 1])
@@ -276,11 +296,13 @@ static const char *read_job(struct file *file, char *line, struct past_job *job)
         return separator_inside;
     for (enum past_field field = 0; field < PAST_FIELDS; field++) {
         bool in_doubt = false;
-        const char *text =
-            file->positions[field] == SIZE_MAX ? "" : pick(file, file->positions[field], &in_doubt);
+        char *text = file->positions[field] == SIZE_MAX
+                         ? NULL
+                         : pick(file, file->positions[field], &in_doubt);
         if (in_doubt && field <= PAST_QOS)
             return separator_inside;
-        job->fields[field] = *text ? text : NULL;
+        text = text ? trim(text) : NULL;
+        job->fields[field] = text && *text ? text : NULL;
     }
     return NULL;
 }
@@ -296,8 +318,8 @@ static enum exit_status read_jobs(struct file *file, struct replay *replay)
 
         if (file->line_number % 4096 == 0)
             replay_progress(replay, sized ? (double)ftello(file->in) / (double)status.st_size : -1);
-        /* Files that were joined have several headings. */
-        if (!*line || (file->heading && strcmp(line, file->heading) == 0))
+        /* A spreadsheet saves empty rows, and files that were joined have several headings. */
+        if (!line[strspn(line, " \t|;,\"")] || (file->heading && strcmp(line, file->heading) == 0))
             continue;
         const char *fault = read_job(file, line, &job);
         if (fault)

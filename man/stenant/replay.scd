@@ -17,7 +17,8 @@ are counted by reason. The exit status is 0 however many are refused.
 
 _SACCT-FILE_, or *-* for standard input, is the output of *sacct -P* with its
 heading. It needs no Slurm. Columns may come in any order, with any separator;
-steps are passed over, and so are lines over 1 MiB. JobID, User, Account,
+steps are passed over, and so are empty rows, lines over 1 MiB, and up to 99
+lines above the heading. JobID, User, Account,
 Partition, Timelimit, and ReqTRES or AllocTRES are required. QOS, Group, JobName,
 Comment, AdminComment, SubmitLine, WorkDir, Constraints, Reservation and WCKey are
 used if present.

@@ -55,6 +55,11 @@ replay() { stenant replay --policy new.yaml "$@"; }
         past | sed "s/|/$separator/g" | same
     done
     past | sed 's/$/|/' | same
+    past | sed 's/|/"|"/g; s/.*/"&"/' | same
+    past | sed '1s/|/ |/g' | same
+    past | sed 's/|/ | /g' | same
+    past | sed -e '3a |||||||' -e '4s/$/\n  /' | same
+    { printf '%s\n' 'sep=|' '# sacct -o JobID,User' 'sacct: warning: slow' ''; past; } | same
     past | sed 's/|/","/g; s/.*/"&"/' | same
     past | sed '1s/^/\xef\xbb\xbf/; 1s/.*/\L&/; s/$/\r/' | same
     past | sed '2a 1.batch||water||||cpu=1,gres/gpu=9,mem=1G,node=1|' | same
@@ -68,11 +73,13 @@ replay() { stenant replay --policy new.yaml "$@"; }
     run -2 replay - < <(past | cut -d'|' -f1,2,4,8)
     says 'lacks the column Account, Timelimit, ReqTRES' 'sacct -aXP'
     run -2 replay - < <(past | sed 1d)
-    says 'lacks the column JobID, User'
+    says 'lacks the heading of sacct -P, with JobID'
     run -2 replay - < <(past | sed 's/|/   /g')
     says 'heading of sacct -P'
     run -2 replay - < <(past | iconv -t UTF-16)
     says UTF-16
+    run -2 replay - < <(past | tr '\n' '\r')
+    says 'end in CR alone'
     run -2 replay /dev/null
     says 'is empty'
     run -2 replay /dev/zero
