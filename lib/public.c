@@ -3,6 +3,7 @@
 #include "options/submission.h"
 #include "policy/load.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,8 +26,9 @@ tenancy_t *tenancy_open(const char *path)
 
     if (!tenancy)
         return NULL;
-    tenancy_policy_read(path ? path : "", &tenancy->policy, &tenancy->notes);
-    if (tenancy->policy || tenancy_open_fault(tenancy, 0))
+    enum tenancy_outcome outcome =
+        tenancy_policy_read(path ? path : "", &tenancy->policy, &tenancy->notes);
+    if (!tenancy->notes.out_of_memory && (outcome != TENANCY_UNREADABLE || errno != ENOMEM))
         return tenancy;
     tenancy_close(tenancy);
     return NULL;
@@ -93,6 +95,8 @@ tenancy_answer_t *tenancy_judge(const tenancy_t *tenancy, const char *user,
     else if (tenancy_submission_judge(&submission, tenancy->policy, NULL, false))
         keep_verdicts(answer, &submission);
     bool failed = submission.arena.failed || answer->arena.failed;
+    for (size_t i = 0; i < submission.judged; i++)
+        failed |= submission.verdicts[i].arena.failed;
     tenancy_submission_clear(&submission);
     if (!failed)
         return answer;

@@ -95,7 +95,7 @@ static enum exit_status add_warnings(const struct call *call, const struct tenan
     enum exit_status status = check_names(policy, notes);
     tenancy_policy_lint(policy, facts, notes);
     tenancy_facts_free(facts);
-    return status;
+    return notes->out_of_memory ? trouble("out of memory") : status;
 }
 
 static enum exit_status print_schema(void)

@@ -128,6 +128,7 @@ static const struct tenancy_account *account_of(const struct admission *before)
     admission.updating = true;
     identity_settle(&admission);
     const struct tenancy_account *account = verdict.account;
+    before->verdict->arena.failed |= verdict.arena.failed;
     tenancy_verdict_clear(&verdict);
     return account;
 }
@@ -223,7 +224,7 @@ static void judge_mix(const struct tenancy_policy *policy, const struct tenancy_
 static bool every_part_passes(const struct tenancy_policy *policy,
                               const struct tenancy_facts *facts,
                               const struct tenancy_update *update, const struct field *const *given,
-                              unsigned all)
+                              unsigned all, struct tenancy_verdict *whole)
 {
     struct tenancy_verdict part;
     bool passes = true;
@@ -232,9 +233,20 @@ static bool every_part_passes(const struct tenancy_policy *policy,
     for (unsigned mix = 1; passes && mix < all; mix++) {
         judge_mix(policy, facts, update, given, mix, &part);
         passes = part.admitted;
+        whole->arena.failed |= part.arena.failed;
         tenancy_verdict_clear(&part);
     }
     return passes;
+}
+
+static void refuse_parts(struct tenancy_verdict *verdict)
+{
+    if (verdict->arena.failed)
+        admission_finish(&(struct admission){.verdict = verdict});
+    else
+        tenancy_verdict_refuse(verdict, "update", NULL,
+                               "Slurm may apply only part of this update, which could put the job "
+                               "over its limits; make one change at a time, reductions first.");
 }
 
 static bool changes(const struct tenancy_update *update, const struct field *field)
@@ -261,8 +273,6 @@ void tenancy_admit_update(const struct tenancy_policy *policy, const struct tena
     unsigned all = (1U << count) - 1;
     judge_mix(policy, facts, update, given, all, verdict);
     if (verdict->admitted && !verdict->exempt && !verdict->warn_only &&
-        (count > MAX_CHANGES || !every_part_passes(policy, facts, update, given, all)))
-        tenancy_verdict_refuse(verdict, "update", NULL,
-                               "Slurm may apply only part of this update, which could put the job "
-                               "over its limits; make one change at a time, reductions first.");
+        (count > MAX_CHANGES || !every_part_passes(policy, facts, update, given, all, verdict)))
+        refuse_parts(verdict);
 }

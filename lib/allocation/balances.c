@@ -2,6 +2,7 @@
 
 #include "allocation/allocation.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <jansson.h>
 #include <stdio.h>
@@ -9,6 +10,8 @@
 #include <string.h>
 
 const char *const tenancy_balance_states[] = {"active", "not started", "expired", NULL};
+
+static const char no_memory[] = "out of memory";
 
 static bool add_balance(struct tenancy_balances *balances, const char *account, json_t *entry)
 {
@@ -59,7 +62,7 @@ static const char *fill(struct tenancy_balances *balances, json_t *root)
     json_object_foreach(accounts, account, entry)
     {
         if (!add_balance(balances, account, entry))
-            return balances->arena.failed ? "out of memory" : "the file of balances is damaged";
+            return balances->arena.failed ? no_memory : "the file of balances is damaged";
     }
     return NULL;
 }
@@ -68,8 +71,13 @@ struct tenancy_balances *tenancy_balances_parse(const char *text, size_t size,
                                                 struct tenancy_words *why)
 {
     struct tenancy_balances *balances = calloc(1, sizeof(*balances));
+
+    /* jansson does not always tell a lack of memory from bad input, but malloc() does. */
+    errno = 0;
     json_t *root = json_loadb(text, size, 0, NULL);
-    const char *trouble = balances ? fill(balances, root) : "out of memory";
+    const char *trouble = balances && errno != ENOMEM ? fill(balances, root) : no_memory;
+    if (trouble && errno == ENOMEM)
+        trouble = no_memory;
 
     json_decref(root);
     if (!trouble)

@@ -148,6 +148,7 @@ void tenancy_policy_lint(const struct tenancy_policy *policy, const struct tenan
             lint_amounts(&lint, &policy->specs[i].resources);
     lint_rules(&lint, policy->rules, NULL);
     lint_specs(&lint);
+    notes->out_of_memory |= lint.arena.failed;
     tenancy_arena_free(&lint.arena);
     tenancy_notes_sort(notes);
 }

@@ -113,7 +113,7 @@ struct tenancy_yaml join_files(struct tenancy_reader *reader, const struct tenan
             if (slot && is_joined(pair))
                 ((struct section *)*slot)->size += pair->value.count;
         }
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count && !reader->scratch->failed; i++)
         for (size_t j = 0; j < roots[i].count; j++) {
             struct section *section = tenancy_map_find(&by_key, roots[i].pairs[j].key.text);
             if (section)

@@ -6,6 +6,8 @@
 #include <string.h>
 #include <strings.h>
 
+static const char no_memory[] = "there was no memory to read the job's mount plan";
+
 struct opening {
     struct tenancy_arena *arena;
     const struct tenancy_plan_holder *holder;
@@ -33,8 +35,9 @@ static const char *check_signature(const char *text, const struct tenancy_signin
         char mac[TENANCY_MAC_DIGITS + 1];
         if (strncmp(keys[i].id, id, TENANCY_KEY_ID_DIGITS) != 0)
             continue;
-        if (key_mac(&keys[i], text, whole - mac_length, mac) &&
-            CRYPTO_memcmp(mac, text + whole - TENANCY_MAC_DIGITS, TENANCY_MAC_DIGITS) == 0)
+        if (!key_mac(&keys[i], text, whole - mac_length, mac))
+            return no_memory;
+        if (CRYPTO_memcmp(mac, text + whole - TENANCY_MAC_DIGITS, TENANCY_MAC_DIGITS) == 0)
             return NULL;
         return "the job's mount plan was altered after it was signed";
     }
@@ -223,7 +226,10 @@ const struct tenancy_plan *tenancy_plan_reopen(struct tenancy_arena *arena, cons
     const char *mac = strrchr(text, ' ');
     size_t length = mac ? (size_t)(mac - text) : 0;
     *why = NULL;
-    if (!read_plan(&opening, text, length))
+    bool understood = read_plan(&opening, text, length);
+    if (arena->failed)
+        *why = no_memory;
+    else if (!understood)
         *why = "the job's mount plan asks for what this node does not know; is its slurm-tenancy "
                "older than the controller's?";
     else if (opening.plan->uid != holder->uid)
