@@ -2,8 +2,8 @@
 #ifndef STENANT_JUDGE_CASES_H
 #define STENANT_JUDGE_CASES_H
 
+#include "base/notes.h"
 #include "judge/job.h"
-#include "policy/notes.h"
 
 enum expectation {
     EXPECT_ADMITTED, /* and not warned */

@@ -113,7 +113,7 @@ static void check_owner(struct tenancy_reader *reader, const struct tenancy_clus
     }
 }
 
-void tenancy_allocations_finish(struct tenancy_reader *reader)
+void allocations_finish(struct tenancy_reader *reader)
 {
     const struct tenancy_policy *policy = reader->policy;
 

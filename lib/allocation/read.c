@@ -26,7 +26,7 @@ static TENANCY_READS(read_timezone)
                              tenancy_say_text(name).text);
     return true;
 }
-const struct tenancy_type tenancy_timezone_type = {TENANCY_SCALAR, .read = read_timezone};
+const struct tenancy_type timezone_type = {TENANCY_SCALAR, .read = read_timezone};
 
 static TENANCY_READS(read_command)
 {
@@ -38,7 +38,7 @@ static TENANCY_READS(read_command)
                              reader->key);
     return true;
 }
-const struct tenancy_type tenancy_command_type = {TENANCY_SCALAR, .read = read_command};
+const struct tenancy_type program_type = {TENANCY_SCALAR, .read = read_command};
 
 static int months_in(const char *unit)
 {
@@ -132,8 +132,7 @@ static TENANCY_READS(read_types)
     policy->allocation_types = types;
     return types && tenancy_read_keys(reader, node, type, types);
 }
-const struct tenancy_type tenancy_allocation_types_type = {TENANCY_RECORD, read_types,
-                                                           .keys = types_keys};
+const struct tenancy_type allocation_types_type = {TENANCY_RECORD, read_types, .keys = types_keys};
 
 static const struct tenancy_key cluster_keys[] = {
     {"title", &tenancy_prose_type, FIELD(struct tenancy_cluster, title), "A name for people."},
@@ -169,8 +168,7 @@ static TENANCY_READS(read_clusters)
     }
     return true;
 }
-const struct tenancy_type tenancy_clusters_type = {TENANCY_TABLE, read_clusters,
-                                                   .item = &cluster_type};
+const struct tenancy_type clusters_type = {TENANCY_TABLE, read_clusters, .item = &cluster_type};
 
 static TENANCY_READS(read_cluster_name)
 {
@@ -190,8 +188,8 @@ static TENANCY_READS(read_cluster_name)
     return true;
 }
 static const struct tenancy_type cluster_name_type = {TENANCY_SCALAR, .read = read_cluster_name};
-const struct tenancy_type tenancy_cluster_names_type = {TENANCY_LIST, tenancy_read_strings,
-                                                        .item = &cluster_name_type};
+const struct tenancy_type cluster_names_type = {TENANCY_LIST, tenancy_read_strings,
+                                                .item = &cluster_name_type};
 
 static struct tenancy_allocation *allocation_of(struct tenancy_reader *reader, void *field)
 {
@@ -214,8 +212,8 @@ static TENANCY_READS(read_kind)
     allocation->place = node->place;
     return tenancy_read_choice(reader, node, type, &allocation->kind);
 }
-const struct tenancy_type tenancy_allocation_kind_type = {TENANCY_SCALAR, read_kind,
-                                                          .choices = tenancy_allocation_kinds};
+const struct tenancy_type allocation_kind_type = {TENANCY_SCALAR, read_kind,
+                                                  .choices = tenancy_allocation_kinds};
 
 static TENANCY_READS(read_su)
 {
@@ -229,8 +227,7 @@ static TENANCY_READS(read_su)
     su->place = node->place; /* a faulty amount is not also a missing one */
     return good;
 }
-const struct tenancy_type tenancy_allocation_su_type = {TENANCY_SCALAR, read_su,
-                                                        .most = TENANCY_MAX_SU};
+const struct tenancy_type allocation_su_type = {TENANCY_SCALAR, read_su, .most = TENANCY_MAX_SU};
 
 static bool parse_date(const char *text, struct tenancy_date *date)
 {
@@ -264,14 +261,14 @@ static TENANCY_READS(read_starts)
     allocation->starts.place = node->place;
     return true;
 }
-const struct tenancy_type tenancy_allocation_starts_type = {TENANCY_SCALAR, .read = read_starts};
+const struct tenancy_type allocation_starts_type = {TENANCY_SCALAR, .read = read_starts};
 
 static TENANCY_READS(read_lasts)
 {
     struct tenancy_allocation *allocation = allocation_of(reader, field);
     return allocation && read_term(reader, node, type, &allocation->lasts);
 }
-const struct tenancy_type tenancy_allocation_lasts_type = {TENANCY_SCALAR, .read = read_lasts};
+const struct tenancy_type allocation_lasts_type = {TENANCY_SCALAR, .read = read_lasts};
 
 static TENANCY_READS(read_project_cluster)
 {
@@ -282,5 +279,4 @@ static TENANCY_READS(read_project_cluster)
     allocation->cluster_place = node->place;
     return read_cluster_name(reader, node, type, &allocation->cluster);
 }
-const struct tenancy_type tenancy_allocation_cluster_type = {TENANCY_SCALAR,
-                                                             .read = read_project_cluster};
+const struct tenancy_type allocation_cluster_type = {TENANCY_SCALAR, .read = read_project_cluster};

@@ -5,22 +5,22 @@
 #include "policy/reader.h"
 
 /* At the top. The first two fill a `const char *`, the others take the whole policy. */
-extern const struct tenancy_type tenancy_timezone_type;
-extern const struct tenancy_type tenancy_command_type;
-extern const struct tenancy_type tenancy_allocation_types_type;
-extern const struct tenancy_type tenancy_clusters_type;
+extern const struct tenancy_type timezone_type;
+extern const struct tenancy_type program_type;
+extern const struct tenancy_type allocation_types_type;
+extern const struct tenancy_type clusters_type;
 
 /* A tenant's `clusters`, into a struct tenancy_names. The policy's must have been read. */
-extern const struct tenancy_type tenancy_cluster_names_type;
+extern const struct tenancy_type cluster_names_type;
 
 /* A project's keys. Each takes the whole struct tenancy_account. */
-extern const struct tenancy_type tenancy_allocation_kind_type;
-extern const struct tenancy_type tenancy_allocation_su_type; /* su and su_per_quarter */
-extern const struct tenancy_type tenancy_allocation_starts_type;
-extern const struct tenancy_type tenancy_allocation_lasts_type;
-extern const struct tenancy_type tenancy_allocation_cluster_type;
+extern const struct tenancy_type allocation_kind_type;
+extern const struct tenancy_type allocation_su_type; /* su and su_per_quarter */
+extern const struct tenancy_type allocation_starts_type;
+extern const struct tenancy_type allocation_lasts_type;
+extern const struct tenancy_type allocation_cluster_type;
 
 /* Once all tenants are read: checks those keys against each other, and adds each NAME-hi. */
-void tenancy_allocations_finish(struct tenancy_reader *reader);
+void allocations_finish(struct tenancy_reader *reader);
 
 #endif

@@ -22,6 +22,14 @@ static inline bool list_take(const char **list, struct span *item)
     return item->length > 0;
 }
 
+static inline bool list_has(const char *list, struct span wanted)
+{
+    for (struct span item; list_take(&list, &item);)
+        if (item.length == wanted.length && !memcmp(item.text, wanted.text, wanted.length))
+            return true;
+    return false;
+}
+
 static inline bool span_is(struct span span, const char *text)
 {
     return strncmp(span.text, text, span.length) == 0 && text[span.length] == '\0';

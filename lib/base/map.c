@@ -57,7 +57,7 @@ void *tenancy_map_find(const struct tenancy_map *map, const char *name)
     return map->count ? probe(map, name, hash_name(name))->value : NULL;
 }
 
-void tenancy_map_prefetch(const struct tenancy_map *map, const char *name)
+void map_prefetch(const struct tenancy_map *map, const char *name)
 {
     if (map->capacity)
         __builtin_prefetch(&map->slots[hash_name(name) & (map->capacity - 1)]);

@@ -30,6 +30,6 @@ void **tenancy_map_insert(struct tenancy_map *map, struct tenancy_arena *arena, 
 void *tenancy_map_find(const struct tenancy_map *map, const char *name);
 
 /* Before a run of insertions into a large table, so that their cache misses overlap. */
-void tenancy_map_prefetch(const struct tenancy_map *map, const char *name);
+void map_prefetch(const struct tenancy_map *map, const char *name);
 
 #endif

@@ -3,9 +3,11 @@
 #define TENANCY_LINT_LINT_H
 
 #include "admit/facts.h"
-#include "policy/notes.h"
+#include "base/notes.h"
+#include "policy/model.h"
 
-/* With `facts`, which may be NULL, also of what the policy names and that cluster lacks. */
+/* With `facts`, which may be NULL, also of what the policy names and that cluster lacks. After
+ * notes->out_of_memory, some warnings may be missing or wrong. */
 void tenancy_policy_lint(const struct tenancy_policy *policy, const struct tenancy_facts *facts,
                          struct tenancy_notes *notes);
 

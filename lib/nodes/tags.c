@@ -12,16 +12,6 @@ enum {
 #define OPERATORS "&,|()[]* \t"
 #define MODEL_KEY "gpu="
 
-static bool has_feature(const struct tenancy_node *node, struct span name)
-{
-    const char *features = node->features;
-
-    for (struct span feature; list_take(&features, &feature);)
-        if (feature.length == name.length && !memcmp(feature.text, name.text, name.length))
-            return true;
-    return false;
-}
-
 /* As a100, or as gpu=a100. */
 static bool has_model(const struct tenancy_shape *shape, struct span name)
 {
@@ -57,7 +47,7 @@ static bool is_tag(const struct tenancy_policy *policy, const struct tenancy_fac
     if (!(policy->nodes && tenancy_map_find(&policy->nodes->tags, key)) && !is_model(facts, name))
         return false;
     for (size_t i = 0; i < facts->node_count; i++)
-        if (has_feature(&facts->nodes[i], name))
+        if (list_has(facts->nodes[i].features, name))
             return false;
     return true;
 }
@@ -87,7 +77,7 @@ static bool holds(const struct reading *reading, struct span name)
         if (span_is(name, reading->rule->tags.items[i]))
             return true;
     return reading->node &&
-           (has_model(reading->node->shape, name) || has_feature(reading->node, name));
+           (has_model(reading->node->shape, name) || list_has(reading->node->features, name));
 }
 
 /* Operands joined by one kind of operator: releases of Slurm differ on a&b|c. */

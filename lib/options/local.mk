@@ -5,6 +5,4 @@ lib_libcore_la_SOURCES += \
 	lib/options/words.c \
 	lib/public.c
 include_HEADERS += lib/tenancy.h
-include cmd/judge/local.mk
-include cmd/replay/local.mk
 man_sources += man/libtenancy.3.scd

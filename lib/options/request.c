@@ -1,8 +1,10 @@
 /* From one component's options to a request, with what sbatch works out on the way. */
 #include "base/hostlist.h"
 #include "base/list.h"
+#include "base/text.h"
 #include "base/words.h"
 #include "options/table.h"
+#include "policy/quantity.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -14,54 +16,20 @@ struct filling {
     struct tenancy_request *request;
 };
 
-/* Reads the digits at `*text`, and moves past them. */
-static bool take_digits(const char **text, uint64_t *number)
-{
-    char *end = NULL;
-
-    if (!isdigit((unsigned char)**text))
-        return false;
-    *number = amount_min(strtoull(*text, &end, 10), TENANCY_HUGE);
-    *text = end;
-    return true;
-}
-
 bool tenancy_option_minutes(const char *text, uint64_t *minutes)
 {
-    static const uint64_t seconds_in[] = {3600, 60, 1};
-    uint64_t parts[3] = {0};
-    uint64_t seconds = 0;
-    size_t count = 1;
-
     *minutes = TENANCY_UNLIMITED;
     if (!strcmp(text, "-1") || !strcasecmp(text, "infinite") || !strcasecmp(text, "unlimited"))
         return true;
-    if (!take_digits(&text, &parts[0]))
-        return false;
-    bool has_days = *text == '-';
-    if (has_days) {
-        text++;
-        seconds = amount_times(parts[0], UINT64_C(24) * 3600);
-        if (!take_digits(&text, &parts[0]))
-            return false;
-    }
-    while (*text == ':' && count < COUNT_OF(parts)) {
-        text++;
-        if (!take_digits(&text, &parts[count++]))
-            return false;
-    }
-    /* With no days, one or two parts begin with minutes. */
-    size_t first = has_days || count == 3 ? 0 : 1;
-    for (size_t i = 0; i < count; i++)
-        seconds = amount_plus(seconds, amount_times(parts[i], seconds_in[first + i]));
-    if (seconds)
+    uint64_t seconds = text[strspn(text, "0123456789:-")] ? TENANCY_UNSET : clock_seconds(text);
+    if (seconds && seconds != TENANCY_UNSET)
         *minutes = amount_boxes(seconds, 60);
-    return !*text;
+    return seconds != TENANCY_UNSET;
 }
 
-bool tenancy_option_mib(const char *text, uint64_t *mib)
+bool option_mib(const char *text, uint64_t *mib)
 {
-    if (!take_digits(&text, mib))
+    if (!text_take_number(&text, mib))
         return false;
     if (!*text)
         return true;
@@ -86,7 +54,7 @@ bool tenancy_option_mib(const char *text, uint64_t *mib)
 /* Counts of nodes may end in k or m. */
 static bool take_count(const char **text, uint64_t *count, bool with_suffix)
 {
-    if (!take_digits(text, count))
+    if (!text_take_number(text, count))
         return false;
     if (with_suffix && **text && strchr("kKmM", **text))
         *count = amount_times(*count, strchr("kK", *(*text)++) ? 1024 : UINT64_C(1024) * 1024);
@@ -122,7 +90,7 @@ static const char *fill_by_table(const struct filling *filling)
             *(bool *)field = true;
         else if (row->type == AS_COUNT && !is_count(value, field))
             return invalid(filling, id, "a whole number");
-        else if (row->type == AS_MIB && !tenancy_option_mib(value, field))
+        else if (row->type == AS_MIB && !option_mib(value, field))
             return invalid(filling, id, "a whole size, such as 512M or 16G");
         else if (row->type == AS_MINUTES && !tenancy_option_minutes(value, field))
             return invalid(filling, id, "a time such as 90, 12:00:00 or 2-0");

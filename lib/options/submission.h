@@ -56,6 +56,6 @@ void tenancy_submission_clear(struct tenancy_submission *submission);
 
 /* As sbatch reads them, which is stricter than a policy does. False if it would not. */
 bool tenancy_option_minutes(const char *text, uint64_t *minutes);
-bool tenancy_option_mib(const char *text, uint64_t *mib);
+bool option_mib(const char *text, uint64_t *mib);
 
 #endif

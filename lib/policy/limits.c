@@ -47,13 +47,13 @@ static TENANCY_READS(read_spec_name)
 }
 
 static const char *const kind_names[] = {"batch", "interactive", NULL};
-const struct tenancy_type kind_type = {TENANCY_SCALAR, .read = tenancy_read_choice,
-                                       .choices = kind_names};
+static const struct tenancy_type kind_type = {TENANCY_SCALAR, .read = tenancy_read_choice,
+                                              .choices = kind_names};
 const struct tenancy_type kinds_type = {TENANCY_LIST, .read = read_kinds, .item = &kind_type};
 static const struct tenancy_type time_type = {TENANCY_SCALAR, .read = read_time};
 static const struct tenancy_type priority_type = {TENANCY_SCALAR, .read = tenancy_read_bounded,
                                                   .least = 1, .most = 9};
-const struct tenancy_type spec_name_type = {TENANCY_SCALAR, .read = read_spec_name};
+static const struct tenancy_type spec_name_type = {TENANCY_SCALAR, .read = read_spec_name};
 static const struct tenancy_type spec_names_type = {TENANCY_LIST, .read = tenancy_read_strings,
                                                     .item = &spec_name_type};
 

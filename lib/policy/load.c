@@ -88,22 +88,22 @@ static const struct tenancy_key policy_keys[] = {
     {"defaults", &limits_type, POLICY(defaults), "Limits that hold where nothing else sets them."},
     {"rules", &rules_type, POLICY(rules),
      "The site's rules; they run in order, before the limits."},
-    {"volume_roots", &tenancy_volume_roots_type, WHOLE_STRUCT,
+    {"volume_roots", &volume_roots_type, WHOLE_STRUCT,
      "Directories that hold the sources of templates made outside this file."},
-    {"volume_templates", &tenancy_volume_templates_type, WHOLE_STRUCT,
+    {"volume_templates", &volume_templates_type, WHOLE_STRUCT,
      "Kinds of storage, from which tenants make volumes."},
-    {"timezone", &tenancy_timezone_type, POLICY(timezone),
+    {"timezone", &timezone_type, POLICY(timezone),
      "The zone of days, months and quarters; the controller's if left out."},
-    {"on_change", &tenancy_command_type, POLICY(on_change),
+    {"on_change", &program_type, POLICY(on_change),
      "A program that gets each audited event as JSON on standard input."},
-    {"allocation_types", &tenancy_allocation_types_type, WHOLE_STRUCT,
+    {"allocation_types", &allocation_types_type, WHOLE_STRUCT,
      "What coop, grant and condo projects may use."},
-    {"clusters", &tenancy_clusters_type, WHOLE_STRUCT,
+    {"clusters", &clusters_type, WHOLE_STRUCT,
      "The clusters that share this policy and one slurmdbd."},
     {"tenants", &tenants_type, WHOLE_STRUCT, "The tenants; each is the Slurm account of its name.",
      .required = true},
     {"prices", &prices_type, POLICY(prices), "What use costs; left out, no cost is shown."},
-    {"measure_storage", &tenancy_command_type, POLICY(measure_storage),
+    {"measure_storage", &program_type, POLICY(measure_storage),
      "A program that prints the bytes in the directory it is given; du if left out."},
     {"nodes", &nodes_type, WHOLE_STRUCT, "Owners, tags and GPU sharing, by host list."},
     {"x-", &anything_type, WHOLE_STRUCT, "Not read: a place for anchors.", .is_prefix = true},
@@ -185,7 +185,7 @@ static void read_policy(struct tenancy_reader *reader, const struct tenancy_sour
     if (!tenancy_yaml_find(&all, "exempt"))
         exempt_root(reader, &all);
     tenancy_read(reader, &all, &tenancy_policy_type, reader->policy);
-    tenancy_allocations_finish(reader);
+    allocations_finish(reader);
     overlay_confine(reader);
 }
 

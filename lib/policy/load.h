@@ -3,28 +3,10 @@
 #define TENANCY_POLICY_LOAD_H
 
 #include "policy/model.h"
-#include "policy/notes.h"
-
-enum {
-    TENANCY_MAX_POLICY_BYTES = 64 * 1024 * 1024, /* all files together, and with aliases expanded */
-};
+#include "yaml/tree.h"
 
 /* Beside the policy's main file. */
 #define TENANCY_PARTS_DIRECTORY "tenancy.d"
-
-struct tenancy_source {
-    const char *name; /* its path, as messages give it */
-    const char *text; /* the file's bytes, in whatever encoding */
-    size_t size;
-};
-
-/* The main file first. A zeroed set is empty. Names and bytes are all there is to store. */
-struct tenancy_sources {
-    struct tenancy_arena arena;
-    struct tenancy_source *items;
-    size_t count;
-    size_t capacity;
-};
 
 /* Tells one set from another, wherever its directory is. It is no signature. */
 struct tenancy_digest {

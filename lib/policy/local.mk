@@ -5,7 +5,6 @@ lib_libcore_la_SOURCES += \
 	lib/policy/members.c \
 	lib/policy/model.h \
 	lib/policy/names.c \
-	lib/policy/notes.c lib/policy/notes.h \
 	lib/policy/people.c \
 	lib/policy/projects.c \
 	lib/policy/quantity.c lib/policy/quantity.h \
@@ -21,15 +20,11 @@ lib_libcore_la_SOURCES += \
 	lib/yaml/keys.c lib/yaml/keys.h \
 	lib/yaml/syntax.c lib/yaml/syntax.h \
 	lib/yaml/tree.c lib/yaml/tree.h
-stenant_SOURCES += cmd/load.c cmd/load.h cmd/schema.c cmd/schema.h cmd/verbs/check.c
 include lib/rules/local.mk
 include lib/lint/local.mk
 check_PROGRAMS += tests/unit/policy tests/unit/policy_faults tests/unit/quantity
-tests_unit_policy_faults_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=tenancy_arena_alloc \
-	-Wl,--wrap=tenancy_arena_copy -Wl,--wrap=tenancy_arena_strdup
 
 man_sources += man/tenancy.yaml.5.scd
-man_verbs += man/stenant/check.scd
 dist_doc_DATA += docs/policy-files.md
 dist_pkgdata_DATA = etc/tenancy.schema.json
 policyexamplesdir = $(docdir)/examples

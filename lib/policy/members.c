@@ -83,7 +83,7 @@ static TENANCY_READS(read_members)
     size_t count = expect_entries(&own, node, &pairs);
     tenant->members = tenancy_arena_alloc(reader->arena, count, sizeof(*tenant->members));
     for (size_t i = 0; i < count; i++)
-        tenancy_map_prefetch(&reader->policy->user_entries, pairs[i].key.text);
+        map_prefetch(&reader->policy->user_entries, pairs[i].key.text);
     for (size_t i = 0; usual && tenant->members && i < count; i++) {
         struct tenancy_member *member = &tenant->members[tenant->member_count];
         const struct tenancy_member *earlier = NULL;

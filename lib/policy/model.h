@@ -5,13 +5,7 @@
 #include "base/amount.h"
 #include "base/arena.h"
 #include "base/map.h"
-
-/* Where something was written. Line 0: nowhere, so a setting with it is unset. */
-struct tenancy_place {
-    const char *file;
-    uint32_t line;
-    uint32_t column;
-};
+#include "base/notes.h"
 
 struct tenancy_number {
     uint64_t value; /* may be TENANCY_UNLIMITED */

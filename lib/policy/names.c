@@ -1,6 +1,8 @@
 /* Names end up in Slurm's accounting, in paths, in messages and as arguments of hooks. */
 #include "policy/reader.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
 enum {
@@ -59,8 +61,5 @@ const char *tenancy_expect_name(struct tenancy_reader *reader, const struct tena
         tenancy_fault(reader, &node->place, "the %s%sname '%s' %s", what ? what : "",
                       what ? " " : "", tenancy_say_text(text).text, trouble);
     char *copy = text && !trouble ? tenancy_arena_strdup(reader->arena, text) : NULL;
-    for (char *at = copy; kind == TENANCY_ACCOUNT_NAME && at && *at; at++)
-        if (*at >= 'A' && *at <= 'Z')
-            *at = (char)(*at - 'A' + 'a');
-    return copy;
+    return kind == TENANCY_ACCOUNT_NAME ? text_lower(copy) : copy;
 }

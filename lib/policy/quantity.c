@@ -1,6 +1,7 @@
 #include "policy/quantity.h"
 
 #include "base/arena.h"
+#include "base/text.h"
 
 #include <stdbool.h>
 #include <string.h>
@@ -94,15 +95,6 @@ static bool is_word(const char *at, const char *word)
     return strncasecmp(at, word, length) == 0 && at_end(at + length);
 }
 
-static bool take_digits(const char **at, uint64_t *value)
-{
-    const char *start = *at;
-
-    for (; is_digit(**at); ++*at)
-        *value = amount_plus(amount_times(*value, 10), (uint64_t)(**at - '0'));
-    return *at != start;
-}
-
 static bool starts_thousands(const char *at, const char *separators)
 {
     return *at && strchr(separators, *at) && is_digit(at[1]) && is_digit(at[2]) &&
@@ -112,10 +104,12 @@ static bool starts_thousands(const char *at, const char *separators)
 static bool take_decimal(const char **at, struct decimal *number, const char *separators)
 {
     *number = (struct decimal){.scale = 1};
-    bool found = take_digits(at, &number->whole);
+    bool found = text_take_number(at, &number->whole);
     while (found && number->whole && starts_thousands(*at, separators)) {
+        uint64_t group = 0;
         ++*at;
-        take_digits(at, &number->whole);
+        text_take_number(at, &group);
+        number->whole = amount_plus(amount_times(number->whole, 1000), group);
     }
     if (**at != '.' || !is_digit((*at)[1]))
         return found;
@@ -171,20 +165,20 @@ static const char *parse_with(uint64_t (*parse)(const char *), const char *text,
     return NULL;
 }
 
-/* Slurm's spellings: M, M:S, H:M:S, D-H, D-H:M and D-H:M:S. */
-static uint64_t clock_seconds(const char *at)
+uint64_t clock_seconds(const char *text)
 {
+    const char *at = text;
     static const uint64_t worth[] = {3600, 60, 1};
     uint64_t fields[3] = {0};
     uint64_t days = 0;
     size_t count = 0;
     bool has_days = strchr(at, '-') != NULL;
 
-    if (has_days && (!take_digits(&at, &days) || *at++ != '-'))
+    if (has_days && (!text_take_number(&at, &days) || *at++ != '-'))
         return TENANCY_UNSET;
     do {
         at += count > 0;
-        if (!take_digits(&at, &fields[count++]))
+        if (!text_take_number(&at, &fields[count++]))
             return TENANCY_UNSET;
     } while (count < 3 && *at == ':');
     if (!at_end(at))
@@ -257,7 +251,7 @@ static uint64_t gres_count_of(const char *text)
 {
     const char *at = text;
     uint64_t count = 0;
-    uint64_t worth = take_digits(&at, &count) ? take_unit(&at, gres_units) : 0;
+    uint64_t worth = text_take_number(&at, &count) ? take_unit(&at, gres_units) : 0;
 
     return worth && at_end(at) ? amount_times(count, worth) : count_of(text);
 }
@@ -299,7 +293,7 @@ const char *tenancy_parse_seconds(const char *text, uint64_t *seconds)
     return parse_with(seconds_of, text, INT32_MAX, not_a_time, seconds);
 }
 
-const char *tenancy_parse_percent(const char *text, uint64_t *hundredths)
+const char *parse_percent(const char *text, uint64_t *hundredths)
 {
     const char *at = skip_spaces(text);
     struct decimal number;

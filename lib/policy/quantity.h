@@ -14,9 +14,11 @@
  * round up to a minute, as in Slurm. */
 const char *tenancy_parse_minutes(const char *text, uint64_t *minutes);
 const char *tenancy_parse_seconds(const char *text, uint64_t *seconds);
+/* Only Slurm's spellings: M, M:S, H:M:S, D-H, D-H:M and D-H:M:S. Else TENANCY_UNSET. */
+uint64_t clock_seconds(const char *text);
 
 /* 5%, "0.5 %" or 5, up to 100%, in hundredths of a percent. A bare 0.5 is refused. */
-const char *tenancy_parse_percent(const char *text, uint64_t *hundredths);
+const char *parse_percent(const char *text, uint64_t *hundredths);
 
 /* 512M, 16G, 16GB, "16 GiB", 1.5T: powers of 1024. A bare number is MiB. Rounds up to a MiB. */
 const char *tenancy_parse_mib(const char *text, uint64_t *mib);

@@ -13,6 +13,7 @@
 #define TENANCY_POLICY_READER_H
 
 #include "base/words.h"
+#include "policy/load.h"
 #include "yaml/tree.h"
 
 struct tenancy_reader {
@@ -74,10 +75,8 @@ extern const struct tenancy_type tenancy_name_type;         /* const char *: a T
 extern const struct tenancy_type tenancy_prose_type;        /* const char *: lines are joined */
 extern const struct tenancy_type tenancy_account_name_type; /* const char *, in lower case */
 extern const struct tenancy_type tenancy_account_names_type; /* struct tenancy_names */
-extern const struct tenancy_type tenancy_person_type;        /* const char *: a user or @group */
 extern const struct tenancy_type tenancy_flag_type;          /* bool */
 extern const struct tenancy_type tenancy_switch_type;        /* struct tenancy_number, 0 or 1 */
-extern const struct tenancy_type tenancy_count_type;         /* struct tenancy_number */
 extern const struct tenancy_type tenancy_minutes_type;       /* struct tenancy_number */
 extern const struct tenancy_type tenancy_mib_type;           /* struct tenancy_number */
 extern const struct tenancy_type tenancy_texts_type;         /* struct tenancy_names */
@@ -97,7 +96,6 @@ TENANCY_READS(tenancy_read_keys);    /* a RECORD into its struct; NOTHING is an 
 TENANCY_READS(tenancy_read_choice);  /* into an int or enum: the index in `choices` */
 TENANCY_READS(tenancy_read_bounded); /* into a struct tenancy_number, from `least` to `most` */
 TENANCY_READS(tenancy_read_strings); /* a LIST of a `const char *` item into struct tenancy_names */
-TENANCY_READS(tenancy_read_node);    /* keeps the node itself, under any schema */
 
 /* For reading by hand. After a fault the first gives NULL, and the others nothing to loop over. */
 const char *tenancy_expect_text(struct tenancy_reader *reader, const struct tenancy_yaml *node);

@@ -9,16 +9,12 @@ _Static_assert(COUNT_OF(((struct tenancy_recycle_entry *)0)->below) == TENANCY_M
 static bool read_with(struct tenancy_reader *reader, const struct tenancy_yaml *node,
                       const char *(*parse)(const char *, uint64_t *), struct tenancy_number *number)
 {
-    const char *text = tenancy_expect_text(reader, node);
-    const char *fault = text ? parse(text, &number->value) : NULL;
-
-    number->place = node->place;
-    if (text && !fault && number->value == TENANCY_UNLIMITED)
-        fault = "would never be reached; to recycle nothing, write recycle: []";
-    if (fault)
-        tenancy_fault(reader, &node->place, "%s: '%s' %s", reader->key, tenancy_say_text(text).text,
-                      fault);
-    return text && !fault;
+    if (!read_quantity(reader, node, parse, number))
+        return false;
+    return number->value != TENANCY_UNLIMITED ||
+           tenancy_fault(reader, &node->place,
+                         "%s: '%s' would never be reached; to recycle nothing, write recycle: []",
+                         reader->key, tenancy_say_text(node->text).text);
 }
 
 static TENANCY_READS(read_seconds)
@@ -36,7 +32,7 @@ static TENANCY_READS(read_share)
     struct tenancy_number *share = field;
 
     (void)type;
-    if (!read_with(reader, node, tenancy_parse_percent, share))
+    if (!read_with(reader, node, parse_percent, share))
         return false;
     return share->value ||
            tenancy_fault(reader, &node->place,

@@ -22,6 +22,16 @@ bool reserve_amounts(struct tenancy_reader *reader, const struct tenancy_yaml *n
     return amounts->items != NULL;
 }
 
+bool check_writable(struct tenancy_reader *reader, const struct tenancy_place *place,
+                    const struct tenancy_resource *resource)
+{
+    if (strstr(resource->gres, "gres") || (resource->type && strstr(resource->type, "gres")))
+        return tenancy_fault(reader, place,
+                             "a resource with 'gres' inside its name or type can have a limit "
+                             "without a type, but no more: Slurm takes those letters for a prefix");
+    return true;
+}
+
 /* gpus, gpus:TYPE, gres/NAME or gres/NAME:TYPE. */
 static bool name_gres(struct tenancy_reader *reader, const struct tenancy_place *place,
                       struct tenancy_resource *resource)
@@ -48,7 +58,7 @@ static bool name_gres(struct tenancy_reader *reader, const struct tenancy_place 
     trouble = plain ? tenancy_name_trouble(plain, TENANCY_PLAIN_NAME) : NULL;
     if (trouble)
         return tenancy_fault(reader, place, "%s: the type %s", tenancy_say_text(key).text, trouble);
-    return true;
+    return !colon || check_writable(reader, place, resource);
 }
 
 static bool same_gres(const struct tenancy_resource *a, const struct tenancy_resource *b)

@@ -10,6 +10,10 @@ extern const struct tenancy_type amount_types[TENANCY_MEMBERS + 1];
 bool reserve_amounts(struct tenancy_reader *reader, const struct tenancy_yaml *node,
                      struct tenancy_amounts *amounts);
 
+/* For a GRES that admission may write into a job: one of a spec, or one with a type. */
+bool check_writable(struct tenancy_reader *reader, const struct tenancy_place *place,
+                    const struct tenancy_resource *resource);
+
 /* clang-format off */
 #define RESOURCE_KEYS(where) \
     {"cpus", &amount_types[TENANCY_CPUS], where, "CPUs."}, \

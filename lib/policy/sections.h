@@ -8,8 +8,6 @@ extern const struct tenancy_type limits_type;         /* struct tenancy_limits *
 extern const struct tenancy_type recycle_type;        /* const struct tenancy_recycling * */
 extern const struct tenancy_type recycle_notice_type; /* struct tenancy_number */
 extern const struct tenancy_type kinds_type;          /* struct tenancy_number */
-extern const struct tenancy_type kind_type;           /* int: 0 batch, 1 interactive */
-extern const struct tenancy_type spec_name_type;      /* const char *, of a defined spec */
 extern const struct tenancy_type quota_type;          /* struct tenancy_amounts */
 extern const struct tenancy_type specs_type;          /* the policy */
 extern const struct tenancy_type tenants_type;        /* the policy */

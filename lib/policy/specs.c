@@ -23,6 +23,8 @@ static TENANCY_READS(read_spec)
         const struct tenancy_amount *amount = &spec->resources.items[i];
         enum tenancy_resource_kind kind = amount->resource.kind;
 
+        if (kind == TENANCY_GRES)
+            good &= check_writable(reader, &amount->place, &amount->resource);
         if (amount->value == TENANCY_UNLIMITED)
             good = tenancy_fault(reader, &amount->place,
                                  "a spec gives amounts; none can be unlimited");

@@ -126,10 +126,10 @@ static const struct tenancy_key tenant_keys[] = {
     {"members", &members_type, WHOLE_STRUCT, "Users and \"@groups\", each with a role."},
     {"rules", &rules_type, TENANT(rules), "Its own rules; they run after the site's."},
     {"partitions", &access_type, WHOLE_STRUCT, "The partitions that it may use; all if left out."},
-    {"clusters", &tenancy_cluster_names_type, TENANT(clusters),
+    {"clusters", &cluster_names_type, TENANT(clusters),
      "Its clusters; if left out, those that it owns, else all shared ones."},
     {"projects", &projects_type, WHOLE_STRUCT, "Accounts below it, which its jobs are charged to."},
-    {"volumes", &tenancy_volumes_type, WHOLE_STRUCT, "Storage, for sbatch --volume=NAME."},
+    {"volumes", &volumes_type, WHOLE_STRUCT, "Storage, for sbatch --volume=NAME."},
     {0},
 };
 

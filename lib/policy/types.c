@@ -32,12 +32,6 @@ bool read_quantity(struct tenancy_reader *reader, const struct tenancy_yaml *nod
     return true;
 }
 
-static TENANCY_READS(read_count)
-{
-    (void)type;
-    return read_quantity(reader, node, tenancy_parse_count, field);
-}
-
 static TENANCY_READS(read_minutes)
 {
     (void)type;
@@ -192,7 +186,7 @@ TENANCY_READS(tenancy_read_strings)
     return names->count == count && (count || node->kind == TENANCY_YAML_LIST);
 }
 
-TENANCY_READS(tenancy_read_node)
+static TENANCY_READS(read_node)
 {
     (void)reader;
     (void)type;
@@ -204,13 +198,12 @@ const struct tenancy_type tenancy_text_type = {TENANCY_SCALAR, .read = read_text
 const struct tenancy_type tenancy_prose_type = {TENANCY_SCALAR, .read = read_prose};
 const struct tenancy_type tenancy_name_type = {TENANCY_SCALAR, .read = read_name};
 const struct tenancy_type tenancy_account_name_type = {TENANCY_SCALAR, .read = read_account_name};
-const struct tenancy_type tenancy_person_type = {TENANCY_SCALAR, .read = read_person};
+static const struct tenancy_type person_type = {TENANCY_SCALAR, .read = read_person};
 const struct tenancy_type tenancy_flag_type = {TENANCY_FLAG, .read = read_flag};
 const struct tenancy_type tenancy_switch_type = {TENANCY_FLAG, .read = read_switch};
-const struct tenancy_type tenancy_count_type = {TENANCY_SCALAR, .read = read_count};
 const struct tenancy_type tenancy_minutes_type = {TENANCY_SCALAR, .read = read_minutes};
 const struct tenancy_type tenancy_mib_type = {TENANCY_SCALAR, .read = read_mib};
-const struct tenancy_type tenancy_node_type = {TENANCY_SCALAR, .read = tenancy_read_node};
+const struct tenancy_type tenancy_node_type = {TENANCY_SCALAR, .read = read_node};
 
 #define LIST_OF(type)                                                                              \
     {                                                                                              \
@@ -219,4 +212,4 @@ const struct tenancy_type tenancy_node_type = {TENANCY_SCALAR, .read = tenancy_r
 const struct tenancy_type tenancy_texts_type = LIST_OF(tenancy_text_type);
 const struct tenancy_type tenancy_names_type = LIST_OF(tenancy_name_type);
 const struct tenancy_type tenancy_account_names_type = LIST_OF(tenancy_account_name_type);
-const struct tenancy_type tenancy_people_type = LIST_OF(tenancy_person_type);
+const struct tenancy_type tenancy_people_type = LIST_OF(person_type);

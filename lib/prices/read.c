@@ -1,5 +1,6 @@
 #include "prices/prices.h"
 
+#include "base/text.h"
 #include "policy/model.h"
 
 #include <ctype.h>
@@ -83,8 +84,7 @@ static TENANCY_READS(read_price)
         tenancy_arena_printf(reader->arena, "%s%s", is_gpu ? "gpus" : key, is_gpu ? key + gpu : "");
 
     (void)type;
-    for (char *letter = category; letter && *letter; letter++)
-        *letter = (char)tolower((unsigned char)*letter);
+    text_lower(category);
     if (category && !names_resource(category))
         return tenancy_fault(reader, &node->place,
                              "'%s' is not a resource; write it like gpus:a100 or gres/npu",

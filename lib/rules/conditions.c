@@ -1,6 +1,7 @@
 /* Reads `when` and `unless`. */
 #include "rules/rule.h"
 
+#include "base/text.h"
 #include "policy/quantity.h"
 
 #include <strings.h>
@@ -108,8 +109,7 @@ static bool read_pattern(struct tenancy_reader *reader, const struct tenancy_yam
                              "${NAME} is filled in only in set, add, refuse and warn");
     if (field->kind == FIELD_ACCOUNT || field->kind == FIELD_ACCOUNTS ||
         condition->field == JOB_KIND)
-        for (char *at = (char *)pattern.text; *at; at++)
-            *at = (char)(*at >= 'A' && *at <= 'Z' ? *at - 'A' + 'a' : *at);
+        text_lower((char *)pattern.text);
 
     pattern.literal_length = strlen(pattern.text);
     if (strpbrk(pattern.text, "*?[")) {

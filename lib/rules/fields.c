@@ -1,6 +1,7 @@
 /* What a job has in each field. */
 #include "rules/fields.h"
 
+#include "base/text.h"
 #include "policy/quantity.h"
 
 enum {
@@ -90,17 +91,13 @@ static void hold_parts(struct view *view, const struct field *field, const char 
 static const char *text_at(const struct view *view, const struct field *field)
 {
     const char *text = *(const char *const *)((const char *)view->job + field->offset);
-    char *lower = NULL;
 
     if (!text || (field->kind != FIELD_ACCOUNT && field->kind != FIELD_ACCOUNTS))
         return text;
-    for (size_t i = 0; text[i]; i++) {
-        if (text[i] < 'A' || text[i] > 'Z')
-            continue;
-        if (!lower && !(lower = tenancy_arena_strdup(view->arena, text)))
-            break;
-        lower[i] = (char)(text[i] - 'A' + 'a');
-    }
+    const char *at = text;
+    while (*at && (*at < 'A' || *at > 'Z'))
+        at++;
+    const char *lower = *at ? text_lower(tenancy_arena_strdup(view->arena, text)) : NULL;
     return lower ? lower : text;
 }
 
@@ -210,8 +207,7 @@ bool license_take(const char **list, struct span *name, uint64_t *count)
     *count = 1;
     if (*at && strchr(":=*", *at)) {
         at += 1 + strspn(at + 1, " +");
-        for (*count = 0; *at >= '0' && *at <= '9'; at++)
-            *count = amount_plus(amount_times(*count, 10), (uint64_t)(*at - '0'));
+        text_take_number(&at, count);
     }
     *list = at + strcspn(at, ",;|");
     return true;

@@ -10,6 +10,3 @@ lib_libcore_la_SOURCES += \
 	lib/volume/resolve.c lib/volume/resolve.h \
 	lib/volume/variable.c lib/volume/variable.h
 check_PROGRAMS += tests/unit/plan tests/unit/volume
-
-stenant_SOURCES += cmd/verbs/volumes.c
-man_verbs += man/stenant/volumes.scd

@@ -6,11 +6,11 @@
 #include "volume/model.h"
 
 /* Their field is the whole struct tenancy_policy. */
-extern const struct tenancy_type tenancy_volume_roots_type;
-extern const struct tenancy_type tenancy_volume_templates_type;
+extern const struct tenancy_type volume_roots_type;
+extern const struct tenancy_type volume_templates_type;
 
 /* Its field is the whole struct tenancy_tenant, with its group and roles. */
-extern const struct tenancy_type tenancy_volumes_type;
+extern const struct tenancy_type volumes_type;
 
 /* Fills in a volume with stand-ins for what only a job knows, to find faults before a user does.
  * With no `tenant`, the volume stands for its template alone. */

@@ -186,8 +186,8 @@ static TENANCY_READS(read_templates)
     return good;
 }
 
-const struct tenancy_type tenancy_volume_templates_type = {TENANCY_TABLE, .read = read_templates,
-                                                           .item = &template_type};
+const struct tenancy_type volume_templates_type = {TENANCY_TABLE, .read = read_templates,
+                                                   .item = &template_type};
 
 /* A directory, or HOST:/PATH. */
 static TENANCY_READS(read_root)
@@ -220,5 +220,5 @@ static TENANCY_READS(read_roots)
     return templates && tenancy_read(reader, node, &roots_type, &templates->roots);
 }
 
-const struct tenancy_type tenancy_volume_roots_type = {TENANCY_LIST, .read = read_roots,
-                                                       .item = &tenancy_text_type};
+const struct tenancy_type volume_roots_type = {TENANCY_LIST, .read = read_roots,
+                                               .item = &tenancy_text_type};

@@ -50,8 +50,8 @@ static TENANCY_READS(read_path)
 }
 
 static const struct tenancy_type path_type = {TENANCY_SCALAR, .read = read_path};
-const struct tenancy_type paths_type = {TENANCY_LIST, .read = tenancy_read_strings,
-                                        .item = &path_type};
+static const struct tenancy_type paths_type = {TENANCY_LIST, .read = tenancy_read_strings,
+                                               .item = &path_type};
 
 static TENANCY_READS(read_value)
 {

@@ -7,9 +7,6 @@
 /* Its field is the whole struct tenancy_template. */
 extern const struct tenancy_type variables_type;
 
-/* struct tenancy_names: absolute paths. */
-extern const struct tenancy_type paths_type;
-
 /* These need the template, with its variables, in reader->context. */
 extern const struct tenancy_type pattern_type;  /* struct tenancy_pattern */
 extern const struct tenancy_type patterns_type; /* struct tenancy_patterns */

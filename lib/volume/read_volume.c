@@ -44,6 +44,7 @@ bool volume_try(struct tenancy_reader *reader, const struct tenancy_volume *volu
                       tenant->account.name, problem.text);
     else if (!good)
         tenancy_fault(reader, problem.place, "template %s %s", template->name, problem.text);
+    reader->scratch->failed |= arena.failed;
     tenancy_arena_free(&arena);
     return good;
 }
@@ -199,5 +200,5 @@ static TENANCY_READS(read_volumes)
     return good;
 }
 
-const struct tenancy_type tenancy_volumes_type = {TENANCY_TABLE, .read = read_volumes,
-                                                  .item = &volume_type};
+const struct tenancy_type volumes_type = {TENANCY_TABLE, .read = read_volumes,
+                                          .item = &volume_type};

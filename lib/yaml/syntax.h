@@ -2,7 +2,7 @@
 #ifndef TENANCY_YAML_SYNTAX_H
 #define TENANCY_YAML_SYNTAX_H
 
-#include "policy/load.h"
+#include "yaml/tree.h"
 
 #include <yaml.h>
 

@@ -2,6 +2,7 @@
  * as if it were written out, so whoever walks the tree does bounded work. */
 #include "yaml/tree.h"
 
+#include "base/amount.h"
 #include "base/words.h"
 #include "yaml/keys.h"
 #include "yaml/syntax.h"

@@ -2,10 +2,25 @@
 #ifndef TENANCY_YAML_TREE_H
 #define TENANCY_YAML_TREE_H
 
-#include "policy/load.h"
+#include "base/notes.h"
 
 enum {
     TENANCY_MAX_DEPTH = 32,
+    TENANCY_MAX_POLICY_BYTES = 64 * 1024 * 1024, /* all files together, and with aliases expanded */
+};
+
+struct tenancy_source {
+    const char *name; /* its path, as messages give it */
+    const char *text; /* the file's bytes, in whatever encoding */
+    size_t size;
+};
+
+/* The main file first. A zeroed set is empty. Names and bytes are all there is to store. */
+struct tenancy_sources {
+    struct tenancy_arena arena;
+    struct tenancy_source *items;
+    size_t count;
+    size_t capacity;
 };
 
 enum tenancy_yaml_kind {

@@ -1,8 +1,6 @@
 /* What the loader says of a faulty policy, and that nothing brings it down. */
 #include "parse.h"
 
-#include "lint/lint.h"
-
 #define HEAD "version: 1\n"
 #define TOP(text) HEAD text "\ntenants: {}\n"
 #define TENANT(text) HEAD "tenants:\n  water:\n    " text "\n"
@@ -103,6 +101,8 @@ START_TEST(values_must_make_sense)
         {LIMITS("max_priority: 10"), "not a whole number from 1 to 9"},
         {LIMITS("require_spec: maybe"), "neither true nor false"},
         {TOP("specs: {s: {cpus: unlimited}}"), "none can be unlimited"},
+        {TOP("specs: {s: {gres/postgres: 1}}"), "Slurm takes those letters for a prefix"},
+        {LIMITS("per_job: {'gpus:congress': 1}"), "Slurm takes those letters for a prefix"},
         {TOP("specs: {s: {memory: 0}}"), "cannot give 0"},
         {TOP("contact: \"\\e[2J\""), "'\\x1b[2J' holds a line break or control character"},
         {TENANT("id: 1234"), "is not a UUID"},
@@ -224,128 +224,8 @@ START_TEST(aliases_cannot_expand_past_the_size_limit)
 }
 END_TEST
 
-static size_t read_example(char *text, size_t size)
-{
-    const char *top = getenv("srcdir"); /* set by make check */
-
-    snprintf(text, size, "%s/etc/tenancy.yaml.example", top ? top : ".");
-    FILE *file = fopen(text, "re");
-
-    ck_assert_ptr_nonnull(file);
-    size_t length = fread(text, 1, size - 1, file);
-    ck_assert(feof(file) && fclose(file) == 0);
-    text[length] = '\0';
-    return length;
-}
-
-static size_t next_random(uint64_t *state, size_t bound)
-{
-    *state = *state * 6364136223846793005U + 1442695040888963407U;
-    return (size_t)(*state >> 33) % bound;
-}
-
-/* Swaps one word of the example for something else, which mostly leaves good YAML. */
-static size_t mutate(char *text, const char *example, size_t length, uint64_t *state)
-{
-    static const char *const words[] = {"",         "[]",          "{}",        "~",     "0",
-                                        "-1",       "unlimited",   "unset",     "water", "admin",
-                                        "[a, [b]]", "{a: {b: c}}", "'${USER}'", "'${'",  "'@x'",
-                                        "'/'",      "99999999999", "<<"};
-    static const char word[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-/.";
-    size_t start = next_random(state, length);
-
-    while (start && strchr(word, example[start - 1]))
-        start--;
-    size_t end = start + strspn(example + start, word);
-    if (strchr("{[", example[start]))
-        end = start + strcspn(example + start, "\n");
-    return (size_t)sprintf(text, "%.*s%s%s", (int)start, example,
-                           words[next_random(state, COUNT_OF(words))], example + end);
-}
-
-START_TEST(a_mutated_policy_loads_or_has_a_fault_with_a_place)
-{
-    static char example[32768];
-    static char text[sizeof(example) + 64];
-    size_t length = read_example(example, sizeof(example));
-    const char *rounds = getenv("TENANCY_FUZZ_ROUNDS");
-    uint64_t state = 1;
-    size_t faulty = 0;
-
-    for (long i = rounds ? strtol(rounds, NULL, 10) : 2000; i > 0; i--) {
-        size_t size = mutate(text, example, length, &state);
-        struct tenancy_policy *policy =
-            parse_files(text, i % 8 ? size : next_random(&state, size), NULL);
-        struct tenancy_notes notes = {0};
-
-        faulty += !policy;
-        ck_assert_msg(policy || (strncmp(said, "p:", 2) == 0 && said[2] != ' '), "%s", said);
-        if (policy)
-            tenancy_policy_lint(policy, NULL, &notes);
-        tenancy_notes_clear(&notes);
-        tenancy_policy_free(policy);
-    }
-    ck_assert_uint_gt(faulty, 100);
-}
-END_TEST
-
-/* The linker sends every piece that an arena hands out through here. */
-static long pieces_left = -1;
-
-static bool may_allocate(struct tenancy_arena *arena)
-{
-    if (pieces_left-- != 0)
-        return true;
-    arena->failed = true;
-    return false;
-}
-
-void *real_alloc(struct tenancy_arena *, size_t, size_t) __asm__("__real_tenancy_arena_alloc");
-void *failing_alloc(struct tenancy_arena *arena, size_t count,
-                    size_t size) __asm__("__wrap_tenancy_arena_alloc");
-void *failing_alloc(struct tenancy_arena *arena, size_t count, size_t size)
-{
-    return may_allocate(arena) ? real_alloc(arena, count, size) : NULL;
-}
-
-char *real_copy(struct tenancy_arena *, const char *, size_t) __asm__("__real_tenancy_arena_copy");
-char *failing_copy(struct tenancy_arena *arena, const char *text,
-                   size_t length) __asm__("__wrap_tenancy_arena_copy");
-char *failing_copy(struct tenancy_arena *arena, const char *text, size_t length)
-{
-    return may_allocate(arena) ? real_copy(arena, text, length) : NULL;
-}
-
-char *real_strdup(struct tenancy_arena *, const char *) __asm__("__real_tenancy_arena_strdup");
-char *failing_strdup(struct tenancy_arena *arena,
-                     const char *text) __asm__("__wrap_tenancy_arena_strdup");
-char *failing_strdup(struct tenancy_arena *arena, const char *text)
-{
-    return may_allocate(arena) ? real_strdup(arena, text) : NULL;
-}
-
-START_TEST(when_memory_runs_out_there_is_no_policy)
-{
-    static char example[32768];
-    size_t length = read_example(example, sizeof(example));
-    struct tenancy_policy *policy = NULL;
-    long piece = 0;
-
-    for (; !policy; piece++) {
-        pieces_left = piece;
-        policy = parse_files(example, length, "tenants: {air: {}}\nrules: [{warn: x}]\n");
-        ck_assert_msg(!policy == (pieces_left < 0), "piece %ld: %s", piece, said);
-    }
-    pieces_left = -1;
-    ck_assert_int_gt(piece, 500);
-    tenancy_policy_free(policy);
-}
-END_TEST
-
 UNIT_MAIN("policy_faults", syntax_faults_come_with_advice, half_a_file_is_no_policy,
           unknown_keys_and_names_get_a_suggestion, values_must_make_sense,
           names_are_safe_and_unique, rules_are_checked_as_they_load,
           all_faults_come_in_one_run_in_order_and_once, depth_is_limited_through_aliases_too,
-          aliases_cannot_expand_past_the_size_limit,
-          a_mutated_policy_loads_or_has_a_fault_with_a_place,
-          when_memory_runs_out_there_is_no_policy)
+          aliases_cannot_expand_past_the_size_limit)

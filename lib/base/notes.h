@@ -1,11 +1,18 @@
-/* Faults and warnings about a policy, each with its place. */
-#ifndef TENANCY_POLICY_NOTES_H
-#define TENANCY_POLICY_NOTES_H
+/* Faults and warnings about a file, each with its place. */
+#ifndef TENANCY_BASE_NOTES_H
+#define TENANCY_BASE_NOTES_H
 
-#include "policy/model.h"
+#include "base/map.h"
 
 enum {
     TENANCY_MAX_NOTES = 10000, /* of faults, and of warnings; further ones are only counted */
+};
+
+/* Where something was written. Line 0: nowhere, so a setting with it is unset. */
+struct tenancy_place {
+    const char *file;
+    uint32_t line;
+    uint32_t column;
 };
 
 struct tenancy_note {

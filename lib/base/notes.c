@@ -1,4 +1,4 @@
-#include "policy/notes.h"
+#include "base/notes.h"
 
 #include <inttypes.h>
 #include <stdio.h>
