@@ -1,1 +1,2 @@
 EXTRA_DIST += tests/fuzz
+include tests/unit/memory/local.mk
