@@ -1,0 +1,34 @@
+# Builds a program for each file in targets/, with clang. Start it from the top of the source tree:
+#   make -f tests/fuzz/GNUmakefile [OUT=DIRECTORY] [CFLAGS=...]
+OUT = build-fuzz
+CC = clang
+CFLAGS = -O0 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all
+packages = yaml-0.1 jansson libcrypto uuid smartcols
+flags := -std=c11 -D_GNU_SOURCE -Wall -Wextra -Werror -Wno-missing-field-initializers \
+	-I$(OUT) -Ilib -Icmd $(shell pkg-config --cflags $(packages))
+libraries := $(shell pkg-config --libs $(packages))
+
+targets = $(basename $(notdir $(wildcard tests/fuzz/targets/*.c)))
+product = $(filter-out lib/slurm/%,$(wildcard lib/*/*.c)) \
+	lib/slurm/directory.c lib/slurm/facts.c lib/slurm/node_gres.c \
+	cmd/judge/cases.c cmd/judge/job.c cmd/judge/text_file.c \
+	cmd/render.c cmd/replay/past.c cmd/replay/sacct.c cmd/serve/routes.c
+shared = $(wildcard tests/fuzz/*.c)
+
+all: $(targets:%=$(OUT)/%)
+
+$(targets:%=$(OUT)/%): $(OUT)/%: $(OUT)/tests/fuzz/targets/%.o $(shared:%.c=$(OUT)/%.o) $(OUT)/product.a
+	$(CC) $(CFLAGS) -fsanitize=fuzzer -o $@ $^ $(libraries)
+
+$(OUT)/product.a: $(product:%.c=$(OUT)/%.o)
+	rm -f $@ && $(AR) rc $@ $^
+
+# Nothing that is built here depends on what configure finds.
+$(OUT)/config.h:
+	mkdir -p $(@D) && touch $@
+
+$(OUT)/%.o: %.c | $(OUT)/config.h
+	mkdir -p $(@D)
+	$(CC) $(flags) $(CFLAGS) -fsanitize=fuzzer-no-link -MMD -MP -c -o $@ $<
+
+-include $(wildcard $(OUT)/*/*/*.d $(OUT)/*/*/*/*.d)
