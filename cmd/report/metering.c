@@ -126,41 +126,40 @@ static json_int_t run_by(time_t when, time_t started, time_t until, time_t suspe
 
 enum {
     ACCOUNT,
-    USER,
     CLUSTER,
     PARTITION,
+    USER,
     STARTED,
     UNTIL,
     SUSPENDED,
     RESOURCES
 };
 
-static void add_job(json_t *sums, const struct day *day, sqlite3_stmt *job)
+/* {ACCOUNT: {CLUSTER: {PARTITION: {USER: amounts}}}} */
+struct sums {
+    json_t *accounts;
+    json_t *sizes; /* resources by their text: few jobs have a size of their own */
+};
+
+static void add_job(const struct sums *sums, const struct day *day, sqlite3_stmt *job)
 {
     time_t started = sqlite3_column_int64(job, STARTED), until = sqlite3_column_int64(job, UNTIL);
     time_t suspended = sqlite3_column_int64(job, SUSPENDED);
     json_int_t seconds = run_by(day->ends, started, until, suspended) -
                          run_by(day->starts, started, until, suspended);
-    json_auto_t *resources = resources_from_tres(row_text(job, RESOURCES));
+    const char *size = row_text(job, RESOURCES);
+    json_t *resources = json_object_get(sums->sizes, size), *amounts = sums->accounts;
 
     if (!seconds && started < day->starts)
         return;
-    put(resources, CATEGORY_RUN_TIME, json_integer(1));
-    for (int per_user = 0; per_user < 2; per_user++) {
-        json_auto_t *key = say("%d/%s/%s/%s/%s", per_user, row_text(job, ACCOUNT),
-                               per_user ? row_text(job, USER) : "", row_text(job, CLUSTER),
-                               row_text(job, PARTITION));
-        json_t *sum = json_object_get(sums, json_string_value(key));
-        if (!sum)
-            sum = put(sums, json_string_value(key),
-                      pack("[iissss{}]", per_user, day->number, row_text(job, ACCOUNT),
-                           per_user ? row_text(job, USER) : "", row_text(job, CLUSTER),
-                           row_text(job, PARTITION)));
-        json_t *amounts = json_array_get(sum, json_array_size(sum) - 1);
-        count_up(amounts, CATEGORY_JOBS, started >= day->starts);
-        EACH_PAIR (name, count, resources) {
-            count_up(amounts, name, (json_int_t)amount_times(json_integer_value(count), seconds));
-        }
+    if (!resources)
+        resources = put(sums->sizes, size, resources_from_tres(size));
+    for (int column = ACCOUNT; column <= USER; column++)
+        amounts = object_in(amounts, row_text(job, column));
+    count_up(amounts, CATEGORY_JOBS, started >= day->starts);
+    count_up(amounts, CATEGORY_RUN_TIME, seconds);
+    EACH_PAIR (name, count, resources) {
+        count_up(amounts, name, (json_int_t)amount_times(json_integer_value(count), seconds));
     }
 }
 
@@ -168,9 +167,10 @@ static void add_job(json_t *sums, const struct day *day, sqlite3_stmt *job)
 static json_t *sum_jobs(const struct meter *meter, const struct day *day)
 {
     json_auto_t *sums = must(json_object());
+    json_auto_t *sizes = must(json_object());
     ROWS *jobs = rows_prepare(
         meter->store,
-        "SELECT account, coalesce(user, uid), cluster, partition, started,"
+        "SELECT account, cluster, partition, coalesce(user, uid), started,"
         " CASE WHEN ended > 0 THEN ended WHEN limit_seconds = 0 THEN ?3"
         "  ELSE min(?3, started + limit_seconds + suspended_seconds) END,"
         " suspended_seconds, resources FROM job WHERE (ended >= ?1 OR ended = 0) AND started < ?2");
@@ -182,8 +182,50 @@ static json_t *sum_jobs(const struct meter *meter, const struct day *day)
     sqlite3_bind_int64(jobs, 3, meter->now);
     while (sqlite3_step(jobs) == SQLITE_ROW)
         if (json_object_get(meter->clusters, row_text(jobs, CLUSTER)))
-            add_job(sums, day, jobs);
+            add_job(&(struct sums){sums, sizes}, day, jobs);
     return rows_done(jobs) ? json_incref(sums) : NULL;
+}
+
+static json_t *amounts_text(json_t *amounts)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = must(open_memstream(&text, &size));
+    const char *comma = "";
+
+    EACH_PAIR (name, amount, amounts) {
+        fprintf(out, "%s%s=%lld", comma, name, json_integer_value(amount));
+        comma = ",";
+    }
+    json_t *string = must(fclose(out) == 0 ? json_string(text) : NULL);
+    free(text);
+    return string;
+}
+
+/* `where` is [day, account, cluster, partition], and `user` NULL for all of them together. */
+static bool write_sum(const struct meter *meter, json_t *where, const char *user, json_t *amounts)
+{
+    json_t *values = must(json_copy(where));
+
+    append(values, json_integer(user != NULL));
+    append(values, json_string(user ? user : ""));
+    append(values, amounts_text(amounts));
+    return store_run(meter->store,
+                     "INSERT INTO day_used VALUES (?5, ?1, coalesce((SELECT tenant"
+                     "  FROM account_tenant WHERE account = ?2), ''), ?2, ?6, ?3, ?4, ?7)",
+                     values);
+}
+
+static bool write_users(const struct meter *meter, json_t *where, json_t *users)
+{
+    json_auto_t *whole = must(json_object());
+
+    EACH_PAIR (user, amounts, users) {
+        resources_add(whole, amounts);
+        if (!write_sum(meter, where, user, amounts))
+            return false;
+    }
+    return write_sum(meter, where, NULL, whole);
 }
 
 static bool write_sums(const struct meter *meter, const struct day *day, json_t *sums)
@@ -191,12 +233,13 @@ static bool write_sums(const struct meter *meter, const struct day *day, json_t 
     bool good = store_run(meter->store, "DELETE FROM day_used WHERE per_user IN (0, 1) AND day = ?",
                           pack("[i]", day->number));
 
-    EACH_PAIR (key, sum, sums) {
-        good = good && store_run(meter->store,
-                                 "INSERT INTO day_used VALUES (?1, ?2, coalesce((SELECT tenant"
-                                 "  FROM account_tenant WHERE account = ?3), ''), ?3, ?4, ?5, ?6,"
-                                 " (SELECT group_concat(key || '=' || value) FROM json_each(?7)))",
-                                 json_incref(sum));
+    EACH_PAIR (account, clusters, sums) {
+        EACH_PAIR (cluster, partitions, clusters) {
+            EACH_PAIR (partition, users, partitions) {
+                json_auto_t *where = pack("[isss]", day->number, account, cluster, partition);
+                good = good && write_users(meter, where, users);
+            }
+        }
     }
     return good;
 }

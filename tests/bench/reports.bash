@@ -2,7 +2,7 @@
 # shellcheck disable=SC2034 # the benchmarks read the variables
 : "${TENANCY_STAGE:?run this through tests/bench/run}"
 scale=${SCALE:-1}
-tenants=$((${TENANTS:-1000} * scale)) members=${MEMBERS:-3}
+tenants=$((${TENANTS:-1000} * scale)) members=${MEMBERS:-2}
 export TZ=UTC
 
 cluster() { "$TENANCY_SOURCE/contrib/cluster/cluster" "$1" "bench-${0##*/}-$$" "${@:2}"; }
@@ -33,8 +33,8 @@ start_site() {
     cluster up --owner $$ --stage "$TENANCY_STAGE" --share "$work" --policy "$work/policy.yaml"
     # As Slurm's guide to accounting advises; sacct would else wait for the disk.
     inside sh -c 'cat "$0" >>/etc/passwd
-        sed -i "s/pool-size=.*/pool-size=2G/; s/log-file-size=.*/log-file-size=512M/" /etc/mysql/my.cnf' \
-        "$work/passwd"
+        sed -i "s/pool-size=.*/pool-size=2G/; s/log-file-size=.*/log-file-size=512M/" /etc/mysql/my.cnf
+        echo innodb-autoinc-lock-mode=2 >>/etc/mysql/my.cnf' "$work/passwd"
     cluster stop slurmdbd mariadb
     cluster start mariadb slurmdbd
     inside stenant apply --reason benchmark >/dev/null
@@ -43,6 +43,13 @@ start_site() {
 # add_jobs FIRST-ID LAST-ID FROM TO: jobs of up to four hours, spread evenly over that time and at
 # random over the users. Every fourth has GPUs.
 add_jobs() {
+    local middle=$((($1 + $2) / 2)) when=$((($3 + $4) / 2))
+    insert_jobs "$1" $middle "$3" $when &
+    insert_jobs $((middle + 1)) "$2" $((when - 14400)) "$4"
+    wait $!
+}
+
+insert_jobs() {
     inside mariadb slurm_acct_db <<END_SQL
 create temporary table who (n int auto_increment primary key) select id_assoc, acct
     from lab_assoc_table where user like 'u%-%';
