@@ -137,9 +137,14 @@ const char *spank_env_attach(job_desc_msg_t *job, const struct tenancy_verdict *
     if (!verdict->plan)
         return NULL;
 
-    char text[TENANCY_MAX_PLAN_BYTES];
-    if (!key || tenancy_plan_sign(verdict->plan, key, text) == 0)
-        return "this job has volumes, and the controller cannot sign their plan; an administrator "
-               "should run 'stenant doctor'.";
-    return add(job, TENANCY_PLAN_ENTRY, text);
+    /* Not on the stack: Slurm 22.05 has a new thread for each job, which would fault it in. */
+    char *text = malloc(TENANCY_MAX_PLAN_BYTES);
+    const char *failure = "this job has volumes, and the controller cannot sign their plan; an "
+                          "administrator should run 'stenant doctor'.";
+    if (!text)
+        return "the controller is out of memory.";
+    if (key && tenancy_plan_sign(verdict->plan, key, text))
+        failure = add(job, TENANCY_PLAN_ENTRY, text);
+    free(text);
+    return failure;
 }
