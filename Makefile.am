@@ -1,4 +1,4 @@
-# The targets. Each folder's local.mk adds its files to them.
+# The targets. Each folder's local.mk, included below, adds its files to them.
 ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/lib -I$(srcdir)/cmd -DLOCALSTATEDIR='"$(localstatedir)"' \
 	$(SLURM_CPPFLAGS) $(YAML_CFLAGS) $(CRYPTO_CFLAGS) $(JANSSON_CFLAGS) $(SMARTCOLS_CFLAGS) \
@@ -10,7 +10,8 @@ AM_LDFLAGS = -Wl,-z,relro -Wl,-z,now -Wl,--as-needed
 
 BUILT_SOURCES =
 CLEANFILES = $(man_MANS) man/stenant.1.scd
-EXTRA_DIST = lib/libtenancy.map $(man_sources) $(man_verbs) man/stenant-head.scd man/stenant-foot.scd
+EXTRA_DIST = contrib lib/libtenancy.map $(man_sources) $(man_verbs) man/stenant-head.scd \
+	man/stenant-foot.scd
 dist_doc_DATA = README.md COPYING
 include_HEADERS =
 
@@ -33,6 +34,7 @@ slurmplugin_LTLIBRARIES =
 job_submit_sources =
 plugin_link = $(AM_LDFLAGS) $(RPATH) -module -avoid-version -shared
 
+pkglibexec_PROGRAMS =
 bin_PROGRAMS = stenant
 stenant_SOURCES = cmd/main.c cmd/render.c cmd/render.h cmd/verb.h lib/slurm/client.c \
 	lib/slurm/client.h
@@ -44,7 +46,6 @@ stenant_LDFLAGS = $(AM_LDFLAGS) $(RPATH)
 check_PROGRAMS =
 TESTS = $(check_PROGRAMS)
 LDADD = lib/libcore.la $(CHECK_LIBS)
-EXTRA_DIST += tests/unit/unit.h
 check_PROGRAMS += tests/unit/render
 tests_unit_render_SOURCES = tests/unit/render.c cmd/render.c
 tests_unit_render_LDADD = $(LDADD) $(SMARTCOLS_LIBS)
@@ -74,21 +75,40 @@ install-data-hook:
 uninstall-hook:
 	rm -f $(DESTDIR)$(slurmplugindir)/job_submit_tenancy.so $(DESTDIR)$(slurmplugindir)/spank_tenancy.so
 
-include lib/base/local.mk
-include lib/policy/local.mk
 include lib/admit/local.mk
+include lib/allocation/local.mk
+include lib/base/local.mk
+include lib/lint/local.mk
+include lib/nodes/local.mk
 include lib/options/local.mk
-include lib/volume/local.mk
+include lib/overlay/local.mk
+include lib/policy/local.mk
+include lib/prices/local.mk
+include lib/recycle/local.mk
+include lib/rules/local.mk
 include lib/slurm/local.mk
+include lib/volume/local.mk
+
 include plugins/job_submit/local.mk
 include plugins/job_submit/refresh/local.mk
 include plugins/spank/local.mk
+
 include cmd/local.mk
 include cmd/accounting/local.mk
 include cmd/doctor/local.mk
+include cmd/judge/local.mk
+include cmd/metrics/local.mk
+include cmd/replay/local.mk
 include cmd/report/local.mk
 include cmd/serve/local.mk
+include cmd/sites/local.mk
+include cmd/store/local.mk
+include cmd/watch/local.mk
+
 include console/local.mk
+include debian/local.mk
+include docs/local.mk
 include etc/local.mk
-include tests/fuzz/local.mk
 include tests/local.mk
+include tests/fuzz/local.mk
+include tests/unit/memory/local.mk

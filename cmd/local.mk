@@ -2,5 +2,3 @@
 stenant_SOURCES += cmd/load.c cmd/load.h cmd/schema.c cmd/schema.h cmd/verbs/check.c \
 	cmd/verbs/volumes.c
 man_verbs += man/stenant/check.scd man/stenant/volumes.scd
-include cmd/judge/local.mk
-include cmd/replay/local.mk

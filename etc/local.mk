@@ -1,4 +1,8 @@
-# What ties the programs into a system: systemd, pkg-config, bash and the package managers.
+# What is installed for administrators: examples, and what ties the programs into a system.
+dist_pkgdata_DATA = etc/tenancy.schema.json
+examplesdir = $(docdir)/examples
+dist_examples_DATA = etc/plugstack.conf etc/tenancy.d/volume-templates.yaml etc/tenancy.yaml.example
+
 dist_systemdunit_DATA = etc/stenant-tick.timer
 systemdunit_DATA = etc/stenant-serve.service etc/stenant-tick.service etc/stenant-watch.service
 pkgconfigdir = $(libdir)/pkgconfig
@@ -15,6 +19,3 @@ $(filled): $(filled:=.in) etc/stenant-confinement.in Makefile
 	sed -e '/^[@]CONFINEMENT@$$/{r $(srcdir)/etc/stenant-confinement.in' -e 'd;}' $(srcdir)/$@.in | \
 	sed -e 's|[@]bindir@|$(bindir)|; s|[@]libdir@|$(libdir)|; s|[@]includedir@|$(includedir)|' \
 		-e 's|[@]slurmconfdir@|$(slurmconfdir)|; s|[@]VERSION@|$(VERSION)|' >$@
-
-dist_doc_DATA += docs/packages.md docs/upgrading.md
-EXTRA_DIST += debian

@@ -11,7 +11,11 @@ unit-tests: $(BUILT_SOURCES)
 	@$(MAKE) $(AM_MAKEFLAGS) $(check_PROGRAMS) >/dev/null
 	@echo $(TESTS)
 
-EXTRA_DIST += .ci .clang-format .clang-tidy .shellcheckrc contrib tests/bench tests/build tests/cli \
-	tests/cluster tests/common.bash tests/lint tests/run tests/try
+# Tests of lib/ and cmd/ together.
+check_PROGRAMS += tests/unit/recycle
+tests_unit_recycle_SOURCES = tests/unit/recycle.c cmd/serve/samples.c
 
-dist_doc_DATA += docs/install.md docs/testing.md
+EXTRA_DIST += .ci .clang-format .clang-tidy .shellcheckrc eslint.config.js package.json \
+	package-lock.json tsconfig.json tests/bench tests/build tests/cli tests/cluster \
+	tests/common.bash tests/lint tests/nfs tests/npm-packages tests/run \
+	tests/sanitize tests/try tests/unit/unit.h

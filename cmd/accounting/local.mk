@@ -1,7 +1,3 @@
-include lib/allocation/local.mk
-include cmd/store/local.mk
-include cmd/sites/local.mk
-
 stenant_SOURCES += \
 	cmd/accounting/budget.c cmd/accounting/budget.h \
 	cmd/accounting/controller.c cmd/accounting/controller.h \
@@ -30,13 +26,3 @@ stenant_LDFLAGS += -Wl,--export-dynamic-symbol=slurmdbd_msg_type_2_str \
 
 man_verbs += man/stenant/apply.scd man/stenant/audit.scd man/stenant/credit.scd \
 	man/stenant/plan.scd man/stenant/tick.scd
-
-tickunitdir = $(prefix)/lib/systemd/system
-dist_tickunit_DATA = etc/stenant-tick.timer
-tickunit_DATA = etc/stenant-tick.service
-EXTRA_DIST += etc/stenant-tick.service.in
-CLEANFILES += etc/stenant-tick.service
-etc/stenant-tick.service: etc/stenant-tick.service.in Makefile
-	$(AM_V_GEN)$(MKDIR_P) etc && sed 's|[@]bindir@|$(bindir)|' $(srcdir)/$@.in >$@
-
-dist_doc_DATA += docs/accounting.md docs/allocations.md

@@ -1,5 +1,3 @@
 stenant_SOURCES += \
 	cmd/metrics/exposition.c cmd/metrics/exposition.h \
 	cmd/metrics/metrics.c
-
-dist_doc_DATA += docs/metrics.md

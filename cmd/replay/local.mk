@@ -3,4 +3,3 @@ stenant_SOURCES += \
 	cmd/replay/people.c cmd/replay/replay.c cmd/replay/replay.h cmd/replay/report.c \
 	cmd/verbs/replay.c
 man_verbs += man/stenant/replay.scd
-dist_doc_DATA += docs/trying-a-policy.md

@@ -1,6 +1,3 @@
-include lib/prices/local.mk
-include cmd/metrics/local.mk
-
 stenant_SOURCES += \
 	cmd/report/calendar.c cmd/report/calendar.h \
 	cmd/report/category.c cmd/report/category.h \
@@ -29,4 +26,3 @@ tests_unit_calendar_SOURCES = tests/unit/calendar.c cmd/report/calendar.c
 
 man_verbs += man/stenant/jobs.scd man/stenant/nodes.scd man/stenant/overview.scd \
 	man/stenant/tenants.scd man/stenant/usage.scd
-dist_doc_DATA += docs/reports.md

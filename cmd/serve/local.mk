@@ -31,11 +31,7 @@ stenant_serve_LDADD = $(stenant_LDADD) $(HTTPD_LIBS) $(JWT_LIBS)
 stenant_serve_LDFLAGS = $(stenant_LDFLAGS)
 
 man_verbs += man/stenant/login.scd man/stenant/serve.scd
-dist_doc_DATA += docs/service.md
 
 check_PROGRAMS += tests/unit/routes
 tests_unit_routes_SOURCES = tests/unit/routes.c cmd/serve/query.c cmd/serve/routes.c
 tests_unit_routes_LDADD = lib/libslurmside.la $(LDADD) $(SLURM_LIBS)
-
-include cmd/watch/local.mk
-include lib/recycle/local.mk

@@ -20,15 +20,7 @@ lib_libcore_la_SOURCES += \
 	lib/yaml/keys.c lib/yaml/keys.h \
 	lib/yaml/syntax.c lib/yaml/syntax.h \
 	lib/yaml/tree.c lib/yaml/tree.h
-include lib/rules/local.mk
-include lib/lint/local.mk
 check_PROGRAMS += tests/unit/policy tests/unit/policy_faults tests/unit/quantity
 
 man_sources += man/tenancy.yaml.5.scd
-dist_doc_DATA += docs/policy-files.md
-dist_pkgdata_DATA = etc/tenancy.schema.json
-policyexamplesdir = $(docdir)/examples
-dist_policyexamples_DATA = etc/tenancy.yaml.example
 EXTRA_DIST += tests/unit/parse.h
-include lib/nodes/local.mk
-include lib/overlay/local.mk

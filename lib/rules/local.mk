@@ -7,5 +7,4 @@ lib_libcore_la_SOURCES += \
 	lib/rules/rule.h \
 	lib/rules/rules.h \
 	lib/rules/template.c
-dist_doc_DATA += docs/from-lua.md docs/rules.md
 check_PROGRAMS += tests/unit/rules

@@ -17,4 +17,3 @@ plugins_job_submit_job_submit_tenancy_la_LDFLAGS = $(plugin_link) -Wl,-z,nodelet
 	-Wl,--version-script=$(srcdir)/plugins/job_submit/job_submit_tenancy.map
 EXTRA_DIST += plugins/job_submit/job_submit_tenancy.map
 man_sources += man/job_submit_tenancy.8.scd
-dist_doc_DATA += docs/limits.md

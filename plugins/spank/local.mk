@@ -16,7 +16,7 @@ plugins_spank_spank_tenancy_la_LDFLAGS = $(plugin_link) \
 EXTRA_DIST += plugins/spank/spank_tenancy.map
 
 AM_CPPFLAGS += -DPKGLIBEXECDIR='"$(pkglibexecdir)"'
-pkglibexec_PROGRAMS = plugins/spank/node/tenancy-node
+pkglibexec_PROGRAMS += plugins/spank/node/tenancy-node
 plugins_spank_node_tenancy_node_SOURCES = \
 	plugins/spank/node/bind.c plugins/spank/node/bind.h \
 	plugins/spank/node/controller.c plugins/spank/node/controller.h \
@@ -39,8 +39,3 @@ plugins_spank_node_tenancy_node_LDADD = lib/libtenancy.la $(SLURM_LIBS)
 plugins_spank_node_tenancy_node_LDFLAGS = $(AM_LDFLAGS) $(RPATH)
 
 man_sources += man/spank_tenancy.8.scd
-dist_doc_DATA += docs/security.md docs/volumes.md
-EXTRA_DIST += tests/nfs/nfs.bats tests/nfs/run
-
-volumeexamplesdir = $(docdir)/examples
-dist_volumeexamples_DATA = etc/plugstack.conf etc/tenancy.d/volume-templates.yaml

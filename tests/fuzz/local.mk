@@ -1,2 +1,1 @@
 EXTRA_DIST += tests/fuzz
-include tests/unit/memory/local.mk

@@ -11,4 +11,3 @@ job_submit_sources += \
 	plugins/job_submit/refresh/task.c plugins/job_submit/refresh/task.h \
 	plugins/job_submit/refresh/visitors.c plugins/job_submit/refresh/visitors.h \
 	plugins/job_submit/refresh/watch.c plugins/job_submit/refresh/watch.h
-dist_doc_DATA += docs/faults.md docs/reload.md
