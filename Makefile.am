@@ -101,7 +101,10 @@ include cmd/metrics/local.mk
 include cmd/replay/local.mk
 include cmd/report/local.mk
 include cmd/serve/local.mk
-include cmd/sites/local.mk
+include cmd/import/local.mk
+include cmd/nodes/local.mk
+include cmd/overlay/local.mk
+include contrib/hooks/local.mk
 include cmd/store/local.mk
 include cmd/watch/local.mk
 

@@ -5,9 +5,9 @@
 #include "store/values.h"
 
 #include <ctype.h>
-#include <inttypes.h>
 
-static void add_setting(json_t *settings, const struct tenancy_amount *amount, bool per_user)
+/* `values` gets numbers. Slurm takes gpus:H100 and gpus:h100 as one, and then the lower holds. */
+static void add_value(json_t *values, const struct tenancy_amount *amount, bool per_user)
 {
     struct tenancy_words tres = tenancy_say_tres(&amount->resource);
     uint64_t most = INT32_MAX;
@@ -25,24 +25,41 @@ static void add_setting(json_t *settings, const struct tenancy_amount *amount, b
     } else {
         return;
     }
-    put(settings, name,
-        amount->value == TENANCY_UNLIMITED ? json_null()
-                                           : say("%" PRIu64, amount_min(amount->value, most)));
+    const json_t *earlier = json_object_get(values, name);
+    if (json_is_integer(earlier) && (uint64_t)json_integer_value(earlier) <= amount->value)
+        return;
+    put(values, name,
+        amount->value == TENANCY_UNLIMITED
+            ? json_null()
+            : json_integer((json_int_t)amount_min(amount->value, most)));
+}
+
+static void add_settings(json_t *settings, json_t *values)
+{
+    EACH_PAIR (name, value, values) {
+        put(settings, name,
+            json_is_null(value) ? json_null() : say("%lld", json_integer_value(value)));
+    }
 }
 
 void quota_settings(json_t *settings, const struct tenancy_amounts *quota)
 {
+    json_auto_t *values = must(json_object());
+
     for (size_t i = 0; i < quota->count; i++)
-        add_setting(settings, &quota->items[i], false);
+        add_value(values, &quota->items[i], false);
+    add_settings(settings, values);
 }
 
 void per_user_settings(json_t *settings, const struct tenancy_layers *layers)
 {
+    json_auto_t *values = must(json_object());
     struct tenancy_cursor cursor = {0};
 
     for (const struct tenancy_amount *amount;
          (amount = tenancy_layers_next(layers, LIMIT_KEY(per_user), &cursor));)
-        add_setting(settings, amount, true);
+        add_value(values, amount, true);
+    add_settings(settings, values);
 }
 
 static void add_gres(json_t *names, const struct tenancy_amounts *amounts)

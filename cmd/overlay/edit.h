@@ -78,6 +78,9 @@ bool members_check(struct edit *edit);
 bool member_stays_by_group(const struct edit *edit);
 json_t *member_event(struct edit *edit, json_t *details);
 
+/* site_limits.c: refuses a tenant's batch that would undo a limit set with sacctmgr. */
+bool site_limits_check(struct batch *batch);
+
 /* effects.c */
 
 /* Refuses what would stop every later apply. */

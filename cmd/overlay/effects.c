@@ -75,7 +75,8 @@ bool effects_check(struct batch *batch)
         return query_fail(batch->query, API_REFUSED,
                           "this is cluster %s, which must be among the policy's clusters",
                           batch->session.cluster);
-    return !has_slurmdbd() || (check_tracked(batch) && check_clusters_known(batch));
+    return !has_slurmdbd() ||
+           (check_tracked(batch) && check_clusters_known(batch) && site_limits_check(batch));
 }
 
 /* Takes over the plan, which may be NULL. */

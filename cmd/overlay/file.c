@@ -1,9 +1,9 @@
 #include "overlay/file.h"
 
 #include "overlay/overlay.h"
-#include "sites/yaml_text.h"
 #include "store/failure.h"
 #include "store/values.h"
+#include "yaml_text.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -151,11 +151,6 @@ static bool check_limits_kept(struct edit *edit)
                      name.text, is->name);
     if (edit->batch->authority == TENANCY_BY_PLATFORM)
         return true;
-    if (edit->value && tenancy_user_lookup(edit_member_name(edit), 0, &edit->batch->after->groups,
-                                           &edit->batch->query->arena,
-                                           &(struct tenancy_user){0}) == TENANCY_NO_SUCH_NAME)
-        session_note(&edit->batch->session, "there is no user %s yet; check the spelling",
-                     name.text);
     if (!known)
         return query_fail(edit->batch->query, API_UNAVAILABLE,
                           "the name service cannot look up user %s", name.text);
@@ -190,6 +185,30 @@ static bool check_not_privileged(struct edit *edit, uint32_t uid)
                       tenancy_say_text(user.name).text);
 }
 
+/* Likewise for the platform's administrators, whose jobs' output the tenant's could then read. */
+static bool check_newcomer(struct edit *edit)
+{
+    struct batch *batch = edit->batch;
+    const char *name = edit_member_name(edit);
+    struct tenancy_user user = {0};
+
+    if (batch->authority == TENANCY_BY_PLATFORM || !edit->value ||
+        entry_in_force(edit, batch->before, NULL))
+        return true;
+    enum tenancy_lookup found =
+        tenancy_user_lookup(name, 0, &batch->after->groups, &batch->query->arena, &user);
+    if (found == TENANCY_LOOKUP_FAILED)
+        return query_fail(batch->query, API_UNAVAILABLE, "the name service cannot look up user %s",
+                          tenancy_say_text(name).text);
+    if (found == TENANCY_NO_SUCH_NAME)
+        session_note(&batch->session, "there is no user %s yet; check the spelling",
+                     tenancy_say_text(name).text);
+    return found != TENANCY_FOUND || !tenancy_user_listed(&user, &batch->after->admins) ||
+           query_fail(batch->query, API_FORBIDDEN,
+                      "%s administers the platform, and can only be added by one who does",
+                      tenancy_say_text(name).text);
+}
+
 static bool bears_on_associations(const struct edit *edit)
 {
     bool is_per_user = false;
@@ -210,8 +229,9 @@ bool members_check(struct edit *edit)
 
     if (!was || !is || !bears_on_associations(edit))
         return true;
-    if (edit_member_name(edit) && !(check_limits_kept(edit) && check_not_privileged(edit, 0) &&
-                                    check_not_privileged(edit, slurm_conf.slurm_user_id)))
+    if (edit_member_name(edit) &&
+        !(check_limits_kept(edit) && check_not_privileged(edit, 0) &&
+          check_not_privileged(edit, slurm_conf.slurm_user_id) && check_newcomer(edit)))
         return false;
     return check_quota(edit, was, is);
 }

@@ -4,11 +4,11 @@
 #include "overlay/routes.h"
 #include "overlay/values.h"
 #include "render.h"
-#include "sites/yaml_text.h"
 #include "slurm/exported.h"
 #include "store/failure.h"
 #include "store/values.h"
 #include "volume/variable.h"
+#include "yaml_text.h"
 
 #include <string.h>
 

@@ -2,9 +2,9 @@
 
 #include "overlay/overlay.h"
 #include "overlay/stages.h"
-#include "sites/yaml_text.h"
 #include "store/failure.h"
 #include "store/values.h"
+#include "yaml_text.h"
 
 #include <stdlib.h>
 #include <string.h>

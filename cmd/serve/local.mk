@@ -7,15 +7,8 @@ stenant_SOURCES += \
 	cmd/serve/login.h cmd/serve/login_routes.c cmd/serve/login_routes.h \
 	cmd/serve/logins.c cmd/serve/logins.h \
 	cmd/verbs/login.c cmd/verbs/serve.c
-stenant_SOURCES += \
-	cmd/overlay/edit.c cmd/overlay/effects.c cmd/overlay/entries.c \
-	cmd/overlay/routes.c cmd/overlay/routes.h cmd/overlay/settings.c \
-	cmd/overlay/values.c cmd/overlay/values.h
 
-# The console offers these to start from.
-startingpointsdir = $(pkgdatadir)
-startingpoints_DATA = etc/tenancy.d/volume-templates.yaml
-AM_CPPFLAGS += -DCONSOLEDIR='"$(consoledir)"' -DEXAMPLESDIR='"$(startingpointsdir)"'
+AM_CPPFLAGS += -DCONSOLEDIR='"$(consoledir)"'
 
 # What only the service needs. It is all of stenant_SOURCES, with these in place of handoff.c.
 service_sources = \

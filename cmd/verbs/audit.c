@@ -35,6 +35,21 @@ static json_t *newest(struct query *query, const json_t *events, size_t most)
     return kept;
 }
 
+/* A hand-over is an event of the node's next owner, and names its last. */
+static void hide_last_owner(json_t *event)
+{
+    json_t *details = json_object_get(event, "details");
+    const json_t *from = json_object_get(details, "from");
+    const char *tenant = text_at(event, "tenant");
+
+    if (!text_at(details, "node") || same_text(text_at(from, "tenant"), tenant) ||
+        (!text_at(from, "tenant") && !text_at(from, "user")))
+        return;
+    put(event, "summary",
+        say("node %s passes from another owner to tenant %s", text_at(details, "node"), tenant));
+    put(details, "from", json_null());
+}
+
 static json_t *find_visible(struct query *query, struct store *store, json_t *filter)
 {
     const struct tenancy_policy *policy = query->policy;
@@ -50,7 +65,9 @@ static json_t *find_visible(struct query *query, struct store *store, json_t *fi
         json_auto_t *events = events_find(store, filter);
         if (!events)
             return NULL;
-        json_array_extend(all, events);
+        EACH_ITEM (event, events) {
+            hide_last_owner(append(all, json_incref(event)));
+        }
     }
     return newest(query, all, (size_t)number_at(filter, "last"));
 }

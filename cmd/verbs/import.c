@@ -4,8 +4,8 @@
 #include "accounting/plan.h"
 #include "load.h"
 #include "render.h"
-#include "sites/yaml_text.h"
 #include "slurm/exported.h"
+#include "yaml_text.h"
 
 #include <stdlib.h>
 #include <unistd.h>

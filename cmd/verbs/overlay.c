@@ -2,9 +2,9 @@
 #include "overlay/change.h"
 #include "overlay/routes.h"
 #include "render.h"
-#include "sites/yaml_text.h"
 #include "store/failure.h"
 #include "store/values.h"
+#include "yaml_text.h"
 
 #include <string.h>
 #include <unistd.h>

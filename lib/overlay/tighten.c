@@ -2,8 +2,10 @@
  * a limit that the platform lowers later is never hidden by an older change. */
 #include "overlay/lay.h"
 #include "policy/quantity.h"
+#include "recycle/judge.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -135,31 +137,38 @@ static void add_entries(struct tenancy_reader *reader, struct tenancy_yaml *valu
             (struct tenancy_yaml){value->place, TENANCY_YAML_LIST, (uint32_t)count, .items = items};
 }
 
-static bool has_recycling(const struct tenancy_yaml *node)
+/* In seconds, among the entries of `recycle` at or below the node; TENANCY_UNLIMITED if it has
+ * none.
+ */
+static uint64_t shortest_span(const struct tenancy_yaml *node)
 {
-    bool has = false;
+    const struct tenancy_yaml *idle = tenancy_yaml_find(node, "idle_for");
+    const struct tenancy_yaml *span = idle ? idle : tenancy_yaml_find(node, "running_for");
+    uint64_t seconds = 0;
 
+    if (span && span->kind == TENANCY_YAML_TEXT && !tenancy_parse_seconds(span->text, &seconds))
+        return seconds;
+    seconds = TENANCY_UNLIMITED;
     for (size_t i = 0; node && node->kind == TENANCY_YAML_LIST && i < node->count; i++)
-        has |= has_recycling(&node->items[i]);
+        seconds = amount_min(seconds, shortest_span(&node->items[i]));
     for (size_t i = 0; node && node->kind == TENANCY_YAML_MAP && i < node->count; i++)
-        has |=
-            strcmp(node->pairs[i].key.text, "recycle") == 0 || has_recycling(&node->pairs[i].value);
-    return has;
+        seconds = amount_min(seconds, shortest_span(&node->pairs[i].value));
+    return seconds;
 }
 
-/* A notice is always given whole, so a long one would put off the platform's entries too. NULL if
+/* A notice is always given whole, so a long one would put off the platform's entries too. False if
  * the platform has none for this tenant. */
-static const struct tenancy_yaml *usual_notice(struct tenancy_reader *reader,
-                                               const struct tenancy_yaml *tree,
-                                               const struct change *change)
+static bool find_usual_notice(struct tenancy_reader *reader, const struct tenancy_yaml *tree,
+                              const struct change *change, struct tenancy_words *notice)
 {
-    static const struct tenancy_yaml usual = {.kind = TENANCY_YAML_TEXT, .count = 3, .text = "10m"};
+    uint64_t span = amount_min(shortest_span(tenancy_yaml_find(tree, "defaults")),
+                               shortest_span(find(reader, tenancy_yaml_find(tree, "tenants"), 1,
+                                                  "tenants", change->path[1])));
+    uint64_t seconds = tenancy_usual_notice(span);
 
-    return has_recycling(tenancy_yaml_find(tree, "defaults")) ||
-                   has_recycling(find(reader, tenancy_yaml_find(tree, "tenants"), 1, "tenants",
-                                      change->path[1]))
-               ? &usual
-               : NULL;
+    snprintf(notice->text, sizeof(notice->text), "%" PRIu64 "%s",
+             seconds % 60 ? seconds : seconds / 60, seconds % 60 ? "s" : "m");
+    return span != TENANCY_UNLIMITED;
 }
 
 static bool lifts(const struct limit *limit, const char *resource, const struct tenancy_yaml *value,
@@ -204,8 +213,14 @@ const char *change_tighten(struct tenancy_reader *reader, const struct tenancy_y
         return "it has no value";
 
     const struct tenancy_yaml *given = in_force(reader, tree, change, limit->key, resource);
-    if (limit->order == SHORTER_NOTICE && !given)
-        given = usual_notice(reader, tree, change);
+    struct tenancy_words notice;
+    struct tenancy_yaml usual = {.kind = TENANCY_YAML_TEXT, .text = notice.text};
+    if (limit->order == SHORTER_NOTICE && !given &&
+        find_usual_notice(reader, tree, change, &notice))
+        given = &usual;
+    /* The shortest entry sets how often every node reports, for all tenants. */
+    if (limit->order == FURTHER_ENTRIES && shortest_span(&change->value) < 60)
+        return "a tenant's entries wait for at least 1 minute";
     if (limit->order == FURTHER_ENTRIES)
         add_entries(reader, &change->value, given);
     if (!lifts(limit, resource, &change->value, given))

@@ -61,6 +61,11 @@ static uint64_t left_of(uint64_t span, uint64_t passed)
     return span - amount_min(span, passed);
 }
 
+uint64_t tenancy_usual_notice(uint64_t span_seconds)
+{
+    return amount_min(USUAL_NOTICE_SECONDS, span_seconds / 2);
+}
+
 enum tenancy_recycle_step tenancy_recycle_judge(const struct tenancy_recycle_entry *entry,
                                                 uint64_t notice_seconds,
                                                 const struct tenancy_running *job, uint32_t now,
@@ -73,7 +78,7 @@ enum tenancy_recycle_step tenancy_recycle_judge(const struct tenancy_recycle_ent
     uint64_t left = amount_max(left_of(entry->running_seconds.value, job->running_seconds),
                                left_of(idle_for, quiet.seconds));
 
-    notice_seconds = amount_or(notice_seconds, amount_min(USUAL_NOTICE_SECONDS, span / 2));
+    notice_seconds = amount_or(notice_seconds, tenancy_usual_notice(span));
     *notice = (struct tenancy_notice){0};
     if (!(entry->kinds.value & job->kind) || (entry->below[TENANCY_GPU_USE].value && !has_gpu(job)))
         return TENANCY_LEAVE;

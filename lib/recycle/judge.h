@@ -49,4 +49,7 @@ struct tenancy_pace {
 };
 struct tenancy_pace tenancy_recycle_pace(const struct tenancy_policy *policy);
 
+/* In seconds, where the policy sets none, for an entry that waits so long. */
+uint64_t tenancy_usual_notice(uint64_t span_seconds);
+
 #endif

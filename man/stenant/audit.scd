@@ -1,7 +1,8 @@
 ## audit [FILTER...]
 
-Shows who changed what, when and why, oldest first. Run it on the controller, as
-root or SlurmUser.
+Shows who changed what, when and why, oldest first. Root and SlurmUser read the
+books on the controller. Others ask the service, which gives the newest 100000
+events: all for the platform's administrators, and a tenant's for its own.
 
 *--tenant* _NAME_, *--account* _NAME_, *--user* _NAME_
 	Only events about these.

@@ -8,7 +8,8 @@ associations in Slurm with them. It is for the platform's administrators and
 the tenant's own; all but root and SlurmUser go through the service.
 
 *add* also changes a member's role or address. It is refused if the tenant would
-go over its _members_ quota, and never changes a user's default account.
+go over its _members_ quota, and never changes a user's default account. A
+tenant's administrator cannot add one of the platform's.
 
 *remove* closes the user's associations to new jobs. With *--prune* it removes
 them, which is refused while they have jobs. Someone who is a member through a

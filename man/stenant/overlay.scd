@@ -9,10 +9,11 @@ the written policy. The keys lead down to one value, as in *tenants water quota
 gpus*, and _VALUE_ is YAML. *remove* hides a written entry. *drop* takes back the
 changes at and below the keys, and works for root on a faulty policy too.
 
-The platform's administrators may change specs, clusters, nodes, and a tenant's
-quota, roles, limits, members, volumes and _suspended_. A tenant's
-administrators may change its members, add volumes, and tighten its limits.
-Quotas and nodes' owners reach Slurm with the next *apply*.
+The platform's administrators may change specs, clusters, nodes, volume templates
+within the policy's _volume_roots_, and a tenant's quota, roles, limits, members,
+volumes and _suspended_. A tenant's administrators may change its members, add
+volumes, and tighten its limits. Members, quotas and nodes' owners reach Slurm at
+once.
 
 With *--digest*, from *check --json* or *overlay --json*, the change is refused
 if the policy has changed since. *--dry-run* and *--json* are as for *member*.

@@ -1,20 +1,25 @@
 ## serve
 
-*stenant serve* [*--listen* _HOST:PORT_] [*--tls-cert* _FILE_ *--tls-key* _FILE_]
+*stenant serve* [*--listen* _HOST:PORT_] [*--url* _URL_] [*--tls-cert* _FILE_ *--tls-key* _FILE_]
 
 Runs the service until it gets SIGTERM or SIGINT; the systemd unit is
 _stenant-serve.service_. Run it as root on the controller. It answers the verbs of
 users who cannot read the policy or the books, takes the samples of *watch*, and
 recycles jobs. No job's admission depends on it.
 
-It offers a JSON API under _/api/v1_, described at _/api/v1/openapi.json_. Callers
-prove who they are with munge. An edit of the policy counts from the next
-request; a faulty one is logged and changes nothing. The exit status is 1 if the
-policy is faulty at the start.
+It offers the console at _/_, Prometheus's figures at _/metrics_, and a JSON API
+under _/api/v1_, described at _/api/v1/openapi.json_. Callers prove who they are
+with munge, or with a token from *login*. An edit of the policy counts from the
+next request; a faulty one is logged and changes nothing. The exit status is 1 if
+the policy is faulty at the start.
 
 *--listen* _HOST:PORT_
 	In place of _127.0.0.1:6825_. Nodes and login hosts need an address that they
 	can reach, such as _0.0.0.0:6825_ or _[::]:6825_.
+
+*--url* _URL_
+	Where browsers find the console, for the links of *login*. By default it is the
+	address at which *login* reached the service.
 
 *--tls-cert* _FILE_, *--tls-key* _FILE_
 	Speak TLS 1.2 or later, with this certificate chain and private key in PEM

@@ -57,6 +57,7 @@ tenants:
   water:
     roles: [{small: {kinds: batch, per_user: {running_jobs: 2}}}]
     members: [{root: small}]
+    partitions: {gpu: {limits: {recycle: [{running_for: 5m}]}}}
 END
     while read -r path value; do
         overlay "{path: [tenants, water, $path], value: $value, level: tenant}"
@@ -74,6 +75,8 @@ limits,per_job,gres/gpu 5
 limits,per_job,memory 1025
 limits,specs [a, b]
 limits,require_spec no
+limits,recycle [{running_for: 1h}, {running_for: 59s}]
+limits,recycle_notice 151s
 roles,small,kinds [batch, interactive]
 roles,admin,max_time 2h
 roles,guest,max_time 1
@@ -95,6 +98,7 @@ limits,per_job,memory 512M
 limits,per_job,cpus 100
 limits,specs []
 limits,recycle [{running_for: 1h}]
+limits,recycle_notice 150s
 roles,admin,max_time 30m
 members,root,limits,per_user,running_jobs 1
 members,root admin

@@ -158,11 +158,38 @@ limit_of() { as root sacctmgr -nP list associations account="$1" user= format=gr
         "$(to $tenant.volumes.oven '{"template": "ovens"}')" "$(without drop $tenant)" \
         "$(to $tenant.volumes.up '{"template": "sets", "values": {"SET": ".."}}')"; do
         edits 422 "$WATER" "$change"
+        never_says fire
     done
     edits 200 "$WATER" "$(to $tenant.limits.recycle '[{"running_for": "1h"}]')" "$(to $tenant.limits.recycle_notice '"5m"')"
     bearing 200 "$WATER" GET /tenants/water/settings
     holds '[.values.limits.recycle[].running_for] == ["1h", "12h"]'
     edits 200 "$FIRE" "$(to tenants.fire.limits.recycle_notice '"1h"')"
+}
+
+bobs() { as root sacctmgr -nP list associations account=water user=bob format="$1"; }
+
+@test "nor by another spelling of a resource, which Slurm takes for the same" {
+    edits 200 "$PLATFORM" "$(to tenants.water.roles.member.per_user.gpus 1)"
+    edits 200 "$WATER" "$(to tenants.water.limits.per_user.gres/GPU 9)" \
+        "$(to tenants.water.roles.member.per_user.gres/Gpu '"unlimited"')"
+    prints gres/gpu=1 bobs grptres
+    edits 200 "$PLATFORM" "$(without drop tenants.water)"
+}
+
+@test "nor a limit that was set with sacctmgr" {
+    local limit=tenants.water.limits.per_user
+    as root sacctmgr -i modify account water set maxjobs=5
+    as root sacctmgr -i modify user bob where account=water set maxsubmitjobs=3
+    edits 422 "$WATER" "$(to $limit.running_jobs 6)"
+    says 'account water has MaxJobs=5'
+    edits 403 "$WATER" "$(to $limit.queued_jobs 3)"
+    says 'would undo MaxSubmitJobs=3, which was set in Slurm for bob in water'
+    bearing 403 "$WATER" DELETE /tenants/water/members/bob '{"prune": true, "reason": "anew"}'
+    says 'would undo MaxSubmitJobs=3'
+    edits 200 "$WATER" "$(to $limit.running_jobs '"4"')"
+    prints '4|3' bobs maxjobs,maxsubmitjobs
+    edits 200 "$WATER" "$(without drop $limit.running_jobs)"
+    prints '5|3' bobs maxjobs,maxsubmitjobs
 }
 
 @test "a tenant's administrator sees their own audit trail alone" {
@@ -175,6 +202,32 @@ limit_of() { as root sacctmgr -nP list associations account="$1" user= format=gr
     run -0 as charlie stenant audit --event overlay
     says 'set tenants.fire.limits.max_time to 1h'
     never_says water specs
+}
+
+@test "values, reasons and jobs' names stay text, in the overlay and in every answer" {
+    local text=$'<script>"a": [b]\n- {path: [admins]} # %s $(id) \e[2J' json job
+    json=$(jq -n --arg text "$text" '$text')
+    ALSO="\"reason\": $json" edits 200 "$PLATFORM" "$(to specs.odd "{\"cpus\": 1, \"description\": $json}")"
+    bearing 200 "$PLATFORM" GET /settings
+    holds ".values.specs.odd.description == $json and (.changes | length) == 1"
+    bearing 200 "$PLATFORM" GET '/audit?last=1'
+    holds ".events[0].reason == $json"
+    run -0 as root stenant audit --last 1
+    says '<script>'
+    never_says $'\e'
+    edits 422 "$WATER" "$(to tenants.water.members.bob '{"email": "a@example.org\nBcc: b@example.org"}')"
+    edits 422 "$WATER" "$(to 'tenants.water.members.bob,root' '"member"')"
+
+    job=$(submit bob -J '<img src=x>' --wrap 'echo "<html><script>"')
+    wait_until prints '<html><script>' job_output "$job"
+    fetch() { as root curl -fsi -H "Authorization: Bearer $WATER" "http://127.0.0.1:6825/api/v1/jobs/$job$1"; }
+    wait_until fetch ''
+    run -0 fetch ''
+    says '"name":"<img src=x>"' 'Content-Type: application/json' nosniff
+    run -0 fetch /output
+    says '"text":"<html><script>\n"' 'Content-Type: application/json' nosniff
+    run -0 fetch /output/download
+    says 'Content-Type: application/octet-stream' 'Content-Disposition: attachment' nosniff
 }
 
 @test "the six examples can be made in the console, and a job mounts one" {
@@ -212,6 +265,8 @@ limit_of() { as root sacctmgr -nP list associations account="$1" user= format=gr
         edits 403 "$ROOT" "$(to "tenants.water.members.$change" '"member"')"
         says 'only root, on the command line'
     done
+    edits 403 "$WATER" "$(to tenants.water.members.donna '"member"')"
+    says 'donna administers the platform'
     run -1 as alice stenant member add water slurm --reason trial
     run -0 as root stenant member add water slurm --dry-run
 }
@@ -231,6 +286,12 @@ limit_of() { as root sacctmgr -nP list associations account="$1" user= format=gr
     says Nodes=n2 Accounts=fire
     never_says n1
     no_node_drained
+
+    edits 200 "$PLATFORM" "$(to nodes.n2 '{"owner": "water"}')"
+    says 'from tenant fire to tenant water'
+    bearing 200 "$WATER" GET /audit?event=node
+    says 'node n2 passes from another owner to tenant water'
+    never_says fire
 
     edits 200 "$PLATFORM" "$(to 'nodes.n[1-2]' '{"tags": {"rack": "r3"}}')"
     bearing 200 "$PLATFORM" GET '/settings?node=n2'

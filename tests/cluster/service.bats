@@ -248,7 +248,11 @@ report() {
     run -2 as bob env STENANT_SERVER=ftp://ctl stenant me
     says 'is not an address of the service'
     admitted bob -G2
+    # The overlay was made while the policy was closed, and took its mode.
     as root chmod 644 "$POLICY"
+    run -2 as bob stenant me
+    says 'tenancy.d: cannot read it: Permission denied'
+    as root chmod -R a+rX /etc/slurm/tenancy.d
     run -0 as bob stenant me
     says 'in tenant water'
 }

@@ -1,6 +1,6 @@
 /* Between YAML and JSON values. */
-#ifndef STENANT_SITES_YAML_TEXT_H
-#define STENANT_SITES_YAML_TEXT_H
+#ifndef STENANT_YAML_TEXT_H
+#define STENANT_YAML_TEXT_H
 
 #include "yaml/tree.h"
 

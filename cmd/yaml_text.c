@@ -1,4 +1,4 @@
-#include "sites/yaml_text.h"
+#include "yaml_text.h"
 
 #include "render.h"
 #include "store/failure.h"

@@ -1,0 +1,108 @@
+/* Limits that the site has set in Slurm by hand. The policy knows nothing of them, so the loader
+ * cannot keep a tenant's change from lifting one. */
+#include "accounting/plan.h"
+#include "overlay/edit.h"
+#include "policy/quantity.h"
+
+#include <string.h>
+
+static const char *inherited(const struct association *association, const char *name)
+{
+    while (association && !text_at(association->settings, name))
+        association = association->parent;
+    return association ? text_at(association->settings, name) : NULL;
+}
+
+/* On a user's association, these two take the place of what it would inherit. */
+static const char *setting_of(const struct edit *edit)
+{
+    const char *key = edit->path[edit->length - 1];
+
+    if (!edit->value || !edit_is_kind(edit, TENANCY_CHANGE_LIMIT))
+        return NULL;
+    if (same_text(key, "running_jobs"))
+        return "MaxJobs";
+    return same_text(key, "queued_jobs") ? "MaxSubmitJobs" : NULL;
+}
+
+static bool check_inherited(const struct edit *edit, const char *name)
+{
+    const struct batch *batch = edit->batch;
+    const struct tree *tree = batch->session.tree;
+    uint64_t asked = (uint64_t)json_number_value(edit->value), most = 0;
+
+    if (json_is_string(edit->value) && tenancy_parse_count(json_string_value(edit->value), &asked))
+        asked = TENANCY_UNLIMITED;
+    for (size_t i = 0; i < tree->count; i++) {
+        const struct association *actual = &tree->associations[i];
+        const struct tenancy_account *account =
+            actual->user ? NULL : tenancy_map_find(&batch->after->accounts, actual->account);
+        const char *limit = account && account->tenant == edit_tenant(edit, batch->after)
+                                ? inherited(actual, name)
+                                : NULL;
+        if (limit && !tenancy_parse_count(limit, &most) && asked > most)
+            return query_fail(batch->query, API_REFUSED,
+                              "cannot change %s: a tenant can only tighten the platform's limit, "
+                              "and in Slurm account %s has %s=%s",
+                              edit_say_path(edit), actual->account, name, limit);
+    }
+    return true;
+}
+
+/* Even a tighter value must not take its place: dropping that would leave no limit at all. */
+static const char *limit_lost(const struct step *step)
+{
+    const json_t *recorded = json_object_get(step->before, "settings");
+    const json_t *wanted = json_object_get(step->record, "settings");
+
+    EACH_PAIR (name, value, step->actual->settings) {
+        bool is_limit = strncmp(name, "Grp", 3) == 0 || strncmp(name, "Max", 3) == 0;
+        if (is_limit && !json_equal(value, json_object_get(recorded, name)) &&
+            (step->action == ACTION_REMOVE || json_object_get(step->set, name) ||
+             json_object_get(wanted, name)))
+            return name;
+    }
+    return NULL;
+}
+
+static bool check_own(struct batch *batch, const char *tenant, json_t *users)
+{
+    struct plan *plan = plan_make(
+        &batch->session,
+        (struct plan_scope){.prune = batch->request->prune, .users = users, .tenant = tenant});
+    bool good = plan || query_fail(batch->query, API_UNAVAILABLE, "%s", failure());
+
+    for (const struct step *step = plan ? plan->steps : NULL; good && step; step = step->next) {
+        const char *name = step->user && step->actual ? limit_lost(step) : NULL;
+        if (name)
+            good =
+                query_fail(batch->query, API_FORBIDDEN,
+                           "that would undo %s=%s, which was set in Slurm for %s in %s; ask the "
+                           "platform's administrators",
+                           name, text_at(step->actual->settings, name), step->user, step->account);
+    }
+    plan_free(plan);
+    return good;
+}
+
+bool site_limits_check(struct batch *batch)
+{
+    struct session *session = &batch->session;
+    bool good = true;
+
+    if (batch->authority == TENANCY_BY_PLATFORM || !json_object_size(batch->users))
+        return true;
+    if (!session->tree && !session_read(session))
+        return query_fail(batch->query, API_UNAVAILABLE, "%s", failure());
+    EACH_EDIT (edit, batch) {
+        good = good && (!setting_of(edit) || check_inherited(edit, setting_of(edit)));
+    }
+    session->policy = batch->after;
+    json_auto_t *own_notes = must(json_copy(session->notes));
+    EACH_PAIR (tenant, users, batch->users) {
+        good = good && check_own(batch, tenant, users);
+    }
+    json_object_clear(session->notes);
+    json_object_update(session->notes, own_notes);
+    return good;
+}
