@@ -205,11 +205,12 @@ bobs() { as root sacctmgr -nP list associations account=water user=bob format="$
 }
 
 @test "values, reasons and jobs' names stay text, in the overlay and in every answer" {
-    local text=$'<script>"a": [b]\n- {path: [admins]} # %s $(id) \e[2J' json job
-    json=$(jq -n --arg text "$text" '$text')
-    ALSO="\"reason\": $json" edits 200 "$PLATFORM" "$(to specs.odd "{\"cpus\": 1, \"description\": $json}")"
+    local line='"<script>\"a\": [b]}, {path: [admins]} # %s $(id) *x"' json='"<script>\n\u001b[2J"' job
+    edits 422 "$PLATFORM" "$(to specs.odd "{\"cpus\": 1, \"description\": $json}")"
+    says 'holds a line break or control character'
+    ALSO="\"reason\": $json" edits 200 "$PLATFORM" "$(to specs.odd "{\"cpus\": 1, \"description\": $line}")"
     bearing 200 "$PLATFORM" GET /settings
-    holds ".values.specs.odd.description == $json and (.changes | length) == 1"
+    holds ".values.specs.odd.description == $line and (.changes | length) == 1"
     bearing 200 "$PLATFORM" GET '/audit?last=1'
     holds ".events[0].reason == $json"
     run -0 as root stenant audit --last 1
