@@ -12,11 +12,11 @@ static json_t *describe(struct report *report, const char *name)
     struct tenancy_words why;
     json_auto_t *nodes = report_read(report, LIVE_NODES, name, &why);
     json_t *count = nodes ? json_integer(0) : json_null();
-    json_t *row =
-        pack("{so so so so sb sb so so}", "name", render_text(name), "region",
-             render_text(cluster.region), "zone", render_text(cluster.zone), "owner",
-             render_text(cluster.owner), "local", same_text(name, report->cluster), "reachable",
-             nodes != NULL, "nodes_up", json_copy(count), "nodes_down", count);
+    json_t *row = pack("{so so so so so sb sb so so}", "name", render_text(name), "title",
+                       render_text(cluster.title), "region", render_text(cluster.region), "zone",
+                       render_text(cluster.zone), "owner", render_text(cluster.owner), "local",
+                       same_text(name, report->cluster), "reachable", nodes != NULL, "nodes_up",
+                       json_copy(count), "nodes_down", count);
 
     if (!nodes)
         report_note(report, "cannot ask cluster %s: %s", name, why.text);

@@ -10,7 +10,7 @@ setup_file() {
     apply_policy <<'END'
 version: 1
 admins: [frank]
-clusters: {lab: {region: eu, zone: east}, lab2: {region: eu, zone: west}}
+clusters: {lab: {title: The lab, region: eu, zone: east}, lab2: {region: eu, zone: west}}
 specs: {small: {cpus: 2, memory: 1G}}
 volume_templates:
   tmp: {type: scratch, source: /local, target: /mnt/tmp}
@@ -86,6 +86,7 @@ soon() { wait_until -t 40 prints "$1" report "${@:2}"; }
     prints '["eu/east","eu/west"]' report frank '[.rows[].name]' overview --by zone
     prints '[["eu",2,1]]' report frank '[.rows[] | [.name, .nodes_up, .nodes_down]]' overview --by region
     prints '[32,1,0]' report bob '.total | [.resources[0].total, .running_jobs, .pending_jobs]' overview --cluster lab
+    api_has bob /clusters '[.clusters[].title] == ["The lab", null]'
     api_has bob /clusters '[.clusters[] | [.name, .zone, .local, .reachable, .nodes_up, .nodes_down]] ==
         [["lab", "east", true, true, 1, 0], ["lab2", "west", false, true, 0, 1]]'
     run -0 as frank stenant overview
