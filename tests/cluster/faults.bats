@@ -6,7 +6,8 @@ load faults/common
 load unlisted
 
 setup_file() {
-    start_cluster --no-dbd --conf CommunicationParameters=NoCtldInAddrAny --conf SlurmctldTimeout=3 \
+    # With a timeout under 4, the pause between heartbeats is 0, and slurmctld spins.
+    start_cluster --no-dbd --conf CommunicationParameters=NoCtldInAddrAny --conf SlurmctldTimeout=4 \
         --conf DebugFlags=NO_CONF_HASH
     install_name_service
     as root sh -ec 'sed -i -E "s/^(passwd|group):.*/& unlisted/" /etc/nsswitch.conf
