@@ -140,6 +140,20 @@ keep_plan() {
     as root rm $config/token
 }
 
+@test "where the kernel lets users link any file, a projection takes only theirs from their directory" {
+    config=/etc/tenants/fire/config setting=/proc/sys/fs/protected_hardlinks
+    as root sh -ec "chown charlie $config; install -o charlie /dev/null $config/own"
+    # The machine's setting stays as it is: the node is only shown another.
+    on_node n1 sh -ec "echo 0 >/run/setting; mount --bind /run/setting $setting"
+    batch COMPLETED charlie -w n1 --volume=config 'cat /mnt/config/own /mnt/config/token'
+    as root install -m 600 /dev/null $config/roots
+    fails "roots in $config could be a user's hard link" charlie -w n1 --volume=config
+    on_node n1 sh -c "echo 1 >/run/setting"
+    batch COMPLETED charlie -w n1 --volume=config 'cat /mnt/config/roots'
+    on_node n1 umount $setting
+    as root rm $config/own $config/roots
+}
+
 @test "a scratch source in which users could rename things is not used" {
     on_node n1 install -d -m 777 /local/scratch
     fails '/local/scratch must belong to root, and be sticky' bob -w n1

@@ -26,6 +26,7 @@ struct level {
     int from;
     int into;
     int depth;
+    uid_t owner;
     bool users_can_write;
 };
 
@@ -40,6 +41,14 @@ static bool fail_on(const struct copying *copying, const char *name)
     return fail("cannot copy %s in %s: %m", name, copying->source);
 }
 
+/* Does the kernel keep users from linking to files that they cannot read and write? */
+static bool links_are_protected(void)
+{
+    char setting = 0;
+    CLOSING int fd = open("/proc/sys/fs/protected_hardlinks", O_RDONLY | O_CLOEXEC);
+    return fd >= 0 && read(fd, &setting, 1) == 1 && setting == '1';
+}
+
 static bool copy_file(struct copying *copying, const struct level *level, int found,
                       const struct stat *file, const char *name)
 {
@@ -47,6 +56,11 @@ static bool copy_file(struct copying *copying, const struct level *level, int fo
     if (file->st_nlink != 1 && level->users_can_write)
         return fail("%s in %s is a hard link, in a directory that users can write to", name,
                     copying->source);
+    /* The count misses a link that went after we opened it, or that outlived the original. */
+    bool is_owners = level->owner != 0 && file->st_uid == level->owner;
+    if (level->users_can_write && !is_owners && !links_are_protected())
+        return fail("%s in %s could be a user's hard link, since fs.protected_hardlinks is off",
+                    name, copying->source);
     CLOSING int from = open(fd_path(found).text, O_RDONLY | O_CLOEXEC);
     CLOSING int into = from < 0 ? -1
                                 : openat(level->into, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
@@ -113,7 +127,7 @@ static bool copy_directory(struct copying *copying, int from, int into, int dept
     DIR *directory = fd >= 0 && fstat(fd, &status) == 0 ? fdopendir(fd) : NULL;
     if (!directory)
         return fail("cannot read a directory of %s: %m", copying->source);
-    struct level level = {take_fd(&fd), into, depth,
+    struct level level = {take_fd(&fd), into, depth, status.st_uid,
                           status.st_uid != 0 || status.st_mode & (S_IWGRP | S_IWOTH)};
 
     bool copied = true;
