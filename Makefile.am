@@ -69,6 +69,9 @@ SUFFIXES = .1.scd .1 .3.scd .3 .5.scd .5 .8.scd .8
 .8.scd.8:
 	$(SCDOC_RUN)
 
+# The plugins go outside the prefix, where distcheck must not write.
+AM_DISTCHECK_CONFIGURE_FLAGS = --with-slurm-plugindir="$$dc_install_base/lib/slurm"
+
 install-data-hook:
 	rm -f $(DESTDIR)$(slurmplugindir)/job_submit_tenancy.la $(DESTDIR)$(slurmplugindir)/spank_tenancy.la
 

@@ -160,8 +160,12 @@ log_has() {
 
 # rest USER METHOD PATH [JSON]: asks the slurmrestd of `--restd USER`. PATH is like job/submit.
 rest() {
-    local api=v0.0.41
-    [[ $(slurm_release) != 22.05 ]] || api=v0.0.38
+    local api
+    case $(slurm_release) in
+    22.05) api=v0.0.38 ;;
+    24.11) api=v0.0.41 ;;
+    *) api=$(as "$1" slurmrestd -d list 2>&1 | grep -oE "v0\.0\.[0-9]+" | sort | tail -n 1) ;;
+    esac
     as "$1" curl -sS --unix-socket "/run/slurmrestd/$1/socket" -X "$2" \
         -H 'Content-Type: application/json' ${4:+--data-binary "$4"} "http://localhost/slurm/$api/$3"
 }
