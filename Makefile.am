@@ -1,7 +1,9 @@
 # The targets. Each folder's local.mk, included below, adds its files to them.
 ACLOCAL_AMFLAGS = -I m4
+# With SLURM_BACKWARD_COMPAT, the functions of Slurm 26.05 still take a job's number.
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/lib -I$(srcdir)/cmd -DLOCALSTATEDIR='"$(localstatedir)"' \
-	$(SLURM_CPPFLAGS) $(YAML_CFLAGS) $(CRYPTO_CFLAGS) $(JANSSON_CFLAGS) $(SMARTCOLS_CFLAGS) \
+	-DSLURM_BACKWARD_COMPAT $(SLURM_CPPFLAGS) \
+	$(YAML_CFLAGS) $(CRYPTO_CFLAGS) $(JANSSON_CFLAGS) $(SMARTCOLS_CFLAGS) \
 	$(SQLITE_CFLAGS) $(UUID_CFLAGS) $(HTTPD_CFLAGS) $(CURL_CFLAGS) $(MUNGE_CFLAGS) $(JWT_CFLAGS) \
 	$(CHECK_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wshadow -Wformat-security -Wmissing-prototypes \

@@ -110,7 +110,11 @@ static void check_hidden(struct exam *exam, const json_t *settings, const char *
         if (!found)
             open = exam_text(exam, "%s, %s", open, *needed);
     }
-    if (*open && *all)
+    if (json_is_null(hidden))
+        exam_note(exam, FINDING_ADVICE,
+                  exam_text(exam, "See that there is PrivateData=%s in %s.", all + 1, file),
+                  "This release of Slurm does not tell what %s hides.", file);
+    else if (*open && *all)
         exam_note(exam, FINDING_ADVICE,
                   exam_text(exam, "To hide them, put PrivateData=%s in %s, and restart its daemon.",
                             all + 1, file),

@@ -7,6 +7,7 @@
 #include "render.h"
 #include "slurm/client.h"
 #include "slurm/exported.h"
+#include "slurm/records.h"
 
 #include <errno.h>
 #include <slurm/slurm_errno.h>
@@ -150,7 +151,7 @@ static bool set_state(const char *node, uint32_t state, const char *reason)
     message.node_names = (char *)node;
     message.node_state = state;
     message.reason = (char *)reason;
-    message.reason_uid = getuid();
+    set_reason_uid(&message, getuid());
     return slurm_update_node(&message) == SLURM_SUCCESS ||
            fail("cannot %s node %s: %s", reason ? "drain" : "resume", node, slurm_strerror(errno));
 }

@@ -1,5 +1,6 @@
 /* Slurm's nodes, partitions and configuration as a description in JSON. facts.c reads it. */
 #include "slurm/cluster.h"
+#include "slurm/renamed.h"
 #include "slurm/why.h"
 
 #include <errno.h>

@@ -27,4 +27,15 @@ static inline void node_allocation(const node_info_t *node, uint16_t *cpus, uint
 #endif
 }
 
+/* From 26.05, slurmctld takes it from the credential. */
+static inline void set_reason_uid(update_node_msg_t *update, uid_t uid)
+{
+#if SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(26, 5, 0)
+    (void)update;
+    (void)uid;
+#else
+    update->reason_uid = uid;
+#endif
+}
+
 #endif

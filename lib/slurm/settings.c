@@ -101,10 +101,17 @@ json_t *tenancy_settings_running(const void *nothing, struct tenancy_words *why)
          slurm_list_iterator_destroy(item##_at), item##_at = NULL)                                 \
         for (const type *item; ((item) = slurm_list_next(item##_at));) /* NOLINT(*-parentheses) */
 
-static json_t *hidden_by_slurmdbd(void *settings)
+static json_t *hidden_by_slurmdbd(void *connection)
 {
-    json_t *hidden = json_array();
+#if SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(26, 5, 0)
+    (void)connection;
+    return json_null();
+#else
+    void *settings = slurmdb_config_get(connection);
+    if (!settings)
+        return NULL;
 
+    json_t *hidden = json_array();
     EACH(struct setting, setting, settings)
     {
         if (strcmp(setting->name, "PrivateData") != 0 || !setting->value)
@@ -114,6 +121,7 @@ static json_t *hidden_by_slurmdbd(void *settings)
                 json_array_append_new(hidden, json_string(private_data[i].word));
     }
     return hidden;
+#endif
 }
 
 /* `amounts` is like "1=64,1001=8", by the ids of the resources. */
@@ -190,10 +198,10 @@ json_t *tenancy_settings_accounting(const void *nothing, struct tenancy_words *w
     if (!connection || errno)
         return because(why, "%s", slurm_strerror(errno));
 
-    void *settings = slurmdb_config_get(connection);
+    json_t *hidden = hidden_by_slurmdbd(connection);
     void *resources = slurmdb_tres_get(connection, &(slurmdb_tres_cond_t){0});
     void *all_qos = slurmdb_qos_get(connection, &(slurmdb_qos_cond_t){0});
-    if (!settings || !resources || !all_qos)
+    if (!hidden || !resources || !all_qos)
         return because(why, "%s", slurm_strerror(errno));
 
     void *associations = NULL;
@@ -208,7 +216,7 @@ json_t *tenancy_settings_accounting(const void *nothing, struct tenancy_words *w
                             json_pack("{so so*}", "limits", limits, "accounts",
                                       matters ? accounts_with(qos, associations) : NULL));
     }
-    json_t *answer = json_pack("{so so}", "private", hidden_by_slurmdbd(settings), "qos", by_name);
+    json_t *answer = json_pack("{so so}", "private", hidden, "qos", by_name);
     slurmdb_connection_close(&connection);
     return answer;
 }

@@ -79,6 +79,10 @@ follow_fix() {
 
 @test "PrivateData is advice until both slurm.conf and slurmdbd.conf have it" {
     local line=PrivateData=accounts,jobs,reservations,usage,users
+    if [[ $(slurm_release) > 26 ]]; then
+        finds advice privacy "$line in slurmdbd.conf" "does not tell"
+        return
+    fi
     finds advice privacy "$line in slurm.conf" "$line in slurmdbd.conf"
     cluster conf "$line"
     finds advice privacy slurmdbd.conf
