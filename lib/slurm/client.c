@@ -38,6 +38,18 @@ static bool has_configuration(struct tenancy_words *why)
     return false;
 }
 
+/* For the child: an answer with a part left out would pass for a whole one. */
+static void *allocate_or_end(size_t size)
+{
+    void *piece = malloc(size);
+
+    if (!piece) {
+        fputs("\nout of memory\n", stderr);
+        _exit(1);
+    }
+    return piece;
+}
+
 static _Noreturn void answer(const struct channels *channels,
                              json_t *(*ask)(const void *, struct tenancy_words *),
                              const void *question)
@@ -46,6 +58,7 @@ static _Noreturn void answer(const struct channels *channels,
 
     dup2(channels->log, STDERR_FILENO);
     dup2(channels->log, STDOUT_FILENO);
+    json_set_alloc_funcs(allocate_or_end, free);
     if (!started)
         slurm_init(NULL);
     started = true;

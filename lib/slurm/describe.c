@@ -28,10 +28,12 @@ static json_t *limit(uint32_t value)
     return value == INFINITE || value == NO_VAL ? json_null() : json_integer(value);
 }
 
+/* Text that is not UTF-8 counts as none. NULL: out of memory. */
 static json_t *optional_text(const char *text)
 {
+    errno = 0;
     json_t *string = text && *text ? json_string(text) : NULL;
-    return string ? string : json_null();
+    return string || errno == ENOMEM ? string : json_null();
 }
 
 static json_t *describe_shape(const node_info_t *node)
@@ -49,13 +51,16 @@ static json_t *describe_shape(const node_info_t *node)
 static json_int_t shape_number(struct survey *survey, const node_info_t *node)
 {
     json_t *shape = describe_shape(node);
+    errno = 0;
     char *text = json_dumps(shape, JSON_COMPACT);
+    bool whole = text && errno != ENOMEM; /* jansson may leave out a key, and carry on */
     json_t *known = text ? json_object_get(survey->shape_numbers, text) : NULL;
     json_int_t number =
         known ? json_integer_value(known) : (json_int_t)json_array_size(survey->shapes);
 
-    if (!known && (json_object_set_new(survey->shape_numbers, text, json_integer(number)) ||
-                   json_array_append(survey->shapes, shape)))
+    if (!whole ||
+        (!known && (json_object_set_new(survey->shape_numbers, text, json_integer(number)) ||
+                    json_array_append(survey->shapes, shape))))
         number = -1;
     free(text);
     json_decref(shape);
@@ -183,6 +188,11 @@ static json_t *describe_partition(const struct survey *survey, const partition_i
         per_gpu[i] = job_default(partition->job_defaults_list, type,
                                  job_default(conf->job_defaults_list, type, 0));
     }
+    json_t *default_minutes = NULL;
+    if (partition->default_time != NO_VAL && !(default_minutes = limit(partition->default_time))) {
+        json_decref(sets);
+        return NULL;
+    }
     /* clang-format off */
     return json_pack("{ss sb so sI sb so so* sI so so so so sI sI ss sb so so}",
         "name", partition->name,
@@ -191,7 +201,7 @@ static json_t *describe_partition(const struct survey *survey, const partition_i
         "hidden_nodes", (json_int_t)(partition->total_nodes - amount_min(shown, partition->total_nodes)),
         "exclusive", partition->max_share == 0,
         "max_minutes", limit(partition->max_time),
-        "default_minutes", partition->default_time == NO_VAL ? NULL : limit(partition->default_time),
+        "default_minutes", default_minutes,
         "min_nodes", (json_int_t)partition->min_nodes,
         "max_nodes", limit(partition->max_nodes),
         "max_cpus_per_node", limit(partition->max_cpus_per_node),

@@ -155,8 +155,11 @@ static void read_groups(struct resolution *work, FILE *file, bool first_pass)
             entry->group.gid = found.gr_gid;
         }
     }
-    if (lookup == TENANCY_LOOKUP_FAILED)
+    if (lookup == TENANCY_LOOKUP_FAILED) {
         work->groups_local = false;
+        /* The groups count as found by now, so nothing would ask for the members it missed. */
+        directory->arena.failed |= !first_pass;
+    }
     free(buffer.bytes);
 }
 

@@ -31,6 +31,7 @@ nodes:
   c2: {tags: [quiet, row=2], gpu_sharing: true}
   c4: {owner: fire}
   g[1-2]: {tags: {rack: r2}}
+  g2: {gpu_sharing: true}
 tenants:
   water:
     title: Water Lab
@@ -56,6 +57,7 @@ tenants:
       alice: {role: admin, email: alice@example.org}
       bob: {role: developer, limits: {max_priority: 8}}
       dave: developer
+      ivy: {role: admin, limits: {per_job: {memory: 130G}}}
       robot: {service_account: true}
     partitions:
       cpu: {}

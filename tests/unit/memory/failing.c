@@ -104,6 +104,23 @@ static bool run(attempt_fn *attempt, const void *input, size_t first_to_fail, bo
     return answered;
 }
 
+void stop_failing(void)
+{
+    state.armed = false;
+}
+
+void fail_once(void)
+{
+    state.count = state.first_to_fail = 0;
+    state.stays = false;
+    state.armed = true;
+}
+
+bool is_about_memory(const char *why)
+{
+    return strcasestr(why, "memory");
+}
+
 static bool is_ours(const void *place)
 {
     return (uintptr_t)place >= (uintptr_t)program_start &&

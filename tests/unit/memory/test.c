@@ -4,20 +4,13 @@
 #include "failing.h"
 
 #include "lint/lint.h"
+#include "overlay/stages.h"
 #include "recycle/judge.h"
-#include "slurm/cluster.h"
-#include "slurm/directory.h"
 #include "tenancy.h"
 #include "volume/plan.h"
 
 #include <errno.h>
 #include <stdio.h>
-#include <unistd.h>
-
-static bool is_about_memory(const char *why)
-{
-    return strcasestr(why, "memory");
-}
 
 static bool read_policy(const void *path, struct record *result)
 {
@@ -31,6 +24,14 @@ static bool read_policy(const void *path, struct record *result)
     if (policy)
         record_add(result, "%zu tenants in %zu bytes\n", policy->tenant_count,
                    policy->arena.bytes - policy->arena.left);
+    stop_failing();
+    for (size_t i = 0; policy && i < site()->job_count; i++) {
+        struct job job;
+
+        job_judge(&job, policy, site()->facts, site()->jobs[i], NULL, false);
+        record_job(result, &job);
+        job_clear(&job);
+    }
     tenancy_notes_clear(&notes);
     tenancy_policy_free(policy);
     return answered;
@@ -42,6 +43,37 @@ START_TEST(a_policy_with_parts_and_an_overlay_loads_whole_or_not_at_all)
 
     assert_has(result, "5 tenants");
     assert_has(result, "a tenant can only tighten");
+}
+END_TEST
+
+/* NOLINTNEXTLINE(misc-no-recursion): no deeper than TENANCY_MAX_DEPTH */
+static size_t count_nodes(const struct tenancy_yaml *node)
+{
+    size_t count = 1;
+
+    for (size_t i = 0; node->kind == TENANCY_YAML_LIST && i < node->count; i++)
+        count += count_nodes(&node->items[i]);
+    for (size_t i = 0; node->kind == TENANCY_YAML_MAP && i < node->count; i++)
+        count += count_nodes(&node->pairs[i].value);
+    return count;
+}
+
+static bool lay_in_stages(const void *sources, struct record *result)
+{
+    struct tenancy_arena arena = {0};
+    struct tenancy_stages stages;
+    bool answered = tenancy_overlay_stages(sources, &arena, &stages);
+
+    if (answered)
+        record_add(result, "%zu, %zu and %zu nodes", count_nodes(&stages.written),
+                   count_nodes(&stages.platform), count_nodes(&stages.in_force));
+    tenancy_arena_free(&arena);
+    return answered;
+}
+
+START_TEST(the_stages_of_an_overlay_are_whole_or_missing)
+{
+    assert_has(fail_everywhere(lay_in_stages, &site()->sources), " nodes");
 }
 END_TEST
 
@@ -169,33 +201,14 @@ static bool open_library(const void *path, struct record *result)
     return tenancy;
 }
 
-static char scratch[] = "/tmp/tenancy-memory-XXXXXX";
-
-static const char *in_scratch(const char *name)
-{
-    static char path[64];
-
-    snprintf(path, sizeof(path), "%s/%s", scratch, name);
-    return path;
-}
-
-static void write_file(const char *name, const char *text)
-{
-    FILE *file = fopen(in_scratch(name), "we");
-
-    ck_assert(file && fputs(text, file) >= 0 && fclose(file) == 0);
-}
-
 START_TEST(the_public_functions_answer_in_full_or_return_null)
 {
     assert_has(fail_everywhere(ask_library, (const char *[]){"-G1", NULL}), "2 climate");
     assert_has(fail_everywhere(ask_library, (const char *[]){"-G9", NULL}), "asks for 9 GPUs");
     assert_has(fail_everywhere(ask_library, (const char *[]){"--what", NULL}), "unknown option");
 
-    ck_assert_ptr_nonnull(mkdtemp(scratch));
-    write_file("p", "{version: 2, tenant: {}}");
-    assert_has(fail_everywhere(open_library, in_scratch("p")), "did you mean 'tenants'");
-    ck_assert(unlink(in_scratch("p")) == 0 && rmdir(scratch) == 0);
+    const char *part = site()->sources.items[1].name;
+    assert_has(fail_everywhere(open_library, part), "version");
 }
 END_TEST
 
@@ -235,32 +248,6 @@ START_TEST(a_plan_is_signed_and_opened_whole_or_not_at_all)
 }
 END_TEST
 
-static bool read_facts(const void *description, struct record *result)
-{
-    struct tenancy_words why;
-    struct tenancy_facts *facts = tenancy_facts_from(description, &why);
-
-    if (!facts) {
-        record_add(result, "%s", why.text);
-        return !is_about_memory(why.text);
-    }
-    record_add(result, "%zu nodes in %zu bytes", facts->nodes_by_name.count,
-               facts->arena.bytes - facts->arena.left);
-    tenancy_facts_free(facts);
-    return true;
-}
-
-static bool describe_gres(const void *text, struct record *result)
-{
-    json_auto_t *items = tenancy_describe_gres(text);
-
-    for (size_t i = 0; i < json_array_size(items); i++) {
-        const char *type = json_string_value(json_object_get(json_array_get(items, i), "type"));
-        record_add(result, "%s;", type ? type : "any");
-    }
-    return items;
-}
-
 static bool read_balances(const void *text, struct record *result)
 {
     struct tenancy_words why;
@@ -277,12 +264,9 @@ static bool read_balances(const void *text, struct record *result)
     return true;
 }
 
-START_TEST(facts_and_balances_are_whole_or_missing)
+START_TEST(balances_are_whole_or_missing)
 {
-    json_auto_t *description = json_loads(site()->facts_text, 0, NULL);
 
-    assert_has(fail_everywhere(read_facts, description), "7 nodes");
-    ck_assert_str_eq(fail_everywhere(describe_gres, "gpu:a100:4,shard:8"), "a100;any;");
     ck_assert_str_eq(fail_everywhere(read_balances, site()->balances_text),
                      "3 accounts; 2999 SU until 2026-12-31");
 }
@@ -307,73 +291,10 @@ START_TEST(a_reason_to_recycle_is_whole_or_missing)
 }
 END_TEST
 
-/* A directory that admits to a failed lookup has given no answer. */
-static bool record_directory(struct tenancy_directory *directory, struct record *result)
-{
-    const struct tenancy_user *found = NULL;
-    struct tenancy_arena arena = {0};
-    bool answered = directory && !tenancy_directory_failures(directory);
-
-    if (answered && tenancy_directory_user(directory, "bob", &found) == TENANCY_FOUND) {
-        struct tenancy_user bob = *found;
-        answered = tenancy_directory_add_gid(directory, 102, &arena, &bob);
-        for (size_t i = 0; i < bob.group_count; i++)
-            record_add(result, "%s;", bob.groups[i]);
-        record_add(result, "%d", tenancy_directory_complete(directory));
-    }
-    tenancy_arena_free(&arena);
-    tenancy_directory_free(directory);
-    return answered;
-}
-
-static bool read_names(const void *path, struct record *result)
-{
-    FILE *in = fopen(path, "re");
-    bool answered = in && record_directory(tenancy_directory_read(in), result);
-
-    if (in)
-        fclose(in);
-    return answered;
-}
-
-static bool look_up_root(const void *groups, struct record *result)
-{
-    struct tenancy_arena arena = {0};
-    struct tenancy_user user;
-    enum tenancy_lookup lookup = tenancy_user_lookup("root", 0, groups, &arena, &user);
-
-    record_add(result, "%d in %zu", lookup, user.group_count);
-    tenancy_arena_free(&arena);
-    return lookup != TENANCY_LOOKUP_FAILED;
-}
-
-START_TEST(nobody_loses_a_group)
-{
-    static const char *const files[][2] = {
-        {"names",
-         "slurm-tenancy names 1\nu 1000 100 bob\ng 100 0 water\nm 0 0 bob\ng 102 0 air\n"
-         "g 103 0 a-name-so-long-that-getline-must-make-its-buffer-larger-in-mid-file-"
-         "which-it-does-only-for-more-than-120-bytes-in-one-line\ng 101 0 fire\nm 0 0 bob\n"},
-        {"passwd", "bob:x:1000:100::/:/bin/sh\n"},
-        {"group", "water:x:100:\nfire:x:101:bob\nair:x:102:\n"},
-        {"nsswitch.conf", "passwd: files\ngroup: files\ninitgroups: files sss\n"},
-    };
-    struct tenancy_names root = {.items = (const char *[]){"root"}, .count = 1};
-
-    ck_assert_ptr_nonnull(mkdtemp(scratch));
-    for (size_t i = 0; i < COUNT_OF(files); i++)
-        write_file(files[i][0], files[i][1]);
-    ck_assert_str_eq(fail_everywhere(read_names, in_scratch("names")), "fire;water;air;0");
-    ck_assert_str_eq(fail_everywhere(look_up_root, &root), "0 in 1");
-    for (size_t i = 0; i < COUNT_OF(files); i++)
-        ck_assert_int_eq(unlink(in_scratch(files[i][0])), 0);
-    ck_assert_int_eq(rmdir(scratch), 0);
-}
-END_TEST
-
 UNIT_MAIN("memory", a_policy_with_parts_and_an_overlay_loads_whole_or_not_at_all,
-          a_faulty_policy_never_loads, lint_gives_every_warning_or_says_that_it_could_not,
+          the_stages_of_an_overlay_are_whole_or_missing, a_faulty_policy_never_loads,
+          lint_gives_every_warning_or_says_that_it_could_not,
           a_job_gets_its_own_verdict_or_is_refused_for_memory,
           the_public_functions_answer_in_full_or_return_null,
-          a_plan_is_signed_and_opened_whole_or_not_at_all, facts_and_balances_are_whole_or_missing,
-          a_reason_to_recycle_is_whole_or_missing, nobody_loses_a_group)
+          a_plan_is_signed_and_opened_whole_or_not_at_all, balances_are_whole_or_missing,
+          a_reason_to_recycle_is_whole_or_missing)

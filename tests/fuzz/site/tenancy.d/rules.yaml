@@ -1,6 +1,6 @@
 rules:
   - {name: gpu-jobs, when: {gpus: ">0", partition: unset}, set: {partition: gpu}}
-  - when: {partition: gpu, gpus: 0}
+  - when: {partition: gpu, gpus: 0, gres/shard: 0}
     unless: [{user: "@staff"}, {tenant: [ash, "f*"]}]
     refuse: ${USER} must ask for a GPU here.
   - {name: cores, when: {kind: interactive, cpus: ">16"}, warn: "${CPUS} CPUs is a lot."}

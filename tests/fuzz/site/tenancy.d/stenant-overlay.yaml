@@ -11,3 +11,4 @@ changes:
 - {path: [tenants, water, volumes, more], value: {template: cache}, level: tenant}
 - {path: [tenants, gone, quota, gpus], value: 1, level: platform}
 - {path: [nodes, c3], value: {owner_user: erin}, level: platform}
+- {path: [volume_templates, shelf], value: {type: bind, source: "/srv/shelf/${TENANT}", target: /mnt/shelf}, level: platform}
