@@ -73,7 +73,9 @@ Users and groups
 
 Resources
 	A map with the keys *cpus*, *memory*, *nodes*, *gpus*, *gpus:*_type_,
-	*gres/*_name_ and *gres/*_name_*:*_type_.
+	*gres/*_name_ and *gres/*_name_*:*_type_. Slurm takes the letters "gres"
+	inside a name or type for a prefix, so such a resource can have only a
+	limit without a type, and cannot be in a spec.
 
 # TOP-LEVEL KEYS
 

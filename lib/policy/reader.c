@@ -75,6 +75,10 @@ struct tenancy_words tenancy_suggest(struct tenancy_reader *reader, const char *
             snprintf(words.text, sizeof(words.text), "; did you mean '%.64s'?", other);
         }
     }
+    /* Such as full-width or Cyrillic letters, which look right in an editor. */
+    for (size_t i = 0; i < length && !words.text[0]; i++)
+        if ((unsigned char)name[i] > '\x7f')
+            return (struct tenancy_words){"; it has characters that are not ASCII: type it again"};
     return words;
 }
 
@@ -127,7 +131,8 @@ static void report_unknown_key(struct tenancy_reader *reader, const struct tenan
     while (keys[count].name)
         count++;
     /* A slip in the first part of gpus:TYPE is judged by that part alone. */
-    struct tenancy_words stem = name;
+    struct tenancy_words stem;
+    snprintf(stem.text, sizeof(stem.text), "%s", key->text);
     char *colon = strchr(stem.text, ':');
     if (colon)
         colon[1] = '\0';

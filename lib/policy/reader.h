@@ -136,7 +136,7 @@ bool tenancy_fault_unknown(struct tenancy_reader *reader, const struct tenancy_p
                            const char *what, const char *name, const void *known, size_t count,
                            size_t size);
 
-/* "; did you mean 'OTHER'?", or "" if none is near. */
+/* "; did you mean 'OTHER'?"; if none is near, "" or a word on characters beyond ASCII. */
 struct tenancy_words tenancy_suggest(struct tenancy_reader *reader, const char *name,
                                      const void *known, size_t count, size_t size);
 

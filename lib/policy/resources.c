@@ -29,6 +29,8 @@ bool check_writable(struct tenancy_reader *reader, const struct tenancy_place *p
         return tenancy_fault(reader, place,
                              "a resource with 'gres' inside its name or type can have a limit "
                              "without a type, but no more: Slurm takes those letters for a prefix");
+    if (strcmp(resource->gres, "cpu") == 0)
+        return tenancy_fault(reader, place, "CPUs are no GRES; write cpus");
     return true;
 }
 
