@@ -13,6 +13,13 @@ enum {
     ALIGNMENT = sizeof(uint64_t),
 };
 
+/* ASan sees an overrun only at the end of a block, so the fuzzers give each piece its own. */
+#ifdef TENANCY_FUZZING
+static const bool pieces_apart = true;
+#else
+static const bool pieces_apart = false;
+#endif
+
 struct tenancy_arena_block {
     struct tenancy_arena_block *previous;
     uint64_t data[];
@@ -20,7 +27,7 @@ struct tenancy_arena_block {
 
 void tenancy_arena_init(struct tenancy_arena *arena, void *buffer, size_t size)
 {
-    *arena = (struct tenancy_arena){.next = buffer, .left = size};
+    *arena = (struct tenancy_arena){.next = buffer, .left = pieces_apart ? 0 : size};
 }
 
 void tenancy_arena_free(struct tenancy_arena *arena)
@@ -60,7 +67,7 @@ static void *take_from_new_block(struct tenancy_arena *arena, size_t size)
     if (room > LARGEST_BLOCK)
         room = LARGEST_BLOCK;
     /* A large piece gets a block to itself, and the current block stays in use. */
-    bool alone = size > room / 4;
+    bool alone = pieces_apart || size > room / 4;
     if (alone)
         room = size;
 

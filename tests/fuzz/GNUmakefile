@@ -2,9 +2,11 @@
 #   make -f tests/fuzz/GNUmakefile [OUT=DIRECTORY] [CFLAGS=...]
 OUT = build-fuzz
 CC = clang
-CFLAGS = -O0 -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all
+OPTIMISE = -O0
+CFLAGS = $(OPTIMISE) -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all
 packages = yaml-0.1 jansson libcrypto uuid smartcols
-flags := -std=c11 -D_GNU_SOURCE -Wall -Wextra -Werror -Wno-missing-field-initializers \
+flags := -std=c11 -D_GNU_SOURCE -DTENANCY_FUZZING -Wall -Wextra -Werror \
+	-Wno-missing-field-initializers \
 	-I$(OUT) -Ilib -Icmd $(shell pkg-config --cflags $(packages))
 libraries := $(shell pkg-config --libs $(packages))
 

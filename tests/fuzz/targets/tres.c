@@ -25,7 +25,8 @@ static void check_job_list(const char *text, struct tenancy_arena *arena)
         return;
     const struct tenancy_ask *first = asks.items;
     /* The loader lets no such name or type be written. */
-    if (strstr(first->name, "gres") || (first->type && strstr(first->type, "gres")))
+    if (strchr(first->name, '/') || !strcmp(first->name, "cpu") || strstr(first->name, "gres") ||
+        (first->type && strstr(first->type, "gres")))
         return;
     MUST(asks.count <= TENANCY_MAX_GRES && first->per[TENANCY_PER_NODE] > 0);
     tenancy_ask_write(first, &request, arena);
