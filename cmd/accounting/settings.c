@@ -4,6 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* INFINITE64, which clears a limit. To Slurm 26.05, "-1" means one less than before. */
+#define NO_LIMIT "18446744073709551615"
+
 #define AT(field) offsetof(slurmdb_assoc_rec_t, field)
 
 static const struct field {
@@ -146,7 +149,7 @@ void settings_to_slurm(const struct tree *tree, json_t *settings, struct tenancy
             const char *before = *(char **)place;
             *(char **)place = must(tenancy_arena_printf(
                 arena, "%s%s%lld=%s", before ? before : "", before ? "," : "",
-                number_at(tree->tres_ids, setting_tres(name)), text ? text : "-1"));
+                number_at(tree->tres_ids, setting_tres(name)), text ? text : NO_LIMIT));
         } else if (field) {
             *(uint32_t *)place = text ? (uint32_t)strtoul(text, NULL, 10) : INFINITE;
         }
