@@ -101,19 +101,19 @@ include plugins/spank/local.mk
 include cmd/local.mk
 include cmd/accounting/local.mk
 include cmd/doctor/local.mk
+include cmd/import/local.mk
 include cmd/judge/local.mk
 include cmd/metrics/local.mk
+include cmd/nodes/local.mk
+include cmd/overlay/local.mk
 include cmd/replay/local.mk
 include cmd/report/local.mk
 include cmd/serve/local.mk
-include cmd/import/local.mk
-include cmd/nodes/local.mk
-include cmd/overlay/local.mk
-include contrib/hooks/local.mk
 include cmd/store/local.mk
 include cmd/watch/local.mk
 
 include console/local.mk
+include contrib/hooks/local.mk
 include debian/local.mk
 include docs/local.mk
 include etc/local.mk

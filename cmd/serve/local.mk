@@ -1,4 +1,5 @@
 stenant_SOURCES += \
+	cmd/serve/answers.c cmd/serve/answers.h \
 	cmd/serve/api.h cmd/serve/cache.c cmd/serve/cache.h cmd/serve/call.c cmd/serve/client.c \
 	cmd/serve/client.h cmd/serve/credential.c cmd/serve/credential.h \
 	cmd/serve/own_routes.c cmd/serve/own_routes.h cmd/serve/openapi.c cmd/serve/query.c \

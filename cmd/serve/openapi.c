@@ -1,6 +1,7 @@
 /* The table of routes as an OpenAPI description. */
 #include "config.h"
 
+#include "serve/answers.h"
 #include "serve/routes.h"
 #include "store/failure.h"
 #include "store/values.h"
@@ -92,8 +93,10 @@ static void describe_parameters(const struct route *route, json_t *operation)
 
 static json_t *responses_of(const struct route *route)
 {
+    const char *answer = answer_of(route);
     json_t *content = content_of(route->write ? route->media_type : "application/json",
-                                 pack("{ss}", "type", route->write ? "string" : "object"));
+                                 answer ? reference("schemas", answer)
+                                        : pack("{ss}", "type", route->write ? "string" : "object"));
     json_t *responses =
         pack("{s{ss so}}", "200", "description", route->summary, "content", content);
 
@@ -156,7 +159,7 @@ static json_t *components(void)
             pack("{ss so}", "description", failures[i].description, "content",
                  content_of("application/json", reference("schemas", "Error"))));
     /* clang-format off */
-    return pack("{s{s{ss ss ss ss} s{ss ss ss}} s{s{ss s[s] s{s{ss ss}}}} so}",
+    return pack("{s{s{ss ss ss ss} s{ss ss ss}} so so}",
         "securitySchemes",
             "bearer", "type", "http", "scheme", "bearer", "bearerFormat", "JWT",
                 "description", "From `stenant login --token`.",
@@ -164,9 +167,7 @@ static json_t *components(void)
                 "description", "A new credential, restricted to the service's user. Its payload is "
                     "the SHA-256, in hex, of the method, a space, the URL from its first slash, a "
                     "newline and the body.",
-        "schemas",
-            "Error", "type", "object", "required", "error",
-                "properties", "error", "type", "string", "description", "The reason, for people.",
+        "schemas", answer_schemas(),
         "responses", responses);
     /* clang-format on */
 }

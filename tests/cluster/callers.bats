@@ -9,14 +9,22 @@ setup_file() {
     apply_policy <<'END'
 version: 1
 admins: [donna]
+specs: {small: {cpus: 1}}
+volume_templates:
+  memory: {type: tmpfs, size: "${SIZE}", target: /dev/shm, variables: {SIZE: {default: 1G, max: 2G}}}
+  oven: {type: tmpfs, size: 1G, target: /mnt/oven, title: Secret of fire, tenants: [fire]}
 tenants:
-  water: {title: Secret of water, members: {alice: admin, bob: member}, quota: {cpus: 10}}
+  water:
+    title: Secret of water
+    members: {alice: admin, bob: member}
+    quota: {cpus: 10}
+    projects: {rain: {title: Secret of water}}
+    volumes: {shm: {template: memory}}
   fire: {title: Secret of fire, members: {charlie: admin, erin: member}}
 END
     as root stenant overlay set tenants water limits max_time 1d --reason 'Secret of water'
     as root stenant overlay set tenants fire limits max_time 1d --reason 'Secret of fire'
-    ENDED=$(submit bob --hold -J 'Secret of water')
-    as bob scancel "$ENDED"
+    HELD=$(submit bob --hold -J 'Secret of water')
     RUNNING=$(submit bob -J 'Secret of water' --wrap 'echo Secret of water; exec sleep 600')
     ROOTS=$(submit root --wrap 'echo Secret of root; exec sleep 600')
     submit erin --hold -J 'Secret of fire'
@@ -25,7 +33,7 @@ END
     as root sh -c "chown slurm $POLICY && chmod 600 $POLICY"
     start_service
     as root curl -fsS http://127.0.0.1:6825/api/v1/openapi.json >"$BATS_FILE_TMPDIR/openapi.json"
-    export ENDED RUNNING ROOTS
+    export HELD RUNNING ROOTS
 }
 
 teardown() { :; }
@@ -43,12 +51,21 @@ described() { jq -er "$1" "$BATS_FILE_TMPDIR/openapi.json"; }
 seen_by() { as root grep -rhoE 'Secret of [a-z]+' "${@/#//tmp/answers/}" | sort -u | xargs; }
 
 @test "each caller gets what the table says, and nothing of another tenant" {
-    rows | sed "s/{RUNNING}/$RUNNING/; s/{ENDED}/$ENDED/; s/{ROOTS}/$ROOTS/" |
+    rows | sed "s/RUNNING/$RUNNING/; s/HELD/$HELD/; s/ROOTS/$ROOTS/" |
         prints '' as root "$BATS_TEST_DIRNAME/callers/run"
     equal "$(seen_by nobody frank)" ''
     equal "$(seen_by erin charlie)" 'Secret of fire'
     equal "$(seen_by bob alice)" 'Secret of water'
     equal "$(seen_by donna)" 'Secret of fire Secret of water'
+}
+
+@test "those answers are as the description says" {
+    described '[.paths[] | del(.servers)[].responses["200"].content["application/json"] | values] | all(.schema["$ref"])'
+    as root cat /tmp/answers/all.json >"$BATS_TEST_TMPDIR/all.json"
+    conforms() { jq -nr --argjson api "$(described tojson)" -f "$BATS_TEST_DIRNAME/callers/conforms.jq"; }
+    prints '' conforms <"$BATS_TEST_TMPDIR/all.json"
+    prints 'get /jobs: the answer.jobs[].id is string, and not integer' \
+        conforms < <(jq 'select(.answer.jobs and .path == "/jobs") | .answer.jobs[].id |= tostring' "$BATS_TEST_TMPDIR/all.json")
 }
 
 @test "the description is OpenAPI 3, with both ways to prove who is calling" {
