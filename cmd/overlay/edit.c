@@ -9,6 +9,7 @@
 enum {
     MOST_EDITS = 100,
     LARGEST_VALUE = 64 * 1024, /* bytes, as JSON */
+    SHOWN_BYTES = 200,         /* of a value, in a summary */
 };
 
 static const char *const actions[] = {"set", "remove", "drop"};
@@ -152,6 +153,19 @@ bool edit_is_allowed(const struct edit *edit)
                       tenancy_say_text(edit->path[1]).text);
 }
 
+static json_t *say_setting(const char *path, const json_t *value)
+{
+    char *json = must(json_dumps(value, JSON_ENCODE_ANY));
+    const char *text = json_is_string(value) ? json_string_value(value) : json;
+    size_t length = strnlen(text, SHOWN_BYTES);
+
+    while (((unsigned char)text[length] & 0xc0) == 0x80) /* within a character */
+        length--;
+    json_t *summary = say("set %s to %.*s%s", path, (int)length, text, text[length] ? "..." : "");
+    free(json);
+    return summary;
+}
+
 json_t *edit_event(struct edit *edit)
 {
     static const char *const names[] = {"overlay.set", "overlay.remove", "overlay.drop"};
@@ -164,11 +178,9 @@ json_t *edit_event(struct edit *edit)
 
     if (edit_member_name(edit) && batch->after && !member_stays_by_group(edit))
         return member_event(edit, details);
-    char *value = edit->value ? must(json_dumps(edit->value, JSON_ENCODE_ANY)) : NULL;
     json_t *summary =
-        value ? say("set %s to %.200s", path,
-                    json_is_string(edit->value) ? json_string_value(edit->value) : value)
-              : say("%s %s", edit->action == CHANGE_DROP ? "drop the changes of" : "remove", path);
-    free(value);
+        edit->value
+            ? say_setting(path, edit->value)
+            : say("%s %s", edit->action == CHANGE_DROP ? "drop the changes of" : "remove", path);
     return event_new(names[edit->action], subject, summary, details);
 }

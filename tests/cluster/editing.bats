@@ -216,6 +216,8 @@ bobs() { as root sacctmgr -nP list associations account=water user=bob format="$
     run -0 as root stenant audit --last 1
     says '<script>'
     never_says $'\e'
+    edits 200 "$PLATFORM" "$(to specs.odd "$(jq -cn '{description: ("é" * 200), cpus: 1}')")"
+    holds '(.changes[0].summary | endswith("éé...")) and (.changes[0].details.value.description | length) == 200'
     edits 422 "$WATER" "$(to tenants.water.members.bob '{"email": "a@example.org\nBcc: b@example.org"}')"
     edits 422 "$WATER" "$(to 'tenants.water.members.bob,root' '"member"')"
 

@@ -3,6 +3,7 @@
 # Only sendmail and ssh are stand-ins: one writes to a file, the other enters a node's namespace.
 
 load common
+load history
 
 OVERLAY=/etc/slurm/tenancy.d/stenant-overlay.yaml
 
@@ -147,9 +148,9 @@ default_of() { as root sacctmgr -nP list user "$1" format=defaultaccount; }
     says 'changed since you read it'
     digest=$(as root stenant check --json | jq -r .digest)
     run -0 as root stenant overlay set tenants fire quota gpus 2 --digest "$digest" --reason fresh --json
-    equal "$(jq -r .digest <<<"$output")" "$(as root stenant check --json | jq -r .digest)"
-    run -0 as root stenant apply --reason fresh
     says 'GrpTRES:gres/gpu none -> 2'
+    equal "$(jq -r .digest <<<"$output")" "$(as root stenant check --json | jq -r .digest)"
+    prints 'No changes.' as root stenant plan
     run -1 as root stenant overlay set on_change /bin/true --reason unlisted
     says 'on_change can only be changed in the written policy'
 }
@@ -185,8 +186,8 @@ default_of() { as root sacctmgr -nP list user "$1" format=defaultaccount; }
 }
 
 @test "a tenant's administrators get mail when a grant nears its end, and when it runs low" {
-    await_job "$(submit frank -n 32 -t 175)" RUNNING
-    wait_until as root sh -c 'stenant tick; grep "is low" /var/log/mail'
+    echo "900 frank kite cpu $(date -d '-3 hours' +%s) $(date +%s) 32 1 0 -" | add_history
+    as root stenant tick
     run -0 as root cat /var/log/mail
     says 'sendmail -i -- frank@example.org' 'Subject: The grant of kite ends on 2' \
         'Subject: The balance of kite is low' 'of its 100'
