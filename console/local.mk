@@ -32,11 +32,13 @@ dist_consoleparts_DATA = \
 	console/parts/capacity.js console/parts/chart.js console/parts/dialog.js \
 	console/parts/field-groups.js console/parts/fields.js console/parts/filters.js \
 	console/parts/icons.js console/parts/jobs.js console/parts/layout.js \
-	console/parts/limits.js console/parts/meter.js console/parts/nodes.js console/parts/side.js \
-	console/parts/table.js console/parts/tenant.js console/parts/toast.js \
-	console/parts/usage.js console/parts/variable.js
+	console/parts/limits.js console/parts/meter.js console/parts/nodes.js console/parts/plan.js \
+	console/parts/side.js console/parts/table.js console/parts/tenant.js \
+	console/parts/toast.js console/parts/usage.js console/parts/variable.js
 
 consolestyledir = $(consoledir)/style
 dist_consolestyle_DATA = \
 	console/style/base.css console/style/forms.css console/style/parts.css \
 	console/style/shell.css console/style/table.css
+
+EXTRA_DIST += console/types.d.ts

@@ -12,7 +12,7 @@ import {
   TOKEN_KEY,
 } from "./lib/service.js";
 import { loggedOut } from "./pages/logged-out.js";
-import { button, heading, problem } from "./parts/layout.js";
+import { button, heading, link, problem } from "./parts/layout.js";
 import { showSide } from "./parts/side.js";
 import { toast } from "./parts/toast.js";
 
@@ -50,6 +50,8 @@ let caller;
 /** @type {string | undefined} */
 let shownPath;
 let latest = 0;
+/** Asking again for a page that was refused would not help. */
+let isRefused = false;
 
 function findPage() {
   const pattern = here()
@@ -77,12 +79,13 @@ function failurePage(error) {
     return page;
   }
   if (!(error instanceof ServiceError)) console.error(error);
-  const title = hasStatus(error, 404)
-    ? "Not found"
-    : hasStatus(error, 403)
-      ? "Not allowed"
-      : "This page cannot be shown";
-  return [heading(title), problem(error), h("p", {}, button("Try again", reload))];
+  const refusal = hasStatus(error, 404) ? "Not found" : hasStatus(error, 403) && "Not allowed";
+  isRefused = Boolean(refusal);
+  return [
+    heading(refusal || "This page cannot be shown"),
+    problem(error),
+    h("p", {}, refusal ? link("Go to the overview", []) : button("Try again", reload)),
+  ];
 }
 
 /** A new page takes the focus; one that is drawn again leaves it where it was. @param {Child} content */
@@ -103,6 +106,7 @@ async function show() {
   const turn = ++latest;
   const secret = /^#login=(.*)/.exec(location.hash)?.[1];
   main.ariaBusy = "true";
+  isRefused = false;
   if (secret !== undefined) return enter(secret);
   try {
     const who = caller ?? (await readCaller());
@@ -137,17 +141,17 @@ async function enter(secret) {
 
 /** Drawing the page again would take away what the user is reading or typing. */
 function isInUse() {
+  const list = CSS.supports("selector(:open)") ? "select:open" : "select:focus";
   return (
     main.ariaBusy === "true" ||
     getSelection()?.type === "Range" ||
-    document.querySelector(
-      "dialog, details[open], input:focus, select:focus, pre:focus, pre:hover, canvas:hover",
-    ) !== null
+    Boolean(document.querySelector(".tail")?.scrollTop) ||
+    document.querySelector(`dialog, details[open], input:focus, canvas:hover, ${list}`) !== null
   );
 }
 
 async function refresh() {
-  if (!caller || !findPage()?.[2] || document.hidden || isInUse()) return;
+  if (!caller || isRefused || !findPage()?.[2] || document.hidden || isInUse()) return;
   const [turn, address] = [latest, location.hash];
   const content = await build(caller).catch((error) => {
     if (hasStatus(error, 401)) return failurePage(error);

@@ -338,6 +338,8 @@ export interface Change {
   action: "set" | "remove" | "drop";
   path: string[];
   value?: Value;
+  /** What a whole entry was, for the plan. It is not sent. */
+  was?: Value;
 }
 export interface Plan extends Noted {
   changes: { event: string; summary: string; status: string }[];

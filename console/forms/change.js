@@ -1,69 +1,18 @@
 // Every change of the policy: the form, its check, the plan, a reason, and the change itself.
 
-import { h, newId } from "../lib/dom.js";
-import { sentence } from "../lib/format.js";
 import { reload } from "../lib/place.js";
 import { changePolicy } from "../lib/routes.js";
 import { hasStatus } from "../lib/service.js";
-import { at, differences, merged, textAt } from "../lib/values.js";
+import { at, differences, merged } from "../lib/values.js";
 import { openDialog, reasonField } from "../parts/dialog.js";
 import { text } from "../parts/fields.js";
-import { badge, notes, notice } from "../parts/layout.js";
+import { notice } from "../parts/layout.js";
+import { describeConflict, describeEntries, describePlan, isDone } from "../parts/plan.js";
 import { toast } from "../parts/toast.js";
 
 /** @import { Change, Plan, Settings, Value } from "../types.js" */
 /** @import { Child } from "../lib/dom.js" */
 /** @import { Field } from "../parts/fields.js" */
-
-const MOST_LINES = 100;
-
-/** @param {Child[]} items */
-function listOf(items) {
-  const more = items.length - MOST_LINES;
-  return [
-    items.slice(0, MOST_LINES).map((it) => h("li", {}, it)),
-    more > 0 && h("li", {}, `and ${more} more`),
-  ];
-}
-
-/** @param {Plan} plan */
-function describePlan(plan) {
-  const id = newId();
-  const lines = plan.changes.map(({ summary, status }) => [
-    summary,
-    " ",
-    !["due", "done"].includes(status) && badge(status, "warn"),
-  ]);
-  return [
-    h("h3", { id }, "The plan"),
-    h(
-      "ul",
-      { class: "plan", "aria-labelledby": id, tabindex: 0 },
-      listOf(lines.length ? lines : ["Nothing would change."]),
-    ),
-    notes(plan),
-    plan.trouble && notice("warn", sentence(plan.trouble)),
-  ];
-}
-
-/** @param {Settings} before @param {Settings} now */
-function describeConflict(before, now) {
-  const theirs = differences(before.values, now.values).map(
-    ({ path, from, to }) =>
-      `${path.join(" › ")}: ${textAt(from) || "not set"} → ${textAt(to) || "not set"}`,
-  );
-  return h(
-    "div",
-    { class: "notice warn", role: "alert" },
-    h(
-      "p",
-      {},
-      h("strong", {}, "Someone else has changed these settings meanwhile."),
-      " Your change is not made, and what you typed is kept. Check it again if it is still right.",
-    ),
-    h("ul", {}, listOf(theirs)),
-  );
-}
 
 /**
  * @template {Settings} Read
@@ -83,11 +32,15 @@ export function changeDialog({ title, settings, reread, form, changes }) {
   }
 
   async function check() {
-    const request = { changes: changes(settings), digest: settings.digest };
-    if (!request.changes.length) throw new Error("nothing is changed");
+    const wanted = changes(settings);
+    if (!wanted.length) throw new Error("nothing is changed");
+    const request = {
+      changes: wanted.map(({ action, path, value }) => ({ action, path, value })),
+      digest: settings.digest,
+    };
     const plan = await changePolicy({ ...request, dry_run: true });
     dialog.show({
-      body: [describePlan(plan), reason.node],
+      body: [describeEntries(wanted), describePlan(plan), reason.node],
       verb: "Confirm",
       danger: !form,
       back: form ? ask : undefined,
@@ -101,13 +54,14 @@ export function changeDialog({ title, settings, reread, form, changes }) {
   /** @param {Plan} outcome */
   function finish(outcome) {
     const end = async () => dialog.close();
-    if (outcome.trouble || outcome.changes.some(({ status }) => status !== "done")) {
+    if (!isDone(outcome)) {
       dialog.show({
         body: [
           notice("warn", "The policy is changed, but not all of the plan is done."),
           describePlan(outcome),
         ],
         verb: "Close",
+        last: true,
         submit: end,
       });
     } else {
@@ -157,7 +111,9 @@ export function entryChanges(above, section, name, field) {
       throw new Error(`there is already one called ${key}`);
     if (current !== undefined && !differences(shown, typed).length) return [];
     const value = current === undefined ? typed : merged(current, shown, typed);
-    return [{ action: "set", path: [...above, section, key], value: value ?? {} }];
+    return [
+      { action: "set", path: [...above, section, key], value: value ?? {}, was: current ?? {} },
+    ];
   };
 }
 

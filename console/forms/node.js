@@ -13,8 +13,9 @@ import { changeDialog, entryChanges } from "./change.js";
  */
 export async function readNodeSettings({ name, cluster }) {
   const settings = await readSiteSettings({ node: name });
-  const several = keysOf(settings.values.clusters).length > 1;
-  const entry = { ...settings.node, ...(several && { cluster }) };
+  // Once there is a second cluster, every entry must name its own.
+  const isListed = keysOf(settings.values.clusters).includes(cluster);
+  const entry = { ...settings.node, ...(isListed && { cluster }) };
   return { ...settings, values: { ...settings.values, nodes: { [name]: entry } } };
 }
 

@@ -95,6 +95,13 @@ export function amount(resource, value) {
   return resource === "memory" && typeof value === "number" ? size(value) : number(value);
 }
 
+/** Such as "160 of 250 GiB". @param {string} resource @param {number | null} part @param {number} whole */
+export function portion(resource, part, whole) {
+  const [first, unit] = amount(resource, part).split(" ");
+  const second = amount(resource, whole);
+  return `${!part || !unit || second.endsWith(unit) ? first : `${first} ${unit}`} of ${second}`;
+}
+
 /** Such as "4 CPUs, 16 GiB, 1 × a100". @param {Resources} held */
 export function resources(held) {
   const typed = (/** @type {string} */ key) =>
@@ -109,8 +116,14 @@ export function resources(held) {
   return words.map((it) => it.replaceAll(" ", "\u00a0")).join(", ") || NONE;
 }
 
+/** Any other first word may be a user's name or a key, whose case must stay. */
+const OPENINGS = new RegExp(
+  "^(an?|the|this|that|there|it|its|you|your|no|not|nothing|only|cannot|with|without|" +
+    "job|tenant|project|account|role|user|node|cluster|partition|spec|template|volume) ",
+);
+
 /** The service's messages begin in lower case. @param {string} text */
 export function sentence(text) {
-  const capital = text.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
+  const capital = OPENINGS.test(text) ? text.charAt(0).toUpperCase() + text.slice(1) : text;
   return /[.!?]$/.test(capital) ? capital : `${capital}.`;
 }

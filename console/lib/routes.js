@@ -1,6 +1,6 @@
 // The routes that the console uses. /api/v1/openapi.json describes them.
 
-import { call } from "./service.js";
+import { call, send } from "./service.js";
 
 /** @import * as T from "../types.js" */
 /** @import { Query } from "./place.js" */
@@ -37,6 +37,10 @@ export const readJob = (id, query) => call("GET", ["jobs", id], { query });
 
 /** @type {(id: number, lines: number | string) => Promise<T.Output>} */
 export const readOutput = (id, lines) => call("GET", ["jobs", id, "output"], { query: { lines } });
+
+/** As much as the service gives at a time. @type {(id: number, offset: number) => Promise<Blob>} */
+export const readOutputPart = async (id, offset) =>
+  (await send("GET", ["jobs", id, "output", "download"], { query: { offset } })).blob();
 
 /** @type {(id: string, verb: "stop" | "start", reason: string) => Promise<T.Noted & {done: string}>} */
 export const controlJob = (id, verb, reason) =>

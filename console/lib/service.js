@@ -19,14 +19,10 @@ export function hasStatus(error, status) {
   return error instanceof ServiceError && error.status === status;
 }
 
-/**
- * @template Answer
- * @param {string} method
- * @param {(string | number)[]} steps
- * @param {{query?: Query, body?: object, token?: string | null}} [request]
- * @returns {Promise<Answer>}
- */
-export async function call(
+/** @typedef {{query?: Query, body?: object, token?: string | null}} Request */
+
+/** A response that is no success is thrown. @param {string} method @param {(string | number)[]} steps @param {Request} [request] */
+export async function send(
   method,
   steps,
   { query, body, token = localStorage.getItem(TOKEN_KEY) } = {},
@@ -42,12 +38,27 @@ export async function call(
   }).catch(() => {
     throw new ServiceError(0, "the service cannot be reached");
   });
-  const answer = await response.json().catch(() => null);
-  if (response.ok && answer) return answer;
-  throw new ServiceError(
-    response.status,
-    answer?.error ?? `the service's answer (${response.status}) cannot be read`,
-  );
+  if (!response.ok) throw new ServiceError(response.status, (await jsonOf(response)).error);
+  return response;
+}
+
+/** @param {Response} response */
+function jsonOf(response) {
+  return response.json().catch(() => {
+    throw new ServiceError(
+      response.status,
+      `the service's answer (${response.status}) cannot be read`,
+    );
+  });
+}
+
+/**
+ * @template Answer
+ * @param {string} method @param {(string | number)[]} steps @param {Request} [request]
+ * @returns {Promise<Answer>}
+ */
+export async function call(method, steps, request) {
+  return jsonOf(await send(method, steps, request));
 }
 
 /**

@@ -2,7 +2,7 @@ import { startJob, stopJob } from "../forms/job-control.js";
 import { h } from "../lib/dom.js";
 import { duration, moment, number, resources, sentence, size } from "../lib/format.js";
 import { seesTenant } from "../lib/rights.js";
-import { readJob, readOutput } from "../lib/routes.js";
+import { readJob, readOutput, readOutputPart } from "../lib/routes.js";
 import { optional } from "../lib/service.js";
 import { choose } from "../parts/filters.js";
 import { isHeld, jobState, runTime } from "../parts/jobs.js";
@@ -12,18 +12,41 @@ import { toast } from "../parts/toast.js";
 /** @import { Caller, Job, Page } from "../types.js" */
 
 const USUAL_LINES = "100";
-/** More than the service's limit in bytes. */
-const ALL_LINES = 2 ** 30;
+/** A browser takes minutes to lay out a line of a megabyte, such as a binary file has. */
+const LONGEST_LINE = 1000;
 
-/** @param {Job} job */
+/** Without colour codes, and with only the last state of each progress bar. @param {string} text */
+function readable(text) {
+  return text
+    .split("\n")
+    .map((line) => line.split("\r").findLast(Boolean) ?? "")
+    .map((line) => line.replace(/\p{Cc}\[[\d;]*[A-Za-z]/gu, ""))
+    .map((line) => (line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line))
+    .join("\n");
+}
+
+/** At least what the file holds now: a running job may write for ever. @param {Job} job */
+async function wholeOutput({ id }) {
+  const { bytes } = await readOutput(id, 1);
+  const parts = [];
+  for (let offset = 0; offset < bytes;) {
+    const part = await readOutputPart(id, offset);
+    if (!part.size) break;
+    parts.push(part);
+    offset += part.size;
+  }
+  return new Blob(parts, { type: "application/octet-stream" });
+}
+
+/** A plain link would not carry the login. @param {Job} job */
 async function download(job) {
+  toast("Fetching the output…");
   try {
-    const { text, cut, bytes } = await readOutput(job.id, ALL_LINES);
-    const address = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+    const output = await wholeOutput(job);
+    const address = URL.createObjectURL(output);
     h("a", { href: address, download: `slurm-${job.id}.out` }).click();
     setTimeout(() => URL.revokeObjectURL(address), 60_000);
-    if (cut)
-      toast(`The download has only the end of the file, which holds ${size(bytes / 2 ** 20)}.`);
+    toast("The output is fetched.");
   } catch (error) {
     toast(sentence(error instanceof Error ? error.message : String(error)));
   }
@@ -38,8 +61,14 @@ async function outputCard(job, lines) {
 
   const tail = h(
     "pre",
-    { class: "terminal tail", tabindex: 0, role: "region", "aria-label": "The end of the output" },
-    h("span", {}, output.text),
+    {
+      class: "terminal tail",
+      tabindex: 0,
+      role: "region",
+      "aria-label": "The end of the output",
+      "data-key": "output",
+    },
+    h("span", {}, readable(output.text)),
   );
   return card("Output", output.text ? tail : empty("The job has written nothing."), {
     hint: h("code", {}, output.path),
@@ -86,8 +115,8 @@ function details(job, caller) {
     ["Run time", ran !== null && duration(ran)],
     ["Time limit", job.limit_minutes ? duration(job.limit_minutes * 60) : "none"],
     ["Submitted", moment(job.submitted)],
-    ["Started", moment(job.started)],
-    ["Ended", moment(job.ended)],
+    ["Started", job.started && moment(job.started)],
+    ["Ended", job.ended && moment(job.ended)],
   ]);
 }
 

@@ -11,7 +11,7 @@ import { table } from "../parts/table.js";
 
 /** @type {Choice[]} */
 const STATES = [
-  ["", "Running or waiting"],
+  ["", "Active"],
   ["running", "Running"],
   ["pending", "Waiting"],
   ["all", "All of 7 days"],

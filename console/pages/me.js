@@ -1,6 +1,6 @@
 // What the caller may use, and how much is left.
 
-import { amount, duration, number, resourceName } from "../lib/format.js";
+import { amount, duration, number, portion, resourceName } from "../lib/format.js";
 import { readAllowance } from "../lib/routes.js";
 import {
   badge,
@@ -76,7 +76,7 @@ function quotas(tenant) {
     tenant.quotas.map(({ resource, account, shared_by: sharers, used, limit }) =>
       meter({
         name: resourceName(resource),
-        words: `${amount(resource, used)} of ${amount(resource, limit)}`,
+        words: portion(resource, used, limit),
         taken: used ?? 0,
         total: limit,
         limit: true,

@@ -90,6 +90,7 @@ export default async function nodePage({ caller, name, query }) {
       table({
         name: "Jobs",
         rows: jobs,
+        pageRows: 10,
         columns: JOB_COLUMNS,
         none: "No job that you may see has run here lately.",
       }),

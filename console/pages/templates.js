@@ -49,6 +49,7 @@ export default async function templatesPage() {
           { title: "Type", cell: (it) => badge(textAt(all, it, "type"), "info") },
           {
             title: "Source",
+            kind: "text",
             cell: (it) =>
               h("code", {}, textAt(all, it, "source") || textAt(all, it, "sources") || "memory"),
           },

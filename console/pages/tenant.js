@@ -73,6 +73,7 @@ function projects(rows, tenant) {
 function users(rows) {
   return table({
     name: "Users",
+    pageRows: 10,
     rows,
     none: "The tenant has no members.",
     columns: [
@@ -106,7 +107,7 @@ function volumes(rows) {
     rows,
     none: "The tenant has no volumes.",
     columns: [
-      { title: "Volume", cell: (it) => twoLines(it.name, it.template) },
+      { title: "Volume", cell: (it) => twoLines(it.name, it.template !== it.name && it.template) },
       {
         title: "Type",
         cell: (it) =>

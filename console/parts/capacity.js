@@ -1,7 +1,7 @@
 // Meters of hardware and of quotas.
 
 import { h } from "../lib/dom.js";
-import { amount, NONE, resourceName } from "../lib/format.js";
+import { amount, NONE, portion, resourceName } from "../lib/format.js";
 import { meter, meters } from "./meter.js";
 
 /** @import { Capacity, Ceilings, Load } from "../types.js" */
@@ -13,7 +13,7 @@ export function capacity(resources) {
       resources.map(({ resource, total, allocated, used, down }) =>
         meter({
           name: resourceName(resource),
-          words: `${amount(resource, allocated)} of ${amount(resource, total)}`,
+          words: portion(resource, allocated, total),
           taken: allocated,
           inner: used,
           total,
@@ -37,12 +37,7 @@ export function capacity(resources) {
 /** For a table's cell. @param {string} resource @param {number | undefined} taken @param {number | string | undefined} total @param {boolean} [limit] */
 export function share(resource, taken = 0, total, limit) {
   if (typeof total !== "number") return taken ? amount(resource, taken) : NONE;
-  return meter({
-    words: `${amount(resource, taken)} of ${amount(resource, total)}`,
-    taken,
-    total,
-    limit,
-  });
+  return meter({ words: portion(resource, taken, total), taken, total, limit });
 }
 
 /** A meter for each quota that is not unlimited. @param {Ceilings} quota @param {Load & {members?: number}} load */
@@ -56,9 +51,14 @@ export function quotaMeters(quota, load) {
   };
   return Object.entries(quota).flatMap(([resource, total]) => {
     const taken = held[resource] ?? 0;
-    const words = `${amount(resource, taken)} of ${amount(resource, total)}`;
     return typeof total === "number"
-      ? meter({ name: resourceName(resource), words, taken, total, limit: true })
+      ? meter({
+          name: resourceName(resource),
+          words: portion(resource, taken, total),
+          taken,
+          total,
+          limit: true,
+        })
       : [];
   });
 }

@@ -33,6 +33,7 @@ function configure({ shape, labels, series }, style) {
   const color = style.getPropertyValue("--muted");
   const line = style.getPropertyValue("--line");
   const ring = shape === "ring";
+  const isWhole = series.every((it) => it.heights.every(Number.isInteger));
   const labelAxis = {
     stacked: true,
     grid: { display: false, borderColor: line },
@@ -41,13 +42,19 @@ function configure({ shape, labels, series }, style) {
   const valueAxis = {
     stacked: true,
     grid: { color: line, drawBorder: false, drawTicks: false },
-    ticks: { color, maxTicksLimit: 6, maxRotation: 0, padding: 8 },
+    ticks: {
+      color,
+      maxTicksLimit: 6,
+      precision: isWhole ? 0 : undefined,
+      maxRotation: 0,
+      padding: 8,
+    },
   };
 
   return {
     type: ring ? "doughnut" : "bar",
     data: {
-      labels,
+      labels: ring ? labels.map((it, at) => `${it}: ${series[0]?.texts[at]}`) : labels,
       datasets: series.map(({ name, heights }, at) => ({
         label: name,
         data: heights,
@@ -79,7 +86,9 @@ function configure({ shape, labels, series }, style) {
         tooltip: {
           callbacks: {
             label: ({ datasetIndex, dataIndex, label }) =>
-              ` ${ring ? label : series[datasetIndex]?.name}: ${series[datasetIndex]?.texts[dataIndex]}`,
+              ring
+                ? ` ${label}`
+                : ` ${series[datasetIndex]?.name}: ${series[datasetIndex]?.texts[dataIndex]}`,
           },
         },
       },

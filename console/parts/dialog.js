@@ -14,6 +14,7 @@ import { button, notice, problem } from "./layout.js";
  * @property {() => Promise<void>} submit what it throws is shown, and the step stays
  * @property {() => void} [back]
  * @property {boolean} [danger]
+ * @property {boolean} [last] there is nothing left to cancel
  */
 
 export function reasonField() {
@@ -62,7 +63,7 @@ export function openDialog(title) {
     fill(
       footer,
       step.back && button("Back", step.back),
-      button("Cancel", close),
+      !step.last && button("Cancel", close),
       h("button", { class: step.danger ? "danger" : "primary" }, step.verb),
     );
     form.onsubmit = (event) => {

@@ -42,7 +42,13 @@ export const JOB_COLUMNS = [
     sort: (it) => it.id,
     cell: (it) =>
       link(
-        [h("span", { class: "id" }, it.label), " ", h("bdi", { class: "clipped" }, it.name)],
+        h(
+          "span",
+          { class: "unbroken" },
+          h("span", { class: "id" }, it.label),
+          " ",
+          h("bdi", { class: "clipped" }, it.name),
+        ),
         ["jobs", it.id],
         { cluster: it.cluster },
       ),

@@ -12,7 +12,7 @@ import { toast } from "./toast.js";
 /** @import { IconName } from "./icons.js" */
 
 export function brand() {
-  return h("span", { class: "brand" }, h("img", { src: "icon.svg", alt: "" }), "slurm-tenancy");
+  return h("span", { class: "brand" }, "slurm-tenancy");
 }
 
 /** @param {IconName} page @param {string} text */

@@ -17,7 +17,6 @@ import { empty } from "./layout.js";
  * @property {"number" | "time" | "actions" | "bar" | "text"} [kind]
  */
 
-const PAGE_ROWS = 50;
 const collator = new Intl.Collator("en", { numeric: true });
 
 /** @param {SortKey} a @param {SortKey} b */
@@ -36,6 +35,7 @@ function compare(a, b) {
  * @param {Child} [table.none] in place of no rows
  * @param {(row: Row) => unknown[]} [table.search] a row's texts. Only a page's main table has it, and keeps its state in the URL
  * @param {Child} [table.filters] stand beside the search field
+ * @param {number} [table.pageRows]
  */
 export function table({
   name,
@@ -44,6 +44,7 @@ export function table({
   none = "There is nothing to show.",
   search,
   filters,
+  pageRows = 50,
 }) {
   const columns = wanted.filter((it) => it !== false);
   const { q = "", sort = "", page = "" } = search ? here().query : {};
@@ -107,13 +108,19 @@ export function table({
     return h(
       "tr",
       {},
-      columns.map(({ title, kind, cell }, index) =>
-        h(
+      columns.map(({ title, kind, cell }, index) => {
+        const content = cell(row) ?? NONE;
+        return h(
           index ? "td" : "th",
-          { scope: !index && "row", class: kind, "data-title": title },
-          cell(row) ?? NONE,
-        ),
-      ),
+          {
+            scope: !index && "row",
+            class: kind,
+            "data-title": title,
+            "data-none": content === NONE,
+          },
+          content,
+        );
+      }),
     );
   }
 
@@ -134,10 +141,10 @@ export function table({
 
   function draw() {
     const found = chosenRows();
-    const last = Math.max(Math.ceil(found.length / PAGE_ROWS), 1);
+    const last = Math.max(Math.ceil(found.length / pageRows), 1);
     state.page = Math.min(state.page, last);
-    const first = (state.page - 1) * PAGE_ROWS;
-    const shown = found.slice(first, first + PAGE_ROWS);
+    const first = (state.page - 1) * pageRows;
+    const shown = found.slice(first, first + pageRows);
 
     fill(
       body,

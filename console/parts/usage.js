@@ -8,7 +8,7 @@ import { problem } from "./layout.js";
 import { trend } from "./meter.js";
 import { table } from "./table.js";
 
-/** @import { Days, Group, Usage } from "../types.js" */
+/** @import { Days, Group, Priced, Usage } from "../types.js" */
 /** @import { Child } from "../lib/dom.js" */
 /** @import { Choice } from "./filters.js" */
 
@@ -120,6 +120,8 @@ export function titleOf(by) {
 
 /** Each metered category beside the period before. @param {Usage} usage */
 export function comparison({ total, currency }) {
+  const charged = (/** @type {Priced} */ it) =>
+    cents(it.cost) > 0 || cents(it.previous_cost) > 0 || null;
   return table({
     name: "Metered categories",
     rows: total.categories,
@@ -130,14 +132,22 @@ export function comparison({ total, currency }) {
         cell: (it) => [
           h("span", { class: it.part_of && "part" }, resourceName(it.category)),
           " ",
-          h("span", { class: "detail" }, it.unit),
+          it.unit !== it.category && h("span", { class: "detail" }, it.unit),
         ],
       },
       { title: "Usage", kind: "number", cell: (it) => number(it.usage) },
       { title: "Before", kind: "number", cell: (it) => number(it.previous_usage) },
       { title: "Trend", kind: "number", cell: (it) => trend(it.usage_trend) },
-      !!currency && { title: `Cost (${currency})`, kind: "number", cell: (it) => money(it.cost) },
-      !!currency && { title: "Cost before", kind: "number", cell: (it) => money(it.previous_cost) },
+      !!currency && {
+        title: `Cost (${currency})`,
+        kind: "number",
+        cell: (it) => charged(it) && money(it.cost),
+      },
+      !!currency && {
+        title: "Cost before",
+        kind: "number",
+        cell: (it) => charged(it) && money(it.previous_cost),
+      },
       !!currency && { title: "Cost trend", kind: "number", cell: (it) => trend(it.cost_trend) },
     ],
   });
@@ -152,6 +162,6 @@ export function headline(usage) {
   return [
     currency ? `Cost (${currency})` : "CPU-hours",
     currency ? money(total.cost) : number(cpus?.usage ?? 0),
-    [change != null && [trend(change), " "], span(usage.period)],
+    [change != null && [trend(change), " "], h("span", { class: "unbroken" }, span(usage.period))],
   ];
 }

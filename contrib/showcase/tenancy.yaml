@@ -15,15 +15,15 @@ clusters:
   lab: {title: The demo's cluster, region: eu, zone: east}
 
 nodes:
-  n1: {tags: {rack: r1, fabric: infiniband}}
-  n2: {tags: {rack: r2}}
+  n1: {cluster: lab, tags: {rack: r1, fabric: infiniband}}
+  n2: {cluster: lab, tags: {rack: r2}}
 
 specs:
   cpu-small: {description: For tests and small analyses, cpus: 2, memory: 4G}
   gpu-small: {description: One A100 for notebooks, cpus: 4, memory: 16G, "gpus:a100": 1}
   gpu-train: {description: Four H100 for training, cpus: 16, memory: 64G, "gpus:h100": 4, kinds: [batch]}
 
-volume_roots: [/local, /srv/tenants, /etc/tenants, "nfs.example.org:/export"]
+volume_roots: [/local, /srv/tenants, /srv/library, /etc/tenants, "nfs.example.org:/export"]
 volume_templates:
   tmp:
     description: An empty directory on each node, removed when the job ends
@@ -69,8 +69,8 @@ tenants:
       cpu: {}
       gpu: {limits: {max_time: 1d}}
     projects:
-      climate: {title: Regional climate models, allocation: coop, su_per_quarter: 60000, default: true}
-      pilot: {title: Flood forecasts, allocation: grant, su: 9000, starts: FIRST_DAY, members: [alice, gina]}
+      climate: {title: Regional climate models, allocation: coop, su_per_quarter: 60000, default: true, cluster: lab}
+      pilot: {title: Flood forecasts, allocation: grant, su: 9000, starts: FIRST_DAY, members: [alice, gina], cluster: lab}
     volumes:
       tmp: {template: tmp}
       data: {template: data}
