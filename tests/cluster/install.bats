@@ -1,57 +1,113 @@
 #!/usr/bin/env bats
-# The documented installation, done inside a cluster that has no part of slurm-tenancy yet.
+# docs/install.md, step by step and in order, on a cluster that has running jobs.
+# shellcheck disable=SC2016 # scripts for the cluster are in single quotes
 
 load common
 
-setup() {
-    export CLUSTER=install-$$
-    cluster up --owner $$ --no-dbd
+PREFIX=/opt/tenancy
+
+setup_file() {
+    export CLUSTER=install-$$ TARBALL=$BATS_FILE_TMPDIR/source.tar.gz RUNNING WAITING
+    make -s -C "$TENANCY_BUILD" dist-gzip GZIP_ENV=-1 >/dev/null
+    mv "$TENANCY_BUILD"/slurm-tenancy-*.tar.gz "$TARBALL"
+    cluster up --owner $$ --conf AccountingStorageEnforce=
+    RUNNING=$(submit bob --gpus=6 --wrap 'until [ -e end ]; do sleep 1; done')
+    WAITING=$(submit charlie --dependency="afterok:$RUNNING" --wrap 'srun true')
+    await_job "$RUNNING" RUNNING
 }
 
-teardown() {
-    cluster_teardown
-    stop_cluster
+teardown() { [[ -n ${BATS_TEST_COMPLETED:-} ]] || cluster logs 12; }
+
+stenant() { as root "$PREFIX/bin/stenant" "$@"; }
+
+# policy MODE
+policy() {
+    put "$POLICY" <<END
+version: 1
+mode: $1
+volume_templates:
+  job-tmp: {type: scratch, source: /local/scratch, target: /mnt/tmp}
+tenants:
+  water:
+    members: ["@water"]
+    quota: {gpus: 8}
+    limits: {per_job: {gpus: 4}}
+    volumes: {tmp: {template: job-tmp}}
+  fire: {members: ["@fire"]}
+END
+    wait_until plugin_status ".ready and .policy.digest == $(stenant check --json | jq .digest)"
 }
 
-# What a clone has, with changes that are not yet committed.
-clone() {
+@test "the tarball has every file of the source" {
     git -C "$TENANCY_SOURCE" rev-parse 2>/dev/null || skip "the source is no git checkout"
-    git -C "$TENANCY_SOURCE" ls-files -z --cached --others --exclude-standard |
-        tar -C "$TENANCY_SOURCE" -c --null --ignore-failed-read -T - |
-        as root sh -ec 'mkdir origin; cd origin; tar -x --no-same-owner; git init -q; git add -A
-            git -c user.name=test -c user.email=test@example.org commit -qm source
-            cd; git clone -q origin clone; rm -rf origin'
+    prints '' comm -23 \
+        <(git -C "$TENANCY_SOURCE" ls-files --cached --others --exclude-standard | grep -v '\.gitignore$' | sort) \
+        <(tar -tf "$TARBALL" | cut -d / -f 2- | sort)
 }
 
-# works PREFIX: follows what `stenant init` prints, and uses both plugins.
-works() {
-    run -0 as root "$1/bin/stenant" init
+@test "it installs to a prefix of one's choice, with the manuals and every guide" {
+    as root tar -xz <"$TARBALL"
+    as root sh -ec 'cd slurm-tenancy-*
+        ./configure -q --prefix="$0" ${1:+--with-slurm="$1"} --disable-dependency-tracking CFLAGS=-O0
+        make -s install
+        cd; mv slurm-tenancy-* moved' "$PREFIX" "${TENANCY_SLURM:-}" >/dev/null
+    as root test -s "$PREFIX/share/man/man5/tenancy.yaml.5"
+    as root diff -r --exclude=local.mk moved/docs "$PREFIX/share/doc/slurm-tenancy/docs"
+}
+
+@test "with what init prints it is turned on, refuses nobody, and a running job goes on" {
+    local settings
+    run -0 stenant init
     grep -o 'required .*' <<<"$output" | put /etc/slurm/plugstack.conf
     mapfile -t settings < <(grep -oE '(JobSubmitPlugins|PrologFlags)=.*' <<<"$output")
-    put "$POLICY" <"$TENANCY_SOURCE/contrib/demo.yaml"
     cluster conf "${settings[@]}"
     wait_until plugin_status .ready
-    refused "allows 3 per job" bob --gpus=4
-    prints /mnt/tmp as bob srun --spec=cpu-small --volume=tmp sh -c 'cd "$TMPDIR" && pwd'
-    run as root "$1/bin/stenant" doctor
+    run -0 stenant doctor
     says "The plugins are built for this Slurm." "This policy is the one in force."
-    as root test -s "$1/share/man/man5/tenancy.yaml.5"
+    as frank srun --gpus=8 true
+    job_has "$RUNNING" JobState RUNNING
 }
 
-@test "installed from a clone to the default prefix, it runs with the clone deleted" {
-    clone
-    as root sh -ec 'cd clone; autoreconf -i; ./configure -q CFLAGS=-O0; make -s; make -s install' >/dev/null
-    as root rm -rf clone
-    works /usr/local
+@test "in warn mode, a job over a limit runs with a warning, before and after apply" {
+    policy warn
+    run -0 as bob srun --gpus=5 true
+    says 'allows 4 per job'
+    stenant apply --reason 'first policy'
+    await_associations
+    run -0 as bob srun --gpus=5 true
+    says 'allows 4 per job'
 }
 
-@test "installed from the tarball to another prefix, it runs with the source deleted" {
-    clone
-    as root sh -ec 'cd clone; autoreconf -i; ./configure -q; make -s dist; cd; tar -xf clone/*.tar.gz' >/dev/null
-    prints '' as root sh -c 'cd slurm-tenancy-*; git -C ~/clone ls-files | while read -r file; do
-        [ "$file" = .gitignore ] || [ -e "$file" ] || echo "not in the tarball: $file"; done'
-    as root sh -ec 'rm -rf clone; cd slurm-tenancy-*
-        ./configure -q --prefix=/opt/tenancy CFLAGS=-O0; make -s; make -s install
-        cd; rm -rf slurm-tenancy-*' >/dev/null
-    works /opt/tenancy
+@test "enforced, it is refused and a quota holds, while jobs from before go on" {
+    cluster conf AccountingStorageEnforce=associations,limits,qos,safe
+    policy enforce
+    stenant apply --reason enforce
+    stenant doctor
+    refused 'allows 4 per job' bob --gpus=5
+    as bob srun --volume=tmp touch /mnt/tmp/file
+    job_has "$RUNNING" JobState RUNNING
+    as bob touch end
+    await_job "$WAITING" COMPLETED
+    await_job "$(submit bob --gpus=4)" RUNNING
+    await_job "$(submit alice --gpus=4)" RUNNING
+    wait_until job_has "$(submit bob --gpus=1)" Reason AssocGrpGRES
+}
+
+@test "back in warn mode, what waited for the quota runs" {
+    policy warn
+    stenant apply --reason 'back out'
+    wait_until prints '' as root squeue -h --states=PENDING
+}
+
+@test "removed, it leaves running jobs, the policy and the books, and no other file" {
+    put /etc/slurm/plugstack.conf </dev/null
+    cluster conf JobSubmitPlugins= AccountingStorageEnforce=
+    as root make -s -C moved uninstall >/dev/null
+    prints '' as root find "$PREFIX" ! -type d
+    prints '' as root find /usr/lib ${TENANCY_SLURM:+"$TENANCY_SLURM"} -name '*_tenancy.*'
+    as root test -s "$POLICY" -a -s /var/spool/ctld/tenancy/books.db
+    prints $'R\nR\nR' as root squeue -ho %t
+    as frank srun --gpus=5 true
+    cancel_jobs
+    no_node_drained
 }
