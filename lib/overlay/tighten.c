@@ -186,7 +186,8 @@ static bool lifts(const struct limit *limit, const char *resource, const struct 
         return is_over(value, given ? given : &lowest, tenancy_parse_count);
     case LESS_OF_A_RESOURCE:
         return is_over(value, given,
-                       strcmp(resource, "memory") ? tenancy_parse_gres_count : tenancy_parse_mib);
+                       resource && !strcmp(resource, "memory") ? tenancy_parse_mib
+                                                               : tenancy_parse_gres_count);
     case SUBSET:
         return given && !is_subset(value, given, strcmp(limit->key, "specs") ? strcasecmp : strcmp);
     case SWITCHED_ON:
