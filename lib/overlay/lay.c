@@ -332,9 +332,11 @@ static size_t read_file(struct tenancy_reader *reader, const struct tenancy_yaml
     const struct tenancy_yaml *version = tenancy_yaml_find(root, "version");
     struct written_change file = {0};
 
-    if (version && (version->kind != TENANCY_YAML_TEXT || strcmp(version->text, "1") != 0))
-        return tenancy_fault(reader, &version->place,
-                             "this release reads version 1 of the overlay; a later one wrote this");
+    if (version && (version->kind != TENANCY_YAML_TEXT || strcmp(version->text, "1") != 0)) {
+        tenancy_fault(reader, &version->place,
+                      "this release reads version 1 of the overlay; a later one wrote this");
+        return 0;
+    }
     reader->key = "changes";
     if (!tenancy_read(reader, root, &file_type, &file) || !file.value)
         return 0;

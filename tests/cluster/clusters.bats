@@ -48,7 +48,9 @@ END
 
 @test "a balance that moves to another cluster is not spent twice" {
     job=$(submit bob -A pilot -c 30 -t 1 --wrap 'sleep 2')
-    wait_until prints COMPLETED as root sacct -nPXj "$job" -o state
+    # In Slurm 22.05 a short job's end can reach slurmdbd before its start, which has its account.
+    wait_until prints COMPLETED as root sacct -nPXj "$job" -A pilot -o state
+    wait_until as root sh -c "sacct -nPXj $job -o alloctres | grep -q billing=30"
     spent=$((30 * $(as root sacct -nPXj "$job" -o elapsedraw)))
     ((spent > 0))
 

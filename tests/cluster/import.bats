@@ -63,10 +63,13 @@ dump() { as root sacctmgr -nP list associations; }
     await_job "$(submit donna)" RUNNING
     run -0 as bob sh -c 'squeue -a; sacct -a; sacctmgr -P list associations; sshare -a'
     never_says donna
-    for command in 'sacctmgr -P show transactions' 'scontrol show assoc_mgr flags=qos' sdiag; do
+    for command in 'sacctmgr -P show transactions' sdiag; do
         run -0 as bob sh -c "$command"
         says donna
     done
+    # Slurm 22.05 gives the uid alone.
+    run -0 as bob scontrol show assoc_mgr flags=qos
+    grep -Eq "^ +(donna\()?$(as donna id -u)\)?$" <<<"$output"
 }
 
 # let_in ARGUMENT...: the users whom pam_access lets in under the rules of `stenant access`.
