@@ -4,6 +4,7 @@
 #include "judge/job.h"
 #include "options/submission.h"
 #include "render.h"
+#include "slurm/exported.h"
 
 static const char *const tones[] = {
     [TENANCY_REFUSAL] = "refusal", [TENANCY_WARNING] = "warning", [TENANCY_DETAIL] = "detail"};
@@ -110,7 +111,8 @@ static json_t *judge(struct setting *setting, struct tenancy_submission *submiss
                                       .environment = texts_of(query, "environment"),
                                       .workdir = query_text(query, "workdir"),
                                       .submit_host = query_text(query, "host"),
-                                      .user = &setting->user};
+                                      .user = &setting->user,
+                                      .release = SLURM_RELEASE};
 
     if (!command.words || !command.environment)
         return NULL;

@@ -4,6 +4,7 @@
 #include "load.h"
 #include "options/submission.h"
 #include "render.h"
+#include "slurm/exported.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -149,7 +150,8 @@ static json_t *try_case(const struct test_case *test, const struct tenancy_polic
                                       .script = test->script,
                                       .workdir = test->workdir,
                                       .submit_host = test->host,
-                                      .user = &user};
+                                      .user = &user,
+                                      .release = SLURM_RELEASE};
     struct trial trial = {.test = test, .failures = json_array()};
     json_t *result = NULL;
 

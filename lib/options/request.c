@@ -1,4 +1,5 @@
 /* From one component's options to a request, with what sbatch works out on the way. */
+#include "admit/demand.h"
 #include "base/hostlist.h"
 #include "base/list.h"
 #include "base/text.h"
@@ -14,7 +15,13 @@ struct filling {
     const struct given *given;
     struct tenancy_arena *arena;
     struct tenancy_request *request;
+    unsigned release;
 };
+
+static bool is_before(const struct filling *filling, unsigned release)
+{
+    return filling->release && filling->release < release;
+}
 
 bool tenancy_option_minutes(const char *text, uint64_t *minutes)
 {
@@ -200,6 +207,8 @@ static const char *fill_from_nodelist(const struct filling *filling)
         !tenancy_hostlist_each(request->nodelist, count_host, &hosts))
         return invalid(filling, OPT_NODELIST, "a list of nodes here, such as n[1-4]");
     request->min_nodes = amount_or(request->min_nodes, hosts.distinct.count);
+    if (is_before(filling, 2302) && hosts.distinct.count <= request->max_nodes)
+        request->min_nodes = amount_max(request->min_nodes, hosts.distinct.count);
     if (distribution && strncasecmp(distribution, "arbitrary", strlen("arbitrary")) == 0)
         request->tasks = amount_or(request->tasks, hosts.count);
     return NULL;
@@ -313,7 +322,7 @@ static const char *fill_tasks(const struct filling *filling)
         if (request->max_nodes != TENANCY_UNSET || tasks < nodes)
             request->max_nodes = amount_min(request->max_nodes, tasks);
         request->min_nodes = amount_min(nodes, tasks);
-    } else if (request->tasks != TENANCY_UNSET && per_node) {
+    } else if (request->tasks != TENANCY_UNSET && per_node && !is_before(filling, 2311)) {
         request->min_nodes = amount_boxes(tasks, per_node);
     }
 
@@ -323,6 +332,29 @@ static const char *fill_tasks(const struct filling *filling)
     if (request->cpus_per_task != TENANCY_UNSET)
         request->min_cpus_per_node =
             amount_max(amount_or(request->min_cpus_per_node, 0), cpus_per_task);
+    return NULL;
+}
+
+/* Slurm's commands count the tasks anew from the GPUs, even against --ntasks. */
+static const char *fill_tasks_from_gpus(const struct filling *filling)
+{
+    struct tenancy_request *request = filling->request;
+    uint64_t nodes = amount_or(request->min_nodes, 1), gpus = 0;
+    struct tenancy_asks asks;
+
+    /* What is wrong with the GRES is for the verdict to say. */
+    if (tenancy_asks_read(&asks, request, filling->arena))
+        return NULL;
+    for (size_t i = 0; i < asks.count; i++) {
+        const uint64_t *per = asks.items[i].per;
+        if (per[TENANCY_PER_JOB] && per[TENANCY_PER_TASK] && request->tasks == TENANCY_UNSET)
+            request->tasks = amount_boxes(per[TENANCY_PER_JOB], per[TENANCY_PER_TASK]);
+        if (ask_is_gpu(&asks.items[i]))
+            gpus = amount_plus(
+                gpus, amount_max(per[TENANCY_PER_JOB], amount_times(nodes, per[TENANCY_PER_NODE])));
+    }
+    if (gpus && amount_or(request->tasks_per_gpu, 0))
+        request->tasks = amount_times(gpus, request->tasks_per_gpu);
     return NULL;
 }
 
@@ -337,9 +369,9 @@ const char *request_from_given(const struct given *given, const struct tenancy_c
                                struct tenancy_arena *arena, struct tenancy_request *request)
 {
     static const char *(*const steps[])(const struct filling *) = {
-        fill_by_table, check_exclusions, fill_nodes, fill_from_nodelist,
-        fill_layout,   fill_sharing,     fill_gres,  fill_tasks};
-    const struct filling filling = {given, arena, request};
+        fill_by_table, check_exclusions, fill_nodes, fill_from_nodelist,  fill_layout,
+        fill_sharing,  fill_gres,        fill_tasks, fill_tasks_from_gpus};
+    const struct filling filling = {given, arena, request, command->release};
     const char *chdir = given->values[OPT_CHDIR];
 
     for (size_t i = 0; i < COUNT_OF(steps); i++) {

@@ -21,6 +21,7 @@ struct tenancy_command {
     const char *workdir;            /* may be NULL, like the next */
     const char *submit_host;
     const struct tenancy_user *user;
+    unsigned release; /* of Slurm's commands, as 2205 for 22.05; 0: the newest */
 };
 
 /* A zeroed one is empty. It points into the command, and after judging into policy and facts. */

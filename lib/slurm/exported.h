@@ -9,6 +9,10 @@
 extern slurm_conf_t slurm_conf;
 
 /* The plugin that gives each job a mount namespace, such as job_container/tmpfs. */
+/* 2205 for 22.05. */
+#define SLURM_RELEASE                                                                              \
+    (100 * SLURM_VERSION_MAJOR(SLURM_VERSION_NUMBER) + SLURM_VERSION_MINOR(SLURM_VERSION_NUMBER))
+
 #if SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(25, 11, 0)
 #define SLURM_NAMESPACE_PLUGIN (slurm_conf.namespace_plugin)
 #else

@@ -50,6 +50,12 @@ setup_file() {
 --gres=gpu:2 -N2 -n1
 -n6 --ntasks-per-gpu=2
 -n3 --gpus-per-task=1
+-G6 --ntasks-per-gpu=2
+-G6 --ntasks-per-gpu=2 -n6
+-G2 --ntasks-per-gpu=3 -n3 -c3
+-G2 --gpus-per-task=1 -c9
+--gres=gpu:2 -N1-2 -w n[1-2]
+-n6 --ntasks-per-node=4 --gpus-per-socket=1 --sockets-per-node=2
 -N2 --ntasks-per-node=5 -c2
 -n20 --ntasks-per-node=10 -O
 -N1 -B 2:9
