@@ -180,8 +180,8 @@ keep_plan() {
 }
 
 @test "mount.nfs (a mock) that fails or hangs ends the job with the reason" {
-    mock_mount_nfs <<<'echo "mount.nfs: access denied by server" >&2; exit 32'
-    fails 'cannot mount 127.0.0.1:/export/datasets: mount.nfs: access denied by server' \
+    mock_mount_nfs <<<'printf "mount.nfs: %s\n" "no statd." "access denied by server" >&2; exit 32'
+    fails 'cannot mount 127.0.0.1:/export/datasets: mount.nfs: no statd. mount.nfs: access denied by server.' \
         bob --volume=datasets,MOUNT_POINT=/mnt/x
     mock_mount_nfs <<<'echo $$ >/srv/hung.pid; exec sleep 600'
     fails 'volume datasets: no answer from its file system within 2 seconds' \

@@ -37,7 +37,7 @@ EOF
     run -0 as bob srun -N2 $DATASETS sh -c 'cd /mnt/sets
         echo $(cat hello; ./id -un; findmnt -no FSTYPE,VFS-OPTIONS .; touch new 2>&1)'
     equal "$(grep -c '^served bob nfs4 ro,nosuid,nodev.* Read-only file system$' <<<"$output")" 2
-    run -1 on_node n1 findmnt -t nfs4
+    run -1 on_node n1 findmnt --list -t nfs4
 }
 
 @test "what a job writes to a writable export reaches the server, as the user's" {

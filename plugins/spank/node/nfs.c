@@ -12,7 +12,8 @@
 
 #define MOUNT_NFS "/sbin/mount.nfs"
 
-/* Its first line, and reads on to the end so that it never waits for us. */
+/* Its lines as one, since the server's answer may follow complaints about an older version that it
+ * tried too. Reads on to the end so that it never waits for us. */
 static void read_complaint(int fd, char *text, size_t size)
 {
     char rest[256];
@@ -22,8 +23,11 @@ static void read_complaint(int fd, char *text, size_t size)
         length += (size_t)count;
     while (count > 0)
         count = read(fd, rest, sizeof(rest));
+    while (length > 0 && (text[length - 1] == '\n' || text[length - 1] == '.'))
+        length--;
     text[length] = '\0';
-    text[strcspn(text, "\n")] = '\0';
+    for (char *end = text; (end = strchr(end, '\n'));)
+        *end = ' ';
 }
 
 bool nfs_mount(const struct tenancy_mount *volume, const char *directory)
@@ -55,7 +59,7 @@ bool nfs_mount(const struct tenancy_mount *volume, const char *directory)
     if (child < 0)
         return fail("cannot start " MOUNT_NFS ": %m");
 
-    char complaint[256];
+    char complaint[512];
     int status = -1;
     read_complaint(output, complaint, sizeof(complaint));
     TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
