@@ -66,7 +66,9 @@ async function build(who) {
   const file = findPage()?.[1];
   if (!file) throw new ServiceError(404, "there is no such page");
   /** @type {{default: Page}} */
-  const page = await import(`./pages/${file}.js`);
+  const page = await import(`./pages/${file}.js`).catch(() => {
+    throw new Error("the page could not be fetched from the service");
+  });
   return page.default({ caller: who, name: steps[1] ?? "", query });
 }
 
@@ -81,10 +83,12 @@ function failurePage(error) {
   if (!(error instanceof ServiceError)) console.error(error);
   const refusal = hasStatus(error, 404) ? "Not found" : hasStatus(error, 403) && "Not allowed";
   isRefused = Boolean(refusal);
+  // A browser fetches a module that has failed only once the whole document is loaded anew.
+  const retry = error instanceof ServiceError ? reload : () => location.reload();
   return [
     heading(refusal || "This page cannot be shown"),
     problem(error),
-    h("p", {}, refusal ? link("Go to the overview", []) : button("Try again", reload)),
+    h("p", {}, refusal ? link("Go to the overview", []) : button("Try again", retry)),
   ];
 }
 

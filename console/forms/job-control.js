@@ -42,6 +42,9 @@ export function startJob(job) {
     job,
     "start",
     `Start job ${job.label} again`,
-    "It goes back into the queue, and runs from its beginning.",
+    "It goes back into the queue, and runs from its beginning. Slurm waits two minutes after a run." +
+      (job.ended
+        ? " This works only until Slurm forgets the job, usually five minutes after its end."
+        : ""),
   );
 }

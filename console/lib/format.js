@@ -119,6 +119,7 @@ export function resources(held) {
 /** Any other first word may be a user's name or a key, whose case must stay. */
 const OPENINGS = new RegExp(
   "^(an?|the|this|that|there|it|its|you|your|no|not|nothing|only|cannot|with|without|" +
+    "as|all|each|for|in|on|other|some|unknown|" +
     "job|tenant|project|account|role|user|node|cluster|partition|spec|template|volume) ",
 );
 

@@ -132,6 +132,7 @@ export default async function jobPage({ caller, name, query }) {
       beside: jobState(job),
       actions:
         job.local &&
+        !(job.ended && job.kind === "interactive") &&
         (stopped
           ? button("Start again", () => startJob(job), { kind: "primary" })
           : button("Stop", () => stopJob(job), { kind: "danger" })),

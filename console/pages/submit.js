@@ -4,7 +4,7 @@ import { jobOptions } from "../forms/job-options.js";
 import { fill, h } from "../lib/dom.js";
 import { sentence } from "../lib/format.js";
 import { explain, readAllowance, readSpecs, readVolumes } from "../lib/routes.js";
-import { shellLine } from "../lib/shell-words.js";
+import { shellWords } from "../lib/shell-words.js";
 import { button, card, columns, heading, notes, notice, problem } from "../parts/layout.js";
 import { toast } from "../parts/toast.js";
 
@@ -73,7 +73,11 @@ export default async function submitPage({ query }) {
   }
 
   function showLine() {
-    line.textContent = shellLine(["sbatch", ...job.options(), job.script()]);
+    const words = shellWords(["sbatch", ...job.options(), job.script()]);
+    fill(
+      line,
+      words.map((word, at) => [at > 0 && " ", h("span", {}, word)]),
+    );
   }
 
   function update() {

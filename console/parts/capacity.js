@@ -19,7 +19,7 @@ export function capacity(resources) {
           total,
           detail: [
             used === null ? "Real use is not known" : `${amount(resource, used)} really used`,
-            down > 0 && `; ${amount(resource, down)} down`,
+            down > 0 && h("div", {}, `${amount(resource, down)} down`),
           ],
         }),
       ),
