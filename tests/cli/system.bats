@@ -3,7 +3,7 @@
 
 load ../common
 
-setup() { cd "$BATS_TEST_TMPDIR"; }
+setup() { cd "$BATS_TEST_TMPDIR" || return; }
 
 # offers WORD...: what bash offers for the last word after `stenant`, sorted.
 offers() {

@@ -79,7 +79,7 @@ follow_fix() {
 
 @test "PrivateData is advice until both slurm.conf and slurmdbd.conf have it" {
     local line=PrivateData=accounts,jobs,reservations,usage,users
-    if [[ $(slurm_release) > 26 ]]; then
+    if [[ $(slurm_release) > 25.x ]]; then
         finds advice privacy "$line in slurmdbd.conf" "does not tell"
         return
     fi

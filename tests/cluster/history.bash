@@ -1,5 +1,6 @@
 # Past jobs, written straight into slurmdbd's database. `load history` after `load common`.
 
+# shellcheck disable=SC2120 # the tests pass options
 sql() { as root mariadb -N slurm_acct_db "$@"; }
 
 # Reads lines of "JOB USER ACCOUNT PARTITION START END CPUS MIB GPUS GPU-TYPE [SUSPENDED]". An END of

@@ -187,7 +187,7 @@ static void judge_words(struct job *job, const struct tenancy_policy *policy,
         *update++ = NULL;
     job->trouble = tenancy_submission_read(
         &job->submission,
-        &(struct tenancy_command){words + 1, script, environment, "/home", "login", &job->user});
+        &(struct tenancy_command){words + 1, script, environment, "/home", "login", &job->user, 0});
     if (job->trouble)
         return;
     job->admitted = tenancy_submission_judge(&job->submission, policy, facts, job->update.trace) &&
