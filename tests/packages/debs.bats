@@ -4,7 +4,23 @@
 
 load ../cluster/common
 load ../cluster/service
-load common
+
+# relabel OLD NEW DIRECTORY DEB...: the same files as another release. Every version that the
+# packages state or ask for has NEW in place of OLD.
+relabel() {
+    local deb tree
+    mkdir -p "$3"
+    for deb in "${@:4}"; do
+        tree=$(mktemp -dp "$BATS_FILE_TMPDIR")/tree
+        dpkg-deb --raw-extract "$deb" "$tree"
+        sed -i "s/${1//./\\.}/$2/g" "$tree/DEBIAN/control"
+        dpkg-deb -Znone --build "$tree" "$3" >/dev/null
+        rm -r "$tree"
+    done
+}
+
+# version_of DEB
+version_of() { dpkg-deb --field "$1" Version; }
 
 D=$TENANCY_DEBS
 NEXT=$D/next
@@ -24,8 +40,16 @@ setup_file() {
 
     export CLUSTER=debs-$$
     cluster up --owner $$ --root "$TENANCY_SITE" --share "$D"
-    # There is no init here for the packages to ask. units.bats has one.
-    put /usr/sbin/policy-rc.d 755 <<<$'#!/bin/sh\nexit 101'
+    # No systemd runs here. A stand-in notes what the packages would have it do with our units.
+    put /usr/sbin/policy-rc.d 755 <<<$'#!/bin/sh\ncase "$*" in *stenant*) exit 0 ;; esac; exit 101'
+    as root sh -ec 'mkdir -p /run/systemd/system; cp /usr/bin/systemctl /usr/local/bin/real-systemctl'
+    put /usr/bin/systemctl 755 <<'END'
+#!/bin/sh
+case "$*" in
+*start\ stenant* | *stop\ stenant*) echo "$*" | sed 's/--[a-z]* //g' >>/var/log/asked ;;
+*enable* | *preset* | *--root*) exec real-systemctl --root=/ "$@" ;;
+esac
+END
     RUNNING=$(submit root --wrap 'exec sleep 3600')
     export RUNNING
     await_job "$RUNNING" RUNNING
@@ -36,6 +60,9 @@ teardown() { [[ -n ${BATS_TEST_COMPLETED:-} ]] || cluster logs 12; }
 apt_get() { as root env DEBIAN_FRONTEND=noninteractive apt-get -qy --no-install-recommends "$@"; }
 installed() { as root dpkg-query -Wf '${db:Status-Status} ${Version}' "$1"; }
 slurm_files() { as root sh -c 'sha256sum /etc/slurm/*'; }
+
+# What systemd has been asked since the last call.
+asked() { as root sh -c 'touch /var/log/asked; sort /var/log/asked | paste -sd ,; rm /var/log/asked'; }
 
 # The policy, the key and the audit trail, to compare.
 belongings() {
@@ -74,6 +101,27 @@ still_enforces() {
     still_enforces
 }
 
+@test "the units are valid and confined, and none is enabled or started" {
+    prints '' asked
+    prints '' as root find /etc/systemd -name 'stenant*'
+    prints '' as root sh -c 'systemd-analyze verify --man=no /lib/systemd/system/stenant-* 2>&1'
+    as root systemd-analyze security --offline=yes --threshold=50 /lib/systemd/system/stenant-watch.service
+    as root systemd-analyze security --offline=yes --threshold=70 /lib/systemd/system/stenant-{serve,tick}.service
+}
+
+@test "watch measures a user's job with only the capabilities of its unit" {
+    local job capabilities
+    job=$(submit bob -w n1)
+    capabilities=$(as root sed -n '/^CapabilityBoundingSet=/{s/.*=//; s/ *CAP_/,+/g; p}' \
+        /lib/systemd/system/stenant-watch.service)
+    measured() {
+        on_node n1 env SLURMD_NODENAME=n1 setpriv --no-new-privs "--bounding-set=-all${capabilities,,}" \
+            stenant watch --once | jq -e ".jobs[] | select(.id == $job) | .source == \"proc\" and .millicpus == 0"
+    }
+    wait_until measured
+    as root scancel "$job"
+}
+
 @test "the service has every file of the console, and Chart.js" {
     local file
     start_service
@@ -88,6 +136,7 @@ still_enforces() {
 @test "an upgrade keeps the policy, the history and a running job" {
     apt_get install "$NEXT"/tenancy/*.deb
     prints "installed $(version_of "$NEXT"/tenancy/libtenancy1_*.deb)" installed slurm-tenancy-controller
+    prints 'try-restart stenant-serve.service,try-restart stenant-tick.timer,try-restart stenant-watch.service' asked
     still_enforces
 }
 
@@ -143,6 +192,8 @@ still_enforces() {
     put /etc/slurm/plugstack.conf </dev/null
     cluster restart
     apt_get purge "${OURS[@]}"
+    run asked
+    says 'stop stenant-'{serve.service,tick.timer,watch.service}
     prints '' as root find /usr /etc/systemd -xdev \( -name '*tenancy*' -o -name 'stenant*' \) \
         ! -name tenancy-cluster
     as bob srun --gpus=4 true
