@@ -4,6 +4,7 @@
 #include "admit/member.h"
 #include "allocation/allocation.h"
 #include "allocation/balances.h"
+#include "recycle/judge.h"
 #include "render.h"
 
 enum limit_form {
@@ -82,6 +83,27 @@ static json_t *limit_value(const struct tenancy_layers *layers, const struct lim
     return key->form == FLAG ? json_boolean(number->value) : render_amount(number->value);
 }
 
+/* A row for each entry, in words. */
+static void add_recycling(json_t *rows, const struct tenancy_layers *layers)
+{
+    static const struct limit_key key = {.name = "recycle"};
+    enum tenancy_level level = TENANCY_OF_DEFAULTS;
+    const struct tenancy_recycling *list = tenancy_layers_recycling(layers, &level);
+    struct tenancy_arena arena = {0};
+
+    for (size_t i = 0; list && i < list->count; i++) {
+        uint64_t kinds = list->entries[i].kinds.value;
+        const char *when = tenancy_say_recycling(&list->entries[i], &arena);
+        const char *which = kinds == TENANCY_BATCH         ? "a batch job"
+                            : kinds == TENANCY_INTERACTIVE ? "an interactive job"
+                                                           : "any job";
+        json_array_append_new(
+            rows, limit_row(layers, &key, NULL, level,
+                            json_pack("[o]", json_sprintf("ends %s %s", which, when ? when : ""))));
+    }
+    tenancy_arena_free(&arena);
+}
+
 static void add_limits(json_t *rows, const struct tenancy_layers *layers)
 {
     for (const struct limit_key *key = limit_keys; key < limit_keys + COUNT_OF(limit_keys); key++) {
@@ -98,6 +120,7 @@ static void add_limits(json_t *rows, const struct tenancy_layers *layers)
             json_array_append_new(rows, limit_row(layers, key, &amount->resource, cursor.level,
                                                   render_amount(amount->value)));
     }
+    add_recycling(rows, layers);
 }
 
 static void add_quota(json_t *rows, const struct setting *setting, const char *account, bool own,

@@ -3,8 +3,8 @@
 *stenant me* [*--user* _USER_] [*--json*]
 
 Shows each of the user's tenants with their role, the accounts that they may use
-with the balances of metered ones, every limit and where it is set, and how much
-of each quota is used and left. A limit that is set by a partition is a further
+with the balances of metered ones, every limit and entry of *recycle* and where
+it is set, and how much of each quota is used and left. A limit that is set by a partition is a further
 ceiling there.
 
 It asks the service, which can see what PrivateData hides and can read the

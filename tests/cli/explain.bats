@@ -122,6 +122,23 @@ EOF
     says 'u-other is not a member of any tenant.'
 }
 
+@test "me says when a job is recycled" {
+    cat >recycling.yaml <<'END'
+version: 1
+tenants:
+  water:
+    members: [u-bob]
+    limits:
+      recycle:
+        - {idle_for: 30m, cpu_below: 5%, kinds: [interactive]}
+        - {running_for: 12h, kinds: [batch, interactive]}
+END
+    run -0 stenant me --policy recycling.yaml --user u-bob
+    output=$(tr -s ' ' <<<"$output")
+    says 'recycle ends an interactive job idle for 30 minutes (CPU below 5%) tenant water' \
+        'recycle ends any job running for 12 hours tenant water'
+}
+
 @test "specs lists what fits the user's limits" {
     run -0 stenant specs --user u-bob
     says small 'For notebooks' '1 further spec'
