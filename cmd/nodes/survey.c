@@ -276,7 +276,7 @@ static bool create_reservation(resv_desc_msg_t *message)
         message->start_time = time(NULL);
         char *name = slurm_create_reservation(message);
         bool made = name != NULL;
-        free(name);
+        free_reservation_name(name);
         if (made || errno != ESLURM_INVALID_ACCOUNT || i == ACCOUNT_POLLS)
             return made;
         usleep(POLL_MICROSECONDS);

@@ -3,6 +3,9 @@
 #define TENANCY_SLURM_RECORDS_H
 
 #include "slurm/dbd.h"
+#include "slurm/exported.h"
+
+#include <stdlib.h>
 
 /* Exported, but in no public header. */
 char *slurm_node_state_string(uint32_t state);
@@ -35,6 +38,16 @@ static inline void set_reason_uid(update_node_msg_t *update, uid_t uid)
     (void)uid;
 #else
     update->reason_uid = uid;
+#endif
+}
+
+/* What slurm_create_reservation() returns. */
+static inline void free_reservation_name(char *name)
+{
+#if SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(26, 5, 0)
+    slurm_xfree((void **)&name);
+#else
+    free(name);
 #endif
 }
 
