@@ -14,7 +14,7 @@ struct filling {
 };
 
 PRINTF_LIKE(3, 4)
-static bool fail(struct filling *filling, const struct tenancy_pattern *pattern, const char *format,
+static bool fail(struct filling *filling, const struct tenancy_place *place, const char *format,
                  ...)
 {
     va_list arguments;
@@ -22,7 +22,7 @@ static bool fail(struct filling *filling, const struct tenancy_pattern *pattern,
     const char *text = tenancy_arena_vprintf(filling->arena, format, arguments);
     va_end(arguments);
     if (text)
-        *filling->problem = (struct fill_problem){text, &pattern->place};
+        *filling->problem = (struct fill_problem){text, place};
     return false;
 }
 
@@ -36,14 +36,14 @@ static char *expand(struct filling *filling, const struct tenancy_pattern *patte
                               chosen_from ? chosen_from : &unused);
 
     if (slot == TENANCY_BUILTIN_GROUP) {
-        fail(filling, pattern, "needs ${GROUP}, and its tenant has no `group`");
+        fail(filling, &pattern->place, "needs ${GROUP}, and its tenant has no `group`");
     } else if (slot < TENANCY_BUILTINS) {
-        fail(filling, pattern, "needs ${%s}, which is not known or cannot stand in a path",
+        fail(filling, &pattern->place, "needs ${%s}, which is not known or cannot stand in a path",
              tenancy_builtins()[slot].name);
     } else {
         const struct tenancy_variable *variable =
             &filling->template->variables[slot - TENANCY_BUILTINS];
-        fail(filling, pattern, "needs a value for %s: %s", variable->name,
+        fail(filling, &pattern->place, "needs a value for %s: %s", variable->name,
              tenancy_variable_allowed(filling->arena, variable));
     }
     return NULL;
@@ -83,11 +83,11 @@ static bool fill_path(struct filling *filling, const struct tenancy_pattern *pat
     char *local = has_host ? export_of(text, chosen_from) : text;
     if (!local)
         return fail(
-            filling, pattern,
+            filling, &pattern->place,
             "has the source '%s', which is not HOST:/PATH with a host that the policy names",
             before.text);
     if (!path_tidy(local))
-        return fail(filling, pattern,
+        return fail(filling, &pattern->place,
                     "has the %s '%s', which is not an absolute path of up to %d bytes without . "
                     "and ..",
                     what, before.text, TENANCY_MAX_PATH_BYTES);
@@ -100,8 +100,9 @@ static bool fill_target(struct filling *filling, struct tenancy_mount *mount)
     if (!fill_path(filling, pattern, "target", false, &mount->target))
         return false;
     const char *directory = tenancy_path_protected(mount->target.text);
-    return !directory || fail(filling, pattern, "cannot be mounted on %s: %s belongs to the system",
-                              tenancy_say_text(mount->target.text).text, directory);
+    return !directory ||
+           fail(filling, &pattern->place, "cannot be mounted on %s: %s belongs to the system",
+                tenancy_say_text(mount->target.text).text, directory);
 }
 
 static bool fill_sources(struct filling *filling, struct tenancy_mount *mount)
@@ -131,7 +132,7 @@ static bool fill_size(struct filling *filling, struct tenancy_mount *mount)
     /* The kernel counts in bytes, and takes zero for no limit. */
     if (!wrong && (mount->size_mib == 0 || mount->size_mib > TENANCY_HUGE >> 20))
         wrong = mount->size_mib ? "is too large" : "must be more than zero";
-    return !wrong || fail(filling, pattern, "has the size '%s', which %s",
+    return !wrong || fail(filling, &pattern->place, "has the size '%s', which %s",
                           tenancy_say_text(text).text, wrong);
 }
 
@@ -168,19 +169,19 @@ static bool check_options(struct filling *filling, const struct tenancy_mount *m
     static const char *const for_all[] = {"noexec", "nosuid", "nodev", NULL};
     static const char *const for_none[] = {"suid",  "dev",  "defaults", "bg",    "remount", "bind",
                                            "rbind", "move", "user",     "users", "rw",      NULL};
-    const struct tenancy_pattern where = {.place = filling->template->options.place};
+    const struct tenancy_place *place = &filling->template->options.place;
     for (size_t i = 0; i < mount->option_count; i++) {
         const char *option = mount->options[i];
         if (is_among(option, for_all))
             continue;
         if (strpbrk(option, ", \t\""))
-            return fail(filling, &where, "has the option '%s'; write one option to an item",
+            return fail(filling, place, "has the option '%s'; write one option to an item",
                         tenancy_say_text(option).text);
         if (mount->type != TENANCY_NFS)
-            return fail(filling, &where, "has the option '%s', but its type takes only noexec",
+            return fail(filling, place, "has the option '%s', but its type takes only noexec",
                         tenancy_say_text(option).text);
         if (is_among(option, for_none) && (mount->read_only || strcmp(option, "rw") != 0))
-            return fail(filling, &where, "has the option '%s', which is not allowed", option);
+            return fail(filling, place, "has the option '%s', which is not allowed", option);
     }
     return true;
 }
