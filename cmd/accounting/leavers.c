@@ -143,7 +143,7 @@ static void shut_out(const struct plan *plan, struct step *step)
 }
 
 /* Slurm will not remove a default account while its user has another. */
-static void move_default(struct plan *plan, const struct step *gone)
+static void move_default(struct plan *plan, struct step *gone)
 {
     const struct association *first = tree_user(plan->session->tree, gone->cluster, gone->user);
     struct step *best = NULL;
@@ -162,6 +162,7 @@ static void move_default(struct plan *plan, const struct step *gone)
     }
     if (best)
         best->is_default = true;
+    gone->stays_default = !best;
 }
 
 void plan_leavers(struct plan *plan)

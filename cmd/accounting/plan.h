@@ -27,6 +27,7 @@ struct step {
     const struct tenancy_member *member; /* the entry that a member comes by */
     bool leaving;                        /* it has left the policy */
     bool is_default;                     /* it is to be its user's default */
+    bool stays_default;                  /* it goes as their default, since they have no other */
 
     enum action action;
     json_t *set;         /* the settings to write */

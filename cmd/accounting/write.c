@@ -306,7 +306,7 @@ static bool remove_users(struct plan *plan, bool defaults)
     json_auto_t *groups = must(json_object());
 
     for (const struct step *step = plan->steps; step; step = step->next)
-        if (step->action == ACTION_REMOVE && step->user && step->actual->is_default == defaults)
+        if (step->action == ACTION_REMOVE && step->user && step->stays_default == defaults)
             join_group(plan, object_in(groups, step->cluster), step);
     EACH_PAIR (cluster, group, groups) {
         if (!write_group(plan, group, NULL))

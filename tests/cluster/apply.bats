@@ -275,3 +275,11 @@ END
     apply_at_once <<<'{version: 1, tenants: {water: {members: [bob], projects: {rain: {}}}}}'
     prints '' setting rain '' grptresmins
 }
+
+@test "one apply moves a default account and removes another user altogether" {
+    apply_at_once <<<'{version: 1, tenants: {water: {members: [bob, erin]}}}'
+    put "$POLICY" <<<'{version: 1, tenants: {fire: {members: [bob]}}}'
+    stenant apply --prune --reason 'bob moves, and erin leaves'
+    prints fire default_account bob
+    prints '' as root sacctmgr -nP list associations users=erin
+}
