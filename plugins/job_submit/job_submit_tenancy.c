@@ -2,6 +2,8 @@
 #include "hooks.h"
 #include "refresh/refresh.h"
 
+#include <errno.h>
+
 const char plugin_name[] = "Multi-tenant policy";
 const char plugin_type[] = "job_submit/tenancy";
 const uint32_t plugin_version = SLURM_VERSION_NUMBER;
@@ -41,5 +43,9 @@ int job_submit(job_desc_msg_t *job, uint32_t by_uid, char **message)
 
 int job_modify(job_desc_msg_t *change, void *record, uint32_t by_uid MODIFY_MESSAGE_PARAMETER)
 {
-    return modify(change, record, by_uid, MODIFY_MESSAGE);
+    int code = modify(change, record, by_uid, MODIFY_MESSAGE);
+
+    /* Where a job has no association, Slurm takes any stale errno for this update's failure. */
+    errno = 0;
+    return code;
 }

@@ -34,7 +34,8 @@ runs_on() {
     prints "$1" as "$2" timeout 30 srun -Q "${@:3}" sh -c 'test $SLURM_PROCID != 0 || echo $SLURM_JOB_NODELIST'
 }
 
-state_of() { as root sinfo -hN -p cpu -n "$1" -o %T; }
+# Without the star of a node that has not yet answered a restarted slurmctld.
+state_of() { as root sinfo -hN -p cpu -n "$1" -o %T | tr -d '*'; }
 reserved() { as root scontrol -o show reservations | sed -nE 's/^ReservationName=([^ ]+) .* Nodes=([^ ]+) .*State=ACTIVE.*/\1 \2/p' | sort; }
 handovers() { as root jq -sc 'map([.details.node, .details.from.tenant, .details.to.tenant // .details.to.user])' /var/log/handovers; }
 

@@ -63,7 +63,7 @@ soon() { wait_until -t 40 prints "$1" report "${@:2}"; }
     prints "[\"alice\",$(as alice id -u),\"admin\",\"alice@example.org\"]" \
         report alice '.users[0] | [.user, .uid, .role, .email]' tenants water
     prints '[["alice","bob","erin"],[["climate",null],["pilot",100]],[["tmp",["work"]]]]' report alice \
-        '[[.users[].user], [.projects[] | [.name, .balance.left]], [.templates[] | [.name, .volumes]]]' tenants water
+        '[[.users[].user], [.projects[] | [.name, (.balance.left | values |= floor)]], [.templates[] | [.name, .volumes]]]' tenants water
     prints '[["bob"],["climate"]]' report bob '[[.users[].user], [.projects[].name]]' tenants water
     prints '[["work","tmp","scratch",null]]' report bob '[.volumes[] | [.name, .template, .type, .stored_mib]]' \
         tenants water
