@@ -315,18 +315,39 @@ static bool remove_users(struct plan *plan, bool defaults)
     return true;
 }
 
+static bool commit(struct plan *plan)
+{
+    return added(slurmdb_connection_commit(connection_of(plan), true), "commit to slurmdbd");
+}
+
+/* The depth of an account that is to be removed; 0 for any other step. */
+static int removal_depth(struct plan *plan, const struct step *step)
+{
+    return step->action == ACTION_REMOVE && !step->user
+               ? depth_of(plan, step->cluster, step->account)
+               : 0;
+}
+
 /* Users first, then accounts from the bottom up. */
 static bool remove_associations(struct plan *plan)
 {
-    const struct tree *tree = plan->session->tree;
+    int deepest = 0;
 
     /* 22.05 removes no default account in a call with any other, and 24.11 only a user's last. */
     if (!remove_users(plan, false) || !remove_users(plan, true))
         return false;
-    for (size_t i = tree->count; i-- > 0;) {
-        const struct step *step = tenancy_map_find(&plan->by_key, tree->associations[i].key);
-        if (step && step->action == ACTION_REMOVE && !step->user && !write_one(plan, step, NULL))
+    for (const struct step *step = plan->steps; step; step = step->next) {
+        int depth = removal_depth(plan, step);
+        deepest = depth > deepest ? depth : deepest;
+    }
+    for (int depth = deepest; depth > 0; depth--) {
+        /* slurmdbd replays a transaction's removals backwards: it would free a parent, and then
+         * write to it for each child. */
+        if (!commit(plan))
             return false;
+        for (const struct step *step = plan->steps; step; step = step->next)
+            if (removal_depth(plan, step) == depth && !write_one(plan, step, NULL))
+                return false;
     }
     return true;
 }
@@ -365,7 +386,7 @@ bool write_steps(struct plan *plan)
                 remove_associations(plan) && remove_account_names(plan);
 
     if (good)
-        return added(slurmdb_connection_commit(connection_of(plan), true), "commit to slurmdbd");
+        return commit(plan);
     slurmdb_connection_commit(connection_of(plan), false);
     return false;
 }

@@ -283,3 +283,14 @@ END
     prints fire default_account bob
     prints '' as root sacctmgr -nP list associations users=erin
 }
+
+@test "removing a tree of accounts does not make slurmdbd use memory that it has freed" {
+    cluster stop slurmdbd
+    as root env GLIBC_TUNABLES=glibc.malloc.tcache_count=0:glibc.malloc.perturb=165 slurmdbd >/dev/null 2>&1
+    wait_until as root sacctmgr -n list clusters
+    apply_at_once <<<'{version: 1, tenants: {water: {members: [bob], projects: {rain: {}}}}}'
+    put "$POLICY" <<<'{version: 1, tenants: {}}'
+    stenant apply --prune --reason 'three levels go at once'
+    prints '' as root sacctmgr -nP list associations accounts=water,rain
+    cluster restart slurmdbd
+}
