@@ -70,6 +70,8 @@ left_alone() {
 
 @test "an idle salloc is warned and ended; busy, batch and excepted jobs are not" {
     local idle others=()
+    # A job is idle until its step has started, which a busy machine may take seconds for.
+    stop_service
     others+=("$(session busy bob srun sh -c "$SHORT_WORK")")
     others+=("$(session half bob -N2 srun sh -c "[ \$SLURM_NODEID = 0 ] && exec sleep 600; $SHORT_WORK")")
     others+=("$(session parts bob -w n1 : -w n2 srun sleep 600 : sh -c "$SHORT_WORK")")
@@ -77,6 +79,8 @@ left_alone() {
     others+=("$(session role erin sleep 600)" "$(session exempt frank sleep 600)" "$(submit bob)")
     others+=("$(submit bob -w n2 --gpus=1)") # with no GPU reading
     idle=$(session idle bob -N2 srun sleep 600)
+    wait_until prints 6 as root sh -c 'squeue -hs -o %j | grep -cxE "sh|sleep"'
+    start_service
 
     await_job "$idle" CANCELLED
     local reason='idle for 4 seconds (CPU below 0.5%, memory below 50%)'
@@ -101,9 +105,11 @@ left_alone() {
 
 @test "a batch job with an idle GPU is ended, on_change hears of it, and its array goes on" {
     local array
+    stop_service
     array=$(submit bob -w n1 --gpus=1 --array=1-2 --wrap 'echo $$ >pid$SLURM_ARRAY_TASK_ID; exec sleep 600')
     wait_until as bob test -s pid1
     set_gpu 0 90 "$(as bob cat pid1)"
+    start_service
     await_job "${array}_2" CANCELLED
     job_has "${array}_1" JobState RUNNING
     job_has "${array}_1" AdminComment tenancy:v=1,role=member,kind=batch,priority=1
