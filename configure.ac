@@ -13,7 +13,7 @@ LT_INIT([disable-static pic-only])
 
 TENANCY_SLURM
 PKG_CHECK_MODULES([YAML], [yaml-0.1])
-PKG_CHECK_MODULES([CRYPTO], [libcrypto >= 1.1])
+PKG_CHECK_MODULES([CRYPTO], [nettle >= 3.4 nettle < 4])
 PKG_CHECK_MODULES([JANSSON], [jansson >= 2.14])
 PKG_CHECK_MODULES([SMARTCOLS], [smartcols])
 PKG_CHECK_MODULES([SQLITE], [sqlite3])

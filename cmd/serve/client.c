@@ -54,10 +54,10 @@ static bool prepare(struct exchange *exchange)
     if (owner && !user)
         return query_fail(query, API_FAILED, "STENANT_SERVER_USER: there is no user %s",
                           tenancy_say_text(owner).text);
-    if (!route_format(query->route, query->parameters, &exchange->target, &exchange->body) ||
-        !credential_seal(&seal, query->route->method, exchange->target, exchange->body,
-                         exchange->body ? strlen(exchange->body) : 0))
+    if (!route_format(query->route, query->parameters, &exchange->target, &exchange->body))
         return query_fail(query, API_FAILED, "out of memory");
+    credential_seal(&seal, query->route->method, exchange->target, exchange->body,
+                    exchange->body ? strlen(exchange->body) : 0);
     char *credential = credential_make(&seal, user ? user->pw_uid : 0, &why);
     if (!credential)
         return query_fail(query, API_UNAVAILABLE, "cannot prove who you are: %s", why.text);

@@ -4,26 +4,26 @@
 #include "slurm/why.h"
 
 #include <munge.h>
-#include <openssl/evp.h>
+#include <nettle/sha2.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-bool credential_seal(struct seal *seal, const char *method, const char *target, const char *body,
+void credential_seal(struct seal *seal, const char *method, const char *target, const char *body,
                      size_t body_size)
 {
-    EVP_MD_CTX *context = EVP_MD_CTX_new();
-    unsigned char hash[32];
-    bool done =
-        context && EVP_DigestInit_ex(context, EVP_sha256(), NULL) &&
-        EVP_DigestUpdate(context, method, strlen(method)) && EVP_DigestUpdate(context, " ", 1) &&
-        EVP_DigestUpdate(context, target, strlen(target)) && EVP_DigestUpdate(context, "\n", 1) &&
-        EVP_DigestUpdate(context, body, body_size) && EVP_DigestFinal_ex(context, hash, NULL);
+    const char *const head[] = {method, " ", target, "\n"};
+    struct sha256_ctx context;
+    uint8_t hash[SHA256_DIGEST_SIZE];
 
-    EVP_MD_CTX_free(context);
-    for (size_t i = 0; done && i < sizeof(hash); i++)
+    sha256_init(&context);
+    for (size_t i = 0; i < COUNT_OF(head); i++)
+        sha256_update(&context, strlen(head[i]), (const uint8_t *)head[i]);
+    if (body_size)
+        sha256_update(&context, body_size, (const uint8_t *)body);
+    sha256_digest(&context, sizeof(hash), hash);
+    for (size_t i = 0; i < sizeof(hash); i++)
         snprintf(seal->text + 2 * i, 3, "%02x", hash[i]);
-    return done;
 }
 
 /* For the munged that Slurm uses: AuthInfo has socket=PATH, or is a bare path. */

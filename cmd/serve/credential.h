@@ -15,7 +15,7 @@
 struct seal {
     char text[65];
 };
-bool credential_seal(struct seal *seal, const char *method, const char *target, const char *body,
+void credential_seal(struct seal *seal, const char *method, const char *target, const char *body,
                      size_t body_size);
 
 /* Text to free, or NULL with the reason. */

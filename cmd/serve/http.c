@@ -282,8 +282,7 @@ static bool check_seal(struct peer *peer, const char *method)
 {
     struct seal seal;
 
-    if (!credential_seal(&seal, method, peer->target, peer->body, peer->size))
-        return query_fail(&peer->query, API_FAILED, "out of memory");
+    credential_seal(&seal, method, peer->target, peer->body, peer->size);
     return strcmp(seal.text, peer->seal.text) == 0 ||
            query_fail(&peer->query, API_UNAUTHORIZED, "the credential is for another request");
 }

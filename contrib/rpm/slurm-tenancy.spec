@@ -17,7 +17,7 @@ BuildRequires:  slurm-devel >= 22.05
 BuildRequires:  systemd-rpm-macros
 BuildRequires:  pkgconfig(check)
 BuildRequires:  pkgconfig(jansson) >= 2.14
-BuildRequires:  pkgconfig(libcrypto)
+BuildRequires:  pkgconfig(nettle)
 BuildRequires:  pkgconfig(libcurl)
 BuildRequires:  (pkgconfig(libjwt) >= 1.10 with pkgconfig(libjwt) < 3)
 BuildRequires:  pkgconfig(libmicrohttpd) >= 0.9.71

@@ -5,8 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <openssl/evp.h>
-#include <openssl/hmac.h>
+#include <nettle/hmac.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -38,15 +37,18 @@ static void to_hex(const unsigned char *bytes, size_t count, char *text)
     *text = '\0';
 }
 
-bool key_mac(const struct tenancy_signing_key *key, const char *text, size_t length,
+/* By Nettle, which inside slurmctld needs no memory, no configuration and no exit handler. */
+void key_mac(const struct tenancy_signing_key *key, const char *text, size_t length,
              char mac[TENANCY_MAC_DIGITS + 1])
 {
-    unsigned char bytes[TENANCY_MAC_DIGITS / 2];
-    if (!HMAC(EVP_sha256(), key->secret, sizeof(key->secret), (const unsigned char *)text, length,
-              bytes, NULL))
-        return false;
+    struct hmac_sha256_ctx hmac;
+    uint8_t bytes[SHA256_DIGEST_SIZE];
+
+    hmac_sha256_set_key(&hmac, sizeof(key->secret), key->secret);
+    hmac_sha256_update(&hmac, length, (const uint8_t *)text);
+    hmac_sha256_digest(&hmac, sizeof(bytes), bytes);
+    explicit_bzero(&hmac, sizeof(hmac));
     to_hex(bytes, sizeof(bytes), mac);
-    return true;
 }
 
 static bool check_file(int fd, const char *path, uid_t slurm_user,
@@ -78,11 +80,13 @@ static bool derive(const char *text, size_t length, const char *path,
                     "%s is %s: a key has %d bytes or more; remove it and run 'stenant init'", path,
                     length ? "too short" : "empty", MIN_BYTES);
 
-    /* This first use also has OpenSSL read its configuration, which a submission must not. */
+    struct sha256_ctx hash;
     char mac[TENANCY_MAC_DIGITS + 1];
-    if (!EVP_Digest(text, length, key->secret, NULL, EVP_sha256(), NULL) ||
-        !key_mac(key, "id", 2, mac))
-        return fail(trouble, "cannot use %s: OpenSSL offers no HMAC-SHA256", path);
+    sha256_init(&hash);
+    sha256_update(&hash, length, (const uint8_t *)text);
+    sha256_digest(&hash, sizeof(key->secret), key->secret);
+    explicit_bzero(&hash, sizeof(hash));
+    key_mac(key, "id", 2, mac);
     memcpy(key->id, mac, TENANCY_KEY_ID_DIGITS);
     return true;
 }

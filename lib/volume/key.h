@@ -33,7 +33,7 @@ bool tenancy_key_load(const char *path, uid_t slurm_user, struct tenancy_signing
 bool tenancy_key_create(const char *path, uid_t slurm_user, struct tenancy_key_trouble *trouble);
 
 /* HMAC-SHA256, in hexadecimal digits with a NUL after them. */
-bool key_mac(const struct tenancy_signing_key *key, const char *text, size_t length,
+void key_mac(const struct tenancy_signing_key *key, const char *text, size_t length,
              char mac[TENANCY_MAC_DIGITS + 1]);
 
 #endif

@@ -1,7 +1,7 @@
 #include "volume/plan.h"
 
 #include <errno.h>
-#include <openssl/crypto.h>
+#include <nettle/memops.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -35,9 +35,8 @@ static const char *check_signature(const char *text, const struct tenancy_signin
         char mac[TENANCY_MAC_DIGITS + 1];
         if (strncmp(keys[i].id, id, TENANCY_KEY_ID_DIGITS) != 0)
             continue;
-        if (!key_mac(&keys[i], text, whole - mac_length, mac))
-            return no_memory;
-        if (CRYPTO_memcmp(mac, text + whole - TENANCY_MAC_DIGITS, TENANCY_MAC_DIGITS) == 0)
+        key_mac(&keys[i], text, whole - mac_length, mac);
+        if (memeql_sec(mac, text + whole - TENANCY_MAC_DIGITS, TENANCY_MAC_DIGITS))
             return NULL;
         return "the job's mount plan was altered after it was signed";
     }

@@ -111,7 +111,6 @@ size_t tenancy_plan_sign(const struct tenancy_plan *plan, const struct tenancy_s
     if (!key->id[0] || !put_body(&line, plan, key->id))
         return 0;
     char *mac = stpcpy(text + line.length, " mac=");
-    if (!key_mac(key, text, line.length, mac))
-        return 0;
+    key_mac(key, text, line.length, mac);
     return (size_t)(mac - text) + TENANCY_MAC_DIGITS;
 }

@@ -2,7 +2,7 @@
  * Each report has a connection and a credential of its own, 8 jobs and 8 GPUs. */
 #include <arpa/inet.h>
 #include <munge.h>
-#include <openssl/sha.h>
+#include <nettle/sha2.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -51,7 +51,8 @@ static int send_report(munge_ctx_t munge, long node, long round)
 {
     const struct sockaddr_in service = {
         .sin_family = AF_INET, .sin_port = htons(6825), .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
-    unsigned char hash[SHA256_DIGEST_LENGTH];
+    struct sha256_ctx context;
+    uint8_t hash[SHA256_DIGEST_SIZE];
     char seal[2 * sizeof(hash) + 1];
     char text[4096];
     char answer[512] = "";
@@ -59,7 +60,9 @@ static int send_report(munge_ctx_t munge, long node, long round)
     int line = sprintf(text, "PUT /api/v1/samples/node%ld\n", node);
     size_t size = (size_t)(add_report(text + line, node, round) - text);
 
-    SHA256((unsigned char *)text, size, hash);
+    sha256_init(&context);
+    sha256_update(&context, size, (uint8_t *)text);
+    sha256_digest(&context, sizeof(hash), hash);
     for (size_t i = 0; i < sizeof(hash); i++)
         sprintf(seal + 2 * i, "%02x", hash[i]);
     int file = socket(AF_INET, SOCK_STREAM, 0);

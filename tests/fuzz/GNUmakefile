@@ -4,7 +4,7 @@ OUT = build-fuzz
 CC = clang
 OPTIMISE = -O0
 CFLAGS = $(OPTIMISE) -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all
-packages = yaml-0.1 jansson libcrypto uuid smartcols
+packages = yaml-0.1 jansson nettle uuid smartcols
 flags := -std=c11 -D_GNU_SOURCE -DTENANCY_FUZZING -Wall -Wextra -Werror \
 	-Wno-missing-field-initializers \
 	-I$(OUT) -Ilib -Icmd $(shell pkg-config --cflags $(packages))

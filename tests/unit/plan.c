@@ -91,7 +91,8 @@ START_TEST(a_word_from_a_later_release_is_not_passed_over)
     char mac[TENANCY_MAC_DIGITS + 1];
     char text[1024];
     static const char body[] = VERSION_1_BODY " quota=1";
-    ck_assert(load_key(KEY, 0600) && key_mac(&key, body, strlen(body), mac));
+    ck_assert(load_key(KEY, 0600));
+    key_mac(&key, body, strlen(body), mac);
     (void)snprintf(text, sizeof(text), "%s mac=%s", body, mac);
     ck_assert_ptr_null(open_as(text, bob));
     assert_has(why, "older than the controller's");

@@ -79,6 +79,7 @@ static void wait_while(const atomic_bool *flag)
         poll(NULL, 0, 1);
 }
 
+/* slurmctld exits with no fini(), and exit handlers may free what a turn uses. */
 static void rest_for_exit(void)
 {
     resting = true;
@@ -87,16 +88,11 @@ static void rest_for_exit(void)
 
 static void read_key(void)
 {
-    static bool exit_guarded;
     struct tenancy_signing_key key = {0};
     struct tenancy_key_trouble trouble = {""};
 
-    if (tenancy_key_load(key_path, slurm_user, &key, &trouble)) {
+    if (tenancy_key_load(key_path, slurm_user, &key, &trouble))
         trouble.text[0] = '\0';
-        /* slurmctld exits with no fini(), and OpenSSL's exit handler frees what this thread uses.
-         * It has one by now, and the later handler runs first. */
-        exit_guarded = exit_guarded || atexit(rest_for_exit) == 0;
-    }
     state.changed |= memcmp(key.secret, state.next.key.secret, sizeof(key.secret)) != 0 ||
                      strcmp(trouble.text, state.next.key_trouble.text) != 0;
     state.next.key = key;
@@ -232,6 +228,7 @@ void refresh_start(void)
         facts_follow(&state);
         balances_turn(&state);
         read_key();
+        (void)atexit(rest_for_exit);
         state.changed = true;
         if (state.names.policy == state.next.policy)
             state.changed = !snapshot_publish(&state.next);

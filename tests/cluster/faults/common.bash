@@ -36,7 +36,7 @@ controller_pid() { as root cat /run/slurmctld.pid; }
 # What tests/sanitize has collected. Slurm's own leaks and races are not ours to judge.
 no_sanitizer_report() {
     prints '' as root sh -c 'cat /var/log/slurm/sanitizer.* 2>/dev/null | awk -v RS="$0" "$1"' \
-        "${TENANCY_REPORT_END:-}" '/tenancy|jansson|libyaml|libcrypto|ERROR: AddressSanitizer|FATAL|fatal error/'
+        "${TENANCY_REPORT_END:-}" '/tenancy|jansson|libyaml|nettle|ERROR: AddressSanitizer|FATAL|fatal error/'
 }
 
 faults_teardown() {

@@ -22,7 +22,7 @@ void fuzz_one(char *text, size_t size, struct tenancy_arena *arena)
     char mac[TENANCY_MAC_DIGITS + 1];
 
     MUST(!open_plan(arena, text, 1000));
-    MUST(key_mac(&fuzz_key, text, strlen(text), mac));
+    key_mac(&fuzz_key, text, strlen(text), mac);
     char *sealed = tenancy_arena_printf(arena, "%s mac=%s", text, mac);
     const struct tenancy_plan *plan = open_plan(arena, sealed, 1000);
     if (!plan)
