@@ -6,6 +6,8 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +15,19 @@
 bool dbd_failed(const char *doing)
 {
     return fail("cannot %s: %s", doing, errno ? slurm_strerror(errno) : "no answer from slurmdbd");
+}
+
+/* Slurm writes a request in two pieces, and the second would wait 40 ms for the first to be
+ * acknowledged. It does not tell its socket, so that is found by its peer among the first few. */
+static void send_without_delay(void)
+{
+    for (int fd = 3; fd < 32; fd++) {
+        struct sockaddr_in6 peer = {0}; /* IPv4 has its port in the same place */
+        if (getpeername(fd, (struct sockaddr *)&peer, &(socklen_t){sizeof(peer)}) == 0 &&
+            peer.sin6_family != AF_UNIX &&
+            ntohs(peer.sin6_port) == slurm_conf.accounting_storage_port)
+            setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    }
 }
 
 bool dbd_open(struct dbd *dbd)
@@ -27,8 +42,11 @@ bool dbd_open(struct dbd *dbd)
     errno = 0;
     dbd->connection = slurmdb_connection_get(&flags);
     dbd->keeps_user_case = flags & DBD_KEEPS_USER_CASE;
-    if (dbd->connection && errno == 0)
+    if (dbd->connection && errno == 0) {
+        send_without_delay();
+        errno = 0;
         return true;
+    }
     dbd_failed("reach slurmdbd");
     dbd_close(dbd);
     return false;
