@@ -8,7 +8,7 @@ KEY=/etc/slurm/tenancy.key
 
 setup_file() {
     start_volume_cluster --no-dbd --conf SlurmdSpoolDir=/srv/spool-%n
-    as root gcc -shared -fPIC -o /usr/local/lib/entry.so "$FIXTURES/entry.c"
+    as root gcc -shared -fPIC -I"${TENANCY_SLURM:-/usr}/include" -o /usr/local/lib/entry.so "$FIXTURES/entry.c"
     # The nodes have a key file of their own, so that a test can spoil one side alone.
     as root sh -ec "cp -p $KEY /etc/slurm/node.key; cp -p $KEY /root/first.key"
     put /etc/slurm/plugstack.conf <<'EOF'
