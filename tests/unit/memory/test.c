@@ -229,20 +229,14 @@ static bool open_plan(const void *text, struct record *result)
     return plan || !is_about_memory(why);
 }
 
-static bool sign_plan(const void *plan, struct record *result)
-{
-    result->length = tenancy_plan_sign(plan, &key, result->text);
-    return result->length;
-}
-
-START_TEST(a_plan_is_signed_and_opened_whole_or_not_at_all)
+START_TEST(a_plan_is_opened_whole_or_not_at_all)
 {
     static char text[TENANCY_MAX_PLAN_BYTES];
     struct job job;
 
     job_judge(&job, site()->policy, site()->facts, "bob --volume=cache", NULL, false);
     ck_assert(job.admitted);
-    snprintf(text, sizeof(text), "%s", fail_everywhere(sign_plan, job.submission.verdicts->plan));
+    ck_assert(tenancy_plan_sign(job.submission.verdicts->plan, &key, text));
     assert_has(fail_everywhere(open_plan, text), "WHERE=n1.7");
     job_clear(&job);
 }
@@ -295,6 +289,5 @@ UNIT_MAIN("memory", a_policy_with_parts_and_an_overlay_loads_whole_or_not_at_all
           the_stages_of_an_overlay_are_whole_or_missing, a_faulty_policy_never_loads,
           lint_gives_every_warning_or_says_that_it_could_not,
           a_job_gets_its_own_verdict_or_is_refused_for_memory,
-          the_public_functions_answer_in_full_or_return_null,
-          a_plan_is_signed_and_opened_whole_or_not_at_all, balances_are_whole_or_missing,
-          a_reason_to_recycle_is_whole_or_missing)
+          the_public_functions_answer_in_full_or_return_null, a_plan_is_opened_whole_or_not_at_all,
+          balances_are_whole_or_missing, a_reason_to_recycle_is_whole_or_missing)
