@@ -129,6 +129,9 @@ agree() {
     as root stenant tick
     report=$(as root stenant usage --json --by user --period today)
     until=$(berlin -d "@$(jq .as_of <<<"$report")" +%FT%T)
+    # sacct adds a second to an end that is the present one.
+    is_past() { (($(date +%s) > $1)); }
+    wait_until is_past "$(jq .as_of <<<"$report")"
     equal "$(counted <<<"$report")" "$(by_sacct User "$TODAY" "$until")"
     equal "$(jq -r '.total.categories[0] | "\(.category) \(.usage)"' <<<"$report")" 'jobs 3'
 }
