@@ -1,12 +1,13 @@
 #include "store/failure.h"
 
+#include "base/words.h"
 #include "verb.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static _Thread_local char message[1024];
+static _Thread_local char message[TENANCY_CAUSE_SIZE];
 
 bool fail(const char *format, ...)
 {

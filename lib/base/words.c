@@ -50,19 +50,32 @@ struct tenancy_words tenancy_say_mib(uint64_t mib)
     return words;
 }
 
-struct tenancy_words tenancy_say_text(const char *text)
+static void escape(char *out, size_t size, const char *text)
 {
-    struct tenancy_words words = {""};
     size_t used = 0;
 
-    for (; text && *text && used < sizeof(words.text) - sizeof("\\xNN..."); text++) {
+    for (; text && *text && used < size - sizeof("\\xNN..."); text++) {
         unsigned char byte = (unsigned char)*text;
         if (byte >= ' ' && byte <= '~')
-            words.text[used++] = (char)byte;
+            out[used++] = (char)byte;
         else
-            used += (size_t)snprintf(words.text + used, sizeof("\\xNN"), "\\x%02x", byte);
+            used += (size_t)snprintf(out + used, sizeof("\\xNN"), "\\x%02x", byte);
     }
-    if (text && *text)
-        memcpy(words.text + used, "...", sizeof("..."));
+    snprintf(out + used, size - used, "%s", text && *text ? "..." : "");
+}
+
+struct tenancy_words tenancy_say_text(const char *text)
+{
+    struct tenancy_words words;
+
+    escape(words.text, sizeof(words.text), text);
     return words;
+}
+
+struct tenancy_cause tenancy_say_whole(const char *text)
+{
+    struct tenancy_cause cause;
+
+    escape(cause.text, sizeof(cause.text), text);
+    return cause;
 }

@@ -9,6 +9,14 @@ struct tenancy_words {
     char text[128];
 };
 
+/* Why something failed. It has room for a path of any length and the words around it. */
+enum {
+    TENANCY_CAUSE_SIZE = 8192
+};
+struct tenancy_cause {
+    char text[TENANCY_CAUSE_SIZE];
+};
+
 /* "1 day 12 hours", "1 hour 30 minutes", "unlimited". */
 struct tenancy_words tenancy_say_minutes(uint64_t minutes);
 
@@ -21,5 +29,8 @@ struct tenancy_words tenancy_say_count(uint64_t count, const char *noun);
 /* Text from a user, safe for a terminal or a log line: cut to length, with every byte outside
  * printable ASCII as \xNN. */
 struct tenancy_words tenancy_say_text(const char *text);
+
+/* The same for a path or for another program's complaint, whose end matters. */
+struct tenancy_cause tenancy_say_whole(const char *text);
 
 #endif
