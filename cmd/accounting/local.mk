@@ -19,6 +19,7 @@ stenant_SOURCES += \
 	cmd/accounting/usage.c cmd/accounting/usage.h \
 	cmd/accounting/wants.c \
 	cmd/accounting/write.c cmd/accounting/write.h \
+	cmd/sync/commit.c \
 	cmd/verbs/apply.c cmd/verbs/audit.c cmd/verbs/credit.c cmd/verbs/plan.c cmd/verbs/tick.c \
 	lib/slurm/dbd.c lib/slurm/dbd.h
 stenant_LDFLAGS += -Wl,--export-dynamic-symbol=slurmdbd_msg_type_2_str \

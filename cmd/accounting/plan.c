@@ -1,9 +1,7 @@
 #include "accounting/plan.h"
 
-#include "accounting/intent.h"
 #include "accounting/people.h"
 #include "accounting/settings.h"
-#include "accounting/write.h"
 #include "render.h"
 
 #include <stdlib.h>
@@ -127,33 +125,4 @@ struct plan *plan_make(struct session *session, struct plan_scope scope)
     plan_strandings(plan);
     plan_describe(plan);
     return plan;
-}
-
-bool plan_apply(struct plan *plan)
-{
-    struct session *session = plan->session;
-    json_auto_t *steps = intent_steps(plan);
-    bool touches_slurm = false;
-
-    for (const struct step *step = plan->steps; step; step = step->next)
-        touches_slurm |= step->action != ACTION_KEEP;
-    if (json_array_size(steps)) {
-        if (!intent_declare(session, steps))
-            return false;
-        if (touches_slurm && !write_steps(plan))
-            return fail("%s; run it again to finish the work", failure());
-        /* Slurm's library reconnects without a word, and then commits half a transaction. So only
-         * what Slurm shows afterwards counts as done. */
-        if (!session_read(session))
-            return fail("%s; the next apply or tick finds out what was done", failure());
-        const char *missing = intent_first_missing(session->tree, steps);
-        if (missing)
-            return fail("Slurm did not take the change to %s; run it again to finish the work",
-                        missing);
-    }
-    EACH_ITEM (change, plan->changes) {
-        if (same_text(text_at(change, "status"), "due"))
-            put(change, "status", json_string("done"));
-    }
-    return !plan->people || people_remember(plan->people, session->store);
 }
