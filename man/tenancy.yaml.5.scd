@@ -99,6 +99,12 @@ Resources
 	Users and groups whose jobs skip rules, limits and *always* volumes. The
 	default is *[root]*.
 
+*admins_read_output*
+	With *true*, a tenant's administrators can read the output of its jobs
+	whatever the file's mode. By default they read only what their own Unix
+	rights allow. A tenant can have this key too, which wins. The overlay cannot
+	set it.
+
 *contact*
 	Where to get help. It ends every refusal.
 
@@ -206,6 +212,9 @@ Resources
 
 *fairshare*
 	Its shares in Slurm's fair share.
+
+*admins_read_output*
+	As at the top level, for this tenant.
 
 *suspended*
 	With *true* it gets no new jobs, and everything is kept.

@@ -81,6 +81,8 @@ static const struct tenancy_key policy_keys[] = {
      "The platform's administrators, besides root."},
     {"exempt", &tenancy_people_type, POLICY(exempt),
      "Those whose jobs skip rules and limits; root if left out."},
+    {"admins_read_output", &tenancy_flag_type, POLICY(admins_read_output),
+     "With true, tenants' administrators read their jobs' output whatever its mode."},
     {"contact", &tenancy_prose_type, POLICY(contact), "Where to get help; it ends every refusal."},
     {"priority_step", &step_type, POLICY(priority_step),
      "What a level of --tenant-priority adds to Slurm's priority; 1000 if left out."},

@@ -143,7 +143,8 @@ struct tenancy_tenant {
     const char *group;  /* NULL if left out */
     const char *parent; /* NULL if left out */
     bool suspended;
-    struct tenancy_names clusters; /* unset: see tenancy_account_on_cluster() */
+    struct tenancy_number admins_read_output; /* 0 or 1; unset: as the policy has it */
+    struct tenancy_names clusters;            /* unset: see tenancy_account_on_cluster() */
     struct tenancy_limits limits;
     struct tenancy_roles roles; /* always with `member` and `admin` */
     const struct tenancy_role *guest;
@@ -162,6 +163,7 @@ struct tenancy_policy {
     struct tenancy_arena arena;
     bool warn_only;
     bool outsiders_allowed;
+    bool admins_read_output;
     bool has_rules;              /* of the site or of any tenant */
     struct tenancy_names admins; /* users and @groups */
     struct tenancy_names exempt; /* users and @groups */
