@@ -20,6 +20,7 @@ struct admission {
     struct tenancy_request *job; /* the verdict's */
     bool updating;               /* the job exists: it can be refused, but not changed */
 
+    const struct tenancy_request *before_rules; /* NULL: no rule has run */
     const char *account_as_given;
     const struct tenancy_tenant *tenant;
     struct tenancy_layers layers;

@@ -18,6 +18,7 @@ struct tenancy_shape {
     uint64_t cpus; /* without specialised cores */
     uint64_t sockets;
     uint64_t cpus_per_core;
+    uint64_t cpus_per_socket; /* with specialised cores; 0: not known */
     uint64_t memory_mib; /* without MemSpecLimit */
     const struct tenancy_node_gres *gres;
     size_t gres_count;
@@ -73,6 +74,11 @@ struct tenancy_partition {
     const char *billing_weights; /* TRESBillingWeights; NULL: none */
 };
 
+struct tenancy_reservation {
+    const char *partition; /* where its jobs go if they name none; NULL: the default one */
+    const char *nodes;     /* a host list; NULL: its jobs may get any */
+};
+
 struct tenancy_facts {
     struct tenancy_arena arena;
     const char *cluster;
@@ -82,6 +88,7 @@ struct tenancy_facts {
     const struct tenancy_node *nodes; /* in Slurm's order */
     size_t node_count;
     struct tenancy_map nodes_by_name;
+    struct tenancy_map reservations_by_name;
     enum tenancy_grain grain;
     bool one_task_per_core;                  /* CR_ONE_TASK_PER_CORE */
     bool memory_is_consumed;                 /* one of CR_*Memory */
