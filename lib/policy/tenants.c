@@ -120,6 +120,8 @@ static const struct tenancy_key tenant_keys[] = {
     {"parent", &tenancy_account_name_type, TENANT(parent), "The Slurm account above it."},
     {"fairshare", &fairshare_type, TENANT(account.fairshare), "Its shares in Slurm's fair share."},
     {"suspended", &tenancy_flag_type, TENANT(suspended), "With true, it gets no new jobs."},
+    {"admins_read_output", &tenancy_switch_type, TENANT(admins_read_output),
+     "With true, its administrators read its jobs' output whatever its mode."},
     {"quota", &quota_type, TENANT(account.quota), "The most that its jobs may hold together."},
     {"limits", &limits_type, TENANT(limits), "Limits for all its members."},
     {"roles", &roles_type, WHOLE_STRUCT, "Limits by role; member and admin need no entry."},
