@@ -42,5 +42,18 @@ const char *const store_migrations[] = {
     "  path TEXT NOT NULL);"
     /* Small things by name: see store_recall(). */
     "CREATE TABLE memo (name TEXT PRIMARY KEY, value JSON_TEXT NOT NULL) WITHOUT ROWID;",
+
+    /* Changes that Slurm has yet to show, and the policy as last applied: see sync/accepted.h. */
+    "CREATE TABLE accepted (id INTEGER PRIMARY KEY AUTOINCREMENT, state TEXT NOT NULL,"
+    "  origin JSON_TEXT NOT NULL, scope JSON_TEXT NOT NULL, events JSON_TEXT NOT NULL,"
+    "  trouble TEXT, sources BLOB);"
+    /* Events whose act is under way: see event_announce(). */
+    "CREATE TABLE announced (id INTEGER PRIMARY KEY);"
+    /* Jobs that the daily sums count as running, and up to when. */
+    "CREATE TABLE running (cluster TEXT NOT NULL, job_id INTEGER NOT NULL,"
+    "  submitted INTEGER NOT NULL, until INTEGER NOT NULL,"
+    "  PRIMARY KEY (cluster, job_id, submitted)) WITHOUT ROWID;"
+    /* What tells these books, and their copies, from any others. */
+    "INSERT INTO memo VALUES ('books', '{\"id\": \"' || hex(randomblob(16)) || '\"}');",
     NULL,
 };
