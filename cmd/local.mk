@@ -4,3 +4,4 @@ stenant_SOURCES += cmd/yaml_text.c cmd/yaml_text.h
 stenant_SOURCES += cmd/load.c cmd/load.h cmd/schema.c cmd/schema.h cmd/verbs/check.c \
 	cmd/verbs/volumes.c
 man_verbs += man/stenant/check.scd man/stenant/volumes.scd
+stenant_SOURCES += cmd/sync/hold.c cmd/sync/hold.h lib/slurm/job_update.h

@@ -5,6 +5,7 @@
 #include "allocation/allocation.h"
 #include "report/category.h"
 #include "slurm/directory.h"
+#include "sync/hold.h"
 
 #include <string.h>
 
@@ -173,8 +174,9 @@ static json_t *by_policy(struct waiting *waiting, const json_t *job, const char 
 json_t *waiting_why(struct waiting *waiting, const json_t *job)
 {
     const char *reason = text_at(job, "reason") ? text_at(job, "reason") : "None";
-    json_t *why = by_policy(waiting, job, reason);
+    json_t *why = hold_reason(text_at(job, "comment"));
 
+    why = why ? why : by_policy(waiting, job, reason);
     for (size_t i = 0; !why && i < COUNT_OF(plain_reasons); i++)
         if (strncmp(reason, plain_reasons[i].reason, strlen(plain_reasons[i].reason)) == 0)
             why = say("%s", plain_reasons[i].words);

@@ -1,4 +1,5 @@
 #include "store.h"
+#include "policy/stored.h"
 #include "slurm/exported.h"
 #include "watch.h"
 
@@ -13,8 +14,6 @@
 #include <time.h>
 #include <unistd.h>
 
-#define SOURCES_HEADING "slurm-tenancy policy 1\n"
-#define SOURCES_END "end\n"
 #define DRAFT_MARK ".new."
 
 enum {
@@ -140,49 +139,18 @@ bool write_json(const void *json, FILE *out)
     return json && json_dumpf(json, out, JSON_COMPACT) == 0 && fputc('\n', out) != EOF;
 }
 
-/* For each file a line with the sizes of its name and its text, then both, and a newline. */
 bool write_sources(const void *sources, FILE *out)
 {
-    const struct tenancy_sources *set = sources;
-
-    fputs(SOURCES_HEADING, out);
-    for (const struct tenancy_source *item = set->items; item < set->items + set->count; item++) {
-        fprintf(out, "%zu %zu\n%s\n", strlen(item->name), item->size, item->name);
-        fwrite(item->text, 1, item->size, out);
-        fputc('\n', out);
-    }
-    return fputs(SOURCES_END, out) != EOF;
-}
-
-static bool read_source(FILE *in, const char *sizes, struct tenancy_sources *sources)
-{
-    char *end = NULL;
-    size_t name_size = strtoul(sizes, &end, 10);
-    size_t text_size = strtoul(end, &end, 10);
-
-    if (*end != '\n' || name_size > PATH_MAX || text_size > TENANCY_MAX_POLICY_BYTES)
-        return false;
-    size_t size = name_size + text_size + 2;
-    char *bytes = malloc(size);
-    bool whole = bytes && fread(bytes, 1, size, in) == size;
-    if (whole) {
-        bytes[name_size] = '\0';
-        whole = tenancy_sources_add(sources, bytes, bytes + name_size + 1, text_size);
-    }
-    free(bytes);
-    return whole;
+    return tenancy_sources_store(sources, out);
 }
 
 bool store_read_sources(const char *name, struct tenancy_sources *sources)
 {
     FILE *in = store_open(name);
-    char line[64];
 
     if (!in)
         return false;
-    bool whole = fgets(line, sizeof(line), in) && strcmp(line, SOURCES_HEADING) == 0;
-    while (whole && (whole = fgets(line, sizeof(line), in)) && strcmp(line, SOURCES_END) != 0)
-        whole = read_source(in, line, sources);
+    bool whole = tenancy_sources_recall(sources, in);
     fclose(in);
     if (whole && sources->count)
         return true;
