@@ -275,6 +275,13 @@ export interface Allowance extends Noted {
 
 export interface Verdict extends Noted {
   admitted: boolean;
+  slurm: {
+    takes: boolean;
+    reasons: string[];
+    start: number | null;
+    nodes: string | null;
+    partition: string | null;
+  } | null;
   components: {
     tenant: string | null;
     account: string | null;

@@ -54,7 +54,9 @@ static const struct shape {
     {"Variable", "", VARIABLE "value?:string?,default?:string?"},
     {"Verdict", "POST /explain",
      NOTED "user:string,admitted:boolean,cluster_known:boolean,heterogeneous:boolean,"
-           "components:Component[]"},
+           "components:Component[],slurm:SlurmVerdict?"},
+    {"SlurmVerdict", "",
+     "takes:boolean,reasons:string[],start:integer?,nodes:string?,partition:string?"},
     {"Component", "",
      "admitted:boolean,tenant:string?,account:string?,role:string?,spec:string?,"
      "messages:object[],changes:object[]"},
