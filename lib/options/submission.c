@@ -59,8 +59,6 @@ static const char *take(struct scan *scan, const struct option_row *row, const c
     if (row->same_as)
         row = find_name(row->same_as, strlen(row->same_as), scan->kind, &rival);
     size_t id = (size_t)(row - option_rows);
-    if (id >= OPT_IDS)
-        return NULL;
     value = value ? value : "";
     if ((id == OPT_SPEC || id == OPT_TENANT_PRIORITY || id == OPT_VOLUME) &&
         (!*value || strchr(value, '\n')))
@@ -196,7 +194,7 @@ static const char *read_component(struct scan *scan, const struct tenancy_comman
 {
     const char *trouble = NULL;
 
-    for (size_t id = 0; id < OPT_IDS; id++)
+    for (size_t id = 0; id < option_row_count; id++)
         if (!option_rows[id].lasts)
             scan->given->values[id] = NULL;
     *more = false;
@@ -238,6 +236,9 @@ const char *tenancy_submission_read(struct tenancy_submission *submission,
         const char *trouble = read_component(&scan, command, submission->count, &more);
         if (trouble)
             return trouble;
+        struct given *kept = tenancy_arena_alloc(arena, 1, sizeof(given));
+        if (kept)
+            submission->given[submission->count] = memcpy(kept, &given, sizeof(given));
         struct tenancy_request *request = &submission->requests[submission->count++];
         tenancy_request_init(request, command->user, scan.kind);
         request->name = default_name(command, &scan);

@@ -27,7 +27,8 @@ struct tenancy_command {
 /* A zeroed one is empty. It points into the command, and after judging into policy and facts. */
 struct tenancy_submission {
     struct tenancy_arena arena;
-    struct tenancy_request *requests; /* one for each component */
+    struct tenancy_request *requests;                  /* one for each component */
+    const struct given *given[TENANCY_MAX_COMPONENTS]; /* its options; see respell.h */
     size_t count;
     struct tenancy_verdict *verdicts; /* up to the first refusal, where Slurm stops */
     size_t judged;

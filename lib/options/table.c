@@ -196,3 +196,4 @@ const struct option_row option_rows[] = {
 };
 
 const size_t option_row_count = COUNT_OF(option_rows);
+_Static_assert(COUNT_OF(option_rows) <= OPT_MOST_ROWS, "struct given has a place for each row");

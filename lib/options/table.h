@@ -61,6 +61,7 @@ enum option_id {
     OPT_WCKEY,
     OPT_WRAP,
     OPT_IDS,
+    OPT_MOST_ROWS = 192, /* with those that mean nothing to a policy */
 };
 
 enum option_argument {
@@ -96,8 +97,8 @@ extern const size_t option_row_count;
 
 /* The value of each option, "" if it has none; NULL: not given. */
 struct given {
-    const char *values[OPT_IDS];
-    bool from_variable[OPT_IDS];
+    const char *values[OPT_MOST_ROWS];
+    bool from_variable[OPT_MOST_ROWS];
 };
 
 /* Works out a request as sbatch works out a job_desc. Returns NULL, or what is wrong. */
