@@ -90,7 +90,9 @@ STAND_IN(ssize_t, slurm_hostlist_ranged_string, IGNORED void *list, size_t size,
 }
 
 void *acct_db_conn;
-uint16_t accounting_enforce = 1;
+uint16_t accounting_enforce = 3;
+char **assoc_mgr_tres_name_array = (char *[]){"cpu"};
+uint32_t g_tres_count = 1;
 
 #define FINDS(name, type, ...)                                                                     \
     STAND_IN(int, name, IGNORED void *connection, IGNORED void *wanted, IGNORED int enforce,       \
@@ -103,7 +105,9 @@ uint16_t accounting_enforce = 1;
 
 FINDS(assoc_mgr_fill_in_user, slurmdb_user_rec_t, .default_acct = "fire")
 FINDS(assoc_mgr_fill_in_assoc, slurmdb_assoc_rec_t, .max_wall_pj = INFINITE)
-FINDS(assoc_mgr_fill_in_qos, slurmdb_qos_rec_t, .name = "normal", .max_wall_pj = INFINITE)
+static uint64_t group_tres[] = {64};
+FINDS(assoc_mgr_fill_in_qos, slurmdb_qos_rec_t, .name = "normal", .max_wall_pj = INFINITE,
+      .grp_tres_ctld = group_tres, .usage_factor = 1)
 
 STAND_IN(int, getgrnam_r, const char *name, struct group *group, IGNORED char *buffer,
          IGNORED size_t size, struct group **found)
