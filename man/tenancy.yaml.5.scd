@@ -115,7 +115,7 @@ Resources
 *defaults*
 	See *LIMITS*.
 
-*specs*, *rules*, *tenants*
+*qos*, *specs*, *rules*, *tenants*
 	See below.
 
 *timezone*
@@ -177,6 +177,23 @@ entry for the role laid over them, are a further ceiling.
 
 *recycle_notice*
 	How long before that the job's user is told.
+
+# QOS
+
+*qos* maps names of Slurm's QOS to what holds for jobs under them, be it the
+job's own QOS or its partition's. Where both set a key, the partition's wins,
+unless the job's has *OverPartQOS*. Who may use a QOS is said by *limits.qos*,
+and by Slurm.
+
+*max_time*, *per_job*
+	As in *LIMITS*, in place of those of the member, the role, the tenant and
+	*defaults*. A partition's limits are still a further ceiling. Where Slurm's
+	QOS has a tighter MaxWall or MaxTRES, *stenant apply* raises that.
+
+*outside_quota*
+	With *true*, its jobs may pass a quota, a *per_user* limit or a budget, as
+	far as its settings in Slurm let them. Without it, a job is refused if its
+	QOS would let it past one. The guide _qos.md_ lists those settings.
 
 # SPECS
 

@@ -1,5 +1,5 @@
 /* The partitions, QOS and kinds of job that are open to a user. */
-#include "admit/admission.h"
+#include "admit/regime.h"
 #include "base/list.h"
 
 #include <strings.h>
@@ -112,6 +112,7 @@ void access_find_venues(struct admission *admission, bool check)
             add_venue(admission, tenancy_arena_copy(&verdict->arena, name.text, name.length),
                       check);
     }
+    regimes_settle(admission);
 }
 
 void access_check_kind(struct admission *admission)

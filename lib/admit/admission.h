@@ -26,6 +26,8 @@ struct admission {
     struct tenancy_layers layers;
     struct venue *venues;
     size_t venue_count;
+    struct regime *regimes; /* see regime.h */
+    size_t regime_count;
 };
 
 void admission_init(struct admission *admission, const struct tenancy_policy *policy,
@@ -54,7 +56,7 @@ const char *admission_first_partition(struct admission *admission);
 bool identity_settle(struct admission *admission);
 void identity_check_association(struct admission *admission);
 
-/* Settles `venues`. */
+/* Settles `venues`, and with them `regimes`. */
 void access_find_venues(struct admission *admission, bool check);
 void access_check_kind(struct admission *admission);
 void access_check_qos(struct admission *admission);
@@ -72,6 +74,8 @@ void rules_check_update(struct admission *admission, const struct tenancy_reques
 void spec_fill_in(struct admission *admission);
 void spec_check(struct admission *admission);
 void runtime_check(struct admission *admission);
+/* The job's time limit, else the one that Slurm will give it. */
+uint64_t runtime_minutes(struct admission *admission);
 void priority_settle(struct admission *admission);
 void size_check(struct admission *admission);
 /* After the job has its size and its time. */

@@ -1,4 +1,5 @@
 /* What a project's allocation allows: its partitions and QOS, and what its balance can pay for. */
+#include "admit/regime.h"
 #include "admit/trial.h"
 #include "allocation/charge.h"
 
@@ -6,14 +7,15 @@ enum {
     MAX_QOS = 64,
 };
 
-/* On the fewest nodes that will do. A type is billed only where the job names it. */
-static uint64_t least_cost(struct admission *admission, struct fit *fit)
+/* What a minute costs on the fewest nodes that will do, with the job's earlier components. A type
+ * is billed only where the job names it. */
+static uint64_t least_rate(struct admission *admission, struct fit *fit)
 {
     struct tenancy_amount items[TENANCY_GRES + 2 * TENANCY_MAX_GRES] = {0};
     struct tenancy_amounts least = {items, 0};
     const struct tenancy_asks *asks = fit->demand.asks;
-    const struct tenancy_partition *partition = fit->venue->partition;
-    const struct tenancy_request *job = admission->job;
+    const char *weights = fit->venue->partition->billing_weights;
+    bool largest_only = admission->facts->bill_largest_only;
 
     for (enum tenancy_resource_kind kind = TENANCY_CPUS; kind < TENANCY_GRES; kind++)
         items[least.count++].resource.kind = kind;
@@ -27,35 +29,98 @@ static uint64_t least_cost(struct admission *admission, struct fit *fit)
     for (size_t i = 0; i < least.count; i++)
         items[i].value =
             worst_case(&fit->pool, &fit->demand, &items[i].resource, fit_fewest_nodes(fit));
-
-    /* With no time at all, Slurm gives the job as much as the balance has. */
-    uint64_t minutes = amount_or(job->minutes, amount_or(partition->default_minutes, 1));
-    if (job->min_minutes && job->min_minutes < minutes)
-        minutes = job->min_minutes;
-    return tenancy_billing_seconds(partition->billing_weights, admission->facts->bill_largest_only,
-                                   &least, minutes);
+    return amount_plus(tenancy_billing_seconds(weights, largest_only, &least, 1),
+                       admission->earlier
+                           ? tenancy_billing_seconds(weights, largest_only, admission->earlier, 1)
+                           : 0);
 }
 
-/* In the cheapest of its partitions; 0 if that cannot be told. */
-static uint64_t cost_of(struct admission *admission)
+static uint64_t scaled(uint64_t amount, double factor)
+{
+    double product = (double)amount * factor;
+    return product < (double)TENANCY_HUGE ? (uint64_t)product : TENANCY_HUGE;
+}
+
+/* Slurm must count the job against the balance under each of its QOS. Returns what it sets against
+ * the balance for a minute here, under the cheapest of them. */
+static uint64_t check_regimes(struct admission *admission, const struct venue *venue, uint64_t rate)
+{
+    const struct tenancy_account *account = admission->verdict->account;
+    uint64_t least = TENANCY_UNLIMITED;
+
+    for (size_t i = 0; i < admission->regime_count; i++) {
+        const struct regime *regime = &admission->regimes[i];
+        struct qos_effect effect = regime_effect_on_budget(regime);
+        if (regime->venue && regime->venue != venue)
+            continue;
+        if (rate && effect.by && !regime->outside_quota) {
+            tenancy_verdict_refuse(admission->verdict, "allocation", &account->allocation->place,
+                                   "account %s has a budget, " QOS_CLASH ".", account->name,
+                                   tenancy_say_text(effect.by->name).text, effect.setting);
+            return rate;
+        }
+        least = amount_min(least, scaled(rate, regime_cost_factor(regime)));
+    }
+    return least;
+}
+
+/* Slurm would start the job on what its --time-min costs, and then lengthen it unchecked. */
+static void drop_time_min(struct admission *admission, struct tenancy_cost *cost)
+{
+    struct tenancy_request *job = admission->job;
+    const struct tenancy_account *account = admission->verdict->account;
+    uint64_t longest = 0;
+
+    if (amount_or(job->min_minutes, 0) == 0 || job->min_minutes >= cost->minutes ||
+        admission->verdict->warn_only)
+        return;
+    if (admission->updating) {
+        tenancy_verdict_refuse(admission->verdict, "allocation", &account->allocation->place,
+                               "account %s has a budget, so a job's TimeMin must be its TimeLimit.",
+                               account->name);
+        return;
+    }
+    for (size_t i = 0; i < admission->venue_count; i++)
+        if (admission->venues[i].partition)
+            longest = amount_max(longest, admission->venues[i].partition->max_minutes);
+    cost->minutes = job->minutes = amount_max(amount_min(cost->minutes, longest), job->min_minutes);
+    job->min_minutes = TENANCY_UNSET;
+    tenancy_verdict_warn(admission->verdict, "allocation", &account->allocation->place,
+                         "account %s has a budget, so --time-min has no effect: the job waits "
+                         "until it can have %s.",
+                         account->name, tenancy_say_minutes(job->minutes).text);
+}
+
+/* In the cheapest of its partitions; nothing if that cannot be told. */
+static struct tenancy_cost cost_of(struct admission *admission)
 {
     struct tenancy_arena *arena = &admission->verdict->arena;
+    struct tenancy_cost cost = {.minutes = runtime_minutes(admission),
+                                .by_default = admission->job->minutes == TENANCY_UNSET};
     struct tenancy_asks asks;
     struct marks marks;
     struct trial trial;
-    uint64_t cost = TENANCY_UNLIMITED;
+    uint64_t least = TENANCY_UNLIMITED;
+    bool billed = false;
 
     if (tenancy_asks_read(&asks, admission->job, arena) ||
         !demand_imply_gpus(&asks, admission->job, arena))
-        return 0;
+        return cost;
     marks_init(&marks, admission->facts, admission->job, arena);
     if (!trial_init(&trial, admission, NULL, &asks, &marks))
-        return 0;
+        return cost;
     trial_find_fewest_nodes(&trial);
-    for (struct fit *fit = trial.fits; fit < trial.fits + trial.count; fit++)
-        if (fit->venue->partition)
-            cost = amount_min(cost, least_cost(admission, fit));
-    return cost == TENANCY_UNLIMITED ? 0 : cost;
+    for (struct fit *fit = trial.fits; fit < trial.fits + trial.count; fit++) {
+        if (!fit->venue->partition)
+            continue;
+        uint64_t rate = least_rate(admission, fit);
+        billed |= rate > 0;
+        least = amount_min(least, check_regimes(admission, fit->venue, rate));
+    }
+    if (billed)
+        drop_time_min(admission, &cost);
+    cost.rate = least == TENANCY_UNLIMITED ? 0 : least;
+    return cost;
 }
 
 void allocation_check(struct admission *admission)

@@ -1,5 +1,7 @@
 #include "admit/ceiling.h"
 
+#include "allocation/allocation.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -40,43 +42,75 @@ static void add(struct gathering *gathering, struct ceiling ceiling)
     gathering->last = &copy->next;
 }
 
-static void add_limits(struct gathering *gathering, const struct tenancy_layers *layers,
-                       enum ceiling_kind kind, const struct venue *venue)
+/* Slurm holds a job to a quota or a per_user limit as its QOS has that changed. Where the limit
+ * would give way, the job can have none of the resource, unless the policy lets it past. */
+static void add_shared(struct gathering *gathering, const struct regime *regime,
+                       struct ceiling ceiling)
 {
-    size_t key = kind == CEILING_PER_JOB ? LIMIT_KEY(per_job) : LIMIT_KEY(per_user);
-    struct tenancy_cursor cursor = {0};
+    const struct tenancy_amount *written = ceiling.amount;
+    struct tenancy_verdict *verdict = gathering->admission->verdict;
+    struct qos_effect effect = {0};
 
-    for (const struct tenancy_amount *amount; (amount = tenancy_layers_next(layers, key, &cursor));)
-        add(gathering, (struct ceiling){.amount = amount,
-                                        .kind = kind,
-                                        .level = cursor.level,
-                                        .layers = layers,
-                                        .venue = venue});
+    if (verdict->account && written->value != TENANCY_UNLIMITED)
+        effect = regime_effect(regime, written, ceiling.kind == CEILING_PER_USER);
+    if (effect.by) {
+        struct tenancy_amount *changed = tenancy_arena_alloc(&verdict->arena, 1, sizeof(*changed));
+        if (!changed)
+            return;
+        *changed = *written;
+        changed->value = effect.value > written->value && !regime->outside_quota ? 0 : effect.value;
+        ceiling.amount = changed;
+        ceiling.written = written;
+        ceiling.effect = effect;
+    }
+    add(gathering, ceiling);
 }
 
-static void add_quota(struct gathering *gathering, const struct tenancy_account *account)
+static void add_limits(struct gathering *gathering, const struct tenancy_layers *layers,
+                       const struct venue *venue, const struct regime *per_user_in)
 {
-    for (size_t i = 0; i < account->quota.count; i++)
-        add(gathering, (struct ceiling){.amount = &account->quota.items[i],
+    size_t key = per_user_in ? LIMIT_KEY(per_user) : LIMIT_KEY(per_job);
+    struct tenancy_cursor cursor = {0};
+    struct ceiling ceiling = {
+        .kind = per_user_in ? CEILING_PER_USER : CEILING_PER_JOB, .layers = layers, .venue = venue};
+
+    while ((ceiling.amount = tenancy_layers_next(layers, key, &cursor))) {
+        ceiling.level = cursor.level;
+        if (per_user_in)
+            add_shared(gathering, per_user_in, ceiling);
+        else
+            add(gathering, ceiling);
+    }
+}
+
+static void add_quotas(struct gathering *gathering, const struct regime *regime)
+{
+    const struct admission *admission = gathering->admission;
+
+    for (const struct tenancy_account *account = admission->verdict->account; account;
+         account = tenancy_account_above(admission->policy, account))
+        for (size_t i = 0; i < account->quota.count; i++)
+            add_shared(gathering, regime,
+                       (struct ceiling){.amount = &account->quota.items[i],
                                         .kind = CEILING_QUOTA,
-                                        .account = account});
+                                        .account = account,
+                                        .venue = regime->venue});
 }
 
 struct ceiling *ceilings_gather(struct admission *admission)
 {
-    const struct tenancy_account *account = admission->verdict->account;
+    const struct regime *regimes = admission->regimes;
     struct ceiling *first = NULL;
     struct gathering gathering = {admission, &first};
 
-    add_limits(&gathering, &admission->layers, CEILING_PER_JOB, NULL);
+    for (size_t i = 0; i < admission->regime_count; i++)
+        add_limits(&gathering, &regimes[i].layers, regimes[i].venue, NULL);
     for (size_t i = 0; i < admission->venue_count; i++)
-        add_limits(&gathering, &admission->venues[i].layers, CEILING_PER_JOB,
-                   &admission->venues[i]);
-    add_limits(&gathering, &admission->layers, CEILING_PER_USER, NULL);
-    if (account && account != &account->tenant->account)
-        add_quota(&gathering, account);
-    if (account)
-        add_quota(&gathering, &account->tenant->account);
+        add_limits(&gathering, &admission->venues[i].layers, &admission->venues[i], NULL);
+    for (size_t i = 0; i < admission->regime_count; i++) {
+        add_limits(&gathering, &regimes[i].layers, regimes[i].venue, &regimes[i]);
+        add_quotas(&gathering, &regimes[i]);
+    }
     return first;
 }
 
@@ -87,9 +121,9 @@ const char *ceiling_rule(const struct ceiling *ceiling)
     return rules[ceiling->kind];
 }
 
-const char *ceiling_say(const struct ceiling *ceiling, bool named, struct tenancy_arena *arena)
+static const char *say_written(const struct ceiling *ceiling, const struct tenancy_amount *amount,
+                               bool named, struct tenancy_arena *arena)
 {
-    const struct tenancy_amount *amount = ceiling->amount;
     const struct tenancy_account *account = ceiling->account;
     struct tenancy_words value = tenancy_say_amount(&amount->resource, amount->value);
     const char *text = NULL;
@@ -107,5 +141,24 @@ const char *ceiling_say(const struct ceiling *ceiling, bool named, struct tenanc
         text = tenancy_arena_printf(
             arena, "%s allows %s per %s", tenancy_say_level(ceiling->layers, ceiling->level).text,
             value.text, ceiling->kind == CEILING_PER_JOB ? "job" : "user at one time");
+    return text ? text : "";
+}
+
+const char *ceiling_say(const struct ceiling *ceiling, bool named, struct tenancy_arena *arena)
+{
+    const struct qos_effect *effect = &ceiling->effect;
+    const struct tenancy_amount *amount = ceiling->amount;
+
+    if (!ceiling->written)
+        return say_written(ceiling, amount, named, arena);
+    const char *written = say_written(ceiling, ceiling->written, true, arena);
+    const char *text =
+        amount->value == effect->value
+            ? tenancy_arena_printf(arena, "%s, which QOS %s makes %s by its %s", written,
+                                   tenancy_say_text(effect->by->name).text,
+                                   tenancy_say_amount(&amount->resource, amount->value).text,
+                                   effect->setting)
+            : tenancy_arena_printf(arena, "%s, " QOS_CLASH, written,
+                                   tenancy_say_text(effect->by->name).text, effect->setting);
     return text ? text : "";
 }

@@ -2,7 +2,7 @@
 #ifndef TENANCY_ADMIT_CEILING_H
 #define TENANCY_ADMIT_CEILING_H
 
-#include "admit/admission.h"
+#include "admit/regime.h"
 
 enum ceiling_kind {
     CEILING_PER_JOB,
@@ -18,6 +18,8 @@ struct ceiling {
     const struct tenancy_account *account; /* of a quota */
     const struct venue *venue;             /* NULL: in all of them */
     uint64_t taken;                        /* by the job's earlier components */
+    const struct tenancy_amount *written;  /* NULL, unless a QOS makes `amount` of it */
+    struct qos_effect effect;              /* of that QOS */
     struct ceiling *next;
 };
 

@@ -19,7 +19,7 @@ struct tenancy_shape {
     uint64_t sockets;
     uint64_t cpus_per_core;
     uint64_t cpus_per_socket; /* with specialised cores; 0: not known */
-    uint64_t memory_mib; /* without MemSpecLimit */
+    uint64_t memory_mib;      /* without MemSpecLimit */
     const struct tenancy_node_gres *gres;
     size_t gres_count;
 };
@@ -105,6 +105,26 @@ enum tenancy_association {
     TENANCY_ASSOCIATION_EXISTS,
 };
 
+/* Settings of a QOS that bear on the limits of associations. */
+enum tenancy_qos_setting {
+    TENANCY_QOS_GROUP_JOBS = 1,        /* GrpJobs */
+    TENANCY_QOS_GROUP_SUBMIT_JOBS = 2, /* GrpSubmitJobs */
+    TENANCY_QOS_MAX_JOBS = 4,          /* MaxJobsPerUser or MaxJobsPerAccount */
+    TENANCY_QOS_MAX_SUBMIT_JOBS = 8,   /* likewise */
+    TENANCY_QOS_BILLING_MINUTES = 16,  /* GrpTRESMins=billing */
+    TENANCY_QOS_OVER_PARTITION = 32,   /* Flags=OverPartQOS */
+    TENANCY_QOS_USAGE_FACTOR_SAFE = 64,
+};
+
+/* A QOS as Slurm has it. */
+struct tenancy_slurm_qos {
+    const char *name;
+    unsigned settings;      /* bits of enum tenancy_qos_setting */
+    const char *group_tres; /* what its GrpTRES limits, as "cpu,gres/gpu"; NULL: nothing */
+    double limit_factor;    /* 0: not set */
+    double usage_factor;
+};
+
 /* Slurm's accounting, looked up only where a verdict depends on it. In slurmctld these read its
  * memory. Results stay valid as long as the verdict. */
 struct tenancy_accounting {
@@ -115,6 +135,8 @@ struct tenancy_accounting {
     /* The MaxWall that would hold a job, or TENANCY_UNLIMITED. It and either QOS may be NULL. */
     uint64_t (*max_minutes)(void *context, const char *account, const char *partition,
                             const char *qos, const char *partition_qos);
+    /* False if there is no such QOS, or if Slurm enforces no limits. It may be NULL. */
+    bool (*qos)(void *context, const char *name, struct tenancy_slurm_qos *qos);
     void *context;
 };
 

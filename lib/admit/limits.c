@@ -22,6 +22,20 @@ void tenancy_layers_of_user(struct tenancy_layers *layers, const struct tenancy_
     add_layer(layers, &policy->defaults, TENANCY_OF_DEFAULTS);
 }
 
+void tenancy_layers_add_qos(struct tenancy_layers *layers, const struct tenancy_qos *first,
+                            const struct tenancy_qos *second)
+{
+    const struct tenancy_layers below = *layers;
+
+    layers->count = 0;
+    layers->qos[0] = first;
+    layers->qos[1] = second;
+    add_layer(layers, first ? &first->limits : NULL, TENANCY_OF_FIRST_QOS);
+    add_layer(layers, second ? &second->limits : NULL, TENANCY_OF_SECOND_QOS);
+    for (size_t i = 0; i < below.count; i++)
+        add_layer(layers, below.items[i].limits, below.items[i].level);
+}
+
 static const struct tenancy_role *entry_for(const struct tenancy_roles *roles,
                                             const struct tenancy_role *role)
 {
@@ -113,6 +127,10 @@ struct tenancy_words tenancy_say_level(const struct tenancy_layers *layers,
     const size_t size = sizeof(words.text);
 
     switch (level) {
+    case TENANCY_OF_FIRST_QOS:
+    case TENANCY_OF_SECOND_QOS:
+        snprintf(words.text, size, "QOS %s", layers->qos[level - TENANCY_OF_FIRST_QOS]->name);
+        break;
     case TENANCY_OF_MEMBER:
         snprintf(words.text, size, "the entry of %s%s in tenant %s",
                  layers->member->is_group ? "@" : "", layers->member->name,

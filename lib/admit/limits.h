@@ -6,6 +6,9 @@
 #include "policy/model.h"
 
 enum tenancy_level {
+    TENANCY_OF_FIRST_QOS, /* the partition's and the job's, in the order in which Slurm takes them
+                           */
+    TENANCY_OF_SECOND_QOS,
     TENANCY_OF_MEMBER,
     TENANCY_OF_ROLE,
     TENANCY_OF_TENANT,
@@ -21,8 +24,9 @@ struct tenancy_layer {
 
 /* Blocks of limits, the most specific first. */
 struct tenancy_layers {
-    struct tenancy_layer items[4];
+    struct tenancy_layer items[6];
     size_t count;
+    const struct tenancy_qos *qos[2];
     const struct tenancy_tenant *tenant;
     const struct tenancy_member *member;
     const struct tenancy_role *role;
@@ -33,6 +37,10 @@ struct tenancy_layers {
 void tenancy_layers_of_user(struct tenancy_layers *layers, const struct tenancy_policy *policy,
                             const struct tenancy_tenant *tenant, const struct tenancy_role *role,
                             const struct tenancy_member *member);
+
+/* Lays the entries of a job's two QOS over its user's layers. Either may be NULL. */
+void tenancy_layers_add_qos(struct tenancy_layers *layers, const struct tenancy_qos *first,
+                            const struct tenancy_qos *second);
 
 /* The further ceiling in a partition. False, and no layers, if it is closed to the role. */
 bool tenancy_layers_of_partition(struct tenancy_layers *layers, const struct tenancy_tenant *tenant,

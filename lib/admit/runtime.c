@@ -1,47 +1,83 @@
 /* max_time and default_time. */
-#include "admit/admission.h"
+#include "admit/regime.h"
 
-/* What Slurm gives a job with no time limit, and the most that it lets the job start with. */
-static void slurms_own(struct admission *admission, uint64_t *by_default, uint64_t *most)
+/* What Slurm makes of a job with no time limit. Each may be TENANCY_UNLIMITED. */
+struct slurms_own {
+    uint64_t by_default; /* of its partition */
+    uint64_t max_wall;   /* of its QOS or association */
+    uint64_t most;       /* that it can start with */
+};
+
+static struct slurms_own slurms_own(struct admission *admission)
 {
     const struct tenancy_request *job = admission->job;
     const struct tenancy_accounting *accounting = job->user->accounting;
+    struct slurms_own own = {TENANCY_UNLIMITED, TENANCY_UNLIMITED, TENANCY_UNLIMITED};
 
-    *by_default = TENANCY_UNLIMITED;
-    *most = TENANCY_UNLIMITED;
     for (size_t i = 0; i < admission->venue_count; i++) {
         const struct tenancy_partition *partition = admission->venues[i].partition;
         /* With a reservation the venues are guesses, and one debug partition would decide. */
         if (!partition || (!job->partition && admission->venue_count > 1))
             continue;
-        *most = amount_min(*most, partition->max_minutes);
+        own.most = amount_min(own.most, partition->max_minutes);
         if (i == 0 && partition->default_minutes)
-            *by_default = amount_or(partition->default_minutes, TENANCY_UNLIMITED);
+            own.by_default = amount_or(partition->default_minutes, TENANCY_UNLIMITED);
     }
     const struct tenancy_partition *first =
         admission->venue_count ? admission->venues[0].partition : NULL;
     if (accounting && accounting->max_minutes && job->account)
-        *most = amount_min(*most, accounting->max_minutes(accounting->context, job->account,
-                                                          admission_first_partition(admission),
-                                                          job->qos, first ? first->qos : NULL));
+        own.max_wall = accounting->max_minutes(accounting->context, job->account,
+                                               admission_first_partition(admission), job->qos,
+                                               first ? first->qos : NULL);
+    own.most = amount_min(own.most, own.max_wall);
+    return own;
+}
+
+uint64_t runtime_minutes(struct admission *admission)
+{
+    if (admission->job->minutes != TENANCY_UNSET)
+        return admission->job->minutes;
+    struct slurms_own own = slurms_own(admission);
+    return amount_min(own.by_default, own.most);
+}
+
+/* Will Slurm itself give the job its MaxWall or less? Its other limits may then shorten that. */
+static bool slurm_bounds(const struct admission *admission, struct slurms_own own, uint64_t cap)
+{
+    return admission->venue_count == 1 && admission->regime_count == 1 &&
+           admission->regimes->of_job.name && own.by_default == TENANCY_UNLIMITED &&
+           own.max_wall == own.most && own.max_wall <= cap &&
+           amount_or(admission->job->min_minutes, 0) == 0;
+}
+
+/* The user's limits under each regime, then those of each venue; NULL after the last. */
+static const struct tenancy_layers *layers_at(const struct admission *admission, size_t index)
+{
+    if (index < admission->regime_count)
+        return &admission->regimes[index].layers;
+    return admission_layers(admission, index - admission->regime_count + 1);
 }
 
 static void give_default(struct admission *admission, const struct tenancy_number *preset,
                          const struct tenancy_number *cap)
 {
     struct tenancy_request *job = admission->job;
-    uint64_t minutes = TENANCY_UNLIMITED;
-    uint64_t most = TENANCY_UNLIMITED;
 
     if (!preset && !cap)
         return;
-    slurms_own(admission, &minutes, &most);
-    if (preset)
-        minutes = preset->value;
+    struct slurms_own own = slurms_own(admission);
+    if (!preset && slurm_bounds(admission, own, cap->value)) {
+        if (admission->verdict->trace)
+            tenancy_verdict_detail(admission->verdict, "max_time", &cap->place,
+                                   "with no --time, Slurm gives the job at most %s.",
+                                   tenancy_say_minutes(own.max_wall).text);
+        return;
+    }
+    uint64_t minutes = preset ? preset->value : own.by_default;
     bool capped = cap && cap->value < minutes;
     if (capped)
         minutes = cap->value;
-    job->minutes = amount_max(amount_min(minutes, most), amount_or(job->min_minutes, 0));
+    job->minutes = amount_max(amount_min(minutes, own.most), amount_or(job->min_minutes, 0));
     if (admission->verdict->trace)
         tenancy_verdict_detail(admission->verdict, preset && !capped ? "default_time" : "max_time",
                                preset && !capped ? &preset->place : &cap->place,
@@ -54,7 +90,7 @@ static const struct tenancy_number *least(struct admission *admission, size_t ke
     const struct tenancy_number *found = NULL;
     const struct tenancy_layers *layers = NULL;
 
-    for (size_t i = 0; (layers = admission_layers(admission, i)); i++) {
+    for (size_t i = 0; (layers = layers_at(admission, i)); i++) {
         const struct tenancy_number *number = tenancy_layers_number(layers, key, NULL);
         if (number && (!found || number->value < found->value))
             found = number;
@@ -73,6 +109,7 @@ static void check_against(struct admission *admission, const struct tenancy_laye
     if (!cap || (minutes <= cap->value && !verdict->trace))
         return;
     const char *where = level == TENANCY_OF_DEFAULTS                                  ? "at"
+                        : level <= TENANCY_OF_SECOND_QOS                              ? "under"
                         : level == TENANCY_OF_PARTITION || level == TENANCY_OF_TENANT ? "in"
                                                                                       : "for";
     struct tenancy_words allowed = tenancy_say_minutes(cap->value);
@@ -103,6 +140,6 @@ void runtime_check(struct admission *admission)
         if (job->minutes == TENANCY_UNSET)
             return;
     }
-    for (size_t i = 0; (layers = admission_layers(admission, i)); i++)
+    for (size_t i = 0; (layers = layers_at(admission, i)); i++)
         check_against(admission, layers);
 }

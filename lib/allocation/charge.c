@@ -3,6 +3,7 @@
 #include "admit/limits.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -148,30 +149,55 @@ void tenancy_allocation_check_cluster(struct tenancy_verdict *verdict,
                            other ? "; use cluster " : "", other ? other : "");
 }
 
-static void refuse_cost(struct tenancy_verdict *verdict, const struct tenancy_balances *balances,
-                        const struct tenancy_balance *balance, uint64_t cost)
+static const char *say_cost(struct tenancy_arena *arena, struct tenancy_cost cost)
 {
-    const struct tenancy_allocation *allocation = verdict->account->allocation;
-    const struct tenancy_balance *whole = tenancy_balance_of(balances, allocation->project->name);
-    bool can_borrow = whole && (uint64_t)whole->left >= cost;
-    bool endless = cost >= TENANCY_HUGE;
+    uint64_t whole = amount_times(cost.rate, cost.minutes);
 
-    tenancy_verdict_refuse(
-        verdict, "allocation", &allocation->place,
-        "this job %s%s; account %s has %s left until %s. %s%s.",
-        endless ? "has no time limit" : "could cost ",
-        endless ? "" : tenancy_say_su((int64_t)cost + TENANCY_SU_SECONDS / 100 - 1).text,
-        verdict->account->name, tenancy_say_su(balance->left).text, balance->last_day,
-        can_borrow      ? "At standard priority it fits: use --account="
-        : balance->left ? "Ask for less, or for a shorter --time"
-                        : "Its allocation is spent",
-        can_borrow ? allocation->project->name : "");
+    if (whole >= TENANCY_HUGE)
+        return "this job has no time limit";
+    struct tenancy_words su = tenancy_say_su((int64_t)whole + TENANCY_SU_SECONDS / 100 - 1);
+    if (cost.by_default)
+        return tenancy_arena_printf(arena, "with no --time this job gets %s, and could cost %s",
+                                    tenancy_say_minutes(cost.minutes).text, su.text);
+    return tenancy_arena_printf(arena, "this job could cost %s", su.text);
+}
+
+static const char *say_way_out(struct tenancy_verdict *verdict,
+                               const struct tenancy_balances *balances, uint64_t left,
+                               struct tenancy_cost cost)
+{
+    const char *project = verdict->account->allocation->project->name;
+    const struct tenancy_balance *whole = tenancy_balance_of(balances, project);
+
+    if (whole && (uint64_t)whole->left >= amount_times(cost.rate, cost.minutes))
+        return tenancy_arena_printf(&verdict->arena,
+                                    "At standard priority it fits: use --account=%s", project);
+    if (left < cost.rate)
+        return left ? "Ask for less" : "Its allocation is spent";
+    return tenancy_arena_printf(
+        &verdict->arena, "Ask for less, or for a shorter --time: at most %" PRIu64 " minutes",
+        left / cost.rate);
+}
+
+static void refuse_cost(struct tenancy_verdict *verdict, const struct tenancy_balances *balances,
+                        const struct tenancy_balance *balance, struct tenancy_cost cost)
+{
+    const char *asked = say_cost(&verdict->arena, cost);
+    const char *way_out = say_way_out(verdict, balances, (uint64_t)balance->left, cost);
+
+    if (asked && way_out)
+        tenancy_verdict_refuse(verdict, "allocation", &verdict->account->allocation->place,
+                               "%s; account %s has %s left until %s. %s.", asked,
+                               verdict->account->name, tenancy_say_su(balance->left).text,
+                               balance->last_day, way_out);
 }
 
 void tenancy_allocation_check_balance(struct tenancy_verdict *verdict,
-                                      const struct tenancy_balances *balances, uint64_t cost)
+                                      const struct tenancy_balances *balances,
+                                      struct tenancy_cost cost)
 {
     const struct tenancy_account *account = verdict->account;
+    uint64_t whole = amount_times(cost.rate, cost.minutes);
 
     if (!account || !tenancy_account_metered(account))
         return;
@@ -188,10 +214,10 @@ void tenancy_allocation_check_balance(struct tenancy_verdict *verdict,
         tenancy_verdict_refuse(verdict, "allocation", place,
                                "the grant of project %s starts on %s.", account->name,
                                balance->first_day);
-    else if (cost > (uint64_t)balance->left)
+    else if (whole > (uint64_t)balance->left)
         refuse_cost(verdict, balances, balance, cost);
     else if (verdict->trace)
         tenancy_verdict_detail(
             verdict, "allocation", place, "it could cost %s of the %s left in account %s.",
-            tenancy_say_su((int64_t)cost).text, tenancy_say_su(balance->left).text, account->name);
+            tenancy_say_su((int64_t)whole).text, tenancy_say_su(balance->left).text, account->name);
 }

@@ -23,15 +23,22 @@ struct tenancy_words tenancy_say_tres(const struct tenancy_resource *resource);
 uint64_t tenancy_billing_seconds(const char *weights, bool largest_only,
                                  const struct tenancy_amounts *least, uint64_t minutes);
 
+/* A job's cost, in the cheapest of its partitions. */
+struct tenancy_cost {
+    uint64_t rate;    /* tenancy_billing_seconds() of a minute */
+    uint64_t minutes; /* may be TENANCY_UNLIMITED */
+    bool by_default;  /* the job gives no time, and Slurm gives it that */
+};
+
 /* Each refuses on behalf of verdict->account. Pass one partition or QOS at a time. */
 void tenancy_allocation_check_partition(struct tenancy_verdict *verdict, const char *partition);
 void tenancy_allocation_check_qos(struct tenancy_verdict *verdict, const char *qos);
 /* This one also for an outsider, on a cluster that has an owner. `cluster` may be NULL. */
 void tenancy_allocation_check_cluster(struct tenancy_verdict *verdict,
                                       const struct tenancy_policy *policy, const char *cluster);
-/* `cost` is the least of tenancy_billing_seconds() over the job's partitions. `balances` may be
- * NULL; Slurm then holds what cannot be paid for. */
+/* `balances` may be NULL; Slurm then holds what cannot be paid for. */
 void tenancy_allocation_check_balance(struct tenancy_verdict *verdict,
-                                      const struct tenancy_balances *balances, uint64_t cost);
+                                      const struct tenancy_balances *balances,
+                                      struct tenancy_cost cost);
 
 #endif

@@ -50,7 +50,7 @@ static const char *const kind_names[] = {"batch", "interactive", NULL};
 static const struct tenancy_type kind_type = {TENANCY_SCALAR, .read = tenancy_read_choice,
                                               .choices = kind_names};
 const struct tenancy_type kinds_type = {TENANCY_LIST, .read = read_kinds, .item = &kind_type};
-static const struct tenancy_type time_type = {TENANCY_SCALAR, .read = read_time};
+const struct tenancy_type time_type = {TENANCY_SCALAR, .read = read_time};
 static const struct tenancy_type priority_type = {TENANCY_SCALAR, .read = tenancy_read_bounded,
                                                   .least = 1, .most = 9};
 static const struct tenancy_type spec_name_type = {TENANCY_SCALAR, .read = read_spec_name};

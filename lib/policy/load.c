@@ -88,6 +88,7 @@ static const struct tenancy_key policy_keys[] = {
      "What a level of --tenant-priority adds to Slurm's priority; 1000 if left out."},
     {"specs", &specs_type, WHOLE_STRUCT, "Shapes of job, for sbatch --spec=NAME."},
     {"defaults", &limits_type, POLICY(defaults), "Limits that hold where nothing else sets them."},
+    {"qos", &qos_type, WHOLE_STRUCT, "What holds for jobs under each of Slurm's QOS."},
     {"rules", &rules_type, POLICY(rules),
      "The site's rules; they run in order, before the limits."},
     {"volume_roots", &volume_roots_type, WHOLE_STRUCT,

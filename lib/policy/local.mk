@@ -7,6 +7,7 @@ lib_libcore_la_SOURCES += \
 	lib/policy/names.c \
 	lib/policy/people.c \
 	lib/policy/projects.c \
+	lib/policy/qos.c \
 	lib/policy/quantity.c lib/policy/quantity.h \
 	lib/policy/reader.c lib/policy/reader.h \
 	lib/policy/recycle.c \
@@ -24,3 +25,5 @@ check_PROGRAMS += tests/unit/policy tests/unit/policy_faults tests/unit/quantity
 
 man_sources += man/tenancy.yaml.5.scd
 EXTRA_DIST += tests/unit/parse.h
+lib_libcore_la_SOURCES += lib/admit/regime.c lib/admit/regime.h
+lib_libslurmside_la_SOURCES += lib/slurm/qos.c lib/slurm/qos.h

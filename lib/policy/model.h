@@ -92,6 +92,14 @@ struct tenancy_spec {
     struct tenancy_place place;
 };
 
+/* An entry of `qos`. */
+struct tenancy_qos {
+    const char *name;             /* in lower case */
+    struct tenancy_limits limits; /* max_minutes and per_job alone */
+    bool outside_quota;
+    struct tenancy_place place;
+};
+
 struct tenancy_role {
     const char *name;
     struct tenancy_limits limits;
@@ -180,6 +188,8 @@ struct tenancy_policy {
     const struct tenancy_recycling *recyclings; /* every `recycle`, wherever it stands */
     struct tenancy_spec *specs;
     size_t spec_count;
+    struct tenancy_qos *qos;
+    size_t qos_count;
     const struct tenancy_templates *templates; /* see volume/; NULL: none */
     const struct tenancy_rules *rules;         /* see rules/; NULL: none */
     const struct tenancy_nodes *nodes;         /* see nodes/; NULL: left out */
@@ -191,6 +201,7 @@ struct tenancy_policy {
     struct tenancy_map user_entries;  /* name to the first struct tenancy_member */
     struct tenancy_map group_entries; /* likewise, without the @ */
     struct tenancy_map specs_by_name;
+    struct tenancy_map qos_by_name;
 
     /* Every user and group named anywhere, once each: what to ask the name service for. */
     struct tenancy_names users;

@@ -10,6 +10,8 @@ extern const struct tenancy_type recycle_notice_type; /* struct tenancy_number *
 extern const struct tenancy_type kinds_type;          /* struct tenancy_number */
 extern const struct tenancy_type quota_type;          /* struct tenancy_amounts */
 extern const struct tenancy_type specs_type;          /* the policy */
+extern const struct tenancy_type qos_type;            /* the policy */
+extern const struct tenancy_type time_type;           /* struct tenancy_number */
 extern const struct tenancy_type tenants_type;        /* the policy */
 extern const struct tenancy_type members_type;        /* the tenant */
 extern const struct tenancy_type roles_type;          /* the tenant */

@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "slurm/exported.h"
+#include "slurm/qos.h"
 
 #include <slurm/slurmdb.h>
 
@@ -9,12 +10,15 @@
 enum {
     READ_LOCK = 1,
     ENFORCE_ASSOCIATIONS = 1,
+    ENFORCE_LIMITS = 2,
 };
 struct locks {
     int assoc, file, qos, res, tres, user, wckey;
 };
 extern void *acct_db_conn;
 extern uint16_t accounting_enforce;
+extern char **assoc_mgr_tres_name_array;
+extern uint32_t g_tres_count;
 extern void assoc_mgr_lock(struct locks *locks);
 extern void assoc_mgr_unlock(struct locks *locks);
 extern int assoc_mgr_fill_in_assoc(void *connection, slurmdb_assoc_rec_t *wanted, int enforce,
@@ -139,6 +143,26 @@ static uint64_t max_minutes(void *context, const char *account, const char *part
     return minutes;
 }
 
+static bool describe_qos(void *context, const char *name, struct tenancy_slurm_qos *qos)
+{
+    struct associations *associations = context;
+    struct locks locks = {.qos = READ_LOCK, .tres = READ_LOCK};
+    slurmdb_qos_rec_t wanted = {.name = (char *)name};
+    slurmdb_qos_rec_t *found = NULL;
+
+    if (!has_accounting() || !(accounting_enforce & ENFORCE_LIMITS))
+        return false;
+    assoc_mgr_lock(&locks);
+    assoc_mgr_fill_in_qos(acct_db_conn, &wanted, 0, &found, true);
+    if (found) {
+        *qos = tenancy_qos_describe(found, name);
+        qos->group_tres = tenancy_qos_group_tres(found, assoc_mgr_tres_name_array, g_tres_count,
+                                                 associations->arena);
+    }
+    assoc_mgr_unlock(&locks);
+    return found;
+}
+
 const struct tenancy_accounting *associations_open(struct associations *associations, uint32_t uid,
                                                    struct tenancy_arena *arena)
 {
@@ -147,6 +171,7 @@ const struct tenancy_accounting *associations_open(struct associations *associat
                        .association = association,
                        .default_qos = default_qos,
                        .max_minutes = max_minutes,
+                       .qos = describe_qos,
                        .context = associations},
         .arena = arena,
         .uid = uid,

@@ -1,6 +1,7 @@
 #include "slurm/standing.h"
 #include "policy/model.h"
 #include "slurm/dbd.h"
+#include "slurm/qos.h"
 #include "slurm/why.h"
 
 #include <errno.h>
@@ -13,6 +14,7 @@
 enum {
     PATIENCE_SECONDS = 5,
     ENFORCE_ASSOCIATIONS = 1,
+    ENFORCE_LIMITS = 2,
 };
 
 static json_t *wall_minutes(uint32_t limit)
@@ -59,10 +61,24 @@ static json_t *describe_association(const assoc_mgr_info_msg_t *info,
                      wall_minutes(association->max_wall_pj), "used", used);
 }
 
+static json_t *describe_qos(const assoc_mgr_info_msg_t *info, const slurmdb_qos_rec_t *record)
+{
+    struct tenancy_slurm_qos qos = tenancy_qos_describe(record, record->name);
+    struct tenancy_arena arena = {0};
+    json_t *data =
+        json_pack("{si ss? sf sf}", "settings", (int)qos.settings, "group_tres",
+                  tenancy_qos_group_tres(record, info->tres_names, info->tres_cnt, &arena),
+                  "limit_factor", qos.limit_factor, "usage_factor", qos.usage_factor);
+
+    tenancy_arena_free(&arena);
+    return data;
+}
+
 static json_t *describe(const assoc_mgr_info_msg_t *info, const slurm_conf_t *conf)
 {
     json_t *associations = json_array();
     json_t *walls = json_object();
+    json_t *all_qos = json_object();
     const char *default_account = NULL;
 
     DBD_EACH (slurmdb_assoc_rec_t, association, info->assoc_list) {
@@ -70,13 +86,16 @@ static json_t *describe(const assoc_mgr_info_msg_t *info, const slurm_conf_t *co
     }
     DBD_EACH (slurmdb_qos_rec_t, qos, info->qos_list) {
         json_object_set_new(walls, qos->name, wall_minutes(qos->max_wall_pj));
+        if (conf->accounting_storage_enforce & ENFORCE_LIMITS)
+            json_object_set_new(all_qos, qos->name, describe_qos(info, qos));
     }
     DBD_EACH (slurmdb_user_rec_t, user, info->user_list) {
         default_account = user->default_acct && *user->default_acct ? user->default_acct : NULL;
     }
-    return json_pack("{sb ss? so so}", "enforced",
+    return json_pack("{sb ss? so so so}", "enforced",
                      conf->accounting_storage_enforce & ENFORCE_ASSOCIATIONS, "default_account",
-                     default_account, "associations", associations, "qos_minutes", walls);
+                     default_account, "associations", associations, "qos_minutes", walls, "qos",
+                     all_qos);
 }
 
 /* In a child process that is about to end, so nothing is freed. */
@@ -165,6 +184,20 @@ static uint64_t max_minutes(void *data, const char *account, const char *partiti
     return TENANCY_UNLIMITED;
 }
 
+static bool find_qos(void *data, const char *name, struct tenancy_slurm_qos *qos)
+{
+    const json_t *found = json_object_get(json_object_get(data, "qos"), name);
+
+    *qos = (struct tenancy_slurm_qos){
+        .name = name,
+        .settings = (unsigned)json_integer_value(json_object_get(found, "settings")),
+        .group_tres = json_string_value(json_object_get(found, "group_tres")),
+        .limit_factor = json_real_value(json_object_get(found, "limit_factor")),
+        .usage_factor = json_real_value(json_object_get(found, "usage_factor")),
+    };
+    return found;
+}
+
 bool tenancy_standing_open(struct tenancy_standing *standing, const struct tenancy_user *user,
                            struct tenancy_words *why)
 {
@@ -173,6 +206,7 @@ bool tenancy_standing_open(struct tenancy_standing *standing, const struct tenan
                                                        .association = association,
                                                        .default_qos = default_qos,
                                                        .max_minutes = max_minutes,
+                                                       .qos = find_qos,
                                                        .context = standing->data};
     return standing->data;
 }

@@ -1,0 +1,160 @@
+#include "admit/regime.h"
+
+#include "allocation/charge.h"
+#include "base/list.h"
+#include "base/text.h"
+
+#include <strings.h>
+
+enum {
+    MAX_REGIMES = 256,
+};
+
+/* Its entry in the policy, or NULL. */
+static const struct tenancy_qos *look_up(struct admission *admission, struct span name,
+                                         struct tenancy_slurm_qos *qos)
+{
+    const struct tenancy_accounting *accounting = admission->job->user->accounting;
+    const char *lower =
+        name.length
+            ? text_lower(tenancy_arena_copy(&admission->verdict->arena, name.text, name.length))
+            : NULL;
+
+    if (!lower || !accounting || !accounting->qos ||
+        !accounting->qos(accounting->context, lower, qos))
+        *qos = (struct tenancy_slurm_qos){0};
+    return lower ? tenancy_map_find(&admission->policy->qos_by_name, lower) : NULL;
+}
+
+static const char *qos_of(const struct venue *venue)
+{
+    return venue && venue->partition && venue->partition->qos ? venue->partition->qos : "";
+}
+
+static void add_regime(struct admission *admission, const struct venue *venue, struct span name)
+{
+    struct regime *regime = &admission->regimes[admission->regime_count++];
+    const struct tenancy_qos *of_job = look_up(admission, name, &regime->of_job);
+    const struct tenancy_qos *of_partition = look_up(
+        admission, (struct span){qos_of(venue), strlen(qos_of(venue))}, &regime->of_partition);
+
+    regime->venue = venue;
+    regime->layers = admission->layers;
+    regime->outside_quota =
+        (of_job && of_job->outside_quota) || (of_partition && of_partition->outside_quota);
+    if (regime->of_job.settings & TENANCY_QOS_OVER_PARTITION)
+        tenancy_layers_add_qos(&regime->layers, of_job, of_partition);
+    else if (of_job || of_partition)
+        tenancy_layers_add_qos(&regime->layers, of_partition, of_job);
+}
+
+static bool venues_agree(const struct admission *admission)
+{
+    for (size_t i = 1; i < admission->venue_count; i++)
+        if (strcmp(qos_of(&admission->venues[i]), qos_of(admission->venues)) != 0)
+            return false;
+    return true;
+}
+
+void regimes_settle(struct admission *admission)
+{
+    bool matters = admission->policy->qos_count || admission->verdict->account ||
+                   admission->job->minutes == TENANCY_UNSET;
+    const char *all = matters ? access_qos(admission) : NULL;
+    bool alike = venues_agree(admission);
+    size_t places = alike ? 1 : admission->venue_count;
+    struct span name = {0};
+    size_t names = 0;
+
+    admission->regime_count = 0;
+    for (const char *list = all; names <= MAX_REGIMES && list_take(&list, &name);)
+        names++;
+    names = names ? names : 1;
+    if (names * places > MAX_REGIMES) {
+        tenancy_verdict_refuse(admission->verdict, "qos", NULL,
+                               "a job can name at most %d pairs of a QOS and a partition.",
+                               MAX_REGIMES);
+        return;
+    }
+    admission->regimes = tenancy_arena_alloc(&admission->verdict->arena, names * places,
+                                             sizeof(*admission->regimes));
+    for (name.length = 0; admission->regimes && names--;) {
+        list_take(&all, &name);
+        for (size_t i = 0; i < places; i++)
+            add_regime(admission, admission->venue_count ? &admission->venues[i] : NULL, name);
+    }
+    for (size_t i = 0; alike && i < admission->regime_count; i++)
+        admission->regimes[i].venue = NULL;
+}
+
+static const struct tenancy_slurm_qos *one_that_sets(const struct regime *regime, unsigned setting)
+{
+    if (regime->of_job.settings & setting)
+        return &regime->of_job;
+    return regime->of_partition.settings & setting ? &regime->of_partition : NULL;
+}
+
+/* A user's count of jobs has two limits in Slurm, and holds while either does. */
+static struct qos_effect effect_on_jobs(const struct regime *regime, bool running, bool per_user)
+{
+    if (per_user &&
+        !one_that_sets(regime, running ? TENANCY_QOS_MAX_JOBS : TENANCY_QOS_MAX_SUBMIT_JOBS))
+        return (struct qos_effect){0};
+    return (struct qos_effect){
+        one_that_sets(regime, running ? TENANCY_QOS_GROUP_JOBS : TENANCY_QOS_GROUP_SUBMIT_JOBS),
+        running ? "GrpJobs" : "GrpSubmitJobs", TENANCY_UNLIMITED};
+}
+
+static bool limits_tres(const struct tenancy_slurm_qos *qos,
+                        const struct tenancy_resource *resource)
+{
+    struct span item;
+
+    for (const char *list = qos->group_tres; list_take(&list, &item);) {
+        struct tenancy_words name = tenancy_say_tres(resource);
+        if (strlen(name.text) == item.length && !strncasecmp(name.text, item.text, item.length))
+            return true;
+    }
+    return false;
+}
+
+struct qos_effect regime_effect(const struct regime *regime, const struct tenancy_amount *amount,
+                                bool per_user)
+{
+    enum tenancy_resource_kind kind = amount->resource.kind;
+    bool job_first = regime->of_job.settings & TENANCY_QOS_OVER_PARTITION;
+    const struct tenancy_slurm_qos *first = job_first ? &regime->of_job : &regime->of_partition;
+    const struct tenancy_slurm_qos *second = job_first ? &regime->of_partition : &regime->of_job;
+
+    if (kind == TENANCY_RUNNING_JOBS || kind == TENANCY_QUEUED_JOBS)
+        return effect_on_jobs(regime, kind == TENANCY_RUNNING_JOBS, per_user);
+    if (kind == TENANCY_MEMBERS)
+        return (struct qos_effect){0};
+    if (limits_tres(first, &amount->resource))
+        return (struct qos_effect){first, "GrpTRES", TENANCY_UNLIMITED};
+    if (limits_tres(second, &amount->resource))
+        return (struct qos_effect){second, "GrpTRES", TENANCY_UNLIMITED};
+
+    const struct tenancy_slurm_qos *scaling = first->limit_factor > 0 ? first : second;
+    double scaled = (double)amount->value * scaling->limit_factor;
+    uint64_t value = scaled < (double)TENANCY_HUGE ? (uint64_t)scaled : TENANCY_UNLIMITED;
+    if (scaling->limit_factor <= 0 || scaling->limit_factor == 1 || value == amount->value)
+        return (struct qos_effect){0};
+    return (struct qos_effect){scaling, "LimitFactor", value};
+}
+
+struct qos_effect regime_effect_on_budget(const struct regime *regime)
+{
+    /* The UsageFactor of a partition's QOS does not count. */
+    if (regime->of_job.name && regime->of_job.usage_factor < 1)
+        return (struct qos_effect){.by = &regime->of_job, .setting = "UsageFactor"};
+    return (struct qos_effect){.by = one_that_sets(regime, TENANCY_QOS_BILLING_MINUTES),
+                               .setting = "GrpTRESMins"};
+}
+
+double regime_cost_factor(const struct regime *regime)
+{
+    const struct tenancy_slurm_qos *qos = &regime->of_job;
+
+    return qos->settings & TENANCY_QOS_USAGE_FACTOR_SAFE ? qos->usage_factor : 1;
+}

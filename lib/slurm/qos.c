@@ -1,0 +1,60 @@
+#include "slurm/qos.h"
+
+#include "base/list.h"
+
+#include <stdlib.h>
+
+#define BILLING "5=" /* its id in every Slurm */
+
+uint64_t tenancy_billing_limit(const char *list)
+{
+    for (struct span item; list_take(&list, &item);)
+        if (strncmp(item.text, BILLING, strlen(BILLING)) == 0) {
+            /* Slurm writes a cleared limit as -1, signed or not. */
+            uint64_t limit = strtoull(item.text + strlen(BILLING), NULL, 10);
+            return limit < NO_VAL64 ? limit : TENANCY_UNLIMITED;
+        }
+    return TENANCY_UNLIMITED;
+}
+
+struct tenancy_slurm_qos tenancy_qos_describe(const slurmdb_qos_rec_t *record, const char *name)
+{
+    const struct {
+        bool is_set;
+        enum tenancy_qos_setting setting;
+    } settings[] = {
+        {record->grp_jobs < NO_VAL, TENANCY_QOS_GROUP_JOBS},
+        {record->grp_submit_jobs < NO_VAL, TENANCY_QOS_GROUP_SUBMIT_JOBS},
+        {record->max_jobs_pu < NO_VAL || record->max_jobs_pa < NO_VAL, TENANCY_QOS_MAX_JOBS},
+        {record->max_submit_jobs_pu < NO_VAL || record->max_submit_jobs_pa < NO_VAL,
+         TENANCY_QOS_MAX_SUBMIT_JOBS},
+        {tenancy_billing_limit(record->grp_tres_mins) != TENANCY_UNLIMITED,
+         TENANCY_QOS_BILLING_MINUTES},
+        {(record->flags & QOS_FLAG_OVER_PART_QOS) != 0, TENANCY_QOS_OVER_PARTITION},
+        {(record->flags & QOS_FLAG_USAGE_FACTOR_SAFE) != 0, TENANCY_QOS_USAGE_FACTOR_SAFE},
+    };
+    struct tenancy_slurm_qos qos = {
+        .name = name,
+        .limit_factor = record->limit_factor < (double)NO_VAL ? record->limit_factor : 0,
+        .usage_factor = record->usage_factor >= 0 && record->usage_factor < (double)NO_VAL
+                            ? record->usage_factor
+                            : 1,
+    };
+
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        if (settings[i].is_set)
+            qos.settings |= settings[i].setting;
+    return qos;
+}
+
+const char *tenancy_qos_group_tres(const slurmdb_qos_rec_t *record, char *const *names,
+                                   uint32_t count, struct tenancy_arena *arena)
+{
+    const char *list = NULL;
+
+    for (uint32_t i = 0; record->grp_tres_ctld && names && i < count; i++)
+        if (record->grp_tres_ctld[i] != INFINITE64 && names[i])
+            list =
+                tenancy_arena_printf(arena, "%s%s%s", list ? list : "", list ? "," : "", names[i]);
+    return list;
+}
