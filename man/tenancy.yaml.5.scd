@@ -92,6 +92,12 @@ Resources
 	What becomes of users and accounts that the policy does not name: *refuse*
 	(the default), or *allow* under *defaults* and the site's rules.
 
+*default_account*
+	Where a job that names no account goes when its user is a member of one
+	tenant: to that *tenant* (the default), or with *slurm* to their default
+	account in Slurm, if the policy lets them use it. *stenant import* writes
+	*slurm*.
+
 *admins*
 	Users and groups who administer the platform, besides root.
 

@@ -60,12 +60,15 @@ static TENANCY_READS(read_nothing)
 
 static const char *const modes[] = {"enforce", "warn", NULL};
 static const char *const verdicts[] = {"refuse", "allow", NULL};
+static const char *const homes[] = {"tenant", "slurm", NULL};
 static const struct tenancy_type version_type = {TENANCY_SCALAR, .read = read_version, .least = 1,
                                                  .most = 1};
 static const struct tenancy_type mode_type = {TENANCY_SCALAR, .read = read_alternative,
                                               .choices = modes};
 static const struct tenancy_type outsiders_type = {TENANCY_SCALAR, .read = read_alternative,
                                                    .choices = verdicts};
+static const struct tenancy_type home_type = {TENANCY_SCALAR, .read = read_alternative,
+                                              .choices = homes};
 static const struct tenancy_type step_type = {TENANCY_SCALAR, .read = read_step,
                                               .most = MOST_PRIORITY_STEP};
 static const struct tenancy_type anything_type = {TENANCY_ANYTHING, .read = read_nothing};
@@ -77,6 +80,8 @@ static const struct tenancy_key policy_keys[] = {
     {"mode", &mode_type, POLICY(warn_only), "With warn, a refusal becomes a warning."},
     {"outsiders", &outsiders_type, POLICY(outsiders_allowed),
      "What becomes of users and accounts that the policy does not name."},
+    {"default_account", &home_type, POLICY(keeps_default_account),
+     "With slurm, a member's job that names no account goes to their default one in Slurm."},
     {"admins", &tenancy_people_type, POLICY(admins),
      "The platform's administrators, besides root."},
     {"exempt", &tenancy_people_type, POLICY(exempt),
