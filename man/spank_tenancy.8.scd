@@ -46,6 +46,13 @@ In the *spank_environment* of *slurmrestd*, write *TENANCY_SPEC=*_NAME_,
 between volumes. Slurm 22.05 has no such field, and *scrontab* drops the
 options; such jobs get their *always* volumes.
 
+# ENVIRONMENT
+
+A variable that a volume sets, such as *TMPDIR*, replaces the one that the job
+was submitted with. If the job's script sets it anew, its steps get the script's.
+A job that the script submits does not inherit a volume's value. The plugin notes
+which is which in variables whose names begin with *SLURM_TENANCY\_*.
+
 # ARGUMENTS
 
 *timeout*=_SECONDS_

@@ -100,4 +100,8 @@ const struct tenancy_plan *tenancy_plan_reopen(struct tenancy_arena *arena, cons
                                                const struct tenancy_plan_holder *holder,
                                                const char **why);
 
+/* For a look at a plan in slurmctld's own record of a job. It checks nothing, and leaves the two
+ * marks. NULL if it cannot be read. */
+const struct tenancy_plan *tenancy_plan_peek(struct tenancy_arena *arena, const char *text);
+
 #endif

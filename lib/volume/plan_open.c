@@ -10,7 +10,7 @@ static const char no_memory[] = "there was no memory to read the job's mount pla
 
 struct opening {
     struct tenancy_arena *arena;
-    const struct tenancy_plan_holder *holder;
+    const struct tenancy_plan_holder *holder; /* NULL: the marks stay */
     struct tenancy_plan *plan;
     struct tenancy_mount *mount; /* the one being read */
     struct tenancy_path *path;   /* the last that was read */
@@ -157,9 +157,11 @@ static bool read_word(struct opening *opening, char *word)
     const char *name = strsep(&word, "=");
     if (!word || !unescape(word))
         return false;
-    const char *value =
-        fill_mark(opening->arena, word, TENANCY_JOB_ID_MARK, opening->holder->job_id);
-    value = fill_mark(opening->arena, value, TENANCY_NODE_MARK, opening->holder->node);
+    const char *value = word;
+    if (opening->holder) {
+        value = fill_mark(opening->arena, value, TENANCY_JOB_ID_MARK, opening->holder->job_id);
+        value = fill_mark(opening->arena, value, TENANCY_NODE_MARK, opening->holder->node);
+    }
     if (!value)
         return false;
 
@@ -189,9 +191,10 @@ static bool is_whole(const struct tenancy_plan *plan)
     return plan->account && plan->cluster && plan->mount_count > 0;
 }
 
-static bool read_plan(struct opening *opening, const char *text, size_t length)
+static bool read_plan(struct opening *opening, const char *text)
 {
-    char *words = tenancy_arena_copy(opening->arena, text, length);
+    const char *mac = strrchr(text, ' ');
+    char *words = tenancy_arena_copy(opening->arena, text, mac ? (size_t)(mac - text) : 0);
     struct tenancy_plan *plan = tenancy_arena_alloc(opening->arena, 1, sizeof(*plan));
     struct tenancy_mount *mounts =
         tenancy_arena_alloc(opening->arena, TENANCY_MAX_MOUNTS, sizeof(*mounts));
@@ -222,10 +225,8 @@ const struct tenancy_plan *tenancy_plan_reopen(struct tenancy_arena *arena, cons
                                                const char **why)
 {
     struct opening opening = {.arena = arena, .holder = holder};
-    const char *mac = strrchr(text, ' ');
-    size_t length = mac ? (size_t)(mac - text) : 0;
     *why = NULL;
-    bool understood = read_plan(&opening, text, length);
+    bool understood = read_plan(&opening, text);
     if (arena->failed)
         *why = no_memory;
     else if (!understood)
@@ -238,4 +239,11 @@ const struct tenancy_plan *tenancy_plan_reopen(struct tenancy_arena *arena, cons
     else if (strcasecmp(opening.plan->cluster, holder->cluster) != 0)
         *why = "the job's mount plan was made for another cluster";
     return *why ? NULL : opening.plan;
+}
+
+const struct tenancy_plan *tenancy_plan_peek(struct tenancy_arena *arena, const char *text)
+{
+    struct opening opening = {.arena = arena};
+
+    return read_plan(&opening, text) ? opening.plan : NULL;
 }

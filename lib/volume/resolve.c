@@ -3,7 +3,7 @@
 #include "base/words.h"
 #include "volume/entries.h"
 #include "volume/fill.h"
-#include "volume/path.h"
+#include "volume/output.h"
 
 #include <string.h>
 
@@ -260,32 +260,6 @@ static void fill_plan(struct resolving *resolving, struct tenancy_plan *plan)
     }
 }
 
-static void warn_of_lost_output(struct tenancy_verdict *verdict, const char *file)
-{
-    const char *workdir = verdict->job.workdir;
-    char *path = *file == '/' ? tenancy_arena_strdup(&verdict->arena, file)
-                 : workdir    ? tenancy_arena_printf(&verdict->arena, "%s/%s", workdir, file)
-                              : NULL;
-    if (!path)
-        return;
-    for (char *dot = path; (dot = strstr(dot, "/./")); dot += 2)
-        dot[1] = '/';
-    if (!path_tidy(path))
-        return;
-
-    for (size_t i = verdict->plan->mount_count; i-- > 0;) {
-        const struct tenancy_mount *mount = &verdict->plan->mounts[i];
-        if (!tenancy_path_within(path, mount->target.text))
-            continue;
-        if (mount->type == TENANCY_SCRATCH || mount->type == TENANCY_TMPFS)
-            tenancy_verdict_warn(verdict, "volumes", NULL,
-                                 "this job's output %s is in volume %s, and will be deleted when "
-                                 "the job ends.",
-                                 tenancy_say_text(path).text, mount->name);
-        return;
-    }
-}
-
 static bool cluster_can_mount(const struct tenancy_facts *facts, struct tenancy_verdict *verdict)
 {
     if (facts && !facts->prolog_at_alloc)
@@ -324,11 +298,7 @@ static void make_plan(const struct tenancy_facts *facts, struct resolving *resol
     }
 
     verdict->plan = plan;
-    if (verdict->job.kind == TENANCY_BATCH) {
-        warn_of_lost_output(verdict, verdict->job.output ? verdict->job.output : "slurm-%j.out");
-        if (verdict->job.error)
-            warn_of_lost_output(verdict, verdict->job.error);
-    }
+    tenancy_volumes_check_output(plan, &verdict->job, verdict);
 }
 
 void tenancy_volumes_resolve(const struct tenancy_facts *facts, struct tenancy_verdict *verdict)

@@ -87,9 +87,14 @@ void spank_env_read(const job_desc_msg_t *job, struct tenancy_request *request)
         request->tasks_per_gpu = tasks_per_gpu;
 }
 
+const char *spank_env_plan(const job_desc_msg_t *job)
+{
+    return find(job, TENANCY_PLAN_ENTRY);
+}
+
 bool spank_env_has_plan(const job_desc_msg_t *job)
 {
-    return find(job, TENANCY_PLAN_ENTRY) != NULL;
+    return spank_env_plan(job) != NULL;
 }
 
 /* Slurm's allocator, asked to return NULL rather than end the process. */

@@ -20,6 +20,8 @@ void spank_env_read(const job_desc_msg_t *job, struct tenancy_request *request);
 const char *spank_env_note(job_desc_msg_t *job, const struct tenancy_request *admitted);
 
 bool spank_env_has_plan(const job_desc_msg_t *job);
+/* Signed; NULL if it has none. */
+const char *spank_env_plan(const job_desc_msg_t *job);
 
 /* Signs the verdict's plan, if it has one, and attaches it to the job. `key` may be NULL. Returns
  * NULL, or why the job must be refused. */

@@ -1,15 +1,16 @@
 job_submit_sources += plugins/job_submit/spank_env.c plugins/job_submit/spank_env.h \
-	lib/slurm/exported.h
+	plugins/job_submit/output.c plugins/job_submit/output.h lib/slurm/exported.h
 
 # Every client and every step loads it, so it needs the C library alone.
 slurmplugin_LTLIBRARIES += plugins/spank/spank_tenancy.la
 plugins_spank_spank_tenancy_la_SOURCES = \
-	lib/slurm/prolog.h \
+	lib/slurm/prolog.h lib/volume/path.c \
 	plugins/spank/helper.c plugins/spank/helper.h \
 	plugins/spank/options.c plugins/spank/options.h \
 	plugins/spank/spank_tenancy.c \
 	plugins/spank/state.c plugins/spank/state.h \
-	plugins/spank/step.c plugins/spank/step.h
+	plugins/spank/step.c plugins/spank/step.h \
+	plugins/spank/variables.c plugins/spank/variables.h
 plugins_spank_spank_tenancy_la_CPPFLAGS = $(AM_CPPFLAGS)
 plugins_spank_spank_tenancy_la_LDFLAGS = $(plugin_link) \
 	-Wl,--version-script=$(srcdir)/plugins/spank/spank_tenancy.map
@@ -30,11 +31,13 @@ plugins_spank_node_tenancy_node_SOURCES = \
 	plugins/spank/node/remove.c plugins/spank/node/remove.h \
 	plugins/spank/node/scratch.c plugins/spank/node/scratch.h \
 	plugins/spank/node/settings.c plugins/spank/node/settings.h \
+	plugins/spank/node/spool.c plugins/spank/node/spool.h \
 	plugins/spank/node/stage.c plugins/spank/node/stage.h \
 	plugins/spank/node/sweep.c plugins/spank/node/sweep.h \
 	plugins/spank/node/walk.c plugins/spank/node/walk.h \
 	plugins/spank/node/main.c \
-	plugins/spank/state.c
+	plugins/spank/state.c lib/volume/path.c
+plugins_spank_node_tenancy_node_CPPFLAGS = $(AM_CPPFLAGS)
 plugins_spank_node_tenancy_node_LDADD = lib/libtenancy.la $(SLURM_LIBS)
 plugins_spank_node_tenancy_node_LDFLAGS = $(AM_LDFLAGS) $(RPATH)
 

@@ -93,9 +93,14 @@ void options_forget_inherited(void)
     }
 }
 
+bool options_are_for_step(void)
+{
+    return spank_context() == S_CTX_LOCAL && getenv("SLURM_JOB_ID");
+}
+
 int options_send(spank_t spank)
 {
-    bool is_step = spank_context() == S_CTX_LOCAL && getenv("SLURM_JOB_ID");
+    bool is_step = options_are_for_step();
     for (int i = 0; i < OPTIONS; i++) {
         /* Left in place, Slurm's own entry would hand the option to the next component of a
          * heterogeneous job, and to every job that this one submits. */

@@ -7,6 +7,9 @@
 
 int options_register(spank_t spank);
 
+/* In a client: is it an srun in a job that has started? */
+bool options_are_for_step(void);
+
 /* In a client, before options are read: drops those of the job that it runs in. */
 void options_forget_inherited(void);
 

@@ -2,6 +2,7 @@
 #include "helper.h"
 #include "options.h"
 #include "step.h"
+#include "variables.h"
 
 #include <slurm/slurm.h>
 
@@ -24,6 +25,10 @@ HOOK(init)
     }
     if (in_client())
         options_forget_inherited();
+    if (in_client() && !options_are_for_step() && !variables_begin_job()) {
+        slurm_error("tenancy: out of memory.");
+        return -1;
+    }
     return options_register(spank);
 }
 

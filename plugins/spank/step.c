@@ -4,6 +4,7 @@
 #include "helper.h"
 #include "options.h"
 #include "state.h"
+#include "variables.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -54,13 +55,7 @@ static bool set_environment(spank_t spank, int state)
 {
     size_t length = 0;
     char *entries = state_read(state, STATE_ENV, &length);
-    bool set = entries != NULL;
-    for (char *entry = entries; set && entry < entries + length; entry += strlen(entry) + 1) {
-        const char *name = strsep(&entry, "=");
-        set = entry && spank_setenv(spank, name, entry, 1) == ESPANK_SUCCESS;
-        if (!set)
-            break;
-    }
+    bool set = entries && variables_settle(spank, entries, length);
     free(entries);
     return set || fail("cannot set the environment of the job's volumes");
 }
@@ -89,8 +84,10 @@ void step_join(spank_t spank)
         fail("cannot tell whether the job has volumes: %m");
     else if (state < 0 && asked)
         fail("--volume was given, but the job was started without volumes");
-    if (state < 0)
+    if (state < 0) {
+        variables_settle(spank, NULL, 0);
         return;
+    }
 
     step.ends_job = true;
     if (is_ready(spank, state) && set_environment(spank, state)) {

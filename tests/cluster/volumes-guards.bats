@@ -297,3 +297,42 @@ keep_plan() {
     refused 'this job has volumes, which need PrologFlags=Alloc' bob
     prints ran as charlie srun echo ran
 }
+
+@test "a source whose maker was killed gets its owner and mode from the next job" {
+    local call
+    as root gcc -shared -fPIC -o /usr/local/lib/killer.so "$FIXTURES/killer.c"
+    put /etc/ld.so.preload <<</usr/local/lib/killer.so
+    for call in fchown fchmod; do
+        on_node n1 rm -rf /local/cache /srv/kill-at
+        put "/srv/kill-at/$call" </dev/null
+        fails 'the process that mounts it died' bob -w n1 --volume=cache
+        fails 'the process that mounts it died' bob -w n1 "--volume=made,NAME=$call"
+        on_node n1 test -d /local/cache/water -a -d "/srv/open/$call"
+        as root rm -r /srv/kill-at
+        prints $'root water 2770\nbob bob 750' as bob srun -w n1 --volume=cache "--volume=made,NAME=$call" \
+            stat -c '%U %G %a' /mnt/cache /mnt/made
+    done
+    as root rm /etc/ld.so.preload
+    on_node n1 chmod 700 /local/cache/water
+    prints 2700 as bob srun -w n1 --volume=cache stat -c %a /mnt/cache
+}
+
+@test "jobs run with a volume on /tmp where SlurmdSpoolDir lies below it" {
+    local node
+    for node in n1 n2; do on_node $node mkdir /tmp/slurm /tmp/hosts; done
+    sed 's|tmp: {template: job-tmp,|tmp: {template: over-tmp,|
+        s|^volume_templates:|&\n  over-tmp: {type: scratch, source: /local/scratch, target: /tmp}|' \
+        "$FIXTURES/policy.yaml" | put "$POLICY"
+    cluster conf SlurmdSpoolDir=/tmp/slurm/%n
+    await_policy
+    batch COMPLETED bob -N2 'touch /tmp/mine; mv /tmp/slurm /tmp/moved
+        srun --mpi=pmi2 sh -c "echo \$SLURMD_NODENAME: \$(ls /tmp)"'
+    says 'n1: mine slurm' 'n2: slurm' 'Operation not permitted'
+    nothing_left
+    prints '' on_node n1 find /tmp -name mine
+    on_node n1 test -e /tmp/slurm/n1/cred_state
+    prints '' on_node n1 find /tmp/slurm/n1 -name 'job0*' -o -type s
+
+    fails 'cannot be mounted on /tmp/slurm/n1/x: /tmp/slurm/n1 belongs to Slurm' \
+        bob -w n1 --volume=any,AT=/tmp/slurm/n1/x
+}

@@ -155,10 +155,72 @@ EOF
     prints $'/mnt/data\ncache' as root cat /srv/tenants/water/job.log
 }
 
-@test "output that would be deleted with the volume draws a warning" {
-    warned '/tmp/x.log is in volume tmp, and will be deleted' bob --volume=tmp,TMP_PATH=/tmp -o /tmp/x.log
-    warned '/mnt/tmp/slurm-%j.out is in volume tmp' bob -D /mnt/tmp
-    admitted bob -o /tmp/x.log
+@test "a job whose output would be deleted with a volume is refused, and so is such an update" {
+    refused '/tmp/x.log is in volume tmp, and would be deleted' bob --volume=tmp,TMP_PATH=/tmp -o /tmp/x.log
+    says 'give --output a path outside /tmp'
+    refused '/mnt/tmp/slurm-%j.out is in volume tmp' bob -D /mnt/tmp
+    refused 'give --error a path outside /dev/shm' bob --volume=shm -e ../../dev/./shm//x
+    refused 'is in volume tmp' bob --volume=tmp,TMP_PATH=/mnt/bob -o /mnt/%u/x
+    admitted bob -D /mnt/tmp -o ../../home/bob/x.log
+    admitted bob --volume=data,MOUNT_POINT=/mnt/tmp/data -o /mnt/tmp/data/x.log
+    admitted bob
+
+    run ! as bob scontrol update "JobId=$JOB" StdOut=/mnt/tmp/x.log
+    run ! as root scontrol update "JobId=$JOB" WorkDir=/mnt/tmp
+    log_has slurmctld "refused update of a user (uid 0), by volumes: this job's output /mnt/tmp/x.log"
+    job_has "$JOB" StdOut "/home/bob/slurm-$JOB.out"
+    as bob scontrol update "JobId=$JOB" StdOut=/tmp/x.log
+    job_has "$JOB" StdOut /tmp/x.log
+}
+
+@test "a volume's variable replaces the submitter's, and gives way to the script's own" {
+    local script='echo "batch $TMPDIR"; srun -N1 -n1 sh -c "echo plain \$TMPDIR"
+        srun -N1 -n1 --export=TMPDIR=/var/tmp /bin/sh -c "echo option \$TMPDIR"
+        export TMPDIR=/home/bob
+        srun sh -c "echo own \$TMPDIR \${WHO##* n}"
+        srun -N1 -n1 sh -c "srun --overlap -N1 -n1 printenv TMPDIR | sed \"s/^/nested /\""
+        TMPDIR=/mnt/tmp/below WHO=me srun -N1 -n1 sh -c "echo below \$TMPDIR \$WHO"'
+    finish "$(as bob env TMPDIR=/home/bob sbatch --parsable -N2 --volume=reference --wrap "$script")" COMPLETED
+    equal "$(sort <<<"$output")" 'batch /mnt/tmp
+below /mnt/tmp/below me
+nested /home/bob
+option /var/tmp
+own /home/bob 1 lab 100%
+own /home/bob 2 lab 100%
+plain /mnt/tmp'
+    prints $'/mnt/tmp\n/var/tmp' as bob env TMPDIR=/home/bob salloc -Q sh -c \
+        'srun printenv TMPDIR; TMPDIR=/var/tmp srun printenv TMPDIR'
+    prints /mnt/tmp as bob env TMPDIR=/home/bob srun printenv TMPDIR
+}
+
+@test "a job that a job submits gets no variable of a volume that it lacks" {
+    local script='show="echo \$TMPDIR \${WHO:-nobody}"
+        sbatch -Q -A fire -o without.out --wrap "$show"
+        sbatch -Q -A fire -o another.out --volume=scratch,TMP_PATH=/mnt/b --wrap "$show"
+        TMPDIR=$TMPDIR/below sbatch -Q -A fire -o below.out --wrap "$show"
+        TMPDIR=/var/tmp sbatch -Q -A fire -o own.out --wrap "$show"
+        TMPDIR=/var/tmp sbatch -Q -A water -o same.out --wrap "$show"
+        env -u SLURM_JOB_ID -u SLURM_JOBID srun -Q -A fire sh -c "$show"
+        salloc -Q -A fire srun sh -c "$show"'
+    finish "$(as erin env TMPDIR=/home/erin sbatch --parsable -A water --volume=reference --wrap "$script")" COMPLETED
+    equal "$output" $'/home/erin nobody\n/home/erin nobody'
+    wait_until prints "$(printf '%s nobody\n' /home/erin /mnt/b /home/erin /var/tmp /mnt/tmp)" \
+        as erin cat {without,another,below,own,same}.out
+
+    batch COMPLETED erin -A water 'sbatch -Q -A fire -o unset.out --wrap "printenv TMPDIR"'
+    wait_until prints /tmp as erin cat unset.out
+}
+
+@test "a component of a heterogeneous job gets its own volumes' variables, and not the first's" {
+    as erin tee het.sh >/dev/null <<'END'
+#!/bin/sh
+#SBATCH -A fire -w n1 --volume=scratch
+#SBATCH hetjob
+#SBATCH -A fire -w n2
+srun sh -c 'echo first $TMPDIR' : sh -c 'echo second $TMPDIR'
+END
+    finish "$(as erin sbatch --parsable het.sh)" COMPLETED
+    equal "$(sort <<<"$output")" $'first /mnt/tmp\nsecond /tmp'
 }
 
 @test "a job that a job submits inherits no volume" {

@@ -11,6 +11,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* A source is made with this mode, and gets its own last. So whoever comes next can tell one whose
+ * maker was killed or is still at work, and finish it. NFS has no rename that would do instead. */
+#define UNFINISHED (S_ISVTX | S_IRUSR | S_IXUSR)
+
 static bool find_owners(const struct tenancy_mount *volume, uint32_t *uid, uint32_t *gid)
 {
     if (volume->owner && !parse_number(volume->owner, uid)) {
@@ -28,12 +32,9 @@ static bool find_owners(const struct tenancy_mount *volume, uint32_t *uid, uint3
     return true;
 }
 
-/* Where users can write to its parent, one could have swapped in another directory since we made
- * ours. Giving away an empty one of ours harms nobody. */
-static bool is_fresh(int fd, uint32_t maker)
+static bool is_empty(int fd)
 {
-    struct stat status;
-    int copy = fstat(fd, &status) == 0 && status.st_uid == maker ? dup(fd) : -1;
+    int copy = dup(fd);
     DIR *directory = copy < 0 ? NULL : fdopendir(copy);
     if (!directory) {
         close_kept(&copy);
@@ -46,11 +47,40 @@ static bool is_fresh(int fd, uint32_t maker)
     return entries <= 2;
 }
 
-static bool make_missing(struct walk *walk, const struct tenancy_mount *volume)
+/* `made`: by this process, and so it needs no sticky bit, which some file systems drop. */
+static bool finish(const struct walk *walk, const struct tenancy_mount *volume, bool made)
 {
+    struct stat status;
+    if (fstat(walk->fd, &status) != 0)
+        return fail("cannot look at %s: %m", walk->path);
+    if (((status.st_mode & (S_ISVTX | ACCESSPERMS)) | (made ? S_ISVTX : 0)) != UNFINISHED)
+        return true;
+
+    uint32_t maker = 0;
     uint32_t uid = 0;
     uint32_t gid = 0;
     if (!find_owners(volume, &uid, &gid))
+        return false;
+    if (volume->sources->user_names) {
+        maker = uid = walk->job->holder.uid;
+        gid = volume->group ? gid : (uint32_t)-1;
+        if (!act_as_user(walk->job))
+            return false;
+    }
+    /* Where users can write to its parent, one could have swapped in another directory. Giving away
+     * an empty one of ours harms nobody. */
+    CLOSING int fd = openat(walk->fd, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if ((status.st_uid != maker && status.st_uid != uid) || (fd >= 0 && !is_empty(fd)))
+        return !made || fail("%s changed hands while it was being made", walk->path);
+    if (fd < 0 || fchown(fd, uid, gid) != 0 || fchmod(fd, volume->mode) != 0)
+        return fail("cannot set the owner and mode of %s: %m", walk->path);
+    return true;
+}
+
+static bool make_missing(struct walk *walk, const struct tenancy_mount *volume)
+{
+    /* Nothing is made that could not be finished. */
+    if (*walk->rest && !find_owners(volume, &(uint32_t){0}, &(uint32_t){0}))
         return false;
 
     /* A name that the user chose is made only where they could have made it. */
@@ -62,29 +92,18 @@ static bool make_missing(struct walk *walk, const struct tenancy_mount *volume)
             if (!act_as_user(walk->job))
                 return false;
         }
-        if (!walk_make(walk, strchr(walk->rest, '/') ? 0755 : 0700, &made))
+        if (!walk_make(walk, strchr(walk->rest, '/') ? 0755 : UNFINISHED, &made))
             return false;
     }
-    if (!made)
-        return true;
-
-    if (as_user) {
-        uid = walk->job->holder.uid;
-        gid = volume->group ? gid : (uint32_t)-1;
-    }
-    CLOSING int fd = openat(walk->fd, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (fd >= 0 && !is_fresh(fd, as_user ? uid : 0))
-        return fail("%s changed hands while it was being made", walk->path);
-    if (fd < 0 || fchown(fd, uid, gid) != 0 || fchmod(fd, volume->mode) != 0)
-        return fail("cannot set the owner and mode of %s: %m", walk->path);
-    return true;
+    act_as_root();
+    return finish(walk, volume, made);
 }
 
 int bind_source_open(const struct job *job, const struct tenancy_mount *volume)
 {
     WALKING struct walk walk = {.fd = -1};
     bool opened = walk_existing(&walk, job, volume->sources) &&
-                  (!*walk.rest || (volume->create && make_missing(&walk, volume)));
+                  (volume->create ? make_missing(&walk, volume) : !*walk.rest);
     act_as_root();
     return opened ? take_fd(&walk.fd) : -1;
 }

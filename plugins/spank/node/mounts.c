@@ -3,6 +3,7 @@
 #include "../state.h"
 #include "cover.h"
 #include "process.h"
+#include "spool.h"
 #include "stage.h"
 #include "volume/path.h"
 
@@ -49,8 +50,10 @@ static bool make_target(struct walk *walk, const struct tenancy_mount *outer)
 }
 
 /* slurmstepd works in /tmp and /dev/shm as root, and counts on the sticky bit to keep users from
- * swapping its files. And a batch step that cannot enter /tmp drains the node. */
-static bool keep_sticky(const struct tenancy_mount *volume, int target, const char *staged)
+ * swapping its files, or the way to its spool directory. And a batch step that cannot enter /tmp
+ * drains the node. */
+static bool keep_sticky(const struct tenancy_mount *volume, int target, const char *staged,
+                        bool above_spool)
 {
     bool on_tmp = strcmp(volume->target.text, "/tmp") == 0;
     struct stat hidden;
@@ -59,28 +62,29 @@ static bool keep_sticky(const struct tenancy_mount *volume, int target, const ch
         return !on_tmp ||
                (stat(staged, &own) == 0 && own.st_uid == 0 && (own.st_mode & 01777) == 01777) ||
                fail("to be mounted on /tmp, its source must belong to root and have mode 1777");
-    if (fstat(target, &hidden) != 0 || ((on_tmp || hidden.st_mode & S_ISVTX) &&
+    if (fstat(target, &hidden) != 0 || ((on_tmp || above_spool || hidden.st_mode & S_ISVTX) &&
                                         (chown(staged, 0, 0) != 0 || chmod(staged, 01777) != 0)))
         return fail("cannot give it the mode of %s: %m", volume->target.text);
     return true;
 }
 
 static bool place(const struct job *job, const struct tenancy_plan *plan, size_t index,
-                  const char *staged)
+                  const char *staged, const struct spool *spool)
 {
     const struct tenancy_mount *volume = &plan->mounts[index];
     WALKING struct walk walk = {.fd = -1};
     if (!walk_existing(&walk, job, &volume->target) ||
         (*walk.rest && !make_target(&walk, enclosing(plan, index))))
         return false;
-    if (!keep_sticky(volume, walk.fd, staged))
+    if (!keep_sticky(volume, walk.fd, staged, spool_is_below(spool, volume->target.text)))
         return false;
     if (mount(staged, fd_path(walk.fd).text, NULL, MS_MOVE, NULL) != 0)
         return fail("cannot mount it on %s: %m", volume->target.text);
-    return true;
+    return spool_show(spool, volume->target.text);
 }
 
-static bool stage_and_place(const struct job *job, const struct tenancy_plan *plan)
+static bool stage_and_place(const struct job *job, const struct tenancy_plan *plan,
+                            const struct spool *spool)
 {
     struct name staged[TENANCY_MAX_MOUNTS];
     for (size_t i = 0; i < plan->mount_count; i++) {
@@ -91,22 +95,25 @@ static bool stage_and_place(const struct job *job, const struct tenancy_plan *pl
     }
     for (size_t i = 0; i < plan->mount_count; i++) {
         working_on(plan->mounts[i].name);
-        if (!place(job, plan, i, staged[i].text))
+        if (!place(job, plan, i, staged[i].text, spool))
             return false;
     }
     working_on(NULL);
     return covers_seal();
 }
 
-bool mounts_make(const struct job *job, const struct tenancy_plan *plan)
+bool mounts_make(const struct job *job, const struct settings *settings,
+                 const struct tenancy_plan *plan)
 {
     /* The host's later mounts come in, and none of ours gets out. */
     if (mount(NULL, "/", NULL, MS_REC | MS_SLAVE, NULL) != 0)
         return fail("cannot keep the job's mounts to itself: %m");
-    if (!stage_open())
+    struct spool spool;
+    if (!spool_open(&spool, settings, job->holder.node) || !stage_open())
         return false;
-    bool made = stage_and_place(job, plan);
+    bool made = stage_and_place(job, plan, &spool);
     stage_close();
+    close_kept(&spool.fd);
     return made;
 }
 
@@ -115,12 +122,13 @@ static int open_own_namespace(void)
     return open("/proc/self/ns/mnt", O_RDONLY | O_CLOEXEC);
 }
 
-bool mounts_make_apart(const struct job *job, const struct tenancy_plan *plan)
+bool mounts_make_apart(const struct job *job, const struct settings *settings,
+                       const struct tenancy_plan *plan)
 {
     CLOSING int hosts = open_own_namespace();
     if (hosts < 0 || unshare(CLONE_NEWNS) != 0)
         return fail("cannot make a mount namespace: %m");
-    if (!mounts_make(job, plan))
+    if (!mounts_make(job, settings, plan))
         return false;
 
     char path[64];

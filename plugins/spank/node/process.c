@@ -20,7 +20,7 @@ struct tenancy_arena memory;
 static struct {
     char volume[80];
     char reason[800];
-    bool succeeded;
+    bool finished, succeeded;
 } * report;
 
 void close_kept(const int *fd)
@@ -112,12 +112,13 @@ bool run_within(int seconds, bool (*work)(void *), void *argument)
     if (pipe2(ends, O_CLOEXEC) != 0)
         return fail("cannot make a pipe: %m");
     CLOSING int done = ends[0];
-    report->succeeded = fail("the process that mounts it died");
+    report->finished = false;
     pid_t child = fork();
     if (child == 0) {
         setpgid(0, 0);
         alarm((unsigned)seconds + 1); /* in case its parent is killed */
         report->succeeded = work(argument);
+        report->finished = true;
         _exit(EXIT_SUCCESS);
     }
     close_kept(&ends[1]);
@@ -126,7 +127,7 @@ bool run_within(int seconds, bool (*work)(void *), void *argument)
 
     setpgid(child, child);
     if (await_close(done, seconds * 1000))
-        return report->succeeded;
+        return report->finished ? report->succeeded : fail("the process that mounts it died");
     kill(-child, SIGKILL);
     return fail("no answer from its file system within %d seconds", seconds);
 }

@@ -5,6 +5,7 @@
 #include "mounts.h"
 #include "process.h"
 #include "scratch.h"
+#include "spool.h"
 #include "sweep.h"
 #include "volume/path.h"
 
@@ -82,7 +83,8 @@ static bool check_targets(const struct prolog *prolog, const struct tenancy_plan
         working_on(plan->mounts[i].name);
         if (directory)
             return fail("cannot be mounted on %s: %s belongs to the system", target, directory);
-        if (!settings_check_target(&prolog->settings, prolog->job->holder.node, target))
+        if (!settings_check_target(&prolog->settings, prolog->job->holder.node, target,
+                                   spool_may_cover(&plan->mounts[i])))
             return false;
     }
     working_on(NULL);
@@ -132,7 +134,7 @@ static bool open_and_mount(void *argument)
     if (!plan)
         return fail("%s", why);
     return check_targets(prolog, plan) && job_store(job) && store_environment(job, plan) &&
-           mounts_make_apart(job, plan);
+           mounts_make_apart(job, &prolog->settings, plan);
 }
 
 /* Slurm's own namespace for the job does not exist yet, and no step can enter both. The volumes are
@@ -195,7 +197,8 @@ static bool reopen_and_mount(void *argument)
     const char *why = NULL;
     const struct tenancy_plan *plan =
         tenancy_plan_reopen(&memory, job->signed_plan, &job->holder, &why);
-    return plan ? mounts_make(job, plan) : fail("%s", why);
+    struct settings settings;
+    return plan ? settings_load(&settings) && mounts_make(job, &settings, plan) : fail("%s", why);
 }
 
 static bool is_in_container(const struct job *job)

@@ -55,7 +55,7 @@ static bool check_source(int fd, const char *path)
     struct stat source;
     if (fstat(fd, &source) != 0)
         return fail("cannot look at %s: %m", path);
-    if (source.st_uid != 0 || (source.st_mode & (S_IWGRP | S_IWOTH) && !(source.st_mode & S_ISVTX)))
+    if (!is_roots_to_arrange(&source))
         return fail("%s must belong to root, and be sticky or writable by root alone", path);
     return true;
 }

@@ -69,28 +69,42 @@ static const char *replace(const char *text, const char *mark, const char *value
               : text;
 }
 
-static bool overlap(const char *a, const char *b)
+const char *settings_spool(const struct settings *settings, const char *node)
 {
-    return tenancy_path_within(a, b) || tenancy_path_within(b, a);
+    char host[HOST_NAME_MAX + 1] = "";
+    gethostname(host, sizeof(host) - 1);
+    host[strcspn(host, ".")] = '\0';
+    const char *path = replace(replace(settings->spool_directory, "%n", node), "%h", host);
+    char *tidy = tenancy_arena_strdup(&memory, path);
+    return tidy && path_tidy(tidy) ? tidy : path;
 }
 
-static bool keeps_clear(const char *target, const char *directory)
+static bool in_the_way(const char *target, const char *directory, bool is_kept)
+{
+    return tenancy_path_within(target, directory) ||
+           (!is_kept && tenancy_path_within(directory, target));
+}
+
+/* `kept` stays in sight; it may be NULL. */
+static bool keeps_clear(const char *target, const char *directory, const char *kept)
 {
     char real[PATH_MAX];
     if (!directory)
         return fail("out of memory");
     if (*directory != '/' || !directory[1])
         return true;
-    if (overlap(target, directory) || (realpath(directory, real) && overlap(target, real)))
+    bool is_kept = kept && tenancy_path_within(directory, kept);
+    if (in_the_way(target, directory, is_kept) ||
+        (realpath(directory, real) && in_the_way(target, real, is_kept)))
         return fail("cannot be mounted on %s: %s belongs to Slurm", target, directory);
     return true;
 }
 
-bool settings_check_target(const struct settings *settings, const char *node, const char *target)
+bool settings_check_target(const struct settings *settings, const char *node, const char *target,
+                           bool spool_is_kept)
 {
-    char host[HOST_NAME_MAX + 1] = "";
-    gethostname(host, sizeof(host) - 1);
-    host[strcspn(host, ".")] = '\0';
+    const char *spool = settings_spool(settings, node);
+    const char *kept = spool_is_kept ? spool : NULL;
     char *plugins = tenancy_arena_strdup(&memory, settings->plugin_directories);
     if (!plugins)
         return fail("out of memory");
@@ -98,10 +112,12 @@ bool settings_check_target(const struct settings *settings, const char *node, co
     /* Slurm's libraries lie beside its plugin directory. */
     while (plugins) {
         const char *directory = strsep(&plugins, ":");
-        if (!keeps_clear(target, directory) || !keeps_clear(target, parent_of(directory)))
+        if (!keeps_clear(target, directory, NULL) ||
+            !keeps_clear(target, parent_of(directory), NULL))
             return false;
     }
-    return keeps_clear(target, parent_of(settings->slurm_conf)) &&
-           keeps_clear(target, parent_of(settings->slurmd)) && keeps_clear(target, PKGLIBEXECDIR) &&
-           keeps_clear(target, replace(replace(settings->spool_directory, "%n", node), "%h", host));
+    /* A configless node has its slurm.conf in the spool directory. */
+    return keeps_clear(target, parent_of(settings->slurm_conf), kept) &&
+           keeps_clear(target, parent_of(settings->slurmd), NULL) &&
+           keeps_clear(target, PKGLIBEXECDIR, NULL) && keeps_clear(target, spool, kept);
 }

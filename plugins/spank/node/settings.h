@@ -23,8 +23,13 @@ struct settings {
 bool settings_store(int states, char *const fields[SETTINGS_FIELDS]);
 bool settings_load(struct settings *settings);
 
-/* Fails for a target that hides one of Slurm's directories, or lies in one. */
-bool settings_check_target(const struct settings *settings, const char *node, const char *target);
+/* The spool directory of this node. NULL: out of memory. */
+const char *settings_spool(const struct settings *settings, const char *node);
+
+/* Fails for a target that lies in one of Slurm's directories, or hides one. The spool directory,
+ * with what is in it, does not count as hidden if the caller keeps it in sight. */
+bool settings_check_target(const struct settings *settings, const char *node, const char *target,
+                           bool spool_is_kept);
 
 /* tenancy.key beside slurm.conf. NULL: out of memory. */
 const char *settings_key_path(const struct settings *settings);

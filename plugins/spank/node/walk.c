@@ -12,6 +12,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+bool is_roots_to_arrange(const struct stat *directory)
+{
+    return directory->st_uid == 0 &&
+           (!(directory->st_mode & (S_IWGRP | S_IWOTH)) || directory->st_mode & S_ISVTX);
+}
+
 bool act_as_user(const struct job *job)
 {
     const struct passwd *user = getpwuid(job->holder.uid);

@@ -6,6 +6,7 @@
 #include "job.h"
 
 #include <limits.h>
+#include <sys/stat.h>
 
 struct walk {
     const struct job *job;
@@ -35,6 +36,9 @@ bool walk_next_is_users(const struct walk *walk);
 /* Goes into the next name, making it first if it is missing, with the caller's rights. `made` may
  * be NULL. */
 bool walk_make(struct walk *walk, mode_t mode, bool *made);
+
+/* Can nobody but root rename or remove root's entries in this directory? */
+bool is_roots_to_arrange(const struct stat *directory);
 
 /* From here on, files are reached with the user's rights; or with root's again. */
 bool act_as_user(const struct job *job);
