@@ -13,7 +13,7 @@ unit-tests: $(BUILT_SOURCES)
 
 # Tests of lib/ and cmd/ together.
 check_PROGRAMS += tests/unit/recycle
-tests_unit_recycle_SOURCES = tests/unit/recycle.c cmd/serve/samples.c
+tests_unit_recycle_SOURCES = tests/unit/recycle.c cmd/serve/samples.c cmd/serve/strays.c
 
 EXTRA_DIST += .ci .clang-format .clang-tidy .shellcheckrc eslint.config.js package.json \
 	package-lock.json tsconfig.json tests/bench tests/build tests/cli tests/cluster \

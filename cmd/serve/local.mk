@@ -4,6 +4,7 @@ stenant_SOURCES += \
 	cmd/serve/client.h cmd/serve/credential.c cmd/serve/credential.h \
 	cmd/serve/own_routes.c cmd/serve/own_routes.h cmd/serve/openapi.c cmd/serve/query.c \
 	cmd/serve/routes.c cmd/serve/routes.h cmd/serve/samples.c cmd/serve/samples.h \
+	cmd/serve/reading.h cmd/serve/strays.c cmd/serve/strays.h \
 	cmd/serve/running.c cmd/serve/running.h cmd/serve/service.h \
 	cmd/serve/login.h cmd/serve/login_routes.c cmd/serve/login_routes.h \
 	cmd/serve/logins.c cmd/serve/logins.h \

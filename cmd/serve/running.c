@@ -140,7 +140,7 @@ static bool add_node(const char *name, void *context)
         memory = part->pn_min_memory & MEM_PER_CPU
                      ? amount_times(memory, cpus) / amount_max(part->num_cpus, 1)
                      : memory / part->num_nodes;
-    samples_use(walk->samples, name, part->job_id, walk->now, use);
+    samples_use(walk->samples, name, part->job_id, part->user_id, walk->now, use);
     use->allocated[TENANCY_CPU_USE] = cpus * 1000;
     use->allocated[TENANCY_MEMORY_USE] = memory;
     use->allocated[TENANCY_GPU_USE] = has_gpu(part, walk->node++) ? 100 : 0;

@@ -3,6 +3,8 @@
 #include "base/amount.h"
 #include "base/hostlist.h"
 #include "base/map.h"
+#include "serve/reading.h"
+#include "serve/strays.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,6 +24,7 @@ struct track {
     uint32_t job;
     uint32_t latest[TENANCY_MEASURES];
     uint32_t gpu_memory_mib;
+    bool has_cgroup; /* from which nothing strays */
     struct tenancy_trace traces[TENANCY_MEASURES];
 };
 
@@ -36,6 +39,7 @@ struct node {
     json_int_t sequence;
     char *hardware; /* {driver, gpus}, as text since that is a tenth of the size */
     struct tenancy_trace stray_gpu;
+    struct stray_record strays;
     struct track *tracks; /* sorted by job */
     size_t count;
     struct leaver *leavers; /* oldest first */
@@ -47,12 +51,6 @@ struct samples {
     struct tenancy_map nodes;
     uint32_t interval;
     uint32_t memory;
-};
-
-static const char *const measure_keys[TENANCY_MEASURES] = {
-    [TENANCY_CPU_USE] = "millicpus",
-    [TENANCY_MEMORY_USE] = "memory_mib",
-    [TENANCY_GPU_USE] = "gpu_percent",
 };
 
 struct samples *samples_new(void)
@@ -70,6 +68,7 @@ void samples_free(struct samples *samples)
             free(node->hardware);
             free(node->tracks);
             free(node->leavers);
+            free(node->strays.users);
         }
     }
     tenancy_arena_free(&samples->arena);
@@ -94,14 +93,6 @@ uint32_t samples_clock(void)
 
     clock_gettime(CLOCK_BOOTTIME, &time);
     return (uint32_t)time.tv_sec + 1;
-}
-
-static uint32_t reading(const json_t *object, const char *key)
-{
-    const json_t *value = json_object_get(object, key);
-    json_int_t number = json_is_integer(value) ? json_integer_value(value) : -1;
-
-    return number >= 0 && number < TENANCY_NOT_MEASURED ? (uint32_t)number : TENANCY_NOT_MEASURED;
 }
 
 static const char *fault_of(const json_t *report)
@@ -141,16 +132,26 @@ static struct node *find_or_add(struct samples *samples, const char *name)
     return place ? *place = node : NULL;
 }
 
-static void record(struct track *track, const json_t *job, uint32_t now)
+static bool comes_from(const json_t *job, const char *source)
+{
+    const char *given = json_string_value(json_object_get(job, "source"));
+
+    return given && strcmp(given, source) == 0;
+}
+
+/* Its traces hold the most that it may have used. */
+static void record(struct track *track, const json_t *job, const json_t *strays, uint32_t now)
 {
     /* A step that ended between two samples did things that nobody measured. */
     bool unseen_work = json_is_true(json_object_get(job, "step_ended"));
 
     track->gpu_memory_mib = reading(job, "gpu_memory_mib");
+    track->has_cgroup = comes_from(job, "cgroup");
     for (size_t i = 0; i < TENANCY_MEASURES; i++) {
-        track->latest[i] = reading(job, measure_keys[i]);
-        tenancy_trace_add(&track->traces[i], now,
-                          unseen_work ? TENANCY_NOT_MEASURED : track->latest[i]);
+        uint32_t most = track->latest[i] = reading_of(job, i);
+        if (i < TENANCY_HOST_MEASURES && comes_from(job, "proc"))
+            most = reading_plus(most, strays_share(strays, reading(job, "uid"), i));
+        tenancy_trace_add(&track->traces[i], now, unseen_work ? TENANCY_NOT_MEASURED : most);
     }
 }
 
@@ -168,8 +169,9 @@ static void forget_leavers(struct node *node, uint32_t memory, uint32_t now)
 }
 
 /* `before` is the time of the node's last report. */
-static bool merge_jobs(struct node *node, const json_t *jobs, uint32_t before, uint32_t now)
+static bool merge_jobs(struct node *node, const json_t *report, uint32_t before, uint32_t now)
 {
+    const json_t *jobs = json_object_get(report, "jobs");
     size_t count = json_array_size(jobs);
     struct leaver *leavers =
         reallocarray(node->leavers, node->leaver_count + node->count + 1, sizeof(*leavers));
@@ -188,7 +190,7 @@ static bool merge_jobs(struct node *node, const json_t *jobs, uint32_t before, u
         if (old < node->count && node->tracks[old].job == id)
             tracks[i] = node->tracks[old++];
         tracks[i].job = id;
-        record(&tracks[i], job, now);
+        record(&tracks[i], job, json_object_get(report, "strays"), now);
     }
     free(node->tracks);
     node->tracks = tracks;
@@ -227,7 +229,9 @@ const char *samples_take(struct samples *samples, const char *name, const json_t
     node->stale = now + 2 * (uint32_t)amount_max(span, samples_interval(samples)) + SLACK_SECONDS;
     tenancy_trace_add(&node->stray_gpu, now, reading(report, "stray_gpu_percent"));
     keep_hardware(node, report);
-    if (!merge_jobs(node, json_object_get(report, "jobs"), before, now)) {
+    if (!merge_jobs(node, report, before, now) ||
+        !stray_record_add(&node->strays, json_object_get(report, "strays"), now, samples->memory,
+                          &node->from)) {
         node->until = node->stale = 0;
         return "there is no memory for it";
     }
@@ -255,8 +259,8 @@ static const struct track *find_track(const struct node *node, uint32_t job)
     return bsearch(&job, node->tracks, node->count, sizeof(*node->tracks), by_job);
 }
 
-void samples_use(const struct samples *samples, const char *name, uint32_t job, uint32_t now,
-                 struct tenancy_use *use)
+void samples_use(const struct samples *samples, const char *name, uint32_t job, uint32_t owner,
+                 uint32_t now, struct tenancy_use *use)
 {
     const struct node *node = fresh_node(samples, name, now);
     const struct track *track = node ? find_track(node, job) : NULL;
@@ -267,6 +271,8 @@ void samples_use(const struct samples *samples, const char *name, uint32_t job, 
                                     .until = node->until,
                                     .traces = track ? track->traces : NULL,
                                     .stray_gpu = &node->stray_gpu};
+    if (node && !(track && track->has_cgroup))
+        stray_record_use(&node->strays, owner, use);
     for (size_t i = 0; node && i < node->leaver_count; i++)
         if (node->leavers[i].job == job)
             use->from = (uint32_t)amount_max(use->from, node->leavers[i].seen);

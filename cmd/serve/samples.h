@@ -38,7 +38,7 @@ const char *samples_take(struct samples *samples, const char *name, const json_t
                          uint32_t now);
 
 /* All of `use` but what is allocated; it is zeroed if the node has no fresh sample. */
-void samples_use(const struct samples *samples, const char *name, uint32_t job, uint32_t now,
-                 struct tenancy_use *use);
+void samples_use(const struct samples *samples, const char *name, uint32_t job, uint32_t owner,
+                 uint32_t now, struct tenancy_use *use);
 
 #endif

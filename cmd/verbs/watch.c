@@ -133,7 +133,7 @@ static enum exit_status run(const struct call *call)
         return trouble("%s", why.text);
 
     struct watch watch = {.interval = (unsigned)seconds, .interval_fixed = interval != NULL};
-    if (!sampler_open(&watch.sampler, node, slurm_conf.slurmd_spooldir,
+    if (!sampler_open(&watch.sampler, node, slurm_conf.slurmd_spooldir, slurm_conf.proctrack_type,
                       cgroups ? cgroups : "/sys/fs/cgroup"))
         return trouble("cannot use inotify: %s", strerror(errno));
     if (!once)

@@ -1,11 +1,15 @@
 #include "watch/processes.h"
 
+#include "base/arena.h"
+
 #include <ctype.h>
 #include <dirent.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -19,16 +23,7 @@ enum {
     STAT_CHILDREN_SYSTEM_TICKS,
     STAT_STARTED = 22,
     STAT_PAGES = 24,
-};
-
-struct process {
-    pid_t pid, parent, session;
-    ino_t inode; /* of its directory, which a later process with the same pid does not share */
-    uint32_t job;
-    bool is_foreign; /* it is no job's and never will be, so it is not read again */
-    bool is_slurm;   /* by name: it may yet become a step's daemon */
-    bool is_stepd;   /* of one of this node's steps */
-    uint64_t started, ticks, children_ticks, pages;
+    STAT_IGNORED_SIGNALS = 33,
 };
 
 /* The sockets of this node's steps, read when they are first needed in a scan. */
@@ -46,23 +41,35 @@ static int by_pid(const void *a, const void *b)
     return ((const struct process *)a)->pid - ((const struct process *)b)->pid;
 }
 
-static struct process *find(const struct processes *table, pid_t pid)
+const struct process *processes_find(const struct processes *table, pid_t pid)
 {
     const struct process key = {.pid = pid};
 
     return table->count ? bsearch(&key, table->items, table->count, sizeof(key), by_pid) : NULL;
 }
 
+const struct process *processes_same(const struct processes *table, const struct process *process)
+{
+    const struct process *found = processes_find(table, process->pid);
+
+    return found && found->started == process->started ? found : NULL;
+}
+
 uint32_t processes_job_of(const struct processes *table, pid_t pid)
 {
-    const struct process *process = find(table, pid);
+    const struct process *process = processes_find(table, pid);
 
     return process ? process->job : 0;
 }
 
+static uint64_t microseconds(uint64_t ticks)
+{
+    return ticks * 1000000 / (uint64_t)sysconf(_SC_CLK_TCK);
+}
+
 static bool read_process(int proc, struct process *process)
 {
-    uint64_t fields[STAT_PAGES + 1] = {0};
+    uint64_t fields[STAT_IGNORED_SIGNALS + 1] = {0};
     char path[32];
     char text[1024];
 
@@ -72,33 +79,53 @@ static bool read_process(int proc, struct process *process)
     if (!at || strlen(at) < strlen(") S "))
         return false;
     at += strlen(") S");
-    for (size_t i = STAT_PARENT; i <= STAT_PAGES; i++)
+    for (size_t i = STAT_PARENT; i < COUNT_OF(fields); i++)
         fields[i] = strtoull(at, &at, 10);
     process->is_slurm = strstr(text, " (slurmd) ") || strstr(text, " (slurmstepd) ");
     process->parent = (pid_t)fields[STAT_PARENT];
     process->session = (pid_t)fields[STAT_SESSION];
     process->started = fields[STAT_STARTED];
-    process->ticks = fields[STAT_USER_TICKS] + fields[STAT_SYSTEM_TICKS];
-    process->children_ticks = fields[STAT_CHILDREN_USER_TICKS] + fields[STAT_CHILDREN_SYSTEM_TICKS];
-    process->pages = fields[STAT_PAGES];
+    process->own_microseconds = microseconds(fields[STAT_USER_TICKS] + fields[STAT_SYSTEM_TICKS]);
+    process->children_microseconds =
+        microseconds(fields[STAT_CHILDREN_USER_TICKS] + fields[STAT_CHILDREN_SYSTEM_TICKS]);
+    process->memory_kib = fields[STAT_PAGES] * (uint64_t)sysconf(_SC_PAGESIZE) / 1024;
+    process->drops_children = fields[STAT_IGNORED_SIGNALS] >> (SIGCHLD - 1) & 1;
+    return true;
+}
+
+/* False if it has gone. Init is always read, for the time of the orphans that it has buried. */
+static bool look_at(int proc, const struct dirent *entry, const struct processes *before,
+                    struct process *process)
+{
+    pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
+    const struct process *known = processes_find(before, pid);
+    struct stat directory;
+
+    if (fstatat(proc, entry->d_name, &directory, 0) != 0)
+        return false;
+    if (known && known->is_foreign && known->inode == entry->d_ino && !known->uid &&
+        !directory.st_uid && pid != 1) {
+        *process = *known;
+        return true;
+    }
+    *process = (struct process){.pid = pid, .inode = entry->d_ino, .uid = directory.st_uid};
+    if (!read_process(proc, process))
+        return false;
+    if (known && known->started == process->started) {
+        process->job = known->job;
+        process->is_stepd = known->is_stepd;
+        process->is_foreign = known->is_foreign;
+    }
     return true;
 }
 
 static void scan(DIR *proc, const struct processes *before, struct processes *table)
 {
     for (const struct dirent *entry; (entry = readdir(proc));) {
-        if (!isdigit((unsigned char)*entry->d_name))
+        struct process process;
+        if (!isdigit((unsigned char)*entry->d_name) ||
+            !look_at(dirfd(proc), entry, before, &process))
             continue;
-        struct process process = {.pid = (pid_t)strtol(entry->d_name, NULL, 10),
-                                  .inode = entry->d_ino};
-        const struct process *known = find(before, process.pid);
-        process.is_foreign = known && known->is_foreign && known->inode == process.inode;
-        if (!process.is_foreign && !read_process(dirfd(proc), &process))
-            continue;
-        if (known && known->job && known->started == process.started) {
-            process.job = known->job;
-            process.is_stepd = known->is_stepd;
-        }
         table->items = grow(table->items, table->count, &table->capacity, sizeof(process));
         table->items[table->count++] = process;
     }
@@ -169,7 +196,7 @@ static void follow_parents(const struct processes *table, struct process *proces
             process->is_foreign = true;
             return;
         }
-        above = find(table, above->parent);
+        above = processes_find(table, above->parent);
     }
 }
 
@@ -200,29 +227,46 @@ static void assign(struct processes *table, const struct steps *steps)
 /* A process that has been waited for lives on in its parent's count, however short it was. */
 static void add_use(const struct process *process, struct job *job)
 {
-    uint64_t ticks = process->children_ticks + (process->is_stepd ? 0 : process->ticks);
-
     job->source = FROM_PROC;
-    job->cpu_microseconds += ticks * 1000000 / (uint64_t)sysconf(_SC_CLK_TCK);
-    if (!process->is_stepd)
-        job->memory_kib += process->pages * (uint64_t)sysconf(_SC_PAGESIZE) / 1024;
+    job->cpu_microseconds += process->children_microseconds;
+    if (process->is_stepd)
+        return;
+    job->cpu_microseconds += process->own_microseconds;
+    job->memory_kib += process->memory_kib;
+    job->time_lost |= process->drops_children;
+    if (!job->uid)
+        job->uid = process->uid;
 }
 
-void processes_measure(struct processes *table, const struct steps *steps, struct jobs *jobs)
+/* One whose parent is not the job's takes its count with it when it ends. */
+static void note_losses(const struct processes *before, const struct processes *table,
+                        const struct jobs *jobs)
 {
-    struct processes before = *table;
+    for (size_t i = 0; i < before->count; i++) {
+        const struct process *process = &before->items[i];
+        struct job *job = process->job ? jobs_find(jobs, process->job) : NULL;
+        if (job && !processes_same(table, process) &&
+            processes_job_of(before, process->parent) != process->job)
+            job->time_lost = true;
+    }
+}
+
+struct processes processes_measure(const struct processes *before, const struct steps *steps,
+                                   struct jobs *jobs)
+{
+    struct processes table = {0};
     DIR *proc = opendir("/proc");
 
     if (!proc)
-        return;
-    *table = (struct processes){0};
-    scan(proc, &before, table);
+        return table;
+    scan(proc, before, &table);
     closedir(proc);
-    free(before.items);
-    assign(table, steps);
-    for (size_t i = 0; i < table->count; i++) {
-        struct job *job = table->items[i].job ? jobs_get(jobs, table->items[i].job) : NULL;
+    assign(&table, steps);
+    for (size_t i = 0; i < table.count; i++) {
+        struct job *job = table.items[i].job ? jobs_get(jobs, table.items[i].job) : NULL;
         if (job && job->source != FROM_CGROUP)
-            add_use(&table->items[i], job);
+            add_use(&table.items[i], job);
     }
+    note_losses(before, &table, jobs);
+    return table;
 }

@@ -2,9 +2,11 @@
 
 #include "render.h"
 #include "watch/cgroup.h"
+#include "watch/strays.h"
 
 #include <errno.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -22,10 +24,12 @@ static uint64_t milliseconds(void)
 }
 
 bool sampler_open(struct sampler *sampler, const char *node, const char *spool,
-                  const char *cgroup_root)
+                  const char *proctrack, const char *cgroup_root)
 {
     /* Starting from the clock, a restart cannot seem to go on where its predecessor stopped. */
-    *sampler = (struct sampler){.cgroup_root = cgroup_root, .sequence = time(NULL) * 1000};
+    *sampler = (struct sampler){.cgroup_root = cgroup_root,
+                                .is_confined = proctrack && strstr(proctrack, "cgroup"),
+                                .sequence = time(NULL) * 1000};
     return steps_open(&sampler->steps, node, spool);
 }
 
@@ -46,6 +50,12 @@ void sampler_wait(struct sampler *sampler, unsigned seconds)
     sleep(seconds);
 }
 
+static uint64_t rate_of(uint64_t microseconds, uint64_t span)
+{
+    return microseconds == TENANCY_UNSET ? microseconds
+                                         : amount_boxes(microseconds, amount_max(span, 1));
+}
+
 static uint64_t millicpus(const struct job *job, const struct job *before, uint64_t span)
 {
     static const struct job unborn = {.source = FROM_PROC};
@@ -55,9 +65,9 @@ static uint64_t millicpus(const struct job *job, const struct job *before, uint6
     /* In /proc, a step that ends takes its count with it. */
     if (!job->source || job->source != before->source ||
         job->cpu_microseconds < before->cpu_microseconds ||
-        (job->source == FROM_PROC && job->step_ended))
+        (job->source == FROM_PROC && (job->step_ended || job->time_lost)))
         return TENANCY_UNSET;
-    return amount_boxes(job->cpu_microseconds - before->cpu_microseconds, amount_max(span, 1));
+    return rate_of(job->cpu_microseconds - before->cpu_microseconds, span);
 }
 
 static json_t *describe(const struct job *job, const struct job *before, uint64_t span)
@@ -65,8 +75,9 @@ static json_t *describe(const struct job *job, const struct job *before, uint64_
     static const char *const sources[] = {[FROM_CGROUP] = "cgroup", [FROM_PROC] = "proc"};
 
     /* clang-format off */
-    return json_pack("{sI ss? sb so so so so}",
+    return json_pack("{sI so ss? sb so so so so}",
         "id", (json_int_t)job->id,
+        "uid", render_amount(job->uid ? job->uid : TENANCY_UNSET),
         "source", sources[job->source],
         "step_ended", job->step_ended,
         "millicpus", render_amount(millicpus(job, before, span)),
@@ -76,9 +87,26 @@ static json_t *describe(const struct job *job, const struct job *before, uint64_
     /* clang-format on */
 }
 
-/* Processes may outlive their step. */
+/* NULL if memory runs out. */
+static json_t *describe_strays(const struct strays *strays, uint64_t span)
+{
+    json_auto_t *users = json_array();
+
+    for (const struct stray *user = strays->users; user < strays->users + strays->count; user++)
+        if (json_array_append_new(
+                users, json_pack("{sI so so}", "uid", (json_int_t)user->uid, "millicpus",
+                                 render_amount(rate_of(user->cpu_microseconds, span)), "memory_mib",
+                                 render_amount(amount_boxes(user->memory_kib, 1024)))) != 0)
+            return NULL;
+    return json_pack("{so sO}", "orphans_millicpus",
+                     render_amount(rate_of(strays->orphans_microseconds, span)), "users", users);
+}
+
+/* Processes may outlive their step, even one that no look has seen. */
 static bool needs_proc(const struct sampler *sampler, const struct jobs *jobs)
 {
+    if (!sampler->is_confined)
+        return true;
     for (size_t i = 0; i < jobs->count; i++)
         if (!jobs->items[i].source && jobs->items[i].has_step)
             return true;
@@ -88,13 +116,26 @@ static bool needs_proc(const struct sampler *sampler, const struct jobs *jobs)
     return false;
 }
 
-static void measure(struct sampler *sampler, struct jobs *jobs, json_t *report, uint64_t now)
+/* False if memory runs out. */
+static bool measure_processes(struct sampler *sampler, struct jobs *jobs, json_t *report,
+                              uint64_t span)
 {
-    cgroup_measure(sampler->cgroup_root, sampler->steps.node, jobs);
-    if (needs_proc(sampler, jobs))
-        processes_measure(&sampler->processes, &sampler->steps, jobs);
-    else
-        sampler->processes.count = 0;
+    struct processes before = sampler->processes;
+    struct strays strays = {0};
+
+    sampler->processes = (struct processes){0};
+    if (needs_proc(sampler, jobs)) {
+        sampler->processes = processes_measure(&before, &sampler->steps, jobs);
+        strays = strays_between(&before, &sampler->processes);
+    }
+    bool told = json_object_set_new(report, "strays", describe_strays(&strays, span)) == 0;
+    free(strays.users);
+    free(before.items);
+    return told;
+}
+
+static void measure_gpus(struct sampler *sampler, struct jobs *jobs, json_t *report, uint64_t now)
+{
     if (!sampler->gpus && now >= sampler->gpus_retry_at) {
         sampler->gpus = gpus_open();
         sampler->gpus_retry_at = now + GPU_RETRY_MILLISECONDS;
@@ -115,7 +156,9 @@ json_t *sampler_look(struct sampler *sampler)
     json_t *report = json_pack("{si sI sI s[] s[]}", "version", 1, "sequence", ++sampler->sequence,
                                "milliseconds", (json_int_t)span, "jobs", "gpus");
 
-    measure(sampler, &jobs, report, now);
+    cgroup_measure(sampler->cgroup_root, sampler->steps.node, &jobs);
+    whole &= measure_processes(sampler, &jobs, report, span);
+    measure_gpus(sampler, &jobs, report, now);
     for (size_t i = 0; i < jobs.count; i++) {
         const struct job *job = &jobs.items[i];
         whole &=

@@ -6,6 +6,7 @@
 
 struct sampler {
     const char *cgroup_root;
+    bool is_confined; /* no process outlives its step */
     struct steps steps;
     struct processes processes;
     struct gpus *gpus;
@@ -15,9 +16,9 @@ struct sampler {
     json_int_t sequence;
 };
 
-/* False, with errno. */
+/* `spool` and `proctrack` are SlurmdSpoolDir and ProctrackType. False, with errno. */
 bool sampler_open(struct sampler *sampler, const char *node, const char *spool,
-                  const char *cgroup_root);
+                  const char *proctrack, const char *cgroup_root);
 void sampler_close(struct sampler *sampler);
 
 /* Sleeps, and polls the GPUs meanwhile. */

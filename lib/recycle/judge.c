@@ -30,10 +30,15 @@ static uint32_t last_busy(const struct tenancy_recycle_entry *entry, const struc
             return use->until;
         uint64_t least =
             amount_boxes(amount_times(use->allocated[i], entry->below[i].value), WHOLE);
-        if (use->traces)
-            last = amount_max(last, tenancy_trace_last(&use->traces[i], least));
-        if (is_gpu)
-            last = amount_max(last, tenancy_trace_last(use->stray_gpu, least));
+        const struct tenancy_trace *const traces[] = {
+            use->traces ? &use->traces[i] : NULL,
+            use->owners_strays && !is_gpu ? &use->owners_strays[i] : NULL,
+            i == TENANCY_CPU_USE ? use->stray_cpu : NULL,
+            is_gpu ? use->stray_gpu : NULL,
+        };
+        for (size_t j = 0; j < COUNT_OF(traces); j++)
+            if (traces[j])
+                last = amount_max(last, tenancy_trace_last(traces[j], least));
     }
     return (uint32_t)last;
 }

@@ -9,7 +9,9 @@ name. It reads _slurm.conf_ when it starts, and no policy. While the service is
 down it keeps trying.
 
 Use comes from the job's cgroup, of version 2 or 1, else from _/proc_. GPUs and
-their driver's version come from _libnvidia-ml.so.1_, if the node has it.
+their driver's version come from _libnvidia-ml.so.1_, if the node has it. Work that
+_/proc_ ties to no job is reported as _strays_, and keeps every job that it may
+belong to from counting as idle.
 
 *--interval* _SECONDS_
 	From 1 to 600. Otherwise the service chooses: 30, or less if the policy recycles

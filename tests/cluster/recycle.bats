@@ -132,6 +132,24 @@ left_alone() {
     left_alone "$other"
 }
 
+@test "a job whose work runs under tmux is not idle, whether or not its step has ended" {
+    local waiting stepless canary
+    stop_service
+    put /var/tmp/work <<<"$SHORT_WORK"
+    waiting=$(session waiting bob srun sh -c 'tmux -L a new -d sh /var/tmp/work; exec sleep 600')
+    stepless=$(session stepless bob sh -c 'srun tmux -L b new -d sh /var/tmp/work; exec sleep 600')
+    wait_until prints 2 as bob pgrep -cf '^sh /var/tmp/work'
+    policy | sed 's/1h/2s/' | install_policy
+    start_service
+    canary=$(session canary alice sleep 600)
+    await_job "$canary" CANCELLED
+    left_alone "$waiting" "$stepless"
+
+    as bob pkill -f '^sh /var/tmp/work'
+    await_job "$waiting" CANCELLED
+    await_job "$stepless" CANCELLED
+}
+
 @test "a job with a node that sends nothing is not idle" {
     local blind canary
     stop_watch n2

@@ -50,6 +50,21 @@ start() {
     as bob sh -c 'kill "$(cat orphan)"'
 }
 
+@test "work that has left its parent and its session is its user's, or anyone's if no sample sees it" {
+    start "setsid -f sh -c 'echo \$\$ >orphan; $SHORT_WORK'; exec sleep 600"
+    wait_until sampled '$job.millicpus == 0 and (.strays.users[] | select(.uid == $job.uid) | .millicpus >= 20)' n1
+    as bob sh -c 'kill "$(cat orphan)"'
+    cancel_jobs
+    wait_until sampled '.strays.orphans_millicpus == 0' n1
+    start "while :; do setsid -f bash -c 'for ((i = 0; i < 20000; i++)); do :; done'; sleep 0.3; done"
+    wait_until sampled '.strays.orphans_millicpus >= 30' n1
+}
+
+@test "the CPU time of a job whose children nobody waits for is not known" {
+    start 'exec env --ignore-signal=CHLD sleep 600'
+    wait_until sampled '$job | .source == "proc" and .millicpus == null and .memory_mib > 0' n1
+}
+
 @test "a step that begins and ends between two samples is noticed" {
     start 'while :; do srun -n1 true; done'
     wait_until sampled '$job.step_ended and $job.millicpus == null' n1

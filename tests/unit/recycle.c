@@ -9,6 +9,7 @@
 
 enum {
     JOB = 7,
+    OWNER = 1000,
     STEP = 30,
     START = 100000,
 };
@@ -43,7 +44,8 @@ static struct {
     int sequence, notices;
     bool gpu;
     const char *stray;
-    const char *on_b; /* NULL: the job is not there */
+    const char *strays; /* a report's further keys, each with a comma after it; may be NULL */
+    const char *on_b;   /* NULL: the job is not there */
     uint64_t notice_seconds;
     struct tenancy_notice notice;
 } world;
@@ -69,8 +71,8 @@ static const char *report(const char *node, const char *jobs)
 
     snprintf(text, sizeof(text),
              "{\"version\": 1, \"sequence\": %d, \"milliseconds\": 30000, \"gpus\": [], "
-             "\"stray_gpu_percent\": %s, \"jobs\": [%s]}",
-             world.sequence, world.stray, jobs);
+             "\"stray_gpu_percent\": %s, %s \"jobs\": [%s]}",
+             world.sequence, world.stray, world.strays ? world.strays : "", jobs);
     json_auto_t *json = json_loads(text, 0, NULL);
     ck_assert(json);
     return samples_take(world.samples, node, json, world.now);
@@ -83,7 +85,7 @@ static void judge(void)
                                   world.on_b ? 2 : 1};
 
     for (size_t i = 0; i < 2; i++) {
-        samples_use(world.samples, i ? "b" : "a", JOB, world.now, &uses[i]);
+        samples_use(world.samples, i ? "b" : "a", JOB, OWNER, world.now, &uses[i]);
         uses[i].allocated[TENANCY_CPU_USE] = uses[i].allocated[TENANCY_MEMORY_USE] = 1000;
         uses[i].allocated[TENANCY_GPU_USE] = world.gpu ? 100 : 0;
     }
@@ -223,6 +225,42 @@ START_TEST(a_job_with_no_process_is_idle_since_its_last)
     ck_assert_int_eq(world.ended_at, 70);
 }
 
+#define QUIET_BY(source)                                                                           \
+    "{\"id\": 7, \"uid\": 1000, \"source\": \"" source "\", \"millicpus\": 30, \"memory_mib\": "   \
+                                                       "10}"
+#define STRAYS(orphans, uid, cpu, memory)                                                          \
+    "\"strays\": {\"orphans_millicpus\": " #orphans ", \"users\": [{\"uid\": " #uid                \
+    ", \"millicpus\": " #cpu ", \"memory_mib\": " #memory "}]},"
+
+START_TEST(what_proc_ties_to_no_job_may_be_any_jobs_of_that_user)
+{
+    static const struct {
+        const char *job, *strays;
+        uint32_t ended_at;
+    } cases[] = {
+        {QUIET_BY("proc"), STRAYS(0, 1000, 3, 10), 30},
+        {QUIET_BY("proc"), STRAYS(0, 1001, 900, 900), 30},
+        {QUIET_BY("cgroup"), STRAYS(900, 1000, 900, 900), 30},
+        {QUIET_BY("proc"), STRAYS(0, 1000, 30, 10), 70}, /* over only together */
+        {QUIET_BY("proc"), STRAYS(0, 1000, 0, 900), 70},
+        {QUIET_BY("proc"), STRAYS(0, 1000, null, 10), 70},
+        {QUIET_BY("proc"), STRAYS(30, 1001, 0, 0), 70},
+        {QUIET_BY("proc"), NULL, 70}, /* from a watch that does not look */
+        {"", STRAYS(0, 1001, 900, 900), 30},
+        {"", STRAYS(0, 1000, 900, 0), 70},
+        {"", STRAYS(null, 1001, 0, 0), 70},
+    };
+
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        begin("{idle_for: 30m, cpu_below: 5%, memory_below: 50%}");
+        world.strays = cases[i].strays;
+        pass(40, cases[i].job);
+        world.strays = STRAYS(0, 1002, 0, 0);
+        pass(100, cases[i].job);
+        ck_assert_msg(world.ended_at == cases[i].ended_at, "case %zu: %u", i, world.ended_at);
+    }
+}
+
 START_TEST(a_gpu_condition_needs_a_gpu_and_a_reading)
 {
     static const struct {
@@ -316,6 +354,8 @@ UNIT_MAIN("recycle", a_job_is_told_ahead_and_ends_at_its_time,
           a_long_notice_is_given_whole_but_not_for_a_short_pause, activity_cancels_a_notice,
           a_notice_does_not_outlive_activity_that_no_round_saw,
           all_conditions_must_hold_on_all_nodes, what_is_missing_is_never_idle,
-          a_job_with_no_process_is_idle_since_its_last, a_gpu_condition_needs_a_gpu_and_a_reading,
-          a_faulty_report_is_refused, a_trace_never_makes_a_job_look_more_idle_than_it_was,
-          entries_read_as_people_write_them, a_faulty_entry_says_what_to_write)
+          a_job_with_no_process_is_idle_since_its_last,
+          what_proc_ties_to_no_job_may_be_any_jobs_of_that_user,
+          a_gpu_condition_needs_a_gpu_and_a_reading, a_faulty_report_is_refused,
+          a_trace_never_makes_a_job_look_more_idle_than_it_was, entries_read_as_people_write_them,
+          a_faulty_entry_says_what_to_write)
