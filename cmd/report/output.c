@@ -105,17 +105,31 @@ bool output_copy(int file, off_t size, off_t offset, FILE *out)
     return fflush(out) == 0 || fail("%s", strerror(errno));
 }
 
-int output_open(const char *path, bool only_own, off_t *size)
+uid_t output_reader(const struct query *query, const json_t *job)
 {
+    const char *name = text_at(job, "tenant");
+    const struct tenancy_account *account =
+        name ? tenancy_map_find(&query->policy->accounts, name) : NULL;
+    const struct tenancy_number *own = account ? &account->tenant->admins_read_output : NULL;
+    bool granted = own && (own->place.line ? own->value : query->policy->admins_read_output) &&
+                   query_sight(query, account->tenant) == SEES_ALL;
+
+    return granted || query->is_platform_admin ? (uid_t)number_at(job, "uid") : query->user.uid;
+}
+
+int output_open_for(const char *path, uid_t owner, uid_t caller, off_t *size)
+{
+    bool only_own = caller != owner;
     int file =
         open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC | (only_own ? O_NOFOLLOW : 0));
     struct stat status;
 
     if (file < 0 || fstat(file, &status) != 0)
         fail("%s", errno == ELOOP ? "it is a link" : strerror(errno));
-    else if (!S_ISREG(status.st_mode))
+    /* A path through /proc/self/fd would lead to the service's own files, which have no name. */
+    else if (!S_ISREG(status.st_mode) || !status.st_nlink)
         fail("it is not a plain file");
-    else if (only_own && (status.st_uid != geteuid() || status.st_nlink != 1))
+    else if (only_own && (status.st_uid != owner || status.st_nlink != 1))
         fail("it is a link, or not the file of the job's owner");
     else {
         *size = status.st_size;
@@ -124,4 +138,9 @@ int output_open(const char *path, bool only_own, off_t *size)
     if (file >= 0)
         close(file);
     return -1;
+}
+
+int output_open(const char *path, bool only_own, off_t *size)
+{
+    return output_open_for(path, geteuid(), geteuid() + only_own, size);
 }

@@ -2,6 +2,8 @@
 #ifndef STENANT_REPORT_OUTPUT_H
 #define STENANT_REPORT_OUTPUT_H
 
+#include "serve/api.h"
+
 #include <jansson.h>
 #include <slurm/slurm.h>
 #include <stdbool.h>
@@ -14,9 +16,14 @@ enum {
 /* Where it is, by sbatch's rules for --output. Slurm's own function leaves out %N and widths. */
 json_t *output_path(const slurm_job_info_t *job, const char *user);
 
-/* Opens it with this process's rights. With `only_own`, it must be a file of its user's that has no
- * other name: someone else who can write to its directory could else have any file of theirs read.
- * -1, NULL and false come with failure(). */
+/* With whose rights the caller reads it: their own, or the job's owner's if they administer the
+ * platform or the written policy has admins_read_output for the job's tenant. */
+uid_t output_reader(const struct query *query, const json_t *job);
+
+/* Opens it with this process's rights. For anyone but the job's owner, it must be a file of that
+ * owner's that has no other name: someone else who can write to its directory could else have any
+ * file read. -1, NULL and false come with failure(). */
+int output_open_for(const char *path, uid_t owner, uid_t caller, off_t *size);
 int output_open(const char *path, bool only_own, off_t *size);
 
 /* {"text", "bytes": the file's size, "cut": whether more comes before} */

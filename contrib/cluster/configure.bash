@@ -28,7 +28,7 @@ configure_host() {
     groupadd water
     groupadd fire
     for user in alice:water bob:water charlie:fire donna:fire erin:water,fire frank:users; do
-        useradd -l -m -k /dev/null -s /bin/bash -G "${user#*:}" "${user%:*}"
+        useradd -l -m -K HOME_MODE=0755 -k /dev/null -s /bin/bash -G "${user#*:}" "${user%:*}"
     done
     mkdir -p /local /var/spool/gpus
     for gpu in {0..7}; do mknod "/var/spool/gpus/$gpu" c 1 3; done
