@@ -106,6 +106,7 @@ include cmd/judge/local.mk
 include cmd/metrics/local.mk
 include cmd/nodes/local.mk
 include cmd/overlay/local.mk
+include cmd/qos/local.mk
 include cmd/replay/local.mk
 include cmd/report/local.mk
 include cmd/serve/local.mk

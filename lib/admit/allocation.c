@@ -50,7 +50,7 @@ static uint64_t check_regimes(struct admission *admission, const struct venue *v
 
     for (size_t i = 0; i < admission->regime_count; i++) {
         const struct regime *regime = &admission->regimes[i];
-        struct qos_effect effect = regime_effect_on_budget(regime);
+        struct qos_effect effect = tenancy_regime_effect_on_budget(regime);
         if (regime->venue && regime->venue != venue)
             continue;
         if (rate && effect.by && !regime->outside_quota) {

@@ -52,7 +52,7 @@ static void add_shared(struct gathering *gathering, const struct regime *regime,
     struct qos_effect effect = {0};
 
     if (verdict->account && written->value != TENANCY_UNLIMITED)
-        effect = regime_effect(regime, written, ceiling.kind == CEILING_PER_USER);
+        effect = tenancy_regime_effect(regime, written, ceiling.kind == CEILING_PER_USER);
     if (effect.by) {
         struct tenancy_amount *changed = tenancy_arena_alloc(&verdict->arena, 1, sizeof(*changed));
         if (!changed)

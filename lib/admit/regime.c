@@ -10,20 +10,31 @@ enum {
     MAX_REGIMES = 256,
 };
 
-/* Its entry in the policy, or NULL. */
-static const struct tenancy_qos *look_up(struct admission *admission, struct span name,
-                                         struct tenancy_slurm_qos *qos)
+/* Returns its entry in the policy, or NULL. */
+static const struct tenancy_qos *look_up(const struct tenancy_policy *policy,
+                                         const struct tenancy_accounting *accounting,
+                                         const char *name, struct tenancy_slurm_qos *qos)
 {
-    const struct tenancy_accounting *accounting = admission->job->user->accounting;
-    const char *lower =
-        name.length
-            ? text_lower(tenancy_arena_copy(&admission->verdict->arena, name.text, name.length))
-            : NULL;
-
-    if (!lower || !accounting || !accounting->qos ||
-        !accounting->qos(accounting->context, lower, qos))
+    if (!name || !accounting || !accounting->qos ||
+        !accounting->qos(accounting->context, name, qos))
         *qos = (struct tenancy_slurm_qos){0};
-    return lower ? tenancy_map_find(&admission->policy->qos_by_name, lower) : NULL;
+    return name ? tenancy_map_find(&policy->qos_by_name, name) : NULL;
+}
+
+void tenancy_regime_init(struct regime *regime, const struct tenancy_policy *policy,
+                         const struct tenancy_accounting *accounting, const char *qos,
+                         const char *partition_qos)
+{
+    const struct tenancy_qos *of_job = look_up(policy, accounting, qos, &regime->of_job);
+    const struct tenancy_qos *of_partition =
+        look_up(policy, accounting, partition_qos, &regime->of_partition);
+
+    regime->outside_quota =
+        (of_job && of_job->outside_quota) || (of_partition && of_partition->outside_quota);
+    if (regime->of_job.settings & TENANCY_QOS_OVER_PARTITION)
+        tenancy_layers_add_qos(&regime->layers, of_job, of_partition);
+    else if (of_job || of_partition)
+        tenancy_layers_add_qos(&regime->layers, of_partition, of_job);
 }
 
 static const char *qos_of(const struct venue *venue)
@@ -31,21 +42,21 @@ static const char *qos_of(const struct venue *venue)
     return venue && venue->partition && venue->partition->qos ? venue->partition->qos : "";
 }
 
+static const char *in_lower_case(struct admission *admission, struct span name)
+{
+    return name.length
+               ? text_lower(tenancy_arena_copy(&admission->verdict->arena, name.text, name.length))
+               : NULL;
+}
+
 static void add_regime(struct admission *admission, const struct venue *venue, struct span name)
 {
     struct regime *regime = &admission->regimes[admission->regime_count++];
-    const struct tenancy_qos *of_job = look_up(admission, name, &regime->of_job);
-    const struct tenancy_qos *of_partition = look_up(
-        admission, (struct span){qos_of(venue), strlen(qos_of(venue))}, &regime->of_partition);
 
-    regime->venue = venue;
-    regime->layers = admission->layers;
-    regime->outside_quota =
-        (of_job && of_job->outside_quota) || (of_partition && of_partition->outside_quota);
-    if (regime->of_job.settings & TENANCY_QOS_OVER_PARTITION)
-        tenancy_layers_add_qos(&regime->layers, of_job, of_partition);
-    else if (of_job || of_partition)
-        tenancy_layers_add_qos(&regime->layers, of_partition, of_job);
+    *regime = (struct regime){.venue = venue, .layers = admission->layers};
+    tenancy_regime_init(
+        regime, admission->policy, admission->job->user->accounting, in_lower_case(admission, name),
+        in_lower_case(admission, (struct span){qos_of(venue), strlen(qos_of(venue))}));
 }
 
 static bool venues_agree(const struct admission *admission)
@@ -118,8 +129,8 @@ static bool limits_tres(const struct tenancy_slurm_qos *qos,
     return false;
 }
 
-struct qos_effect regime_effect(const struct regime *regime, const struct tenancy_amount *amount,
-                                bool per_user)
+struct qos_effect tenancy_regime_effect(const struct regime *regime,
+                                        const struct tenancy_amount *amount, bool per_user)
 {
     enum tenancy_resource_kind kind = amount->resource.kind;
     bool job_first = regime->of_job.settings & TENANCY_QOS_OVER_PARTITION;
@@ -143,7 +154,7 @@ struct qos_effect regime_effect(const struct regime *regime, const struct tenanc
     return (struct qos_effect){scaling, "LimitFactor", value};
 }
 
-struct qos_effect regime_effect_on_budget(const struct regime *regime)
+struct qos_effect tenancy_regime_effect_on_budget(const struct regime *regime)
 {
     /* The UsageFactor of a partition's QOS does not count. */
     if (regime->of_job.name && regime->of_job.usage_factor < 1)

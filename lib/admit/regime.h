@@ -26,15 +26,21 @@ struct qos_effect {
     "and QOS %s would let jobs pass that by its %s. Use another QOS or partition, or ask an "      \
     "administrator"
 
+/* Fills in all but `venue`, and lays the QOS over the `layers` that it has. The names are in lower
+ * case; they and `accounting` may be NULL. */
+void tenancy_regime_init(struct regime *regime, const struct tenancy_policy *policy,
+                         const struct tenancy_accounting *accounting, const char *qos,
+                         const char *partition_qos);
+
 /* After the venues are settled. There is at least one regime, unless the job is refused. */
 void regimes_settle(struct admission *admission);
 
 /* On an amount of a `quota`, or of `per_user`. */
-struct qos_effect regime_effect(const struct regime *regime, const struct tenancy_amount *amount,
-                                bool per_user);
+struct qos_effect tenancy_regime_effect(const struct regime *regime,
+                                        const struct tenancy_amount *amount, bool per_user);
 
 /* On a project's balance: only `by` and `setting`, where its jobs could spend more than that. */
-struct qos_effect regime_effect_on_budget(const struct regime *regime);
+struct qos_effect tenancy_regime_effect_on_budget(const struct regime *regime);
 
 /* Slurm starts a job only if the balance covers its cost times this. */
 double regime_cost_factor(const struct regime *regime);

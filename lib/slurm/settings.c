@@ -1,6 +1,7 @@
 #include "slurm/settings.h"
 
 #include "base/arena.h"
+#include "slurm/dbd.h"
 #include "slurm/why.h"
 
 #include <errno.h>
@@ -96,11 +97,6 @@ json_t *tenancy_settings_running(const void *nothing, struct tenancy_words *why)
     return json_object_set_new(settings, "partitions", names) == 0 ? settings : NULL;
 }
 
-#define EACH(type, item, list)                                                                     \
-    for (void *item##_at = slurm_list_iterator_create(list); item##_at;                            \
-         slurm_list_iterator_destroy(item##_at), item##_at = NULL)                                 \
-        for (const type *item; ((item) = slurm_list_next(item##_at));) /* NOLINT(*-parentheses) */
-
 static json_t *hidden_by_slurmdbd(void *connection)
 {
 #if SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(26, 5, 0)
@@ -112,8 +108,7 @@ static json_t *hidden_by_slurmdbd(void *connection)
         return NULL;
 
     json_t *hidden = json_array();
-    EACH(struct setting, setting, settings)
-    {
+    DBD_EACH (struct setting, setting, settings) {
         if (strcmp(setting->name, "PrivateData") != 0 || !setting->value)
             continue;
         for (size_t i = 0; i < COUNT_OF(private_data); i++)
@@ -122,72 +117,6 @@ static json_t *hidden_by_slurmdbd(void *connection)
     }
     return hidden;
 #endif
-}
-
-/* `amounts` is like "1=64,1001=8", by the ids of the resources. */
-static void add_tres_limits(json_t *limits, const char *limit, const char *amounts, void *resources)
-{
-    for (const char *at = amounts; at && *at; at = strchr(at + 1, ',')) {
-        char *end = NULL;
-        unsigned long id = strtoul(at + (*at == ','), &end, 10);
-        if (*end != '=' || strtoull(end + 1, NULL, 10) >= NO_VAL64)
-            continue;
-        EACH(slurmdb_tres_rec_t, tres, resources)
-        {
-            const char *name = tres->name ? tres->name : "";
-            if (tres->id == id)
-                json_array_append_new(
-                    limits, json_sprintf("%s=%s%s%s", limit, tres->type, *name ? "/" : "", name));
-        }
-    }
-}
-
-static json_t *overriding_limits(const slurmdb_qos_rec_t *qos, void *resources)
-{
-    const struct {
-        const char *name;
-        uint32_t value;
-    } counts[] = {
-        {"GrpJobs", qos->grp_jobs},
-        {"GrpSubmitJobs", qos->grp_submit_jobs},
-        {"MaxJobsPerAccount", qos->max_jobs_pa},
-        {"MaxJobsPerUser", qos->max_jobs_pu},
-        {"MaxSubmitJobsPerAccount", qos->max_submit_jobs_pa},
-        {"MaxSubmitJobsPerUser", qos->max_submit_jobs_pu},
-    };
-    json_t *limits = json_array();
-
-    add_tres_limits(limits, "GrpTRES", qos->grp_tres, resources);
-    add_tres_limits(limits, "GrpTRESMins", qos->grp_tres_mins, resources);
-    for (size_t i = 0; i < COUNT_OF(counts); i++)
-        if (counts[i].value < NO_VAL)
-            json_array_append_new(limits, json_string(counts[i].name));
-    return limits;
-}
-
-static json_t *accounts_with(const slurmdb_qos_rec_t *qos, void *associations)
-{
-    json_t *accounts = json_object();
-
-    EACH(slurmdb_assoc_rec_t, association, associations)
-    {
-        if (!association->qos_list || !association->acct)
-            continue;
-        EACH(char, id, association->qos_list)
-        {
-            if (strtol(id, NULL, 10) == (long)qos->id)
-                json_object_set_new(accounts, association->acct, json_true());
-        }
-    }
-    return accounts;
-}
-
-static void *own_associations(void *connection)
-{
-    slurmdb_assoc_cond_t condition = {.cluster_list = slurm_list_create(NULL)};
-
-    slurm_list_append(condition.cluster_list, slurm_conf.cluster_name);
-    return slurmdb_associations_get(connection, &condition);
 }
 
 json_t *tenancy_settings_accounting(const void *nothing, struct tenancy_words *why)
@@ -199,22 +128,13 @@ json_t *tenancy_settings_accounting(const void *nothing, struct tenancy_words *w
         return because(why, "%s", slurm_strerror(errno));
 
     json_t *hidden = hidden_by_slurmdbd(connection);
-    void *resources = slurmdb_tres_get(connection, &(slurmdb_tres_cond_t){0});
     void *all_qos = slurmdb_qos_get(connection, &(slurmdb_qos_cond_t){0});
-    if (!hidden || !resources || !all_qos)
+    if (!hidden || !all_qos)
         return because(why, "%s", slurm_strerror(errno));
 
-    void *associations = NULL;
     json_t *by_name = json_object();
-    EACH(slurmdb_qos_rec_t, qos, all_qos)
-    {
-        json_t *limits = overriding_limits(qos, resources);
-        bool matters = json_array_size(limits) > 0;
-        if (matters && !associations && !(associations = own_associations(connection)))
-            return because(why, "%s", slurm_strerror(errno));
-        json_object_set_new(by_name, qos->name,
-                            json_pack("{so so*}", "limits", limits, "accounts",
-                                      matters ? accounts_with(qos, associations) : NULL));
+    DBD_EACH (slurmdb_qos_rec_t, qos, all_qos) {
+        json_object_set_new(by_name, qos->name, json_true());
     }
     json_t *answer = json_pack("{so so}", "private", hidden, "qos", by_name);
     slurmdb_connection_close(&connection);

@@ -16,9 +16,8 @@ json_t *tenancy_settings_written(const void *nothing, struct tenancy_words *why)
 /* The same as the controller has them, and `partitions`: each one's QOS, or null. */
 json_t *tenancy_settings_running(const void *nothing, struct tenancy_words *why);
 
-/* From slurmdbd: `private`, or null from 26.05, which does not tell it; and `qos`, which has for
- * each QOS the `limits` that take the place of an association's, such as "GrpTRES=gres/gpu", and if
- * there are any, the `accounts` (as keys) that may use it. */
+/* From slurmdbd: `private`, or null from 26.05, which does not tell it; and `qos`, whose keys are
+ * the names of the QOS. */
 json_t *tenancy_settings_accounting(const void *nothing, struct tenancy_words *why);
 
 #endif

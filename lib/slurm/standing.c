@@ -22,25 +22,6 @@ static json_t *wall_minutes(uint32_t limit)
     return limit == INFINITE || limit == NO_VAL ? json_null() : json_integer(limit);
 }
 
-static const char *default_qos_name(const assoc_mgr_info_msg_t *info,
-                                    const slurmdb_assoc_rec_t *association)
-{
-    unsigned long id = association->def_qos_id;
-
-    if ((!id || id == NO_VAL) && association->qos_list &&
-        slurm_list_count(association->qos_list) == 1) {
-        DBD_EACH (char, number, association->qos_list) {
-            id = strtoul(number, NULL, 10);
-        }
-    }
-    const char *name = "normal";
-    DBD_EACH (slurmdb_qos_rec_t, qos, info->qos_list) {
-        if (qos->id == id)
-            name = qos->name;
-    }
-    return name;
-}
-
 static json_t *describe_association(const assoc_mgr_info_msg_t *info,
                                     const slurmdb_assoc_rec_t *association)
 {
@@ -57,7 +38,7 @@ static json_t *describe_association(const assoc_mgr_info_msg_t *info,
     }
     return json_pack("{ss? ss? sb ss? so so}", "account", association->acct, "partition",
                      association->partition, "own", association->user != NULL, "qos",
-                     default_qos_name(info, association), "max_minutes",
+                     tenancy_default_qos(info, association), "max_minutes",
                      wall_minutes(association->max_wall_pj), "used", used);
 }
 
@@ -196,6 +177,25 @@ static bool find_qos(void *data, const char *name, struct tenancy_slurm_qos *qos
         .usage_factor = json_real_value(json_object_get(found, "usage_factor")),
     };
     return found;
+}
+
+const char *tenancy_default_qos(const assoc_mgr_info_msg_t *info,
+                                const slurmdb_assoc_rec_t *association)
+{
+    unsigned long id = association->def_qos_id;
+
+    if ((!id || id == NO_VAL) && association->qos_list &&
+        slurm_list_count(association->qos_list) == 1) {
+        DBD_EACH (char, number, association->qos_list) {
+            id = strtoul(number, NULL, 10);
+        }
+    }
+    const char *name = "normal";
+    DBD_EACH (slurmdb_qos_rec_t, qos, info->qos_list) {
+        if (qos->id == id)
+            name = qos->name;
+    }
+    return name;
 }
 
 bool tenancy_standing_open(struct tenancy_standing *standing, const struct tenancy_user *user,

@@ -5,6 +5,8 @@
 
 #include "slurm/client.h"
 
+#include <slurm/slurmdb.h>
+
 struct tenancy_standing {
     struct tenancy_accounting accounting;
     json_t *data;
@@ -15,6 +17,10 @@ bool tenancy_standing_open(struct tenancy_standing *standing, const struct tenan
                            struct tenancy_words *why);
 /* A zeroed one may be closed, and asked. */
 void tenancy_standing_close(struct tenancy_standing *standing);
+
+/* The QOS of an association's jobs that name none. `info` has slurmctld's QOS. */
+const char *tenancy_default_qos(const assoc_mgr_info_msg_t *info,
+                                const slurmdb_assoc_rec_t *association);
 
 /* How much of a resource the jobs in an account hold now: the user's own, or everybody's.
  * TENANCY_UNSET if Slurm does not count it, or keeps it private. */

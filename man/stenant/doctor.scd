@@ -42,9 +42,9 @@ has no use for it, or if it depends on one that failed.
 	metered projects, AccountingStorageEnforce has _safe_, and *tick* is running.
 
 *qos*
-	No QOS that a tenant's jobs can come under, through a partition or by asking,
-	sets a limit that the policy sets too. Slurm would use the QOS's alone, even
-	if it is the looser.
+	No QOS would take a tenant's jobs past a quota, a *per_user* limit or a budget,
+	for such jobs are refused. It is a gap for a partition's QOS or a default one,
+	and advice for one that jobs must ask for.
 
 *names*
 	Advice: the cluster has each partition, QOS, GRES and GPU type that the policy

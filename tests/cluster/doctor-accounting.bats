@@ -60,19 +60,19 @@ follow_fix() {
     as root sacctmgr -iQ add qos wide GrpTRES=gres/gpu=12,cpu=60
     finds ok qos
     cluster conf 'PartitionName=gpu Nodes=n[1-2] QOS=wide'
-    finds gap qos "GrpTRES=gres/gpu" "the quota of tenant water in partition gpu"
+    finds gap qos "GrpTRES=gres/gpu" "jobs in partition gpu pass the quota of tenant water"
     never_says "=cpu"
     follow_fix
     finds ok qos
 }
 
-@test "a QOS that jobs can ask for is a gap, unless the policy keeps them off it" {
-    as root sacctmgr -iQ add qos many MaxJobsPerUser=100
+@test "a QOS that jobs can ask for is advice, unless the policy keeps them off it" {
+    as root sacctmgr -iQ add qos many LimitFactor=2
     as root sacctmgr -iQ modify account water set qos+=many
     policy 2 'qos: [normal]' | install_policy
     finds ok qos
     policy | install_policy
-    finds gap qos "per_user limit of tenant water for jobs with that QOS"
+    finds advice qos "jobs that ask for it pass the quota of tenant water"
     follow_fix
     finds ok qos
 }
