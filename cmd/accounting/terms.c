@@ -80,10 +80,15 @@ struct period terms_period(const json_t *terms, time_t when)
                                midnight(terms, date.tm_year, first + 3, 1), date.tm_mon % 3 + 1};
     }
     struct tm date = first_day(terms);
+    int month = date.tm_mon + (int)number_at(terms, "months");
+    int days = (int)number_at(terms, "days");
+    /* Six months from 31 August end with February, which has no such day. */
+    bool runs_over = midnight(terms, date.tm_year, month, date.tm_mday) >
+                     midnight(terms, date.tm_year, month + 1, 1);
     return (struct period){
         .start = midnight(terms, date.tm_year, date.tm_mon, date.tm_mday),
-        .end = midnight(terms, date.tm_year, date.tm_mon + (int)number_at(terms, "months"),
-                        date.tm_mday + (int)number_at(terms, "days")),
+        .end = runs_over ? midnight(terms, date.tm_year, month + 1, 1 + days)
+                         : midnight(terms, date.tm_year, month, date.tm_mday + days),
     };
 }
 
