@@ -13,7 +13,8 @@ struct budgets {
     struct budget *items;
     size_t count;
     time_t now;
-    json_t *records; /* which the budgets point into */
+    json_t *records;  /* which the budgets point into */
+    json_t *counters; /* Slurm's, by account */
 };
 
 static void list_budgets(const struct session *session, struct budgets *budgets)
@@ -130,9 +131,9 @@ static void move_limit(struct plan *plan, const json_t *counters, const char *ac
     }
 }
 
-static bool move_limits(struct session *session, const struct budgets *budgets,
-                        const json_t *counters)
+static bool move_limits(struct session *session, const struct budgets *budgets)
 {
+    const json_t *counters = budgets->counters;
     struct plan *plan = plan_new(session, (struct plan_scope){0});
 
     for (const struct budget *budget = budgets->items; budget < budgets->items + budgets->count;
@@ -149,13 +150,16 @@ static bool move_limits(struct session *session, const struct budgets *budgets,
     return good;
 }
 
-static json_t *entry_of(const struct budget *budget, const struct tenancy_balance *balance)
+static json_t *entry_of(const struct budgets *budgets, const struct budget *budget,
+                        const char *account, const struct tenancy_balance *balance)
 {
-    return pack("{ss sI sI sI sI ss ss}", "state", tenancy_balance_states[balance->state],
-                "granted", (json_int_t)balance->granted, "used", (json_int_t)balance->used,
-                "reserved", (json_int_t)balance->reserved, "left", (json_int_t)balance->left,
-                "first_day", terms_day(budget->terms, budget->period.start).text, "last_day",
-                terms_day(budget->terms, budget->period.end - 1).text);
+    return pack(
+        "{sO* ss sI sI sI sI ss ss}", "counter",
+        flag_at(budget->terms, "enforced") ? json_object_get(budgets->counters, account) : NULL,
+        "state", tenancy_balance_states[balance->state], "granted", (json_int_t)balance->granted,
+        "used", (json_int_t)balance->used, "reserved", (json_int_t)balance->reserved, "left",
+        (json_int_t)balance->left, "first_day", terms_day(budget->terms, budget->period.start).text,
+        "last_day", terms_day(budget->terms, budget->period.end - 1).text);
 }
 
 static bool publish(struct store *store, const struct budgets *budgets)
@@ -166,9 +170,11 @@ static bool publish(struct store *store, const struct budgets *budgets)
 
     for (const struct budget *budget = budgets->items; budget < budgets->items + budgets->count;
          budget++) {
-        put(object_in(file, "accounts"), budget->account, entry_of(budget, &budget->whole));
+        put(object_in(file, "accounts"), budget->account,
+            entry_of(budgets, budget, budget->account, &budget->whole));
         if (budget->high_account)
-            put(object_in(file, "accounts"), budget->high_account, entry_of(budget, &budget->high));
+            put(object_in(file, "accounts"), budget->high_account,
+                entry_of(budgets, budget, budget->high_account, &budget->high));
     }
     return store_replace_file(store, TENANCY_BALANCES_FILE, file) &&
            store_remember(store, memo_name, memo);
@@ -176,10 +182,9 @@ static bool publish(struct store *store, const struct budgets *budgets)
 
 static bool update(struct session *session, struct budgets *budgets, json_t *changes)
 {
-    json_auto_t *counters = fetch_usage(session, budgets);
     json_auto_t *notices = must(json_array());
 
-    if (!counters)
+    if (!(budgets->counters = fetch_usage(session, budgets)))
         return false;
     bool good = store_begin(session->store);
     for (size_t i = 0; good && i < budgets->count; i++)
@@ -188,7 +193,7 @@ static bool update(struct session *session, struct budgets *budgets, json_t *cha
     if (!store_end(session->store, good))
         return false;
     json_array_extend(changes, notices);
-    return move_limits(session, budgets, counters);
+    return move_limits(session, budgets);
 }
 
 bool budgets_update(struct session *session, json_t *changes)
@@ -199,6 +204,7 @@ bool budgets_update(struct session *session, json_t *changes)
     bool good =
         (!budgets.count || update(session, &budgets, changes)) && publish(session->store, &budgets);
     json_decref(budgets.records);
+    json_decref(budgets.counters);
     tenancy_arena_free(&budgets.arena);
     return good;
 }

@@ -16,13 +16,13 @@ static const char no_memory[] = "out of memory";
 static bool add_balance(struct tenancy_balances *balances, const char *account, json_t *entry)
 {
     struct tenancy_arena *arena = &balances->arena;
-    json_int_t granted = 0, used = 0, reserved = 0, left = 0;
+    json_int_t granted = 0, used = 0, reserved = 0, left = 0, counter = -1;
     const char *state = NULL, *first_day = NULL, *last_day = NULL;
     size_t index = 0;
 
-    if (json_unpack(entry, "{ss sI sI sI sI ss ss}", "state", &state, "granted", &granted, "used",
-                    &used, "reserved", &reserved, "left", &left, "first_day", &first_day,
-                    "last_day", &last_day) != 0)
+    if (json_unpack(entry, "{ss sI sI sI sI ss ss s?I}", "state", &state, "granted", &granted,
+                    "used", &used, "reserved", &reserved, "left", &left, "first_day", &first_day,
+                    "last_day", &last_day, "counter", &counter) != 0)
         return false;
     while (tenancy_balance_states[index] && strcmp(tenancy_balance_states[index], state) != 0)
         index++;
@@ -42,7 +42,11 @@ static bool add_balance(struct tenancy_balances *balances, const char *account, 
         .left = left,
         .first_day = tenancy_arena_strdup(arena, tenancy_say_text(first_day).text),
         .last_day = tenancy_arena_strdup(arena, tenancy_say_text(last_day).text),
+        .counter = counter,
+        .account = name,
+        .next = balances->first,
     };
+    balances->first = balance;
     *slot = balance;
     return !arena->failed;
 }

@@ -30,12 +30,17 @@ struct tenancy_balance {
     int64_t left;          /* never below 0 */
     const char *first_day; /* of the period, as 2026-10-01 */
     const char *last_day;
+    /* Slurm's count of billing minutes when its limit was set; -1 if it has no limit of ours. */
+    int64_t counter;
+    const char *account;
+    const struct tenancy_balance *next;
 };
 
 struct tenancy_balances {
     struct tenancy_arena arena;
     int64_t as_of;               /* seconds since the epoch */
     struct tenancy_map accounts; /* name to struct tenancy_balance */
+    const struct tenancy_balance *first;
 };
 
 /* NULL, with the reason, if the text is damaged or of a later version. */

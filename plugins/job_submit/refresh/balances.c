@@ -1,4 +1,5 @@
-/* Picks up the balances that `stenant tick` leaves in the store. */
+/* Picks up the balances that `stenant tick` leaves in the store, and keeps Slurm's limits at them.
+ */
 #include "allocation/balances.h"
 #include "slurm/exported.h"
 #include "slurm/why.h"
@@ -39,14 +40,11 @@ static struct tenancy_balances *read_balances(struct tenancy_words *why)
     return balances;
 }
 
-void balances_turn(struct state *state)
+static void look_at_file(struct state *state)
 {
     struct balances_state *own = &state->balances;
     struct tenancy_words why = {"out of memory"};
 
-    if (now_ms() < own->look_at)
-        return;
-    own->look_at = now_ms() + LOOK_MS;
     uint64_t signature = store_signature(TENANCY_BALANCES_FILE);
     bool changed = signature != own->signature;
     if (!changed && (!own->trouble.text[0] || now_ms() < own->retry_at))
@@ -67,6 +65,42 @@ void balances_turn(struct state *state)
     }
     own->trouble.text[0] = '\0';
     state->changed = true;
+    free(own->counters);
+    own->counters = NULL;
+}
+
+static void follow_counters(struct balances_state *own, const struct tenancy_balances *balances,
+                            const char *cluster)
+{
+    bool fresh = !own->counters;
+
+    if (fresh && !(own->counters = calloc(balances->accounts.count + 1, sizeof(*own->counters))))
+        return;
+    struct counter *counter = own->counters;
+    for (const struct tenancy_balance *balance = balances->first; balance;
+         balance = balance->next) {
+        if (balance->counter < 0)
+            continue;
+        if (fresh)
+            *counter = (struct counter){balance->account, (uint64_t)balance->counter, 0};
+        counter_follow(counter++, cluster);
+    }
+}
+
+void balances_turn(struct state *state)
+{
+    struct balances_state *own = &state->balances;
+
+    if (now_ms() < own->look_at)
+        return;
+    own->look_at = now_ms() + LOOK_MS;
+    look_at_file(state);
+
+    const struct tenancy_balances *balances = shared_data(state->next.balances);
+    const struct tenancy_facts *facts = shared_data(state->next.facts);
+    /* Before slurmctld answers, it may not have read its counters yet. */
+    if (balances && facts && state->facts.answered && daemon_in_control())
+        follow_counters(own, balances, facts->cluster);
 }
 
 json_t *balances_status(const struct state *state)

@@ -1,4 +1,5 @@
 job_submit_sources += \
+	lib/slurm/assoc_mgr.h lib/slurm/counter.c lib/slurm/counter.h \
 	lib/slurm/daemon.c lib/slurm/daemon.h \
 	plugins/job_submit/refresh/balances.c \
 	plugins/job_submit/refresh/facts.c \

@@ -4,6 +4,7 @@
 
 #include "base/words.h"
 #include "policy/load.h"
+#include "slurm/counter.h"
 #include "slurm/daemon.h"
 #include "slurm/directory.h"
 #include "snapshot.h"
@@ -73,6 +74,7 @@ struct balances_state {
     int64_t look_at;
     int64_t retry_at;
     struct tenancy_words trouble;
+    struct counter *counters; /* one for each of the balances; NULL: not made yet */
 };
 
 struct state {
