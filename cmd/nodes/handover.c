@@ -5,7 +5,6 @@
 #include "nodes/ledger.h"
 #include "nodes/owner.h"
 #include "nodes/survey.h"
-#include "slurm/exported.h"
 #include "store/hook.h"
 
 #include <unistd.h>
@@ -142,9 +141,7 @@ static bool clear_by_hook(struct ledger *ledger, json_t *due, int *lock)
     /* So that it hears of a tenant before that tenant's node. What fails is tried again later. */
     events_deliver(session->store, session->policy->on_change);
     run_hooks(ledger, due, cleared);
-    store_close(session->store);
-    session->store = store_open(slurm_conf.state_save_location, STORE_WRITE);
-    if (!session->store || !ledger_read(ledger, false))
+    if (!store_relock(session->store) || !ledger_read(ledger, false))
         return false;
     EACH_PAIR (node, next, cleared) {
         json_t *entry = json_object_get(ledger->nodes, node);
@@ -219,7 +216,10 @@ static bool write_reservations(struct ledger *ledger, json_t *stuck)
             !moves_for(ledger, owner))
             put(repairs, owner, ledger_reserve_event(ledger, owner, nodes));
     }
-    if (!shrink_reservations(ledger, holdings, stuck))
+    /* A repair leaves nothing to audit it by later, so the books first show that they can be
+     * written. */
+    if ((json_object_size(repairs) && !ledger_commit(ledger, NULL)) ||
+        !shrink_reservations(ledger, holdings, stuck))
         return false;
     EACH_PAIR (owner, nodes, holdings) {
         json_t *repair = json_object_get(repairs, owner);

@@ -1,5 +1,5 @@
 /* Reads a job's output, stops it and starts it again: each in a child that has become the job's
- * owner, so that nobody gets from the service what the owner could not do. */
+ * owner, or the output's reader, so that nobody gets from the service what they could not do. */
 #include "render.h"
 #include "report/jobs.h"
 #include "report/output.h"
@@ -28,23 +28,27 @@ struct errand {
     FILE *out; /* of a download */
 };
 
+static json_t *read_output(const struct errand *errand);
+
 static bool become(uid_t uid)
 {
     if (uid == geteuid())
         return true;
     const struct passwd *user = getpwuid(uid);
     if (!user)
-        return fail("the name service does not know the job's owner");
+        return fail("the name service does not know uid %u", uid);
     return (initgroups(user->pw_name, user->pw_gid) == 0 && setgid(user->pw_gid) == 0 &&
             setuid(uid) == 0) ||
-           fail("only root or the service can act as the job's owner");
+           fail("only root or the service can act as %s", tenancy_say_text(user->pw_name).text);
 }
 
 /* A failure is a string. */
 static json_t *in_child(const void *question, struct tenancy_words *why)
 {
     const struct errand *errand = question;
-    json_t *result = become((uid_t)number_at(errand->job, "uid")) ? errand->run(errand) : NULL;
+    uid_t uid = errand->run == read_output ? output_reader(errand->query, errand->job)
+                                           : (uid_t)number_at(errand->job, "uid");
+    json_t *result = become(uid) ? errand->run(errand) : NULL;
 
     (void)why;
     return result ? result : say("%s", failure());
@@ -82,7 +86,7 @@ static json_t *read_output(const struct errand *errand)
         fail("no output file of it is known");
         return NULL;
     }
-    int file = output_open(path, query->user.uid != geteuid(), &size);
+    int file = output_open_for(path, (uid_t)number_at(errand->job, "uid"), query->user.uid, &size);
     if (file >= 0 && !errand->out)
         result = output_tail(file, size, query_number(query, "lines", USUAL_LINES));
     else if (file >= 0 && output_copy(file, size, query_number(query, "offset", -1), errand->out))
@@ -170,24 +174,40 @@ static json_t *start(const struct errand *errand)
     return outcome(requeued, "requeued");
 }
 
-static bool audit(struct report *report, const char *event, const json_t *job, const char *done,
-                  const json_t *origin)
+/* `done` is NULL before the act. */
+static json_t *event_of(const struct report *report, const char *verb, const json_t *job,
+                        const char *done)
 {
-    struct store *store = store_open(slurm_conf.state_save_location, STORE_WRITE);
-    json_auto_t *entry =
-        event_new(event,
-                  (struct event_subject){report->cluster, text_at(job, "tenant"),
-                                         text_at(job, "account"), text_at(job, "user")},
-                  say("%s job %s of %s", done, text_at(job, "label"), text_at(job, "user")),
-                  pack("{sI ss}", "job", number_at(job, "id"), "done", done));
-    bool good = store && store_begin(store) &&
-                store_end(store, event_record(store, origin, entry, true)) && events_log(store);
+    json_auto_t *name = say("job.%s", verb);
+    json_auto_t *deed = done ? say("%s", done) : say("tried to %s", verb);
 
-    store_close(store);
-    return good;
+    return event_new(json_string_value(name),
+                     (struct event_subject){report->cluster, text_at(job, "tenant"),
+                                            text_at(job, "account"), text_at(job, "user")},
+                     say("%s job %s of %s", json_string_value(deed), text_at(job, "label"),
+                         text_at(job, "user")),
+                     pack("{sI ss?}", "job", number_at(job, "id"), "done", done));
 }
 
-static json_t *control(struct report *report, const char *event,
+static json_t *act_audited(struct report *report, struct store *store, const json_t *origin,
+                           const char *verb, struct errand errand)
+{
+    struct query *query = report->query;
+    json_auto_t *attempt = event_of(report, verb, errand.job, NULL);
+
+    if (!store || !event_announce(store, origin, attempt))
+        return query_fail(query, API_UNAVAILABLE, "job %s is left as it is: %s",
+                          text_at(errand.job, "label"), failure());
+    json_t *result = as_owner(errand);
+    json_auto_t *deed = result ? event_of(report, verb, errand.job, text_at(result, "done")) : NULL;
+    /* Slurm may have done what it gave no answer to. */
+    bool unknown = !result && query->status == API_UNAVAILABLE;
+    if (!event_conclude(store, unknown ? attempt : deed) || !events_log(store))
+        report_note(report, "the audit trail has only the attempt: %s", failure());
+    return result;
+}
+
+static json_t *control(struct report *report, const char *verb,
                        json_t *(*run)(const struct errand *))
 {
     struct query *query = report->query;
@@ -200,10 +220,13 @@ static json_t *control(struct report *report, const char *event,
         put(origin, "actor", render_text(query->user.name));
     live_forget();
     json_auto_t *job = report_job(report);
-    json_t *result = job ? as_owner((struct errand){query, job, run, NULL}) : NULL;
+    if (!job)
+        return NULL;
+    struct store *store = store_open(slurm_conf.state_save_location, STORE_WRITE);
+    json_t *result =
+        act_audited(report, store, origin, verb, (struct errand){query, job, run, NULL});
+    store_close(store);
     live_forget();
-    if (result && !audit(report, event, job, text_at(result, "done"), origin))
-        report_note(report, "it is not in the audit trail: %s", failure());
     return result;
 }
 
@@ -229,12 +252,12 @@ static bool download(struct query *query, FILE *out)
 
 REPORT(stop_job)
 {
-    return control(report, "job.stop", stop);
+    return control(report, "stop", stop);
 }
 
 REPORT(start_job)
 {
-    return control(report, "job.start", start);
+    return control(report, "start", start);
 }
 
 #define JOB_PARAMETER                                                                              \
@@ -249,7 +272,7 @@ REPORT(start_job)
 const struct route output_route = {
     .method = "GET",
     .path = "/jobs/{job}/output",
-    .summary = "The end of a job's output, read with its owner's rights: at most 1 MiB.",
+    .summary = "The end of a job's output, if the caller may read the file: at most 1 MiB.",
     .callers = FOR_USERS,
     .needs = PREFERS_SERVICE,
     .parameters = {JOB_PARAMETER, {"lines", PARAMETER_NUMBER, "how many; 100 if left out"}},
@@ -260,7 +283,8 @@ ROUTE(output_route);
 static const struct route download_route = {
     .method = "GET",
     .path = "/jobs/{job}/output/download",
-    .summary = "A job's output as it is, read with its owner's rights: at most 64 MiB at a time.",
+    .summary =
+        "A job's output as it is, if the caller may read the file: at most 64 MiB at a time.",
     .callers = FOR_USERS,
     .needs = NEEDS_SERVICE,
     .parameters = {JOB_PARAMETER,

@@ -88,6 +88,39 @@ bool event_record(struct store *store, const json_t *origin, const json_t *event
             store_run(store, "INSERT INTO undelivered (id) VALUES (last_insert_rowid())", NULL));
 }
 
+static bool release(struct store *store)
+{
+    return store_run(store, "INSERT OR IGNORE INTO undelivered (id) SELECT id FROM announced",
+                     NULL) &&
+           store_run(store, "DELETE FROM announced", NULL);
+}
+
+/* on_change is served without the lock, so it must not find the event before it is final. */
+bool event_announce(struct store *store, const json_t *origin, const json_t *event)
+{
+    return store_begin(store) &&
+           store_end(store,
+                     release(store) && event_record(store, origin, event, false) &&
+                         store_run(store, "INSERT INTO announced SELECT max(id) FROM event", NULL));
+}
+
+bool event_conclude(struct store *store, const json_t *event)
+{
+    if (!store_begin(store))
+        return false;
+    if (event)
+        return store_end(
+            store,
+            store_run(store, "UPDATE event SET summary = ?, details = ? WHERE id IN announced",
+                      pack("[OO]", json_object_get(event, "summary"),
+                           json_object_get(event, "details"))) &&
+                release(store));
+    return store_end(store,
+                     store_run(store, "DELETE FROM event WHERE id IN announced", NULL) &&
+                         store_run(store, "DELETE FROM unlogged WHERE id IN announced", NULL) &&
+                         store_run(store, "DELETE FROM announced", NULL));
+}
+
 bool events_log(struct store *store)
 {
     json_auto_t *rows =
@@ -106,7 +139,7 @@ bool events_log(struct store *store)
         free(line);
     }
     closelog();
-    return store_run(store, "DELETE FROM unlogged", NULL);
+    return release(store) && store_run(store, "DELETE FROM unlogged", NULL);
 }
 
 static bool count_failure(struct store *store, const json_t *event)

@@ -24,6 +24,13 @@ json_t *event_new(const char *name, struct event_subject subject, json_t *summar
  * the event: for one that it has had through hook_run(). */
 bool event_record(struct store *store, const json_t *origin, const json_t *event, bool for_hook);
 
+/* For an act outside the books, which must not be done unless it can be audited. The first commits
+ * an event that tells of the attempt. The second, after the act, puts `event` in its place; with
+ * NULL, for an act that is known not to have happened, it takes the event back. If it never comes,
+ * the first event stands. Both are called under the lock, and outside a transaction. */
+bool event_announce(struct store *store, const json_t *origin, const json_t *event);
+bool event_conclude(struct store *store, const json_t *event);
+
 /* What on_change gets for an event that is not recorded yet. */
 json_t *event_for_hook(const json_t *origin, const json_t *event);
 

@@ -1,5 +1,5 @@
 /* The tables of the books. A released step never changes: append another. */
-#include "store/store.h"
+#include "store/inside.h"
 
 const char *const store_migrations[] = {
     /* The audit trail. */
@@ -57,3 +57,6 @@ const char *const store_migrations[] = {
     "INSERT INTO memo VALUES ('books', '{\"id\": \"' || hex(randomblob(16)) || '\"}');",
     NULL,
 };
+
+const char store_usage_tables[] = "'job', 'running', 'job_output', 'day', 'day_used', 'day_held'";
+const char store_usage_memos[] = "'copied', 'metered', 'arrived', 'rechecked', 'measured'";
