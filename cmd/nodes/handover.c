@@ -314,3 +314,13 @@ bool nodes_hand_over(struct session *session, json_t *changes, const json_t *onl
     ledger_clear(&ledger);
     return good;
 }
+
+bool nodes_begin(struct session *session, json_t *changes, const json_t *only)
+{
+    struct ledger ledger = {.session = session, .changes = changes, .only = only};
+    bool good = ledger_read(&ledger, true) &&
+                (!ledger.survey || (session->origin ? begin(&ledger) : plan_changes(&ledger)));
+
+    ledger_clear(&ledger);
+    return good;
+}

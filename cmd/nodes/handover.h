@@ -17,4 +17,8 @@ bool nodes_apply(struct session *session, json_t *changes, bool adopt);
  * job's end nor on_change; a tick does the rest. A session that only reads shows them as due. */
 bool nodes_hand_over(struct session *session, json_t *changes, const json_t *only);
 
+/* Only enters in the books the hand-overs that the policy asks for: of the keys of `only`, or with
+ * NULL of all nodes. A session that only reads shows them as due. */
+bool nodes_begin(struct session *session, json_t *changes, const json_t *only);
+
 #endif
