@@ -26,6 +26,9 @@ bool any_limits(const struct tenancy_policy *policy, limits_test *test, const vo
     for (size_t i = 0; i < policy->tenant_count; i++)
         if (any_limits_of(&policy->tenants[i], test, context))
             return true;
+    for (size_t i = 0; i < policy->qos_count; i++)
+        if (test(&policy->qos[i].limits, context))
+            return true;
     return test(&policy->defaults, context);
 }
 

@@ -81,7 +81,7 @@ static struct tenancy_number most_of_anyone(struct lint *lint, const struct tena
     struct tenancy_number inherited = limit_in(&tenant->limits, resource);
     struct tenancy_number most = {0};
 
-    if (!lint_may_go_on(lint, tenant->roles.count + tenant->member_count))
+    if (!lint_may_go_on(lint, tenant->roles.count + tenant->member_count + lint->policy->qos_count))
         return most;
     if (!inherited.place.line)
         inherited = limit_in(&lint->policy->defaults, resource);
@@ -103,6 +103,9 @@ static struct tenancy_number most_of_anyone(struct lint *lint, const struct tena
             limit_in(member->limits, resource).value > most.value)
             most = limit_in(member->limits, resource);
     }
+    for (size_t i = 0; i < lint->policy->qos_count; i++)
+        if (limit_in(&lint->policy->qos[i].limits, resource).value > most.value)
+            most = limit_in(&lint->policy->qos[i].limits, resource);
     return most;
 }
 

@@ -60,6 +60,12 @@ static const struct tenancy_place *obstacle_for(struct lint *lint, const struct 
         return NULL;
     tenancy_layers_of_user(&layers, lint->policy, tenant, role, member);
     const struct tenancy_place *place = obstacle(lint, &layers, spec);
+    for (size_t i = 0; place && i < lint->policy->qos_count; i++) {
+        struct tenancy_layers under_qos = layers;
+        tenancy_layers_add_qos(&under_qos, &lint->policy->qos[i], NULL);
+        if (!lint_may_go_on(lint, 10) || !obstacle(lint, &under_qos, spec))
+            place = NULL;
+    }
     if (place || !tenant || !tenant->partitions_place.line)
         return place;
 

@@ -6,13 +6,18 @@
 #define TENANCY_SLURM_COUNTER_H
 
 #include <stdint.h>
+#include <time.h>
 
 /* In minutes of billing. */
 struct counter {
     const char *account;
-    uint64_t last;   /* as the tick found it, and then as it was last seen */
-    uint64_t fallen; /* since the tick */
+    uint64_t last; /* as the tick found it, and then as it was last seen */
+    time_t since;  /* when it took that value, at the earliest */
+    double fallen; /* since the tick */
 };
+
+/* For what a tick found at that time. */
+struct counter counter_start(const char *account, uint64_t minutes, time_t when);
 
 /* Sets the account's GrpTRESMins=billing in force to the stored one less `fallen`. Any thread of a
  * slurmctld that has finished starting may call it. */

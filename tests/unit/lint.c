@@ -56,6 +56,12 @@ END_TEST
 
 START_TEST(a_limit_that_another_always_hides)
 {
+    assert_warns("qos: {long: {max_time: %}}\n" WATER(
+                     "limits: {max_time: 1d}, partitions: {cpu: {limits: {max_time: 3d}}}"),
+                 "2d", "3d", "a partition cannot raise a limit");
+    assert_warns("qos: {big: {per_job: {cpus: %}}}\nspecs: {large: {cpus: 8}}\n" WATER(
+                     "limits: {per_job: {cpus: 4}}"),
+                 "7", "8", "nobody can use spec large");
     assert_warns(WATER("quota: {gpus: 2}, limits: {per_job: {gpus: %}}"), "3", "2",
                  "this limit on gpus is never reached: the tenant's quota at p:2 is lower");
     assert_warns(WATER("quota: {gpus: 2}, roles: {admin: {per_user: {gpus:a100: %}}}"), "3",

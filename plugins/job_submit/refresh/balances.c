@@ -82,7 +82,7 @@ static void follow_counters(struct balances_state *own, const struct tenancy_bal
         if (balance->counter < 0)
             continue;
         if (fresh)
-            *counter = (struct counter){balance->account, (uint64_t)balance->counter, 0};
+            *counter = counter_start(balance->account, (uint64_t)balance->counter, balances->as_of);
         counter_follow(counter++, cluster);
     }
 }
