@@ -15,8 +15,10 @@ static bool is_base_url(const char *url)
 
 static enum exit_status run(const struct call *call)
 {
-    struct listening listening = {call_option(call, "listen"), call_option(call, "tls-cert"),
-                                  call_option(call, "tls-key"), call_option(call, "url")};
+    struct listening listening = {.address = call_option(call, "listen"),
+                                  .certificate_path = call_option(call, "tls-cert"),
+                                  .key_path = call_option(call, "tls-key"),
+                                  .console_url = call_option(call, "url")};
 
     if (!listening.certificate_path != !listening.key_path)
         return wrong_usage(call, "--tls-cert and --tls-key go together");
