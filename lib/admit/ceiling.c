@@ -10,12 +10,13 @@ struct gathering {
     struct ceiling **last;
 };
 
-static bool bounds_a_job(const struct tenancy_amount *amount)
+static bool bounds_a_job(const struct tenancy_amount *amount, bool has_earlier)
 {
     switch (amount->resource.kind) {
     case TENANCY_MEMBERS:
         return false;
-    case TENANCY_RUNNING_JOBS:
+    case TENANCY_RUNNING_JOBS: /* each component counts, and all start together */
+        return amount->value == 0 || (has_earlier && amount->value != TENANCY_UNLIMITED);
     case TENANCY_QUEUED_JOBS:
         return amount->value == 0;
     default:
@@ -27,7 +28,7 @@ static void add(struct gathering *gathering, struct ceiling ceiling)
 {
     const struct tenancy_amounts *earlier = gathering->admission->earlier;
 
-    if (!bounds_a_job(ceiling.amount))
+    if (!bounds_a_job(ceiling.amount, earlier != NULL))
         return;
     const struct tenancy_amount *taken =
         earlier ? tenancy_amounts_find(earlier, &ceiling.amount->resource) : NULL;

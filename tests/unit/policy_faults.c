@@ -46,6 +46,16 @@ START_TEST(syntax_faults_come_with_advice)
 }
 END_TEST
 
+START_TEST(a_qos_is_named_once_and_has_its_own_keys)
+{
+    assert_faults((struct example[]){
+        {TOP("qos: {long: {}, Long: {}}"), "QOS 'long' is given twice"},
+        {TOP("qos: {long: {max_time: 0}}"), "max_time cannot be 0"},
+        {TOP("qos: {long: {outside_qouta: true}}"), "did you mean 'outside_quota'?"},
+        {0}});
+}
+END_TEST
+
 START_TEST(half_a_file_is_no_policy)
 {
     assert_faults((struct example[]){{"", "p:1:1: the file is empty"},
@@ -229,8 +239,8 @@ START_TEST(aliases_cannot_expand_past_the_size_limit)
 }
 END_TEST
 
-UNIT_MAIN("policy_faults", syntax_faults_come_with_advice, half_a_file_is_no_policy,
-          unknown_keys_and_names_get_a_suggestion, values_must_make_sense,
+UNIT_MAIN("policy_faults", syntax_faults_come_with_advice, a_qos_is_named_once_and_has_its_own_keys,
+          half_a_file_is_no_policy, unknown_keys_and_names_get_a_suggestion, values_must_make_sense,
           names_are_safe_and_unique, rules_are_checked_as_they_load,
           all_faults_come_in_one_run_in_order_and_once, depth_is_limited_through_aliases_too,
           aliases_cannot_expand_past_the_size_limit)

@@ -11,6 +11,9 @@ measure_storage: /usr/bin/du
 x-small: &small {cpus: 2, memory: 4G}
 x-time: &time 1d
 defaults: {max_time: 2d, default_time: 1h, max_priority: 5, default_priority: 1}
+qos:
+  long: {max_time: 7d, per_job: {gpus: 8}}
+  scavenger: {outside_quota: true}
 specs:
   small: *small
   train: {<<: *small, description: Training, "gpus:a100": 2, kinds: [batch]}
