@@ -159,23 +159,23 @@ bool usage_copy(struct session *session, json_t *needs, json_t *clusters, time_t
 bool usage_sum(struct store *store, const char *account, struct period period, time_t now,
                struct usage *usage)
 {
-    /* A job whose end never reached slurmdbd stops costing at its time limit. Time suspended is
-     * free, and is spread evenly over the job. Sums are floating, and the casts saturate. */
+    /* Time suspended is free, and is spread evenly over the job. Sums are floating, and the casts
+     * saturate. */
     json_auto_t *rows = store_query(
         store,
-        "WITH run AS (SELECT *, CASE WHEN ended > 0 THEN ended WHEN limit_seconds = 0 THEN ?4"
-        "   ELSE min(?4, started + limit_seconds + suspended_seconds) END AS until"
-        "  FROM (SELECT * FROM job WHERE account = ?1 AND ended > ?2"
-        "   UNION ALL SELECT * FROM job WHERE account = ?1 AND ended = 0))"
-        " SELECT CAST(min(1e18, round(total(1.0 * billing * max(0, min(until, ?3) - max(started, "
-        "?2))"
-        "   * max(0, until - started - suspended_seconds) / max(1, until - started))))"
-        "   AS INTEGER) AS used,"
-        "  CAST(min(1e18, total(1.0 * billing * (ended = 0)"
-        "   * max(0, started + limit_seconds + suspended_seconds - max(until, started))))"
-        "   AS INTEGER) AS reserved,"
-        "  (SELECT CAST(max(-1e18, min(1e18, total(seconds))) AS INTEGER) FROM credit"
-        "   WHERE account = ?1 AND time >= ?2 AND time < ?3) AS credited FROM run",
+        "WITH run AS (SELECT *, " JOB_BEGAN " AS began, " JOB_UNTIL(
+            "?4") " AS until"
+                  "  FROM (SELECT * FROM job WHERE account = ?1 AND ended > ?2"
+                  "   UNION ALL SELECT * FROM job WHERE account = ?1 AND ended = 0))"
+                  " SELECT CAST(min(1e18, round(total(1.0 * billing * max(0, min(until, ?3) - "
+                  "max(began, ?2))"
+                  "   * max(0, until - began - suspended_seconds) / max(1, until - began))))"
+                  "   AS INTEGER) AS used,"
+                  "  CAST(min(1e18, total(1.0 * billing * (ended = 0)"
+                  "   * max(0, started + limit_seconds + suspended_seconds - max(until, started))))"
+                  "   AS INTEGER) AS reserved,"
+                  "  (SELECT CAST(max(-1e18, min(1e18, total(seconds))) AS INTEGER) FROM credit"
+                  "   WHERE account = ?1 AND time >= ?2 AND time < ?3) AS credited FROM run",
         pack("[sIII]", account, (json_int_t)period.start, (json_int_t)period.end, (json_int_t)now));
     const json_t *row = json_array_get(rows, 0);
 

@@ -5,6 +5,14 @@
 #include "accounting/session.h"
 #include "accounting/terms.h"
 
+/* SQL, for a row of the table `job`. A job that is resized gets a new record, which has the time of
+ * that as its submission and yet keeps the first start. One whose end never reached slurmdbd stops
+ * counting at its time limit. */
+#define JOB_BEGAN "max(started, submitted)"
+#define JOB_UNTIL(now)                                                                             \
+    "CASE WHEN ended > 0 THEN ended WHEN limit_seconds = 0 THEN " now " ELSE min(" now             \
+    ", started + limit_seconds + suspended_seconds) END"
+
 /* Brings the books up to `now`. `needs` maps each account to the {"start", "end"} of its period;
  * `clusters` has their names as its keys. */
 bool usage_copy(struct session *session, json_t *needs, json_t *clusters, time_t now);

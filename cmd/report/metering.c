@@ -13,21 +13,26 @@
 #include "allocation/allocation.h"
 #include "report/calendar.h"
 #include "report/category.h"
+#include "report/late.h"
 #include "report/live.h"
 #include "report/roster.h"
 #include "report/rows.h"
+#include "report/sums.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    /* Records reach slurmdbd a little late, and after an outage very late. So each tick looks back
+    /* Records reach slurmdbd a little late, and its clock is not ours. So each tick looks back
      * a little, and the first of a day counts some whole days again. */
     OVERLAP_SECONDS = 15 * 60,
     RECOUNTED_DAYS = 2,
+    RECHECK_SECONDS = 2,
+    RECHECK_PAUSE_SECONDS = 60 * 60,
 };
 
 static const char memo_name[] = "metered";
+static const char recheck_name[] = "rechecked";
 
 struct meter {
     struct session *session;
@@ -35,11 +40,8 @@ struct meter {
     json_t *clusters;
     time_t now;
     int today;
-};
-
-struct day {
-    int number;
-    time_t starts, ends;
+    bool asked; /* to count the past again */
+    struct lateness late;
 };
 
 time_t metering_until(struct store *store)
@@ -66,17 +68,17 @@ static bool record_owners(const struct meter *meter)
         good =
             !account ||
             store_run(meter->store,
-                      "INSERT INTO account_tenant VALUES (?, ?) ON CONFLICT DO UPDATE"
+                      "INSERT INTO account_tenant VALUES (?, ?) ON CONFLICT (account) DO UPDATE"
                       " SET tenant = excluded.tenant WHERE tenant <> excluded.tenant",
                       pack("[os]", say("%s", association->account), account->tenant->account.name));
     }
     /* An account that becomes a tenant's brings its past along. */
     if (good && sqlite3_total_changes(db) != changes)
         good = store_run(meter->store,
-                         "UPDATE OR IGNORE day_used SET tenant = owner.tenant"
-                         " FROM account_tenant AS owner WHERE per_user IN (0, 1)"
+                         "UPDATE OR IGNORE day_used SET tenant = (SELECT tenant FROM account_tenant"
+                         "  WHERE account = day_used.account) WHERE per_user IN (0, 1)"
                          "  AND day IN (SELECT day FROM day) AND day_used.tenant = ''"
-                         "  AND day_used.account = owner.account",
+                         "  AND account IN (SELECT account FROM account_tenant)",
                          NULL);
     return store_end(meter->store, good);
 }
@@ -93,15 +95,15 @@ static bool open_day(const struct meter *meter, struct day *day)
         "  AND (?1 < ?2 OR category LIKE 'storage/%')",
         pack("[ii]", day->number, meter->today));
 
-    good = good &&
-           store_run(meter->store,
-                     "INSERT OR IGNORE INTO day VALUES (?1,"
-                     " coalesce((SELECT ends FROM day WHERE day = ?1 - 1), ?2),"
-                     " coalesce((SELECT starts FROM day WHERE day = ?1 + 1), ?3),"
-                     " iif(EXISTS (SELECT 1 FROM day),"
-                     "  (SELECT prices FROM day ORDER BY day > ?1, abs(day - ?1) LIMIT 1), ?4))",
-                     pack("[iIIO]", day->number, (json_int_t)day_begins(day->number),
-                          (json_int_t)day_begins(day->number + 1), prices));
+    good = good && store_run(meter->store,
+                             "INSERT OR IGNORE INTO day VALUES (?1,"
+                             " coalesce((SELECT ends FROM day WHERE day = ?1 - 1), ?2),"
+                             " coalesce((SELECT starts FROM day WHERE day = ?1 + 1), ?3),"
+                             " CASE WHEN EXISTS (SELECT 1 FROM day) THEN"
+                             "  (SELECT prices FROM day ORDER BY day > ?1, abs(day - ?1) LIMIT 1)"
+                             " ELSE ?4 END)",
+                             pack("[iIIO]", day->number, (json_int_t)day_begins(day->number),
+                                  (json_int_t)day_begins(day->number + 1), prices));
     if (good && day->number == meter->today)
         good = store_run(meter->store, "UPDATE day SET prices = ? WHERE day = ? AND ends > ?",
                          pack("[OiI]", prices, day->number, (json_int_t)meter->now));
@@ -112,136 +114,6 @@ static bool open_day(const struct meter *meter, struct day *day)
     day->starts = (time_t)number_at(json_array_get(rows, 0), "starts");
     day->ends = (time_t)number_at(json_array_get(rows, 0), "ends");
     return rows != NULL;
-}
-
-/* The seconds that a job had run by `when`. Slurm tells only how long it was suspended, so that is
- * spread evenly. */
-static json_int_t run_by(time_t when, time_t started, time_t until, time_t suspended)
-{
-    if (when <= started || until - started <= suspended)
-        return 0;
-    wide part = (when < until ? when : until) - started;
-    return (json_int_t)(part * (until - started - suspended) / (until - started));
-}
-
-enum {
-    ACCOUNT,
-    CLUSTER,
-    PARTITION,
-    USER,
-    STARTED,
-    UNTIL,
-    SUSPENDED,
-    RESOURCES
-};
-
-/* {ACCOUNT: {CLUSTER: {PARTITION: {USER: amounts}}}} */
-struct sums {
-    json_t *accounts;
-    json_t *sizes; /* resources by their text: few jobs have a size of their own */
-};
-
-static void add_job(const struct sums *sums, const struct day *day, sqlite3_stmt *job)
-{
-    time_t started = sqlite3_column_int64(job, STARTED), until = sqlite3_column_int64(job, UNTIL);
-    time_t suspended = sqlite3_column_int64(job, SUSPENDED);
-    json_int_t seconds = run_by(day->ends, started, until, suspended) -
-                         run_by(day->starts, started, until, suspended);
-    const char *size = row_text(job, RESOURCES);
-    json_t *resources = json_object_get(sums->sizes, size), *amounts = sums->accounts;
-
-    if (!seconds && started < day->starts)
-        return;
-    if (!resources)
-        resources = put(sums->sizes, size, resources_from_tres(size));
-    for (int column = ACCOUNT; column <= USER; column++)
-        amounts = object_in(amounts, row_text(job, column));
-    count_up(amounts, CATEGORY_JOBS, started >= day->starts);
-    count_up(amounts, CATEGORY_RUN_TIME, seconds);
-    EACH_PAIR (name, count, resources) {
-        count_up(amounts, name, (json_int_t)amount_times(json_integer_value(count), seconds));
-    }
-}
-
-/* A job whose end never reached slurmdbd stops counting at its time limit, as for balances. */
-static json_t *sum_jobs(const struct meter *meter, const struct day *day)
-{
-    json_auto_t *sums = must(json_object());
-    json_auto_t *sizes = must(json_object());
-    ROWS *jobs = rows_prepare(
-        meter->store,
-        "SELECT account, cluster, partition, coalesce(user, uid), started,"
-        " CASE WHEN ended > 0 THEN ended WHEN limit_seconds = 0 THEN ?3"
-        "  ELSE min(?3, started + limit_seconds + suspended_seconds) END,"
-        " suspended_seconds, resources FROM job WHERE (ended >= ?1 OR ended = 0) AND started < ?2");
-
-    if (!jobs)
-        return NULL;
-    sqlite3_bind_int64(jobs, 1, day->starts);
-    sqlite3_bind_int64(jobs, 2, day->ends);
-    sqlite3_bind_int64(jobs, 3, meter->now);
-    while (sqlite3_step(jobs) == SQLITE_ROW)
-        if (json_object_get(meter->clusters, row_text(jobs, CLUSTER)))
-            add_job(&(struct sums){sums, sizes}, day, jobs);
-    return rows_done(jobs) ? json_incref(sums) : NULL;
-}
-
-static json_t *amounts_text(json_t *amounts)
-{
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = must(open_memstream(&text, &size));
-    const char *comma = "";
-
-    EACH_PAIR (name, amount, amounts) {
-        fprintf(out, "%s%s=%lld", comma, name, json_integer_value(amount));
-        comma = ",";
-    }
-    json_t *string = must(fclose(out) == 0 ? json_string(text) : NULL);
-    free(text);
-    return string;
-}
-
-/* `where` is [day, account, cluster, partition], and `user` NULL for all of them together. */
-static bool write_sum(const struct meter *meter, json_t *where, const char *user, json_t *amounts)
-{
-    json_t *values = must(json_copy(where));
-
-    append(values, json_integer(user != NULL));
-    append(values, json_string(user ? user : ""));
-    append(values, amounts_text(amounts));
-    return store_run(meter->store,
-                     "INSERT INTO day_used VALUES (?5, ?1, coalesce((SELECT tenant"
-                     "  FROM account_tenant WHERE account = ?2), ''), ?2, ?6, ?3, ?4, ?7)",
-                     values);
-}
-
-static bool write_users(const struct meter *meter, json_t *where, json_t *users)
-{
-    json_auto_t *whole = must(json_object());
-
-    EACH_PAIR (user, amounts, users) {
-        resources_add(whole, amounts);
-        if (!write_sum(meter, where, user, amounts))
-            return false;
-    }
-    return write_sum(meter, where, NULL, whole);
-}
-
-static bool write_sums(const struct meter *meter, const struct day *day, json_t *sums)
-{
-    bool good = store_run(meter->store, "DELETE FROM day_used WHERE per_user IN (0, 1) AND day = ?",
-                          pack("[i]", day->number));
-
-    EACH_PAIR (account, clusters, sums) {
-        EACH_PAIR (cluster, partitions, clusters) {
-            EACH_PAIR (partition, users, partitions) {
-                json_auto_t *where = pack("[isss]", day->number, account, cluster, partition);
-                good = good && write_users(meter, where, users);
-            }
-        }
-    }
-    return good;
 }
 
 /* A job that slurmdbd no longer has as running, and whose end lies before what we asked for, came
@@ -263,10 +135,15 @@ static bool copy_up_to_now(const struct meter *meter, time_t from)
     return lost != NULL;
 }
 
+static time_t forgotten_before(const struct meter *meter)
+{
+    return meter->now - JOBS_KEPT_DAYS * DAY_SECONDS;
+}
+
 /* Balances need the jobs of metered projects for longer. */
 static bool forget_jobs(const struct meter *meter, const struct day *day)
 {
-    time_t old = meter->now - JOBS_KEPT_DAYS * DAY_SECONDS;
+    time_t old = forgotten_before(meter);
 
     return store_run(meter->store,
                      "DELETE FROM job WHERE ended BETWEEN 1 AND ? AND account NOT IN"
@@ -274,23 +151,83 @@ static bool forget_jobs(const struct meter *meter, const struct day *day)
                      pack("[I]", (json_int_t)(old < day->starts ? old : day->starts) - 1));
 }
 
-static bool count_day(const struct meter *meter, int number, time_t from)
+static bool renew_sums(const struct meter *meter, const struct day *day)
 {
-    struct day day = {.number = number};
+    struct summing summing = {
+        .store = meter->store,
+        .clusters = meter->clusters,
+        .now = meter->now,
+        .whole_since = forgotten_before(meter),
+        .lowered = meter->late.lowered,
+        .asked = meter->asked,
+    };
 
-    if (!store_begin(meter->store) || !store_end(meter->store, open_day(meter, &day)))
-        return false;
-    from = from > day.starts && from <= meter->now ? from : day.starts;
-    if (number == meter->today ? !copy_up_to_now(meter, from)
-                               : !usage_copy_all(meter->session, meter->clusters, from, day.ends))
-        return false;
+    return sums_renew(&summing, day) && forget_jobs(meter, day);
+}
 
-    json_auto_t *sums = sum_jobs(meter, &day);
-    json_auto_t *memo =
-        pack("{sI}", "until", (json_int_t)(day.ends < meter->now ? day.ends : meter->now));
-    return sums && store_begin(meter->store) &&
-           store_end(meter->store, write_sums(meter, &day, sums) && forget_jobs(meter, &day) &&
-                                       store_remember(meter->store, memo_name, memo));
+/* Today is not opened yet, since it takes after yesterday. */
+static bool read_today(const struct meter *meter, time_t from)
+{
+    json_auto_t *rows = store_query(
+        meter->store, "SELECT coalesce((SELECT ends FROM day WHERE day = ? - 1), ?) AS starts",
+        pack("[iI]", meter->today, (json_int_t)day_begins(meter->today)));
+    time_t starts = (time_t)number_at(json_array_get(rows, 0), "starts");
+
+    return rows && copy_up_to_now(meter, from > starts && from <= meter->now ? from : starts);
+}
+
+static bool begin_day(const struct meter *meter, struct day *day)
+{
+    return store_begin(meter->store) && store_end(meter->store, open_day(meter, day));
+}
+
+/* Copies a day's jobs: all of them, or those since `from` if the books have the rest. */
+static bool read_day(const struct meter *meter, struct day *day, time_t from)
+{
+    if (!begin_day(meter, day))
+        return false;
+    if (from < day->starts || from > day->ends || day->starts < forgotten_before(meter))
+        from = day->starts;
+    return usage_copy_all(meter->session, meter->clusters, from, day->ends);
+}
+
+static bool remember_until(const struct meter *meter, time_t until)
+{
+    json_auto_t *memo = pack("{sI}", "until", (json_int_t)until);
+
+    return store_remember(meter->store, memo_name, memo);
+}
+
+static bool count_day(const struct meter *meter, const struct day *day)
+{
+    time_t until = day->ends < meter->now ? day->ends : meter->now;
+
+    return store_begin(meter->store) &&
+           store_end(meter->store, late_forget_ended(meter->store, day->starts, until) &&
+                                       renew_sums(meter, day) && remember_until(meter, until));
+}
+
+/* For records that came late with no sign of it: each hour, for a moment, it goes on through the
+ * past, from the latest day to the first and round again. */
+static bool recheck(const struct meter *meter, int first)
+{
+    json_auto_t *memo = store_recall(meter->store, recheck_name);
+    json_int_t age = meter->now - number_at(memo, "time");
+    int number = (int)number_at(memo, "day");
+    time_t until = time(NULL) + RECHECK_SECONDS;
+    bool good = memo != NULL;
+
+    if (!good || (age >= 0 && age < RECHECK_PAUSE_SECONDS))
+        return good;
+    for (int left = json_object_size(memo) ? meter->today - first + 1 : 0;
+         good && left > 0 && time(NULL) <= until; left--) {
+        number = number > first && number <= meter->today ? number - 1 : meter->today;
+        struct day day = {.number = number};
+        good = read_day(meter, &day, 0) && store_begin(meter->store) &&
+               store_end(meter->store, renew_sums(meter, &day));
+    }
+    json_auto_t *next = pack("{sI si}", "time", (json_int_t)meter->now, "day", number);
+    return good && store_remember(meter->store, recheck_name, next);
 }
 
 /* The most that a tenant had at once on a day is what counts. */
@@ -306,7 +243,8 @@ static bool count_members(const struct meter *meter)
         size_t services = roster_service_accounts(tenant, roster);
         good = store_run(meter->store,
                          "INSERT INTO day_held SELECT ?1, ?2, ?2, '', key, value FROM json_each(?3)"
-                         " WHERE value > 0 ON CONFLICT DO UPDATE SET amount = excluded.amount"
+                         " WHERE value > 0 ON CONFLICT (day, tenant, account, user, category)"
+                         " DO UPDATE SET amount = excluded.amount"
                          "  WHERE amount < excluded.amount",
                          pack("[is{sIsI}]", meter->today, tenant->account.name, CATEGORY_USERS,
                               (json_int_t)(json_object_size(roster) - services),
@@ -323,11 +261,12 @@ static bool record_outputs(const struct meter *meter)
     bool good = store_begin(meter->store);
 
     EACH_ITEM (output, outputs) {
-        good = good && store_run(meter->store,
-                                 "INSERT INTO job_output VALUES (?, ?, ?) ON CONFLICT DO UPDATE"
-                                 " SET submitted = excluded.submitted, path = excluded.path"
-                                 " WHERE (submitted, path) <> (excluded.submitted, excluded.path)",
-                                 json_incref(output));
+        good = good &&
+               store_run(meter->store,
+                         "INSERT INTO job_output VALUES (?, ?, ?) ON CONFLICT (job_id) DO UPDATE"
+                         " SET submitted = excluded.submitted, path = excluded.path"
+                         " WHERE (submitted, path) <> (excluded.submitted, excluded.path)",
+                         json_incref(output));
     }
     return store_end(meter->store, good);
 }
@@ -341,45 +280,78 @@ static bool forget_outputs(const struct meter *meter)
                           (json_int_t)meter->now - JOBS_KEPT_DAYS * DAY_SECONDS));
 }
 
+/* The day that has this time, by the books; 0 if it lies before their first, -1 on failure. */
+static int day_at(const struct meter *meter, time_t when)
+{
+    json_auto_t *rows =
+        store_query(meter->store, "SELECT max(day) AS day FROM day WHERE starts <= ?",
+                    pack("[I]", (json_int_t)when));
+
+    return rows ? (int)number_at(json_array_get(rows, 0), "day") : -1;
+}
+
+/* Today is read first, since it tells how far back the sums are wrong. That is then kept as how far
+ * they go, so that whoever comes after an interruption carries on. */
+static bool count_days(struct meter *meter, int first, int again, bool new_day)
+{
+    struct lateness *late = &meter->late;
+    struct day today = {.number = meter->today};
+    time_t metered = late->since;
+
+    if (!late_ask(meter->session, meter->clusters, meter->now, late))
+        return false;
+    if (again <= meter->today && day_begins(again) < late->since)
+        late->since = day_begins(again);
+    if (!read_today(meter, late->since - OVERLAP_SECONDS) ||
+        !late_find(meter->store, meter->now, new_day ? metered - DAY_SECONDS : 0, late))
+        return false;
+    if (metered && late->since < day_begins(first))
+        late->since = day_begins(first);
+
+    time_t from = late->since - OVERLAP_SECONDS;
+    int due = day_at(meter, from);
+    if (due < 0 || !store_begin(meter->store) ||
+        !store_end(meter->store,
+                   late_note(meter->store, meter->now, late) && remember_until(meter, late->since)))
+        return false;
+    for (struct day day = {.number = due > first ? due : first}; day.number < meter->today;
+         day.number++)
+        if (!read_day(meter, &day, from) || !count_day(meter, &day))
+            return false;
+    return begin_day(meter, &today) && count_day(meter, &today);
+}
+
 static bool update(struct meter *meter, const char *since)
 {
-    time_t until = metering_until(meter->store), from = until - OVERLAP_SECONDS;
-    json_auto_t *rows = store_query(meter->store,
-                                    "SELECT min(day) AS first, max(day) AS last,"
-                                    " max(iif(starts <= ?, day, 0)) AS due FROM day",
-                                    pack("[I]", (json_int_t)from));
+    json_auto_t *rows =
+        store_query(meter->store, "SELECT min(day) AS first, max(day) AS last FROM day", NULL);
     const json_t *days = json_array_get(rows, 0);
-    int first = (int)number_at(days, "first"), due = (int)number_at(days, "due"), asked = 0;
+    int first = (int)number_at(days, "first"), again = meter->today + 1;
     bool new_day = number_at(days, "last") < meter->today;
 
-    if (until < 0 || !rows)
+    if (!rows || (meter->late.since = metering_until(meter->store)) < 0)
         return false;
-    if (since && (!day_parse(since, &asked) || asked > meter->today ||
-                  asked <= meter->today - MOST_PERIOD_DAYS))
+    if (since && (!day_parse(since, &again) || again > meter->today ||
+                  again <= meter->today - MOST_PERIOD_DAYS))
         return fail("--since takes a day of the last ten years, written like 2026-09-01");
     /* New books begin with last month, so that this one has something to stand beside. */
-    first = first ? first : month_start(month_start(meter->today) - 1);
-    due = due ? due : first;
-    int again = new_day ? meter->today - RECOUNTED_DAYS : meter->today + 1;
-    again = again < first ? first : again;
-    again = since && asked < again ? asked : again;
-    if (again <= due || due > meter->today) {
-        due = again < meter->today ? again : meter->today;
-        from = 0;
-    }
+    if (!first)
+        first = month_start(month_start(meter->today) - 1);
+    first = again < first ? again : first;
+    if (new_day && again > meter->today - RECOUNTED_DAYS)
+        again = meter->today - RECOUNTED_DAYS;
 
-    bool good = record_owners(meter);
-    for (int day = due; good && day <= meter->today; day++)
-        good = count_day(meter, day, from);
-    return good && count_members(meter) && (!new_day || forget_outputs(meter)) &&
-           record_outputs(meter);
+    /* Only a tick goes through the past: a report would have to wait for it. */
+    return record_owners(meter) && count_days(meter, first, again, new_day) &&
+           count_members(meter) && (!new_day || forget_outputs(meter)) && record_outputs(meter) &&
+           (!meter->session->origin || recheck(meter, first));
 }
 
 bool metering_update(struct session *session, const char *since)
 {
     const struct tenancy_policy *policy = session->policy;
     json_auto_t *clusters = pack("{sb}", session->cluster, true);
-    struct meter meter = {session, session->store, clusters, time(NULL), 0};
+    struct meter meter = {session, session->store, clusters, time(NULL), .asked = since != NULL};
 
     if (!timezone_exists(policy->timezone))
         return false;
@@ -389,5 +361,7 @@ bool metering_update(struct session *session, const char *since)
     meter.today = day_of(meter.now);
     bool good = update(&meter, since);
     leave_zone(outer);
+    json_decref(meter.late.lowered);
+    json_decref(meter.late.arrived);
     return good;
 }

@@ -1,6 +1,7 @@
 #include "report/report.h"
 
 #include "allocation/allocation.h"
+#include "report/late.h"
 #include "report/metering.h"
 #include "serve/cache.h"
 #include "slurm/client.h"
@@ -110,12 +111,28 @@ static json_t *catch_up(const void *policy, struct tenancy_words *why)
     return answer;
 }
 
+static struct store *with_note_of_missing(struct report *report)
+{
+    json_auto_t *behind = report->store ? late_clusters(report->store) : NULL;
+
+    EACH_PAIR (cluster, state, behind) {
+        json_int_t minutes = (time(NULL) - number_at(state, "until")) / 60 + 1;
+        json_auto_t *span =
+            number_at(state, "until") && minutes > 0
+                ? say(" from the last %s", tenancy_say_minutes((uint64_t)minutes).text)
+                : say("%s", "");
+        report_note(report, "jobs of cluster %s%s may be missing: %s", cluster,
+                    json_string_value(span), text_at(state, "cause"));
+    }
+    return behind ? report->store : NULL;
+}
+
 struct store *report_fresh_books(struct report *report)
 {
     struct tenancy_words why = {""};
 
     if (!report_books(report) || metering_until(report->store) >= time(NULL) - FRESH_SECONDS)
-        return report->store;
+        return with_note_of_missing(report);
     /* SQLite's connections do not survive a fork. */
     store_close(report->store);
     report->books_tried = false;
@@ -132,7 +149,7 @@ struct store *report_fresh_books(struct report *report)
     else if (age > 2 * FRESH_SECONDS)
         report_note(report, "the books are %s behind: %s",
                     tenancy_say_minutes((uint64_t)age / 60).text, reason);
-    return report->store;
+    return with_note_of_missing(report);
 }
 
 const struct tenancy_tenant *report_tenant_of(struct report *report, const char *account)

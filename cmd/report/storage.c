@@ -287,19 +287,23 @@ static bool record(const json_t *due, json_t *sizes, json_t *by_tenant)
 
     if (!store)
         return false;
-    bool good =
-        store_begin(store) &&
-        store_run(store,
-                  "DELETE FROM day_held WHERE day = ?1 AND category LIKE 'storage/%'"
-                  " AND (tenant, account, user, category) NOT IN (SELECT value ->> 0, value ->> 1,"
-                  "  value ->> 2, value ->> 3 FROM json_each(?2) WHERE value ->> 4 IS NULL)",
-                  pack("[OO]", json_object_get(due, "day"), sizes)) &&
-        store_run(store,
-                  "INSERT OR IGNORE INTO day_held SELECT ?1, value ->> 0, value ->> 1, value ->> 2,"
-                  " value ->> 3, sum(value ->> 4) AS mib FROM json_each(?2) GROUP BY 2, 3, 4, 5"
-                  " HAVING mib > 0",
-                  pack("[OO]", json_object_get(due, "day"), sizes)) &&
-        store_remember(store, memo_name, memo) && store_remember(store, sizes_name, by_tenant);
+    bool good = store_begin(store) &&
+                store_run(store,
+                          "DELETE FROM day_held WHERE day = ?1 AND category LIKE 'storage/%'"
+                          " AND (tenant, account, user, category) NOT IN (SELECT "
+                          "json_extract(value, '$[0]'), json_extract(value, '$[1]'),"
+                          "  json_extract(value, '$[2]'), json_extract(value, '$[3]') FROM "
+                          "json_each(?2) WHERE json_extract(value, '$[4]') IS NULL)",
+                          pack("[OO]", json_object_get(due, "day"), sizes)) &&
+                store_run(store,
+                          "INSERT OR IGNORE INTO day_held SELECT ?1, json_extract(value, '$[0]'), "
+                          "json_extract(value, '$[1]'), json_extract(value, '$[2]'),"
+                          " json_extract(value, '$[3]'), sum(json_extract(value, '$[4]')) AS mib "
+                          "FROM json_each(?2) GROUP BY 2, 3, 4, 5"
+                          " HAVING mib > 0",
+                          pack("[OO]", json_object_get(due, "day"), sizes)) &&
+                store_remember(store, memo_name, memo) &&
+                store_remember(store, sizes_name, by_tenant);
     good = store_end(store, good);
     store_close(store);
     return good;

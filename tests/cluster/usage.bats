@@ -249,7 +249,8 @@ END
     run as bob stenant usage --csv --by partition --category cpus --period today
     says 'partition,category,part_of,unit,usage,previous_usage,usage_trend' \
         "\"'=1+1\",cpus,,CPU-hours,0.001944,0.000000,"
-    prints '[0]' usage root '[.total.categories[].usage] | unique' --partition long --period today
+    prints '[]' usage root .total.categories --partition long --period today
+    prints 0 figure run_time usage --partition long --from "$(day "$FIRST" -2)" --to "$TODAY"
 }
 
 @test "a project that leaves the policy stays in its tenant's past" {
