@@ -3,6 +3,7 @@
 #include "admit/admit.h"
 #include "admit/member.h"
 #include "caller.h"
+#include "output.h"
 #include "slurm/exported.h"
 #include "slurm/job_desc.h"
 #include "spank_env.h"
@@ -58,5 +59,6 @@ int modify(const job_desc_msg_t *change, void *record, uint32_t by_uid, char **m
             }
         }
     }
+    output_check_update(&caller, change, record);
     return caller_end(&caller, "update", message);
 }
