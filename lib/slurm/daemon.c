@@ -12,6 +12,7 @@ enum {
 /* Weak, so that a Slurm without them loses us a hint and still loads the plugin. */
 extern time_t last_part_update __attribute__((weak));
 extern time_t last_node_update __attribute__((weak));
+extern time_t last_resv_update __attribute__((weak));
 extern time_t control_time __attribute__((weak));
 extern int backup_inx __attribute__((weak));
 
@@ -23,7 +24,7 @@ static time_t peek(const time_t *stamp)
 struct daemon_changes daemon_changes(void)
 {
     return (struct daemon_changes){peek(&slurm_conf.last_update), peek(&last_part_update),
-                                   peek(&last_node_update)};
+                                   peek(&last_resv_update), peek(&last_node_update)};
 }
 
 bool daemon_has_state(void)

@@ -9,6 +9,7 @@
 struct daemon_changes {
     time_t configuration;
     time_t partitions;
+    time_t reservations;
     time_t nodes; /* also with every job that starts or ends */
 };
 struct daemon_changes daemon_changes(void);

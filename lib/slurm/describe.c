@@ -12,6 +12,7 @@ struct survey {
     slurm_conf_t *conf;
     node_info_msg_t *nodes;
     partition_info_msg_t *partitions;
+    reserve_info_msg_t *reservations;
     json_t *shapes;
     json_t *shape_numbers; /* by a shape's text */
     json_t *node_list;
@@ -41,10 +42,11 @@ static json_t *describe_shape(const node_info_t *node)
     bool threads_count = node->cpus > (uint32_t)node->sockets * node->cores;
     uint64_t memory = node->real_memory - amount_min(node->mem_spec_limit, node->real_memory);
 
-    return json_pack("{si si si sI so}", "cpus", node->cpus_efctv ? node->cpus_efctv : node->cpus,
-                     "sockets", node->sockets, "cpus_per_core", threads_count ? node->threads : 1,
-                     "memory_mib", (json_int_t)amount_min(memory, TENANCY_HUGE), "gres",
-                     tenancy_describe_gres(node->gres));
+    return json_pack(
+        "{si si si si sI so}", "cpus", node->cpus_efctv ? node->cpus_efctv : node->cpus, "sockets",
+        node->sockets, "cpus_per_core", threads_count ? node->threads : 1, "cpus_per_socket",
+        node->cores * (threads_count ? node->threads : 1), "memory_mib",
+        (json_int_t)amount_min(memory, TENANCY_HUGE), "gres", tenancy_describe_gres(node->gres));
 }
 
 /* -1: out of memory. */
@@ -216,6 +218,25 @@ static json_t *describe_partition(const struct survey *survey, const partition_i
     /* clang-format on */
 }
 
+static json_t *describe_reservations(const reserve_info_msg_t *reservations)
+{
+    json_t *list = json_array();
+
+    for (uint32_t i = 0; i < reservations->record_count; i++) {
+        const reserve_info_t *one = &reservations->reservation_array[i];
+        bool any_nodes = one->flags & (RESERVE_FLAG_FLEX | RESERVE_FLAG_ANY_NODES);
+
+        if (json_array_append_new(list,
+                                  json_pack("{so so so}", "name", optional_text(one->name),
+                                            "partition", optional_text(one->partition), "nodes",
+                                            optional_text(any_nodes ? NULL : one->node_list)))) {
+            json_decref(list);
+            return NULL;
+        }
+    }
+    return list;
+}
+
 static bool prolog_at_alloc(const slurm_conf_t *conf)
 {
 #ifdef PROLOG_FLAG_RUN_IN_JOB
@@ -240,7 +261,7 @@ static json_t *describe(struct survey *survey)
         }
     }
     /* clang-format off */
-    return json_pack("{si so ss sb sb sb sb sO sO so}",
+    return json_pack("{si so ss sb sb sb sb sO sO so so}",
         "version", TENANCY_DESCRIPTION_VERSION,
         "cluster", optional_text(conf->cluster_name),
         "grain", describe_grain(conf, conf->select_type_param),
@@ -250,7 +271,8 @@ static json_t *describe(struct survey *survey)
         "bill_largest_only", (conf->priority_flags & PRIORITY_FLAGS_MAX_TRES) != 0,
         "shapes", survey->shapes,
         "nodes", survey->node_list,
-        "partitions", partitions);
+        "partitions", partitions,
+        "reservations", describe_reservations(survey->reservations));
     /* clang-format on */
 }
 
@@ -260,9 +282,10 @@ json_t *tenancy_cluster_describe(struct tenancy_words *why)
     json_t *description = NULL;
 
     if (slurm_load_ctl_conf(0, &survey.conf) || slurm_load_node(0, &survey.nodes, SHOW_ALL) ||
-        slurm_load_partitions(0, &survey.partitions, SHOW_ALL)) {
+        slurm_load_partitions(0, &survey.partitions, SHOW_ALL) ||
+        slurm_load_reservations(0, &survey.reservations)) {
         because(why, "%s", slurm_strerror(errno));
-    } else if (!survey.conf || !survey.nodes || !survey.partitions) {
+    } else if (!survey.conf || !survey.nodes || !survey.partitions || !survey.reservations) {
         because(why, "the controller's answer is empty");
     } else {
         survey.records = calloc((size_t)survey.nodes->record_count + 1, sizeof(*survey.records));
@@ -283,5 +306,7 @@ json_t *tenancy_cluster_describe(struct tenancy_words *why)
         slurm_free_node_info_msg(survey.nodes);
     if (survey.partitions)
         slurm_free_partition_info_msg(survey.partitions);
+    if (survey.reservations)
+        slurm_free_reservation_info_msg(survey.reservations);
     return description;
 }

@@ -82,6 +82,7 @@ static void read_shape(struct build *build, const json_t *object, struct tenancy
     shape->cpus = amount_max(number_of(object, "cpus", 1), 1);
     shape->sockets = amount_max(number_of(object, "sockets", 1), 1);
     shape->cpus_per_core = amount_max(number_of(object, "cpus_per_core", 1), 1);
+    shape->cpus_per_socket = number_of(object, "cpus_per_socket", 0);
     shape->memory_mib = number_of(object, "memory_mib", 1);
     shape->gres = gres;
     for (size_t i = 0; i < shape->gres_count; i++) {
@@ -169,6 +170,25 @@ static void read_partition(struct build *build, const json_t *object,
         build->facts->default_partition = partition->name;
 }
 
+static void read_reservations(struct build *build, const json_t *list)
+{
+    struct tenancy_facts *facts = build->facts;
+    size_t count = 0;
+    struct tenancy_reservation *reservations = room_for(build, list, sizeof(*reservations), &count);
+
+    for (size_t i = 0; i < count; i++) {
+        const json_t *item = json_array_get(list, i);
+        const char *name = text_of(build, item, "name");
+        void **slot =
+            name ? tenancy_map_insert(&facts->reservations_by_name, &facts->arena, name) : NULL;
+
+        reservations[i].partition = text_of(build, item, "partition");
+        reservations[i].nodes = text_of(build, item, "nodes");
+        if (slot)
+            *slot = &reservations[i];
+    }
+}
+
 static void read_cluster(struct build *build, const json_t *description)
 {
     struct tenancy_facts *facts = build->facts;
@@ -186,6 +206,7 @@ static void read_cluster(struct build *build, const json_t *description)
     for (size_t i = 0; i < build->shape_count; i++)
         read_shape(build, json_array_get(shapes, i), &build->shapes[i]);
     read_nodes(build, json_object_get(description, "nodes"));
+    read_reservations(build, json_object_get(description, "reservations"));
 
     struct tenancy_partition *partitions =
         room_for(build, list, sizeof(*partitions), &facts->partition_count);

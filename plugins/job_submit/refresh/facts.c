@@ -112,7 +112,8 @@ static bool is_due(const struct facts_state *own, int64_t now)
     if (own->trouble.text[0])
         return age >= RETRY_MS;
     if (may_have_changed(changes.configuration, own->changes.configuration, own->asked) ||
-        may_have_changed(changes.partitions, own->changes.partitions, own->asked))
+        may_have_changed(changes.partitions, own->changes.partitions, own->asked) ||
+        may_have_changed(changes.reservations, own->changes.reservations, own->asked))
         return age >= AFTER_CHANGE_MS;
     if (may_have_changed(changes.nodes, own->changes.nodes, own->asked))
         return age >= (young ? NODES_IN_YOUTH_MS : NODES_MS);

@@ -50,6 +50,15 @@ STAND_IN(int, slurm_load_partitions, IGNORED time_t since, partition_info_msg_t 
     return 0;
 }
 
+STAND_IN(int, slurm_load_reservations, IGNORED time_t since, reserve_info_msg_t **answer)
+{
+    static reserve_info_t course = {.name = "course", .partition = "all", .node_list = "g1"};
+    static reserve_info_msg_t message = {.record_count = 1, .reservation_array = &course};
+
+    *answer = &message;
+    return 0;
+}
+
 #define DOES_NOTHING(name)                                                                         \
     STAND_IN(void, name, IGNORED void *argument)                                                   \
     {                                                                                              \
@@ -58,6 +67,7 @@ STAND_IN(int, slurm_load_partitions, IGNORED time_t since, partition_info_msg_t 
 DOES_NOTHING(slurm_free_ctl_conf)
 DOES_NOTHING(slurm_free_node_info_msg)
 DOES_NOTHING(slurm_free_partition_info_msg)
+DOES_NOTHING(slurm_free_reservation_info_msg)
 DOES_NOTHING(slurm_free_job_desc_msg)
 DOES_NOTHING(slurm_hostlist_destroy)
 DOES_NOTHING(assoc_mgr_lock)
@@ -91,7 +101,7 @@ STAND_IN(ssize_t, slurm_hostlist_ranged_string, IGNORED void *list, size_t size,
 
 void *acct_db_conn;
 uint16_t accounting_enforce = 3;
-char **assoc_mgr_tres_name_array = (char *[]){"cpu"};
+char **assoc_mgr_tres_name_array = (char *[]){"license/matlab"};
 uint32_t g_tres_count = 1;
 
 #define FINDS(name, type, ...)                                                                     \
@@ -107,6 +117,8 @@ FINDS(assoc_mgr_fill_in_user, slurmdb_user_rec_t, .default_acct = "fire")
 FINDS(assoc_mgr_fill_in_assoc, slurmdb_assoc_rec_t, .max_wall_pj = INFINITE)
 static uint64_t group_tres[] = {64};
 FINDS(assoc_mgr_fill_in_qos, slurmdb_qos_rec_t, .name = "normal", .max_wall_pj = INFINITE,
+      .grp_jobs = INFINITE, .grp_submit_jobs = INFINITE, .max_jobs_pu = INFINITE,
+      .max_jobs_pa = INFINITE, .max_submit_jobs_pu = INFINITE, .max_submit_jobs_pa = INFINITE,
       .grp_tres_ctld = group_tres, .usage_factor = 1)
 
 STAND_IN(int, getgrnam_r, const char *name, struct group *group, IGNORED char *buffer,
