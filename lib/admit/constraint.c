@@ -63,3 +63,29 @@ bool constraint_allows(const char *constraint, const char *features)
     }
     return depth > 0 || value_of(&groups[0]);
 }
+
+bool constraints_allow(const struct tenancy_request *job, const char *features)
+{
+    return !job->constraint || constraint_allows(job->constraint, features) ||
+           (job->prefer && constraint_allows(job->prefer, features));
+}
+
+bool constraint_has_term(const char *constraint, const char *term)
+{
+    size_t length = strlen(term);
+    size_t depth = 0;
+    bool has = false;
+
+    for (const char *at = constraint; *at; at++) {
+        if (!depth && (at == constraint || at[-1] == '&' || at[-1] == ',') &&
+            !strncmp(at, term, length) && strchr("&,", at[length]))
+            has = true;
+        if (*at == '(' || *at == '[')
+            depth++;
+        else if (*at == ')' || *at == ']')
+            depth -= depth > 0;
+        else if (*at == '|' && !depth)
+            has = false;
+    }
+    return has;
+}

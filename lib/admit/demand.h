@@ -19,6 +19,7 @@ struct demand {
     enum tenancy_grain grain;
     bool whole_nodes;
     bool overcommit;
+    bool packed; /* it fills one socket before it takes another */
     bool memory_is_consumed;
 
     uint64_t min_nodes;

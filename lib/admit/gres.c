@@ -76,6 +76,11 @@ bool tenancy_gres_item_is_gres(const struct tenancy_gres_item *item)
            !(span_is(item->name, "cpu") || memchr(item->name.text, '/', item->name.length));
 }
 
+const char *tenancy_gres_prefix(const char *name, const char *type)
+{
+    return strstr(name, "gres") || (type && strstr(type, "gres")) ? "gres/" : "";
+}
+
 struct tenancy_ask *tenancy_asks_add(struct tenancy_asks *asks, struct span name, struct span type,
                                      struct tenancy_arena *arena)
 {
@@ -170,6 +175,7 @@ void tenancy_ask_write(const struct tenancy_ask *ask, struct tenancy_request *re
     for (enum tenancy_gres_scope scope = 0; scope < TENANCY_SCOPES; scope++)
         if (ask->per[scope])
             request->gres[scope] = tenancy_arena_printf(
-                arena, "%s%s%s%s:%" PRIu64, others(request->gres[scope], ask->name, arena),
-                ask->name, ask->type ? ":" : "", ask->type ? ask->type : "", ask->per[scope]);
+                arena, "%s%s%s%s%s:%" PRIu64, others(request->gres[scope], ask->name, arena),
+                tenancy_gres_prefix(ask->name, ask->type), ask->name, ask->type ? ":" : "",
+                ask->type ? ask->type : "", ask->per[scope]);
 }

@@ -19,6 +19,10 @@ bool tenancy_gres_item_read(struct span text, struct tenancy_gres_item *item);
 /* Is it a GRES, and not one of the CPUs or licences that share its lists? */
 bool tenancy_gres_item_is_gres(const struct tenancy_gres_item *item);
 
+/* What to write before a name and a type, which may be NULL: one such as egress needs the prefix,
+ * or a part of it is taken for that. */
+const char *tenancy_gres_prefix(const char *name, const char *type);
+
 struct tenancy_ask {
     const char *name;
     const char *type;              /* NULL: any */

@@ -11,6 +11,8 @@ lib_libcore_la_SOURCES += \
 	lib/admit/demand.c \
 	lib/admit/demand.h \
 	lib/admit/facts.h \
+	lib/admit/grain.c \
+	lib/admit/grain.h \
 	lib/admit/gres.c \
 	lib/admit/gres.h \
 	lib/admit/identity.c \

@@ -1,5 +1,7 @@
 #include "admit/narrow.h"
 
+#include "admit/grain.h"
+
 #include <inttypes.h>
 
 enum {
@@ -10,7 +12,8 @@ struct search {
     struct admission *admission;
     const struct marks *marks;
     const struct trial *as_asked;
-    bool fits_somewhere; /* as asked; if not, Slurm will refuse it, whatever we do */
+    bool fits_somewhere;  /* as asked; if not, Slurm will refuse it, whatever we do */
+    const char *reserved; /* the nodes of its reservation, if it fits there as asked */
     struct tenancy_arena *arena;
 
     /* The attempt at hand. */
@@ -60,12 +63,28 @@ static uint64_t most_nodes_allowed(struct fit *fit, const struct ceiling *ceilin
     return passes;
 }
 
+/* The fewest nodes on which the attempt at hand could run within the job's reservation. */
+static uint64_t fewest_reserved(const struct search *search, const struct tenancy_asks *asks,
+                                const char *excluded)
+{
+    struct marks marks;
+    struct trial trial;
+
+    marks_init(&marks, search->admission->facts, search->admission->job, search->arena);
+    marks_confine(&marks, search->reserved, excluded, search->arena);
+    return trial_init(&trial, search->admission, NULL, asks, &marks)
+               ? trial_find_fewest_nodes(&trial)
+               : TENANCY_UNLIMITED;
+}
+
 static bool bound_nodes(struct search *search)
 {
     struct trial *trial = &search->trial;
     uint64_t fewest = trial_find_fewest_nodes(trial);
     uint64_t most = 0;
 
+    if (search->reserved)
+        fewest = fewest_reserved(search, search->asks, search->excluded);
     if (fewest == TENANCY_UNLIMITED && search->fits_somewhere)
         return false;
     trial->max_nodes = TENANCY_UNLIMITED;
@@ -196,8 +215,8 @@ static bool try_all(struct search *search, const struct tenancy_asks *asks)
     return try_excluding(search, asks);
 }
 
-/* A job whose CPUs fit the sockets it asked for can be held to the GRES of that many. */
-static const struct tenancy_asks *with_sockets_fixed(struct search *search)
+/* A job whose CPUs fit that many sockets of each node can be held to their GRES. */
+static const struct tenancy_asks *with_sockets_fixed(struct search *search, uint64_t sockets)
 {
     const struct trial *trial = search->as_asked;
     bool changed = false;
@@ -212,7 +231,7 @@ static const struct tenancy_asks *with_sockets_fixed(struct search *search)
             const struct tenancy_shape *shape = fit->pool.stocks[i].set->shape;
             if (fit->pool.stocks[i].nodes &&
                 amount_times(shape_cpus_taken(shape, demand, cpus), shape->sockets) >
-                    amount_times(shape->cpus, demand->sockets_per_node))
+                    amount_times(shape->cpus, sockets))
                 return NULL;
         }
     }
@@ -222,12 +241,74 @@ static const struct tenancy_asks *with_sockets_fixed(struct search *search)
         uint64_t *per = search->asks->items[i].per;
         if (per[TENANCY_PER_SOCKET] && !per[TENANCY_PER_NODE] && !per[TENANCY_PER_JOB] &&
             !per[TENANCY_PER_TASK]) {
-            per[TENANCY_PER_NODE] =
-                amount_times(per[TENANCY_PER_SOCKET], trial->fits[0].demand.sockets_per_node);
+            per[TENANCY_PER_NODE] = amount_times(per[TENANCY_PER_SOCKET], sockets);
             changed = true;
         }
     }
     return changed ? search->asks : NULL;
+}
+
+/* Slurm gives a GRES that is tied to no socket only for the sockets where the job has a task, which
+ * may be fewer than --sockets-per-node. */
+static uint64_t sockets_with_tasks(const struct trial *trial)
+{
+    uint64_t most = 0;
+
+    for (const struct fit *fit = trial->fits; fit < trial->fits + trial->count; fit++) {
+        const struct demand *demand = &fit->demand;
+        uint64_t nodes = fit_fewest_nodes(fit);
+
+        if (!fit->pool.count || demand->cpus_per_gpu)
+            return TENANCY_UNLIMITED;
+        for (size_t i = 0; i < fit->pool.count; i++)
+            if (fit->pool.stocks[i].nodes &&
+                grain_gres_is_tied(fit->pool.stocks[i].set->shape, demand))
+                return TENANCY_UNLIMITED;
+        most = amount_max(
+            most, demand->overcommit ? 1 : amount_boxes(demand_tasks(demand, nodes), nodes));
+    }
+    return most;
+}
+
+static bool try_fixing_sockets(struct search *search)
+{
+    const struct trial *trial = search->as_asked;
+
+    if (!trial->count)
+        return false;
+    uint64_t sockets = trial->fits[0].demand.sockets_per_node;
+    const struct tenancy_asks *asks = with_sockets_fixed(search, sockets);
+    if (asks && try_all(search, asks))
+        return true;
+
+    uint64_t used = sockets_with_tasks(trial);
+    if (used >= sockets || !(asks = with_sockets_fixed(search, used)))
+        return false;
+    search->admission->job->sockets_per_node = used;
+    return try_all(search, asks);
+}
+
+/* Where Slurm gives out whole sockets, each one that a job touches counts in full. */
+static bool gains_by_packing(const struct trial *trial, const struct tenancy_request *job)
+{
+    for (size_t i = 0; job->layout == TENANCY_LAYOUT_UNSET && i < trial->count; i++)
+        if (trial->fits[i].demand.grain == TENANCY_BY_SOCKET && !trial->fits[i].demand.whole_nodes)
+            return true;
+    return false;
+}
+
+static void find_reserved(struct search *search)
+{
+    const struct admission *admission = search->admission;
+    const char *name = admission->job->reservation;
+    const struct tenancy_reservation *reservation =
+        name && admission->facts ? tenancy_map_find(&admission->facts->reservations_by_name, name)
+                                 : NULL;
+
+    search->reserved = reservation ? reservation->nodes : NULL;
+    if (search->reserved &&
+        fewest_reserved(search, &search->as_asked->asks, NULL) == TENANCY_UNLIMITED)
+        search->reserved = NULL;
 }
 
 static void write_nodes(const struct trial *trial, struct tenancy_request *job)
@@ -242,11 +323,15 @@ static void write_nodes(const struct trial *trial, struct tenancy_request *job)
     job->max_nodes = trial->max_nodes;
 }
 
-static void write_job(const struct search *search)
+static void write_job(const struct search *search, const struct tenancy_request *asked)
 {
     struct tenancy_verdict *verdict = search->admission->verdict;
     struct tenancy_request *job = search->admission->job;
 
+    if (job->layout != asked->layout)
+        tenancy_verdict_detail(verdict, "narrowed", NULL,
+                               "to stay within its limits, the job fills a socket before it gets "
+                               "another, as with --distribution=block:block.");
     for (size_t i = 0; i < search->asks->count; i++) {
         const struct tenancy_ask *ask = &search->asks->items[i];
         const struct tenancy_ask *before = &search->as_asked->asks.items[i];
@@ -289,14 +374,23 @@ bool narrow(struct admission *admission, struct trial *trial, const struct marks
         .fits_somewhere = trial_find_fewest_nodes(trial) != TENANCY_UNLIMITED,
         .arena = &admission->verdict->arena,
     };
+    const struct tenancy_request asked = *admission->job;
 
-    if (!try_all(&search, &trial->asks)) {
-        const struct tenancy_asks *asks = with_sockets_fixed(&search);
-        if (!asks || !try_all(&search, asks))
-            return false;
-    }
-    if (!admission->verdict->warn_only)
-        write_job(&search);
-    *trial = search.trial;
-    return true;
+    find_reserved(&search);
+    if (gains_by_packing(trial, &asked))
+        admission->job->layout = TENANCY_LAYOUT_PACKED;
+    bool found = try_all(&search, &trial->asks);
+    /* A refusal speaks of the least that the job could do with. */
+    bool still_over = !found && admission->job->layout != asked.layout &&
+                      begin(&search, &trial->asks) && lay_out(&search) &&
+                      !trial_passes(&search.trial);
+    const struct trial packed = search.trial;
+    found = found || try_fixing_sockets(&search);
+    if (found && !admission->verdict->warn_only)
+        write_job(&search, &asked);
+    else
+        *admission->job = asked;
+    if (found || still_over)
+        *trial = found ? search.trial : packed;
+    return found;
 }

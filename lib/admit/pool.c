@@ -6,6 +6,7 @@
 enum {
     LISTED = 1,
     BARRED = 2,
+    INSIDE = 4, /* for a moment, in marks_confine() */
 };
 
 struct marking {
@@ -20,7 +21,7 @@ static bool mark_node(const char *name, void *context)
     const struct tenancy_node *node = tenancy_map_find(&marks->facts->nodes_by_name, name);
 
     if (!node)
-        return marking->mark == BARRED;
+        return marking->mark != LISTED;
     unsigned char *mark = &marks->of_node[node - marks->facts->nodes];
     marks->listed += marking->mark == LISTED && !(*mark & LISTED);
     *mark |= marking->mark;
@@ -51,11 +52,25 @@ void marks_init(struct marks *marks, const struct tenancy_facts *facts,
     for (size_t i = 0; request->constraint && i < facts->node_count; i++) {
         const char *features = facts->nodes[i].features ? facts->nodes[i].features : "";
         if (!seen || strcmp(seen, features) != 0)
-            allowed = constraint_allows(request->constraint, features);
+            allowed = constraints_allow(request, features);
         seen = features;
         if (!allowed)
             marks->of_node[i] |= BARRED;
     }
+}
+
+void marks_confine(struct marks *marks, const char *only, const char *excluded,
+                   struct tenancy_arena *arena)
+{
+    size_t count = marks->facts->node_count;
+
+    if (!marks->of_node && !(marks->of_node = tenancy_arena_alloc(arena, count, 1)))
+        return;
+    tenancy_hostlist_each(only, mark_node, &(struct marking){marks, INSIDE});
+    for (unsigned char *mark = marks->of_node; mark < marks->of_node + count; mark++)
+        *mark = *mark & INSIDE ? *mark & (LISTED | BARRED) : *mark | BARRED;
+    if (excluded)
+        tenancy_hostlist_each(excluded, mark_node, &(struct marking){marks, BARRED});
 }
 
 uint64_t shape_gres(const struct tenancy_shape *shape, const char *name, const char *type)

@@ -27,6 +27,10 @@ struct pool {
 void marks_init(struct marks *marks, const struct tenancy_facts *facts,
                 const struct tenancy_request *request, struct tenancy_arena *arena);
 
+/* Also bars the nodes that are not in the host list `only`, and those in `excluded`, or NULL. */
+void marks_confine(struct marks *marks, const char *only, const char *excluded,
+                   struct tenancy_arena *arena);
+
 /* Raises the demand's nodes to those that it lists. */
 void pool_init(struct pool *pool, struct demand *demand, const struct marks *marks,
                struct tenancy_arena *arena);

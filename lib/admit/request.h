@@ -24,6 +24,13 @@ enum tenancy_sharing {
     TENANCY_SHARING_OTHER,     /* --exclusive=user, mcs or topo: no more is allocated */
 };
 
+/* How a job's cores lie on a node's sockets: the second part of --distribution. */
+enum tenancy_layout {
+    TENANCY_LAYOUT_UNSET,
+    TENANCY_LAYOUT_SPREAD, /* cyclic or fcyclic, and with `arbitrary` */
+    TENANCY_LAYOUT_PACKED, /* block, and with `plane` */
+};
+
 /* Text that was not given is NULL, a number TENANCY_UNSET. Text is as the user typed it. */
 struct tenancy_request {
     const struct tenancy_user *user;
@@ -47,6 +54,7 @@ struct tenancy_request {
     const char *reservation;
     const char *licenses;
     const char *constraint;
+    const char *prefer;
     const char *nodelist;
     const char *exclude;
     const char *array;
@@ -76,6 +84,7 @@ struct tenancy_request {
     const char *gres[TENANCY_SCOPES];
 
     enum tenancy_sharing sharing;
+    enum tenancy_layout layout;
     bool heterogeneous; /* it is a component of such a job, the first one included */
     bool overcommit;
     bool core_spec;     /* --core-spec or --thread-spec, which take whole nodes */

@@ -49,7 +49,8 @@ static void write_gres(const struct tenancy_spec *spec, struct tenancy_request *
         const char *list = job->gres[TENANCY_PER_NODE];
         if (amount->resource.kind == TENANCY_GRES && amount->value)
             job->gres[TENANCY_PER_NODE] = tenancy_arena_printf(
-                arena, "%s%s%s%s%s:%llu", list ? list : "", list ? "," : "", amount->resource.gres,
+                arena, "%s%s%s%s%s%s:%llu", list ? list : "", list ? "," : "",
+                tenancy_gres_prefix(amount->resource.gres, type), amount->resource.gres,
                 type ? ":" : "", type ? type : "", (unsigned long long)amount->value);
     }
 }

@@ -2,6 +2,7 @@
 #include "admit/admit.h"
 
 #include "admit/admission.h"
+#include "admit/ceiling.h"
 #include "admit/member.h"
 #include "allocation/charge.h"
 #include "nodes/place.h"
@@ -17,6 +18,7 @@ enum {
     TIME = 8,
     SIZE = 16,
     PLACE = 32, /* which nodes; and so, how much of what is on them */
+    MERGE = 64,
     MOVES = ACCOUNT | PARTITION,
 };
 
@@ -41,8 +43,9 @@ static const struct field {
     }
     TEXT(account, ACCOUNT),
     TEXT(partition, PARTITION),
-    TEXT(qos, QOS),
+    TEXT(qos, QOS | TIME | PLACE), /* a QOS has limits of its own, and changes others */
     TEXT(constraint, PLACE),
+    TEXT(prefer, PLACE),
     TEXT(nodelist, PLACE),
     TEXT(exclude, PLACE),
     TEXT(gres[TENANCY_PER_JOB], SIZE),
@@ -50,6 +53,7 @@ static const struct field {
     TEXT(gres[TENANCY_PER_SOCKET], SIZE),
     TEXT(gres[TENANCY_PER_TASK], SIZE),
     NUMBERS(minutes, 1, TIME),
+    NUMBERS(min_minutes, 1, TIME),
     NUMBERS(min_nodes, 2, SIZE),
     NUMBERS(tasks, 1, SIZE),
     NUMBERS(tasks_per_node, 1, SIZE),
@@ -153,12 +157,23 @@ static void check_account(struct admission *admission, const struct tenancy_upda
                                "submit it anew.");
 }
 
+/* NumNodes=0 hands a job's nodes to the job that it was submitted to expand. */
+static void check_merging(struct admission *admission)
+{
+    if (admission->policy->has_rules || ceilings_gather(admission))
+        tenancy_verdict_refuse(admission->verdict, "update", NULL,
+                               "jobs cannot be merged, since each was judged alone; submit one "
+                               "job of the whole size.");
+}
+
 static void check_limits(struct admission *admission, unsigned bears_on)
 {
     struct tenancy_verdict *verdict = admission->verdict;
     const struct tenancy_request *job = admission->job;
 
     access_find_venues(admission, bears_on & MOVES);
+    if (bears_on & MERGE)
+        check_merging(admission);
     if (bears_on & MOVES) {
         access_check_kind(admission);
         spec_check(admission);
@@ -207,6 +222,8 @@ static void judge_mix(const struct tenancy_policy *policy, const struct tenancy_
         admission.job->sharing = TENANCY_SHARING_EXCLUSIVE;
         bears_on |= SIZE;
     }
+    if (change->min_nodes == 0)
+        bears_on |= MERGE;
     if (update->job->spec)
         verdict->spec = tenancy_map_find(&policy->specs_by_name, update->job->spec);
 

@@ -1,5 +1,6 @@
 #include "admit/worst.h"
 
+#include "admit/grain.h"
 #include "base/words.h"
 
 #include <inttypes.h>
@@ -99,48 +100,6 @@ static uint64_t most_gres(struct pool *pool, const struct demand *demand,
     return total;
 }
 
-/* Slurm fills a core with tasks before it takes another, unless something sets a node's share. */
-static bool fills_cores(const struct demand *demand, uint64_t per_core)
-{
-    for (size_t i = 0; i < demand->asks->count; i++)
-        if (demand->asks->items[i].per[TENANCY_PER_TASK])
-            return false;
-    return demand->grain != TENANCY_BY_SOCKET && per_core % demand->cpus_per_task == 0 &&
-           demand_cpus_per_node(demand) == demand->cpus_per_task && !demand->tasks_per_node &&
-           !demand->tasks_per_socket && !demand->tasks_per_core && !demand->tasks_per_gpu &&
-           !demand->threads_per_core && !demand->cpus_per_gpu;
-}
-
-/* Each node rounds the job's share of it up to whole cores, or sockets. */
-static uint64_t rounded_cpus(const struct tenancy_shape *shape, const struct demand *demand,
-                             uint64_t cpus, uint64_t nodes)
-{
-    uint64_t each = demand_cpus_per_node(demand);
-    uint64_t per_core = amount_max(shape->cpus_per_core, 1);
-    uint64_t taken = shape_cpus_taken(shape, demand, cpus);
-    uint64_t grain = per_core;
-    uint64_t waste = shape_cpus_taken(shape, demand, 1) - 1;
-
-    if (waste && fills_cores(demand, per_core))
-        return amount_max(taken, amount_times(nodes, per_core));
-    if (demand->grain == TENANCY_BY_SOCKET) {
-        grain = amount_max(shape->cpus / amount_max(shape->sockets, 1), 1);
-        waste = grain - 1;
-    } else if (demand->tasks_per_core == 1 || demand->threads_per_core == 1 ||
-               (demand->cpus_per_task % per_core == 0 && each % per_core == 0 &&
-                demand->cpus_per_gpu % per_core == 0) ||
-               !waste) {
-        return taken;
-    }
-    if (cpus == amount_times(nodes, each))
-        return amount_times(amount_boxes(shape_cpus_taken(shape, demand, each), grain),
-                            amount_times(nodes, grain));
-    if (demand->grain == TENANCY_BY_SOCKET)
-        cpus = taken;
-    uint64_t worst = amount_plus(cpus, amount_times(nodes, waste)) / grain * grain;
-    return amount_max(worst, taken);
-}
-
 /* Is it left to Slurm how the GPUs are shared out among the nodes? */
 static bool gpus_split_freely(const struct demand *demand)
 {
@@ -177,15 +136,8 @@ static uint64_t most_cpus(const struct pool *pool, const struct demand *demand, 
     uint64_t sockets = demand->cpus_per_gpu ? most_sockets(pool, demand, nodes) : 1;
     uint64_t cpus =
         amount_max(demand_cpus(demand, nodes, sockets), cpus_for_any_split(pool, demand, nodes));
-    uint64_t most = cpus;
 
-    for (size_t i = 0; i < pool->count; i++) {
-        const struct tenancy_shape *shape = pool->stocks[i].set->shape;
-        if (pool->stocks[i].nodes &&
-            (shape->cpus_per_core > 1 || demand->grain == TENANCY_BY_SOCKET))
-            most = amount_max(most, rounded_cpus(shape, demand, cpus, nodes));
-    }
-    return most;
+    return grain_cpus(pool, demand, cpus, nodes);
 }
 
 static uint64_t most_devices(struct pool *pool, const struct demand *demand,

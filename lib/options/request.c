@@ -247,6 +247,22 @@ static const char *fill_layout(const struct filling *filling)
     return NULL;
 }
 
+/* NODES[:SOCKETS[:CORES]][,Pack], or plane=SIZE. */
+static const char *fill_distribution(const struct filling *filling)
+{
+    const char *text = filling->given->values[OPT_DISTRIBUTION];
+    const char *sockets = text ? strchr(text, ':') : NULL;
+
+    if (!text)
+        return NULL;
+    if (!strncasecmp(text, "plane", strlen("plane")) ||
+        (sockets && !strncasecmp(sockets, ":block", strlen(":block"))))
+        filling->request->layout = TENANCY_LAYOUT_PACKED;
+    else if (sockets || !strncasecmp(text, "arbitrary", strlen("arbitrary")))
+        filling->request->layout = TENANCY_LAYOUT_SPREAD;
+    return NULL;
+}
+
 static const char *fill_sharing(const struct filling *filling)
 {
     const char *const *values = filling->given->values;
@@ -286,18 +302,36 @@ static void add_items(struct tenancy_arena *arena, const char **list, const char
     *list = text;
 }
 
+/* "gres/" goes before each, as from sbatch, unless the user has written a prefix. */
+static void add_gres(struct tenancy_arena *arena, const char **list, const char *items)
+{
+    for (struct span item; list_take(&items, &item);) {
+        const char *text = tenancy_arena_copy(arena, item.text, item.length);
+        bool has_prefix = !strncmp(item.text, "gres/", 5) || !strncmp(item.text, "gres:", 5);
+
+        if (text)
+            add_items(arena, list, has_prefix ? "" : tenancy_gres_prefix(text, NULL), text);
+    }
+}
+
+static void add_gpus(struct tenancy_arena *arena, const char **list, const char *items)
+{
+    if (items)
+        add_items(arena, list, *tenancy_gres_prefix("gpu", items) ? "gres/gpu:" : "gpu:", items);
+}
+
 static const char *fill_gres(const struct filling *filling)
 {
     const char *const *values = filling->given->values;
     const char **lists = filling->request->gres;
 
-    add_items(filling->arena, &lists[TENANCY_PER_JOB], "gpu:", values[OPT_GPUS]);
-    add_items(filling->arena, &lists[TENANCY_PER_NODE], "gpu:", values[OPT_GPUS_PER_NODE]);
+    add_gpus(filling->arena, &lists[TENANCY_PER_JOB], values[OPT_GPUS]);
+    add_gpus(filling->arena, &lists[TENANCY_PER_NODE], values[OPT_GPUS_PER_NODE]);
     if (values[OPT_GRES] && strcasecmp(values[OPT_GRES], "none") != 0)
-        add_items(filling->arena, &lists[TENANCY_PER_NODE], "", values[OPT_GRES]);
-    add_items(filling->arena, &lists[TENANCY_PER_SOCKET], "gpu:", values[OPT_GPUS_PER_SOCKET]);
+        add_gres(filling->arena, &lists[TENANCY_PER_NODE], values[OPT_GRES]);
+    add_gpus(filling->arena, &lists[TENANCY_PER_SOCKET], values[OPT_GPUS_PER_SOCKET]);
     add_items(filling->arena, &lists[TENANCY_PER_TASK], "", values[OPT_TRES_PER_TASK]);
-    add_items(filling->arena, &lists[TENANCY_PER_TASK], "gpu:", values[OPT_GPUS_PER_TASK]);
+    add_gpus(filling->arena, &lists[TENANCY_PER_TASK], values[OPT_GPUS_PER_TASK]);
     return NULL;
 }
 
@@ -369,8 +403,8 @@ const char *request_from_given(const struct given *given, const struct tenancy_c
                                struct tenancy_arena *arena, struct tenancy_request *request)
 {
     static const char *(*const steps[])(const struct filling *) = {
-        fill_by_table, check_exclusions, fill_nodes, fill_from_nodelist,  fill_layout,
-        fill_sharing,  fill_gres,        fill_tasks, fill_tasks_from_gpus};
+        fill_by_table,     check_exclusions, fill_nodes, fill_from_nodelist, fill_layout,
+        fill_distribution, fill_sharing,     fill_gres,  fill_tasks,         fill_tasks_from_gpus};
     const struct filling filling = {given, arena, request, command->release};
     const char *chdir = given->values[OPT_CHDIR];
 

@@ -44,6 +44,7 @@ static const struct field texts[] = {
     FIELD(reservation, reservation, 0, 0),
     FIELD(licenses, licenses, 0, 0),
     FIELD(constraint, features, 0, 0),
+    FIELD(prefer, prefer, 0, 0),
     FIELD(nodelist, req_nodes, 0, 0),
     FIELD(exclude, exc_nodes, 0, 0),
     FIELD(array, array_inx, 0, 0),
@@ -112,6 +113,22 @@ static enum tenancy_sharing read_sharing(uint16_t shared)
     }
 }
 
+static enum tenancy_layout read_layout(uint32_t distribution)
+{
+    switch (distribution == NO_VAL ? SLURM_DIST_UNKNOWN : distribution & SLURM_DIST_NODESOCKMASK) {
+    case SLURM_DIST_UNKNOWN:
+    case SLURM_DIST_BLOCK:
+    case SLURM_DIST_CYCLIC:
+        return TENANCY_LAYOUT_UNSET;
+    case SLURM_DIST_BLOCK_BLOCK:
+    case SLURM_DIST_CYCLIC_BLOCK:
+    case SLURM_DIST_PLANE:
+        return TENANCY_LAYOUT_PACKED;
+    default:
+        return TENANCY_LAYOUT_SPREAD;
+    }
+}
+
 void job_desc_read(const job_desc_msg_t *job, struct tenancy_request *request)
 {
     for (const struct field *field = texts; field < texts + COUNT_OF(texts); field++)
@@ -136,6 +153,7 @@ void job_desc_read(const job_desc_msg_t *job, struct tenancy_request *request)
         request->mib_per_gpu = amount_or(read_per_gpu(job->mem_per_tres), 0);
 
     request->sharing = read_sharing(job->shared);
+    request->layout = read_layout(job->task_dist);
     request->overcommit = job->overcommit && job->overcommit != NO_VAL8;
     request->core_spec = job->core_spec != NO_VAL16;
     request->spread = job->bitflags & SPREAD_JOB;
@@ -160,7 +178,7 @@ bool job_desc_append(char **text, const char *separator, const char *more)
     return true;
 }
 
-/* The list with this release's prefix before each GRES that has none. */
+/* The list with this release's prefix before each GRES. */
 static char *copy_gres(const char *list)
 {
     size_t items = 1;
@@ -173,8 +191,11 @@ static char *copy_gres(const char *list)
     for (struct span text; copy && list_take(&list, &text);) {
         if (end != copy)
             *end++ = ',';
-        if (tenancy_gres_item_read(text, &item) && tenancy_gres_item_is_gres(&item) && !item.prefix)
+        if (tenancy_gres_item_read(text, &item) && tenancy_gres_item_is_gres(&item)) {
             end = stpcpy(end, GRES_PREFIX);
+            text =
+                (struct span){item.name.text, text.length - (size_t)(item.name.text - text.text)};
+        }
         end = mempcpy(end, text.text, text.length);
     }
     return copy;
@@ -256,6 +277,16 @@ static void write_memory(job_desc_msg_t *job, const struct tenancy_request *admi
         job->pn_min_memory = NO_VAL64;
 }
 
+/* The job keeps its order over nodes. */
+static void pack_sockets(job_desc_msg_t *job)
+{
+    uint32_t was = job->task_dist == NO_VAL ? SLURM_DIST_UNKNOWN : job->task_dist;
+    bool cyclic = (was & SLURM_DIST_NODESOCKMASK) == SLURM_DIST_CYCLIC;
+
+    job->task_dist = (was & SLURM_DIST_STATE_FLAGS) |
+                     (cyclic ? SLURM_DIST_CYCLIC_BLOCK : SLURM_DIST_BLOCK_BLOCK);
+}
+
 static void write_flags(job_desc_msg_t *job, const struct tenancy_request *asked,
                         const struct tenancy_request *admitted)
 {
@@ -268,6 +299,8 @@ static void write_flags(job_desc_msg_t *job, const struct tenancy_request *asked
 
     if (admitted->sharing != asked->sharing)
         job->shared = shared[admitted->sharing];
+    if (admitted->layout != asked->layout)
+        pack_sockets(job);
     if (admitted->use_min_nodes)
         job->bitflags |= USE_MIN_NODES;
 #if SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(23, 2, 0)

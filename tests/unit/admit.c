@@ -13,9 +13,9 @@ static const struct tenancy_node_gres gpus[] = {
     {"gpu", "a100", 4, 0}, {"gpu", "h100", 8, 0}, {"gpu", "h200_4g.71gb", 4, 0}};
 static const struct tenancy_shape shapes[] = {
     {.cpus = 64, .sockets = 2, .cpus_per_core = 2, .memory_mib = 262144},
-    {64, 2, 2, 524288, &gpus[0], 1},
-    {64, 2, 2, 524288, &gpus[1], 1},
-    {64, 2, 2, 524288, &gpus[2], 1},
+    {64, 2, 2, .memory_mib = 524288, .gres = &gpus[0], .gres_count = 1},
+    {64, 2, 2, .memory_mib = 524288, .gres = &gpus[1], .gres_count = 1},
+    {64, 2, 2, .memory_mib = 524288, .gres = &gpus[2], .gres_count = 1},
 };
 static const char *const prefixes[] = {"c", "a", "h", "m"};
 

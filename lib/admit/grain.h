@@ -1,0 +1,14 @@
+/* Slurm gives out whole cores or whole sockets, so a job may hold more CPUs than it needs. */
+#ifndef TENANCY_ADMIT_GRAIN_H
+#define TENANCY_ADMIT_GRAIN_H
+
+#include "admit/pool.h"
+
+/* The most CPUs that a job could hold which needs `cpus` on at most `nodes` of the pool's nodes. */
+uint64_t grain_cpus(const struct pool *pool, const struct demand *demand, uint64_t cpus,
+                    uint64_t nodes);
+
+/* Does it ask for a GRES that such a node has on certain sockets? */
+bool grain_gres_is_tied(const struct tenancy_shape *shape, const struct demand *demand);
+
+#endif
