@@ -3,6 +3,7 @@
 
 #include "admit/admission.h"
 #include "admit/pool.h"
+#include "nodes/place.h"
 
 /* What only rules look at, of the fields that an update can change. */
 static const size_t ruled_texts[] = {
@@ -99,6 +100,7 @@ void rules_of_site(struct admission *admission)
 
     if (verdict->exempt)
         return;
+    run.asked = &admission->before_rules;
     run.find_account = find_account;
     tenancy_rules_apply(admission->policy->rules, &run);
     verdict->account = NULL;
@@ -110,12 +112,16 @@ void rules_of_tenant(struct admission *admission)
 {
     struct tenancy_rule_run run = run_for(admission);
     const char *settled = admission->job->account;
+    const struct tenancy_rules *own = admission->tenant ? admission->tenant->rules : NULL;
 
-    if (admission->verdict->exempt || !admission->tenant)
+    if (admission->verdict->exempt)
         return;
+    run.asked = &admission->before_rules;
     /* They too see whether the user named an account. */
     admission->job->account = admission->account_as_given;
-    tenancy_rules_apply(admission->tenant->rules, &run);
+    tenancy_rules_apply(own, &run);
+    tenancy_rules_confirm(admission->policy->rules, &run);
+    tenancy_rules_confirm(own, &run);
     admission->job->account = settled;
 }
 
@@ -134,11 +140,51 @@ bool rules_see_change(const struct tenancy_policy *policy, const struct tenancy_
     return change->sharing != TENANCY_SHARING_UNSET;
 }
 
+/* Leaves in `verdict` what `set` and `add` would make of a job. */
+static void rewrite(const struct admission *real, const struct tenancy_request *job,
+                    struct tenancy_authors *authors, struct tenancy_verdict *verdict)
+{
+    struct admission rehearsal;
+
+    tenancy_verdict_init(verdict, false);
+    admission_init(&rehearsal, real->policy, real->facts, job, verdict);
+    rehearsal.updating = true;
+    verdict->warn_only = false;
+
+    struct tenancy_rule_run run = run_for(&rehearsal);
+    run.authors = authors;
+    run.find_account = find_account;
+    tenancy_rules_apply(real->policy->rules, &run);
+    find_account(&run);
+    if (verdict->account)
+        tenancy_rules_apply(verdict->account->tenant->rules, &run);
+    nodes_resolve_tags(&rehearsal);
+}
+
+static void keep_changes(const struct tenancy_rule_run *run)
+{
+    struct tenancy_authors authors = {0};
+    struct tenancy_verdict was;
+    struct tenancy_verdict is;
+
+    rewrite(run->context, run->before, &authors, &was);
+    rewrite(run->context, &run->verdict->job, &authors, &is);
+    /* Such as a comment of which a rule can make no name, and so would leave its field free. */
+    for (const struct tenancy_message *said = is.messages; was.admitted && said; said = said->next)
+        if (said->tone == TENANCY_REFUSAL)
+            tenancy_verdict_refuse(run->verdict, said->rule, &said->place, "%s", said->text);
+    tenancy_rules_keep(run, &was.job, &is.job, &authors);
+    end_rehearsal(run->context, &was);
+    end_rehearsal(run->context, &is);
+}
+
 static void refuse_by_rules(const struct tenancy_rule_run *run)
 {
     tenancy_rules_apply(run->policy->rules, run);
     if (run->verdict->account)
         tenancy_rules_apply(run->verdict->account->tenant->rules, run);
+    if (run->verdict->admitted)
+        keep_changes(run);
 }
 
 static void change_ruled_fields(struct tenancy_request *job, const struct tenancy_request *change)

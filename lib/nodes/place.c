@@ -24,15 +24,53 @@ static const char *join(struct admission *admission, const char *list, const cha
     return tenancy_arena_printf(&admission->verdict->arena, "%s,%s", list, more);
 }
 
-static bool close_untagged(struct admission *admission, struct closed *closed)
+/* Takes the tags out of the job's constraint. Returns whether any node has them. */
+static bool take_tags(struct admission *admission, const struct tag_terms *terms,
+                      struct closed *closed)
 {
     const struct tenancy_facts *facts = admission->facts;
-    struct tenancy_verdict *verdict = admission->verdict;
-    struct hosts hosts = {.arena = &verdict->arena};
-    struct tag_terms terms;
+    struct tenancy_request *job = admission->job;
+    struct hosts hosts = {.arena = &admission->verdict->arena};
+    struct tag_terms preferred;
     bool any = false;
 
-    if (!tags_part(admission->policy, facts, admission->job->constraint, hosts.arena, &terms)) {
+    for (size_t i = 0; i < facts->node_count; i++) {
+        if (tags_match(admission->policy, facts, &facts->nodes[i], terms->ours))
+            any = true;
+        else
+            hosts_add(&hosts, facts->nodes[i].name);
+    }
+    job->constraint = terms->slurms;
+    /* A rule that adds to the constraint adds to --prefer too. */
+    if (job->prefer && tags_part(admission->policy, facts, job->prefer, hosts.arena, &preferred))
+        job->prefer = preferred.slurms;
+    closed->tags = terms->ours;
+    closed->untagged = hosts_finish(&hosts);
+    return any;
+}
+
+void nodes_resolve_tags(struct admission *admission)
+{
+    struct tenancy_request *job = admission->job;
+    struct closed closed = {0};
+    struct tag_terms terms;
+
+    if (!admission->facts || !job->constraint ||
+        !tags_part(admission->policy, admission->facts, job->constraint, &admission->verdict->arena,
+                   &terms) ||
+        !terms.ours)
+        return;
+    take_tags(admission, &terms, &closed);
+    job->exclude = join(admission, job->exclude, closed.untagged);
+}
+
+static bool close_untagged(struct admission *admission, struct closed *closed)
+{
+    struct tenancy_verdict *verdict = admission->verdict;
+    struct tag_terms terms;
+
+    if (!tags_part(admission->policy, admission->facts, admission->job->constraint, &verdict->arena,
+                   &terms)) {
         tenancy_verdict_refuse_always(
             verdict, "tags", NULL,
             "cannot follow the constraint '%s'; join tags with & or |, in parentheses where both "
@@ -47,19 +85,11 @@ static bool close_untagged(struct admission *admission, struct closed *closed)
                                       "a job's tags cannot be changed; submit it anew.");
         return false;
     }
-    for (size_t i = 0; i < facts->node_count; i++) {
-        if (tags_match(admission->policy, facts, &facts->nodes[i], terms.ours))
-            any = true;
-        else
-            hosts_add(&hosts, facts->nodes[i].name);
-    }
+    bool any = take_tags(admission, &terms, closed);
     if (!any)
         tenancy_verdict_refuse_always(verdict, "tags", NULL,
                                       "no node has %s; 'stenant nodes' lists the tags.",
                                       tenancy_say_text(terms.ours).text);
-    admission->job->constraint = terms.slurms;
-    closed->tags = terms.ours;
-    closed->untagged = hosts_finish(&hosts);
     return any;
 }
 

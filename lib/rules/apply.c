@@ -1,102 +1,13 @@
 /* Runs rules on a job. */
 #include "rules/rule.h"
 
-#include "admit/limits.h"
-
-#include <fnmatch.h>
-
-bool pattern_matches(const struct pattern *pattern, const char *text)
-{
-    /* Most comparisons end at the first letter. */
-    if (pattern->literal_length && *text != *pattern->text)
-        return false;
-    if (pattern->kind == PATTERN_LITERAL)
-        return strcmp(text, pattern->text) == 0;
-    if (strncmp(text, pattern->text, pattern->literal_length) != 0)
-        return false;
-    return pattern->kind == PATTERN_PREFIX || fnmatch(pattern->text, text, 0) == 0;
-}
-
-static bool in_group(const struct tenancy_user *user, const char *group)
-{
-    struct tenancy_names groups = {.items = (const char **)user->groups,
-                                   .count = user->group_count};
-    return tenancy_names_have(&groups, group);
-}
-
-static inline bool condition_holds(const struct condition *condition, struct view *view)
-{
-    const struct value *value = view_get(view, condition->field, condition->argument);
-
-    if (condition->if_unset && !value->given)
-        return true;
-    for (size_t i = 0; i < condition->range_count; i++)
-        if (value->halves >= condition->ranges[i].least &&
-            value->halves <= condition->ranges[i].most)
-            return value->halves != TENANCY_UNSET;
-    for (size_t i = 0; i < condition->pattern_count; i++) {
-        const struct pattern *pattern = &condition->patterns[i];
-
-        if (pattern->kind == PATTERN_GROUP && in_group(view->job->user, pattern->text))
-            return true;
-        for (size_t j = 0; pattern->kind != PATTERN_GROUP && j < value->count; j++)
-            if (pattern_matches(pattern, value->items[j]))
-                return true;
-    }
-    return false;
-}
-
-static bool test_holds(const struct test *test, struct view *view)
-{
-    for (const struct clause *clause = test->clauses; clause < test->clauses + test->count;
-         clause++) {
-        size_t held = 0;
-        while (held < clause->count && condition_holds(&clause->conditions[held], view))
-            held++;
-        if (held == clause->count)
-            return true;
-    }
-    return false;
-}
-
-static inline bool fires(const struct rule *rule, struct view *view)
-{
-    return (!rule->when.count || test_holds(&rule->when, view)) &&
-           !(rule->unless.count && test_holds(&rule->unless, view));
-}
-
-static bool looks_at_a_change(const struct test *test, struct view *before, struct view *after)
-{
-    for (size_t i = 0; i < test->count; i++)
-        for (size_t j = 0; j < test->clauses[i].count; j++) {
-            const struct condition *condition = &test->clauses[i].conditions[j];
-            const struct value *was = view_get(before, condition->field, condition->argument);
-            const struct value *is = view_get(after, condition->field, condition->argument);
-
-            if (was->halves != is->halves ||
-                strcmp(was->text ? was->text : "", is->text ? is->text : "") != 0)
-                return true;
-        }
-    return false;
-}
-
-/* A waiting job may break a rule through no act of its owner: the rule is newer, or Slurm or a
- * later rule filled the field in. */
-static bool update_breaks(const struct rule *rule, struct view *after)
-{
-    struct view before;
-
-    view_init(&before, after->run, after->run->before);
-    before.account_found = true;
-    return !fires(rule, &before) || looks_at_a_change(&rule->when, &before, after) ||
-           looks_at_a_change(&rule->unless, &before, after);
-}
-
 /* NULL if there is none; the limits then say what is wrong with the job. */
-static const char *allowed_partitions(struct view *view)
+static const char *allowed_partitions(const struct tenancy_rules *rules, const struct rule *rule,
+                                      struct view *view)
 {
     const struct tenancy_rule_run *run = view->run;
     const struct tenancy_facts *facts = run->facts;
+    const struct tenancy_rules *site = run->policy->rules;
     const char *list = NULL;
 
     view_get(view, JOB_TENANT, NULL);
@@ -107,7 +18,10 @@ static const char *allowed_partitions(struct view *view)
         count = facts->partition_count;
     for (size_t i = 0; i < count; i++) {
         const char *name = facts ? facts->partitions[i].name : tenant->partitions[i].partition;
-        if (run->may_run_in(run, name))
+        /* Later refusals take their partitions out in their turn. */
+        bool refused = refusals_close(rules, (size_t)(rule - rules->items), view, name) ||
+                       (site && site != rules && refusals_close(site, site->count, view, name));
+        if (!refused && run->may_run_in(run, name))
             list = list ? tenancy_arena_printf(view->arena, "%s,%s", list, name) : name;
     }
     return list;
@@ -153,26 +67,46 @@ static struct setting work_out(const struct rule *rule, const struct assignment 
     return setting;
 }
 
-/* All values are worked out first, so each sees the job as it was before this rule. */
-static void assign(const struct rule *rule, struct view *view)
+/* False: out of memory. */
+static bool remember_as_asked(struct view *view)
 {
+    const struct tenancy_rule_run *run = view->run;
+
+    if (!run->asked || *run->asked)
+        return true;
+    struct tenancy_request *copy = tenancy_arena_alloc(view->arena, 1, sizeof(*copy));
+    if (copy)
+        *copy = *view->job;
+    *run->asked = copy;
+    return copy;
+}
+
+/* All values are worked out first, so each sees the job as it was before this rule. */
+static void assign(const struct tenancy_rules *rules, const struct rule *rule, struct view *view)
+{
+    struct tenancy_authors *authors = view->run->authors;
     struct setting settings[2 * JOB_FIELD_COUNT];
     struct tenancy_verdict *verdict = view->run->verdict;
     size_t count = rule->assignment_count;
 
+    if (!count || !remember_as_asked(view))
+        return;
     for (size_t i = 0; i < count; i++)
         settings[i] = work_out(rule, &rule->assignments[i], view);
     for (size_t i = 0; i < count; i++) {
         const struct assignment *assignment = &rule->assignments[i];
 
         if (assignment->all_allowed) {
-            settings[i].text = allowed_partitions(view);
+            /* An update's partitions are held to the same limits and refusals directly. */
+            settings[i].text = authors ? NULL : allowed_partitions(rules, rule, view);
             settings[i].skipped = !settings[i].text;
         }
         if (settings[i].skipped)
             continue;
         view_change(view, assignment->field, assignment->adds, settings[i].text,
                     settings[i].number);
+        if (authors)
+            authors->of_field[assignment->field] = rule;
         if (verdict->trace)
             tenancy_verdict_detail(
                 verdict, rule->name, &assignment->place, "rule %s sets %s to %s.", rule->name,
@@ -191,12 +125,11 @@ void tenancy_rules_apply(const struct tenancy_rules *rules, const struct tenancy
     for (size_t i = 0; i < rules->count; i++) {
         const struct rule *rule = &rules->items[i];
 
-        if ((run->before && !rule->refusal.count) || !fires(rule, &view))
+        if (rule->refusal.count && !run->authors)
+            refusal_apply(rule, &view);
+        if (rule->refusal.count || run->before || !rule_fires(rule, &view))
             continue;
-        if (rule->refusal.count && (!run->before || update_breaks(rule, &view)))
-            tenancy_verdict_refuse(verdict, rule->name, &rule->place, "%s (rule %s)",
-                                   template_say(&rule->refusal, &view), rule->name);
-        assign(rule, &view);
+        assign(rules, rule, &view);
         if (rule->warning.count)
             tenancy_verdict_warn(verdict, rule->name, &rule->place, "%s",
                                  template_say(&rule->warning, &view));

@@ -2,6 +2,8 @@
  * one clears the rest. */
 #include "rules/fields.h"
 
+#include "admit/constraint.h"
+
 #include <inttypes.h>
 
 #define CHANGES(function)                                                                          \
@@ -224,16 +226,35 @@ static const char *enclosed(struct view *view, const char *features)
     return text ? text : "";
 }
 
+static const char *with_features(struct view *view, const char *had, const char *more)
+{
+    if (!had || !*had)
+        return more;
+    const char *term = enclosed(view, more);
+    if (strcmp(had, more) == 0 || constraint_has_term(had, term))
+        return had;
+    return tenancy_arena_printf(view->arena, "%s&%s", enclosed(view, had), term);
+}
+
+/* Where Slurm can meet --prefer, it does not look at --constraint. */
+static void bind_preference(struct view *view, const struct change *change)
+{
+    const char *prefer = change->job->prefer;
+
+    if (prefer && *prefer)
+        change->job->prefer = change->text ? with_features(view, prefer, change->text) : NULL;
+}
+
+CHANGES(set_features)
+{
+    change->job->constraint = change->text;
+    bind_preference(view, change);
+}
+
 CHANGES(add_features)
 {
-    const struct value *had = view_get(view, JOB_CONSTRAINT, NULL);
-
-    if (!had->text)
-        change->job->constraint = change->text;
-    else if (strpbrk(had->text, "|*") ||
-             !has_item(had, (struct span){change->text, strlen(change->text)}))
-        change->job->constraint = tenancy_arena_printf(
-            view->arena, "%s&%s", enclosed(view, had->text), enclosed(view, change->text));
+    change->job->constraint = with_features(view, change->job->constraint, change->text);
+    bind_preference(view, change);
 }
 
 /* Slurm adds up a licence that is named twice, so only what the job lacks is added. */
@@ -281,6 +302,8 @@ uint64_t field_reach(enum field_id id)
 
     if (id == JOB_ACCOUNT)
         return FIELD_BIT(id) | FIELD_BIT(JOB_TENANT) | FIELD_BIT(JOB_ROLE);
+    if (id == JOB_RESERVATION)
+        return FIELD_BIT(id) | FIELD_BIT(JOB_PARTITION);
     if (id == JOB_LICENSES)
         return FIELD_BIT(id) | FIELD_BIT(JOB_LICENSE);
     return FIELD_BIT(id) & sizes ? sizes | FIELD_BIT(JOB_LICENSE) : FIELD_BIT(id);

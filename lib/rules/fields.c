@@ -113,7 +113,15 @@ GETS(get_list)
 
 GETS(get_features)
 {
-    hold_parts(view, field, text_at(view, field), "&|,()[]* ", value);
+    const char *own = view->job->constraint ? view->job->constraint : "";
+    const char *prefer = view->job->prefer;
+    const char *both = prefer ? tenancy_arena_printf(view->arena, "%s|%s", own, prefer) : own;
+
+    hold_parts(view, field, both, "&|,()[]* ", value);
+    if (prefer) {
+        value->given = *own;
+        value->text = *own ? own : NULL;
+    }
 }
 
 GETS(get_number)
@@ -185,10 +193,16 @@ GETS(get_priority)
 
 GETS(get_partitions)
 {
+    const struct tenancy_facts *facts = view->run->facts;
+    const char *name = view->job->reservation;
+
     get_list(view, field, argument, value);
-    if (value->given || !view->run->facts)
+    if (value->given || !facts)
         return;
-    hold_text(value, view->run->facts->default_partition);
+    const struct tenancy_reservation *reservation =
+        name ? tenancy_map_find(&facts->reservations_by_name, name) : NULL;
+    hold_text(value, reservation && reservation->partition ? reservation->partition
+                                                           : facts->default_partition);
     value->given = false;
 }
 
@@ -423,9 +437,21 @@ void view_init(struct view *view, const struct tenancy_rule_run *run,
     view->run = run;
     view->job = job;
     view->arena = &run->verdict->arena;
+    view->as_asked = NULL;
     view->known = 0;
     view->sized = false;
     view->account_found = false;
+}
+
+bool values_same(const struct value *one, const struct value *other)
+{
+    if (one->halves != other->halves || one->count != other->count ||
+        strcmp(one->text ? one->text : "", other->text ? other->text : "") != 0)
+        return false;
+    for (size_t i = 0; i < one->count; i++)
+        if (strcmp(one->items[i], other->items[i]) != 0)
+            return false;
+    return true;
 }
 
 const struct value *view_read(struct view *view, enum field_id id, const char *argument)

@@ -32,7 +32,7 @@
     SEEN(ARRAY, "array", FIELD_TEXT, get_text, AT(array), "--array, as typed.") \
     SET(NODELIST, "nodelist", FIELD_TEXT, get_text, AT(nodelist), "--nodelist, as typed.", set_text) \
     ADD(EXCLUDE, "exclude", FIELD_TEXT, get_text, AT(exclude), "--exclude, as typed.", set_text, add_hosts) \
-    ADD(CONSTRAINT, "constraint", FIELD_PARTS, get_features, AT(constraint), "The features in --constraint.", set_text, add_features) \
+    ADD(CONSTRAINT, "constraint", FIELD_PARTS, get_features, AT(constraint), "The features in --constraint.", set_features, add_features) \
     ADD(LICENSES, "licenses", FIELD_PARTS, get_licenses, AT(licenses), "The names in --licenses.", set_text, add_licenses) \
     SEEN(LICENSE, "licenses/", FIELD_COUNT, get_license, 0, "How many of one licence.") \
     SET(TIME, "time", FIELD_MINUTES, get_number, AT(minutes), "--time.", set_time) \
@@ -100,7 +100,8 @@ struct view {
     const struct tenancy_rule_run *run;
     const struct tenancy_request *job;
     struct tenancy_arena *arena;
-    uint64_t known; /* the fields that `values` holds */
+    struct view *as_asked; /* NULL, or the job whose unset fields spare this one a refusal */
+    uint64_t known;        /* the fields that `values` holds */
     bool sized;
     bool account_found;
     struct job_size size;
@@ -152,6 +153,8 @@ static inline const struct value *view_get(struct view *view, enum field_id id,
 {
     return view->known & FIELD_BIT(id) ? &view->values[id] : view_read(view, id, argument);
 }
+
+bool values_same(const struct value *one, const struct value *other);
 
 /* The fields whose values may change when this one is written. */
 uint64_t field_reach(enum field_id id);

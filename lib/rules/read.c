@@ -78,8 +78,6 @@ static const char *text_trouble(struct tenancy_reader *reader, const struct assi
                    : NULL;
     if (assignment->field == JOB_LICENSES)
         return NULL;
-    if (assignment->field == JOB_GPU_TYPE && strstr(text, "gres"))
-        return "has 'gres' inside, which Slurm takes for a prefix";
     if (assignment->field == JOB_GPU_TYPE && !strpbrk(text, " ,:=*"))
         return NULL;
     if (!is_list)
@@ -206,6 +204,16 @@ static size_t count_pairs(const struct tenancy_yaml *node, const char *key)
     return map && map->kind == TENANCY_YAML_MAP ? map->count : 0;
 }
 
+static uint64_t fields_in(const struct test *test)
+{
+    uint64_t fields = 0;
+
+    for (size_t i = 0; i < test->count; i++)
+        for (size_t j = 0; j < test->clauses[i].count; j++)
+            fields |= FIELD_BIT(test->clauses[i].conditions[j].field);
+    return fields;
+}
+
 static TENANCY_READS(read_rule)
 {
     struct rule *rule = field;
@@ -215,6 +223,7 @@ static TENANCY_READS(read_rule)
     rule->assignments = tenancy_arena_alloc(reader->arena, most, sizeof(*rule->assignments));
     if (!rule->assignments || !tenancy_read_keys(reader, node, type, rule))
         return false;
+    rule->looks_at = fields_in(&rule->when) | fields_in(&rule->unless);
     bool goes_on = rule->assignment_count || rule->warning.count;
     if (goes_on && rule->refusal.count)
         return tenancy_fault(reader, &rule->place,

@@ -72,6 +72,7 @@ struct assignment {
 struct rule {
     struct test when; /* none: always */
     struct test unless;
+    uint64_t looks_at; /* the fields in those two */
     struct assignment *assignments;
     size_t assignment_count;
     struct template refusal;
@@ -97,6 +98,14 @@ const char *field_parse(const struct field *field, const char *text, uint64_t *n
 const char *field_parse_setting(const struct field *field, const char *text, uint64_t *number);
 
 bool pattern_matches(const struct pattern *pattern, const char *text);
+bool rule_fires(const struct rule *rule, struct view *view);
+
+/* Refuses the job if it could run where the rule forbids it. Partitions that the user did not name
+ * are taken out instead, as long as one is left. */
+void refusal_apply(const struct rule *rule, struct view *view);
+/* Would one of the first `count` rules refuse the job, were a rule to send it to this partition? */
+bool refusals_close(const struct tenancy_rules *rules, size_t count, struct view *view,
+                    const char *partition);
 
 bool template_read(struct tenancy_reader *reader, const struct tenancy_place *place,
                    const char *text, struct template *template);

@@ -4,6 +4,11 @@
 
 #include "admit/verdict.h"
 
+/* The last rule that wrote each field. */
+struct tenancy_authors {
+    const struct rule *of_field[64];
+};
+
 /* What rules need of admission. Neither callback may leave a message in the verdict. */
 struct tenancy_rule_run {
     const struct tenancy_policy *policy;
@@ -13,6 +18,10 @@ struct tenancy_rule_run {
     /* For an update, the job as it was; else NULL. Then only `refuse` rules run, and one that the
      * job already broke refuses only a change to a field that it looks at. */
     const struct tenancy_request *before;
+    /* For a submission: where the first rule that changes the job leaves a copy of it as it was. */
+    const struct tenancy_request **asked;
+    /* To learn what rules would make of a job that exists. Then none refuses or routes it. */
+    struct tenancy_authors *authors;
 
     /* Sets the verdict's account, member and role from job.account, or to NULL. Called only when a
      * rule looks at them, and again after one has set the account. NULL: they are settled. */
@@ -24,5 +33,15 @@ struct tenancy_rule_run {
 
 /* `rules` is the policy's or a tenant's, and may be NULL. Only the policy's can set the account. */
 void tenancy_rules_apply(const struct tenancy_rules *rules, const struct tenancy_rule_run *run);
+
+/* After the last rule of a submission: the refusals that look at partitions hold for the job as it
+ * has become. */
+void tenancy_rules_confirm(const struct tenancy_rules *rules, const struct tenancy_rule_run *run);
+
+/* Refuses an update that undoes or evades a `set` or an `add`. `was_due` and `is_due` are what the
+ * rules make of the job before and after it, and `authors` is from those two runs. */
+void tenancy_rules_keep(const struct tenancy_rule_run *run, const struct tenancy_request *was_due,
+                        const struct tenancy_request *is_due,
+                        const struct tenancy_authors *authors);
 
 #endif

@@ -3,7 +3,12 @@
 
 load common
 
-setup_file() { start_cluster --no-dbd --conf Licenses=matlab:10; }
+setup_file() {
+    local shape='NodeHostname=ctl Sockets=2 CoresPerSocket=16 RealMemory=128000'
+    start_cluster --no-dbd --conf Licenses=matlab:10 --conf 'PartitionName=big Nodes=n[1-2]' \
+        --conf "NodeName=n1 Port=17001 $shape Gres=gpu:a100:8 Feature=old,ssd" \
+        --conf "NodeName=n2 Port=17002 $shape Gres=gpu:h100:8 Feature=new,ssd"
+}
 
 @test "the site's rules run before the tenant's, and each sees what the last one set" {
     install_policy <<'END'
@@ -97,7 +102,156 @@ END
     says 'No GPU.' 'tenancy.yaml:4'
 }
 
-@test "refuse rules hold on scontrol update, and the others do not run there" {
+@test "partition: allowed leaves out a partition that a rule refuses, before or after it" {
+    local refusal='{when: {partition: gpu}, unless: {user: bob}, refuse: x}' order
+    local routing='{when: {partition: unset}, set: {partition: allowed}}'
+    for order in "$refusal, $routing" "$routing, $refusal"; do
+        install_policy <<<"{version: 1, rules: [$order], tenants: {water: {members: [alice, bob]}}}"
+        admitted alice
+        job_has "$JOB" Partition cpu,big
+        admitted bob
+        job_has "$JOB" Partition cpu,gpu,big
+        refused 'x (rule site#' alice -p gpu
+    done
+}
+
+@test "no later rule, and none of a tenant's, takes a job where a rule refuses it" {
+    install_policy <<'END'
+version: 1
+rules:
+  - {name: bobs, when: {partition: gpu}, unless: {user: bob}, refuse: Only for bob.}
+  - {name: brief, when: {partition: cpu, time: ">1d"}, refuse: Too long.}
+  - {name: routed, when: {partition: big}, unless: {partition: unset}, refuse: Do not name it.}
+  - {when: {name: long}, set: {time: 3d}}
+  - {when: {name: large}, set: {partition: big}}
+tenants:
+  water:
+    members: [alice, bob]
+    rules:
+      - {when: {name: moved}, set: {partition: gpu}}
+      - {when: {name: also}, add: {partition: gpu}}
+END
+    refused 'Only for bob. (rule bobs) A rule sends this job to partition gpu.' alice -J moved
+    admitted bob -J moved
+    job_has "$JOB" Partition gpu
+    admitted alice -J also
+    job_has "$JOB" Partition cpu
+    refused 'Too long.' alice -J long
+    refused 'Do not name it.' alice -p big
+    admitted alice -J large
+    job_has "$JOB" Partition big
+}
+
+@test "a job that names several partitions or features is spared only if each spares it" {
+    install_policy <<'END'
+version: 1
+rules:
+  - {name: long, when: {time: ">1d"}, unless: {partition: [gpu, big]}, refuse: x}
+  - {name: fast, when: {gpus: ">0"}, unless: {constraint: new}, refuse: y}
+tenants: {water: {members: [bob]}}
+END
+    refused 'x (rule long) That holds in partition cpu.' bob -p cpu,gpu -t 3-0
+    refused 'x (rule long)' bob -p gpu,cpu -t 3-0
+    admitted bob -p gpu,big -t 3-0
+    run ! as bob scontrol update JobId="$JOB" Partition=gpu,cpu
+    job_has "$JOB" Partition gpu,big
+    admitted bob -p cpu,gpu -t 1-0
+    run ! as bob scontrol update JobId="$JOB" TimeLimit=3-0
+    job_has "$JOB" TimeLimit 1-00:00:00
+
+    refused 'y (rule fast)' bob -G1 -C 'old|new'
+    refused 'y (rule fast)' bob -G1 -C new --prefer=old
+    admitted bob -G1 -C '(old|ssd)&new'
+}
+
+@test "a refusal holds in the partition that a reservation brings" {
+    install_policy <<'END'
+version: 1
+rules: [{name: bobs, when: {partition: gpu}, unless: {user: bob}, refuse: Only for bob.}]
+tenants: {water: {members: [alice, bob]}}
+END
+    local common=('Users=alice,bob' StartTime=now+1day Duration=60)
+    as root scontrol create reservation Reservation=ingpu PartitionName=gpu Nodes=n1 "${common[@]}"
+    as root scontrol create reservation Reservation=inbig PartitionName=big Nodes=n2 "${common[@]}"
+    refused 'Only for bob.' alice --reservation=ingpu -t 5
+    wait_until admitted alice --reservation=inbig -t 5
+    admitted alice --reservation=inbig -t 5
+    job_has "$JOB" Partition big
+    refused 'Only for bob.' alice --reservation=ingpu -t 5
+    admitted bob --reservation=ingpu -t 5
+    job_has "$JOB" Partition gpu
+    cancel_jobs
+    as root scontrol delete Reservation=ingpu
+    as root scontrol delete Reservation=inbig
+}
+
+# holds FIELD CHANGE...: bob's update is refused, and leaves that field of the job as it was.
+holds() {
+    local before
+    before=$(job_field "$JOB" "$1")
+    [[ $before && $before != '(null)' ]] || fail "the job has no $1" || return
+    run as bob scontrol update JobId="$JOB" "${@:2}"
+    ((status != 0)) || fail "expected refusal of: ${*:2}" || return
+    job_has "$JOB" "$1" "$before"
+}
+
+@test "an update cannot undo what a rule set or added, and can change the rest" {
+    install_policy <<'END'
+version: 1
+nodes: {n2: {tags: [quiet]}}
+rules:
+  - {name: spare, when: {name: spare}, add: {exclude: n1, licenses: "matlab:2"}}
+  - {when: {name: fixed}, set: {time: 10m, partition: gpu, comment: ours, memory: 2G, cpus: 2}}
+  - {when: {name: feature}, add: {constraint: ssd}}
+  - {when: {name: tagged}, add: {constraint: quiet}}
+  - {when: {time: unset}, set: {time: 1h}}
+  - {when: {partition: big}, set: {exclusive: true}}
+tenants: {water: {members: [bob], rules: [{when: {gpus: ">0"}, set: {gpu_type: a100}}]}}
+END
+    admitted bob -J spare
+    holds ExcNodeList ExcNodeList=
+    log_has slurmctld "rule spare decides this job's exclude (n1)"
+    holds ExcNodeList ExcNodeList=n2
+    holds Licenses Licenses=matlab:1
+    holds Partition Partition=big
+    as bob scontrol update JobId="$JOB" Licenses=matlab:3 TimeLimit=2:00:00 Partition=gpu
+    job_has "$JOB" TimeLimit 02:00:00
+
+    admitted bob -J fixed --gres=gpu:1
+    holds TimeLimit TimeLimit=20
+    holds Partition Partition=cpu,gpu
+    holds Comment Comment=mine
+    holds MinMemoryNode MinMemoryNode=4096
+    holds CPUs/Task CPUsPerTask=4
+    holds TresPerNode Gres=gpu:h100:1
+    as bob scontrol update JobId="$JOB" Gres=gpu:a100:2 ExcNodeList=n2
+
+    admitted bob -J feature -C 'old|new'
+    holds Features Features=old
+    holds Features Features='ssd|old'
+    holds Features Prefer=old
+    as bob scontrol update JobId="$JOB" Features='new&ssd'
+
+    admitted bob -J tagged
+    holds ExcNodeList ExcNodeList=
+    as bob scontrol update JobId="$JOB" TimeLimit=5
+    as root scontrol update JobId="$JOB" ExcNodeList=
+}
+
+@test "--prefer does not take the place of a constraint that a rule adds" {
+    install_policy <<'END'
+version: 1
+nodes: {n2: {tags: [quiet]}}
+rules:
+  - {when: {name: feature}, add: {constraint: new}}
+  - {when: {name: tagged}, add: {constraint: quiet}}
+tenants: {water: {members: [bob]}}
+END
+    allocated NodeList=n2 -- --prefer=ssd -J feature
+    allocated NodeList=n2 -- --prefer=ssd -J tagged
+}
+
+@test "refuse rules hold on scontrol update, and an update rewrites nothing" {
     install_policy <<'END'
 version: 1
 rules:
