@@ -201,6 +201,7 @@ static void note_held(struct admission *admission, struct trial *trial)
         return;
     for (enum tenancy_resource_kind kind = TENANCY_CPUS; kind < TENANCY_GRES; kind++)
         hold(admission, trial, (struct tenancy_resource){.kind = kind});
+    hold(admission, trial, (struct tenancy_resource){.kind = TENANCY_RUNNING_JOBS});
     for (size_t i = 0; admission->earlier && i < admission->earlier->count; i++)
         hold(admission, trial, admission->earlier->items[i].resource);
     for (size_t i = 0; i < trial->asks.count; i++)
