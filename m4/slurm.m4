@@ -52,6 +52,7 @@ AC_DEFINE_UNQUOTED([SLURM_PLUGIN_DIR], ["$slurmplugindir"], [Where the plugins a
 
 AC_SUBST([SLURM_CPPFLAGS])
 AC_SUBST([SLURM_LIBS])
+AC_SUBST([slurm_prefix])
 AC_SUBST([slurmplugindir])
 AC_SUBST([slurmconfdir])
 ])

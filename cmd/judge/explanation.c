@@ -2,6 +2,7 @@
 
 #include "admit/member.h"
 #include "judge/job.h"
+#include "judge/slurm_verdict.h"
 #include "options/submission.h"
 #include "render.h"
 #include "slurm/exported.h"
@@ -53,6 +54,17 @@ static json_t *describe(const struct tenancy_request *asked, const struct tenanc
         "volumes", job_volumes(verdict),
         "job", job);
     /* clang-format on */
+}
+
+static json_t *describe_slurm(const struct slurm_verdict *verdict)
+{
+    json_t *reasons = json_array();
+
+    for (size_t i = 0; i < verdict->reason_count; i++)
+        json_array_append_new(reasons, render_text(verdict->reasons[i]));
+    return json_pack("{sb so so so so}", "takes", verdict->takes, "reasons", reasons, "start",
+                     verdict->start ? json_integer(verdict->start) : json_null(), "nodes",
+                     render_text(verdict->nodes), "partition", render_text(verdict->partition));
 }
 
 /* Ends with NULL. */
@@ -126,11 +138,14 @@ static json_t *judge(struct setting *setting, struct tenancy_submission *submiss
         return query_fail(query, API_FORBIDDEN,
                           "this verdict concerns a tenant that you do not administer");
 
+    struct slurm_verdict slurm;
+    bool asked = slurm_verdict_ask(&slurm, setting, submission);
     json_t *components = json_array();
     for (size_t i = 0; i < submission->judged; i++)
         json_array_append_new(components,
                               describe(&submission->requests[i], &submission->verdicts[i]));
-    return json_pack("{sb sb sb so}", "admitted", submission->admitted, "cluster_known",
+    return json_pack("{sb so sb sb so}", "admitted", asked ? slurm.takes : submission->admitted,
+                     "slurm", asked ? describe_slurm(&slurm) : json_null(), "cluster_known",
                      setting->facts != NULL, "heterogeneous", submission->count > 1, "components",
                      components);
 }

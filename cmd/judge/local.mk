@@ -3,8 +3,15 @@ stenant_SOURCES += \
 	cmd/judge/cases.c cmd/judge/cases.h \
 	cmd/judge/explanation.c cmd/judge/explanation.h \
 	cmd/judge/job.c cmd/judge/job.h \
+	cmd/judge/outage.c cmd/judge/outage.h \
 	cmd/judge/setting.c cmd/judge/setting.h \
+	cmd/judge/slurm_verdict.c cmd/judge/slurm_verdict.h \
 	cmd/judge/text_file.c cmd/judge/text_file.h \
+	cmd/judge/will_run.c cmd/judge/will_run.h cmd/child.c cmd/child.h \
 	cmd/verbs/explain.c cmd/verbs/me.c cmd/verbs/specs.c cmd/verbs/test.c \
 	lib/slurm/standing.c lib/slurm/standing.h
 man_verbs += man/stenant/explain.scd man/stenant/me.scd man/stenant/specs.scd man/stenant/test.scd
+lib_libcore_la_SOURCES += lib/admit/fit.c lib/admit/fit.h lib/admit/question.h \
+	lib/options/respell.c lib/options/respell.h
+
+AM_CPPFLAGS += -DSLURM_BIN_DIR='"$(slurm_prefix)/bin"'

@@ -122,6 +122,7 @@ static bool find_user(struct setting *setting)
     if (query->status != API_NOT_FOUND || query->served || !name || !*name)
         return false;
     query->status = 0;
+    setting->user_is_unknown = true;
     setting->user =
         (struct tenancy_user){.name = name, .uid = TENANCY_NOBODY, .gid = TENANCY_NOBODY};
     setting_note(setting, "there is no user %s on this host; they count as in no group.",

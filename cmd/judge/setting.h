@@ -16,6 +16,7 @@ struct setting {
     struct query *query;
     const struct tenancy_policy *policy;
     struct tenancy_user user;
+    bool user_is_unknown;        /* only a name, which this host does not know */
     struct tenancy_facts *facts; /* NULL: not to be had */
     struct tenancy_standing standing;
     struct tenancy_balances *balances; /* NULL: likewise */

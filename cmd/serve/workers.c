@@ -1,5 +1,6 @@
 #include "serve/workers.h"
 
+#include "child.h"
 #include "serve/samples.h"
 
 #include <fcntl.h>
@@ -7,7 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -65,16 +65,6 @@ void task_answer_written(FILE *out)
     close_answer(API_OK, fclose(out) == 0 && !failed);
 }
 
-static void close_from(int first)
-{
-#ifdef SYS_close_range
-    if (syscall(SYS_close_range, first, ~0U, 0) == 0)
-        return;
-#endif
-    for (long file = first, end = sysconf(_SC_OPEN_MAX); file < end; file++)
-        close((int)file);
-}
-
 static _Noreturn void work(struct task *task)
 {
     sigset_t none;
@@ -86,7 +76,7 @@ static _Noreturn void work(struct task *task)
     alarm(WORK_SECONDS + 5); /* in case the service dies */
     if (dup3(task->file, answer_file, O_CLOEXEC) < 0)
         _exit(1);
-    close_from(answer_file + 1);
+    child_close_from(answer_file + 1);
     task->run(task);
     fflush(NULL);
     _exit(0);

@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <limits.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 static json_t *work(struct query *query)
@@ -17,7 +18,7 @@ static json_t *work(struct query *query)
 static const struct route explain_route = {
     .method = "POST",
     .path = "/explain",
-    .summary = "The verdict for a job. Nothing is submitted.",
+    .summary = "The policy's verdict for a job, and Slurm's. Nothing is submitted.",
     .callers = FOR_USERS,
     .needs = NEEDS_POLICY,
     .parameters = {USER_PARAMETER,
@@ -28,7 +29,9 @@ static const struct route explain_route = {
                    {"environment", PARAMETER_TEXTS, "SBATCH_ variables, as NAME=VALUE", false},
                    {"workdir", PARAMETER_TEXT, "the directory that the job is submitted in", false},
                    {"host", PARAMETER_TEXT, "the host that it is submitted on", false},
-                   {"facts", PARAMETER_JSON, "a facts.json, in place of the cluster's own", false}},
+                   {"facts", PARAMETER_JSON, "a facts.json, in place of the cluster's own", false},
+                   {"draft", PARAMETER_FLAG, "the policy is not in force: do not ask Slurm",
+                    false}},
     .work = work,
 };
 ROUTE(explain_route);
@@ -73,6 +76,37 @@ static void print_component(const char *user, const json_t *component)
     }
 }
 
+static void print_estimate(const json_t *slurm)
+{
+    time_t start = (time_t)json_integer_value(json_object_get(slurm, "start"));
+    const char *nodes = text_in(slurm, "nodes");
+    const char *partition = text_in(slurm, "partition");
+    char date[sizeof("2026-01-01T00:00:00")];
+    struct tm local;
+
+    if (!start || !localtime_r(&start, &local) || !strftime(date, sizeof(date), "%FT%T", &local))
+        render_line("Slurm would take it.");
+    else if (nodes && partition)
+        render_line("Slurm would take it, and estimates a start at %s on %s in partition %s.", date,
+                    nodes, partition);
+    else
+        render_line("Slurm would take it, and estimates a start at %s.", date);
+}
+
+static void print_slurm(const json_t *slurm)
+{
+    const json_t *reasons = json_object_get(slurm, "reasons");
+
+    if (!json_is_true(json_object_get(slurm, "takes")))
+        render_line("Slurm would refuse it%s", json_array_size(reasons) ? ":" : ".");
+    else if (json_array_size(reasons))
+        render_line("Slurm would take it, and it would wait:");
+    else
+        print_estimate(slurm);
+    for (size_t i = 0; i < json_array_size(reasons); i++)
+        render_line("  %s", json_string_value(json_array_get(reasons, i)));
+}
+
 static void print_text(const json_t *data, bool admitted)
 {
     const json_t *components = json_object_get(data, "components");
@@ -83,6 +117,8 @@ static void print_text(const json_t *data, bool admitted)
             render_line("Component %zu:", i);
         print_component(text_in(data, "user"), json_array_get(components, i));
     }
+    if (json_is_object(json_object_get(data, "slurm")))
+        print_slurm(json_object_get(data, "slurm"));
     print_remarks(data);
 }
 
@@ -143,14 +179,15 @@ static enum exit_status run(const struct call *call)
         return EXIT_TROUBLE;
     }
     /* clang-format off */
-    enum exit_status status = api_call(call, &explain_route, json_pack("{so so so? so so so so?}",
+    enum exit_status status = api_call(call, &explain_route, json_pack("{so so so? so so so so? so?}",
         "user", render_text(call_option(call, "user")),
         "options", list_words(call->operands, ""),
         "script", script,
         "environment", list_words(environ, "SBATCH_"),
         "workdir", render_text(getcwd(workdir, sizeof(workdir))),
         "host", render_text(gethostname(host, sizeof(host) - 1) == 0 ? strtok(host, ".") : NULL),
-        "facts", facts), &data);
+        "facts", facts,
+        "draft", strcmp(call->policy_path, call->installed_policy_path) ? json_true() : NULL), &data);
     /* clang-format on */
     if (status != EXIT_YES)
         return status;

@@ -2,7 +2,7 @@
 
 import { jobOptions } from "../forms/job-options.js";
 import { fill, h } from "../lib/dom.js";
-import { sentence } from "../lib/format.js";
+import { moment, sentence } from "../lib/format.js";
 import { explain, readAllowance, readSpecs, readVolumes } from "../lib/routes.js";
 import { shellWords } from "../lib/shell-words.js";
 import { button, card, columns, heading, notes, notice, problem } from "../parts/layout.js";
@@ -11,6 +11,14 @@ import { toast } from "../parts/toast.js";
 /** @import { Page, Verdict } from "../types.js" */
 
 const QUIET_MS = 400;
+
+/** @param {NonNullable<Verdict["slurm"]>} slurm */
+function outlook({ reasons, start, nodes, partition }) {
+  if (reasons.length) return `Slurm would take it, and it would wait: ${reasons.join("; ")}.`;
+  if (!start) return "Slurm would take it.";
+  const place = nodes && partition ? ` on ${nodes} in partition ${partition}` : "";
+  return `Slurm would take it, and estimates a start at ${moment(start)}${place}.`;
+}
 
 /** @param {Verdict} verdict */
 function describe(verdict) {
@@ -30,10 +38,17 @@ function describe(verdict) {
   const section = (/** @type {string} */ title, /** @type {string[]} */ texts) =>
     texts.length > 0 && h("div", {}, h("h3", {}, title), list(texts));
 
+  const { slurm } = verdict;
+  const refusals = [...said("refusal"), ...(slurm?.reasons ?? []).map((it) => `Slurm says: ${it}`)];
+
   return [
     verdict.admitted
-      ? notice("good", h("strong", {}, "Admitted"))
-      : notice("bad", h("strong", {}, "Refused"), list(said("refusal"))),
+      ? notice(
+          slurm?.reasons.length ? "warn" : "good",
+          h("strong", {}, "Admitted"),
+          slurm && h("p", {}, outlook(slurm)),
+        )
+      : notice("bad", h("strong", {}, "Refused"), list(refusals)),
     said("warning").map((it) => notice("warn", it)),
     section("The policy sets", changes),
     section("Limits and rules", said("detail")),
@@ -91,7 +106,7 @@ export default async function submitPage({ query }) {
   await judge();
   return [
     heading("Plan a job", {
-      below: "See what the policy says before you submit. Nothing is submitted from here.",
+      below: "See what the policy and Slurm say before you submit. Nothing is submitted from here.",
     }),
     columns(
       "even",

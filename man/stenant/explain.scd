@@ -4,9 +4,16 @@
 
 Gives the verdict for a job without submitting it: each reason, the policy line
 behind each limit, the rules that fired, and what would be changed in the job.
-The exit status is 0 if it would be admitted, 1 if refused, and 2 if sbatch
-itself would not take the options. Slurm may still refuse a job that the policy
-admits, as when no node is large enough.
+The exit status is 0 if it would be admitted, 1 if refused, and 2 if the options
+cannot be read.
+
+It then asks Slurm, by *sbatch --test-only* or *srun --test-only* run as the
+user, and adds Slurm's reason or its estimate of the start. Slurm's answer
+decides the verdict. Of the script and the environment, the test gets only the
+options. A note says if Slurm was not asked, and why: the controller cannot be
+reached; *--policy* or *--facts* names a draft; the user does not exist; the user
+is another, and neither root nor the service does the work; or the job has
+*--clusters*, or an *--exclude* in a file.
 
 Options are read as sbatch reads them: the script's #SBATCH lines, then SBATCH\_
 variables, then the command line, with *:* or *hetjob* between components. After
@@ -26,4 +33,6 @@ the job by what it says: *--exclusive*, for one, then counts for nothing.
 	StateSaveLocation, and asks no controller.
 
 In the JSON, *job* has times in minutes and sizes in MiB, and *components* ends
-with the first that is refused.
+with the first that the policy refuses. *slurm* is null if Slurm was not asked.
+Otherwise it has *takes*; *reasons*, for a refusal or for a wait with no end in
+sight; and the estimate as *start*, *nodes* and *partition*, which may be null.

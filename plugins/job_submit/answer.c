@@ -17,15 +17,18 @@ int answer(const struct tenancy_policy *policy, struct tenancy_verdict *verdict,
 {
     struct tenancy_arena *arena = &verdict->arena;
 
-    counts_add(verdict);
+    if (what)
+        counts_add(verdict);
     for (const struct tenancy_message *said = verdict->messages; said; said = said->next) {
         bool refusal = said->tone == TENANCY_REFUSAL;
         tell(message,
              tenancy_arena_printf(arena, "tenancy: %s%s", refusal ? "" : "warning: ", said->text));
         /* slurmrestd, scrontab and the scontrol of 22.05 lose the text. */
-        slurm_info("tenancy: %s %s of %s (uid %u), by %s: %s", refusal ? "refused" : "warned of",
-                   what, tenancy_say_text(user->name ? user->name : "a user").text, user->uid,
-                   said->rule, said->text);
+        if (what)
+            slurm_info("tenancy: %s %s of %s (uid %u), by %s: %s",
+                       refusal ? "refused" : "warned of", what,
+                       tenancy_say_text(user->name ? user->name : "a user").text, user->uid,
+                       said->rule, said->text);
     }
     if (verdict->admitted)
         return SLURM_SUCCESS;

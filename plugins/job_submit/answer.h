@@ -4,7 +4,8 @@
 
 #include "admit/verdict.h"
 
-/* `what` is for the log: "job" or "update". `policy` and `message` may be NULL. */
+/* `what` is for the log: "job" or "update"; with NULL, nothing is logged or counted. `policy` and
+ * `message` may be NULL too. */
 int answer(const struct tenancy_policy *policy, struct tenancy_verdict *verdict,
            const struct tenancy_user *user, const char *what, char **message);
 

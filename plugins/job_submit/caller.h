@@ -21,7 +21,7 @@ bool caller_identify(struct caller *caller, uint32_t uid, uint32_t gid);
 /* Refuses for a reason of the plugin's own, if there is one. */
 void caller_refuse(struct caller *caller, const char *reason);
 
-/* Returns the answer for Slurm. `message` may be NULL. */
+/* Returns the answer for Slurm. `what` and `message` are as for answer(). */
 int caller_end(struct caller *caller, const char *what, char **message);
 
 #endif

@@ -1,6 +1,7 @@
 #include "hooks.h"
 
 #include "admit/admit.h"
+#include "admit/question.h"
 #include "caller.h"
 #include "components.h"
 #include "slurm/job_desc.h"
@@ -77,6 +78,15 @@ static void judge(job_desc_msg_t *job, struct caller *caller)
         components_remember(offset, asked.kind, verdict->admitted ? &verdict->held : NULL);
 }
 
+/* An allocation can be used whatever its command is, so only a refused one goes unrecorded. */
+static bool is_question(const job_desc_msg_t *job, bool admitted)
+{
+    if (job->script)
+        return job->het_job_offset == NO_VAL && strcmp(job->script, TENANCY_QUESTION_SCRIPT) == 0;
+    return !admitted && job->argc && job->argv && job->argv[0] &&
+           strcmp(job->argv[0], TENANCY_QUESTION_COMMAND) == 0;
+}
+
 int submit(job_desc_msg_t *job, char **message)
 {
     struct caller caller;
@@ -85,5 +95,5 @@ int submit(job_desc_msg_t *job, char **message)
     caller_refuse(&caller, spank_env_clean(job));
     if (caller_identify(&caller, job->user_id, job->group_id) && caller.verdict.admitted)
         judge(job, &caller);
-    return caller_end(&caller, "job", message);
+    return caller_end(&caller, is_question(job, caller.verdict.admitted) ? NULL : "job", message);
 }

@@ -1,0 +1,71 @@
+#include "admit/fit.h"
+
+#include "admit/pool.h"
+
+bool tenancy_request_uses(const struct tenancy_request *request, const struct tenancy_facts *facts,
+                          const char *partition)
+{
+    return list_has(request->partition ? request->partition : facts->default_partition,
+                    (struct span){partition, strlen(partition)});
+}
+
+static bool is_over_size(const struct tenancy_request *request, const struct demand *demand)
+{
+    const struct tenancy_partition *partition = demand->partition;
+    uint64_t nodes = 0;
+    uint64_t cpus = 0;
+
+    for (size_t i = 0; i < partition->set_count; i++) {
+        const struct tenancy_node_set *set = &partition->sets[i];
+        uint64_t each = amount_min(set->shape->cpus, partition->max_cpus_per_node);
+        nodes += set->count;
+        cpus = amount_plus(cpus, amount_times(set->count, each));
+    }
+    uint64_t fewest = amount_or(request->min_nodes, partition->min_nodes);
+    if (fewest < partition->min_nodes ||
+        amount_or(request->max_nodes, fewest) > partition->max_nodes)
+        return true;
+    uint64_t wanted = request->overcommit ? 0 : amount_max(demand->min_cpus, demand->tasks);
+    return !partition->hidden_nodes && (fewest > nodes || wanted > cpus);
+}
+
+/* Slurm looks at the nodes of a job's only partition just if its limits hold. */
+static enum tenancy_fit fit_in(const struct tenancy_request *request, struct demand *demand,
+                               const struct marks *marks, struct tenancy_arena *arena)
+{
+    const struct tenancy_partition *partition = demand->partition;
+    bool is_only = !request->partition || !strchr(request->partition, ',');
+    bool over_size = is_over_size(request, demand);
+    uint64_t minutes = amount_or(request->min_minutes, amount_or(request->minutes, 0));
+    bool over_time = minutes > partition->max_minutes;
+    struct pool pool;
+
+    pool_init(&pool, demand, marks, arena);
+    uint64_t nodes = partition->hidden_nodes ? demand->min_nodes : pool_fewest_nodes(&pool, demand);
+    if (nodes == TENANCY_UNLIMITED && !(is_only && (over_size || over_time)))
+        return TENANCY_FITS_NO_NODES;
+    if (over_size || over_time)
+        return over_size ? TENANCY_OVER_PARTITION_SIZE : TENANCY_OVER_PARTITION_TIME;
+    return marks->listed && nodes > marks->listed ? TENANCY_NEEDS_UNLISTED_NODES : TENANCY_MAY_FIT;
+}
+
+enum tenancy_fit tenancy_request_fit(const struct tenancy_request *request,
+                                     const struct tenancy_facts *facts, struct tenancy_arena *arena)
+{
+    enum tenancy_fit best = TENANCY_FITS_NO_NODES;
+    struct tenancy_asks asks;
+    struct marks marks;
+
+    if (tenancy_asks_read(&asks, request, arena) || !demand_imply_gpus(&asks, request, arena))
+        return TENANCY_MAY_FIT;
+    marks_init(&marks, facts, request, arena);
+    for (size_t i = 0; i < facts->partition_count; i++) {
+        struct demand demand;
+        if (!tenancy_request_uses(request, facts, facts->partitions[i].name))
+            continue;
+        demand_init(&demand, request, &asks, facts, &facts->partitions[i]);
+        enum tenancy_fit fit = fit_in(request, &demand, &marks, arena);
+        best = fit > best ? fit : best;
+    }
+    return best;
+}
