@@ -3,6 +3,7 @@
 #include "accounting/controller.h"
 #include "accounting/plan.h"
 #include "accounting/settings.h"
+#include "accounting/unknown.h"
 #include "accounting/usage.h"
 #include "allocation/allocation.h"
 
@@ -193,7 +194,8 @@ static bool update(struct session *session, struct budgets *budgets, json_t *cha
     if (!store_end(session->store, good))
         return false;
     json_array_extend(changes, notices);
-    return move_limits(session, budgets);
+    return budgets_hold_unknown(session, budgets->items, budgets->count) &&
+           move_limits(session, budgets);
 }
 
 bool budgets_update(struct session *session, json_t *changes)
