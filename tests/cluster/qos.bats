@@ -22,7 +22,7 @@ tenants:
     partitions: {cpu: {}, gpu: {limits: {max_time: 2d}}, capped: {}, quick: {}}
   fire:
     members: [charlie]
-    limits: {per_user: {gpus: 2}}
+    limits: {per_user: {gpus: 2, running_jobs: 1}}
   earth:
     members: [donna]
     projects: {pilot: {allocation: grant, su: 10}}
@@ -125,6 +125,8 @@ running() { as root squeue -ht running -o %i | wc -l; }
     await_job "$(submit bob -G 2 --qos=half)" RUNNING
     policy 'over: {per_job: {cpus: unlimited}}' | install_policy
     refused 'the quota of tenant science is 24' bob -c 25 --qos=over
+    run -1 as charlie salloc -n 1 : -n 1 true
+    says '2 running jobs in its components together'
 }
 
 @test "no QOS takes a job past a budget" {
@@ -153,4 +155,32 @@ running() { as root squeue -ht running -o %i | wc -l; }
     job_has "$JOB" TimeMin N/A
     run ! as donna scontrol update "JobId=$JOB" TimeMin=1
     job_has "$JOB" TimeMin N/A
+}
+
+@test "a waiting job is held while its QOS would take it past a quota" {
+    policy 'wide: {outside_quota: true}' | install_policy
+    job=$(submit bob -G 1 --qos=wide --begin=now+1hour)
+    harmless=$(submit bob --qos=wide --begin=now+1hour)
+    policy | install_policy
+    run -0 stenant tick
+    says "hold job $job: QOS wide sets GrpTRES=gres/gpu, which would let it pass the quota of tenant water"
+    job_has "$job" Reason JobHeldAdmin
+    job_has "$harmless" Reason BeginTime
+    run ! as bob scontrol release "$job"
+
+    policy 'wide: {outside_quota: true}' | install_policy
+    run -0 stenant tick
+    says "release job $job"
+    as bob scontrol update "JobId=$job" StartTime=now
+    await_job "$job" RUNNING
+}
+
+@test "apply names each QOS that would pass a limit, and fails on one that jobs cannot avoid" {
+    run -1 stenant apply --reason again
+    says 'QOS wide sets GrpTRES=gres/gpu, which would let jobs in partition capped pass' \
+        'sacctmgr modify qos wide set GrpTRES=gres/gpu=-1'
+    policy 'wide: {outside_quota: true}' | install_policy
+    run -0 stenant apply --reason again
+    says 'QOS cheap sets UsageFactor, which would let jobs that ask for it pass the budget of project pilot'
+    never_says 'QOS wide'
 }
