@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "base/words.h"
+#include "conf_path.h"
 #include "verb.h"
 
 #include <errno.h>
@@ -102,18 +103,6 @@ static void print_help(FILE *out)
     fputs("\nSee 'stenant VERB --help', stenant(1) and tenancy.yaml(5).\n", out);
 }
 
-static const char *default_policy_path(void)
-{
-    static char path[4096];
-    const char *conf = getenv("SLURM_CONF");
-
-    if (!conf || !*conf)
-        return SLURM_CONF_DIR "/tenancy.yaml";
-    const char *slash = strrchr(conf, '/');
-    snprintf(path, sizeof(path), "%.*stenancy.yaml", slash ? (int)(slash - conf + 1) : 0, conf);
-    return path;
-}
-
 static void list_options(const struct verb *verb, struct option *options)
 {
     for (int i = 0; i < VERB_MAX_OPTIONS && verb->options[i].name; i++)
@@ -129,8 +118,8 @@ static void list_options(const struct verb *verb, struct option *options)
 /* argv[0] is the verb, and argv[-1] the program. */
 static enum exit_status run_verb(const struct verb *verb, int argc, char **argv)
 {
-    struct call call = {
-        .verb = verb, .policy_path = default_policy_path(), .command_line = argv - 1};
+    struct conf_path policy = conf_path("tenancy.yaml");
+    struct call call = {.verb = verb, .policy_path = policy.text, .command_line = argv - 1};
     struct option options[VERB_MAX_OPTIONS + 4] = {0};
 
     call.installed_policy_path = call.policy_path;

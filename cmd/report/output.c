@@ -139,8 +139,3 @@ int output_open_for(const char *path, uid_t owner, uid_t caller, off_t *size)
         close(file);
     return -1;
 }
-
-int output_open(const char *path, bool only_own, off_t *size)
-{
-    return output_open_for(path, geteuid(), geteuid() + only_own, size);
-}

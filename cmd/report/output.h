@@ -24,7 +24,6 @@ uid_t output_reader(const struct query *query, const json_t *job);
  * owner's that has no other name: someone else who can write to its directory could else have any
  * file read. -1, NULL and false come with failure(). */
 int output_open_for(const char *path, uid_t owner, uid_t caller, off_t *size);
-int output_open(const char *path, bool only_own, off_t *size);
 
 /* {"text", "bytes": the file's size, "cut": whether more comes before} */
 json_t *output_tail(int file, off_t size, json_int_t lines);

@@ -1,6 +1,9 @@
 #include "serve/client.h"
 
+#include "conf_path.h"
+#include "serve/certificate.h"
 #include "serve/credential.h"
+#include "serve/loopback.h"
 #include "serve/routes.h"
 #include "slurm/client.h"
 #include "slurm/exported.h"
@@ -22,8 +25,19 @@ struct exchange {
     char *target;
     char *body;
     struct curl_slist *headers;
+    uid_t service_user;
     int seconds;
     bool reached;
+};
+
+struct server {
+    enum {
+        SCHEME_OPEN,
+        SCHEME_HTTP,
+        SCHEME_HTTPS
+    } scheme;
+    const char *host; /* in brackets if it is an IPv6 address */
+    const char *port;
 };
 
 static const char *setting(const char *name)
@@ -58,7 +72,8 @@ static bool prepare(struct exchange *exchange)
         return query_fail(query, API_FAILED, "out of memory");
     credential_seal(&seal, query->route->method, exchange->target, exchange->body,
                     exchange->body ? strlen(exchange->body) : 0);
-    char *credential = credential_make(&seal, user ? user->pw_uid : 0, &why);
+    exchange->service_user = user ? user->pw_uid : 0;
+    char *credential = credential_make(&seal, exchange->service_user, &why);
     if (!credential)
         return query_fail(query, API_UNAVAILABLE, "cannot prove who you are: %s", why.text);
     const char *line =
@@ -69,22 +84,72 @@ static bool prepare(struct exchange *exchange)
            add_header(exchange, "Content-Type: application/json");
 }
 
-/* HOST, HOST:PORT, or either after http:// or https://. NULL for anything else. */
-static char *url_of(struct exchange *exchange, const char *server)
+/* HOST, HOST:PORT, or either after http:// or https://. */
+static bool read_server(struct tenancy_arena *arena, const char *text, struct server *server)
 {
-    bool secure = strncasecmp(server, "https://", strlen("https://")) == 0;
-    const char *host = server;
+    *server = (struct server){.port = SERVICE_PORT};
+    if (strncasecmp(text, "https://", strlen("https://")) == 0)
+        server->scheme = SCHEME_HTTPS;
+    else if (strncasecmp(text, "http://", strlen("http://")) == 0)
+        server->scheme = SCHEME_HTTP;
+    if (server->scheme)
+        text = strstr(text, "//") + 2;
+    size_t length = strcspn(text, "/?#@ \t\r\n");
+    char *host = tenancy_arena_copy(arena, text, length);
+    if (!host || !length || text[length + (text[length] == '/')])
+        return false;
+    char *colon = strrchr(host, ':');
+    if (colon && !strchr(colon, ']')) {
+        *colon = '\0';
+        server->port = colon + 1;
+    }
+    server->host = host;
+    return true;
+}
 
-    if (secure || strncasecmp(server, "http://", strlen("http://")) == 0)
-        host = strstr(server, "//") + 2;
-    int length = (int)strcspn(host, "/?#@ \t\r\n");
-    if (!length || host[length + (host[length] == '/')])
-        return NULL;
-    const char *bracket = memrchr(host, ']', (size_t)length);
-    const char *colon = memrchr(host, ':', (size_t)length);
-    bool has_port = colon && (!bracket || colon > bracket);
-    return tenancy_arena_printf(&exchange->query->arena, "%s://%.*s%s%s", secure ? "https" : "http",
-                                length, host, has_port ? "" : ":" SERVICE_PORT, exchange->target);
+static const char *origin_of(struct query *query, const struct server *server)
+{
+    return tenancy_arena_printf(&query->arena, "%s://%s:%s",
+                                server->scheme == SCHEME_HTTPS ? "https" : "http", server->host,
+                                server->port);
+}
+
+static json_t *fail_to_reach(struct query *query, const struct server *server, const char *why)
+{
+    return query_fail(query, API_UNAVAILABLE, "the service does not answer at %s: %s",
+                      tenancy_say_whole(origin_of(query, server)).text, why);
+}
+
+/* The service has TLS unless it listens on loopback alone. Without TLS only the kernel can say who
+ * listens: while the service is down, any user of this host could, and pass on a credential later.
+ */
+static bool settle_scheme(struct exchange *exchange, struct server *server)
+{
+    struct query *query = exchange->query;
+
+    if (server->scheme == SCHEME_HTTPS)
+        return true;
+    bool is_local = host_is_loopback(server->host);
+    if (server->scheme == SCHEME_HTTP)
+        return is_local ||
+               query_fail(query, API_FAILED,
+                          "STENANT_SERVER: nothing is sent to %s in the clear; write https://",
+                          tenancy_say_text(server->host).text);
+
+    struct port_holder holder = {0};
+    if (is_local)
+        holder = loopback_holder((unsigned)strtoul(server->port, NULL, 10), exchange->service_user);
+    server->scheme = is_local && !holder.is_public ? SCHEME_HTTP : SCHEME_HTTPS;
+    if (server->scheme == SCHEME_HTTPS || (holder.exists && !holder.is_foreign))
+        return true;
+    return fail_to_reach(
+        query, server,
+        holder.exists
+            ? tenancy_arena_printf(
+                  &query->arena,
+                  "uid %u holds that port; if that is the service's, set STENANT_SERVER_USER",
+                  holder.uid)
+            : "nothing listens there");
 }
 
 static size_t receive(char *bytes, size_t size, size_t count, void *out)
@@ -92,7 +157,9 @@ static size_t receive(char *bytes, size_t size, size_t count, void *out)
     return ftell(out) > MAX_ANSWER_BYTES ? 0 : fwrite(bytes, size, count, out);
 }
 
-static CURLcode transfer(struct exchange *exchange, const char *url, FILE *out, long *status)
+/* `trusted` is a file of certificates, or NULL for the system's. */
+static CURLcode transfer(struct exchange *exchange, const char *url, const char *trusted, FILE *out,
+                         long *status)
 {
     CURL *curl = curl_easy_init();
     long sent = 0;
@@ -110,8 +177,8 @@ static CURLcode transfer(struct exchange *exchange, const char *url, FILE *out, 
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, out);
     if (exchange->body)
         curl_easy_setopt(curl, CURLOPT_POSTFIELDS, exchange->body);
-    if (setting("STENANT_CA_FILE")) {
-        curl_easy_setopt(curl, CURLOPT_CAINFO, setting("STENANT_CA_FILE"));
+    if (trusted) {
+        curl_easy_setopt(curl, CURLOPT_CAINFO, trusted);
         curl_easy_setopt(curl, CURLOPT_CAPATH, NULL);
     }
     CURLcode result = curl_easy_perform(curl);
@@ -120,6 +187,20 @@ static CURLcode transfer(struct exchange *exchange, const char *url, FILE *out, 
     curl_easy_cleanup(curl);
     exchange->reached = sent > 0;
     return result;
+}
+
+/* A site may have init's certificate on every host, and serve one of its own. */
+static CURLcode transfer_trusting(struct exchange *exchange, const char *url, FILE *out,
+                                  long *status)
+{
+    const char *given = setting("STENANT_CA_FILE");
+    struct conf_path own = conf_path(CERTIFICATE_FILE);
+
+    if (given || access(own.text, R_OK) != 0)
+        return transfer(exchange, url, given, out, status);
+    CURLcode result = transfer(exchange, url, own.text, out, status);
+    return result == CURLE_PEER_FAILED_VERIFICATION ? transfer(exchange, url, NULL, out, status)
+                                                    : result;
 }
 
 static json_t *read_answer(struct query *query, const char *server, long status, const char *text,
@@ -140,38 +221,46 @@ static json_t *read_answer(struct query *query, const char *server, long status,
     return NULL;
 }
 
-static json_t *fail_to_reach(struct query *query, const char *url, CURLcode result)
+static json_t *fail_in_transfer(struct query *query, const struct server *server, CURLcode result)
 {
-    int origin = (int)(strchr(strstr(url, "//") + 2, '/') - url);
-
     if (result == CURLE_PEER_FAILED_VERIFICATION || result == CURLE_SSL_CACERT_BADFILE)
         return query_fail(query, API_FAILED,
-                          "cannot trust the certificate of %.*s: %s; it must be for that name, and "
-                          "signed by an authority of the system or of STENANT_CA_FILE",
-                          origin, url, curl_easy_strerror(result));
-    return query_fail(query, API_UNAVAILABLE, "the service does not answer at %.*s: %s", origin,
-                      url, curl_easy_strerror(result));
+                          "cannot trust the certificate of %s: %s; it must be for that name. Copy "
+                          "the controller's " CERTIFICATE_FILE " to %s on this host, or name the "
+                          "authority that signed it in STENANT_CA_FILE",
+                          tenancy_say_whole(origin_of(query, server)).text,
+                          curl_easy_strerror(result),
+                          tenancy_say_whole(conf_path(CERTIFICATE_FILE).text).text);
+    return fail_to_reach(
+        query, server,
+        result == CURLE_SSL_CONNECT_ERROR
+            ? "it does not speak TLS; if it is behind a proxy, name that in STENANT_SERVER"
+            : curl_easy_strerror(result));
 }
 
-static json_t *ask_at(struct exchange *exchange, const char *server)
+static json_t *ask_at(struct exchange *exchange, const char *address)
 {
     struct query *query = exchange->query;
-    const char *url = url_of(exchange, server);
+    struct server server;
     char *text = NULL;
     size_t size = 0;
     long status = 0;
 
-    if (!url)
+    if (!read_server(&query->arena, address, &server))
         return query_fail(query, API_FAILED,
                           "'%s' is not an address of the service; write it like ctl, "
                           "ctl:" SERVICE_PORT " or https://ctl:" SERVICE_PORT,
-                          tenancy_say_text(server).text);
-    FILE *out = open_memstream(&text, &size);
-    CURLcode result = out ? transfer(exchange, url, out, &status) : CURLE_OUT_OF_MEMORY;
+                          tenancy_say_text(address).text);
+    if (!settle_scheme(exchange, &server))
+        return NULL;
+    const char *url =
+        tenancy_arena_printf(&query->arena, "%s%s", origin_of(query, &server), exchange->target);
+    FILE *out = url ? open_memstream(&text, &size) : NULL;
+    CURLcode result = out ? transfer_trusting(exchange, url, out, &status) : CURLE_OUT_OF_MEMORY;
     if (out && fclose(out) != 0)
         result = CURLE_OUT_OF_MEMORY;
-    json_t *data = result == CURLE_OK ? read_answer(query, server, status, text, size)
-                                      : fail_to_reach(query, url, result);
+    json_t *data = result == CURLE_OK ? read_answer(query, address, status, text, size)
+                                      : fail_in_transfer(query, &server, result);
     free(text);
     return data;
 }
@@ -198,6 +287,9 @@ static json_t *ask_controllers(struct exchange *exchange)
             address = tenancy_arena_printf(&exchange->query->arena, "[%s]", address);
         if (address && !exchange->reached)
             data = ask_at(exchange, address);
+        /* A backup's silence must not hide that this one's certificate is not trusted. */
+        if (exchange->query->status == API_FAILED)
+            break;
     }
     return data;
 }

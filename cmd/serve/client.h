@@ -1,4 +1,5 @@
-/* Asks the service, at $STENANT_SERVER or else on each SlurmctldHost in turn. */
+/* Asks the service, at $STENANT_SERVER or else on each SlurmctldHost in turn. Nothing is sent
+ * without TLS but over loopback. */
 #ifndef STENANT_SERVE_CLIENT_H
 #define STENANT_SERVE_CLIENT_H
 

@@ -79,6 +79,12 @@ static void forget_request(struct peer *peer)
     peer->greeted = false;
 }
 
+static enum MHD_Result on_accept(void *listener, const struct sockaddr *address, socklen_t size)
+{
+    (void)size;
+    return listener_admits(listener, address) ? MHD_YES : MHD_NO;
+}
+
 static void on_connection(void *context, struct MHD_Connection *connection, void **slot,
                           enum MHD_ConnectionNotificationCode event)
 {
@@ -386,7 +392,8 @@ struct http *http_start(struct service *service, struct listener *listener)
     http->has_tls = listener->key != NULL;
     /* clang-format off */
     http->daemon = MHD_start_daemon(
-        MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME | (listener->key ? MHD_USE_TLS : 0), 0, NULL, NULL,
+        MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME | (listener->key ? MHD_USE_TLS : 0), 0,
+        on_accept, listener,
         on_request, NULL,
         MHD_OPTION_LISTEN_SOCKET, listener->socket,
         MHD_OPTION_CONNECTION_LIMIT, connection_limit(),

@@ -1,7 +1,11 @@
 #include "serve/listener.h"
 
+#include "base/list.h"
 #include "base/words.h"
+#include "conf_path.h"
+#include "serve/certificate.h"
 #include "serve/client.h"
+#include "serve/loopback.h"
 
 #include <errno.h>
 #include <netdb.h>
@@ -94,28 +98,86 @@ static void name(struct listener *listener)
     bool v6 = strchr(host, ':') != NULL;
     snprintf(listener->url, sizeof(listener->url), "%s://%s%s%s:%s",
              listener->key ? "https" : "http", v6 ? "[" : "", host, v6 ? "]" : "", port);
-    listener->is_loopback = strncmp(host, "127.", 4) == 0 || strcmp(host, "::1") == 0;
+}
+
+static bool add_proxy(struct listener *listener, struct span name)
+{
+    struct addrinfo *found = NULL;
+    char host[NI_MAXHOST];
+
+    snprintf(host, sizeof(host), "%.*s", (int)name.length, name.text);
+    int error = getaddrinfo(host, NULL, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &found);
+    if (error) {
+        trouble("cannot find the proxy '%s': %s", tenancy_say_text(host).text, gai_strerror(error));
+        return false;
+    }
+    const struct addrinfo *each = found;
+    for (; each && listener->proxy_count < LISTENER_MAX_PROXIES; each = each->ai_next)
+        listener->proxies[listener->proxy_count++] = address_of(each->ai_addr);
+    bool all = !each;
+    if (!all)
+        trouble("the proxies have over %d addresses", LISTENER_MAX_PROXIES);
+    freeaddrinfo(found);
+    return all;
+}
+
+static bool add_proxies(struct listener *listener, const char *list)
+{
+    for (struct span name; list_take(&list, &name);)
+        if (!add_proxy(listener, name))
+            return false;
+    return true;
+}
+
+bool listener_admits(const struct listener *listener, const struct sockaddr *peer)
+{
+    struct in6_addr address = address_of(peer);
+
+    for (size_t i = 0; i < listener->proxy_count; i++)
+        if (IN6_ARE_ADDR_EQUAL(&address, &listener->proxies[i]))
+            return true;
+    return !listener->proxy_count;
+}
+
+static bool read_tls(struct listener *listener, const char *certificate, const char *key)
+{
+    return (listener->certificate = read_pem(certificate)) && (listener->key = read_pem(key));
+}
+
+/* No login leaves this host in the clear, but for a proxy. */
+static bool secure(struct listener *listener, const struct sockaddr *own)
+{
+    struct in6_addr address = address_of(own);
+
+    if (listener->key || listener->proxy_count || address_is_loopback(&address) ||
+        read_tls(listener, conf_path(CERTIFICATE_FILE).text, conf_path(CERTIFICATE_KEY_FILE).text))
+        return true;
+    trouble("beyond loopback the service needs TLS: run 'stenant init' for a certificate, or give "
+            "--tls-cert and --tls-key, or --proxy");
+    return false;
 }
 
 bool listener_open(struct listener *listener, const struct listening *listening)
 {
     *listener = (struct listener){.socket = -1};
-    if (listening->key_path && (!(listener->certificate = read_pem(listening->certificate_path)) ||
-                                !(listener->key = read_pem(listening->key_path))))
+    if ((listening->key_path &&
+         !read_tls(listener, listening->certificate_path, listening->key_path)) ||
+        !add_proxies(listener, listening->proxies))
         return false;
     struct addrinfo *addresses = resolve(listening->address);
     if (!addresses)
         return false;
-    for (const struct addrinfo *each = addresses; each; each = each->ai_next)
-        if ((listener->socket = listen_on(each)) >= 0 || errno == EADDRINUSE)
-            break;
+    const struct addrinfo *each = addresses;
+    while ((listener->socket = listen_on(each)) < 0 && errno != EADDRINUSE && each->ai_next)
+        each = each->ai_next;
     if (listener->socket < 0)
         trouble("cannot listen on %s: %s", tenancy_say_text(listening->address).text,
                 strerror(errno));
-    else
+    bool is_open = listener->socket >= 0 && secure(listener, each->ai_addr);
+    if (is_open)
         name(listener);
     freeaddrinfo(addresses);
-    return listener->socket >= 0;
+    return is_open;
 }
 
 void listener_close(struct listener *listener)

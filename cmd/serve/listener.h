@@ -4,15 +4,25 @@
 
 #include "serve/service.h"
 
+#include <netinet/in.h>
+
+enum {
+    LISTENER_MAX_PROXIES = 64,
+};
+
 struct listener {
     int socket;
     char *certificate, *key; /* PEM; NULL: no TLS */
     char url[96];
-    bool is_loopback;
+    struct in6_addr proxies[LISTENER_MAX_PROXIES];
+    size_t proxy_count; /* 0: any host may connect */
 };
 
-/* False, after a message. Close it in any case. */
+/* Beyond loopback it has TLS, unless proxies are named. False, after a message. Close it in any
+ * case. */
 bool listener_open(struct listener *listener, const struct listening *listening);
 void listener_close(struct listener *listener);
+
+bool listener_admits(const struct listener *listener, const struct sockaddr *peer);
 
 #endif

@@ -8,7 +8,11 @@ stenant_SOURCES += \
 	cmd/serve/running.c cmd/serve/running.h cmd/serve/service.h \
 	cmd/serve/login.h cmd/serve/login_routes.c cmd/serve/login_routes.h \
 	cmd/serve/logins.c cmd/serve/logins.h \
+	cmd/serve/certificate.c cmd/serve/certificate.h cmd/serve/loopback.c cmd/serve/loopback.h \
+	cmd/conf_path.c cmd/conf_path.h \
 	cmd/verbs/login.c cmd/verbs/serve.c
+AM_CPPFLAGS += $(GNUTLS_CFLAGS)
+stenant_LDADD += $(GNUTLS_LIBS)
 
 AM_CPPFLAGS += -DCONSOLEDIR='"$(consoledir)"'
 

@@ -116,9 +116,7 @@ static enum exit_status serve(struct service *service, const struct listening *l
     if (started) {
         service->console_url = listening->console_url;
         tokens_start();
-        fprintf(stderr, "stenant: listening on %s%s\n", listener.url,
-                listener.key || listener.is_loopback ? ""
-                                                     : "; without TLS, answers travel in clear");
+        fprintf(stderr, "stenant: listening on %s\n", listener.url);
         loop(service, http, signals);
         http_stop(http);
     }

@@ -19,7 +19,8 @@ struct service {
 
 struct listening {
     const char *address;                     /* HOST:PORT */
-    const char *certificate_path, *key_path; /* both NULL: no TLS */
+    const char *certificate_path, *key_path; /* both NULL: its own, where TLS is needed */
+    const char *proxies;                     /* hosts, with commas between; may be NULL */
     const char *console_url;                 /* may be NULL */
 };
 

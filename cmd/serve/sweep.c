@@ -226,7 +226,7 @@ static json_t *summary_of(const struct action *action)
                action->whose, action->reason);
 }
 
-static bool audit(struct session *session, const struct action *action, json_t *summary)
+static json_t *event_of(const struct session *session, const struct action *action, json_t *summary)
 {
     const struct subject *subject = &action->subject;
     const slurm_job_info_t *job = subject->run->parts[0];
@@ -237,18 +237,15 @@ static bool audit(struct session *session, const struct action *action, json_t *
 
     if (action->deed == TELL)
         put(details, "ends", json_integer(time(NULL) + seconds_left(action)));
-    json_auto_t *origin = must(event_origin("serve", action->reason));
-    json_auto_t *event = event_new(
+    return event_new(
         event_names[action->deed],
         (struct event_subject){session->cluster,
                                subject->account ? subject->account->tenant->account.name : NULL,
                                job->account, subject->user->name},
         json_incref(summary), details);
-    put(origin, "actor", say("recycling"));
-    return event_record(session->store, origin, event, true);
 }
 
-/* The event is written first, so nothing is done that the books have no room for. */
+/* The event is committed first, so nothing is done that the audit trail could lack. */
 static void act(struct round *round, struct session *session, struct action *action)
 {
     const struct run *run = action->subject.run;
@@ -256,16 +253,23 @@ static void act(struct round *round, struct session *session, struct action *act
     bool is_idle = action->deed == TELL && strstr(action->reason, "idle");
     json_auto_t *message =
         say("tenancy: %s.%s", json_string_value(summary), is_idle ? " Use it to keep it." : "");
-    bool good = store_begin(session->store) && audit(session, action, summary);
+    json_auto_t *origin = must(event_origin("serve", action->reason));
+    json_auto_t *event = event_of(session, action, summary);
 
-    if (good && action->deed != END)
-        run_tell(run, json_string_value(message));
-    else if (good && !run_end(run, action->reason, json_string_value(message)))
-        good = fail("%s", slurm_strerror(errno));
-    if (!store_end(session->store, good)) {
+    put(origin, "actor", say("recycling"));
+    if (!event_announce(session->store, origin, event)) {
         trouble("recycling, job %s: %s", run_name(run).text, failure());
         return;
     }
+    bool done = action->deed != END || run_end(run, action->reason, json_string_value(message));
+    if (!done)
+        trouble("recycling, job %s: %s", run_name(run).text, slurm_strerror(errno));
+    else if (action->deed != END)
+        run_tell(run, json_string_value(message));
+    if (!event_conclude(session->store, done ? event : NULL))
+        trouble("recycling, job %s: %s", run_name(run).text, failure());
+    if (!done)
+        return;
     trouble("%s", json_string_value(summary));
     action->notice.ends += samples_clock() - round->now;
     if (action->deed == TELL || action->deed == REPORT)

@@ -1,13 +1,19 @@
+#include "base/list.h"
+#include "conf_path.h"
 #include "doctor/doctor.h"
 #include "render.h"
+#include "serve/certificate.h"
 #include "slurm/client.h"
+#include "slurm/exported.h"
 #include "slurm/settings.h"
+#include "store/failure.h"
 #include "verb.h"
 #include "volume/key.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <netdb.h>
 #include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
@@ -47,20 +53,32 @@ static bool kept(const char *path)
 }
 
 /* slurmctld may be watching, so the file appears whole or not at all. */
-static enum exit_status create_policy(struct tenancy_arena *arena, const char *path)
+static bool create(struct tenancy_arena *arena, const char *path, const char *text, uid_t owner,
+                   mode_t mode)
 {
     char *draft = tenancy_arena_printf(arena, "%s-XXXXXX", path);
     int fd = draft ? mkostemp(draft, O_CLOEXEC) : -1;
-    bool made = fd >= 0 && write(fd, starter, strlen(starter)) == (ssize_t)strlen(starter) &&
-                fchmod(fd, 0644) == 0 && fsync(fd) == 0 && link(draft, path) == 0;
+    bool made = fd >= 0 && write(fd, text, strlen(text)) == (ssize_t)strlen(text) &&
+                fchown(fd, owner, (gid_t)-1) == 0 && fchmod(fd, mode) == 0 && fsync(fd) == 0 &&
+                link(draft, path) == 0;
     int error = errno;
 
     if (fd >= 0) {
         close(fd);
         unlink(draft);
     }
-    if (!made)
-        return trouble("cannot create %s: %s", tenancy_say_text(path).text, strerror(error));
+    return made || fail("%s", strerror(error));
+}
+
+static enum exit_status cannot_create(const char *path)
+{
+    return trouble("cannot create %s: %s", tenancy_say_whole(path).text, failure());
+}
+
+static enum exit_status create_policy(struct tenancy_arena *arena, const char *path)
+{
+    if (!create(arena, path, starter, (uid_t)-1, 0644))
+        return cannot_create(path);
     render_line("Created %s, which refuses no job.", path);
     return EXIT_YES;
 }
@@ -86,6 +104,69 @@ static enum exit_status create_key(const char *path, const json_t *settings)
     return EXIT_YES;
 }
 
+static const char *with_name(struct tenancy_arena *arena, const char *list, const char *name)
+{
+    if (!name || list_has(list, (struct span){name, strlen(name)}))
+        return list;
+    return must(tenancy_arena_printf(arena, "%s,%s", list, name));
+}
+
+/* Those by which verbs look for the service, and the full ones, which a browser would use. */
+static const char *service_names(struct tenancy_arena *arena, const char *more)
+{
+    const char *names = "localhost,127.0.0.1,::1";
+
+    for (uint32_t i = 0; i < slurm_conf.control_cnt; i++) {
+        const char *host = slurm_conf.control_machine[i];
+        struct addrinfo *found = NULL;
+        names = with_name(arena, with_name(arena, names, host), slurm_conf.control_addr[i]);
+        if (host &&
+            getaddrinfo(host, NULL, &(struct addrinfo){.ai_flags = AI_CANONNAME}, &found) == 0) {
+            names = with_name(arena, names, found->ai_canonname);
+            freeaddrinfo(found);
+        }
+    }
+    return with_name(arena, names, more);
+}
+
+/* A certificate that has been removed is made anew for the key that is there. */
+static enum exit_status create_certificate(struct tenancy_arena *arena, const char *more,
+                                           const json_t *settings)
+{
+    struct conf_path path = conf_path(CERTIFICATE_FILE), key = conf_path(CERTIFICATE_KEY_FILE);
+    struct tenancy_words why;
+
+    if (kept(path.text))
+        return more ? trouble("for a certificate with other names, remove that one first")
+                    : EXIT_YES;
+    if (!tenancy_client_start(&why)) {
+        render_line("Made no certificate for the service, whose hosts slurm.conf names: %s",
+                    why.text);
+        return EXIT_YES;
+    }
+    if (!kept(key.text)) {
+        const char *secret = certificate_new_key(arena);
+        if (!secret || !create(arena, key.text, secret, key_owner(settings), 0600))
+            return cannot_create(key.text);
+        render_line("Created %s. It stays on the controller and its backup.", key.text);
+    }
+    const char *names = service_names(arena, more);
+    const char *certificate = certificate_new(arena, key.text, names);
+    if (!certificate || !create(arena, path.text, certificate, (uid_t)-1, 0644))
+        return cannot_create(path.text);
+    render_line("Created %s, for %s. For the service, copy it to login hosts and nodes.", path.text,
+                names);
+    return EXIT_YES;
+}
+
+static bool are_hosts(const char *list)
+{
+    static const char letters[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-_:,";
+
+    return *list && !list[strspn(list, letters)];
+}
+
 static void print_lines(const json_t *settings)
 {
     const char *plugins = text_of(settings, "job_submit");
@@ -104,6 +185,10 @@ static enum exit_status run(const struct call *call)
 {
     struct tenancy_arena arena = {0};
     struct tenancy_words why;
+    const char *names = call_option(call, "names");
+
+    if (names && !are_hosts(names))
+        return wrong_usage(call, "write --names like hpc.example.org,192.0.2.1");
     json_t *settings = tenancy_client_ask(tenancy_settings_written, NULL, PATIENCE_SECONDS, &why);
     const char *key = tenancy_arena_printf(
         &arena, "%s/" TENANCY_KEY_FILE, dirname(tenancy_arena_strdup(&arena, call->policy_path)));
@@ -114,6 +199,8 @@ static enum exit_status run(const struct call *call)
     if (status == EXIT_YES && !kept(key))
         status = create_key(key, settings);
     if (status == EXIT_YES)
+        status = create_certificate(&arena, names, settings);
+    if (status == EXIT_YES)
         print_lines(settings);
     json_decref(settings);
     tenancy_arena_free(&arena);
@@ -122,7 +209,9 @@ static enum exit_status run(const struct call *call)
 
 static const struct verb verb = {
     .name = "init",
-    .summary = "Create a starter policy and the key, and print the lines for Slurm's files.",
+    .summary =
+        "Create a starter policy, keys and a certificate; print the lines for Slurm's files.",
+    .options = {{"names", "HOST,...", "more names or addresses for the service's certificate"}},
     .run = run,
 };
 VERB(verb);

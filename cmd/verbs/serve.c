@@ -1,16 +1,33 @@
 /* stenant serve: the API, the console, the nodes' samples and recycling. */
 #include "serve/client.h"
+#include "serve/loopback.h"
 #include "serve/service.h"
 
+#include <curl/curl.h>
 #include <string.h>
+
+static bool is_secure(const char *url)
+{
+    return url && strncmp(url, "https://", strlen("https://")) == 0;
+}
 
 static bool is_base_url(const char *url)
 {
-    const char *host = strstr(url, "://");
+    return (strncmp(url, "http://", strlen("http://")) == 0 || is_secure(url)) &&
+           !strchr("/", strstr(url, "://")[strlen("://")]) && !strpbrk(url, "?# \t\r\n");
+}
 
-    return (strncmp(url, "http://", strlen("http://")) == 0 ||
-            strncmp(url, "https://", strlen("https://")) == 0) &&
-           !strchr("/", host[strlen("://")]) && !strpbrk(url, "?# \t\r\n");
+static bool stays_on_host(const char *url)
+{
+    CURLU *parts = curl_url();
+    char *host = NULL;
+    bool stays = parts && curl_url_set(parts, CURLUPART_URL, url, 0) == CURLUE_OK &&
+                 curl_url_get(parts, CURLUPART_HOST, &host, 0) == CURLUE_OK &&
+                 host_is_loopback(host);
+
+    curl_free(host);
+    curl_url_cleanup(parts);
+    return stays;
 }
 
 static enum exit_status run(const struct call *call)
@@ -18,12 +35,19 @@ static enum exit_status run(const struct call *call)
     struct listening listening = {.address = call_option(call, "listen"),
                                   .certificate_path = call_option(call, "tls-cert"),
                                   .key_path = call_option(call, "tls-key"),
+                                  .proxies = call_option(call, "proxy"),
                                   .console_url = call_option(call, "url")};
 
     if (!listening.certificate_path != !listening.key_path)
         return wrong_usage(call, "--tls-cert and --tls-key go together");
     if (listening.console_url && !is_base_url(listening.console_url))
         return wrong_usage(call, "write --url like https://hpc.example.org:" SERVICE_PORT);
+    if (listening.console_url && !is_secure(listening.console_url) &&
+        !stays_on_host(listening.console_url))
+        return wrong_usage(call, "--url must begin with https://, or logins would cross the "
+                                 "network in the clear");
+    if (listening.proxies && !is_secure(listening.console_url))
+        return wrong_usage(call, "--proxy needs --url, with the proxy's https:// address");
     if (!listening.address)
         listening.address = "127.0.0.1:" SERVICE_PORT;
     return service_run(call, &listening);
@@ -33,8 +57,9 @@ static const struct verb verb = {
     .name = "serve",
     .summary = "Runs the service: the API, the console, the nodes' samples and recycling.",
     .options = {{"listen", "HOST:PORT", "where to listen, in place of 127.0.0.1:" SERVICE_PORT},
-                {"tls-cert", "FILE", "speak TLS, with this certificate and its chain (PEM)"},
-                {"tls-key", "FILE", "and this private key (PEM)"},
+                {"tls-cert", "FILE", "a certificate and its chain (PEM), in place of init's"},
+                {"tls-key", "FILE", "and its private key (PEM)"},
+                {"proxy", "HOST,...", "leave TLS to these proxies, and answer no other host"},
                 {"url", "URL", "where browsers reach the console, for the links of login"}},
     .run = run,
 };

@@ -18,6 +18,7 @@ BuildRequires:  systemd-rpm-macros
 BuildRequires:  pkgconfig(check)
 BuildRequires:  pkgconfig(jansson) >= 2.14
 BuildRequires:  pkgconfig(nettle)
+BuildRequires:  pkgconfig(gnutls) >= 3.6
 BuildRequires:  pkgconfig(libcurl)
 BuildRequires:  (pkgconfig(libjwt) >= 1.10 with pkgconfig(libjwt) < 3)
 BuildRequires:  pkgconfig(libmicrohttpd) >= 0.9.71

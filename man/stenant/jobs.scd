@@ -10,11 +10,13 @@ one's state and spec, and why it waits. *--past* adds those that ended in the
 last 7 days. The filters are *--tenant*, *--project*, *--user*, *--cluster*,
 *--partition*, *--node* and *--state*. The limit is 1000 if left out.
 
-The rest is done with the rights of the job's owner, and on this cluster only.
+The rest is for jobs of this cluster only, and by default with their owner's rights.
 
 *output*
 	Prints the last 100 lines of a batch job's output, 1 MiB at most. The
 	controller must see the file. For anyone but the owner it must not be a link.
+	A tenant's administrator reads it with their own Unix rights, unless the
+	policy has _admins_read_output_.
 
 *stop*
 	Ends a running job and holds it in the queue, or holds one that waits. A job

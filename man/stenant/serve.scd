@@ -1,6 +1,7 @@
 ## serve
 
 *stenant serve* [*--listen* _HOST:PORT_] [*--url* _URL_] [*--tls-cert* _FILE_ *--tls-key* _FILE_]
+\[*--proxy* _HOST_,...]
 
 Runs the service until it gets SIGTERM or SIGINT; the systemd unit is
 _stenant-serve.service_. Run it as root on the controller. It answers the verbs of
@@ -15,24 +16,33 @@ the policy is faulty at the start.
 
 *--listen* _HOST:PORT_
 	In place of _127.0.0.1:6825_. Nodes and login hosts need an address that they
-	can reach, such as _0.0.0.0:6825_ or _[::]:6825_.
+	can reach, such as _0.0.0.0:6825_ or _[::]:6825_. Beyond loopback it speaks TLS
+	1.2 or later, with _tenancy-tls.crt_ and _tenancy-tls.key_ from *init*.
 
 *--url* _URL_
 	Where browsers find the console, for the links of *login*. By default it is the
-	address at which *login* reached the service.
+	address at which *login* reached the service. Beyond loopback it must begin
+	with _https://_.
 
 *--tls-cert* _FILE_, *--tls-key* _FILE_
-	Speak TLS 1.2 or later, with this certificate chain and private key in PEM
+	Speak TLS, on loopback too, with this certificate chain and private key in PEM
 	form. They are read once.
 
-Other verbs look for the service on each SlurmctldHost in turn, on port 6825.
-These variables change that:
+*--proxy* _HOST_,...
+	Leave TLS to the proxies on these hosts, and take connections from no other.
+	It needs *--url*. Names are looked up once.
+
+Other verbs look for the service on each SlurmctldHost in turn, on port 6825, and
+trust _tenancy-tls.crt_ beside _slurm.conf_ and the system's authorities. They use
+TLS, unless the service listens on this host's loopback alone. These variables
+change that:
 
 *STENANT_SERVER*
-	_HOST_, _HOST:PORT_, or either after _https://_.
+	_HOST_, _HOST:PORT_, or either after _https://_; on loopback, also after
+	_http://_.
 
 *STENANT_CA_FILE*
-	The authority that signed the service's certificate, in place of the system's.
+	The authority that signed the service's certificate, in place of those.
 
 *STENANT_SERVER_USER*
 	The user that the service runs as, if that is not root.

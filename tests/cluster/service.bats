@@ -193,6 +193,36 @@ report() {
     api_has frank /caller '.tenants == []'
 }
 
+@test "a tenant's administrator reads the output that their Unix rights allow, or that the platform grants" {
+    local job file
+    job=$(submit bob --wrap 'echo private; exec sleep 600') file=/home/bob/slurm-$job.out
+    wait_until prints private as alice stenant jobs output "$job"
+    as bob chmod 600 "$file"
+    run -1 as alice stenant jobs output "$job"
+    says 'Permission denied'
+    bearing 409 "$(session alice)" GET "/jobs/$job/output/download"
+    never_says private
+    prints private as bob stenant jobs output "$job"
+    prints private as donna stenant jobs output "$job"
+    as bob sh -c "chgrp water $file; chmod 640 $file"
+    prints private as alice stenant jobs output "$job"
+    as bob chmod 700 /home/bob
+    run -1 as alice stenant jobs output "$job"
+
+    run ! as root stenant overlay set tenants water admins_read_output true --reason curious
+    run ! as root stenant overlay set admins_read_output true --reason curious
+    run -1 as alice stenant jobs output "$job"
+    policy | sed '$a admins_read_output: true' | install_policy
+    prints private as alice stenant jobs output "$job"
+    policy | sed 's/^  water:/&\n    admins_read_output: false/; $a admins_read_output: true' | install_policy
+    run -1 as alice stenant jobs output "$job"
+    policy | sed 's/^  water:/&\n    admins_read_output: true/' | install_policy
+    prints private as alice stenant jobs output "$job"
+    run -2 as erin stenant jobs output "$job"
+    as bob chmod 755 /home/bob
+    policy | install_policy
+}
+
 @test "a slow request is cut off, and holds nobody up" {
     log_has slow begun
     wait_until -t 20 log_has slow 'cut off'
@@ -238,6 +268,87 @@ report() {
     run -2 "${client[@]}" STENANT_CA_FILE=/tmp/cert.pem stenant specs
     says 'the credential is not good'
     stop_background tls
+}
+
+# An address of the cluster's own that is not loopback, and a host whose slurm.conf names it.
+FAR=192.0.2.1
+ELSEWHERE=SLURM_CONF=/srv/elsewhere/slurm.conf
+
+@test "on the network the service has TLS, with the certificate of init, which verbs and watch trust" {
+    local token
+    stop_service
+    as root ip address add $FAR dev lo
+    as root sed "s/^SlurmctldHost=.*/SlurmctldHost=far($FAR)/" /etc/slurm/slurm.conf | put "${ELSEWHERE#*=}"
+    run -2 as root stenant serve --listen 0.0.0.0:6825
+    says "beyond loopback the service needs TLS: run 'stenant init'"
+    run -0 as root stenant init --names $FAR
+    says "Created /etc/slurm/tenancy-tls.crt, for localhost,127.0.0.1,::1,ctl,$FAR."
+    prints $'root 644\nslurm 600' as root stat -c '%U %a' /etc/slurm/tenancy-tls.{crt,key}
+    start_service --listen 0.0.0.0:6825
+    log_has serve 'listening on https://0.0.0.0:6825'
+
+    run -0 as bob stenant login
+    says https://127.0.0.1:6825/#login=
+    run -2 as bob env $ELSEWHERE stenant login
+    says "cannot trust the certificate of https://$FAR:6825" 'tenancy-tls.crt to /srv/elsewhere/'
+    as root cp /etc/slurm/tenancy-tls.crt /srv/elsewhere
+    run -0 as bob env $ELSEWHERE stenant login
+    says "https://$FAR:6825/#login="
+    start_watch n1 $ELSEWHERE
+    wait_until log_has watch-n1 'sending the samples of node n1'
+    stop_watch n1
+
+    token=$(as bob env STENANT_SERVER=$FAR stenant login --token)
+    run -0 as bob curl -fsS --cacert /etc/slurm/tenancy-tls.crt -H "Authorization: Bearer $token" \
+        https://ctl:6825/api/v1/caller
+    says '"user":"bob"'
+    run ! as bob curl -fsS "http://$FAR:6825/"
+    run -2 as bob env STENANT_SERVER=http://$FAR stenant login
+    says "nothing is sent to $FAR in the clear"
+}
+
+@test "init renews a certificate that was removed, for the same key" {
+    local before
+    before=$(as root openssl x509 -in /etc/slurm/tenancy-tls.crt -noout -pubkey)
+    run -2 as root stenant init --names hpc.example.org
+    says 'remove that one first'
+    as root rm /etc/slurm/tenancy-tls.crt
+    run -0 as root stenant init --names hpc.example.org
+    says 'Kept /etc/slurm/tenancy-tls.key'
+    run -0 as root openssl x509 -in /etc/slurm/tenancy-tls.crt -noout -pubkey -ext subjectAltName,basicConstraints
+    says "$before" DNS:hpc.example.org DNS:ctl CA:FALSE
+}
+
+@test "behind a proxy the service answers that proxy alone, and no verb falls back to the clear" {
+    stop_service
+    run -2 as root stenant serve --listen $FAR --proxy 192.0.2.2
+    says '--proxy needs --url'
+    run -2 as root stenant serve --url "http://$FAR"
+    says 'would cross the network in the clear'
+    as root ip address add 192.0.2.2 dev lo
+    start_service --listen $FAR --proxy 192.0.2.2 --url https://ctl:8443
+    run ! as bob curl -fsS "http://$FAR:6825/"
+    run -2 as bob env $ELSEWHERE stenant login
+    says "does not answer at https://$FAR:6825"
+
+    as root "${BACKGROUND[@]}" proxy socat \
+        OPENSSL-LISTEN:8443,fork,verify=0,cert=/etc/slurm/tenancy-tls.crt,key=/etc/slurm/tenancy-tls.key \
+        "TCP:$FAR:6825,bind=192.0.2.2"
+    wait_until as bob env STENANT_SERVER=https://ctl:8443 stenant login
+    run -0 as bob env STENANT_SERVER=https://ctl:8443 stenant login
+    says https://ctl:8443/#login=
+    stop_background proxy
+}
+
+@test "a verb sends nothing to a user's program that holds the service's port" {
+    stop_service
+    as root "${BACKGROUND[@]}" other setpriv --reuid erin socat -u TCP-LISTEN:6825,bind=127.0.0.1,reuseaddr,fork -
+    wait_until as root sh -c 'ss -Hltn "sport = 6825" | grep -q .'
+    run -2 as bob stenant login
+    says "uid $(as erin id -u) holds that port"
+    as bob sh -c 'echo hello | socat -u - TCP:127.0.0.1:6825'
+    wait_until prints hello as root cat /var/log/slurm/other.log
+    stop_background other
 }
 
 @test "with the service down, a verb says so, or does the work if it can" {
