@@ -8,11 +8,12 @@ import {
   hasStatus,
   isLoggedIn,
   logIn,
+  policyFault,
   ServiceError,
   TOKEN_KEY,
 } from "./lib/service.js";
 import { loggedOut } from "./pages/logged-out.js";
-import { button, heading, link, problem } from "./parts/layout.js";
+import { button, heading, link, notice, problem } from "./parts/layout.js";
 import { showSide } from "./parts/side.js";
 import { toast } from "./parts/toast.js";
 
@@ -69,7 +70,12 @@ async function build(who) {
   const page = await import(`./pages/${file}.js`).catch(() => {
     throw new Error("the page could not be fetched from the service");
   });
-  return page.default({ caller: who, name: steps[1] ?? "", query });
+  const content = await page.default({ caller: who, name: steps[1] ?? "", query });
+  const fault = policyFault();
+  return [
+    fault && notice("warn", `The last good policy is in force until this is mended: ${fault}`),
+    content,
+  ];
 }
 
 /** @param {unknown} error */

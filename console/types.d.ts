@@ -316,6 +316,7 @@ export interface Laid {
   time: string | null;
   hides: string | null;
   not_in_force: string | null;
+  waiting: string | null;
 }
 export interface Settings {
   digest: string;

@@ -49,22 +49,26 @@ static const json_t *terms_for(struct session *session, const struct tenancy_acc
              allocation->cluster ? allocation->cluster : "");
         return NULL;
     }
-    const char *key = association_key(&session->tree->arena, session->cluster,
-                                      allocation->project->name, NULL, NULL);
+    struct tenancy_arena arena = {0};
+    const char *key =
+        association_key(&arena, session->cluster, allocation->project->name, NULL, NULL);
     const json_t *terms = json_object_get(json_object_get(session->applied, key), "allocation");
+    tenancy_arena_free(&arena);
     if (same_text(text_at(terms, "type"), tenancy_allocation_kinds[allocation->kind]))
         return terms;
     fail("the allocation of %s is not applied yet: run 'stenant apply' first", account->name);
     return NULL;
 }
 
-bool credit_record(struct session *session, const char *name, int64_t seconds, json_t *changes)
+bool credit_record(struct session *session, const char *name, int64_t seconds, struct accepted *accepted)
 {
+    struct tenancy_arena arena = {0};
     const struct tenancy_account *account =
-        tenancy_map_find(&session->policy->accounts, lower_case(&session->tree->arena, name));
+        tenancy_map_find(&session->policy->accounts, lower_case(&arena, name));
     const json_t *terms = account ? terms_for(session, account) : NULL;
     time_t now = time(NULL);
 
+    tenancy_arena_free(&arena);
     if (!account)
         return fail("the policy has no project '%s'", tenancy_say_text(name).text);
     if (!terms)
@@ -82,14 +86,13 @@ bool credit_record(struct session *session, const char *name, int64_t seconds, j
         say("credit %s with %s, good until %s", account->name, tenancy_say_su(seconds).text,
             last.text),
         pack("{sf ss}", "su", (double)seconds / TENANCY_SU_SECONDS, "last_day", last.text));
+    append(accepted->events, json_incref(event));
     bool good = store_begin(session->store) &&
                 store_run(session->store, "INSERT INTO credit VALUES (NULL, ?, ?, ?)",
                           pack("[sII]", account->name,
                                (json_int_t)(now < period.start ? period.start : now),
                                (json_int_t)seconds)) &&
-                event_record(session->store, session->origin, event, true);
-    if (!store_end(session->store, good))
-        return false;
-    put(append(changes, json_incref(event)), "status", json_string("done"));
-    return true;
+                event_record(session->store, session->origin, event, true) &&
+                accepted_add(session->store, accepted);
+    return store_end(session->store, good);
 }

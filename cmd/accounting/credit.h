@@ -2,12 +2,13 @@
 #ifndef STENANT_ACCOUNTING_CREDIT_H
 #define STENANT_ACCOUNTING_CREDIT_H
 
-#include "accounting/session.h"
+#include "sync/accepted.h"
 
 /* "500", "1,000", "12.5", "-20", "500 SU": into seconds of the billing unit. */
 bool credit_parse(const char *text, int64_t *seconds);
 
-/* Books and audits a credit to a metered account's present period, and appends its event. */
-bool credit_record(struct session *session, const char *name, int64_t seconds, json_t *changes);
+/* Books and audits a credit to a metered account's present period, and adds `accepted` with its
+ * event. It needs session_read_books(), and no slurmdbd. */
+bool credit_record(struct session *session, const char *name, int64_t seconds, struct accepted *accepted);
 
 #endif

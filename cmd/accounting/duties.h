@@ -1,12 +1,12 @@
-/* What apply and tick do once their session has started. */
+/* What apply, credit and tick do once their session has started. */
 #ifndef STENANT_ACCOUNTING_DUTIES_H
 #define STENANT_ACCOUNTING_DUTIES_H
 
-#include "accounting/plan.h"
+#include "sync/reconcile.h"
 
-/* Applies the policy within `scope`, if the session has one; then does what is due, and prints it
- * all. EXIT_NO if a removal was refused. */
-enum exit_status duties_do(const struct call *call, struct session *session,
-                           struct plan_scope scope);
+/* Runs the reconciler, and prints what it did and what still waits. `own` may be NULL. EXIT_NO if a
+ * removal was refused. */
+enum exit_status duties_do(const struct call *call, struct session *session, enum occasion occasion,
+                           const struct accepted *own);
 
 #endif

@@ -5,9 +5,9 @@
 #include "allocation/allocation.h"
 #include "slurm/dbd.h"
 #include "slurm/exported.h"
+#include "sync/enforcement.h"
 
 #include <string.h>
-#include <strings.h>
 
 enum {
     STALE_SECONDS = 60 * 60,
@@ -27,17 +27,6 @@ static void gap(const struct examination *exam, const char *check, json_t *probl
     json_decref(fix);
 }
 
-static bool listed(const char *list, const char *name)
-{
-    size_t length = strlen(name);
-
-    for (const char *item = list; item && *item; item += strcspn(item, ",")) {
-        item += *item == ',';
-        if (strncasecmp(item, name, length) == 0 && (!item[length] || item[length] == ','))
-            return true;
-    }
-    return false;
-}
 
 static bool all_tres_tracked(const struct examination *exam)
 {
@@ -46,7 +35,7 @@ static bool all_tres_tracked(const struct examination *exam)
 
     EACH_ITEM (tres, needed) {
         const char *name = json_string_value(tres);
-        if (listed(slurm_conf.accounting_storage_tres, name))
+        if (tres_is_tracked(slurm_conf.accounting_storage_tres, name))
             continue;
         gap(exam, "tres", say("The policy limits %s, which Slurm does not track.", name),
             say("Add %s to AccountingStorageTRES in slurm.conf, and restart slurmctld.", name));
@@ -87,6 +76,7 @@ static bool check_budgets(struct examination *exam)
             say("systemctl enable --now stenant-tick.timer"));
     return last >= 0;
 }
+
 
 static void check_applied(struct examination *exam)
 {

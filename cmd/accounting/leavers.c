@@ -139,7 +139,7 @@ static void shut_out(const struct plan *plan, struct step *step)
     if (policy->warn_only)
         put(step->record, "settings", json_object());
     else
-        put(object_in(step->record, "settings"), "GrpSubmitJobs", json_string("0"));
+        put(object_in(step->record, "settings"), "GrpSubmitJobs", json_string("0")), put(object_in(step->record, "settings"), "GrpJobs", json_string("0"));
 }
 
 /* Slurm will not remove a default account while its user has another. */

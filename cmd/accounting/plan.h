@@ -37,7 +37,10 @@ struct step {
     struct step *next;
 };
 
+struct plan;
+static inline bool setting_is_limit(const char *name) { return name[0] == 'G' || name[0] == 'M'; }
 struct plan_scope {
+    void (*narrow)(struct plan *plan, void *context); void *context;
     bool prune; /* remove what has left the policy */
     /* If not NULL, only the associations of these users (the keys of an object), in accounts that
      * have been applied; and if `tenant` is not NULL, only there. */

@@ -1,12 +1,12 @@
 #include "accounting/session.h"
 
 #include "accounting/intent.h"
-#include "load.h"
 #include "slurm/client.h"
 #include "slurm/exported.h"
 
 #include <ctype.h>
 #include <stdlib.h>
+#include <string.h>
 
 bool session_open(struct session *session, const char *command, const char *reason)
 {
@@ -24,11 +24,17 @@ bool session_open(struct session *session, const char *command, const char *reas
 
 enum exit_status session_load_policy(struct session *session, const struct call *call)
 {
-    tenancy_policy_free(session->loaded);
-    session->loaded = NULL;
-    enum exit_status status = load_policy(call, &session->loaded);
-    session->policy = session->loaded;
-    return status;
+    in_force_clear(&session->in_force);
+    in_force_read_for(&session->in_force, call);
+    session->policy = session->in_force.policy;
+    return in_force_tell(&session->in_force);
+}
+
+bool has_slurmdbd(void)
+{
+    const char *type = slurm_conf.accounting_storage_type;
+
+    return type && strstr(type, "slurmdbd");
 }
 
 bool session_read(struct session *session)
@@ -37,27 +43,20 @@ bool session_read(struct session *session)
         return false;
     tree_free(session->tree);
     session->tree = tree_read(&session->dbd);
-    if (!session->tree || (session->origin && !intents_settle(session)))
-        return false;
+    return session->tree && (!session->origin || intents_settle(session)) &&
+           session_read_books(session);
+}
 
+bool session_read_books(struct session *session)
+{
     json_auto_t *rows = store_query(session->store, "SELECT key, record FROM applied", NULL);
+
     json_decref(session->applied);
     session->applied = must(json_object());
     EACH_ITEM (row, rows) {
         put(session->applied, text_at(row, "key"), json_incref(json_object_get(row, "record")));
     }
     return rows != NULL;
-}
-
-enum exit_status session_start(struct session *session, const struct call *call,
-                               const char *command, const char *reason)
-{
-    if (!session_open(session, command, reason))
-        return trouble("%s", failure());
-    enum exit_status status = session_load_policy(session, call);
-    if (status == EXIT_YES && !session_read(session))
-        return trouble("%s", failure());
-    return status;
 }
 
 void session_note(struct session *session, const char *format, ...)
@@ -109,6 +108,7 @@ enum exit_status session_close(struct session *session, enum exit_status status)
     store_close(session->store);
     tree_free(session->tree);
     tenancy_policy_free(session->loaded);
+    in_force_clear(&session->in_force);
     json_decref(session->origin);
     json_decref(session->applied);
     json_decref(session->notes);

@@ -4,9 +4,8 @@
 
 #include "accounting/tree.h"
 #include "base/words.h"
-#include "policy/model.h"
+#include "load.h"
 #include "store/events.h"
-#include "verb.h"
 
 /* Start with a zeroed one. */
 struct session {
@@ -15,6 +14,7 @@ struct session {
     json_t *origin; /* NULL: it only reads */
     const struct tenancy_policy *policy;
     struct tenancy_policy *loaded; /* the policy, if it is ours to free */
+    struct in_force in_force;      /* after session_load_policy() */
     struct dbd dbd;
     struct tree *tree;
     json_t *applied; /* the books' record of each association, by key: see plan.h */
@@ -30,10 +30,10 @@ enum exit_status session_load_policy(struct session *session, const struct call 
 /* Reads Slurm's accounting and the books' record of it. A writer first books what an interrupted
  * one got done. Call it again to see changes. */
 bool session_read(struct session *session);
-
-/* All three, for a verb. Anything but EXIT_YES has been explained on standard error. */
-enum exit_status session_start(struct session *session, const struct call *call,
-                               const char *command, const char *reason);
+/* The record alone, which needs no slurmdbd. */
+bool session_read_books(struct session *session);
+/* Does slurm.conf name one? After session_open(). */
+bool has_slurmdbd(void);
 
 /* The same note twice is kept once. */
 void session_note(struct session *session, const char *format, ...) PRINTF_LIKE(2, 3);

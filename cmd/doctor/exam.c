@@ -1,6 +1,8 @@
 /* The table of checks, and their findings. */
 #include "doctor/doctor.h"
 
+#include "doctor/waiting.h"
+
 #include "policy/load.h"
 #include "render.h"
 #include "slurm/client.h"
@@ -56,6 +58,7 @@ static const struct check {
     {"priority", POLICY | CONF, check_priority, "Slurm honours the policy's priorities."},
     {"slurmdbd", POLICY | CONF, check_slurmdbd, "slurmdbd answers."},
     {"enforce", POLICY | SLURMDBD, check_enforce, "Slurm enforces associations and their limits."},
+    {"waiting", CONF, check_waiting, "No change is waiting to reach Slurm."},
     {"applied", POLICY | CONTROLLER | SLURMDBD, check_accounts,
      "Slurm's accounts match the policy."},
     {"qos", POLICY | CONTROLLER | SLURMDBD, check_qos, "No QOS takes the place of a quota."},

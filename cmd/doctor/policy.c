@@ -4,7 +4,7 @@
 #include "doctor/doctor.h"
 
 #include "admit/limits.h"
-#include "policy/load.h"
+#include "load.h"
 #include "slurm/client.h"
 
 #include <errno.h>
@@ -20,14 +20,17 @@ enum {
 
 void check_policy(struct exam *exam)
 {
-    struct tenancy_notes notes = {0};
-    enum tenancy_outcome outcome = tenancy_policy_read(exam->policy_path, &exam->policy, &notes);
-    const char *first = notes.count ? notes.items[0].line : "out of memory";
+    struct in_force in_force = {0};
 
+    in_force_read(&in_force, exam->policy_path);
+    enum tenancy_outcome outcome = in_force.outcome;
+    const char *first = in_force_fault(&in_force);
+    exam->policy = in_force.policy;
+    in_force.policy = NULL;
     if (outcome == TENANCY_FAULTY)
         exam_note(exam, FINDING_GAP, "Mend what 'stenant check' lists.",
                   "The policy has %s, so the last good one stays in force. The first: %s.",
-                  tenancy_say_count(notes.faults, "fault").text, first);
+                  tenancy_say_count(in_force.notes.faults, "fault").text, first);
     else if (outcome == TENANCY_UNREADABLE && access(exam->policy_path, F_OK) && errno == ENOENT)
         exam_note(exam, FINDING_GAP, "Run 'stenant init'.", "There is no %s.", exam->policy_path);
     else if (outcome == TENANCY_UNREADABLE)
@@ -35,7 +38,7 @@ void check_policy(struct exam *exam)
     else if (exam->policy->warn_only)
         exam_note(exam, FINDING_ADVICE, "Set 'mode: enforce' once the warnings look right.",
                   "The policy is in warn mode: it refuses no job and sets no quota.");
-    tenancy_notes_clear(&notes);
+    in_force_clear(&in_force);
 }
 
 static void check_writers(struct exam *exam, const char *path)
@@ -234,6 +237,9 @@ void check_names(struct exam *exam)
                       facts->partitions[i].name);
     any_amount(exam->policy, look_for_gres, &inventory);
     any_limits(exam->policy, look_for_qos, &inventory);
+    for (size_t i = 0; i < exam->policy->qos_count; i++)
+        look_for(&inventory, json_object_get(exam->accounting, "qos"), "QOS",
+                 exam->policy->qos[i].name, &exam->policy->qos[i].place);
     json_decref(inventory.seen);
     tenancy_facts_free(facts);
 }

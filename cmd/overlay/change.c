@@ -1,13 +1,19 @@
 /* A batch from its request to its answer. */
-#include "accounting/plan.h"
+#include "nodes/handover.h"
 #include "overlay/edit.h"
+#include "overlay/source.h"
 #include "overlay/values.h"
+#include "overlay/waiting.h"
 #include "render.h"
+#include "sync/enforcement.h"
+#include "sync/moves.h"
+#include "sync/reconcile.h"
 
 #include <string.h>
 
 /* The digest of the settings among which all edits are; empty if there are no such. */
-static struct tenancy_digest digest_of_settings(const struct batch *batch)
+static struct tenancy_digest digest_of_settings(const struct batch *batch,
+                                                const struct tenancy_sources *sources)
 {
     const char *tenant = edit_tenant_name(batch->edits);
     bool together = batch->before != NULL;
@@ -15,7 +21,7 @@ static struct tenancy_digest digest_of_settings(const struct batch *batch)
     EACH_EDIT (edit, batch) {
         together &= same_text(edit_tenant_name(edit), tenant);
     }
-    json_auto_t *values = together ? values_read(&batch->file.sources, tenant) : NULL;
+    json_auto_t *values = together ? values_read(sources, tenant) : NULL;
     return values ? values_digest(values) : (struct tenancy_digest){""};
 }
 
@@ -25,7 +31,7 @@ static bool check_digest(struct batch *batch)
 
     if (!digest || strcmp(digest, batch->file.digest.text) == 0)
         return true;
-    batch->digest_is_of_settings = *digest && strcmp(digest, digest_of_settings(batch).text) == 0;
+    batch->digest_is_of_settings = *digest && strcmp(digest, digest_of_settings(batch, &batch->file.before.sources).text) == 0;
     return batch->digest_is_of_settings ||
            query_fail(batch->query, API_CONFLICT,
                       "the policy has been changed since you read it; look again, and repeat the "
@@ -42,7 +48,8 @@ static bool check_edit(const struct edit *edit)
                           "the written policy has a fault; the platform's administrators must mend "
                           "it first");
     if (!edit->batch->before && edit->action != CHANGE_DROP)
-        return query_fail(query, API_CONFLICT, "the policy has a fault: %s", failure());
+        return query_fail(query, API_CONFLICT, "the policy has a fault: %s",
+                          in_force_fault(&edit->batch->file.before));
     return edit_is_allowed(edit);
 }
 
@@ -57,11 +64,12 @@ static bool begin(struct batch *batch)
     if (writing && !origin)
         return query_fail(query, API_BAD_REQUEST, "%s", failure());
     if (!session_open(&batch->session, writing ? command : NULL, request->reason) ||
-        !overlay_file_open(&batch->file, query->policy_path, writing))
+        !overlay_file_open(&batch->file, query->policy_path, writing) ||
+        (writing && !accepted_settle(batch->session.store, &batch->file.before.sources)))
         return query_fail(query, API_UNAVAILABLE, "%s", failure());
     if (writing && query->served)
         put(batch->session.origin, "actor", render_text(query->user.name));
-    batch->before = overlay_file_try(&batch->file);
+    batch->before = batch->file.before.policy;
     EACH_EDIT (edit, batch) {
         if (!check_edit(edit))
             return false;
@@ -76,24 +84,9 @@ static bool check_outcome(struct batch *batch)
         if (!members_check(edit))
             return false;
     }
-    return effects_check(batch);
+    return feasible_check(batch);
 }
 
-/* The books and the file cannot commit together. An interruption may leave an event without its
- * change, but never a change without its event. */
-static bool record(struct batch *batch, const json_t *events)
-{
-    struct store *store = batch->session.store;
-    bool good = overlay_file_prepare(&batch->file) && store_begin(store);
-
-    if (good) {
-        EACH_ITEM (event, events) {
-            good = good && event_record(store, batch->session.origin, event, true);
-        }
-        good = store_end(store, good) && overlay_file_commit(&batch->file);
-    }
-    return good || query_fail(batch->query, API_FAILED, "%s", failure());
-}
 
 static json_t *next_digest(const struct batch *batch)
 {
@@ -102,35 +95,126 @@ static json_t *next_digest(const struct batch *batch)
                                                   : batch->file.digest.text);
     if (!batch->after)
         return json_null();
-    return json_string(batch->digest_is_of_settings ? digest_of_settings(batch).text
+    return json_string(batch->digest_is_of_settings ? digest_of_settings(batch, &batch->file.sources).text
                                                     : batch->after->digest);
 }
 
-static json_t *carry_out(struct batch *batch)
+/* Once the file is replaced, the change stands: whoever comes next confirms it, if we do not. */
+static bool record(struct batch *batch, struct accepted *accepted)
 {
-    json_auto_t *changes = must(json_array());
-    bool dry_run = batch->request->dry_run;
+    struct store *store = batch->session.store;
+
+    if (!json_array_size(accepted->events))
+        return reach_is_empty(&accepted->reach) || accepted_add(store, accepted);
+    if (!overlay_file_prepare(&batch->file) || !accepted_declare(store, accepted) ||
+        !overlay_file_commit(&batch->file))
+        return false;
+    accepted_confirm(store, accepted);
+    return true;
+}
+
+/* It and bring_about() add to `changes`, and return what went wrong, or null. */
+static json_t *foresee(struct session *session, const struct accepted *accepted, json_t *changes)
+{
+    bool unplanned = false;
+
+    if (reach_is_empty(&accepted->reach) || ((session->tree || session_read(session)) &&
+                                             moves_make(session, accepted, changes, &unplanned)))
+        return json_null();
+    return say("%s; what it means for Slurm is not known", failure());
+}
+
+static json_t *bring_about(struct session *session, const struct accepted *accepted,
+                           json_t *changes, bool *waits)
+{
+    const struct reach *reach = &accepted->reach;
+    json_auto_t *troubles = must(json_array());
+    json_auto_t *no_others = must(json_object());
+    struct round round = {FOR_CHANGE, reach_is_empty(reach) ? 0 : accepted->id, changes, troubles,
+                          false};
+
+    reconcile(session, &round);
+    if (!round.own_waits && json_object_size(reach->nodes) &&
+        !nodes_hand_over(session, changes, no_others))
+        append(troubles, say("%s; the next tick carries on with the nodes", failure()));
+    *waits = round.own_waits || nodes_are_moving(session->store, reach->nodes);
+    json_auto_t *gaps = json_object_size(reach->limits) ? enforcement_gaps(session) : NULL;
+    EACH_ITEM (gap, gaps) {
+        session_note(session, "%s", json_string_value(gap));
+    }
+    return json_array_size(troubles) ? json_incref(json_array_get(troubles, 0)) : json_null();
+}
+
+/* The reconciler's notes, troubles and held jobs may speak of any tenant. */
+static void keep_to_tenant(const struct batch *batch, json_t *notes, json_t *changes,
+                           json_t *trouble)
+{
+    const char *text = json_string_value(trouble);
+
+    json_object_clear(batch->session.notes);
+    json_object_update(batch->session.notes, notes);
+    for (size_t i = json_array_size(changes); i-- > 0;) {
+        bool is_theirs = false;
+        EACH_EDIT (edit, batch) {
+            is_theirs |=
+                same_text(edit_tenant_name(edit), text_at(json_array_get(changes, i), "tenant"));
+        }
+        if (!is_theirs)
+            json_array_remove(changes, i);
+    }
+    if (text && !batch->request->dry_run)
+        json_string_set(trouble, "Slurm's accounting has not taken it; the change is recorded, and "
+                                 "waits for the next tick");
+}
+
+static json_t *carry_out(struct batch *batch, struct accepted *accepted)
+{
+    struct session *session = &batch->session;
+    bool dry_run = batch->request->dry_run, waits = false;
+
+    if (!dry_run && !record(batch, accepted))
+        return query_fail(batch->query, API_FAILED, "%s", failure());
+    if (!batch->after)
+        session_note(session, "the policy still has a fault; see 'stenant check'");
+    json_t *digest = next_digest(batch);
+    json_t *changes = must(json_copy(accepted->events));
+    json_auto_t *own_notes = must(json_copy(session->notes));
+
+    /* The session takes them over, as what is in force from here on. */
+    session->in_force = (struct in_force){.sources = batch->file.sources, .policy = batch->after};
+    session->policy = batch->after;
+    batch->file.sources = (struct tenancy_sources){0};
+    batch->after = NULL;
+    accepted->sources = &session->in_force.sources;
+    json_t *trouble = dry_run ? foresee(session, accepted, changes)
+                              : bring_about(session, accepted, changes, &waits);
+    EACH_ITEM (event, accepted->events) {
+        put(event, "status", json_string(dry_run ? "due" : waits ? "waiting" : "done"));
+    }
+    if (batch->authority == TENANCY_BY_TENANT)
+        keep_to_tenant(batch, own_notes, changes, trouble);
+    return pack("{so so so so}", "changes", changes, "notes", session_notes(session), "digest",
+                digest, "trouble", trouble);
+}
+
+static json_t *take(struct batch *batch)
+{
+    json_auto_t *events = must(json_array());
+    struct accepted accepted = {
+        .origin = batch->session.origin,
+        .events = events,
+        .reach = reach_of(batch),
+        .sources = &batch->file.sources,
+        .earlier_overlay = tenancy_overlay_among(&batch->file.before.sources),
+    };
 
     EACH_EDIT (edit, batch) {
         if (edit->changed)
-            append(changes, edit_event(edit));
+            append(events, edit_event(edit));
     }
-    if (!dry_run && json_array_size(changes) && !record(batch, changes))
-        return NULL;
-    EACH_ITEM (event, changes) {
-        put(event, "status", json_string(dry_run ? "due" : "done"));
-    }
-    if (!batch->after)
-        session_note(&batch->session, "the policy still has a fault; see 'stenant check'");
-    batch->session.policy = batch->after;
-    json_t *trouble =
-        effects_apply(batch, changes)
-            ? json_null()
-            : say("%s; %s", failure(),
-                  dry_run ? "what it means for Slurm is not known"
-                          : "the change stands, and 'stenant apply' brings it to Slurm");
-    return pack("{sO so so so}", "changes", changes, "notes", session_notes(&batch->session),
-                "digest", next_digest(batch), "trouble", trouble);
+    json_t *data = carry_out(batch, &accepted);
+    reach_clear(&accepted.reach);
+    return data;
 }
 
 json_t *change_make(struct query *query, const struct change_request *request)
@@ -138,13 +222,12 @@ json_t *change_make(struct query *query, const struct change_request *request)
     struct batch batch = {.query = query, .request = request, .file = OVERLAY_FILE_CLOSED};
     bool good =
         edits_read(&batch) && begin(&batch) && entries_make(&batch) && check_outcome(&batch);
-    json_t *data = good ? carry_out(&batch) : NULL;
+    json_t *data = good ? take(&batch) : NULL;
 
     overlay_file_close(&batch.file); /* first, as on_change may run stenant */
     if (session_close(&batch.session, EXIT_YES) != EXIT_YES && data && !text_at(data, "trouble"))
         put(data, "trouble",
             json_string("the change stands, but on_change has not taken it; a tick tries again"));
-    tenancy_policy_free(batch.before);
     tenancy_policy_free(batch.after);
     EACH_EDIT (edit, &batch) {
         json_decref(edit->value);

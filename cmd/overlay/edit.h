@@ -3,10 +3,11 @@
 #ifndef STENANT_OVERLAY_EDIT_H
 #define STENANT_OVERLAY_EDIT_H
 
-#include "accounting/session.h"
+
 #include "overlay/change.h"
 #include "overlay/file.h"
 #include "overlay/overlay.h"
+#include "sync/accepted.h"
 
 enum change_action {
     CHANGE_SET,
@@ -35,8 +36,8 @@ struct batch {
     enum tenancy_authority authority;
     struct edit *edits;
     size_t count;
-    struct tenancy_policy *before; /* NULL: faulty */
-    struct tenancy_policy *after;  /* likewise */
+    const struct tenancy_policy *before; /* the file's; NULL: faulty */
+    struct tenancy_policy *after;        /* likewise */
     bool digest_is_of_settings;
     json_t *users; /* {TENANT: {USER: true}}: whose associations it may bear on */
 };
@@ -81,12 +82,10 @@ json_t *member_event(struct edit *edit, json_t *details);
 /* site_limits.c: refuses a tenant's batch that would undo a limit set with sacctmgr. */
 bool site_limits_check(struct batch *batch);
 
-/* effects.c */
+/* feasible.c: refuses what would stop every later apply. */
+bool feasible_check(struct batch *batch);
 
-/* Refuses what would stop every later apply. */
-bool effects_check(struct batch *batch);
-/* Brings the edits to Slurm, or in a dry run only plans that, and adds to a plan's `changes`. False
- * comes with failure(). */
-bool effects_apply(struct batch *batch, json_t *changes);
+/* reach.c: what of the policy after is to reach Slurm. Clear it afterwards. */
+struct reach reach_of(struct batch *batch);
 
 #endif

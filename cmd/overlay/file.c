@@ -1,12 +1,14 @@
 #include "overlay/file.h"
 
 #include "overlay/overlay.h"
+#include "overlay/source.h"
 #include "store/failure.h"
 #include "store/values.h"
 #include "yaml_text.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/file.h>
@@ -22,13 +24,6 @@ static const char heading[] =
     "# changes, 'stenant overlay drop' takes one back, and 'stenant audit' says why each was "
     "made.\n";
 
-static struct tenancy_source *own_source(const struct overlay_file *file)
-{
-    for (size_t i = 1; i < file->sources.count; i++)
-        if (strcmp(file->sources.items[i].name, file->path) == 0)
-            return &file->sources.items[i];
-    return NULL;
-}
 
 /* Whoever can read the policy can read this, and nobody else. */
 static bool match_policy(const struct overlay_file *file, int fd, bool is_directory)
@@ -66,7 +61,7 @@ static bool lock_directory(struct overlay_file *file, const char *directory)
 
 static bool read_changes(struct overlay_file *file)
 {
-    const struct tenancy_source *source = own_source(file);
+    const struct tenancy_source *source = tenancy_overlay_among(&file->before.sources);
     json_auto_t *content = source ? yaml_text_read(source) : NULL;
     json_t *changes = json_object_get(content, "changes");
 
@@ -78,25 +73,35 @@ static bool read_changes(struct overlay_file *file)
     return true;
 }
 
+
+/* Is the file itself what the last good policy cannot take? A change would then write over it. */
+static bool is_left_out(const struct overlay_file *file)
+{
+    struct tenancy_sources renewed = {0};
+    bool differs = tenancy_overlay_renew(&renewed, &file->before.sources, file->policy_path);
+
+    tenancy_sources_clear(&renewed);
+    return differs || (access(file->path, R_OK) != 0 && errno != ENOENT);
+}
+
 bool overlay_file_open(struct overlay_file *file, const char *policy_path, bool writing)
 {
-    struct tenancy_arena *arena = &file->sources.arena;
-    const char *slash = strrchr(policy_path, '/');
-    const char *directory =
-        must(tenancy_arena_printf(arena, "%.*s" TENANCY_PARTS_DIRECTORY,
-                                  slash ? (int)(slash - policy_path + 1) : 0, policy_path));
-    struct tenancy_notes notes = {0};
+    struct in_force *before = &file->before;
 
     file->policy_path = policy_path;
-    file->path = must(tenancy_arena_printf(arena, "%s/" TENANCY_OVERLAY_FILE, directory));
-    if (writing && !lock_directory(file, directory))
+    file->path = must((char *)tenancy_overlay_path(&file->arena, policy_path));
+    if (writing &&
+        !lock_directory(file, dirname(must(tenancy_arena_strdup(&file->arena, file->path)))))
         return false;
-    bool good = tenancy_sources_read(&file->sources, policy_path, &notes) == TENANCY_LOADED ||
-                fail("%s", notes.count ? notes.items[0].line : "out of memory");
-    tenancy_notes_clear(&notes);
-    if (good)
-        file->digest = tenancy_sources_digest(&file->sources);
-    return good && read_changes(file);
+    in_force_read(before, policy_path);
+    if (writing && before->policy && in_force_fault(before) && is_left_out(file)) {
+        in_force_clear(before);
+        in_force_read_files(before, policy_path);
+    }
+    if (!before->sources.count)
+        return fail("%s", in_force_fault(before));
+    file->digest = tenancy_sources_digest(&before->sources);
+    return read_changes(file);
 }
 
 void overlay_file_close(struct overlay_file *file)
@@ -109,27 +114,23 @@ void overlay_file_close(struct overlay_file *file)
     if (file->lock >= 0)
         close(file->lock);
     tenancy_sources_clear(&file->sources);
+    in_force_clear(&file->before);
+    tenancy_arena_free(&file->arena);
     json_decref(file->changes);
     *file = OVERLAY_FILE_CLOSED;
 }
 
-/* In the order of their names, as they would be read: the digest depends on it. */
+
+/* During a fault, the plugin would take a missing file for part of the fault, and keep its changes.
+ */
 static void replace_source(struct overlay_file *file, const char *text, size_t size)
 {
-    struct tenancy_sources *sources = &file->sources;
-    struct tenancy_source *old = own_source(file);
+    const struct in_force *before = &file->before;
+    bool kept = json_array_size(file->changes) || (before->policy && in_force_fault(before));
+    struct tenancy_source overlay = {file->path, text, size};
 
-    if (old)
-        memmove(old, old + 1, (size_t)(sources->items + --sources->count - old) * sizeof(*old));
-    if (!json_array_size(file->changes))
-        return;
-    must(tenancy_sources_add(sources, file->path, text, size) ? sources : NULL);
-    for (struct tenancy_source *at = sources->items + sources->count - 1;
-         at > sources->items + 1 && strcmp(at[-1].name, at->name) > 0; at--) {
-        struct tenancy_source later = at[-1];
-        at[-1] = *at;
-        *at = later;
-    }
+    tenancy_sources_clear(&file->sources);
+    must(tenancy_overlay_over(&file->sources, &before->sources, kept ? &overlay : NULL) ? file : NULL);
 }
 
 struct tenancy_policy *overlay_file_try(struct overlay_file *file)
@@ -159,7 +160,7 @@ struct tenancy_policy *overlay_file_try(struct overlay_file *file)
 
 bool overlay_file_prepare(struct overlay_file *file)
 {
-    const struct tenancy_source *source = own_source(file);
+    const struct tenancy_source *source = tenancy_overlay_among(&file->sources);
 
     if (!source)
         return true;
@@ -180,7 +181,7 @@ bool overlay_file_commit(struct overlay_file *file)
 {
     int directory = file->directory;
 
-    if ((own_source(file) ? renameat(directory, DRAFT, directory, TENANCY_OVERLAY_FILE)
+    if ((tenancy_overlay_among(&file->sources) ? renameat(directory, DRAFT, directory, TENANCY_OVERLAY_FILE)
                           : unlinkat(directory, TENANCY_OVERLAY_FILE, 0)) != 0)
         return fail("cannot replace %s: %s", file->path, strerror(errno));
     fsync(directory);

@@ -222,11 +222,22 @@ static bool bears_on_associations(const struct edit *edit)
     return !edit_is_kind(edit, TENANCY_CHANGE_VOLUME);
 }
 
+static void cover_everyone(struct edit *edit, const struct tenancy_policy *policy)
+{
+    for (size_t i = 0; policy && i < policy->tenant_count; i++)
+        add_roster(edit, &policy->tenants[i],
+                   object_in(edit->batch->users, policy->tenants[i].account.name));
+}
+
 bool members_check(struct edit *edit)
 {
     const struct tenancy_tenant *was = edit_tenant(edit, edit->batch->before);
     const struct tenancy_tenant *is = edit_tenant(edit, edit->batch->after);
 
+    if (edit->length == 1 && same_text(edit->path[0], "tenants")) {
+        cover_everyone(edit, edit->batch->before);
+        cover_everyone(edit, edit->batch->after);
+    }
     if (!was || !is || !bears_on_associations(edit))
         return true;
     if (edit_member_name(edit) &&

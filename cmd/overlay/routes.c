@@ -2,6 +2,7 @@
 
 #include "overlay/change.h"
 #include "overlay/overlay.h"
+#include "overlay/waiting.h"
 #include "render.h"
 #include "store/failure.h"
 #include "store/values.h"
@@ -32,9 +33,8 @@ const char *overlay_row_tenant(const json_t *row)
                : NULL;
 }
 
-static bool is_visible(const struct query *query, const json_t *row)
+bool overlay_shows(const struct query *query, const char *name)
 {
-    const char *name = overlay_row_tenant(row);
     const struct tenancy_account *account =
         !query->is_platform_admin && name ? tenancy_map_find(&query->policy->accounts, name) : NULL;
 
@@ -49,13 +49,12 @@ static json_t *list_changes(struct query *query)
 
     if (overlay_file_open(&file, query->policy_path, false)) {
         data = pack("{ss s[]}", "digest", file.digest.text, "changes");
-        struct tenancy_policy *policy = overlay_file_try(&file);
         for (size_t i = 0; i < json_array_size(file.changes); i++) {
-            json_auto_t *row = overlay_row(&file, policy, i);
-            if (is_visible(query, row))
+            json_auto_t *row = overlay_row(&file, file.before.policy, i);
+            if (overlay_shows(query, overlay_row_tenant(row)))
                 append(array_in(data, "changes"), json_incref(row));
         }
-        tenancy_policy_free(policy);
+        put(data, "waiting", waiting_mark(query, &file, array_in(data, "changes")));
     } else {
         query_fail(query, API_UNAVAILABLE, "%s", failure());
     }

@@ -14,5 +14,7 @@ json_t *overlay_row(const struct overlay_file *file, const struct tenancy_policy
 
 /* The name of the tenant that such a row is about, or NULL. */
 const char *overlay_row_tenant(const json_t *row);
+/* May the caller see the changes of the tenant of that name, or with NULL those of none? */
+bool overlay_shows(const struct query *query, const char *name);
 
 #endif

@@ -3,6 +3,7 @@
 #include "nodes/nodes.h"
 #include "overlay/routes.h"
 #include "overlay/values.h"
+#include "overlay/waiting.h"
 #include "render.h"
 #include "slurm/exported.h"
 #include "store/failure.h"
@@ -120,31 +121,30 @@ static json_t *describe(struct query *query, const struct overlay_file *file,
                         const struct tenancy_policy *policy)
 {
     const char *tenant = query->tenant ? query->tenant->account.name : NULL;
-    json_t *data = values_read(&file->sources, tenant);
+    json_t *data = values_read(&file->before.sources, tenant);
 
     put(data, "digest", json_string(values_digest(data).text));
     json_t *rows = array_in(data, "changes");
     for (size_t i = 0; i < json_array_size(file->changes); i++)
         if (same_text(overlay_row_tenant(json_array_get(file->changes, i)), tenant))
             append(rows, overlay_row(file, policy, i));
+    json_decref(waiting_mark(query, file, rows));
     (tenant ? add_for_tenant : add_for_platform)(query, policy, data);
     return data;
 }
 
-/* From the files, and not from the last good policy: those are what a change is made to. */
 static json_t *show_settings(struct query *query)
 {
     struct overlay_file file = OVERLAY_FILE_CLOSED;
     bool opened = overlay_file_open(&file, query->policy_path, false);
-    struct tenancy_policy *policy = opened ? overlay_file_try(&file) : NULL;
+    const struct tenancy_policy *policy = file.before.policy;
     json_t *data = policy ? describe(query, &file, policy) : NULL;
 
     if (!policy)
         query_fail(query, opened ? API_CONFLICT : API_UNAVAILABLE,
                    "nothing can be edited while the policy has a fault: %s",
-                   query->is_platform_admin ? failure()
+                   query->is_platform_admin ? (opened ? in_force_fault(&file.before) : failure())
                                             : "the platform's administrators must mend it");
-    tenancy_policy_free(policy);
     overlay_file_close(&file);
     return data;
 }

@@ -1,8 +1,8 @@
 /* Limits that the site has set in Slurm by hand. The policy knows nothing of them, so the loader
  * cannot keep a tenant's change from lifting one. */
-#include "accounting/plan.h"
 #include "overlay/edit.h"
 #include "policy/quantity.h"
+#include "sync/moves.h"
 
 #include <string.h>
 
@@ -49,21 +49,6 @@ static bool check_inherited(const struct edit *edit, const char *name)
     return true;
 }
 
-/* Even a tighter value must not take its place: dropping that would leave no limit at all. */
-static const char *limit_lost(const struct step *step)
-{
-    const json_t *recorded = json_object_get(step->before, "settings");
-    const json_t *wanted = json_object_get(step->record, "settings");
-
-    EACH_PAIR (name, value, step->actual->settings) {
-        bool is_limit = strncmp(name, "Grp", 3) == 0 || strncmp(name, "Max", 3) == 0;
-        if (is_limit && !json_equal(value, json_object_get(recorded, name)) &&
-            (step->action == ACTION_REMOVE || json_object_get(step->set, name) ||
-             json_object_get(wanted, name)))
-            return name;
-    }
-    return NULL;
-}
 
 static bool check_own(struct batch *batch, const char *tenant, json_t *users)
 {
@@ -73,7 +58,7 @@ static bool check_own(struct batch *batch, const char *tenant, json_t *users)
     bool good = plan || query_fail(batch->query, API_UNAVAILABLE, "%s", failure());
 
     for (const struct step *step = plan ? plan->steps : NULL; good && step; step = step->next) {
-        const char *name = step->user && step->actual ? limit_lost(step) : NULL;
+        const char *name = step_undoes_site_limit(step);
         if (name)
             good =
                 query_fail(batch->query, API_FORBIDDEN,
@@ -85,6 +70,16 @@ static bool check_own(struct batch *batch, const char *tenant, json_t *users)
     return good;
 }
 
+/* The reconciler spares the limits of an association itself, but not those that it inherits. */
+static bool can_be_checked_later(const struct batch *batch)
+{
+    EACH_EDIT (edit, batch) {
+        if (setting_of(edit))
+            return false;
+    }
+    return true;
+}
+
 bool site_limits_check(struct batch *batch)
 {
     struct session *session = &batch->session;
@@ -93,7 +88,8 @@ bool site_limits_check(struct batch *batch)
     if (batch->authority == TENANCY_BY_PLATFORM || !json_object_size(batch->users))
         return true;
     if (!session->tree && !session_read(session))
-        return query_fail(batch->query, API_UNAVAILABLE, "%s", failure());
+        return can_be_checked_later(batch) ||
+               query_fail(batch->query, API_UNAVAILABLE, "%s", failure());
     EACH_EDIT (edit, batch) {
         good = good && (!setting_of(edit) || check_inherited(edit, setting_of(edit)));
     }

@@ -18,6 +18,8 @@
 #define EVENT                                                                                      \
     "event:string,cluster:string?,tenant:string?,account:string?,user:string?,summary:string,"     \
     "details:object,"
+/* Any answer has it while the policy's files have a fault. */
+#define FAULT "policy_fault?:string"
 #define SETTINGS "digest:string,values:object,written:object,changes:Change[],"
 
 static const struct shape {
@@ -115,13 +117,13 @@ static const struct shape {
     {"Audit", "GET /audit", "events:Event[]"},
     {"Event", "",
      EVENT "id:integer,time:integer,actor:string,run_as:string,command:string,reason:string"},
-    {"Overlay", "GET /overlay", "digest:string,changes:Change[]"},
+    {"Overlay", "GET /overlay", "digest:string,changes:Change[],waiting:Step[]"},
     {"Change", "",
      "path:string[],value:any,remove:boolean,level:string,by:string?,time:string?,hides:string?,"
-     "not_in_force:string?"},
+     "not_in_force:string?,waiting:string?"},
     {"Plan", "POST /overlay,POST /tenants/{tenant}/members,DELETE /tenants/{tenant}/members/{user}",
      NOTED "changes:Step[],digest:string?,trouble:string?"},
-    {"Step", "", EVENT "status:string"},
+    {"Step", "", EVENT "status:string,cause?:string?"},
     {"Settings", "GET /settings", SETTINGS "volume_roots:string[],examples:object,node?:object"},
     {"TenantSettings", "GET /tenants/{tenant}/settings",
      SETTINGS "platform:object,defaults:object,specs:string[],templates:Template[]"},
@@ -172,6 +174,8 @@ json_t *answer_schemas(void)
         const char *fields = shapes[i].fields;
         for (struct span field; list_take(&fields, &field);)
             add_field(schema, field);
+        if (*shapes[i].routes)
+            add_field(schema, (struct span){FAULT, strlen(FAULT)});
     }
     return schemas;
 }

@@ -97,6 +97,7 @@ struct query {
     const struct route *route;
     const struct tenancy_policy *policy;
     const char *policy_path;
+    const struct tenancy_notes *faults; /* of the files, if `policy` is the last good one */
     struct tenancy_user user; /* who is asking */
     struct login login;       /* by which they ask */
     bool is_platform_admin;   /* root, SlurmUser or one of `admins` */

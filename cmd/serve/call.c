@@ -4,6 +4,7 @@
 #include "serve/routes.h"
 #include "slurm/client.h"
 #include "slurm/exported.h"
+#include "store/values.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -33,55 +34,61 @@ static bool books_in_reach(void)
 }
 
 struct reading {
+    const struct call *call;
     bool tried;
-    enum tenancy_outcome outcome;
-    struct tenancy_policy *policy;
-    struct tenancy_notes notes;
+    struct in_force in_force;
 };
 
-static bool can_read(struct reading *reading, const char *path)
+static bool has_policy(struct reading *reading)
 {
     if (!reading->tried)
-        reading->outcome = tenancy_policy_read(path, &reading->policy, &reading->notes);
+        in_force_read_for(&reading->in_force, reading->call);
     reading->tried = true;
-    return reading->outcome != TENANCY_UNREADABLE;
+    return reading->in_force.policy != NULL;
 }
 
 static enum exit_status work_here(struct query *query, struct reading *reading, json_t **data)
 {
-    bool readable = can_read(reading, query->policy_path);
+    const struct in_force *in_force = &reading->in_force;
 
-    print_notes(&reading->notes, false);
-    if (!reading->policy)
-        return readable ? EXIT_NO : EXIT_TROUBLE;
-    query->policy = reading->policy;
+    has_policy(reading);
+    enum exit_status status = in_force_tell(in_force);
+    if (status != EXIT_YES)
+        return status;
+    query->policy = in_force->policy;
+    query->faults = &in_force->notes;
     query->status = 0;
     *data = query_run(query);
     return outcome(query, *data);
 }
 
-static enum exit_status dispatch(const struct call *call, struct query *query,
-                                 struct reading *reading, json_t **data)
+/* During a fault, only root, SlurmUser and the service can read the policy in force. */
+static enum exit_status dispatch(struct query *query, struct reading *reading, json_t **data)
 {
     enum route_needs needs = query->route->needs;
-    const char *path = query->policy_path;
     bool reached = false;
 
-    if (needs != NEEDS_SERVICE && call->policy_given)
+    if (needs != NEEDS_SERVICE && reading->call->policy_given)
         return work_here(query, reading, data);
     if ((needs == NEEDS_POLICY || (needs == NEEDS_BOOKS && books_in_reach())) &&
-        can_read(reading, path))
+        has_policy(reading))
         return work_here(query, reading, data);
 
     /* A change that may have been made must not be made again. */
     *data = client_ask(query, PATIENCE_SECONDS, &reached);
+    if (text_at(*data, "policy_fault")) {
+        trouble("%s", text_at(*data, "policy_fault"));
+        trouble(LAST_GOOD_POLICY_USED);
+    }
     if (*data || query->status != API_UNAVAILABLE || (reached && route_has_body(query->route)))
         return outcome(query, *data);
-    if (needs == PREFERS_SERVICE && can_read(reading, path))
+    if (needs == PREFERS_SERVICE && has_policy(reading))
         return work_here(query, reading, data);
     if (reached)
         return outcome(query, NULL);
-    print_notes(&reading->notes, false);
+    if (reading->in_force.outcome == TENANCY_FAULTY)
+        return in_force_tell(&reading->in_force);
+    print_notes(&reading->in_force.notes, false);
     trouble("%s", query->message);
     return trouble(
         "an administrator starts it with 'stenant serve'; STENANT_SERVER names its host");
@@ -94,13 +101,12 @@ enum exit_status api_call(const struct call *call, const struct route *route, js
                           .policy_path = call->policy_path,
                           .parameters = parameters,
                           .user.uid = geteuid()};
-    struct reading reading = {0};
+    struct reading reading = {.call = call};
 
     *data = NULL;
     enum exit_status status =
-        parameters ? dispatch(call, &query, &reading, data) : trouble("out of memory");
+        parameters ? dispatch(&query, &reading, data) : trouble("out of memory");
     query_clear(&query);
-    tenancy_policy_free(reading.policy);
-    tenancy_notes_clear(&reading.notes);
+    in_force_clear(&reading.in_force);
     return status;
 }

@@ -176,6 +176,7 @@ static void run_query(struct task *task)
 
     query->policy = service->policy;
     query->policy_path = service->policy_path;
+    query->faults = &service->notes;
     query->samples = service->samples;
     query->make_token = token_make;
     query->console_url = console_url(peer);

@@ -1,12 +1,14 @@
 /* Who is asking, and what they may see. */
 #include "admit/member.h"
 #include "base/words.h"
+#include "render.h"
 #include "serve/routes.h"
 #include "slurm/directory.h"
 #include "slurm/exported.h"
 
 #include <ctype.h>
 #include <string.h>
+#include <sys/stat.h>
 
 json_t *query_fail(struct query *query, enum api_status status, const char *format, ...)
 {
@@ -201,6 +203,20 @@ static json_t *do_work(struct query *query)
     return route->write(query, query->out) ? json_object() : NULL;
 }
 
+/* A fault quotes its file, so it is for those who could read that. */
+static void name_fault(const struct query *query, json_t *data)
+{
+    const struct tenancy_note *fault = query->faults->count ? query->faults->items : NULL;
+    struct stat file;
+    bool open = fault && fault->place.file && stat(fault->place.file, &file) == 0 &&
+                (file.st_mode & S_IROTH);
+
+    json_object_set_new(data, "policy_fault",
+                        render_text(fault && (open || query->is_platform_admin)
+                                        ? fault->line
+                                        : "a file of the policy has a fault"));
+}
+
 json_t *query_run(struct query *query)
 {
     if (!query_check(query) || !identify(query))
@@ -214,6 +230,8 @@ json_t *query_run(struct query *query)
     json_t *data = do_work(query);
     if (!data && !query->status)
         query_fail(query, API_FAILED, "out of memory");
+    if (data && query->faults && query->faults->faults)
+        name_fault(query, data);
     return data;
 }
 

@@ -19,7 +19,31 @@ enum {
     WIND_DOWN_SECONDS = 5,
 };
 
-/* A fault is logged once, and changes nothing. */
+static bool take_policy(struct service *service, struct tenancy_policy *policy)
+{
+    if (!policy)
+        return false;
+    tenancy_policy_free(service->policy);
+    service->policy = policy;
+    service->pace = tenancy_recycle_pace(policy);
+    samples_set_pace(service->samples, service->pace.interval, service->pace.memory);
+    fprintf(stderr, "stenant: serving policy %s\n", policy->digest);
+    return true;
+}
+
+/* It changes with the overlay, and may be later than ours. */
+static void follow_last_good(struct service *service)
+{
+    struct tenancy_sources sources = {0};
+
+    if (last_good_sources(&sources, service->policy_path) &&
+        (!service->policy ||
+         strcmp(tenancy_sources_digest(&sources).text, service->policy->digest) != 0))
+        take_policy(service, parse_quietly(&sources));
+    tenancy_sources_clear(&sources);
+}
+
+/* A fault is logged once. */
 static enum tenancy_outcome read_policy(struct service *service)
 {
     struct tenancy_sources sources = {0};
@@ -29,24 +53,22 @@ static enum tenancy_outcome read_policy(struct service *service)
 
     if (outcome == TENANCY_LOADED)
         digest = tenancy_sources_digest(&sources);
-    if (strcmp(digest.text, service->seen.text) != 0) {
-        struct tenancy_policy *policy =
-            outcome == TENANCY_LOADED ? tenancy_policy_parse(&sources, &notes) : NULL;
+    bool is_new = strcmp(digest.text, service->seen.text) != 0;
+    if (is_new) {
+        if (outcome == TENANCY_LOADED &&
+            !take_policy(service, tenancy_policy_parse(&sources, &notes)))
+            outcome = TENANCY_FAULTY;
         service->seen = digest;
         print_notes(&notes, false);
-        if (policy) {
-            tenancy_policy_free(service->policy);
-            service->policy = policy;
-            service->pace = tenancy_recycle_pace(policy);
-            samples_set_pace(service->samples, service->pace.interval, service->pace.memory);
-            fprintf(stderr, "stenant: serving policy %s\n", policy->digest);
-        } else if (service->policy)
-            trouble("still serving the last good policy, %s", service->policy->digest);
-        if (!policy && outcome == TENANCY_LOADED)
-            outcome = TENANCY_FAULTY;
     }
+    tenancy_notes_clear(is_new ? &service->notes : &notes);
+    if (is_new)
+        service->notes = notes;
     tenancy_sources_clear(&sources);
-    tenancy_notes_clear(&notes);
+    if (service->notes.faults)
+        follow_last_good(service);
+    if (is_new && service->notes.faults && service->policy)
+        trouble("still serving the last good policy, %s", service->policy->digest);
     return outcome;
 }
 
@@ -138,6 +160,7 @@ enum exit_status service_run(const struct call *call, const struct listening *li
     if (service.policy)
         status = serve(&service, listening);
     tenancy_policy_free(service.policy);
+    tenancy_notes_clear(&service.notes);
     samples_free(service.samples);
     return status;
 }

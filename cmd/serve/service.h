@@ -12,6 +12,7 @@ struct service {
     const char *policy_path;
     struct tenancy_policy *policy; /* the last good one; replaced between turns of the loop */
     struct tenancy_digest seen;    /* of the files when they were last read */
+    struct tenancy_notes notes;    /* of those files */
     struct tenancy_pace pace;      /* of that policy */
     struct samples *samples;
     const char *console_url; /* as given; NULL: the one that each caller used */

@@ -15,15 +15,14 @@ bool plan_apply(struct plan *plan)
         if (!intent_declare(session, steps))
             return false;
         if (touches_slurm && !write_steps(plan))
-            return fail("%s; run it again to finish the work", failure());
+            return false;
         /* Slurm's library reconnects without a word, and then commits half a transaction. So only
          * what Slurm shows afterwards counts as done. */
         if (!session_read(session))
-            return fail("%s; the next apply or tick finds out what was done", failure());
+            return false;
         const char *missing = intent_first_missing(session->tree, steps);
         if (missing)
-            return fail("Slurm did not take the change to %s; run it again to finish the work",
-                        missing);
+            return fail("Slurm did not take the change to %s", missing);
     }
     EACH_ITEM (change, plan->changes) {
         if (same_text(text_at(change, "status"), "due"))

@@ -1,21 +1,24 @@
 #include "accounting/credit.h"
-#include "accounting/budget.h"
-#include "accounting/plan.h"
+#include "accounting/duties.h"
 
 static enum exit_status credit(const struct call *call, struct session *session, int64_t seconds)
 {
-    json_auto_t *changes = must(json_array());
+    if (!session_open(session, "credit", call_option(call, "reason")))
+        return trouble("%s", failure());
+    enum exit_status status = session_load_policy(session, call);
+    if (status != EXIT_YES)
+        return status;
+    if (!session_read_books(session))
+        return trouble("%s", failure());
 
-    if (!credit_record(session, call->operands[0], seconds, changes)) {
+    json_auto_t *events = must(json_array());
+    struct accepted accepted = {
+        .origin = session->origin, .events = events, .reach.balances = true};
+    if (!credit_record(session, call->operands[0], seconds, &accepted)) {
         trouble("%s", failure());
         return EXIT_NO;
     }
-    bool balanced = budgets_update(session, changes);
-    enum exit_status status = changes_print(call, session, changes, false);
-    if (!balanced)
-        return trouble("%s; the credit is recorded, and the next tick brings it into force",
-                       failure());
-    return status;
+    return duties_do(call, session, FOR_CREDIT, &accepted);
 }
 
 static enum exit_status run(const struct call *call)
@@ -27,8 +30,7 @@ static enum exit_status run(const struct call *call)
         return wrong_usage(call, "give a project and a number of service units");
     if (!credit_parse(call->operands[1], &seconds))
         return wrong_usage(call, "%s", failure());
-    enum exit_status status = session_start(&session, call, "credit", call_option(call, "reason"));
-    return session_close(&session, status == EXIT_YES ? credit(call, &session, seconds) : status);
+    return session_close(&session, credit(call, &session, seconds));
 }
 
 static const struct verb credit_verb = {

@@ -9,6 +9,16 @@
 #include <string.h>
 #include <unistd.h>
 
+static bool has_row(const json_t *rows, const json_t *change)
+{
+    EACH_ITEM (row, rows) {
+        if (json_equal(json_object_get(row, "path"),
+                       json_object_get(json_object_get(change, "details"), "path")))
+            return true;
+    }
+    return false;
+}
+
 static enum exit_status print_changes(const struct call *call, json_t *data)
 {
     json_auto_t *owned = data;
@@ -39,11 +49,27 @@ static enum exit_status print_changes(const struct call *call, json_t *data)
             render_line("    hides %s", text_at(change, "hides"));
         if (text_at(change, "not_in_force"))
             render_line("    not in force: %s", text_at(change, "not_in_force"));
+        if (text_at(change, "waiting"))
+            render_line("    waiting: %s", text_at(change, "waiting"));
+    }
+    EACH_ITEM (change, json_object_get(owned, "waiting")) {
+        if (!has_row(changes, change))
+            render_line("waiting: %s", text_at(change, "summary"));
     }
     return EXIT_YES;
 }
 
-/* api_call() needs a sound policy, and dropping a change may be what it takes to get one. */
+static bool has_policy(const struct call *call)
+{
+    struct in_force in_force = {0};
+
+    in_force_read_for(&in_force, call);
+    bool has = in_force.policy != NULL;
+    in_force_clear(&in_force);
+    return has;
+}
+
+/* api_call() needs a policy in force, and dropping a change may be what it takes to get one. */
 static enum exit_status ask(const struct call *call, const struct route *route, json_t *parameters,
                             json_t **data)
 {
@@ -52,7 +78,7 @@ static enum exit_status ask(const struct call *call, const struct route *route, 
                           .is_platform_admin = true,
                           .parameters = parameters};
 
-    if (geteuid() != 0 || access(call->policy_path, R_OK) != 0)
+    if (geteuid() != 0 || access(call->policy_path, R_OK) != 0 || has_policy(call))
         return api_call(call, route, parameters, data);
     *data = route->work(&query);
     json_decref(parameters);

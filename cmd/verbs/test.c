@@ -243,7 +243,7 @@ static enum exit_status run(const struct call *call)
 
     if (call->operand_count != 1)
         return wrong_usage(call, "test takes one file of tests");
-    enum exit_status status = load_policy(call, &policy);
+    enum exit_status status = load_policy_file(call->policy_path, &policy);
     if (status == EXIT_YES)
         status = read_facts(call, &facts);
     if (status == EXIT_YES && !test_cases_read(&cases, call->operands[0], &notes))

@@ -1,6 +1,6 @@
-#include "accounting/duties.h"
 #include "report/metering.h"
 #include "report/storage.h"
+#include "accounting/duties.h"
 
 static enum exit_status tick(const struct call *call, struct session *session, json_t **storage)
 {
@@ -8,12 +8,10 @@ static enum exit_status tick(const struct call *call, struct session *session, j
 
     if (!session_open(session, "tick", "due by the policy as it was applied"))
         return trouble("%s", failure());
-    /* Balances follow the books, so a faulty policy stops no renewal. */
+    /* Balances follow the books, so even with no policy at hand no renewal stops. */
     enum exit_status loaded = session_load_policy(session, call);
-    if (!session_read(session))
-        return trouble("%s", failure());
-    enum exit_status status = duties_do(call, session, (struct plan_scope){.groups_only = true});
-    if (session->policy && session->tree &&
+    enum exit_status status = duties_do(call, session, FOR_TICK, NULL);
+    if (session->policy && session->store && session->tree &&
         !(metering_update(session, since) && (*storage = storage_due(session, since != NULL))))
         return trouble("%s", failure());
     return status == EXIT_YES ? loaded : status;
@@ -30,7 +28,7 @@ static enum exit_status run(const struct call *call)
 
 static const struct verb tick_verb = {
     .name = "tick",
-    .summary = "Do what is due: usage, renewals, expiry, and groups that changed.",
+    .summary = "Do what is due: changes that wait, usage, renewals, expiry, and groups.",
     .prints_data = true,
     .options = {{"since", "DAY", "meter again from this day, and measure storage again"}},
     .run = run,

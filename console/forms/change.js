@@ -57,7 +57,7 @@ export function changeDialog({ title, settings, reread, form, changes }) {
     if (!isDone(outcome)) {
       dialog.show({
         body: [
-          notice("warn", "The policy is changed, but not all of the plan is done."),
+          notice("warn", "The policy is changed, but not all of the plan is done yet."),
           describePlan(outcome),
         ],
         verb: "Close",

@@ -4,13 +4,13 @@ import { changeDialog } from "./change.js";
 
 /** @import { Laid, Settings } from "../types.js" */
 
-/** The overlay as settings, so that a conflict can be shown like any other. @returns {Promise<Settings>} */
+/** The overlay as settings, so that a conflict can be shown like any other. */
 export async function readChanges() {
-  const { digest, changes } = await readOverlay();
+  const { digest, changes, waiting } = await readOverlay();
   const values = Object.fromEntries(
     changes.map((it) => [it.path.join(" › "), textAt(it.value ?? "removed")]),
   );
-  return { digest, changes, values };
+  return { digest, changes, values, waiting };
 }
 
 /** Drops a change, so that the written policy holds again. @param {Settings} settings @param {Laid} change */

@@ -67,7 +67,7 @@ export const readSiteSettings = (query) => call("GET", ["settings"], { query });
 /** @type {(name: string) => Promise<T.TenantSettings>} */
 export const readTenantSettings = (name) => call("GET", ["tenants", name, "settings"]);
 
-/** @type {() => Promise<{digest: string, changes: T.Laid[]}>} */
+/** @type {() => Promise<{digest: string, changes: T.Laid[], waiting: T.Plan["changes"]}>} */
 export const readOverlay = () => call("GET", ["overlay"]);
 
 /** @type {(body: {changes: T.Change[], digest: string, reason?: string, dry_run?: boolean}) => Promise<T.Plan>} */

@@ -6,6 +6,9 @@ import { pathTo } from "./place.js";
 
 export const TOKEN_KEY = "stenant-token";
 
+/** @type {string | undefined} */
+let fault;
+
 export class ServiceError extends Error {
   /** @param {number} status HTTP's, or 0 if there was no answer @param {string} message */
   constructor(status, message) {
@@ -58,7 +61,14 @@ function jsonOf(response) {
  * @returns {Promise<Answer>}
  */
 export async function call(method, steps, request) {
-  return jsonOf(await send(method, steps, request));
+  const answer = await jsonOf(await send(method, steps, request));
+  fault = answer.policy_fault;
+  return answer;
+}
+
+/** The first fault in the policy's files, as of the latest answer. */
+export function policyFault() {
+  return fault;
 }
 
 /**

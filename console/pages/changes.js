@@ -4,13 +4,14 @@ import { readChanges, takeBack } from "../forms/take-back.js";
 import { h } from "../lib/dom.js";
 import { moment } from "../lib/format.js";
 import { textAt } from "../lib/values.js";
-import { badge, button, heading, sheet, twoLines } from "../parts/layout.js";
+import { badge, button, heading, notice, sheet, twoLines } from "../parts/layout.js";
 import { table } from "../parts/table.js";
 
 /** @import { Laid, Page } from "../types.js" */
 
 /** @param {Laid} change */
-function state({ not_in_force: idle, hides }) {
+function state({ not_in_force: idle, hides, waiting }) {
+  if (waiting) return twoLines(badge("waiting", "warn"), waiting);
   return idle
     ? twoLines(badge("not in force", "warn"), idle)
     : twoLines(badge("in force", "good"), hides && `hides ${hides.replace(/.*\//, "")}`);
@@ -25,6 +26,7 @@ export default async function changesPage({ caller }) {
       below:
         "The policy's files are never rewritten. These changes lie over them until they are taken back.",
     }),
+    settings.waiting.map((it) => notice("warn", `Waiting to reach Slurm: ${it.summary}.`)),
     sheet(
       table({
         name: "Changes",

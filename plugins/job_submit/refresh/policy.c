@@ -1,4 +1,6 @@
 /* Decides when the policy's files are read, and whether they replace the policy in force. */
+#include "overlay/source.h"
+#include "policy/stored.h"
 #include "slurm/exported.h"
 #include "state.h"
 #include "store.h"
@@ -7,7 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define STORED_POLICY "policy"
 #define STORED_UNFINISHED "unfinished"
 
 enum {
@@ -116,6 +117,24 @@ static void conclude(struct state *state, struct tenancy_notes *notes, bool good
     watch_taken(&own->watch);
 }
 
+/* A fault in a written file stops no delegated change: it is laid over the last good ones. */
+static void follow_overlay(struct state *state)
+{
+    struct policy_state *own = &state->policy;
+    struct tenancy_sources renewed = {0};
+    struct tenancy_notes notes = {0};
+    bool from_store = !state->next.policy;
+
+    if (tenancy_overlay_renew(&renewed, &own->sources, own->path) &&
+        shortening(&own->sources, &renewed, &notes) != CUT_OFF &&
+        put_in_force(state, &renewed, &notes)) {
+        own->stored |= from_store;
+        own->unsaved = state->status_changed = true;
+    }
+    tenancy_sources_clear(&renewed);
+    tenancy_notes_clear(&notes);
+}
+
 static void judge(struct state *state, struct tenancy_sources *sources, struct tenancy_notes *notes)
 {
     struct policy_state *own = &state->policy;
@@ -134,6 +153,8 @@ static void judge(struct state *state, struct tenancy_sources *sources, struct t
     own->seen = readable ? tenancy_sources_digest(sources) : (struct tenancy_digest){""};
     bool good = readable && shortened != CUT_OFF && put_in_force(state, sources, notes);
     own->unsaved |= good;
+    if (!good)
+        follow_overlay(state);
     /* Such failures may pass with no change to the files. */
     own->unread = !good && (!readable || notes->out_of_memory);
     own->not_before = own->unread ? now_ms() + RETRY_MS : 0;
@@ -228,7 +249,7 @@ static void fall_back_on(struct state *state, struct tenancy_sources *stored)
 void policy_start(struct state *state)
 {
     struct policy_state *own = &state->policy;
-    bool has_stored = store_read_sources(STORED_POLICY, &own->sources);
+    bool has_stored = store_read_sources(TENANCY_STORED_POLICY, &own->sources);
 
     watch_start(&own->watch, own->path);
     own->unread = true;
@@ -248,8 +269,8 @@ void policy_follow(struct state *state)
 
     if (!own->notes.faults && !own->stored)
         own->followed = 0;
-    else if (store_has_changed(STORED_POLICY, &own->followed) &&
-             store_read_sources(STORED_POLICY, &stored) &&
+    else if (store_has_changed(TENANCY_STORED_POLICY, &own->followed) &&
+             store_read_sources(TENANCY_STORED_POLICY, &stored) &&
              strcmp(tenancy_sources_digest(&stored).text,
                     tenancy_sources_digest(&own->sources).text) != 0)
         fall_back_on(state, &stored);
@@ -281,7 +302,7 @@ void policy_turn(struct state *state)
         read_files(state);
     report_writer(state);
     if (own->unsaved && daemon_in_control() && now_ms() >= own->save_at) {
-        own->unsaved = !store_write(STORED_POLICY, write_sources, &own->sources);
+        own->unsaved = !store_write(TENANCY_STORED_POLICY, write_sources, &own->sources);
         own->save_at = own->unsaved ? now_ms() + RETRY_MS : 0;
     }
 }

@@ -1,0 +1,64 @@
+/* Refuses a batch that Slurm could not take, and that would stop every later apply. */
+#include "accounting/quota.h"
+#include "allocation/allocation.h"
+#include "overlay/edit.h"
+#include "slurm/exported.h"
+#include "sync/enforcement.h"
+
+static bool read_slurm(struct batch *batch)
+{
+    return batch->session.tree || session_read(&batch->session);
+}
+
+static bool check_tracked(struct batch *batch)
+{
+    json_auto_t *before = accounting_needed_tres(batch->before);
+    json_auto_t *after = accounting_needed_tres(batch->after);
+
+    EACH_ITEM (name, after) {
+        bool is_new = true;
+        EACH_ITEM (known, before) {
+            is_new &= !json_equal(name, known);
+        }
+        if (is_new && !tres_is_tracked(slurm_conf.accounting_storage_tres, json_string_value(name)))
+            return query_fail(batch->query, API_REFUSED,
+                              "Slurm does not track %s: it is not in AccountingStorageTRES",
+                              json_string_value(name));
+    }
+    return true;
+}
+
+static bool check_clusters_known(struct batch *batch)
+{
+    for (size_t i = 0; i < batch->after->cluster_count; i++) {
+        const char *name = batch->after->clusters[i].name;
+        if (same_text(name, batch->session.cluster) || tenancy_cluster_find(batch->before, name))
+            continue;
+        if (!read_slurm(batch))
+            return query_fail(batch->query, API_UNAVAILABLE, "%s", failure());
+        if (!json_object_get(batch->session.tree->clusters, name))
+            return query_fail(batch->query, API_REFUSED,
+                              "slurmdbd does not know cluster %s: start its slurmctld, or run "
+                              "'sacctmgr add cluster %s'",
+                              name, name);
+    }
+    return true;
+}
+
+static bool holds_here(const struct batch *batch, const struct tenancy_policy *policy)
+{
+    return !policy->cluster_count || tenancy_cluster_find(policy, batch->session.cluster);
+}
+
+bool feasible_check(struct batch *batch)
+{
+    if (!batch->before || !batch->after)
+        return true;
+    if (holds_here(batch, batch->before) && !holds_here(batch, batch->after))
+        return query_fail(batch->query, API_REFUSED,
+                          "this is cluster %s, which must be among the policy's clusters",
+                          batch->session.cluster);
+    return !has_slurmdbd() ||
+           (check_tracked(batch) && check_clusters_known(batch) && site_limits_check(batch));
+}
+

@@ -1,0 +1,87 @@
+/* How far a batch reaches into Slurm. Edits of the written policy that wait for `stenant apply` go
+ * on waiting, but for those of the very members that the batch bears on. */
+#include "nodes/nodes.h"
+#include "overlay/edit.h"
+
+static const char *tenant_of(const struct tenancy_node_rule *rule)
+{
+    return rule && rule->owner ? rule->owner->account.name : NULL;
+}
+
+/* Adds those of the policy's nodes whose owner changes, each with its new tenant. */
+static void find_moved_nodes(const struct batch *batch, const struct tenancy_policy *policy,
+                             json_t *moved)
+{
+    const char *cluster = batch->session.cluster;
+
+    for (const struct tenancy_node_rule *rule = policy->nodes ? policy->nodes->first : NULL; rule;
+         rule = rule->next) {
+        const struct tenancy_node_rule *was =
+            tenancy_node_rule_find(batch->before, cluster, rule->name);
+        const struct tenancy_node_rule *is =
+            tenancy_node_rule_find(batch->after, cluster, rule->name);
+        if (!same_text(tenant_of(was), tenant_of(is)) ||
+            !same_text(was ? was->owner_user : NULL, is ? is->owner_user : NULL))
+            put(moved, rule->name, tenant_of(is) ? json_string(tenant_of(is)) : json_null());
+    }
+}
+
+static bool leaves_work(const struct edit *edit)
+{
+    const struct batch *batch = edit->batch;
+    const char *member = edit_member_name(edit);
+
+    if (!batch->before || !edit->rule || (member && *member == '@'))
+        return true;
+    return same_text(edit->path[0], "clusters") &&
+           (batch->before->cluster_count != batch->after->cluster_count ||
+            json_object_get(edit->value, "owner"));
+}
+
+static bool bears_on_limits(const struct edit *edit)
+{
+    bool in_slurm = false;
+
+    if (!edit->changed || !same_text(edit->path[0], "tenants"))
+        return false;
+    for (size_t i = 3; i < edit->length; i++)
+        in_slurm |= same_text(edit->path[i], "per_user") || same_text(edit->path[i], "per_job") ||
+                    same_text(edit->path[i], "max_time");
+    return !edit->rule || edit_is_kind(edit, TENANCY_CHANGE_SETTING) ||
+           (edit_is_kind(edit, TENANCY_CHANGE_LIMIT) && in_slurm);
+}
+
+static void add_tenants(const struct edit *edit, json_t *tenants)
+{
+    const struct tenancy_policy *policy = edit->batch->after;
+
+    for (size_t i = 0; i < policy->tenant_count; i++)
+        if (edit->length == 1 || edit_tenant(edit, policy) == &policy->tenants[i])
+            put(tenants, policy->tenants[i].account.name, json_true());
+}
+
+struct reach reach_of(struct batch *batch)
+{
+    if (!has_slurmdbd() || !batch->after)
+        return (struct reach){0};
+    EACH_EDIT (edit, batch) {
+        if (leaves_work(edit))
+            session_note(&batch->session,
+                         "'stenant plan' shows what of this is left for 'stenant apply'");
+    }
+    if (!batch->before)
+        return (struct reach){0};
+
+    struct reach reach = {.prune = batch->request->prune,
+                          .by_tenant = batch->authority == TENANCY_BY_TENANT,
+                          .members = json_incref(batch->users),
+                          .limits = must(json_object()),
+                          .nodes = must(json_object())};
+    EACH_EDIT (edit, batch) {
+        if (bears_on_limits(edit))
+            add_tenants(edit, reach.limits);
+    }
+    find_moved_nodes(batch, batch->before, reach.nodes);
+    find_moved_nodes(batch, batch->after, reach.nodes);
+    return reach;
+}

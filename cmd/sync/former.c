@@ -1,0 +1,129 @@
+#include "sync/former.h"
+
+#include "accounting/people.h"
+#include "admit/member.h"
+#include "slurm/directory.h"
+#include "sync/hold.h"
+
+#include <pwd.h>
+
+/* {"any": true} while jobs may be held, so that other sites are spared listing their jobs. */
+static const char memo_name[] = "former members";
+
+static bool admits(const struct tenancy_policy *policy, const char *name,
+                   const struct tenancy_user *user)
+{
+    const struct tenancy_account *account = tenancy_map_find(&policy->accounts, name);
+
+    return account && user && tenancy_member_find(policy, account->tenant, user) &&
+           tenancy_account_open_to(account, user);
+}
+
+bool is_member_now(const struct tenancy_policy *policy, const char *account, const char *name)
+{
+    struct tenancy_arena arena = {0};
+    struct tenancy_user user = {0};
+    bool is = policy &&
+              tenancy_user_lookup(name, 0, &policy->groups, &arena, &user) == TENANCY_FOUND &&
+              admits(policy, account, &user);
+
+    tenancy_arena_free(&arena);
+    return is;
+}
+
+static bool is_local_member(const struct session *session, const json_t *record)
+{
+    return same_text(text_at(record, "kind"), "member") &&
+           same_text(text_at(record, "cluster"), session->cluster);
+}
+
+/* See shut_out(). A member whose `queued_jobs` is 0 has MaxSubmitJobs instead. */
+static bool record_is_closed(const json_t *record)
+{
+    return same_text(text_at(json_object_get(record, "settings"), "GrpSubmitJobs"), "0");
+}
+
+static void add(json_t *former, const json_t *record)
+{
+    struct tenancy_arena arena = {0};
+    const char *user = text_at(record, "user"), *account = text_at(record, "account");
+
+    put(object_in(former, account), lower_case(&arena, user),
+        say("%s may no longer use account %s of tenant %s", user, account,
+            text_at(record, "tenant")));
+    tenancy_arena_free(&arena);
+}
+
+/* A group of which no member is known may well have them. */
+static bool is_in_doubt(const struct people *people, const struct tenancy_account *account)
+{
+    const struct tenancy_tenant *tenant = account->tenant;
+    bool doubt = false;
+
+    for (size_t i = 0; i < tenant->member_count; i++)
+        doubt |=
+            tenant->members[i].is_group && json_object_get(people->unknown, tenant->members[i].name);
+    return doubt;
+}
+
+/* Those whose associations the accepted policy will close. */
+static bool add_leaving(const struct session *session, const struct tenancy_policy *accepted,
+                        json_t *former)
+{
+    struct tree none = {0};
+    json_auto_t *notes = must(json_object());
+    struct session asking = {
+        .store = session->store, .policy = accepted, .tree = &none, .notes = notes};
+    struct people *people = people_resolve(&asking, &(struct plan_scope){0});
+    struct tenancy_map by_name = {0};
+
+    if (!people)
+        return false;
+    for (struct person *person = people->items; person < people->items + people->count; person++)
+        *(void **)must(tenancy_map_insert(&by_name, &people->arena, person->slurm_name)) =
+            &person->user;
+    EACH_PAIR (key, record, session->applied) {
+        const char *name = text_at(record, "account"), *user = text_at(record, "user");
+        const struct tenancy_account *account =
+            is_local_member(session, record) ? tenancy_map_find(&accepted->accounts, name) : NULL;
+        if (account &&
+            !admits(accepted, name, tenancy_map_find(&by_name, lower_case(&people->arena, user))) &&
+            !is_in_doubt(people, account) && !is_member_now(session->policy, name, user))
+            add(former, record);
+    }
+    people_free(people);
+    return true;
+}
+
+static const char *why_held(const slurm_job_info_t *job, const void *former)
+{
+    const json_t *users = job->account ? json_object_get(former, job->account) : NULL;
+    const struct passwd *owner = users ? getpwuid(job->user_id) : NULL;
+    const char *name = owner ? owner->pw_name : job->user_name;
+    struct tenancy_arena arena = {0};
+    const char *why = users && name ? text_at(users, lower_case(&arena, name)) : NULL;
+
+    tenancy_arena_free(&arena);
+    return why;
+}
+
+bool former_hold_jobs(struct session *session, const struct tenancy_policy *accepted,
+                      json_t *changes)
+{
+    json_auto_t *former = must(json_object()); /* {ACCOUNT: {USER in lower case: why}} */
+    json_auto_t *memo = store_recall(session->store, memo_name);
+
+    EACH_PAIR (key, record, session->applied) {
+        if (is_local_member(session, record) && record_is_closed(record))
+            add(former, record);
+    }
+    if (!memo || (accepted && !accepted->warn_only && !add_leaving(session, accepted, former)))
+        return false;
+    bool any = json_object_size(former), before = flag_at(memo, "any");
+    if (!any && !before)
+        return true;
+    put(memo, "any", json_boolean(any));
+    return (before || store_remember(session->store, memo_name, memo)) &&
+           holds_update(session, &(struct hold_cause){"member", why_held, former}, changes) &&
+           (any || store_remember(session->store, memo_name, memo));
+}

@@ -1,0 +1,239 @@
+#include "sync/moves.h"
+
+#include "accounting/people.h"
+#include "accounting/settings.h"
+#include "load.h"
+#include "nodes/handover.h"
+#include "overlay/source.h"
+#include "sync/former.h"
+
+/* Takes over the plan, which may be NULL. */
+static bool carry_out(struct plan *plan, json_t *changes)
+{
+    bool good = plan && (!plan->session->origin || plan_apply(plan));
+
+    if (good)
+        json_array_extend(changes, plan->changes);
+    plan_free(plan);
+    return good;
+}
+
+static void take_back(struct step *step)
+{
+    json_decref(step->record);
+    step->record = json_deep_copy(step->before);
+    json_object_clear(step->set);
+    step->action = ACTION_KEEP;
+    step->leaving = step->is_default = false;
+}
+
+/* Even a tighter value must not take its place: a tenant could drop that again. */
+const char *step_undoes_site_limit(const struct step *step)
+{
+    const json_t *recorded = json_object_get(step->before, "settings");
+    const json_t *wanted = json_object_get(step->record, "settings");
+
+    if (!step->user || !step->actual || (step->leaving && step->action != ACTION_REMOVE))
+        return NULL;
+    EACH_PAIR (name, value, step->actual->settings) {
+        if (setting_is_limit(name) && !json_equal(value, json_object_get(recorded, name)) &&
+            (step->action == ACTION_REMOVE || json_object_get(step->set, name) ||
+             json_object_get(wanted, name)))
+            return name;
+    }
+    return NULL;
+}
+
+/* A change that was accepted while slurmdbd was away could not be checked for this. */
+static void spare_site_limits(struct plan *plan, void *nothing)
+{
+    (void)nothing;
+    for (struct step *step = plan->steps; step; step = step->next) {
+        const char *name = step_undoes_site_limit(step);
+        if (!name)
+            continue;
+        session_note(plan->session, "%s in %s has %s from the site, and waits for 'stenant apply'",
+                     step->user, step->account, name);
+        take_back(step);
+    }
+}
+
+static bool move_members(struct session *session, const struct reach *reach, json_t *changes)
+{
+    bool good = true;
+
+    EACH_PAIR (tenant, users, reach->members) {
+        struct plan_scope scope = {.prune = reach->prune,
+                                   .users = users,
+                                   .tenant = tenant,
+                                   .narrow = reach->by_tenant ? spare_site_limits : NULL};
+        good = good && carry_out(plan_make(session, scope), changes);
+    }
+    return good;
+}
+
+/* What a change of limits moves is what the planner wants with it, and did not want without. */
+struct difference {
+    const struct reach *reach;
+    json_t *without;   /* {KEY: settings} */
+    json_t *unapplied; /* {ACCOUNT: its cluster} */
+};
+
+static void gather_wants(struct plan *plan, void *difference)
+{
+    for (struct step *step = plan->steps; step; step = step->next) {
+        if (step->record && !step->leaving)
+            put(((struct difference *)difference)->without, step->key,
+                json_incref(object_in(step->record, "settings")));
+        take_back(step);
+    }
+}
+
+static void add_differing(json_t *names, json_t *these, const json_t *those)
+{
+    EACH_PAIR (name, value, these) {
+        if (!json_equal(value, json_object_get(those, name)))
+            put(names, name, json_true());
+    }
+}
+
+/* Leaves the step its last applied record, with only these settings changed. */
+static void keep_only(struct step *step, json_t *names)
+{
+    json_auto_t *whole = json_incref(step->record);
+    json_auto_t *set = must(json_copy(step->set));
+
+    take_back(step);
+    EACH_PAIR (name, mark, names) {
+        static const char *const parts[] = {"settings", "earlier", "adopted"};
+        for (const char *const *part = parts; part < parts + COUNT_OF(parts); part++) {
+            json_t *value = json_object_get(json_object_get(whole, *part), name);
+            if (value)
+                put(object_in(step->record, *part), name, json_incref(value));
+            else
+                json_object_del(json_object_get(step->record, *part), name);
+        }
+        if (json_object_get(set, name)) {
+            put(step->set, name, json_incref(json_object_get(set, name)));
+            step->action = ACTION_CHANGE;
+        }
+    }
+}
+
+static void keep_difference(struct plan *plan, void *context)
+{
+    const struct difference *difference = context;
+
+    /* Who is in which group is for an apply or a tick to say. */
+    json_decref(plan->people->memo);
+    plan->people->memo = NULL;
+    for (struct step *step = plan->steps; step; step = step->next) {
+        const char *tenant = text_at(step->record, "tenant");
+        json_t *without = json_object_get(difference->without, step->key);
+        json_auto_t *names = must(json_object());
+
+        if (without && !step->leaving && tenant &&
+            json_object_get(difference->reach->limits, tenant)) {
+            add_differing(names, json_object_get(step->record, "settings"), without);
+            add_differing(names, without, json_object_get(step->record, "settings"));
+        }
+        if (json_object_size(names) && !step->user && !(step->actual && step->before))
+            put(difference->unapplied, step->account, say("%s", step->cluster));
+        if (json_object_size(names) && step->actual && step->before)
+            keep_only(step, names);
+        else
+            take_back(step);
+    }
+    if (difference->reach->by_tenant)
+        spare_site_limits(plan, NULL);
+}
+
+static bool move_limits(struct session *session, const struct accepted *accepted, json_t *changes)
+{
+    const struct tenancy_policy *policy = session->policy;
+    json_auto_t *without = must(json_object());
+    json_auto_t *unapplied = must(json_object());
+    json_auto_t *notes = must(json_copy(session->notes));
+    struct difference difference = {&accepted->reach, without, unapplied};
+    struct tenancy_sources sources = {0};
+
+    must(tenancy_overlay_over(&sources, accepted->sources, accepted->earlier_overlay) ? &sources
+                                                                                      : NULL);
+    struct tenancy_policy *earlier = parse_quietly(&sources);
+    tenancy_sources_clear(&sources);
+    if (!earlier)
+        return fail("the policy that the change was made to does not load; run 'stenant apply'");
+    session->policy = earlier;
+    struct plan *plan =
+        plan_make(session, (struct plan_scope){.narrow = gather_wants, .context = &difference});
+    bool good = plan != NULL;
+    plan_free(plan);
+    session->policy = policy;
+    tenancy_policy_free(earlier);
+    good = good && carry_out(plan_make(session, (struct plan_scope){.narrow = keep_difference,
+                                                                    .context = &difference}),
+                             changes);
+    /* The planner's notes are about the whole policy. */
+    json_object_clear(session->notes);
+    json_object_update(session->notes, notes);
+    EACH_PAIR (account, cluster, unapplied) {
+        session_note(session,
+                     "account %s is not applied yet on cluster %s; its limits wait for 'stenant "
+                     "apply'",
+                     account, json_string_value(cluster));
+    }
+    return good;
+}
+
+static bool is_applied(struct session *session, const char *account)
+{
+    const struct association *actual = tree_account(session->tree, session->cluster, account);
+
+    return actual && json_object_get(session->applied, actual->key);
+}
+
+static bool move_nodes(struct session *session, json_t *nodes, json_t *changes)
+{
+    json_auto_t *ready = must(json_object());
+
+    EACH_PAIR (node, tenant, nodes) {
+        if (json_is_null(tenant) || is_applied(session, json_string_value(tenant)))
+            put(ready, node, json_true());
+        else
+            session_note(session,
+                         "account %s is not applied yet, so its nodes wait for 'stenant apply'",
+                         json_string_value(tenant));
+    }
+    return !json_object_size(ready) || nodes_begin(session, changes, ready);
+}
+
+bool moves_make(struct session *session, const struct accepted *accepted, json_t *changes,
+                bool *unplanned)
+{
+    const struct reach *reach = &accepted->reach;
+
+    if (!reach->whole)
+        return move_members(session, reach, changes) &&
+               (!json_object_size(reach->limits) || move_limits(session, accepted, changes)) &&
+               move_nodes(session, reach->nodes, changes);
+    struct plan *plan = plan_make(session, (struct plan_scope){.prune = reach->prune});
+    *unplanned = !plan;
+    return carry_out(plan, changes) && nodes_begin(session, changes, NULL);
+}
+
+static void spare_members(struct plan *plan, void *in_force)
+{
+    for (struct step *step = plan->steps; step; step = step->next)
+        if (step->leaving && step->user && is_member_now(in_force, step->account, step->user))
+            take_back(step);
+}
+
+bool moves_follow_groups(struct session *session, const struct tenancy_policy *in_force,
+                         json_t *changes)
+{
+    struct plan_scope scope = {.groups_only = true,
+                               .narrow = in_force == session->policy ? NULL : spare_members,
+                               .context = (void *)in_force};
+
+    return carry_out(plan_make(session, scope), changes);
+}

@@ -1,0 +1,190 @@
+#include "sync/reconcile.h"
+
+#include "accounting/budget.h"
+#include "nodes/handover.h"
+#include "overlay/source.h"
+#include "qos/qos.h"
+#include "sync/former.h"
+#include "sync/moves.h"
+
+#include <time.h>
+
+#define CARRIES_ON "the next tick carries on"
+
+static void add_trouble(struct round *round, const char *outlook)
+{
+    append(round->troubles, say("%s; %s", failure(), outlook));
+}
+
+/* The written files as they were accepted, under the overlay as it is now: every change of that has
+ * been accepted too, and an older one must not undo it. NULL if the two do not go together. */
+static const struct tenancy_policy *under_overlay(const struct session *session,
+                                                  const struct tenancy_sources *written,
+                                                  struct tenancy_policy **owned)
+{
+    const struct in_force *in_force = &session->in_force;
+    struct tenancy_sources sources = {0};
+
+    if (!in_force->policy)
+        return NULL;
+    must(tenancy_overlay_over(&sources, written, tenancy_overlay_among(&in_force->sources))
+             ? &sources
+             : NULL);
+    bool same = same_text(tenancy_sources_digest(&sources).text, in_force->policy->digest);
+    *owned = same ? NULL : parse_quietly(&sources);
+    tenancy_sources_clear(&sources);
+    return same ? in_force->policy : *owned;
+}
+
+/* Under the name and for the reason of whoever made the change. */
+static bool carry(struct session *session, const struct accepted *accepted, json_t *changes,
+                  bool *unplanned)
+{
+    const struct tenancy_policy *in_force = session->policy;
+    json_t *origin = session->origin;
+    struct tenancy_policy *owned = NULL;
+
+    session->policy = under_overlay(session, accepted->sources, &owned);
+    if (!session->policy)
+        session->policy = owned = parse_quietly(accepted->sources);
+    session->origin = accepted->origin;
+    put(session->origin, "time", json_integer(time(NULL)));
+    bool good = session->policy ? moves_make(session, accepted, changes, unplanned)
+                                : fail("the policy that was accepted does not load; apply it again");
+    session->origin = origin;
+    session->policy = in_force;
+    tenancy_policy_free(owned);
+    return good && accepted_finish(session->store, accepted);
+}
+
+/* False if the round should end, since an apply was refused and nothing has changed. */
+static bool attempt(struct session *session, struct round *round, json_int_t id, bool *done)
+{
+    bool own = id == round->own, told = own || round->occasion != FOR_CHANGE;
+    json_auto_t *changes = told ? json_incref(round->changes) : must(json_array());
+    json_auto_t *notes = must(json_copy(session->notes));
+    struct recalled recalled = {0};
+    bool unplanned = false;
+
+    *done = accepted_recall(session->store, id, &recalled) &&
+            carry(session, &recalled.accepted, changes, &unplanned);
+    recalled_clear(&recalled);
+    if (!told) {
+        json_object_clear(session->notes);
+        json_object_update(session->notes, notes);
+    }
+    if (own)
+        round->own_waits = !*done;
+    if (*done)
+        return true;
+    if (own && unplanned) {
+        append(round->troubles, say("%s", failure()));
+        round->own_waits = !accepted_withdraw(session->store, id);
+        return false;
+    }
+    if (told)
+        add_trouble(round, own ? "the change is recorded, and waits for the next tick"
+                               : "an earlier change goes on waiting");
+    accepted_delay(session->store, id, failure());
+    return true;
+}
+
+/* After a failure, neither the connection nor what was read through it can be trusted. */
+static bool read_anew(struct session *session, struct round *round)
+{
+    dbd_close(&session->dbd);
+    if (session_read(session))
+        return true;
+    if (!json_array_size(round->troubles) && (round->own_waits || round->occasion != FOR_CHANGE))
+        add_trouble(round, round->own_waits ? "the change is recorded, and waits for the next tick"
+                                            : CARRIES_ON);
+    accepted_delay(session->store, 0, failure());
+    tree_free(session->tree);
+    session->tree = NULL;
+    return false;
+}
+
+/* Sets `*lags` if something still waits afterwards. False if the round should end. */
+static bool finish_accepted(struct session *session, struct round *round, bool *lags)
+{
+    json_auto_t *waiting = accepted_settle(session->store, &session->in_force.sources)
+                               ? accepted_list(session->store)
+                               : NULL;
+
+    if (!waiting) {
+        add_trouble(round, CARRIES_ON);
+        return false;
+    }
+    if (round->occasion == FOR_CHANGE && !json_array_size(waiting))
+        return false;
+    bool reached = session->tree || read_anew(session, round);
+    EACH_ITEM (row, waiting) {
+        json_int_t id = number_at(row, "id");
+        bool done = false;
+        if (reached && !attempt(session, round, id, &done))
+            return false;
+        reached = reached && (done || read_anew(session, round));
+        *lags |= !done;
+    }
+    *lags |= !reached;
+    return true;
+}
+
+/* By the policy as it was applied: an edit that nobody has applied reaches Slurm through no tick. */
+static void follow_people(struct session *session, struct round *round, bool lags)
+{
+    const struct tenancy_policy *in_force = session->policy, *applied = NULL;
+    bool follows = round->occasion == FOR_TICK && session->tree;
+    struct tenancy_policy *owned = NULL;
+    struct recalled last = {0};
+
+    if ((follows || lags) && !accepted_recall_apply(session->store, &last))
+        add_trouble(round, "groups are not followed");
+    else if (last.accepted.sources)
+        applied = under_overlay(session, last.accepted.sources, &owned);
+    if (!applied && last.accepted.sources && !in_force)
+        applied = owned = parse_quietly(last.accepted.sources);
+    recalled_clear(&last);
+    /* The overlay may rest on a later edit, and older books have no policy. */
+    session->policy = applied = applied ? applied : in_force;
+    if (follows && applied && !moves_follow_groups(session, in_force, round->changes)) {
+        add_trouble(round, CARRIES_ON);
+        lags = true;
+        read_anew(session, round);
+    }
+    session->policy = in_force;
+    /* A closed association keeps them back by itself, and each round tries again. */
+    if (!session_read_books(session) ||
+        !former_hold_jobs(session, lags ? applied : NULL, round->changes) ||
+        !qos_hold_waiting(session, round->changes))
+        session_note(session, "%s; " CARRIES_ON, failure());
+    tenancy_policy_free(owned);
+}
+
+static void update_balances(struct session *session, struct round *round)
+{
+    if (budgets_update(session, round->changes) && accepted_finish_balances(session->store)) {
+        round->own_waits &= round->occasion != FOR_CREDIT;
+        return;
+    }
+    add_trouble(round, round->occasion == FOR_CREDIT
+                           ? "the credit is recorded, and waits for the next tick"
+                           : "balances are as they were until the next tick");
+}
+
+void reconcile(struct session *session, struct round *round)
+{
+    bool lags = false;
+
+    round->own_waits = round->own != 0;
+    if (!finish_accepted(session, round, &lags))
+        return;
+    follow_people(session, round, lags);
+    if (round->occasion == FOR_CHANGE)
+        return;
+    if (session->tree)
+        update_balances(session, round);
+    if (round->occasion != FOR_CREDIT && !nodes_apply(session, round->changes, false))
+        add_trouble(round, CARRIES_ON " with the nodes");
+}
+
