@@ -36,6 +36,8 @@ static const char *noun_of(const struct step *step)
 
     if (step->user)
         return "association";
+    if (same_text(kind, "qos"))
+        return kind;
     return same_text(kind, "tenant") || same_text(kind, "project") ? kind : "account";
 }
 
@@ -49,8 +51,9 @@ static json_t *headline(const struct plan *plan, const struct step *step, const 
 
     if (step->partition)
         extend(&text, " ", say("for partition %s", step->partition));
-    if (plan->session->policy->cluster_count > 1 ||
-        !same_text(step->cluster, plan->session->cluster))
+    if (!same_text(step->cluster, QOS_CLUSTER) &&
+        (plan->session->policy->cluster_count > 1 ||
+         !same_text(step->cluster, plan->session->cluster)))
         extend(&text, " ", say("on %s", step->cluster));
     return text;
 }
@@ -104,6 +107,11 @@ static json_t *event_of(const struct step *step, const char *noun, const char *v
     json_auto_t *name = say("%s.%s", noun, verb);
     struct event_subject subject = {step->cluster, record_text(step, "tenant"), step->account,
                                     step->user};
+
+    if (same_text(step->cluster, QOS_CLUSTER)) {
+        put(details, "qos", render_text(step->account));
+        subject = (struct event_subject){0};
+    }
 
     return event_new(json_string_value(name), subject, summary, details);
 }
@@ -194,6 +202,25 @@ static void tell_removal(struct telling *telling, struct step *step)
     show(plan, event, plan->scope.prune ? "refused" : "needs --prune");
 }
 
+/* The site's own limits that a balance is about to take the place of. */
+static json_t *replaced_by_terms(const struct step *step, json_t **summary)
+{
+    const json_t *ours = json_object_get(step->before, "settings");
+    json_t *replaced = must(json_object());
+
+    if (!step->actual || step->backs_out || !json_object_get(step->record, "allocation"))
+        return replaced;
+    EACH_PAIR (name, value, step->actual->settings) {
+        if (!setting_is_budget(name) || json_object_get(ours, name))
+            continue;
+        put(replaced, name, json_incref(value));
+        extend(summary, "; ",
+               say("it replaces %s=%s, which is given back when it ends", name,
+                   json_string_value(value)));
+    }
+    return replaced;
+}
+
 static void tell_terms(struct plan *plan, struct step *step)
 {
     json_t *from = json_object_get(step->before, "allocation");
@@ -206,9 +233,9 @@ static void tell_terms(struct plan *plan, struct step *step)
         extend(&summary, ": ", terms_say(to));
     if (to && from)
         extend(&summary, "; it was ", terms_say(from));
-    tell(plan, step,
-         event_of(step, "allocation", to ? "set" : "remove", summary,
-                  pack("{sO? sO?}", "from", from, "to", to)));
+    json_t *details =
+        pack("{sO? sO? so}", "from", from, "to", to, "replaces", replaced_by_terms(step, &summary));
+    tell(plan, step, event_of(step, "allocation", to ? "set" : "remove", summary, details));
 }
 
 /* Limits that someone else has set where we have applied. */
@@ -217,10 +244,10 @@ static void note_foreign_limits(struct plan *plan, const struct step *step)
     const json_t *ours = json_object_get(step->record, "settings");
 
     EACH_PAIR (name, value, step->actual->settings) {
-        bool is_limit = strncmp(name, "Grp", 3) == 0 || strncmp(name, "Max", 3) == 0;
-        bool theirs_to_move =
-            strcmp(name, SETTING_BUDGET) == 0 && !same_text(step->cluster, plan->session->cluster);
-        if (is_limit && !theirs_to_move && !json_object_get(ours, name) &&
+        bool follows_balance =
+            setting_is_budget(name) && (!same_text(step->cluster, plan->session->cluster) ||
+                                        flag_at(json_object_get(step->record, "allocation"), "enforced"));
+        if (setting_is_limit(name) && !follows_balance && !json_object_get(ours, name) &&
             !json_object_get(step->set, name))
             session_note(plan->session,
                          "%s%s%s has %s=%s, which the policy does not set; it is left alone",

@@ -16,6 +16,19 @@ static bool is_leaving(const struct step *step)
     return step && step->leaving;
 }
 
+/* Is all that we set there given back, and the association forgotten? A guest was never ours, nor
+ * was a QOS. And to take a tenant out of a policy that only warns is to back out of it. */
+static bool is_given_back(const struct plan *plan, const json_t *record)
+{
+    const struct tenancy_policy *policy = plan->session->policy;
+    const char *kind = text_at(record, "kind");
+    const char *tenant = text_at(record, "tenant");
+
+    return same_text(kind, "guest") || same_text(kind, "qos") ||
+           (policy->warn_only && !flag_at(record, "made") &&
+            !(tenant && tenancy_map_find(&policy->accounts, tenant)));
+}
+
 static void add_recorded(struct plan *plan)
 {
     EACH_PAIR (key, record, plan->session->applied) {
@@ -25,8 +38,7 @@ static void add_recorded(struct plan *plan)
             continue;
         struct step *step = plan_step(plan, text_at(record, "cluster"), text_at(record, "account"),
                                       user, text_at(record, "partition"));
-        /* Without a record it is forgotten, and a guest keeps all but our limits. */
-        if (step->actual && !same_text(text_at(record, "kind"), "guest")) {
+        if (step->actual && !is_given_back(plan, record)) {
             step->record = must(json_deep_copy(record));
             step->leaving = true;
         }
@@ -45,7 +57,7 @@ static void add_strangers(struct plan *plan)
                 plan_step(plan, actual->cluster, actual->account, actual->user, actual->partition);
             step->leaving = true;
             if (!step->record)
-                step->record = json_incref(step->before);
+                step->record = json_deep_copy(step->before);
         }
     }
 }
@@ -122,6 +134,17 @@ static void find_refusals(struct plan *plan)
     }
 }
 
+static void drop_limits(struct step *step)
+{
+    json_auto_t *settings = json_copy(json_object_get(step->record, "settings"));
+
+    EACH_PAIR (name, value, settings) {
+        if (setting_is_limit(name))
+            json_object_del(json_object_get(step->record, "settings"), name);
+    }
+    json_object_del(step->record, "allocation");
+}
+
 /* Until it is pruned, a former member's association takes no new jobs. Else the role `guest`, or
  * a controller without our plugin, would let them in. */
 static void shut_out(const struct plan *plan, struct step *step)
@@ -130,16 +153,13 @@ static void shut_out(const struct plan *plan, struct step *step)
     const char *kind = text_at(step->record, "kind");
 
     /* No tick counts the jobs of a NAME-hi whose project is no longer a coop. */
-    if (same_text(kind, "high") && !policy->warn_only &&
-        !is_leaving(step_of(plan, step->actual->parent)))
+    if (same_text(kind, "high") && !is_leaving(step_of(plan, step->actual->parent)))
         put(object_in(step->record, "settings"), SETTING_BUDGET, json_string("0"));
-    if (!same_text(kind, "member") || !tenancy_map_find(&policy->accounts, step->account) ||
-        doubtful_group(plan, step))
-        return;
-    if (policy->warn_only)
-        put(step->record, "settings", json_object());
-    else
-        put(object_in(step->record, "settings"), "GrpSubmitJobs", json_string("0")), put(object_in(step->record, "settings"), "GrpJobs", json_string("0"));
+    if (same_text(kind, "member") && tenancy_map_find(&policy->accounts, step->account) &&
+        !doubtful_group(plan, step)) {
+        put(object_in(step->record, "settings"), "GrpSubmitJobs", json_string("0"));
+        put(object_in(step->record, "settings"), "GrpJobs", json_string("0"));
+    }
 }
 
 /* Slurm will not remove a default account while its user has another. */
@@ -173,6 +193,8 @@ void plan_leavers(struct plan *plan)
     for (struct step *step = plan->steps; step; step = step->next) {
         if (step->leaving && plan->scope.prune && !step->refusal)
             step->action = ACTION_REMOVE;
+        else if (step->leaving && step->backs_out)
+            drop_limits(step);
         else if (step->leaving)
             shut_out(plan, step);
     }

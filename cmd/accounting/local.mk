@@ -4,8 +4,10 @@ stenant_SOURCES += \
 	cmd/accounting/credit.c cmd/accounting/credit.h \
 	cmd/accounting/describe.c \
 	cmd/accounting/duties.c cmd/accounting/duties.h \
+	cmd/accounting/earlier.c cmd/accounting/earlier.h cmd/accounting/earlier_events.c \
 	cmd/accounting/health.c cmd/accounting/health.h \
 	cmd/accounting/intent.c cmd/accounting/intent.h \
+	cmd/accounting/job_limits.c \
 	cmd/accounting/leavers.c \
 	cmd/accounting/notices.c \
 	cmd/accounting/people.c cmd/accounting/people.h \

@@ -1,5 +1,6 @@
 #include "accounting/plan.h"
 
+#include "accounting/earlier.h"
 #include "accounting/people.h"
 #include "accounting/settings.h"
 #include "render.h"
@@ -38,6 +39,7 @@ struct step *plan_step(struct plan *plan, const char *cluster, const char *accou
                        const char *user, const char *partition)
 {
     const char *key = association_key(&plan->arena, cluster, account, user, partition);
+    const struct tenancy_policy *policy = plan->session->policy;
     void **slot = must(tenancy_map_insert(&plan->by_key, &plan->arena, key));
 
     if (*slot)
@@ -51,6 +53,8 @@ struct step *plan_step(struct plan *plan, const char *cluster, const char *accou
         .partition = partition,
         .actual = tenancy_map_find(&plan->session->tree->by_key, key),
         .before = json_object_get(plan->session->applied, key),
+        .backs_out = policy && policy->warn_only,
+        .shared = policy && policy->cluster_count > 1,
         .set = must(json_object()),
         .events = must(json_array()),
     };
@@ -77,7 +81,7 @@ bool plan_covers(const struct plan *plan, const char *tenant, const char *user)
     return json_object_get(plan->people->covered, user) != NULL;
 }
 
-static void set_if_different(struct step *step, const char *name, const char *wanted)
+void step_set(struct step *step, const char *name, const char *wanted)
 {
     const char *actual =
         step->actual ? association_setting(step->actual, name) : setting_default(name);
@@ -90,20 +94,12 @@ static void set_if_different(struct step *step, const char *name, const char *wa
 
 void step_compare(struct step *step)
 {
-    json_t *wanted = json_object_get(step->record, "settings");
-    json_t *recorded = json_object_get(step->before, "settings");
-
     if (step->action == ACTION_REMOVE || (!step->actual && !step->record))
         return;
-    EACH_PAIR (name, value, wanted) {
-        set_if_different(step, name, json_string_value(value));
+    EACH_PAIR (name, value, json_object_get(step->record, "settings")) {
+        step_set(step, name, json_string_value(value));
     }
-    /* A setting that someone has changed since we made it is theirs now. */
-    EACH_PAIR (name, value, recorded) {
-        if (step->actual && !json_object_get(wanted, name) && json_is_string(value) &&
-            same_text(association_setting(step->actual, name), json_string_value(value)))
-            set_if_different(step, name, strcmp(name, "Description") ? NULL : step->account);
-    }
+    step_keep_earlier(step);
     if (!step->actual)
         step->action = ACTION_ADD;
     else if (json_object_size(step->set) || step->is_default)
@@ -120,6 +116,7 @@ struct plan *plan_make(struct session *session, struct plan_scope scope)
         return NULL;
     }
     plan_leavers(plan);
+    plan_job_limits(plan);
     for (struct step *step = plan->steps; step; step = step->next)
         step_compare(step);
     if (scope.narrow) scope.narrow(plan, scope.context);

@@ -5,7 +5,9 @@
  *
  *     {"cluster", "account", "user", "partition", "tenant",
  *      "kind": "tenant", "project", "high", "parent", "member" or "guest",
- *      "settings": {as in tree.h}, "allocation": {see terms.h}} */
+ *      "settings": {as in tree.h}, "allocation": {see terms.h}, and the keys of earlier.h}
+ *
+ * A QOS has a record and a step too, of the kind "qos": see tree_qos(). */
 #ifndef STENANT_ACCOUNTING_PLAN_H
 #define STENANT_ACCOUNTING_PLAN_H
 
@@ -25,6 +27,9 @@ struct step {
     json_t *before;                      /* the record in the books, borrowed; NULL: none */
     json_t *record;                      /* what that is to be; in settings, null: cleared */
     const struct tenancy_member *member; /* the entry that a member comes by */
+    const struct tenancy_role *role;     /* of a member or guest whom limits hold; else NULL */
+    bool backs_out;                      /* the policy only warns */
+    bool shared;                         /* other controllers apply it too */
     bool leaving;                        /* it has left the policy */
     bool is_default;                     /* it is to be its user's default */
     bool stays_default;                  /* it goes as their default, since they have no other */
@@ -82,8 +87,11 @@ struct plan *plan_new(struct session *session, struct plan_scope scope);
 struct step *plan_step(struct plan *plan, const char *cluster, const char *account,
                        const char *user, const char *partition);
 void step_begin_record(struct step *step, const char *kind, const char *tenant);
+/* Adds to step->set if Slurm has another value. NULL clears. */
+void step_set(struct step *step, const char *name, const char *wanted);
 bool plan_covers(const struct plan *plan, const char *tenant, const char *user);
 bool plan_wants(struct plan *plan);      /* wants.c: a step for all that the policy names */
+void plan_job_limits(struct plan *plan); /* job_limits.c: Slurm's, where the policy's are looser */
 void plan_leavers(struct plan *plan);    /* leavers.c: and for what it no longer does */
 void step_compare(struct step *step);    /* plan.c: its action and `set` */
 void plan_strandings(struct plan *plan); /* strand.c: pending jobs over a new limit */

@@ -1,10 +1,12 @@
 #include "accounting/quota.h"
 
+#include "accounting/settings.h"
 #include "allocation/charge.h"
 #include "store/failure.h"
 #include "store/values.h"
 
 #include <ctype.h>
+#include <strings.h>
 
 /* `values` gets numbers. Slurm takes gpus:H100 and gpus:h100 as one, and then the lower holds. */
 static void add_value(json_t *values, const struct tenancy_amount *amount, bool per_user)
@@ -60,6 +62,24 @@ void per_user_settings(json_t *settings, const struct tenancy_layers *layers)
          (amount = tenancy_layers_next(layers, LIMIT_KEY(per_user), &cursor));)
         add_value(values, amount, true);
     add_settings(settings, values);
+}
+
+struct tenancy_number per_job_limit(const struct tenancy_layers *layers, const char *name,
+                                    enum tenancy_level *level)
+{
+    const char *tres = setting_tres(name);
+    const struct tenancy_number *minutes =
+        tres ? NULL : tenancy_layers_number(layers, LIMIT_KEY(max_minutes), level);
+    struct tenancy_cursor cursor = {0};
+
+    for (const struct tenancy_amount *amount;
+         tres && (amount = tenancy_layers_next(layers, LIMIT_KEY(per_job), &cursor));) {
+        if (strcasecmp(tenancy_say_tres(&amount->resource).text, tres) == 0) {
+            *level = cursor.level;
+            return (struct tenancy_number){amount->value, amount->place};
+        }
+    }
+    return minutes ? *minutes : (struct tenancy_number){.value = TENANCY_UNLIMITED};
 }
 
 static void add_gres(json_t *names, const struct tenancy_amounts *amounts)

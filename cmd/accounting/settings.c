@@ -9,11 +9,15 @@
 
 #define AT(field) offsetof(slurmdb_assoc_rec_t, field)
 
-static const struct field {
+#define AT_QOS(field) offsetof(slurmdb_qos_rec_t, field)
+
+struct field {
     const char *name;
     size_t offset;
     bool is_tres; /* a char * such as "1=4,2=16000"; else a uint32_t */
-} fields[] = {
+};
+
+static const struct field fields[] = {
     {"Fairshare", AT(shares_raw), false},
     {"Priority", AT(priority), false},
     {"MinPrioThresh", AT(min_prio_thresh), false},
@@ -32,6 +36,21 @@ static const struct field {
     {"MaxTRESPerNode", AT(max_tres_pn), true},
     {"MaxTRESMins", AT(max_tres_mins_pj), true},
     {"MaxTRESRunMins", AT(max_tres_run_mins), true},
+    {0},
+};
+
+/* Those that take the place of an association's. */
+static const struct field qos_fields[] = {
+    {"GrpJobs", AT_QOS(grp_jobs), false},
+    {"GrpSubmitJobs", AT_QOS(grp_submit_jobs), false},
+    {"MaxJobsPA", AT_QOS(max_jobs_pa), false},
+    {"MaxJobsPU", AT_QOS(max_jobs_pu), false},
+    {"MaxSubmitJobsPA", AT_QOS(max_submit_jobs_pa), false},
+    {"MaxSubmitJobsPU", AT_QOS(max_submit_jobs_pu), false},
+    {"MaxWall", AT_QOS(max_wall_pj), false},
+    {"GrpTRES", AT_QOS(grp_tres), true},
+    {"MaxTRES", AT_QOS(max_tres_pj), true},
+    {0},
 };
 
 json_t *tres_parse(const char *text)
@@ -91,36 +110,67 @@ static void read_qos(const struct tree *tree, const slurmdb_assoc_rec_t *record,
     }
 }
 
-json_t *settings_from_slurm(const struct tree *tree, const slurmdb_assoc_rec_t *record)
+static json_t *read_fields(const struct tree *tree, const struct field *table, const void *record)
 {
     json_t *settings = must(json_object());
 
-    for (const struct field *field = fields; field < fields + COUNT_OF(fields); field++) {
+    for (const struct field *field = table; field->name; field++) {
         const void *value = (const char *)record + field->offset;
         if (field->is_tres)
             read_tres(tree, field->name, *(char *const *)value, settings);
         else if (*(const uint32_t *)value < NO_VAL)
             put(settings, field->name, say("%u", *(const uint32_t *)value));
     }
+    return settings;
+}
+
+json_t *settings_from_qos(const struct tree *tree, const slurmdb_qos_rec_t *record)
+{
+    json_t *settings = read_fields(tree, qos_fields, record);
+
+    if (record->limit_factor > 0 && record->limit_factor < NO_VAL)
+        put(settings, "LimitFactor", say("%g", record->limit_factor));
+    return settings;
+}
+
+json_t *settings_from_slurm(const struct tree *tree, const slurmdb_assoc_rec_t *record)
+{
+    json_t *settings = read_fields(tree, fields, record);
+
     if (record->shares_raw == SLURMDB_FS_USE_PARENT)
         put(settings, "Fairshare", json_string("parent"));
     read_qos(tree, record, settings);
     return settings;
 }
 
-static const struct field *field_of(const char *name)
+static const struct field *field_of(const struct field *table, const char *name)
 {
     size_t length = strcspn(name, ":");
 
-    for (const struct field *field = fields; field < fields + COUNT_OF(fields); field++)
+    for (const struct field *field = table; field->name; field++)
         if (strncmp(field->name, name, length) == 0 && !field->name[length])
             return field;
     return NULL;
 }
 
+bool setting_is_limit(const char *name)
+{
+    return strncmp(name, "Grp", 3) == 0 || strncmp(name, "Max", 3) == 0;
+}
+
+bool setting_is_budget(const char *name)
+{
+    return same_text(name, SETTING_BUDGET) || same_text(name, SETTING_RUNNING_BUDGET);
+}
+
+bool setting_is_per_job(const char *name)
+{
+    return same_text(name, "MaxWall") || strncmp(name, "MaxTRES:", strlen("MaxTRES:")) == 0;
+}
+
 const char *setting_tres(const char *name)
 {
-    const struct field *field = field_of(name);
+    const struct field *field = field_of(fields, name);
     return field && field->is_tres ? name + strlen(field->name) + 1 : NULL;
 }
 
@@ -131,21 +181,15 @@ const char *setting_default(const char *name)
     return strcmp(name, "Parent") == 0 ? "root" : NULL;
 }
 
-void settings_to_slurm(const struct tree *tree, json_t *settings, struct tenancy_arena *arena,
-                       slurmdb_assoc_rec_t *record)
+static void write_fields(const struct tree *tree, const struct field *table, json_t *settings,
+                         struct tenancy_arena *arena, void *record)
 {
     EACH_PAIR (name, value, settings) {
-        const struct field *field = field_of(name);
+        const struct field *field = field_of(table, name);
         const char *text = json_string_value(value);
         void *place = field ? (char *)record + field->offset : NULL;
 
-        if (strncmp(name, SETTING_QOS_PREFIX, strlen(SETTING_QOS_PREFIX)) == 0) {
-            json_int_t id = number_at(tree->qos_ids, name + strlen(SETTING_QOS_PREFIX));
-            if (!record->qos_list)
-                record->qos_list = slurm_list_create(NULL);
-            slurm_list_append(record->qos_list,
-                              must(tenancy_arena_printf(arena, "%c%lld", text ? '+' : '-', id)));
-        } else if (field && field->is_tres) {
+        if (field && field->is_tres) {
             const char *before = *(char **)place;
             *(char **)place = must(tenancy_arena_printf(
                 arena, "%s%s%lld=%s", before ? before : "", before ? "," : "",
@@ -153,5 +197,26 @@ void settings_to_slurm(const struct tree *tree, json_t *settings, struct tenancy
         } else if (field) {
             *(uint32_t *)place = text ? (uint32_t)strtoul(text, NULL, 10) : INFINITE;
         }
+    }
+}
+
+void settings_to_qos(const struct tree *tree, json_t *settings, struct tenancy_arena *arena,
+                     slurmdb_qos_rec_t *record)
+{
+    write_fields(tree, qos_fields, settings, arena, record);
+}
+
+void settings_to_slurm(const struct tree *tree, json_t *settings, struct tenancy_arena *arena,
+                       slurmdb_assoc_rec_t *record)
+{
+    write_fields(tree, fields, settings, arena, record);
+    EACH_PAIR (name, value, settings) {
+        if (strncmp(name, SETTING_QOS_PREFIX, strlen(SETTING_QOS_PREFIX)) != 0)
+            continue;
+        json_int_t id = number_at(tree->qos_ids, name + strlen(SETTING_QOS_PREFIX));
+        if (!record->qos_list)
+            record->qos_list = slurm_list_create(NULL);
+        slurm_list_append(record->qos_list, must(tenancy_arena_printf(
+                                                arena, "%c%lld", json_is_string(value) ? '+' : '-', id)));
     }
 }

@@ -82,6 +82,11 @@ const struct association *tree_account(struct tree *tree, const char *cluster, c
                             association_key(&tree->arena, cluster, account, NULL, NULL));
 }
 
+const struct association *tree_qos(struct tree *tree, const char *name)
+{
+    return tree_account(tree, QOS_CLUSTER, name);
+}
+
 const struct association *tree_user(struct tree *tree, const char *cluster, const char *user)
 {
     return tenancy_map_find(&tree->by_user, association_key(&tree->arena, cluster, "", user, NULL));
@@ -120,6 +125,21 @@ static void name_id(json_t *ids, json_t *names, const char *name, uint32_t id)
     put(names, json_string_value(key), render_text(name));
 }
 
+static void add_qos(struct tree *tree, const slurmdb_qos_rec_t *record)
+{
+    struct association *entry = &tree->qos[tree->qos_count++];
+
+    *entry = (struct association){
+        .cluster = QOS_CLUSTER,
+        .account = lower_case(&tree->arena, record->name),
+        .id = record->id,
+        .settings = settings_from_qos(tree, record),
+    };
+    entry->key = association_key(&tree->arena, entry->cluster, entry->account, NULL, NULL);
+    *(void **)must(tenancy_map_insert(&tree->by_key, &tree->arena, entry->key)) = entry;
+    name_id(tree->qos_ids, tree->qos_names, record->name, record->id);
+}
+
 static bool read_names(struct dbd *dbd, struct tree *tree)
 {
     slurmdb_tres_cond_t all_tres;
@@ -141,8 +161,10 @@ static bool read_names(struct dbd *dbd, struct tree *tree)
         name_id(tree->tres_ids, tree->tres_names,
                 lower_case(&tree->arena, json_string_value(whole)), item->id);
     }
+    tree->qos = must(
+        tenancy_arena_alloc(&tree->arena, (size_t)slurm_list_count(qos) + 1, sizeof(*tree->qos)));
     DBD_EACH (slurmdb_qos_rec_t, item, qos) {
-        name_id(tree->qos_ids, tree->qos_names, item->name, item->id);
+        add_qos(tree, item);
     }
     DBD_EACH (slurmdb_cluster_rec_t, item, clusters) {
         put(tree->clusters, lower_case(&tree->arena, item->name),
@@ -241,6 +263,8 @@ void tree_free(struct tree *tree)
         return;
     for (size_t i = 0; i < tree->count; i++)
         json_decref(tree->associations[i].settings);
+    for (size_t i = 0; i < tree->qos_count; i++)
+        json_decref(tree->qos[i].settings);
     json_decref(tree->clusters);
     json_decref(tree->accounts);
     json_decref(tree->tres_ids);

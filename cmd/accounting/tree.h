@@ -27,6 +27,8 @@ struct tree {
     struct tenancy_arena arena;
     struct association *associations; /* parents first */
     size_t count;
+    struct association *qos; /* see tree_qos() */
+    size_t qos_count;
     struct tenancy_map by_key;
     struct tenancy_map by_user;
     bool keeps_user_case;
@@ -60,6 +62,10 @@ const char *lower_case(struct tenancy_arena *arena, const char *text);
 
 /* NULL: there is none. */
 const struct association *tree_account(struct tree *tree, const char *cluster, const char *account);
+/* A QOS has limits as an association does, so it is kept as an account of the cluster QOS_CLUSTER.
+ * Its settings are those of settings_from_qos(). */
+#define QOS_CLUSTER ""
+const struct association *tree_qos(struct tree *tree, const char *name);
 /* The first of the user's associations on a cluster. */
 const struct association *tree_user(struct tree *tree, const char *cluster, const char *user);
 

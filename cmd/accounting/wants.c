@@ -58,12 +58,15 @@ static void want_qos(struct plan *plan, struct step *step, const struct tenancy_
 static void want_budget(struct plan *plan, struct step *step, const struct tenancy_account *account)
 {
     const struct session *session = plan->session;
-    const char *last = text_at(json_object_get(step->before, "settings"), SETTING_BUDGET);
     bool local = same_text(step->cluster, session->cluster);
+    bool enforced = !session->policy->warn_only;
 
-    if (!session->policy->warn_only && (!step->actual || (local && last)))
-        put(local ? settings_of(step) : step->set, SETTING_BUDGET,
-            json_string(step->actual ? last : "0"));
+    EACH_PAIR (name, last, json_object_get(step->before, "settings")) {
+        if (enforced && local && step->actual && setting_is_budget(name))
+            put(settings_of(step), name, json_incref(last));
+    }
+    if (enforced && !step->actual)
+        put(local ? settings_of(step) : step->set, SETTING_BUDGET, json_string("0"));
     if (tenancy_account_is_high(account))
         return;
     if (local)
@@ -83,8 +86,7 @@ static void want_shut(struct plan *plan, const char *cluster, const struct tenan
     struct step *step = plan_step(plan, cluster, account->name, NULL, NULL);
     step_begin_record(step, kind_of(account), account->tenant->account.name);
     json_object_update(settings_of(step), json_object_get(step->before, "settings"));
-    put(settings_of(step), SETTING_BUDGET,
-        plan->session->policy->warn_only ? json_null() : json_string("0"));
+    put(settings_of(step), SETTING_BUDGET, json_string("0"));
     step->leaving = true;
 }
 
@@ -158,7 +160,8 @@ static void want_user(struct plan *plan, struct step *step, const struct tenancy
     step->member = member;
     if (policy->warn_only || tenancy_user_listed(user, &policy->exempt))
         return;
-    tenancy_layers_of_user(&layers, policy, tenant, member ? member->role : tenant->guest, member);
+    step->role = member ? member->role : tenant->guest;
+    tenancy_layers_of_user(&layers, policy, tenant, step->role, member);
     per_user_settings(settings_of(step), &layers);
 }
 

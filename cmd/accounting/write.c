@@ -265,7 +265,7 @@ static bool change_settings(struct plan *plan)
     json_auto_t *groups = must(json_object());
 
     for (const struct step *step = plan->steps; step; step = step->next) {
-        if (step->action != ACTION_CHANGE)
+        if (step->action != ACTION_CHANGE || same_text(step->cluster, QOS_CLUSTER))
             continue;
         json_auto_t *set = must(json_copy(step->set));
         json_object_del(set, "Parent");
@@ -283,6 +283,24 @@ static bool change_settings(struct plan *plan)
         bool good = write_group(plan, group, record);
         release_qos(record);
         if (!good)
+            return false;
+    }
+    return true;
+}
+
+static bool change_qos(struct plan *plan)
+{
+    for (const struct step *step = plan->steps; step; step = step->next) {
+        if (step->action != ACTION_CHANGE || !same_text(step->cluster, QOS_CLUSTER))
+            continue;
+        DBD_LIST *ids = list_of(id_of(plan, step));
+        slurmdb_qos_rec_t record;
+        slurmdb_init_qos_rec(&record, false, NO_VAL);
+        settings_to_qos(plan->session->tree, step->set, &plan->arena, &record);
+        errno = 0;
+        if (!changed(slurmdb_qos_modify(connection_of(plan), &(slurmdb_qos_cond_t){.id_list = ids},
+                                        &record),
+                     "change a QOS"))
             return false;
     }
     return true;
@@ -381,8 +399,10 @@ static bool remove_account_names(struct plan *plan)
 bool write_steps(struct plan *plan)
 {
     errno = 0;
-    bool good = write_account_names(plan) && place_accounts(plan) && write_user_names(plan) &&
-                add_associations(plan, 0) && change_settings(plan) && move_defaults(plan) &&
+    /* slurmctld hears of each kind of record in the order in which the first was written, and
+     * learns a default account only for a user whom it knows by then. */
+    bool good = write_user_names(plan) && write_account_names(plan) && place_accounts(plan) &&
+                add_associations(plan, 0) && change_settings(plan) && change_qos(plan) && move_defaults(plan) &&
                 remove_associations(plan) && remove_account_names(plan);
 
     if (good)

@@ -3,6 +3,7 @@
 #include "admit/member.h"
 #include "allocation/allocation.h"
 #include "base/list.h"
+#include "overlay/overlay.h"
 
 #include <ctype.h>
 
@@ -91,9 +92,14 @@ static enum tenancy_association association(struct admission *admission, const c
                                    admission_first_partition(admission));
 }
 
+static bool has_capitals(const char *name)
+{
+    return name && strpbrk(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+}
+
 static const char *in_lower_case(const char *name, struct tenancy_arena *arena)
 {
-    if (!name || !strpbrk(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
+    if (!has_capitals(name))
         return name;
     char *lower = tenancy_arena_strdup(arena, name);
     for (char *letter = lower; letter && *letter; letter++)
@@ -184,22 +190,60 @@ static bool settle_outside(struct admission *admission, const char *name, bool h
     return verdict->warn_only;
 }
 
+/* Under `outsiders: allow` a user has jobs of their own, which a tenant's administrator must not be
+ * able to draw into the tenant by adding them. */
+static bool is_only_invited(const struct admission *admission, const struct tenancy_member *member)
+{
+    return admission->policy->outsiders_allowed &&
+           tenancy_tenant_wrote(admission->policy, &member->place);
+}
+
+static const struct tenancy_member *next_home(const struct admission *admission,
+                                              const struct tenancy_tenant *after)
+{
+    const struct tenancy_member *member = NULL;
+
+    while ((member = next_member(admission, after)) && is_only_invited(admission, member))
+        after = member->tenant;
+    return member;
+}
+
+static const char *slurms_default(struct admission *admission)
+{
+    const struct tenancy_accounting *accounting = admission->job->user->accounting;
+
+    return accounting ? in_lower_case(accounting->default_account(accounting->context),
+                                      &admission->verdict->arena)
+                      : NULL;
+}
+
+/* Would the policy let in a job that went to this account unasked? */
+static bool is_open_by_default(const struct admission *admission, const char *name)
+{
+    const struct tenancy_policy *policy = admission->policy;
+    const struct tenancy_account *account = tenancy_map_find(&policy->accounts, name);
+
+    if (!account)
+        return policy->outsiders_allowed;
+    return account->tenant->guest ||
+           tenancy_member_find(policy, account->tenant, admission->job->user);
+}
+
 static bool settle(struct admission *admission)
 {
     const struct tenancy_policy *policy = admission->policy;
     struct tenancy_request *job = admission->job;
-    const struct tenancy_accounting *accounting = job->user->accounting;
-    const struct tenancy_member *member = next_member(admission, NULL);
+    const struct tenancy_member *member = next_home(admission, NULL);
 
     if (job->account && !*job->account)
         job->account = NULL;
-    if (!job->account && member && !next_member(admission, member->tenant))
+    const char *name = in_lower_case(job->account, &admission->verdict->arena);
+    bool has_one_home = !name && member && !next_home(admission, member->tenant);
+    if (!name && (!has_one_home || policy->keeps_default_account))
+        name = slurms_default(admission);
+    if (has_one_home && !(name && is_open_by_default(admission, name)))
         return settle_in_tenant(admission, &member->tenant->account, member);
 
-    const char *name = job->account;
-    if (!name && accounting)
-        name = accounting->default_account(accounting->context);
-    name = in_lower_case(name, &admission->verdict->arena);
     const struct tenancy_account *account = name ? tenancy_map_find(&policy->accounts, name) : NULL;
     if (!account)
         return settle_outside(admission, name, member);
@@ -225,15 +269,22 @@ void identity_check_association(struct admission *admission)
 {
     struct tenancy_verdict *verdict = admission->verdict;
     const struct tenancy_account *account = verdict->account;
+    const struct tenancy_user *user = admission->job->user;
 
     if (!verdict->member || association(admission, account->name) != TENANCY_ASSOCIATION_MISSING)
         return;
-    if (!verdict->exempt)
+    if (!verdict->exempt && has_capitals(user->name) && !slurms_default(admission))
+        tenancy_verdict_refuse(
+            verdict, "apply", &verdict->member->place,
+            "the policy lets %s use account %s, but Slurm does not know that user. A name with "
+            "capitals needs Parameters=PreserveCaseUser in slurmdbd.conf, and then 'stenant apply'.",
+            say_user(user).text, account->name);
+    else if (!verdict->exempt)
         tenancy_verdict_refuse(
             verdict, "apply", &verdict->member->place,
             "the policy lets %s use account %s, but that is not applied yet: an administrator "
             "must run 'stenant apply'.",
-            say_user(admission->job->user).text, account->name);
+            say_user(user).text, account->name);
     /* Slurm would refuse our account, and a job that we only warn about is to run as before. */
     admission->job->account = admission->account_as_given;
 }

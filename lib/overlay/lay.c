@@ -74,10 +74,10 @@ static void note_hidden(struct tenancy_reader *reader, struct tenancy_change *ou
                        written->file, written->line);
 }
 
-void overlay_hides(struct tenancy_reader *reader, const struct tenancy_place *place,
-                   const struct tenancy_place *written)
+/* The change that holds a place in the overlay's file, or NULL. */
+static struct tenancy_change *change_at(const struct tenancy_overlay *overlay,
+                                        const struct tenancy_place *place)
 {
-    const struct tenancy_overlay *overlay = reader->policy->overlay;
     size_t low = 0;
 
     for (size_t high = overlay ? overlay->count : 0; low < high;) {
@@ -87,8 +87,24 @@ void overlay_hides(struct tenancy_reader *reader, const struct tenancy_place *pl
         else
             high = middle;
     }
-    if (overlay && low)
-        note_hidden(reader, &overlay->changes[low - 1], written);
+    return overlay && low ? &overlay->changes[low - 1] : NULL;
+}
+
+void overlay_hides(struct tenancy_reader *reader, const struct tenancy_place *place,
+                   const struct tenancy_place *written)
+{
+    struct tenancy_change *change = change_at(reader->policy->overlay, place);
+
+    if (change)
+        note_hidden(reader, change, written);
+}
+
+bool tenancy_tenant_wrote(const struct tenancy_policy *policy, const struct tenancy_place *place)
+{
+    const struct tenancy_change *change =
+        policy->overlay && tenancy_overlay_wrote(place) ? change_at(policy->overlay, place) : NULL;
+
+    return change && change->authority == TENANCY_BY_TENANT;
 }
 
 static bool read_change(struct tenancy_reader *reader, const struct tenancy_yaml *node,
@@ -118,7 +134,7 @@ static bool read_change(struct tenancy_reader *reader, const struct tenancy_yaml
         return false;
     if (written.remove == (written.value != NULL))
         return tenancy_fault(reader, &node->place, "a change has a value, or 'remove: true'");
-    change->authority = (enum tenancy_authority)written.authority;
+    change->authority = change->outcome->authority = (enum tenancy_authority)written.authority;
     change->remove = written.remove;
     change->value = written.value ? *written.value : (struct tenancy_yaml){.text = ""};
     change->rule = length == change->length ? tenancy_change_rule_find(change->path, length) : NULL;

@@ -47,6 +47,7 @@ const char *tenancy_change_key(struct tenancy_arena *arena, size_t depth, const 
 struct tenancy_change {
     const char *path; /* with dots between */
     struct tenancy_place place;
+    enum tenancy_authority authority;
     struct tenancy_place hides; /* a written value; line 0: none */
     const char *idle;           /* why it is not in force; NULL: it is */
 };
@@ -58,5 +59,7 @@ struct tenancy_overlay {
 
 /* Is that place in the overlay, and not in a file that a person edits? */
 bool tenancy_overlay_wrote(const struct tenancy_place *place);
+/* Was it a tenant's administrator who wrote there? */
+bool tenancy_tenant_wrote(const struct tenancy_policy *policy, const struct tenancy_place *place);
 
 #endif
