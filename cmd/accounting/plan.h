@@ -43,9 +43,8 @@ struct step {
 };
 
 struct plan;
-static inline bool setting_is_limit(const char *name) { return name[0] == 'G' || name[0] == 'M'; }
+
 struct plan_scope {
-    void (*narrow)(struct plan *plan, void *context); void *context;
     bool prune; /* remove what has left the policy */
     /* If not NULL, only the associations of these users (the keys of an object), in accounts that
      * have been applied; and if `tenant` is not NULL, only there. */
@@ -53,6 +52,9 @@ struct plan_scope {
     const char *tenant;
     /* Only users whose groups have changed since they were applied, or who have come to exist. */
     bool groups_only;
+    /* If not NULL, called once all steps are compared, to take back those that are not wanted. */
+    void (*narrow)(struct plan *plan, void *context);
+    void *context;
 };
 
 struct plan {

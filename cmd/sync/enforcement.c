@@ -1,7 +1,6 @@
 #include "sync/enforcement.h"
 
 #include "accounting/settings.h"
-#include "accounting/plan.h"
 #include "base/list.h"
 #include "slurm/client.h"
 #include "slurm/exported.h"
