@@ -44,7 +44,7 @@ static bool is_same_file(const char *a, const char *b)
 
 static bool read_stored(struct tenancy_sources *sources)
 {
-    struct tenancy_words why;
+    struct tenancy_cause why;
 
     if (!tenancy_client_start(&why))
         return false;

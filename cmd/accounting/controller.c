@@ -13,14 +13,14 @@ enum {
     POLL_NANOSECONDS = 100 * 1000 * 1000,
 };
 
-static json_t *no_answer(struct tenancy_words *why)
+static json_t *no_answer(struct tenancy_cause *why)
 {
     snprintf(why->text, sizeof(why->text), "%s", slurm_strerror(errno));
     return NULL;
 }
 
 /* This and ask_counters() run in a process of their own, and so free nothing. */
-static json_t *ask_jobs(const void *other_cluster, struct tenancy_words *why)
+static json_t *ask_jobs(const void *other_cluster, struct tenancy_cause *why)
 {
     job_info_msg_t *message = NULL;
 
@@ -48,7 +48,7 @@ static json_t *ask_jobs(const void *other_cluster, struct tenancy_words *why)
 json_t *controller_jobs(const struct session *session, const char *cluster)
 {
     bool local = same_text(cluster, session->cluster);
-    struct tenancy_words why;
+    struct tenancy_cause why;
 
     /* slurmdbd itself refuses to remove what has jobs on a cluster that is shut down. */
     if (!local && !flag_at(session->tree->clusters, cluster))
@@ -59,7 +59,7 @@ json_t *controller_jobs(const struct session *session, const char *cluster)
     return jobs;
 }
 
-static bool await_backlog(struct tenancy_words *why)
+static bool await_backlog(struct tenancy_cause *why)
 {
     stats_info_request_msg_t request = {.command_id = STAT_COMMAND_GET};
     stats_info_response_msg_t *statistics = NULL;
@@ -76,7 +76,7 @@ static bool await_backlog(struct tenancy_words *why)
     return false;
 }
 
-static json_t *ask_counters(const void *accounts, struct tenancy_words *why)
+static json_t *ask_counters(const void *accounts, struct tenancy_cause *why)
 {
     assoc_mgr_info_request_msg_t request = {.flags = ASSOC_MGR_INFO_FLAG_ASSOC,
                                             .acct_list = slurm_list_create(NULL)};
@@ -106,7 +106,7 @@ static json_t *ask_counters(const void *accounts, struct tenancy_words *why)
 
 json_t *controller_counters(const json_t *accounts)
 {
-    struct tenancy_words why;
+    struct tenancy_cause why;
     json_t *counters = tenancy_client_ask(ask_counters, accounts, ANSWER_SECONDS, &why);
 
     if (!counters)

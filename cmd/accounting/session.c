@@ -10,7 +10,7 @@
 
 bool session_open(struct session *session, const char *command, const char *reason)
 {
-    struct tenancy_words why;
+    struct tenancy_cause why;
 
     session->notes = must(json_object());
     if (command && !(session->origin = event_origin(command, reason)))

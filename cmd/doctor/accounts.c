@@ -32,7 +32,7 @@ static bool needs_accounting(const struct tenancy_policy *policy)
 
 void check_slurmdbd(struct exam *exam)
 {
-    struct tenancy_words why;
+    struct tenancy_cause why;
 
     if (!exam_flag(exam, "slurmdbd")) {
         exam_note(exam, needs_accounting(exam->policy) ? FINDING_GAP : FINDING_ADVICE,

@@ -26,7 +26,7 @@ enum need {
 
 static void check_controller(struct exam *exam)
 {
-    struct tenancy_words why;
+    struct tenancy_cause why;
 
     exam->written = tenancy_client_ask(tenancy_settings_written, NULL, PATIENCE_SECONDS, &why);
     if (!exam->written) {

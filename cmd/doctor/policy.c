@@ -214,7 +214,7 @@ static bool look_for_qos(const struct tenancy_limits *limits, const void *contex
 
 void check_names(struct exam *exam)
 {
-    struct tenancy_words why;
+    struct tenancy_cause why;
     struct tenancy_facts *facts = tenancy_client_facts(&why);
     if (!facts) {
         exam_note(exam, FINDING_UNCHECKED, NULL, "Cannot read the nodes: %s.", why.text);

@@ -98,7 +98,7 @@ static bool may_be_shown(const struct setting *setting, const struct tenancy_sub
 static bool add_facts(struct setting *setting)
 {
     const json_t *description = json_object_get(setting->query->parameters, "facts");
-    struct tenancy_words why;
+    struct tenancy_cause why;
 
     if (!description) {
         setting_add_cluster(setting);

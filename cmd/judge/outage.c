@@ -40,7 +40,7 @@ static json_t *list_away(const node_info_msg_t *nodes)
 }
 
 /* In a child, which frees all by ending. */
-static json_t *ask(const void *context, struct tenancy_words *why)
+static json_t *ask(const void *context, struct tenancy_cause *why)
 {
     const struct question *question = context;
     slurm_conf_t *conf = NULL;
@@ -65,7 +65,7 @@ static json_t *ask(const void *context, struct tenancy_words *why)
 bool outage_find(struct outage *outage, const struct tenancy_request *job,
                  const struct tenancy_facts *facts, struct tenancy_arena *arena)
 {
-    struct tenancy_words why;
+    struct tenancy_cause why;
     json_auto_t *answer =
         tenancy_client_ask(ask, &(struct question){job, facts}, PATIENCE_SECONDS, &why);
 

@@ -41,19 +41,19 @@ enum exit_status read_facts_option(const struct call *call, json_t **description
 {
     const char *path = call_option(call, "facts");
     json_error_t error;
-    struct tenancy_words why;
+    struct tenancy_cause why;
 
     if (!path)
         return EXIT_YES;
     *description = json_load_file(path, 0, &error);
     if (!*description)
-        return trouble("cannot read the facts in %s: %s", tenancy_say_text(path).text,
-                       tenancy_say_text(error.text).text);
+        return trouble("cannot read the facts in %s: %s", tenancy_say_whole(path).text,
+                       tenancy_say_whole(error.text).text);
     struct tenancy_facts *facts = tenancy_facts_from(*description, &why);
     if (!facts) {
         json_decref(*description);
         *description = NULL;
-        return trouble("%s: %s", tenancy_say_text(path).text, why.text);
+        return trouble("%s: %s", tenancy_say_whole(path).text, why.text);
     }
     tenancy_facts_free(facts);
     return EXIT_YES;
@@ -71,7 +71,7 @@ static bool has_metered_account(const struct tenancy_policy *policy)
 void setting_add_balances(struct setting *setting)
 {
     struct tenancy_arena *arena = &setting->query->arena;
-    struct tenancy_words why;
+    struct tenancy_cause why;
     size_t size = 0;
 
     if (!setting->facts || !has_metered_account(setting->policy) || !tenancy_client_start(&why))
@@ -92,7 +92,7 @@ void setting_add_balances(struct setting *setting)
 
 void setting_add_cluster(struct setting *setting)
 {
-    struct tenancy_words why;
+    struct tenancy_cause why;
 
     setting->facts = tenancy_client_facts(&why);
     if (!setting->facts) {

@@ -173,7 +173,7 @@ static void expose_tenant(struct scrape *scrape, const struct tenancy_tenant *te
 static bool write_metrics(struct report *report, FILE *out)
 {
     const struct tenancy_policy *policy = report->policy;
-    struct tenancy_words why;
+    struct tenancy_cause why;
     json_auto_t *items = report_read(report, LIVE_LOAD, report->cluster, &why);
     json_auto_t *loads = items ? loads_sum(report, items) : NULL;
     struct store *books = report_books(report);

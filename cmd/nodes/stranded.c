@@ -64,7 +64,7 @@ static bool is_stranded(const struct tenancy_policy *policy, const struct tenanc
 }
 
 /* It runs in a process of its own, and so frees nothing. */
-static json_t *ask(const void *policy, struct tenancy_words *why)
+static json_t *ask(const void *policy, struct tenancy_cause *why)
 {
     json_t *description = tenancy_cluster_describe(why);
     const struct tenancy_facts *facts = description ? tenancy_facts_from(description, why) : NULL;
@@ -89,7 +89,7 @@ static json_t *ask(const void *policy, struct tenancy_words *why)
 
 json_t *nodes_stranded_jobs(const struct session *session)
 {
-    struct tenancy_words why;
+    struct tenancy_cause why;
     json_t *ids = tenancy_client_ask(ask, session->policy, ANSWER_SECONDS, &why);
 
     if (!ids)

@@ -111,7 +111,7 @@ static void survey_reservation(const reserve_info_t *reservation, json_t *survey
 }
 
 /* It runs in a process of its own, and so frees nothing. */
-static json_t *ask(const void *with_jobs, struct tenancy_words *why)
+static json_t *ask(const void *with_jobs, struct tenancy_cause *why)
 {
     node_info_msg_t *nodes = NULL;
     job_info_msg_t *jobs = NULL;
@@ -135,7 +135,7 @@ static json_t *ask(const void *with_jobs, struct tenancy_words *why)
 
 json_t *survey_take(bool with_jobs)
 {
-    struct tenancy_words why;
+    struct tenancy_cause why;
     json_t *survey = tenancy_client_ask(ask, &with_jobs, ANSWER_SECONDS, &why);
 
     if (!survey)

@@ -122,7 +122,7 @@ static void try_association(struct survey *survey, const slurmdb_assoc_rec_t *as
     }
 }
 
-static json_t *ask(const void *question, struct tenancy_words *why)
+static json_t *ask(const void *question, struct tenancy_cause *why)
 {
     const struct tenancy_policy *policy = question;
     struct survey survey = {.findings = must(json_object()), .tried = must(json_object())};
@@ -150,7 +150,7 @@ static json_t *ask(const void *question, struct tenancy_words *why)
 
 json_t *qos_survey(const struct tenancy_policy *policy)
 {
-    struct tenancy_words why;
+    struct tenancy_cause why;
     json_t *findings = tenancy_client_ask(ask, policy, ANSWER_SECONDS, &why);
 
     if (!findings)

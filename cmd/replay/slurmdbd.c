@@ -156,7 +156,7 @@ static enum exit_status read_stretches(const struct source *source)
 enum exit_status replay_slurmdbd(struct replay *replay, time_t since, time_t until)
 {
     struct source source = {.replay = replay, .since = since, .until = until};
-    struct tenancy_words why;
+    struct tenancy_cause why;
 
     if (!tenancy_client_start(&why))
         return trouble("cannot ask Slurm for past jobs: %s. A file from sacct -P needs no Slurm.",

@@ -9,7 +9,7 @@ static json_t *describe(struct report *report, const char *name)
 {
     const struct tenancy_cluster *written = tenancy_cluster_find(report->policy, name);
     const struct tenancy_cluster cluster = written ? *written : (struct tenancy_cluster){0};
-    struct tenancy_words why;
+    struct tenancy_cause why;
     json_auto_t *nodes = report_read(report, LIVE_NODES, name, &why);
     json_t *count = nodes ? json_integer(0) : json_null();
     json_t *row = pack("{so so so so so sb sb so so}", "name", render_text(name), "title",

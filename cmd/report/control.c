@@ -43,7 +43,7 @@ static bool become(uid_t uid)
 }
 
 /* A failure is a string. */
-static json_t *in_child(const void *question, struct tenancy_words *why)
+static json_t *in_child(const void *question, struct tenancy_cause *why)
 {
     const struct errand *errand = question;
     uid_t uid = errand->run == read_output ? output_reader(errand->query, errand->job)
@@ -59,7 +59,7 @@ static json_t *as_owner(struct errand errand)
     struct query *query = errand.query;
     const json_t *job = errand.job;
     json_int_t owner = number_at(job, "uid");
-    struct tenancy_words why;
+    struct tenancy_cause why;
 
     bool mighty = owner == 0 || owner == slurm_conf.slurm_user_id;
     if (mighty && query_by_login(query))
@@ -96,7 +96,7 @@ static json_t *read_output(const struct errand *errand)
     if (result)
         put(result, "path", json_string(path));
     else
-        fail("cannot read %s on the controller: %s", tenancy_say_text(path).text, failure());
+        fail("cannot read %s on the controller: %s", tenancy_say_whole(path).text, failure());
     return result;
 }
 

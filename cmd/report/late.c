@@ -22,7 +22,7 @@ enum {
 static const char memo_name[] = "arrived";
 
 /* In a process of its own, which frees nothing. */
-static json_t *ask_backlog(const void *other_cluster, struct tenancy_words *why)
+static json_t *ask_backlog(const void *other_cluster, struct tenancy_cause *why)
 {
     stats_info_request_msg_t request = {.command_id = STAT_COMMAND_GET};
     stats_info_response_msg_t *statistics = NULL;
@@ -46,7 +46,7 @@ static json_t *ask_backlog(const void *other_cluster, struct tenancy_words *why)
 static json_t *why_behind(const struct session *session, const char *cluster)
 {
     bool local = same_text(cluster, session->cluster);
-    struct tenancy_words why;
+    struct tenancy_cause why;
 
     if (!local && !flag_at(session->tree->clusters, cluster))
         return say("its controller is down");

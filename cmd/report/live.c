@@ -22,7 +22,7 @@ enum {
 
 /* All that asks Slurm runs in a child that ends with its answer, and so frees nothing. */
 
-static bool turn_to(const char *cluster, struct tenancy_words *why)
+static bool turn_to(const char *cluster, struct tenancy_cause *why)
 {
     if (same_text(cluster, slurm_conf.cluster_name))
         return true;
@@ -84,7 +84,7 @@ static json_t *describe_node(node_info_t *node)
         "allocated", node_resources(cpus, memory_mib, node->gres_used));
 }
 
-static json_t *ask_nodes(const void *cluster, struct tenancy_words *why)
+static json_t *ask_nodes(const void *cluster, struct tenancy_cause *why)
 {
     node_info_msg_t *nodes = NULL;
     json_t *list = must(json_array());
@@ -99,7 +99,7 @@ static json_t *ask_nodes(const void *cluster, struct tenancy_words *why)
     return list;
 }
 
-static job_info_msg_t *load_jobs(const char *cluster, struct tenancy_words *why)
+static job_info_msg_t *load_jobs(const char *cluster, struct tenancy_cause *why)
 {
     job_info_msg_t *jobs = NULL;
 
@@ -180,7 +180,7 @@ static json_t *describe_job(const slurm_job_info_t *job)
         "comment", render_text(job->admin_comment), "output", output_of(job));
 }
 
-static json_t *ask_jobs(const void *cluster, struct tenancy_words *why)
+static json_t *ask_jobs(const void *cluster, struct tenancy_cause *why)
 {
     const job_info_msg_t *jobs = load_jobs(cluster, why);
     json_t *list = jobs ? must(json_array()) : NULL;
@@ -190,7 +190,7 @@ static json_t *ask_jobs(const void *cluster, struct tenancy_words *why)
     return list;
 }
 
-static json_t *ask_load(const void *cluster, struct tenancy_words *why)
+static json_t *ask_load(const void *cluster, struct tenancy_cause *why)
 {
     const job_info_msg_t *jobs = load_jobs(cluster, why);
     json_t *list = jobs ? must(json_array()) : NULL, *by_account = must(json_object());
@@ -213,7 +213,7 @@ static json_t *ask_load(const void *cluster, struct tenancy_words *why)
     return list;
 }
 
-static json_t *ask_outputs(const void *cluster, struct tenancy_words *why)
+static json_t *ask_outputs(const void *cluster, struct tenancy_cause *why)
 {
     const job_info_msg_t *jobs = load_jobs(cluster, why);
     json_t *list = jobs ? must(json_array()) : NULL;
@@ -236,9 +236,9 @@ static struct tenancy_words cache_name(enum live_part part, const char *cluster)
     return name;
 }
 
-json_t *live_read(enum live_part part, const char *cluster, int max_age, struct tenancy_words *why)
+json_t *live_read(enum live_part part, const char *cluster, int max_age, struct tenancy_cause *why)
 {
-    static json_t *(*const asks[])(const void *, struct tenancy_words *) = {
+    static json_t *(*const asks[])(const void *, struct tenancy_cause *) = {
         [LIVE_NODES] = ask_nodes, [LIVE_JOBS] = ask_jobs, [LIVE_LOAD] = ask_load};
 
     return cache_ask(cache_name(part, cluster).text, max_age, asks[part], cluster, PATIENCE_SECONDS,
@@ -253,6 +253,6 @@ void live_forget(void)
 
 json_t *live_outputs(void)
 {
-    struct tenancy_words why;
+    struct tenancy_cause why;
     return tenancy_client_ask(ask_outputs, slurm_conf.cluster_name, PATIENCE_SECONDS, &why);
 }

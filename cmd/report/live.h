@@ -15,7 +15,7 @@ enum live_part {
 };
 
 /* Perhaps as it was `max_age` seconds ago. NULL comes with the reason. */
-json_t *live_read(enum live_part part, const char *cluster, int max_age, struct tenancy_words *why);
+json_t *live_read(enum live_part part, const char *cluster, int max_age, struct tenancy_cause *why);
 /* After a change to this cluster's jobs. */
 void live_forget(void);
 

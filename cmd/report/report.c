@@ -22,7 +22,7 @@ enum {
 
 static bool begin(struct report *report, struct query *query)
 {
-    struct tenancy_words why;
+    struct tenancy_cause why;
 
     if (!tenancy_client_start(&why)) {
         query_fail(query, API_UNAVAILABLE, "%s", why.text);
@@ -74,7 +74,7 @@ bool report_write(struct query *query, FILE *out, bool (*write)(struct report *r
 
 void report_note(struct report *report, const char *format, ...)
 {
-    char text[1024];
+    char text[TENANCY_CAUSE_SIZE];
     va_list arguments;
 
     va_start(arguments, format);
@@ -98,7 +98,7 @@ struct store *report_books(struct report *report)
 }
 
 /* Gives what went wrong, or "". A failure is an answer too, so that the service shares it. */
-static json_t *catch_up(const void *policy, struct tenancy_words *why)
+static json_t *catch_up(const void *policy, struct tenancy_cause *why)
 {
     struct session session = {.cluster = slurm_conf.cluster_name, .policy = policy};
 
@@ -129,7 +129,7 @@ static struct store *with_note_of_missing(struct report *report)
 
 struct store *report_fresh_books(struct report *report)
 {
-    struct tenancy_words why = {""};
+    struct tenancy_cause why = {""};
 
     if (!report_books(report) || metering_until(report->store) >= time(NULL) - FRESH_SECONDS)
         return with_note_of_missing(report);
@@ -211,7 +211,7 @@ json_t *report_clusters(struct report *report)
 }
 
 json_t *report_read(const struct report *report, enum live_part part, const char *cluster,
-                    struct tenancy_words *why)
+                    struct tenancy_cause *why)
 {
     return live_read(part, cluster,
                      query_by_login(report->query) ? PAGE_AGE_SECONDS : COMMAND_AGE_SECONDS, why);
@@ -228,7 +228,7 @@ json_t *report_live(struct report *report, enum live_part part)
                           tenancy_say_text(asked).text);
     EACH_ITEM (name, names) {
         const char *cluster = json_string_value(name);
-        struct tenancy_words why;
+        struct tenancy_cause why;
         json_auto_t *items = report_read(report, part, cluster, &why);
         if (!items && (asked || same_text(cluster, report->cluster)))
             return query_fail(report->query, API_UNAVAILABLE, "cannot ask cluster %s: %s", cluster,

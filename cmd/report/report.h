@@ -48,7 +48,7 @@ json_t *report_clusters(struct report *report);
 
 /* live_read(), as fresh as the caller needs it. */
 json_t *report_read(const struct report *report, enum live_part part, const char *cluster,
-                    struct tenancy_words *why);
+                    struct tenancy_cause *why);
 
 /* The part from each of report_clusters(), with "cluster" added to each item. Another cluster's
  * silence is a note; NULL after query_fail(). */

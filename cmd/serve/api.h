@@ -19,6 +19,7 @@
 #define STENANT_SERVE_API_H
 
 #include "admit/facts.h"
+#include "base/words.h"
 #include "policy/model.h"
 #include "serve/login.h"
 #include "verb.h"
@@ -113,7 +114,7 @@ struct query {
     json_t *(*make_token)(struct query *query, const struct login *login);
     struct tenancy_arena arena; /* freed after the work */
     enum api_status status;
-    char message[2048];
+    char message[TENANCY_CAUSE_SIZE];
 };
 
 struct route {

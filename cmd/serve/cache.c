@@ -88,7 +88,7 @@ static bool empty(off_t slot)
 }
 
 /* A failure is kept too, or each who waited for it would wait as long again. */
-static bool keep(off_t slot, const json_t *data, const struct tenancy_words *why)
+static bool keep(off_t slot, const json_t *data, const struct tenancy_cause *why)
 {
     char *text = data ? json_dumps(data, JSON_COMPACT | JSON_ENCODE_ANY) : strdup(why->text);
     struct label label;
@@ -107,8 +107,8 @@ static bool keep(off_t slot, const json_t *data, const struct tenancy_words *why
 }
 
 json_t *cache_ask(const char *name, int max_age,
-                  json_t *(*ask)(const void *question, struct tenancy_words *why),
-                  const void *question, int seconds, struct tenancy_words *why)
+                  json_t *(*ask)(const void *question, struct tenancy_cause *why),
+                  const void *question, int seconds, struct tenancy_cause *why)
 {
     struct label label = {0};
     off_t slot = take_slot(name);

@@ -11,8 +11,8 @@
  * seconds old will do, and so will a failure. Callers that come meanwhile wait for the first one.
  * The answer is shared between them: it must not depend on who asks. */
 json_t *cache_ask(const char *name, int max_age,
-                  json_t *(*ask)(const void *question, struct tenancy_words *why),
-                  const void *question, int seconds, struct tenancy_words *why);
+                  json_t *(*ask)(const void *question, struct tenancy_cause *why),
+                  const void *question, int seconds, struct tenancy_cause *why);
 
 /* After a change, so that the next caller sees it. */
 void cache_forget(const char *name);

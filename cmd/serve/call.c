@@ -26,7 +26,7 @@ static enum exit_status outcome(const struct query *query, const json_t *data)
 
 static bool books_in_reach(void)
 {
-    struct tenancy_words why;
+    struct tenancy_cause why;
 
     return tenancy_client_start(&why) &&
            (geteuid() == 0 || geteuid() == slurm_conf.slurm_user_id) &&

@@ -62,7 +62,7 @@ static bool prepare(struct exchange *exchange)
     struct query *query = exchange->query;
     const char *owner = setting("STENANT_SERVER_USER");
     const struct passwd *user = owner ? getpwnam(owner) : NULL;
-    struct tenancy_words why;
+    struct tenancy_cause why;
     struct seal seal;
 
     if (owner && !user)
@@ -298,7 +298,7 @@ json_t *client_ask(struct query *query, int seconds, bool *reached)
 {
     struct exchange exchange = {.query = query, .seconds = seconds};
     const char *server = setting("STENANT_SERVER");
-    struct tenancy_words why;
+    struct tenancy_cause why;
     json_t *data = NULL;
 
     /* Even with an address, slurm.conf may name munged's socket. */

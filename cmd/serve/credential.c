@@ -50,7 +50,7 @@ static const char *say_error(munge_ctx_t context, munge_err_t error)
     return text ? text : munge_strerror(error);
 }
 
-char *credential_make(const struct seal *seal, uid_t service_user, struct tenancy_words *why)
+char *credential_make(const struct seal *seal, uid_t service_user, struct tenancy_cause *why)
 {
     munge_ctx_t context = new_context();
     char *credential = NULL;

@@ -19,7 +19,7 @@ void credential_seal(struct seal *seal, const char *method, const char *target, 
                      size_t body_size);
 
 /* Text to free, or NULL with the reason. */
-char *credential_make(const struct seal *seal, uid_t service_user, struct tenancy_words *why);
+char *credential_make(const struct seal *seal, uid_t service_user, struct tenancy_cause *why);
 
 /* Spends a credential, and sets query->user.uid. The seal is still to be held against the request.
  * False after query_fail(). */

@@ -149,7 +149,7 @@ static enum exit_status serve(struct service *service, const struct listening *l
 
 enum exit_status service_run(const struct call *call, const struct listening *listening)
 {
-    struct tenancy_words why;
+    struct tenancy_cause why;
 
     if (!tenancy_client_start(&why))
         return trouble("%s", why.text);

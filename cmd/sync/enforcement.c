@@ -37,7 +37,7 @@ static json_t *describe(const slurm_conf_t *conf)
 }
 
 /* It runs in a process of its own, and so frees nothing. */
-static json_t *ask_controller(const void *nothing, struct tenancy_words *why)
+static json_t *ask_controller(const void *nothing, struct tenancy_cause *why)
 {
     slurm_conf_t *conf = NULL;
 
@@ -114,7 +114,7 @@ json_t *enforcement_gaps(const struct session *session)
     json_auto_t *limits = applied_limits(session);
     json_t *gaps = must(json_array());
     const char *metered = text_at(limits, SETTING_BUDGET);
-    struct tenancy_words why;
+    struct tenancy_cause why;
 
     if (!json_object_size(limits))
         return gaps;

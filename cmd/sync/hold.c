@@ -91,7 +91,7 @@ static bool update_job(const slurm_job_info_t *job, const struct hold_cause *cau
 }
 
 /* It runs in a process of its own. One job that Slurm will not change does not stop the others. */
-static json_t *update_jobs(const void *cause, struct tenancy_words *why)
+static json_t *update_jobs(const void *cause, struct tenancy_cause *why)
 {
     job_info_msg_t *jobs = NULL;
 
@@ -127,7 +127,7 @@ static json_t *change_of(const struct session *session, const json_t *done)
 
 bool holds_update(struct session *session, const struct hold_cause *cause, json_t *changes)
 {
-    struct tenancy_words why;
+    struct tenancy_cause why;
     json_auto_t *answer = tenancy_client_ask(update_jobs, cause, ANSWER_SECONDS, &why);
 
     EACH_ITEM (done, json_object_get(answer, "done")) {

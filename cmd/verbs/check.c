@@ -88,7 +88,7 @@ static enum exit_status add_warnings(const struct call *call, const struct tenan
                                      struct tenancy_notes *notes)
 {
     struct tenancy_facts *facts = NULL;
-    struct tenancy_words why;
+    struct tenancy_cause why;
 
     if (call_option(call, "live") && !(facts = tenancy_client_facts(&why)))
         return trouble("--live needs the cluster: %s", why.text);

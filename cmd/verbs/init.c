@@ -134,7 +134,7 @@ static enum exit_status create_certificate(struct tenancy_arena *arena, const ch
                                            const json_t *settings)
 {
     struct conf_path path = conf_path(CERTIFICATE_FILE), key = conf_path(CERTIFICATE_KEY_FILE);
-    struct tenancy_words why;
+    struct tenancy_cause why;
 
     if (kept(path.text))
         return more ? trouble("for a certificate with other names, remove that one first")
@@ -184,7 +184,7 @@ static void print_lines(const json_t *settings)
 static enum exit_status run(const struct call *call)
 {
     struct tenancy_arena arena = {0};
-    struct tenancy_words why;
+    struct tenancy_cause why;
     const char *names = call_option(call, "names");
 
     if (names && !are_hosts(names))

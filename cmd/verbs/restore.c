@@ -24,7 +24,7 @@ static bool open_books(struct work *work)
 {
     const char *reason = call_option(work->call, "reason");
     struct session *session = &work->session;
-    struct tenancy_words why;
+    struct tenancy_cause why;
 
     session->notes = must(json_object());
     if (!(session->origin = event_origin("restore", reason ? reason : "none given")))

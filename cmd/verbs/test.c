@@ -224,7 +224,7 @@ static enum exit_status try_all(const struct call *call, const struct test_cases
 static enum exit_status read_facts(const struct call *call, struct tenancy_facts **facts)
 {
     json_t *description = NULL;
-    struct tenancy_words why;
+    struct tenancy_cause why;
     enum exit_status status = read_facts_option(call, &description);
 
     if (!description)

@@ -25,7 +25,7 @@ struct watch {
     struct sampler sampler;
     unsigned interval; /* 0: not known yet */
     bool interval_fixed;
-    char said[512];
+    char said[TENANCY_CAUSE_SIZE];
 };
 
 /* A line for each change, and none for each sample. */
@@ -69,7 +69,7 @@ static enum exit_status blind(struct watch *watch)
     const struct steps *steps = &watch->sampler.steps;
 
     say(watch, "cannot watch %s, the SlurmdSpoolDir of node %s: %s",
-        tenancy_say_text(steps->directory).text, steps->node, strerror(errno));
+        tenancy_say_whole(steps->directory).text, steps->node, strerror(errno));
     return EXIT_TROUBLE;
 }
 
@@ -120,7 +120,7 @@ static enum exit_status run(const struct call *call)
     const char *cgroups = call_option(call, "cgroup-root");
     const char *node = node_name();
     bool once = call_option(call, "once") || call->json;
-    struct tenancy_words why;
+    struct tenancy_cause why;
     uint64_t seconds = 0;
 
     if (interval && (tenancy_parse_count(interval, &seconds) || !seconds || seconds > MAX_SECONDS))

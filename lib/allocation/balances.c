@@ -72,7 +72,7 @@ static const char *fill(struct tenancy_balances *balances, json_t *root)
 }
 
 struct tenancy_balances *tenancy_balances_parse(const char *text, size_t size,
-                                                struct tenancy_words *why)
+                                                struct tenancy_cause *why)
 {
     struct tenancy_balances *balances = calloc(1, sizeof(*balances));
 

@@ -45,7 +45,7 @@ struct tenancy_balances {
 
 /* NULL, with the reason, if the text is damaged or of a later version. */
 struct tenancy_balances *tenancy_balances_parse(const char *text, size_t size,
-                                                struct tenancy_words *why);
+                                                struct tenancy_cause *why);
 void tenancy_balances_free(struct tenancy_balances *balances);
 
 /* NULL if `balances` is, or the account has none. */

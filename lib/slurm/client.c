@@ -28,13 +28,13 @@ struct channels {
 };
 
 /* Slurm waits a minute for a file that SLURM_CONF names, and asks DNS if there is none. */
-static bool has_configuration(struct tenancy_words *why)
+static bool has_configuration(struct tenancy_cause *why)
 {
     const char *path = getenv("SLURM_CONF");
 
     if (!path || access(path, R_OK) == 0)
         return true;
-    because(why, "cannot read %s: %s", tenancy_say_text(path).text, strerror(errno));
+    because(why, "cannot read %s: %s", tenancy_say_whole(path).text, strerror(errno));
     return false;
 }
 
@@ -51,10 +51,10 @@ static void *allocate_or_end(size_t size)
 }
 
 static _Noreturn void answer(const struct channels *channels,
-                             json_t *(*ask)(const void *, struct tenancy_words *),
+                             json_t *(*ask)(const void *, struct tenancy_cause *),
                              const void *question)
 {
-    struct tenancy_words why = {"out of memory"};
+    struct tenancy_cause why = {"out of memory"};
 
     dup2(channels->log, STDERR_FILENO);
     dup2(channels->log, STDOUT_FILENO);
@@ -66,13 +66,13 @@ static _Noreturn void answer(const struct channels *channels,
     char *text = json_dumps(data, JSON_COMPACT | JSON_ENCODE_ANY);
     bool sent = text && dprintf(channels->answer, "%s", text) >= 0;
     if (!sent)
-        dprintf(channels->log, "\n%s\n", why.text);
+        dprintf(channels->log, "\n%s\n", tenancy_say_whole(why.text).text);
     _exit(!sent);
 }
 
-static void explain_by_log(int log, struct tenancy_words *why)
+static void explain_by_log(int log, struct tenancy_cause *why)
 {
-    char text[1024];
+    char text[2 * TENANCY_CAUSE_SIZE];
     off_t size = lseek(log, 0, SEEK_END);
     off_t most = sizeof(text) - 1;
     ssize_t length = pread(log, text, (size_t)most, size > most ? size - most : 0);
@@ -86,13 +86,13 @@ static void explain_by_log(int log, struct tenancy_words *why)
     if (fatal && strstr(fatal, "configuration source"))
         because(why, "there is no slurm.conf");
     else if (fatal)
-        because(why, "Slurm says: %s", tenancy_say_text(fatal + strlen("fatal: ")).text);
+        because(why, "Slurm says: %s", tenancy_say_whole(fatal + strlen("fatal: ")).text);
     else
-        because(why, "%s", *line ? tenancy_say_text(line).text : "Slurm's library failed");
+        because(why, "%s", *line ? tenancy_say_whole(line).text : "Slurm's library failed");
 }
 
 static json_t *await(pid_t child, const struct channels *channels, int seconds,
-                     struct tenancy_words *why)
+                     struct tenancy_cause *why)
 {
     struct pollfd end = {.fd = channels->alive[0], .events = POLLIN};
     bool ended = TEMP_FAILURE_RETRY(poll(&end, 1, seconds * 1000)) > 0;
@@ -117,8 +117,8 @@ static json_t *await(pid_t child, const struct channels *channels, int seconds,
     return data;
 }
 
-json_t *tenancy_client_ask(json_t *(*ask)(const void *question, struct tenancy_words *why),
-                           const void *question, int seconds, struct tenancy_words *why)
+json_t *tenancy_client_ask(json_t *(*ask)(const void *question, struct tenancy_cause *why),
+                           const void *question, int seconds, struct tenancy_cause *why)
 {
     if (!has_configuration(why))
         return NULL;
@@ -145,14 +145,14 @@ json_t *tenancy_client_ask(json_t *(*ask)(const void *question, struct tenancy_w
     return data;
 }
 
-static json_t *ask_nothing(const void *question, struct tenancy_words *why)
+static json_t *ask_nothing(const void *question, struct tenancy_cause *why)
 {
     (void)question;
     (void)why;
     return json_true();
 }
 
-bool tenancy_client_start(struct tenancy_words *why)
+bool tenancy_client_start(struct tenancy_cause *why)
 {
     if (!started && tenancy_client_ask(ask_nothing, NULL, PATIENCE_SECONDS, why)) {
         slurm_init(NULL);
@@ -161,18 +161,18 @@ bool tenancy_client_start(struct tenancy_words *why)
     return started;
 }
 
-static json_t *ask_cluster(const void *question, struct tenancy_words *why)
+static json_t *ask_cluster(const void *question, struct tenancy_cause *why)
 {
     (void)question;
     return tenancy_cluster_describe(why);
 }
 
-json_t *tenancy_client_describe(struct tenancy_words *why)
+json_t *tenancy_client_describe(struct tenancy_cause *why)
 {
     return tenancy_client_ask(ask_cluster, NULL, PATIENCE_SECONDS, why);
 }
 
-struct tenancy_facts *tenancy_client_facts(struct tenancy_words *why)
+struct tenancy_facts *tenancy_client_facts(struct tenancy_cause *why)
 {
     json_t *description = tenancy_client_describe(why);
     struct tenancy_facts *facts = description ? tenancy_facts_from(description, why) : NULL;

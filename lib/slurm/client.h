@@ -6,15 +6,15 @@
 #include "slurm/cluster.h"
 
 /* Calls slurm_init(), once, if a child process survives doing so. */
-bool tenancy_client_start(struct tenancy_words *why);
+bool tenancy_client_start(struct tenancy_cause *why);
 
 /* Runs `ask` in a child process with Slurm initialised, and brings back its answer. NULL, with the
  * reason, if it fails, dies or takes over `seconds`. */
-json_t *tenancy_client_ask(json_t *(*ask)(const void *question, struct tenancy_words *why),
-                           const void *question, int seconds, struct tenancy_words *why);
+json_t *tenancy_client_ask(json_t *(*ask)(const void *question, struct tenancy_cause *why),
+                           const void *question, int seconds, struct tenancy_cause *why);
 
 /* The cluster's facts within a few seconds, or NULL with the reason. */
-struct tenancy_facts *tenancy_client_facts(struct tenancy_words *why);
-json_t *tenancy_client_describe(struct tenancy_words *why);
+struct tenancy_facts *tenancy_client_facts(struct tenancy_cause *why);
+json_t *tenancy_client_describe(struct tenancy_cause *why);
 
 #endif

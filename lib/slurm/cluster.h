@@ -18,10 +18,10 @@ json_t *tenancy_describe_gres(const char *text);
 /* Each of these returns NULL on failure, and the reason in `why`. */
 
 /* Asks the controller, for as long as Slurm cares to try. Slurm must be initialised. */
-json_t *tenancy_cluster_describe(struct tenancy_words *why);
+json_t *tenancy_cluster_describe(struct tenancy_cause *why);
 
 /* Needs no Slurm, and keeps nothing of the description. */
-struct tenancy_facts *tenancy_facts_from(const json_t *description, struct tenancy_words *why);
+struct tenancy_facts *tenancy_facts_from(const json_t *description, struct tenancy_cause *why);
 void tenancy_facts_free(struct tenancy_facts *facts);
 
 #endif

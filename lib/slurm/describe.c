@@ -276,7 +276,7 @@ static json_t *describe(struct survey *survey)
     /* clang-format on */
 }
 
-json_t *tenancy_cluster_describe(struct tenancy_words *why)
+json_t *tenancy_cluster_describe(struct tenancy_cause *why)
 {
     struct survey survey = {0};
     json_t *description = NULL;

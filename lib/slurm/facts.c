@@ -215,7 +215,7 @@ static void read_cluster(struct build *build, const json_t *description)
         read_partition(build, json_array_get(list, i), &partitions[i]);
 }
 
-struct tenancy_facts *tenancy_facts_from(const json_t *description, struct tenancy_words *why)
+struct tenancy_facts *tenancy_facts_from(const json_t *description, struct tenancy_cause *why)
 {
     if (number_of(description, "version", 0) != TENANCY_DESCRIPTION_VERSION)
         return because(why, "the description of the cluster is of an unknown version");

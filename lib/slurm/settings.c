@@ -72,14 +72,14 @@ static json_t *describe(const slurm_conf_t *conf)
     /* clang-format on */
 }
 
-json_t *tenancy_settings_written(const void *nothing, struct tenancy_words *why)
+json_t *tenancy_settings_written(const void *nothing, struct tenancy_cause *why)
 {
     (void)nothing;
     (void)why;
     return describe(&slurm_conf);
 }
 
-json_t *tenancy_settings_running(const void *nothing, struct tenancy_words *why)
+json_t *tenancy_settings_running(const void *nothing, struct tenancy_cause *why)
 {
     slurm_conf_t *conf = NULL;
     partition_info_msg_t *partitions = NULL;
@@ -119,7 +119,7 @@ static json_t *hidden_by_slurmdbd(void *connection)
 #endif
 }
 
-json_t *tenancy_settings_accounting(const void *nothing, struct tenancy_words *why)
+json_t *tenancy_settings_accounting(const void *nothing, struct tenancy_cause *why)
 {
     (void)nothing;
     errno = 0;

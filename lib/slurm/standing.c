@@ -80,7 +80,7 @@ static json_t *describe(const assoc_mgr_info_msg_t *info, const slurm_conf_t *co
 }
 
 /* In a child process that is about to end, so nothing is freed. */
-static json_t *ask(const void *question, struct tenancy_words *why)
+static json_t *ask(const void *question, struct tenancy_cause *why)
 {
     const struct tenancy_user *user = question;
     slurm_conf_t *conf = NULL;
@@ -199,7 +199,7 @@ const char *tenancy_default_qos(const assoc_mgr_info_msg_t *info,
 }
 
 bool tenancy_standing_open(struct tenancy_standing *standing, const struct tenancy_user *user,
-                           struct tenancy_words *why)
+                           struct tenancy_cause *why)
 {
     standing->data = tenancy_client_ask(ask, user, PATIENCE_SECONDS, why);
     standing->accounting = (struct tenancy_accounting){.default_account = default_account,

@@ -14,7 +14,7 @@ struct tenancy_standing {
 
 /* False, with the reason, if it cannot be had. With no slurmdbd it succeeds, and knows nothing. */
 bool tenancy_standing_open(struct tenancy_standing *standing, const struct tenancy_user *user,
-                           struct tenancy_words *why);
+                           struct tenancy_cause *why);
 /* A zeroed one may be closed, and asked. */
 void tenancy_standing_close(struct tenancy_standing *standing);
 

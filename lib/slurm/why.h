@@ -8,8 +8,8 @@
 #include <stdio.h>
 
 /* Returns NULL, so that a failure is one statement. */
-static inline void *because(struct tenancy_words *why, const char *format, ...) PRINTF_LIKE(2, 3);
-static inline void *because(struct tenancy_words *why, const char *format, ...)
+static inline void *because(struct tenancy_cause *why, const char *format, ...) PRINTF_LIKE(2, 3);
+static inline void *because(struct tenancy_cause *why, const char *format, ...)
 {
     va_list arguments;
 

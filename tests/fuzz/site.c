@@ -38,7 +38,7 @@ const struct site *site(void)
 {
     static struct site it;
     struct tenancy_notes notes = {0};
-    struct tenancy_words why;
+    struct tenancy_cause why;
 
     if (it.policy)
         return &it;

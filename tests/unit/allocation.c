@@ -132,7 +132,7 @@ START_TEST(version_1_of_the_balances_is_read_and_nothing_damaged_is)
         "\"granted\":7200,\"used\":900,\"reserved\":60,\"left\":0,\"first_day\":\"2025-09-01\","
         "\"last_day\":\"2026-08-31\"}}}";
     static const char later[] = "{\"version\":2,\"accounts\":{}}";
-    struct tenancy_words why;
+    struct tenancy_cause why;
     struct tenancy_balances *balances = tenancy_balances_parse(text, strlen(text), &why);
     const struct tenancy_balance *pilot = tenancy_balance_of(balances, "pilot");
 

@@ -16,7 +16,7 @@ static const char version_1[] =
 
 START_TEST(a_version_1_description_is_read)
 {
-    struct tenancy_words why;
+    struct tenancy_cause why;
     json_t *description = json_loads(version_1, 0, NULL);
     struct tenancy_facts *facts = tenancy_facts_from(description, &why);
 
@@ -35,7 +35,7 @@ END_TEST
 
 START_TEST(a_damaged_description_is_refused)
 {
-    struct tenancy_words why;
+    struct tenancy_cause why;
     json_t *description = json_loads(version_1, 0, NULL);
 
     json_array_clear(json_object_get(description, "shapes"));

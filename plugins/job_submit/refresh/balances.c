@@ -22,7 +22,7 @@ static void destroy_balances(void *balances)
     tenancy_balances_free(balances);
 }
 
-static struct tenancy_balances *read_balances(struct tenancy_words *why)
+static struct tenancy_balances *read_balances(struct tenancy_cause *why)
 {
     FILE *in = store_open(TENANCY_BALANCES_FILE);
     struct stat status;
@@ -43,7 +43,7 @@ static struct tenancy_balances *read_balances(struct tenancy_words *why)
 static void look_at_file(struct state *state)
 {
     struct balances_state *own = &state->balances;
-    struct tenancy_words why = {"out of memory"};
+    struct tenancy_cause why = {"out of memory"};
 
     uint64_t signature = store_signature(TENANCY_BALANCES_FILE);
     bool changed = signature != own->signature;

@@ -51,7 +51,7 @@ static void ask(void *argument)
 void facts_follow(struct state *state)
 {
     struct facts_state *own = &state->facts;
-    struct tenancy_words why;
+    struct tenancy_cause why;
 
     if (own->task.busy || !store_has_changed(STORED_FACTS, &own->followed))
         return;
@@ -79,7 +79,7 @@ static void collect(struct state *state)
     } else if (errand->facts) {
         json_decref(errand->description);
         errand->description = NULL;
-        errand->why = (struct tenancy_words){"out of memory"};
+        errand->why = (struct tenancy_cause){"out of memory"};
     }
     errand->facts = NULL;
     if (strcmp(errand->why.text, own->trouble.text) != 0) {
@@ -142,7 +142,7 @@ void facts_turn(struct state *state)
     own->asked_at = now;
     own->errand.why.text[0] = '\0';
     if (!task_start(&own->task, "tenancy-facts", ask, &own->errand))
-        own->trouble = (struct tenancy_words){"cannot start a thread"};
+        own->trouble = (struct tenancy_cause){"cannot start a thread"};
 }
 
 json_t *facts_status(const struct state *state)

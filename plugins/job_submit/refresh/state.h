@@ -37,7 +37,7 @@ struct facts_state {
     struct facts_errand {
         json_t *description;         /* the latest */
         struct tenancy_facts *facts; /* NULL: the same as before, or `why` */
-        struct tenancy_words why;
+        struct tenancy_cause why;
         bool saved;
     } errand;
     struct daemon_changes changes; /* as they were when it was last asked */
@@ -47,7 +47,7 @@ struct facts_state {
     int64_t save_at;
     uint64_t followed; /* the stored copy's signature, when it was last taken */
     bool answered;
-    struct tenancy_words trouble;
+    struct tenancy_cause trouble;
     time_t loaded;
 };
 
@@ -73,7 +73,7 @@ struct balances_state {
     uint64_t signature;
     int64_t look_at;
     int64_t retry_at;
-    struct tenancy_words trouble;
+    struct tenancy_cause trouble;
     struct counter *counters; /* one for each of the balances; NULL: not made yet */
 };
 

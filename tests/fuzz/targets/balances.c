@@ -6,7 +6,7 @@
 
 void fuzz_one(char *text, size_t size, struct tenancy_arena *arena)
 {
-    struct tenancy_words why = {""};
+    struct tenancy_cause why = {""};
     struct tenancy_balances *balances = tenancy_balances_parse(text, size, &why);
     const char *account = NULL;
     json_t *entry = NULL;

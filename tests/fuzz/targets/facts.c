@@ -8,7 +8,7 @@
 void fuzz_one(char *text, size_t size, struct tenancy_arena *arena)
 {
     json_auto_t *description = json_loadb(text, size, 0, NULL);
-    struct tenancy_words why = {""};
+    struct tenancy_cause why = {""};
     struct tenancy_facts *facts = tenancy_facts_from(description, &why);
     struct tenancy_notes notes = {0};
 

@@ -20,7 +20,7 @@ static int record_bytes(const char *bytes, size_t size, void *record)
 
 static bool describe_cluster(const void *nothing, struct record *result)
 {
-    struct tenancy_words why;
+    struct tenancy_cause why;
     json_auto_t *description = tenancy_cluster_describe(&why);
 
     (void)nothing;
@@ -41,7 +41,7 @@ START_TEST(the_cluster_is_described_whole_or_not_at_all)
 }
 END_TEST
 
-static json_t *list_carelessly(const void *nothing, struct tenancy_words *why)
+static json_t *list_carelessly(const void *nothing, struct tenancy_cause *why)
 {
     json_t *list = json_array();
 
@@ -54,7 +54,7 @@ static json_t *list_carelessly(const void *nothing, struct tenancy_words *why)
 
 START_TEST(a_child_that_lacks_memory_gives_no_answer)
 {
-    struct tenancy_words why;
+    struct tenancy_cause why;
 
     unsetenv("SLURM_CONF");
     ck_assert_ptr_null(tenancy_client_ask(list_carelessly, NULL, 200, &why));
@@ -113,7 +113,7 @@ END_TEST
 
 static bool read_facts(const void *description, struct record *result)
 {
-    struct tenancy_words why;
+    struct tenancy_cause why;
     struct tenancy_facts *facts = tenancy_facts_from(description, &why);
 
     if (!facts) {

@@ -244,7 +244,7 @@ END_TEST
 
 static bool read_balances(const void *text, struct record *result)
 {
-    struct tenancy_words why;
+    struct tenancy_cause why;
     struct tenancy_balances *balances = tenancy_balances_parse(text, strlen(text), &why);
     const struct tenancy_balance *balance = tenancy_balance_of(balances, "climate");
 
