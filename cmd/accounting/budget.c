@@ -1,11 +1,13 @@
 #include "accounting/budget.h"
 
 #include "accounting/controller.h"
-#include "accounting/plan.h"
+#include "accounting/earlier.h"
 #include "accounting/settings.h"
 #include "accounting/unknown.h"
 #include "accounting/usage.h"
 #include "allocation/allocation.h"
+
+#include <stdlib.h>
 
 static const char memo_name[] = "tick";
 
@@ -115,21 +117,22 @@ static bool open_elsewhere(struct session *session, const struct budget *budget)
 }
 
 /* Slurm's counter decays, and resetting it would wipe fair share too, so the limit follows it. With
- * nothing left the limit is 0, which no decay can lift. */
+ * nothing left the limit is 0, which no decay can lift. A reset still opens the whole limit until the
+ * plugin has seen it, and meanwhile the second one keeps what runs within the balance. */
 static void move_limit(struct plan *plan, const json_t *counters, const char *account, int64_t left)
 {
     struct step *step = plan_step(plan, plan->session->cluster, account, NULL, NULL);
-    json_int_t minutes = left < 60 ? 0 : number_at(counters, account) + left / 60;
-    json_auto_t *limit = say("%lld", minutes);
+    json_int_t minutes = left / 60;
 
     step->record = json_deep_copy(step->before);
     if (!step->actual || !step->record)
         return;
-    put(object_in(step->record, "settings"), SETTING_BUDGET, json_incref(limit));
-    if (!json_equal(json_object_get(step->actual->settings, SETTING_BUDGET), limit)) {
-        put(step->set, SETTING_BUDGET, json_incref(limit));
-        step->action = ACTION_CHANGE;
-    }
+    const char *sites = step_site_value(step, SETTING_RUNNING_BUDGET);
+    json_int_t most = sites ? strtoll(sites, NULL, 10) : minutes;
+    json_auto_t *whole = say("%lld", minutes ? number_at(counters, account) + minutes : 0);
+    json_auto_t *running = say("%lld", most < minutes ? most : minutes);
+    step_hold(step, SETTING_BUDGET, json_string_value(whole));
+    step_hold(step, SETTING_RUNNING_BUDGET, json_string_value(running));
 }
 
 static bool move_limits(struct session *session, const struct budgets *budgets)

@@ -34,12 +34,6 @@ static uint64_t amount_of(const char *text)
     return text ? strtoull(text, NULL, 10) : TENANCY_UNLIMITED;
 }
 
-/* Slurm has no value that lifts an inherited limit. A year is its own stand-in for no time limit. */
-static uint64_t largest(const char *name)
-{
-    return same_text(name, "MaxWall") ? UINT64_C(365) * 24 * 60 : INT32_MAX;
-}
-
 static void want(struct step *step, const char *name, uint64_t value)
 {
     put(object_in(step->record, "settings"), name,
@@ -88,7 +82,7 @@ static struct handed_down follow_policy(const struct descent *descent, struct st
     } else if (ruling.is_own && ruling.value == above.value && above.value != TENANCY_UNLIMITED) {
         adopted = put(object_in(step->record, "adopted"), name, json_true());
     }
-    uint64_t needed = ruling.value == TENANCY_UNLIMITED ? largest(name) : ruling.value;
+    uint64_t needed = ruling.value == TENANCY_UNLIMITED ? setting_largest(name) : ruling.value;
     if (needed > above.value && (adopted || ruling.is_specific || (step->user && above.adopted))) {
         want(step, name, needed);
         above.value = needed;

@@ -12,6 +12,7 @@ stenant_SOURCES += \
 	cmd/accounting/notices.c \
 	cmd/accounting/people.c cmd/accounting/people.h \
 	cmd/accounting/plan.c cmd/accounting/plan.h \
+	cmd/accounting/qos.c cmd/accounting/qos.h \
 	cmd/accounting/quota.c cmd/accounting/quota.h \
 	cmd/accounting/session.c cmd/accounting/session.h \
 	cmd/accounting/settings.c cmd/accounting/settings.h \

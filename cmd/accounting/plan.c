@@ -2,6 +2,7 @@
 
 #include "accounting/earlier.h"
 #include "accounting/people.h"
+#include "accounting/qos.h"
 #include "accounting/settings.h"
 #include "render.h"
 
@@ -115,6 +116,7 @@ struct plan *plan_make(struct session *session, struct plan_scope scope)
         plan_free(plan);
         return NULL;
     }
+    plan_qos(plan);
     plan_leavers(plan);
     plan_job_limits(plan);
     for (struct step *step = plan->steps; step; step = step->next)

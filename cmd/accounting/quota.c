@@ -9,20 +9,21 @@
 #include <strings.h>
 
 /* `values` gets numbers. Slurm takes gpus:H100 and gpus:h100 as one, and then the lower holds. */
-static void add_value(json_t *values, const struct tenancy_amount *amount, bool per_user)
+static void add_value(json_t *values, const struct tenancy_amount *amount, const char *of_jobs,
+                      const char *of_tres)
 {
     struct tenancy_words tres = tenancy_say_tres(&amount->resource);
     uint64_t most = INT32_MAX;
     char name[sizeof(tres.text) + 16];
 
     if (amount->resource.kind == TENANCY_RUNNING_JOBS) {
-        snprintf(name, sizeof(name), "%sJobs", per_user ? "Max" : "Grp");
+        snprintf(name, sizeof(name), "%sJobs", of_jobs);
     } else if (amount->resource.kind == TENANCY_QUEUED_JOBS) {
-        snprintf(name, sizeof(name), "%sSubmitJobs", per_user ? "Max" : "Grp");
+        snprintf(name, sizeof(name), "%sSubmitJobs", of_jobs);
     } else if (*tres.text) {
         for (char *letter = tres.text; *letter; letter++)
             *letter = (char)tolower((unsigned char)*letter);
-        snprintf(name, sizeof(name), "GrpTRES:%s", tres.text);
+        snprintf(name, sizeof(name), "%sTRES:%s", of_tres, tres.text);
         most = INT64_MAX;
     } else {
         return;
@@ -49,7 +50,7 @@ void quota_settings(json_t *settings, const struct tenancy_amounts *quota)
     json_auto_t *values = must(json_object());
 
     for (size_t i = 0; i < quota->count; i++)
-        add_value(values, &quota->items[i], false);
+        add_value(values, &quota->items[i], "Grp", "Grp");
     add_settings(settings, values);
 }
 
@@ -60,7 +61,22 @@ void per_user_settings(json_t *settings, const struct tenancy_layers *layers)
 
     for (const struct tenancy_amount *amount;
          (amount = tenancy_layers_next(layers, LIMIT_KEY(per_user), &cursor));)
-        add_value(values, amount, true);
+        add_value(values, amount, "Max", "Grp");
+    add_settings(settings, values);
+}
+
+void per_job_settings(json_t *settings, const struct tenancy_limits *limits)
+{
+    json_auto_t *values = must(json_object());
+    uint64_t minutes = limits->max_minutes.value;
+
+    if (limits->max_minutes.place.line)
+        put(values, "MaxWall",
+            minutes == TENANCY_UNLIMITED
+                ? json_null()
+                : json_integer((json_int_t)amount_min(minutes, INT32_MAX)));
+    for (size_t i = 0; i < limits->per_job.count; i++)
+        add_value(values, &limits->per_job.items[i], "Max", "Max");
     add_settings(settings, values);
 }
 

@@ -10,6 +10,9 @@
 void quota_settings(json_t *settings, const struct tenancy_amounts *quota);
 void per_user_settings(json_t *settings, const struct tenancy_layers *layers);
 
+/* Likewise for max_time and per_job: MaxWall and MaxTRES. */
+void per_job_settings(json_t *settings, const struct tenancy_limits *limits);
+
 /* The max_time or per_job amount in force that Slurm calls `name`: MaxWall, or such as MaxTRES:cpu.
  * If there is none it is unlimited, and has no place. */
 struct tenancy_number per_job_limit(const struct tenancy_layers *layers, const char *name,

@@ -1,5 +1,6 @@
 #include "accounting/session.h"
 
+#include "accounting/earlier.h"
 #include "accounting/intent.h"
 #include "slurm/client.h"
 #include "slurm/exported.h"
@@ -56,7 +57,7 @@ bool session_read_books(struct session *session)
     EACH_ITEM (row, rows) {
         put(session->applied, text_at(row, "key"), json_incref(json_object_get(row, "record")));
     }
-    return rows != NULL;
+    return rows && earlier_recover(session);
 }
 
 void session_note(struct session *session, const char *format, ...)
@@ -72,6 +73,12 @@ void session_note(struct session *session, const char *format, ...)
             *letter = '?';
     put(session->notes, text, say("%s", text));
     free(text);
+}
+
+void session_set_notes(struct session *session, json_t *notes)
+{
+    json_object_clear(session->notes);
+    json_object_update(session->notes, notes);
 }
 
 json_t *session_notes(const struct session *session)

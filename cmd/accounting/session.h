@@ -37,6 +37,8 @@ bool has_slurmdbd(void);
 
 /* The same note twice is kept once. */
 void session_note(struct session *session, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Goes back to a copy of session->notes. */
+void session_set_notes(struct session *session, json_t *notes);
 /* The notes as an array, for JSON; or on standard error. */
 json_t *session_notes(const struct session *session);
 void session_print_notes(const struct session *session);

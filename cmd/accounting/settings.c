@@ -168,10 +168,24 @@ bool setting_is_per_job(const char *name)
     return same_text(name, "MaxWall") || strncmp(name, "MaxTRES:", strlen("MaxTRES:")) == 0;
 }
 
+bool qos_replaces_count(const struct association *qos, const char *name)
+{
+    json_auto_t *per_user = say("%sPU", name), *per_account = say("%sPA", name);
+
+    return text_at(qos->settings, name) || text_at(qos->settings, json_string_value(per_user)) ||
+           text_at(qos->settings, json_string_value(per_account));
+}
+
 const char *setting_tres(const char *name)
 {
     const struct field *field = field_of(fields, name);
     return field && field->is_tres ? name + strlen(field->name) + 1 : NULL;
+}
+
+/* A year is Slurm's own stand-in for no time limit. */
+uint64_t setting_largest(const char *name)
+{
+    return same_text(name, "MaxWall") ? UINT64_C(365) * 24 * 60 : INT32_MAX;
 }
 
 const char *setting_default(const char *name)

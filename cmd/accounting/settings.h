@@ -28,8 +28,15 @@ bool setting_is_budget(const char *name);
 /* Is it MaxWall, or a resource's MaxTRES? */
 bool setting_is_per_job(const char *name);
 
+/* Does Slurm overlook an association's count of jobs (GrpJobs, MaxSubmitJobs and so on) for those
+ * under this QOS? */
+bool qos_replaces_count(const struct association *qos, const char *name);
+
 /* The resource in a name such as GrpTRES:cpu; NULL if there is none. */
 const char *setting_tres(const char *name);
+
+/* For a limit per job, since Slurm has no value that lifts an inherited one. */
+uint64_t setting_largest(const char *name);
 
 /* What a setting is once it is cleared. NULL: absent. */
 const char *setting_default(const char *name);

@@ -1,7 +1,9 @@
 #include "import/import.h"
 
 #include "accounting/settings.h"
+#include "import/limits.h"
 #include "policy/reader.h"
+#include "slurm/exported.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,97 +12,15 @@ enum {
     LONGEST_TITLE = 200,
 };
 
-/* Where Slurm's settings go. Those below `limits` that Slurm hands down are repeated further down,
- * since a tenant inherits nothing from its parent. */
-static const struct mapping {
-    const char *setting; /* with a colon: and a resource */
-    bool of_user;
-    bool in_limits;
-    const char *block; /* NULL: the limits themselves */
-    const char *key;   /* NULL: the resource */
-} mappings[] = {
-    {"GrpTRES:", false, false, "quota", NULL},
-    {"GrpJobs", false, false, "quota", "running_jobs"},
-    {"GrpSubmitJobs", false, false, "quota", "queued_jobs"},
-    {"MaxTRES:", false, true, "per_job", NULL},
-    {"MaxWall", false, true, NULL, "max_time"},
-    {"GrpTRES:", true, true, "per_user", NULL},
-    {"MaxJobs", true, true, "per_user", "running_jobs"},
-    {"MaxSubmitJobs", true, true, "per_user", "queued_jobs"},
-    {"MaxTRES:", true, true, "per_job", NULL},
-    {"MaxWall", true, true, NULL, "max_time"},
-};
-
 struct importing {
+    const struct tree *tree;
+    bool with_limits; /* Slurm enforces them; else the plugin would be the first to */
     json_t *tenants;
     json_t *left;
     json_t *for_partitions; /* "ACCOUNT/USER" of those with an association for some partition */
+    json_t *loosest;        /* {ACCOUNT: {SETTING: number}} of the users' limits that are left */
+    json_t *shared;         /* see import_qos() */
 };
-
-static const struct mapping *mapping_of(const char *setting, bool of_user)
-{
-    for (const struct mapping *row = mappings; row < mappings + COUNT_OF(mappings); row++)
-        if (row->of_user == of_user &&
-            (row->key ? strcmp(setting, row->setting)
-                      : strncmp(setting, row->setting, strlen(row->setting))) == 0)
-            return row;
-    return NULL;
-}
-
-static bool is_plain_gres(const char *gres)
-{
-    json_auto_t *name = say("%.*s", (int)strcspn(gres, ":"), gres);
-    const char *type = strchr(gres, ':');
-
-    return !tenancy_name_trouble(json_string_value(name), TENANCY_PLAIN_NAME) &&
-           !(type && tenancy_name_trouble(type + 1, TENANCY_PLAIN_NAME));
-}
-
-/* NULL: the policy has none for it. */
-static json_t *resource_key(const char *tres)
-{
-    static const char *const names[][2] = {{"cpu", "cpus"}, {"mem", "memory"}, {"node", "nodes"}};
-    static const char gres[] = "gres/", gpu[] = "gres/gpu";
-
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (same_text(tres, names[i][0]))
-            return json_string(names[i][1]);
-    if (strncmp(tres, gres, strlen(gres)) != 0 || !is_plain_gres(tres + strlen(gres)))
-        return NULL;
-    if (strncmp(tres, gpu, strlen(gpu)) == 0 && strchr(":", tres[strlen(gpu)]))
-        return say("gpus%s", tres + strlen(gpu));
-    return say("%s", tres);
-}
-
-/* NULL: the policy cannot hold that much, or that little. */
-static json_t *amount_for(const char *key, const char *text)
-{
-    unsigned long long amount = strtoull(text, NULL, 10);
-
-    if (same_text(key, "memory"))
-        return amount <= UINT64_C(1) << 40 ? json_string(tenancy_say_mib(amount).text) : NULL;
-    if (amount > INT32_MAX || (same_text(key, "max_time") && !amount))
-        return NULL;
-    if (same_text(key, "max_time"))
-        return json_string(tenancy_say_minutes(amount).text);
-    return json_integer((json_int_t)amount);
-}
-
-/* What is there already wins. */
-static bool carry(json_t *entry, const struct mapping *row, const char *setting, const char *text)
-{
-    json_auto_t *key = row->key ? json_string(row->key) : resource_key(setting_tres(setting));
-    json_auto_t *amount = key ? amount_for(json_string_value(key), text) : NULL;
-
-    if (!amount)
-        return false;
-    json_t *block = row->in_limits ? object_in(entry, "limits") : entry;
-    if (row->block)
-        block = object_in(block, row->block);
-    if (!json_object_get(block, json_string_value(key)))
-        put(block, json_string_value(key), json_incref(amount));
-    return true;
-}
 
 static void leave(struct importing *importing, const struct association *from, const char *what,
                   const char *value)
@@ -145,42 +65,94 @@ static bool carry_to_tenant(json_t *tenant, const char *setting, const char *tex
     return false;
 }
 
+/* A tenant's limit per job would also bind those whose own, looser one stays in Slurm. */
+static bool binds_as_before(const struct importing *importing, const struct association *to,
+                            const char *setting, const char *text)
+{
+    const json_t *loosest = to->user ? NULL : json_object_get(importing->loosest, to->account);
+
+    return number_at(loosest, setting) <= strtoll(text, NULL, 10) &&
+           !qos_loosens_unsaid(importing->tree, setting);
+}
+
+static bool carry_limit(struct importing *importing, const struct association *to, json_t *entry,
+                        const char *setting, const char *text)
+{
+    bool per_job = setting_is_per_job(setting);
+
+    if (!importing->with_limits || (per_job && !binds_as_before(importing, to, setting, text)) ||
+        !limit_carry(entry, to->user ? OF_USER : OF_ACCOUNT, setting, text))
+        return false;
+    return per_job || put(importing->shared, setting, json_true());
+}
+
+static void note_loosest(struct importing *importing, const struct association *user,
+                         const char *setting, const char *text)
+{
+    json_t *loosest = object_in(importing->loosest, user->account);
+    json_int_t amount = strtoll(text, NULL, 10);
+
+    if (amount > number_at(loosest, setting))
+        put(loosest, setting, json_integer(amount));
+}
+
 /* With NULL for `entry`, everything is left. */
 static void carry_settings(struct importing *importing, const struct association *from,
                            json_t *entry)
 {
     EACH_PAIR (setting, value, from->settings) {
         const char *text = json_string_value(value);
-        const struct mapping *row = mapping_of(setting, from->user != NULL);
 
-        if (says_nothing(from, setting, text))
+        if (says_nothing(from, setting, text) ||
+            (entry && (carry_limit(importing, from, entry, setting, text) ||
+                       (!from->user && carry_to_tenant(entry, setting, text)))))
             continue;
-        if (!entry || !(row ? carry(entry, row, setting, text)
-                            : !from->user && carry_to_tenant(entry, setting, text)))
-            leave(importing, from, setting, text);
+        leave(importing, from, setting, text);
+        if (from->user)
+            note_loosest(importing, from, setting, text);
+    }
+}
+
+/* Slurm hands limits per job down, but a tenant inherits nothing from its parent. */
+static void repeat_inherited(struct importing *importing, const struct association *account,
+                             json_t *tenant)
+{
+    json_auto_t *nearest = must(json_object());
+
+    for (const struct association *above = account->parent; above; above = above->parent)
+        json_object_update_missing(nearest, above->settings);
+    EACH_PAIR (setting, value, nearest) {
+        if (setting_is_per_job(setting) && !json_object_get(account->settings, setting))
+            carry_limit(importing, account, tenant, setting, json_string_value(value));
     }
 }
 
 static void import_account(struct importing *importing, const struct association *account)
 {
-    json_t *tenant = NULL;
+    json_t *tenant = json_object_get(importing->tenants, account->account);
 
-    if (account->parent && tenancy_name_trouble(account->account, TENANCY_ACCOUNT_NAME))
+    if (account->parent && !tenant)
         leave(importing, account, "its name, which no tenant can have", NULL);
-    else if (account->parent)
-        tenant = object_in(importing->tenants, account->account);
     carry_settings(importing, account, tenant);
-    for (const struct association *above = account->parent; tenant && above; above = above->parent)
-        EACH_PAIR (setting, value, above->settings) {
-            const struct mapping *row = mapping_of(setting, false);
-            if (row && row->in_limits)
-                carry(tenant, row, setting, json_string_value(value));
-        }
+    if (tenant)
+        repeat_inherited(importing, account, tenant);
 }
 
 static json_t *membership(const struct association *user)
 {
     return say("%s/%s", user->account, user->user);
+}
+
+/* Whom sacctmgr adds, as a coordinator may, can then run as a guest. */
+static void enter(struct importing *importing, const struct association *entry)
+{
+    json_auto_t *key = entry->partition ? membership(entry) : NULL;
+
+    if (key)
+        put(importing->for_partitions, json_string_value(key), json_true());
+    if (!entry->user && entry->parent &&
+        !tenancy_name_trouble(entry->account, TENANCY_ACCOUNT_NAME))
+        put(importing->tenants, entry->account, pack("{s{s{}}}", "roles", "guest"));
 }
 
 /* A member has one set of limits, which would be applied in each of their partitions. */
@@ -206,7 +178,7 @@ static void import_user(struct importing *importing, const struct association *u
 /* Members as a plain list where that will do, and the keys in the order that people expect. */
 static json_t *tidy_tenant(json_t *tenant)
 {
-    static const char *const order[] = {"title", "parent", "fairshare", "quota", "limits"};
+    static const char *const order[] = {"title", "parent", "fairshare", "quota", "limits", "roles"};
     json_t *members = json_object_get(tenant, "members");
     json_auto_t *names = must(json_array());
     json_t *tidy = must(json_object());
@@ -224,40 +196,70 @@ static json_t *tidy_tenant(json_t *tenant)
     return tidy;
 }
 
-json_t *import_policy(const struct tree *tree, const char *cluster, json_t *left)
+static bool leave_coordinators(const struct session *session, json_t *left)
+{
+    DBD_LIST *users = slurmdb_users_get(
+        session->dbd.connection, &(slurmdb_user_cond_t){.with_coords = 1, .without_defaults = 1});
+
+    DBD_EACH (slurmdb_user_rec_t, user, users) {
+        DBD_EACH (slurmdb_coord_rec_t, account, user->coord_accts) {
+            if (account->direct)
+                append(left, say("account %s: its coordinator %s; those whom they add run as guests",
+                                 account->name, user->name));
+        }
+    }
+    return users || dbd_failed("read Slurm's coordinators");
+}
+
+/* Users come before accounts, whose limits depend on what is left of theirs. */
+static void import_associations(struct importing *importing, const char *cluster)
+{
+    const struct association *first = importing->tree->associations;
+    const struct association *end = first + importing->tree->count;
+
+    for (const struct association *entry = first; entry < end; entry++)
+        if (same_text(entry->cluster, cluster))
+            enter(importing, entry);
+    for (const struct association *entry = first; entry < end; entry++)
+        if (entry->user && same_text(entry->cluster, cluster))
+            import_user(importing, entry);
+    for (const struct association *entry = first; entry < end; entry++)
+        if (!entry->user && same_text(entry->cluster, cluster))
+            import_account(importing, entry);
+}
+
+json_t *import_policy(const struct session *session, json_t *left)
 {
     json_auto_t *tenants = must(json_object());
     json_auto_t *for_partitions = must(json_object());
-    struct importing importing = {tenants, left, for_partitions};
-    const struct association *end = tree->associations + tree->count;
-    json_t *policy =
-        pack("{si ss ss s{}}", "version", 1, "mode", "enforce", "outsiders", "allow", "tenants");
+    json_auto_t *loosest = must(json_object());
+    json_auto_t *shared = must(json_object());
+    json_auto_t *policy = pack("{si ss ss ss}", "version", 1, "mode", "enforce", "outsiders",
+                               "allow", "default_account", "slurm");
+    struct importing importing = {
+        .tree = session->tree,
+        .with_limits = slurm_conf.accounting_storage_enforce & DBD_ENFORCES_LIMITS,
+        .tenants = tenants,
+        .left = left,
+        .for_partitions = for_partitions,
+        .loosest = loosest,
+        .shared = shared,
+    };
 
-    for (const struct association *entry = tree->associations; entry < end; entry++) {
-        if (!same_text(entry->cluster, cluster))
-            continue;
-        if (!entry->user) {
-            import_account(&importing, entry);
-        } else if (entry->partition) {
-            json_auto_t *key = membership(entry);
-            put(for_partitions, json_string_value(key), json_true());
-        }
-    }
-    for (const struct association *entry = tree->associations; entry < end; entry++)
-        if (entry->user && same_text(entry->cluster, cluster))
-            import_user(&importing, entry);
+    if (!importing.with_limits)
+        append(left, json_string("every limit, as Slurm enforces none: AccountingStorageEnforce "
+                                 "lacks 'limits'"));
+    import_associations(&importing, session->cluster);
+    json_auto_t *qos = importing.with_limits ? import_qos(session->tree, shared, left) : NULL;
+    if (json_object_size(qos))
+        put(policy, "qos", json_incref(qos));
+    json_t *tidy = object_in(policy, "tenants");
     EACH_PAIR (name, tenant, tenants) {
-        put(json_object_get(policy, "tenants"), name, tidy_tenant(tenant));
+        put(tidy, name, tidy_tenant(tenant));
     }
-    EACH_PAIR (name, registered, tree->clusters) {
-        if (!same_text(name, cluster))
+    EACH_PAIR (name, registered, session->tree->clusters) {
+        if (!same_text(name, session->cluster))
             append(left, say("cluster %s: all of it; run import there", name));
     }
-    EACH_PAIR (name, id, tree->qos_ids) {
-        if (!same_text(name, "normal"))
-            append(left, say("QOS %s: its limits; where they are looser than an association's, "
-                             "raise max_time and per_job to match",
-                             name));
-    }
-    return policy;
+    return leave_coordinators(session, left) ? json_incref(policy) : NULL;
 }

@@ -1,11 +1,18 @@
-/* A policy for the accounts that Slurm has now. */
+/* A policy for the accounts that Slurm has now, under which every job fares as it did. */
 #ifndef STENANT_IMPORT_IMPORT_H
 #define STENANT_IMPORT_IMPORT_H
 
-#include "accounting/tree.h"
+#include "accounting/session.h"
 
-/* Every account of `cluster` becomes a tenant. Each setting that the policy cannot carry is added
- * to `left`, an array of lines. */
-json_t *import_policy(const struct tree *tree, const char *cluster, json_t *left);
+/* Every account of the session's cluster becomes a tenant. Each setting that the policy cannot
+ * carry is added to `left`, an array of lines. After session_read(); NULL comes with failure(). */
+json_t *import_policy(const struct session *session, json_t *left);
+
+/* qos.c: the policy's `qos`. `shared` has the names of the settings that became a quota or a
+ * per_user limit, as keys. */
+json_t *import_qos(const struct tree *tree, json_t *shared, json_t *left);
+/* Could some QOS let a job past an association's MaxWall or MaxTRES in a way that `qos` cannot say?
+ */
+bool qos_loosens_unsaid(const struct tree *tree, const char *setting);
 
 #endif

@@ -17,7 +17,7 @@ static const char *const words[] = {"associations", "limits", "wckeys", "qos",
                                     "safe",         "nojobs", "nosteps"};
 enum {
     ASSOCIATIONS = 1 << 0,
-    LIMITS = 1 << 1,
+    LIMITS = DBD_ENFORCES_LIMITS,
     SAFE = DBD_ENFORCES_SAFE,
     NO_JOBS = 1 << 5,
 };

@@ -1,6 +1,7 @@
 #include "sync/moves.h"
 
 #include "accounting/people.h"
+#include "accounting/qos.h"
 #include "accounting/settings.h"
 #include "load.h"
 #include "nodes/handover.h"
@@ -120,13 +121,18 @@ static void keep_only(struct step *step, json_t *names)
     }
 }
 
+/* Who is in which group is for an apply, or for following groups, to say. */
+static void forget_people(struct plan *plan)
+{
+    json_decref(plan->people->memo);
+    plan->people->memo = NULL;
+}
+
 static void keep_difference(struct plan *plan, void *context)
 {
     const struct difference *difference = context;
 
-    /* Who is in which group is for an apply or a tick to say. */
-    json_decref(plan->people->memo);
-    plan->people->memo = NULL;
+    forget_people(plan);
     for (struct step *step = plan->steps; step; step = step->next) {
         const char *tenant = text_at(step->record, "tenant");
         json_t *without = json_object_get(difference->without, step->key);
@@ -174,8 +180,7 @@ static bool move_limits(struct session *session, const struct accepted *accepted
                                                                     .context = &difference}),
                              changes);
     /* The planner's notes are about the whole policy. */
-    json_object_clear(session->notes);
-    json_object_update(session->notes, notes);
+    session_set_notes(session, notes);
     EACH_PAIR (account, cluster, unapplied) {
         session_note(session,
                      "account %s is not applied yet on cluster %s; its limits wait for 'stenant "
@@ -236,4 +241,34 @@ bool moves_follow_groups(struct session *session, const struct tenancy_policy *i
                                .context = (void *)in_force};
 
     return carry_out(plan_make(session, scope), changes);
+}
+
+static void keep_counts(struct plan *plan, void *nothing)
+{
+    json_auto_t *names = pack("{sb sb}", "GrpJobs", true, "GrpSubmitJobs", true);
+
+    (void)nothing;
+    forget_people(plan);
+    for (struct step *step = plan->steps; step; step = step->next) {
+        if (step->role && !step->leaving && step->actual && step->before &&
+            counts_lag(plan->session, step->key))
+            keep_only(step, names);
+        else
+            take_back(step);
+    }
+}
+
+bool moves_follow_qos(struct session *session, json_t *changes)
+{
+    bool lags = false;
+
+    EACH_PAIR (key, record, session->applied) {
+        lags = lags || counts_lag(session, key);
+    }
+    if (!lags)
+        return true;
+    json_auto_t *notes = must(json_copy(session->notes));
+    bool good = carry_out(plan_make(session, (struct plan_scope){.narrow = keep_counts}), changes);
+    session_set_notes(session, notes); /* the planner's are about the whole policy */
+    return good;
 }

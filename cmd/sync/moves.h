@@ -16,6 +16,9 @@ bool moves_make(struct session *session, const struct accepted *accepted, json_t
 bool moves_follow_groups(struct session *session, const struct tenancy_policy *in_force,
                          json_t *changes);
 
+/* For the members whose counts of jobs a QOS has come to replace, or no longer does. */
+bool moves_follow_qos(struct session *session, json_t *changes);
+
 /* The name of a limit that the site has set with sacctmgr and that the step would undo, or NULL. */
 const char *step_undoes_site_limit(const struct step *step);
 

@@ -69,10 +69,8 @@ static bool attempt(struct session *session, struct round *round, json_int_t id,
     *done = accepted_recall(session->store, id, &recalled) &&
             carry(session, &recalled.accepted, changes, &unplanned);
     recalled_clear(&recalled);
-    if (!told) {
-        json_object_clear(session->notes);
-        json_object_update(session->notes, notes);
-    }
+    if (!told)
+        session_set_notes(session, notes);
     if (own)
         round->own_waits = !*done;
     if (*done)
@@ -147,7 +145,8 @@ static void follow_people(struct session *session, struct round *round, bool lag
     recalled_clear(&last);
     /* The overlay may rest on a later edit, and older books have no policy. */
     session->policy = applied = applied ? applied : in_force;
-    if (follows && applied && !moves_follow_groups(session, in_force, round->changes)) {
+    if (follows && applied && !(moves_follow_groups(session, in_force, round->changes) &&
+                                moves_follow_qos(session, round->changes))) {
         add_trouble(round, CARRIES_ON);
         lags = true;
         read_anew(session, round);

@@ -8,7 +8,8 @@ static enum exit_status credit(const struct call *call, struct session *session,
     enum exit_status status = session_load_policy(session, call);
     if (status != EXIT_YES)
         return status;
-    if (!session_read_books(session))
+    /* Without a slurmdbd there is nothing to wait for, and reading says so. */
+    if (!(has_slurmdbd() ? session_read_books(session) : session_read(session)))
         return trouble("%s", failure());
 
     json_auto_t *events = must(json_array());

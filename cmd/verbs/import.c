@@ -70,8 +70,8 @@ static enum exit_status import(const struct call *call, struct session *session)
     if (geteuid() != 0 && geteuid() != slurm_conf.slurm_user_id)
         return trouble("run this as root or SlurmUser: Slurm may hide accounts from anyone else");
     json_auto_t *left = must(json_array());
-    json_auto_t *policy = import_policy(session->tree, session->cluster, left);
-    json_auto_t *yaml = as_yaml(policy);
+    json_auto_t *policy = import_policy(session, left);
+    json_auto_t *yaml = policy ? as_yaml(policy) : NULL;
     if (!yaml)
         return trouble("%s", failure());
 

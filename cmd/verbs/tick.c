@@ -14,6 +14,8 @@ static enum exit_status tick(const struct call *call, struct session *session, j
     if (session->policy && session->store && session->tree &&
         !(metering_update(session, since) && (*storage = storage_due(session, since != NULL))))
         return trouble("%s", failure());
+    if (status == EXIT_YES && loaded == EXIT_YES && in_force_fault(&session->in_force))
+        return EXIT_NO; /* all is done, and the timer's unit shows that a file needs mending */
     return status == EXIT_YES ? loaded : status;
 }
 

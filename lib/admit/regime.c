@@ -108,9 +108,14 @@ static const struct tenancy_slurm_qos *one_that_sets(const struct regime *regime
 /* A user's count of jobs has two limits in Slurm, and holds while either does. */
 static struct qos_effect effect_on_jobs(const struct regime *regime, bool running, bool per_user)
 {
-    if (per_user &&
-        !one_that_sets(regime, running ? TENANCY_QOS_MAX_JOBS : TENANCY_QOS_MAX_SUBMIT_JOBS))
+    const struct tenancy_slurm_qos *own =
+        one_that_sets(regime, running ? TENANCY_QOS_MAX_JOBS : TENANCY_QOS_MAX_SUBMIT_JOBS);
+
+    if (per_user && !own)
         return (struct qos_effect){0};
+    if (per_user && regime->outside_quota)
+        return (struct qos_effect){own, running ? "MaxJobsPU" : "MaxSubmitJobsPU",
+                                   TENANCY_UNLIMITED};
     return (struct qos_effect){
         one_that_sets(regime, running ? TENANCY_QOS_GROUP_JOBS : TENANCY_QOS_GROUP_SUBMIT_JOBS),
         running ? "GrpJobs" : "GrpSubmitJobs", TENANCY_UNLIMITED};

@@ -63,9 +63,16 @@ static void give_default(struct admission *admission, const struct tenancy_numbe
 {
     struct tenancy_request *job = admission->job;
 
-    if (!preset && !cap)
+    if (!preset && !cap && (!admission->verdict->account || admission->verdict->warn_only))
         return;
     struct slurms_own own = slurms_own(admission);
+    if (!preset && !cap) {
+        /* Slurm would give it a MaxWall that is over its partition's time, and let it wait. */
+        if (own.by_default == TENANCY_UNLIMITED && own.max_wall != TENANCY_UNLIMITED &&
+            own.max_wall > own.most)
+            job->minutes = amount_max(own.most, amount_or(job->min_minutes, 0));
+        return;
+    }
     if (!preset && slurm_bounds(admission, own, cap->value)) {
         if (admission->verdict->trace)
             tenancy_verdict_detail(admission->verdict, "max_time", &cap->place,

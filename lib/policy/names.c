@@ -31,7 +31,7 @@ const char *tenancy_name_trouble(const char *text, enum tenancy_name_kind kind)
 
     if (!*at)
         return "is empty";
-    if (*at == '.' || *at == '-' || *at == ' ' || *at == '@')
+    if (kind != TENANCY_QOS_NAME && (*at == '.' || *at == '-' || *at == ' ' || *at == '@'))
         return "must begin with a letter, a digit or _";
     for (; *at; at++) {
         if (is_plain(*at))
@@ -40,6 +40,8 @@ const char *tenancy_name_trouble(const char *text, enum tenancy_name_kind kind)
             return "holds a comma; write a list as [a, b]";
         if (is_typography(at))
             return "holds a curly quote, a dash or an invisible character; type it again";
+        if (kind == TENANCY_QOS_NAME && *at >= ' ' && *at != 0x7f)
+            continue;
         if (!is_person)
             return "may hold only letters, digits, . _ and -";
         if (*at < 0x80 && !strchr("@$+\\", *at) &&
@@ -61,5 +63,5 @@ const char *tenancy_expect_name(struct tenancy_reader *reader, const struct tena
         tenancy_fault(reader, &node->place, "the %s%sname '%s' %s", what ? what : "",
                       what ? " " : "", tenancy_say_text(text).text, trouble);
     char *copy = text && !trouble ? tenancy_arena_strdup(reader->arena, text) : NULL;
-    return kind == TENANCY_ACCOUNT_NAME ? text_lower(copy) : copy;
+    return kind == TENANCY_ACCOUNT_NAME || kind == TENANCY_QOS_NAME ? text_lower(copy) : copy;
 }

@@ -40,7 +40,7 @@ static TENANCY_READS(read_all)
         struct tenancy_qos *qos = &policy->qos[policy->qos_count];
 
         *qos = (struct tenancy_qos){.place = pair->key.place};
-        qos->name = tenancy_expect_name(reader, &pair->key, TENANCY_ACCOUNT_NAME, "QOS");
+        qos->name = tenancy_expect_name(reader, &pair->key, TENANCY_QOS_NAME, "QOS");
         reader->key = pair->key.text;
         good &= tenancy_read(reader, &pair->value, type->item, qos);
         if (qos->name && declare(reader, qos))

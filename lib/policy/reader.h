@@ -110,6 +110,7 @@ enum tenancy_name_kind {
     TENANCY_ACCOUNT_NAME, /* the same, returned in lower case */
     TENANCY_USER_NAME,    /* also @ $ + \ and letters beyond ASCII, as directories have them */
     TENANCY_GROUP_NAME,   /* also inner spaces */
+    TENANCY_QOS_NAME,     /* any that can be typed, but for a comma; returned in lower case */
 };
 
 /* A copy in reader->arena of a key or value that is such a name, or NULL after a fault. `what` is

@@ -11,7 +11,8 @@ typedef struct listIterator dbd_iterator;
 /* A flag of slurmdb_connection_get() that the public headers lack: PreserveCaseUser. */
 #define DBD_KEEPS_USER_CASE 0x0008
 
-/* A bit of slurm_conf.accounting_storage_enforce, likewise. */
+/* Bits of slurm_conf.accounting_storage_enforce, likewise. */
+#define DBD_ENFORCES_LIMITS 0x0002
 #define DBD_ENFORCES_SAFE 0x0010
 
 /* Exported, but not declared. */

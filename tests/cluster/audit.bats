@@ -153,13 +153,13 @@ END
     prints '' setting wood '' grptres
 }
 
-@test "an apply that loses slurmdbd says so, and the next does the work" {
+@test "an apply that loses slurmdbd says so, and the next one replaces it" {
     stuck_apply lost stone
     kill_by_file /run/slurmdbd.pid
     release_slurmdbd
     wait_until prints 2 as root cat /tmp/lost.status
     run -0 as root cat /tmp/lost.out
-    says 'run it again to finish the work'
+    says 'waits for the next tick'
     run -2 stenant plan
     says 'cannot reach slurmdbd'
     cluster start slurmdbd

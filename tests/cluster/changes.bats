@@ -207,15 +207,15 @@ stays_out() {
     run -1 stenant apply --reason slip
     says "$fault"
     run -1 stenant plan --check
-    for verb in usage tenants overlay plan tick 'me --user charlie' 'access login' \
+    for verb in usage tenants overlay plan 'me --user charlie' 'access login' \
         'explain --user charlie -- -c1' 'credit kite 5 --reason gift'; do
         # shellcheck disable=SC2086 # words
         run -0 stenant $verb
         says "$fault" 'the last good policy stays in force'
     done
     as root gpasswd -a frank crew
-    run -0 stenant tick
-    says 'add user frank to kite'
+    run -1 stenant tick
+    says 'add user frank to kite' "$fault"
 
     start_service
     run -0 as charlie stenant me
@@ -235,11 +235,11 @@ stays_out() {
     api_has frank /caller '.tenants[0].name == "water"'
     stenant member remove water bob --reason left
     cluster restart slurmctld
-    wait_until refused 'bob is not a member of any tenant' bob
+    wait_until refused 'bob is not a member of' bob
     admitted charlie
     stenant overlay drop tenants water --reason 'as it was'
     wait_until admitted bob
-    refused 'frank is not a member of any tenant' frank
+    refused 'frank is not a member of' frank
 
     # A file that cannot be read is a fault too.
     as root ln -sf nowhere $PART

@@ -1,6 +1,9 @@
 # Seeded requests for the nodes of the test cluster, and the tenants that they are tried in.
 # shellcheck disable=SC2034 # the judge reads these
 
+# shellcheck source=tests/cluster/dice.bash
+source "${BASH_SOURCE[0]%/*}/../dice.bash"
+
 # NAME -> its key in the policy, then its caps.
 declare -A TENANTS=(
     [few]='per_job gpus=2'
@@ -24,18 +27,6 @@ print_policy() {
         if [[ $key == quota ]]; then printf '    quota:\n'; else printf '    limits:\n      per_job:\n'; fi
         for cap in $caps; do printf '        "%s": %s\n' "${cap%=*}" "${cap#*=}"; done
     done
-}
-
-# A generator of our own: bash's RANDOM differs between its releases.
-roll() {
-    SEED=$(((SEED * 1103515245 + 12345) % 2147483648))
-    ROLLED=$((SEED / 65536 % $1))
-}
-
-# one_of CHOICE...: sets CHOSEN.
-one_of() {
-    roll $#
-    CHOSEN=${*:ROLLED+1:1}
 }
 
 # maybe PERCENT CHOICE...: adds one choice to OPTIONS, with any # in it made a small count.

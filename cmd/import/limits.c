@@ -1,0 +1,85 @@
+#include "import/limits.h"
+
+#include "accounting/settings.h"
+#include "policy/reader.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const struct mapping {
+    const char *setting; /* with a colon: and a resource */
+    enum holder holder;
+    const char *path[2]; /* of the block in the entry */
+    const char *key;     /* NULL: the resource */
+} mappings[] = {
+    {"GrpTRES:", OF_ACCOUNT, {"quota"}, NULL},
+    {"GrpJobs", OF_ACCOUNT, {"quota"}, "running_jobs"},
+    {"GrpSubmitJobs", OF_ACCOUNT, {"quota"}, "queued_jobs"},
+    {"MaxTRES:", OF_ACCOUNT, {"limits", "per_job"}, NULL},
+    {"MaxWall", OF_ACCOUNT, {"limits"}, "max_time"},
+    {"GrpTRES:", OF_USER, {"limits", "per_user"}, NULL},
+    {"MaxJobs", OF_USER, {"limits", "per_user"}, "running_jobs"},
+    {"MaxSubmitJobs", OF_USER, {"limits", "per_user"}, "queued_jobs"},
+    {"MaxTRES:", OF_USER, {"limits", "per_job"}, NULL},
+    {"MaxWall", OF_USER, {"limits"}, "max_time"},
+    {"MaxTRES:", OF_QOS, {"per_job"}, NULL},
+    {"MaxWall", OF_QOS, {NULL}, "max_time"},
+};
+
+static const struct mapping *mapping_of(const char *setting, enum holder holder)
+{
+    for (const struct mapping *row = mappings; row < mappings + COUNT_OF(mappings); row++)
+        if (row->holder == holder &&
+            (row->key ? strcmp(setting, row->setting)
+                      : strncmp(setting, row->setting, strlen(row->setting))) == 0)
+            return row;
+    return NULL;
+}
+
+/* NULL: the policy has none for it. Its limit on a type of GRES would also bind jobs that name no
+ * type, which Slurm's lets pass. */
+static json_t *resource_key(const char *tres)
+{
+    static const char *const names[][2] = {
+        {"cpu", "cpus"}, {"mem", "memory"}, {"node", "nodes"}, {"gres/gpu", "gpus"}};
+    static const char gres[] = "gres/";
+
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (same_text(tres, names[i][0]))
+            return json_string(names[i][1]);
+    if (strncmp(tres, gres, strlen(gres)) != 0 ||
+        tenancy_name_trouble(tres + strlen(gres), TENANCY_PLAIN_NAME))
+        return NULL;
+    return say("%s", tres);
+}
+
+/* NULL: the policy cannot hold that much, or that little. */
+static json_t *amount_for(const char *key, const char *text)
+{
+    unsigned long long amount = strtoull(text, NULL, 10);
+
+    if (same_text(key, "memory"))
+        return amount <= UINT64_C(1) << 40 ? json_string(tenancy_say_mib(amount).text) : NULL;
+    if (amount > INT32_MAX || (same_text(key, "max_time") && !amount))
+        return NULL;
+    if (same_text(key, "max_time"))
+        return json_string(tenancy_say_minutes(amount).text);
+    return json_integer((json_int_t)amount);
+}
+
+bool limit_carry(json_t *entry, enum holder holder, const char *setting, const char *value)
+{
+    const struct mapping *row = mapping_of(setting, holder);
+
+    if (!row)
+        return false;
+    json_auto_t *key = row->key ? json_string(row->key) : resource_key(setting_tres(setting));
+    json_auto_t *amount = key ? amount_for(json_string_value(key), value) : NULL;
+    if (!amount)
+        return false;
+    for (size_t i = 0; i < COUNT_OF(row->path) && row->path[i]; i++)
+        entry = object_in(entry, row->path[i]);
+    if (!json_object_get(entry, json_string_value(key)))
+        put(entry, json_string_value(key), json_incref(amount));
+    return true;
+}

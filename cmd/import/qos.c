@@ -1,0 +1,66 @@
+#include "import/import.h"
+
+#include "accounting/settings.h"
+#include "import/limits.h"
+#include "policy/reader.h"
+
+#include <stdlib.h>
+
+static bool is_nameable(const struct association *qos)
+{
+    json_auto_t *name = json_string(qos->account);
+
+    return name && !tenancy_name_trouble(qos->account, TENANCY_QOS_NAME);
+}
+
+static bool multiplies_limits(const struct association *qos)
+{
+    const char *factor = text_at(qos->settings, "LimitFactor");
+
+    return factor && strtod(factor, NULL) > 1;
+}
+
+bool qos_loosens_unsaid(const struct tree *tree, const char *setting)
+{
+    for (const struct association *qos = tree->qos; qos < tree->qos + tree->qos_count; qos++) {
+        const char *value = text_at(qos->settings, setting);
+        json_auto_t *entry = must(json_object());
+
+        if (value && !same_text(value, "0") &&
+            !(is_nameable(qos) && limit_carry(entry, OF_QOS, setting, value)))
+            return true;
+        if (!value && setting_tres(setting) && multiplies_limits(qos))
+            return true;
+    }
+    return false;
+}
+
+static bool lets_past(const struct association *qos, const char *setting)
+{
+    if (setting_tres(setting))
+        return text_at(qos->settings, setting) || multiplies_limits(qos);
+    return qos_replaces_count(qos, setting);
+}
+
+json_t *import_qos(const struct tree *tree, json_t *shared, json_t *left)
+{
+    json_t *entries = must(json_object());
+
+    for (const struct association *qos = tree->qos; qos < tree->qos + tree->qos_count; qos++) {
+        json_auto_t *entry = must(json_object());
+
+        EACH_PAIR (setting, value, qos->settings) {
+            if (!is_nameable(qos) || !limit_carry(entry, OF_QOS, setting, json_string_value(value)))
+                append(left, say("QOS %s: %s=%s", qos->account, setting, json_string_value(value)));
+        }
+        EACH_PAIR (limit, mark, shared) {
+            if (lets_past(qos, limit))
+                put(entry, "outside_quota", json_true());
+        }
+        if (json_object_size(entry) && is_nameable(qos))
+            put(entries, qos->account, json_incref(entry));
+    }
+    if (tree->qos_count > 1)
+        append(left, json_string("each QOS: its flags, priority, preemption and further limits"));
+    return entries;
+}
