@@ -7,8 +7,6 @@
 #include "accounting/usage.h"
 #include "allocation/allocation.h"
 
-#include <stdlib.h>
-
 static const char memo_name[] = "tick";
 
 struct budgets {
@@ -127,10 +125,8 @@ static void move_limit(struct plan *plan, const json_t *counters, const char *ac
     step->record = json_deep_copy(step->before);
     if (!step->actual || !step->record)
         return;
-    const char *sites = step_site_value(step, SETTING_RUNNING_BUDGET);
-    json_int_t most = sites ? strtoll(sites, NULL, 10) : minutes;
     json_auto_t *whole = say("%lld", minutes ? number_at(counters, account) + minutes : 0);
-    json_auto_t *running = say("%lld", most < minutes ? most : minutes);
+    json_auto_t *running = say("%lld", minutes);
     step_hold(step, SETTING_BUDGET, json_string_value(whole));
     step_hold(step, SETTING_RUNNING_BUDGET, json_string_value(running));
 }

@@ -32,6 +32,9 @@ static void take_over(struct step *step, const char *name, const char *wanted)
 
     if (was_ours(step, name) || !actual || same_text(actual, setting_default(name)))
         return;
+    /* Another controller's apply shuts an account until its own opens the balance. */
+    if (step->shared && setting_is_budget(name) && same_text(actual, "0"))
+        return;
     forget(step, name);
     put(object_in(step->record, "earlier"), name, render_text(actual));
     /* What shuts an association or counts a balance is not written in the policy. */

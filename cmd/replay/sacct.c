@@ -1,5 +1,6 @@
-/* Past jobs from what `sacct -P` has printed, a line at a time. */
+/* Past jobs from what `sacct -P` has printed, a row at a time. */
 #include "base/words.h"
+#include "replay/align.h"
 #include "replay/past.h"
 
 #include <ctype.h>
@@ -21,24 +22,18 @@ enum {
     LAST_HEADING_LINE = 100,
 };
 
-enum column_nature {
-    PLAIN,
-    FREE_TEXT, /* sacct quotes nothing, so it may hold the separator */
-    TRES,      /* holds commas */
-};
-
 static const struct known_column {
     const char *name;
     enum past_field field; /* PAST_FIELDS: not used */
     enum column_nature nature;
 } known_columns[] = {
-    {"JobID", PAST_JOB_ID, PLAIN},
-    {"JobIDRaw", PAST_JOB_ID, PLAIN},
+    {"JobID", PAST_JOB_ID, JOB_ID},
+    {"JobIDRaw", PAST_JOB_ID, JOB_ID},
     {"User", PAST_USER, PLAIN},
     {"Account", PAST_ACCOUNT, PLAIN},
     {"Partition", PAST_PARTITION, PLAIN},
-    {"Timelimit", PAST_TIME_LIMIT, PLAIN},
-    {"TimelimitRaw", PAST_TIME_LIMIT, PLAIN},
+    {"Timelimit", PAST_TIME_LIMIT, DURATION},
+    {"TimelimitRaw", PAST_TIME_LIMIT, DURATION},
     {"ReqTRES", PAST_REQ_TRES, TRES},
     {"AllocTRES", PAST_ALLOC_TRES, TRES},
     {"QOS", PAST_QOS, PLAIN},
@@ -46,7 +41,7 @@ static const struct known_column {
     {"JobName", PAST_JOB_NAME, FREE_TEXT},
     {"Comment", PAST_COMMENT, FREE_TEXT},
     {"AdminComment", PAST_ADMIN_COMMENT, FREE_TEXT},
-    {"SubmitLine", PAST_SUBMIT_LINE, FREE_TEXT},
+    {"SubmitLine", PAST_SUBMIT_LINE, COMMAND},
     {"WorkDir", PAST_WORK_DIR, FREE_TEXT},
     {"Constraints", PAST_CONSTRAINTS, FREE_TEXT},
     {"Reservation", PAST_RESERVATION, PLAIN},
@@ -71,11 +66,16 @@ struct file {
     size_t separator_length;
     size_t column_count;
     enum column_nature natures[MOST_COLUMNS];
-    size_t first_free; /* the columns of free text lie from here to last_free; SIZE_MAX: none */
-    size_t last_free;
+    size_t first_free;             /* of the columns of free text; SIZE_MAX: none */
     size_t positions[PAST_FIELDS]; /* SIZE_MAX: missing */
     char *cells[MOST_CELLS];
     size_t cell_count;
+    struct {
+        char text[LINE_BYTES]; /* its lines so far */
+        size_t length;
+        size_t line_number;
+        bool too_long;
+    } row;
 };
 
 /* Without its line break. Of one that is too long the rest is passed over, unless it is the first.
@@ -97,7 +97,7 @@ static char *next_line(struct file *file)
     return strncmp(line, BYTE_ORDER_MARK, 3) == 0 ? line + 3 : line;
 }
 
-static char *find_separator(const struct file *file, char *text)
+static char *find_separator(const struct file *file, const char *text)
 {
     return file->separator_length == 1 ? strchr(text, file->separator[0])
                                        : strstr(text, file->separator);
@@ -197,10 +197,8 @@ static void find_columns(struct file *file)
             file->natures[i] = known->nature;
             if (known->field != PAST_FIELDS)
                 file->positions[known->field] = i;
-            if (known->nature == FREE_TEXT) {
+            if (is_free_text(known->nature))
                 file->first_free = amount_min(file->first_free, i);
-                file->last_free = amount_max(file->last_free, i);
-            }
         }
     }
 }
@@ -260,51 +258,113 @@ static enum exit_status read_heading(struct file *file, struct replay *replay)
     return EXIT_YES;
 }
 
-/* With more cells than columns, the surplus belongs to free text. The columns before the first and
- * after the last of that are certain; the first is certain only if it is the only one. */
-static char *pick(struct file *file, size_t position, bool *in_doubt)
+/* The cells from `first` up to `end`, as one again. */
+static char *rejoin(struct file *file, size_t first, size_t end)
 {
-    size_t surplus = file->cell_count - file->column_count;
-
-    *in_doubt = false;
-    if (!surplus || position < file->first_free)
-        return file->cells[position];
-    if (position > file->last_free)
-        return file->cells[position + surplus];
-    *in_doubt = file->first_free != file->last_free;
-    if (*in_doubt)
-        return NULL;
-    for (size_t i = position; i < position + surplus; i++) {
-        char *end = strchr(file->cells[i], '\0');
-        if (end + file->separator_length == file->cells[i + 1])
-            *end = file->separator[0];
+    for (size_t i = first; i + 1 < end; i++) {
+        char *after = strchr(file->cells[i], '\0');
+        if (after + file->separator_length == file->cells[i + 1])
+            *after = file->separator[0];
     }
-    return file->cells[position];
+    return file->cells[first];
 }
 
-/* Returns NULL, or what is wrong with the line. */
-static const char *read_job(struct file *file, char *line, struct past_job *job)
+/* Returns NULL, or what is wrong with the row. */
+static const char *read_job(struct file *file, struct past_job *job)
 {
-    static const char *const separator_inside = "its line has the separator inside a value";
+    size_t starts[MOST_COLUMNS + 1];
 
-    split(file, line);
-    if (file->too_long || file->cell_count == MOST_CELLS)
+    split(file, file->row.text);
+    if (file->row.too_long || file->cell_count == MOST_CELLS)
         return "its line is too long";
     if (file->cell_count < file->column_count)
         return "its line has too few values";
-    if (file->cell_count > file->column_count && file->first_free == SIZE_MAX)
-        return separator_inside;
+    bool has_surplus = file->cell_count > file->column_count;
+    if (has_surplus)
+        row_align(&(struct row){file->natures, file->column_count, file->cells, file->cell_count},
+                  starts);
     for (enum past_field field = 0; field < PAST_FIELDS; field++) {
-        bool in_doubt = false;
-        char *text = file->positions[field] == SIZE_MAX
-                         ? NULL
-                         : pick(file, file->positions[field], &in_doubt);
-        if (in_doubt && field <= PAST_QOS)
-            return separator_inside;
-        text = text ? trim(text) : NULL;
-        job->fields[field] = text && *text ? text : NULL;
+        size_t at = file->positions[field];
+        if (at == SIZE_MAX)
+            continue;
+        if (has_surplus && (starts[at] == SIZE_MAX || starts[at + 1] == SIZE_MAX))
+            return "its line has the separator inside a value, and can be read in several ways; "
+                   "give sacct another --delimiter";
+        char *text = trim(has_surplus ? rejoin(file, starts[at], starts[at + 1]) : file->cells[at]);
+        job->fields[field] = *text ? text : NULL;
     }
     return NULL;
+}
+
+/* False: out of memory. */
+static bool finish_row(struct file *file, struct replay *replay)
+{
+    struct past_job job = {0};
+    char where[32];
+
+    if (!file->row.length)
+        return true;
+    const char *fault = read_job(file, &job);
+    file->row.length = 0;
+    if (fault) {
+        snprintf(where, sizeof(where), "line %zu", file->row.line_number);
+        return replay_skip(replay, fault, where);
+    }
+    bool is_step = job.fields[PAST_JOB_ID] && strchr(job.fields[PAST_JOB_ID], '.');
+    return is_step || replay_job(replay, &job);
+}
+
+static size_t count_cells(const struct file *file, const char *text)
+{
+    size_t count = 1;
+
+    for (; (text = find_separator(file, text)); text += file->separator_length)
+        count++;
+    return count;
+}
+
+static bool begins_row(const struct file *file, const char *line)
+{
+    size_t at = file->positions[PAST_JOB_ID];
+
+    if (at > file->first_free)
+        return count_cells(file, line) >= file->column_count;
+    for (; line && at; at--)
+        line = (line = find_separator(file, line)) ? line + file->separator_length : NULL;
+    if (!line)
+        return false;
+    line += strspn(line, "\" ");
+    size_t length = job_id_length(line);
+    line += length + strspn(line + length, "\" ");
+    return length && strncmp(line, file->separator, file->separator_length) == 0;
+}
+
+/* Is the line more of a value of free text that the row so far ends in? */
+static bool continues_row(const struct file *file, const char *line)
+{
+    if (!file->row.length || file->too_long || file->first_free == SIZE_MAX ||
+        begins_row(file, line))
+        return false;
+    size_t cells = count_cells(file, file->row.text);
+    return cells > file->first_free &&
+           (cells < file->column_count || is_free_text(file->natures[file->column_count - 1]));
+}
+
+static void add_to_row(struct file *file, const char *line)
+{
+    size_t length = strlen(line);
+
+    if (!file->row.length) {
+        file->row.line_number = file->line_number;
+        file->row.too_long = file->too_long;
+    } else if (file->row.length + length + 2 > LINE_BYTES) {
+        file->row.too_long = true;
+        return;
+    } else {
+        file->row.text[file->row.length++] = '\n';
+    }
+    memcpy(file->row.text + file->row.length, line, length + 1);
+    file->row.length += length;
 }
 
 static enum exit_status read_jobs(struct file *file, struct replay *replay)
@@ -313,24 +373,23 @@ static enum exit_status read_jobs(struct file *file, struct replay *replay)
     bool sized = fstat(fileno(file->in), &status) == 0 && S_ISREG(status.st_mode) && status.st_size;
 
     for (char *line; (line = next_line(file));) {
-        struct past_job job = {0};
-        char where[32];
+        /* Files that were joined have several headings, and a spreadsheet saves empty rows. */
+        bool is_heading = file->heading && strcmp(line, file->heading) == 0;
+        bool is_empty = !line[strspn(line, " \t|;,\"")];
 
+        if (is_empty && !(file->row.length && count_cells(file, file->row.text) < file->column_count))
+            continue;
+        bool continues = !is_heading && !file->row.too_long && continues_row(file, line);
+        if (!continues && !finish_row(file, replay))
+            return trouble("out of memory");
         if (file->line_number % 4096 == 0)
             replay_progress(replay, sized ? (double)ftello(file->in) / (double)status.st_size : -1);
-        /* A spreadsheet saves empty rows, and files that were joined have several headings. */
-        if (!line[strspn(line, " \t|;,\"")] || (file->heading && strcmp(line, file->heading) == 0))
-            continue;
-        const char *fault = read_job(file, line, &job);
-        if (fault)
-            snprintf(where, sizeof(where), "line %zu", file->line_number);
-        else if (job.fields[PAST_JOB_ID] && strchr(job.fields[PAST_JOB_ID], '.'))
-            continue; /* a step */
-        if (!(fault ? replay_skip(replay, fault, where) : replay_job(replay, &job)))
-            return trouble("out of memory");
+        if (continues || !(is_heading || is_empty))
+            add_to_row(file, line);
     }
-    return ferror(file->in) ? trouble("cannot read %s: %s", file->name.text, strerror(errno))
-                            : EXIT_YES;
+    if (ferror(file->in))
+        return trouble("cannot read %s: %s", file->name.text, strerror(errno));
+    return finish_row(file, replay) ? EXIT_YES : trouble("out of memory");
 }
 
 enum exit_status replay_sacct_file(struct replay *replay, const char *path)

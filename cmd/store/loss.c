@@ -155,9 +155,10 @@ bool loss_make_good(struct store *books)
     STORE *spare = spare_open(books);
 
     store_disconnect(books);
-    if (!spare || !json_array_size(copies))
-        fail("%s has no %s", books->copies.path,
-             json_array_size(copies) ? "sound " SPARE_NAME ", with the latest changes" : "copy");
+    /* The spare alone lacks only usage, of which slurmdbd has all but storage. */
+    append(copies, json_string(SPARE_NAME));
+    if (!spare)
+        fail("%s has no sound " SPARE_NAME ", with the latest changes", books->copies.path);
     EACH_ITEM (name, spare ? copies : NULL) {
         if (restore_from(books, spare, json_string_value(name), json_string_value(loss)))
             return store_connect(books, NULL, SQLITE_OPEN_READWRITE);

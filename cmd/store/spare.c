@@ -85,10 +85,10 @@ bool spare_update(struct store *books)
     books->damaged = false; /* it may have been the spare */
     if (spare_rebuild(books))
         return true;
-    /* One that is out of date would pass for whole, but is all there is if the books are damaged.
-     */
+    /* One that is out of date would pass for whole, but is all there is if the books are lost. */
     if (!books->damaged)
-        unlinkat(books->copies.descriptor, SPARE_NAME, 0);
+        renameat(books->copies.descriptor, SPARE_NAME, books->copies.descriptor,
+                 "spare-outdated.db");
     return false;
 }
 

@@ -1,5 +1,6 @@
 #include "accounting/duties.h"
 #include "qos/qos.h"
+#include "store/doubt.h"
 #include "sync/enforcement.h"
 
 static enum exit_status report_gaps(struct session *session, enum exit_status status)
@@ -39,7 +40,7 @@ static enum exit_status apply(const struct call *call, struct session *session)
                                 .events = events,
                                 .reach = {.whole = true, .prune = prune},
                                 .sources = &files->sources};
-    if (!accepted_add(session->store, &accepted))
+    if (!accepted_add(session->store, &accepted) || !doubt_end(session->store))
         return trouble("%s", failure());
     enum exit_status status = duties_do(call, session, FOR_APPLY, &accepted);
     return status == EXIT_TROUBLE ? status : report_gaps(session, status);

@@ -7,6 +7,7 @@
 #include "slurm/client.h"
 #include "slurm/exported.h"
 #include "store/doubt.h"
+#include "sync/accepted.h"
 #include "yaml_text.h"
 
 #include <string.h>
@@ -127,7 +128,8 @@ static bool restore(struct work *work)
     if (!event_record(work->restoring.draft, work->session.origin, event, true) ||
         !restore_commit(&work->restoring))
         return false;
-    if (work->replaces_overlay && !overlay_file_commit(&work->overlay))
+    if (work->replaces_overlay &&
+        !(accepted_again(&work->session) && overlay_file_commit(&work->overlay)))
         return fail("%s; the books are restored, so run this again for the overlay", failure());
     tell(work, event);
     return true;

@@ -1,6 +1,7 @@
 #include "report/metering.h"
 #include "report/storage.h"
 #include "accounting/duties.h"
+#include "store/backup.h"
 
 static enum exit_status tick(const struct call *call, struct session *session, json_t **storage)
 {
@@ -11,6 +12,9 @@ static enum exit_status tick(const struct call *call, struct session *session, j
     /* Balances follow the books, so even with no policy at hand no renewal stops. */
     enum exit_status loaded = session_load_policy(session, call);
     enum exit_status status = duties_do(call, session, FOR_TICK, NULL);
+    if (session->store &&
+        !backup_daily(session->store, (struct backup_of){session->cluster, call->policy_path}))
+        status = trouble("%s", failure());
     if (session->policy && session->store && session->tree &&
         !(metering_update(session, since) && (*storage = storage_due(session, since != NULL))))
         return trouble("%s", failure());

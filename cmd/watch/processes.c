@@ -190,6 +190,7 @@ static void follow_parents(const struct processes *table, struct process *proces
     for (int depth = 0; above && depth < MAX_DEPTH; depth++) {
         if (above->job || above->is_slurm) {
             process->job = above->job;
+            process->is_elsewhere = !above->job && !above->uid;
             return;
         }
         if (above->is_foreign || !above->parent) {

@@ -12,6 +12,7 @@ struct process {
     bool is_foreign;     /* it descends from no job's; if it is root's too, it is not read again */
     bool is_slurm;       /* by name: it may yet become a step's daemon */
     bool is_stepd;       /* of one of this node's steps */
+    bool is_elsewhere;   /* in a step of another slurmd on this host, or one that is starting */
     bool drops_children; /* it ignores SIGCHLD, so their time is added to nobody's */
     uint64_t started, own_microseconds, children_microseconds, memory_kib;
 };

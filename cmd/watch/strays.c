@@ -66,7 +66,7 @@ struct strays strays_between(const struct processes *before, const struct proces
 
     for (size_t i = 0; i < after->count; i++) {
         const struct process *process = &after->items[i];
-        if (process->job || !process->uid)
+        if (process->job || process->is_elsewhere || !process->uid)
             continue;
         struct stray *stray = stray_of(&strays, process->uid);
         if (process->drops_children)

@@ -34,6 +34,8 @@ void tenancy_arena_free(struct tenancy_arena *arena)
 {
     struct tenancy_arena_block *block = arena->blocks;
 
+    if (arena->allowance)
+        arena->allowance->left += arena->bytes;
     /* Cleared first: the arena may itself live in one of its blocks. */
     *arena = (struct tenancy_arena){0};
     while (block) {
@@ -47,6 +49,19 @@ static void *fail(struct tenancy_arena *arena)
 {
     arena->failed = true;
     return NULL;
+}
+
+bool tenancy_arena_charge(struct tenancy_arena *arena, size_t size)
+{
+    struct tenancy_allowance *allowance = arena->allowance;
+
+    if (!allowance)
+        return true;
+    allowance->exceeded |= size > allowance->left;
+    if (allowance->exceeded)
+        return fail(arena) != NULL;
+    allowance->left -= size;
+    return true;
 }
 
 /* One call is much quicker than a fault for each page. Kernels before 5.14 refuse it. */
@@ -72,7 +87,8 @@ static void *take_from_new_block(struct tenancy_arena *arena, size_t size)
         room = size;
 
     struct tenancy_arena_block *block = NULL;
-    if (room > SIZE_MAX - sizeof(*block) || !(block = malloc(sizeof(*block) + room)))
+    if (room > SIZE_MAX - sizeof(*block) || !tenancy_arena_charge(arena, room) ||
+        !(block = malloc(sizeof(*block) + room)))
         return fail(arena);
     if (room >= LARGEST_BLOCK / 4)
         fault_in(block, room);

@@ -9,6 +9,12 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
 
+/* What several arenas may still take between them. */
+struct tenancy_allowance {
+    size_t left;
+    bool exceeded;
+};
+
 /* A zeroed arena is empty and ready. Each function returns NULL when memory runs out. */
 struct tenancy_arena {
     struct tenancy_arena_block *blocks;
@@ -16,11 +22,15 @@ struct tenancy_arena {
     size_t left;
     size_t bytes; /* taken from malloc so far */
     bool failed;  /* some allocation has failed: what was built may have holes */
+    struct tenancy_allowance *allowance; /* NULL: no bound */
 };
 
 /* Starts an arena in the caller's buffer, so that small uses never call malloc. */
 void tenancy_arena_init(struct tenancy_arena *arena, void *buffer, size_t size);
 void tenancy_arena_free(struct tenancy_arena *arena);
+
+/* Takes from the arena's allowance, for memory that lies elsewhere. False: it has not that much. */
+bool tenancy_arena_charge(struct tenancy_arena *arena, size_t size);
 
 /* `count` zeroed items, aligned for any pointer or integer. */
 void *tenancy_arena_alloc(struct tenancy_arena *arena, size_t count, size_t size);

@@ -12,6 +12,8 @@
 #include <string.h>
 
 enum {
+    /* The rest of 1 GiB is for the files' text, that of the policy in force, and the notes. */
+    MOST_BYTES_IN_ARENAS = (1 << 30) - 3 * TENANCY_MAX_POLICY_BYTES,
     DEFAULT_PRIORITY_STEP = 1000,
     /* Even many levels stay within what Slurm lets a site add to a priority. */
     MOST_PRIORITY_STEP = 100000000,
@@ -201,8 +203,9 @@ struct tenancy_policy *tenancy_policy_parse(const struct tenancy_sources *source
                                             struct tenancy_notes *notes)
 {
     struct tenancy_place whole = {.file = sources->count ? sources->items[0].name : NULL};
-    struct tenancy_arena arena = {0};
-    struct tenancy_arena scratch = {0};
+    struct tenancy_allowance allowance = {.left = MOST_BYTES_IN_ARENAS};
+    struct tenancy_arena arena = {.allowance = &allowance};
+    struct tenancy_arena scratch = {.allowance = &allowance};
     struct tenancy_mentions mentions = {0};
     struct tenancy_policy *policy = tenancy_arena_alloc(&arena, 1, sizeof(*policy));
 
@@ -220,9 +223,17 @@ struct tenancy_policy *tenancy_policy_parse(const struct tenancy_sources *source
             tenancy_notes_fault(notes, &whole, "there is no file to read");
     }
     notes->out_of_memory |= !policy || policy->arena.failed || scratch.failed;
-    if (notes->out_of_memory)
+    if (allowance.exceeded) {
+        /* The other notes are about what could not be read. */
+        tenancy_notes_clear(notes);
+        tenancy_notes_fault(notes, &whole,
+                            "the policy would take more than the limit of 1 GiB of memory");
+    } else if (notes->out_of_memory) {
         tenancy_notes_fault(notes, &whole, "out of memory");
+    }
     tenancy_arena_free(&scratch);
+    if (policy)
+        policy->arena.allowance = NULL;
     tenancy_notes_sort(notes);
     if (!notes->faults)
         return policy;

@@ -74,7 +74,7 @@ static TENANCY_READS(read_members)
     const struct tenancy_role *usual = tenancy_map_find(&reader->mentions->roles, "member");
     const struct tenancy_yaml_pair *pairs = NULL;
     struct tenancy_reader own = *reader;
-    struct tenancy_arena passing = {0};
+    struct tenancy_arena passing = {.allowance = reader->scratch->allowance};
     bool good = true;
 
     (void)type;

@@ -9,11 +9,6 @@
 #include <string.h>
 #include <uuid.h>
 
-enum {
-    /* With aliases, a small file can give a great many tenants a great many roles each. */
-    MOST_BYTES_LOADED = 1 << 30,
-};
-
 bool declare_account(struct tenancy_reader *reader, struct tenancy_account *account)
 {
     if (strcmp(account->name, "root") == 0)
@@ -177,7 +172,7 @@ static TENANCY_READS(read_tenants)
     /* A file cut off after this line must not dismiss every tenant. */
     if (node->kind == TENANCY_YAML_NOTHING)
         return tenancy_fault(reader, &node->place, "tenants has no value; write {} for none");
-    for (size_t i = 0; i < policy->tenant_count; i++) {
+    for (size_t i = 0; i < policy->tenant_count && !reader->arena->failed; i++) {
         struct tenancy_tenant *tenant = &policy->tenants[i];
 
         reader->tenant = tenant;
@@ -188,14 +183,10 @@ static TENANCY_READS(read_tenants)
             tenant->id = id_from_name(reader->arena, tenant->account.name);
         if (!tenancy_yaml_find(&node->pairs[i].value, "roles"))
             declare_builtin_roles(reader, tenant);
-        if (reader->arena->bytes <= MOST_BYTES_LOADED)
-            good &= tenancy_read(reader, &node->pairs[i].value, type->item, tenant);
+        good &= tenancy_read(reader, &node->pairs[i].value, type->item, tenant);
         claim_id(reader, tenant);
     }
     reader->tenant = NULL;
-    if (reader->arena->bytes > MOST_BYTES_LOADED)
-        good = tenancy_fault(reader, &node->place,
-                             "the policy would take more than the limit of 1 GiB of memory");
     check_parents(reader, node);
     return good;
 }

@@ -64,7 +64,10 @@ static bool push(struct builder *builder, const struct tenancy_yaml *node)
     }
     if (builder->pending_count == builder->pending_capacity) {
         size_t capacity = builder->pending_capacity ? builder->pending_capacity * 2 : 256;
-        struct tenancy_yaml *grown = realloc(builder->pending, capacity * sizeof(*grown));
+        size_t more = (capacity - builder->pending_capacity) * sizeof(*node);
+        struct tenancy_yaml *grown = tenancy_arena_charge(builder->arena, more)
+                                         ? realloc(builder->pending, capacity * sizeof(*grown))
+                                         : NULL;
         if (!grown)
             return out_of_memory(builder);
         builder->pending = grown;

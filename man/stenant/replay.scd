@@ -21,7 +21,8 @@ steps are passed over, and so are empty rows, lines over 1 MiB, and up to 99
 lines above the heading. JobID, User, Account,
 Partition, Timelimit, and ReqTRES or AllocTRES are required. QOS, Group, JobName,
 Comment, AdminComment, SubmitLine, WorkDir, Constraints, Reservation and WCKey are
-used if present.
+used if present. A value may hold line breaks, and the separator; a job whose row
+can then be read in several ways is counted as not judged.
 
 Slurm records a job's totals, and not its options. So a replay differs from the
 plugin in these ways:

@@ -68,6 +68,28 @@ replay() { stenant replay --policy new.yaml "$@"; }
     past | sed '1s/Timelimit/&Raw/; s/|00:\(..\):00|/|\1|/; s/1-00:00:00/1440/' | same
 }
 
+@test "a value may hold line breaks and the separator, unless that leaves the row in doubt" {
+    echo 'rules: [{when: {name: "a|b"}, refuse: piped}]' | cat tenancy.yaml - >new.yaml
+    run -0 replay --json - <<'EOF'
+JobID|JobName|User|Account|Partition|Timelimit|ReqTRES|AdminComment|SubmitLine
+1|a|b|u-bob|water|gpu|00:30:00|cpu=1||sbatch --wrap ls | wc
+2|two
+lines|u-bob|water|gpu|00:30:00|cpu=1,gres/gpu=3||sbatch --wrap
+cd data
+
+for f in *; do cat $f | sort | uniq | a | b | c | d | e | f; done
+3|c|u-bob|water|gpu|00:30:00|cpu=1|x|y|/usr/bin/srun a|b
+EOF
+    shows '.total.jobs == 3 and .unjudged == 0'
+    shows '[.rules[].example] | sort == ["1", "2"]'
+    run -0 replay --json - <<'EOF'
+JobID|User|Account|Partition|Timelimit|ReqTRES|JobName|Comment
+1|u-bob|water|gpu|00:30:00|cpu=1|a|b|c
+2|u-bob|water|gpu|00:30:00|cpu=1|a|b
+EOF
+    shows '.total.jobs == 1 and (.unjudged_reasons[0] | .example == "line 2" and (.name | contains("several ways")))'
+}
+
 @test "a missing column is named" {
     candidate
     run -2 replay - < <(past | cut -d'|' -f1,2,4,8)

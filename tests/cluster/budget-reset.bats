@@ -32,7 +32,7 @@ limit_in_force() {
 spend_most() {
     local job used
     job=$(submit bob -A "$1" -p dear -t 1 --wrap 'sleep 3')
-    wait_until prints COMPLETED as root sacct -nPXj "$job" -o state
+    wait_until prints COMPLETED as root sacct -nPXa -A "$1" -o state
     used=$(as root sacct -nPXj "$job" -o elapsedraw)
     stenant credit --reason 'spent elsewhere' -- "$1" $((used - 54))
     prints $((6 * 3600)) left "$1"

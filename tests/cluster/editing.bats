@@ -249,8 +249,8 @@ bobs() { as root sacctmgr -nP list associations account=water user=bob format="$
     ROOTS=/srv/tenants policy | put "$POLICY"
     run -1 as root stenant check
     says "its source '/local/scratch' must begin with one of volume_roots: /srv/tenants"
-    bearing 409 "$WATER" GET /tenants/water/settings
-    never_says /local
+    bearing 200 "$WATER" GET /tenants/water/settings
+    holds '.policy_fault != null'
     policy | put "$POLICY"
 }
 

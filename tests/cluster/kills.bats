@@ -28,7 +28,7 @@ survives() {
     local case
     for case; do
         run -0 kills kill "$case" "${KILL_SEED:-1}" "${KILL_POINTS:-4}"
-        echo "# $case: $output" >&3
+        echo "# $case: ${lines[-1]}" >&3
     done
 }
 

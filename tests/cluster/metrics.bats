@@ -122,7 +122,7 @@ needs_prometheus() { command -v promtool >/dev/null || skip "Prometheus is not i
     needs_prometheus
     # shellcheck disable=SC2016 # they are Markdown's backquotes
     sed -n '/^```yaml/,/^```$/{/^```/!p}' "$TENANCY_SOURCE/docs/metrics.md" |
-        sed -E 's/ctl.example.org/127.0.0.1/; s/(interval|timeout): .*/\1: 2s/' | put /var/tmp/prometheus/prometheus.yml
+        sed -E 's/ctl.example.org/127.0.0.1/; /scheme:|tls_config:/d; s/(interval|timeout): .*/\1: 2s/' | put /var/tmp/prometheus/prometheus.yml
     put /var/tmp/prometheus/tenancy-alerts.yml <"$MONITORING/alerts.yml"
     as root cp /var/tmp/frank.token /var/tmp/prometheus/stenant.token
     as root "${BACKGROUND[@]}" prometheus prometheus --config.file /var/tmp/prometheus/prometheus.yml \

@@ -133,11 +133,21 @@ soon() { wait_until -t 40 prints "$1" report "${@:2}"; }
     says "there is no job $first"
 }
 
-@test "a job's last 100 lines are read with its owner's rights" {
+@test "a job's last 100 lines are read with the reader's own rights, unless the policy grants more" {
     JOB=$(submit bob -J a -o '%x-%4j-%u.log' --wrap 'umask 077; chmod 600 ./*.log; seq 150; printf "\0\377"')
     local file
     file=$(printf '/home/bob/a-%04d-bob.log' "$JOB")
     soon COMPLETED bob .job.state jobs "$JOB"
+    run -1 as alice stenant jobs output "$JOB"
+    says 'Permission denied'
+    never_says 150
+    prints "$(seq 52 150; echo '��')" as frank stenant jobs output "$JOB"
+    as bob chmod 644 "$file"
+    prints "$(seq 52 150; echo '��')" as alice stenant jobs output "$JOB"
+    as bob chmod 600 "$file"
+    run ! as root stenant overlay set tenants water admins_read_output true --reason curious
+    as root sed -i '1i admins_read_output: true' "$POLICY"
+    await_policy
     prints "$(seq 52 150; echo '��')" as alice stenant jobs output "$JOB"
     prints '["150\n��",true]' report bob '[.text, .cut]' jobs output "$JOB" --lines 2
     run -2 as erin stenant jobs output "$JOB"

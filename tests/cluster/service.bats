@@ -231,11 +231,12 @@ report() {
 @test "an edit counts at once, and a faulty one changes nothing" {
     policy admin | put "$POLICY"
     api_has bob /caller '.tenants[0].role == "admin"'
+    await_policy
     echo 'tenants: [' | put "$POLICY"
     api_has bob /caller '.tenants[0].role == "admin"'
     log_has serve 'still serving the last good policy'
-    run -1 as root stenant serve --listen 127.0.0.1:0
-    says tenancy.yaml:
+    run -124 as root timeout 3 stenant serve --listen 127.0.0.1:0
+    says tenancy.yaml: 'still serving the last good policy' 'listening on'
     policy | install_policy
 }
 

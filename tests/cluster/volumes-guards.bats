@@ -223,6 +223,9 @@ keep_plan() {
     as root rm $key
     fails "$key is missing" bob
     prints ran as charlie srun echo ran
+    cluster conf PrologFlags=Alloc
+    await_policy
+    wait_until admitted bob
 }
 
 @test "while the controller's key is wrong, only jobs that need volumes are refused" {

@@ -6,6 +6,7 @@
 #include "store.h"
 
 #include <inttypes.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -179,6 +180,8 @@ static void read_files(struct state *state)
     judge(state, &sources, &notes);
     tenancy_sources_clear(&sources);
     tenancy_notes_clear(&notes);
+    /* glibc would keep for ever what reading took. */
+    malloc_trim(0);
 }
 
 static bool write_signature(const void *signature, FILE *out)
