@@ -38,14 +38,15 @@ dump() { as root sacctmgr -nP list associations; }
 @test "it carries the tree, shares and limits, and names the rest" {
     run -0 --separate-stderr as root stenant import --json
     equal "$(jq -cS .policy.tenants.water <<<"$output")" "$(jq -cS <<<'{
-        "parent": "science", "fairshare": 10, "quota": {"gpus": 8, "gpus:a100": 4, "running_jobs": 20},
-        "limits": {"max_time": "2 days", "per_job": {"gpus": 4}},
+        "parent": "science", "fairshare": 10, "quota": {"gpus": 8, "running_jobs": 20},
+        "limits": {"max_time": "2 days", "per_job": {"gpus": 4}}, "roles": {"guest": {}},
         "members": {"bob": {}, "alice": {"limits": {"max_time": "12 hours", "per_user": {"cpus": 8, "running_jobs": 3}}}}}')"
     equal "$(jq -c '.policy.tenants.science | [.title, .quota.memory]' <<<"$output")" '["faculty of science: #1","200G"]'
+    equal "$(jq -c .policy.qos <<<"$output")" '{"long":{"max_time":"7 days"}}'
     run -0 as root cat /root/imported.yaml
     says 'account water: GrpTRES:billing=500' 'account no: Fairshare=parent' 'account no: MaxJobs=7' \
         'account no: GrpTRESMins:cpu=90000' 'user alice in account water: Fairshare=5' \
-        'user charlie in account fire, partition gpu: MaxJobs=1' 'account fire: QOS=' 'QOS long' \
+        'user charlie in account fire, partition gpu: MaxJobs=1' 'account fire: QOS=' 'account water: GrpTRES:gres/gpu:a100=4' \
         'user frank in account root'
 }
 

@@ -184,3 +184,16 @@ running() { as root squeue -ht running -o %i | wc -l; }
     says 'QOS cheap sets UsageFactor, which would let jobs that ask for it pass the budget of project pilot'
     never_says 'QOS wide'
 }
+
+@test "a count of a user's jobs holds under a QOS that has one of its own, from the next tick" {
+    as root sacctmgr -iQ modify qos normal set MaxJobsPU=5
+    run -0 stenant tick
+    says 'GrpJobs none -> 1'
+    await_associations
+    await_job "$(submit charlie -t 5)" RUNNING
+    wait_until job_has "$(submit charlie -t 5)" Reason AssocGrpJobsLimit
+    prints '' stenant tick
+    as root sacctmgr -iQ modify qos normal set MaxJobsPU=-1
+    run -0 stenant tick
+    says 'GrpJobs 1 -> none'
+}

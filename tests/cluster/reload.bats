@@ -196,3 +196,19 @@ finish_write() { as root sh -c 'echo >/run/go'; }
     as root rm $STORE/balances.json
     wait_until plugin_status '.balances == {as_of: null, trouble: null}'
 }
+
+@test "a policy past the bound on memory is refused within it, and slurmctld gives the memory back" {
+    kib() { as root sh -c "awk '/^$1:/ { print \$2 }' /proc/\$(cat /run/slurmctld.pid)/status"; }
+    local before
+    before=$(kib VmRSS)
+    for shape in 'print "tenants:"; for (i = 0; i < 2e6; i++) print " t" i ": {}"' \
+        'print "tenants:\n a:\n  members:"; for (i = 0; i < 4e6; i++) print "   u" i ":"'; do
+        awk "BEGIN { print \"version: 1\"; $shape }" | put "$POLICY"
+        wait_until plugin_status '.policy.faults[0] | contains("more than the limit of 1 GiB")'
+        cap_is 2
+        (($(kib VmHWM) < 1024 * 1024))
+        is_back() { (($(kib VmRSS) < before + 16 * 1024)); }
+        wait_until is_back
+        policy 2 | install_policy
+    done
+}

@@ -250,7 +250,8 @@ END
     says 'partition,category,part_of,unit,usage,previous_usage,usage_trend' \
         "\"'=1+1\",cpus,,CPU-hours,0.001944,0.000000,"
     prints '[]' usage root .total.categories --partition long --period today
-    prints 0 figure run_time usage --partition long --from "$(day "$FIRST" -2)" --to "$TODAY"
+    prints '[["jobs",1]]' usage root '[.total.categories[] | select(.usage > 0) | [.category, .usage]]' \
+        --partition long --from "$(day "$FIRST" -2)" --to "$TODAY"
 }
 
 @test "a project that leaves the policy stays in its tenant's past" {
