@@ -7,6 +7,7 @@
 #include "allocation/charge.h"
 
 #include <inttypes.h>
+#include <pwd.h>
 #include <string.h>
 
 static json_t *settings_of(struct step *step)
@@ -165,6 +166,28 @@ static void want_user(struct plan *plan, struct step *step, const struct tenancy
     per_user_settings(settings_of(step), &layers);
 }
 
+/* slurmctld looks a user up by the name that slurmdbd has, and its database has no room for two that
+ * differ only in case. */
+static bool case_allows(struct plan *plan, const char *cluster, const struct person *person)
+{
+    const char *name = person->user.name, *lower = lower_case(&plan->arena, name);
+    struct session *session = plan->session;
+
+    if (same_text(name, lower))
+        return true;
+    if (!session->tree->keeps_user_case && !getpwnam(lower)) {
+        session_note(session, "user %s is not added until slurmdbd.conf has "
+                              "Parameters=PreserveCaseUser", name);
+        return false;
+    }
+    if (session->tree->keeps_user_case && tree_user(session->tree, cluster, lower)) {
+        session_note(session, "user %s is not added while Slurm has them as %s: sacctmgr modify "
+                              "user %s set NewName=%s", name, lower, lower, name);
+        return false;
+    }
+    return true;
+}
+
 /* Returns the step if it adds an association. Someone whom the site has let into an account for
  * certain partitions only is not given the others. */
 static struct step *want_member_in(struct plan *plan, const char *cluster,
@@ -202,11 +225,8 @@ static struct step *want_member_in(struct plan *plan, const char *cluster,
             return NULL;
         }
     }
-    if (strcmp(person->user.name, person->slurm_name) != 0)
-        session_note(session,
-                     "user %s cannot run jobs unless slurmdbd.conf has "
-                     "Parameters=PreserveCaseUser",
-                     person->user.name);
+    if (!case_allows(plan, cluster, person))
+        return NULL;
     struct step *step = plan_step(plan, cluster, account->name, person->slurm_name, NULL);
     want_user(plan, step, &person->user, member->tenant, member);
     return step;

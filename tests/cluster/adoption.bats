@@ -13,14 +13,16 @@ add qos long MaxWall=5-0
 add account science MaxWall=600 GrpTRES=cpu=48
 add account water Parent=science MaxTRES=gres/gpu=2 QOS=normal,long GrpTRESMins=billing=777777
 add account abc@gpu
-add account "two words"
 add user alice Account=water
 add user bob Account=abc@gpu,water DefaultAccount=abc@gpu
 add user charlie Account=water MaxJobs=0
-add user donna Account="two words",water DefaultAccount="two words"
+add user donna Account=water
 add user erin Account=root,water DefaultAccount=root
 add coordinator Account=water Names=alice
 END
+    as root sacctmgr -iQ add account 'two words' >/dev/null
+    as root sacctmgr -iQ add user donna Account='two words' >/dev/null
+    as root sacctmgr -iQ modify user donna set DefaultAccount='two words' >/dev/null
     cluster restart slurmctld
     OLD_JOB=$(submit alice -G2)
     await_job "$OLD_JOB" RUNNING
@@ -149,8 +151,12 @@ runs() { await_job "$(submit "$@" --wrap true)" COMPLETED; }
     local bob='.tenants.water.members["Bob.K"] = {}'
     apply_with "$bob"
     refused 'needs Parameters=PreserveCaseUser' Bob.K
+    as root sacctmgr -iQ add user Bob.K Account=science
     as root sh -c 'echo Parameters=PreserveCaseUser >>/etc/slurm/slurmdbd.conf'
     cluster restart slurmdbd
+    run -0 stenant apply --reason capitals
+    says 'sacctmgr modify user bob.k set NewName=Bob.K'
+    as root sacctmgr -iQ modify user bob.k set NewName=Bob.K
     apply_with "$bob"
-    wait_until admitted Bob.K
+    wait_until -t 10 admitted Bob.K -A water
 }

@@ -104,7 +104,7 @@ budget_holds() {
     wait_until settled
     stenant tick
     # The first record ends where the second begins; the job began with the first.
-    prints $((before + $(sql -e "select min(time_end) - 2 * min(time_start) + max(time_end)
+    prints $((before + $(sql -e "select min(time_end) + max(time_end) - 2 * min(time_start)
         from lab_job_table where id_job = $job"))) figure nodes
 }
 

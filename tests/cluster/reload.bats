@@ -207,8 +207,9 @@ finish_write() { as root sh -c 'echo >/run/go'; }
         wait_until plugin_status '.policy.faults[0] | contains("more than the limit of 1 GiB")'
         cap_is 2
         (($(kib VmHWM) < 1024 * 1024))
-        is_back() { (($(kib VmRSS) < before + 16 * 1024)); }
-        wait_until is_back
+        # glibc keeps up to 64 MiB at the top of a thread's heap.
+        is_back() { (($(kib VmRSS) < before + 70 * 1024)) || fail "$(kib VmRSS) KiB, after $before"; }
+        wait_until -t 10 is_back
         policy 2 | install_policy
     done
 }

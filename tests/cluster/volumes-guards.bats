@@ -223,9 +223,6 @@ keep_plan() {
     as root rm $key
     fails "$key is missing" bob
     prints ran as charlie srun echo ran
-    cluster conf PrologFlags=Alloc
-    await_policy
-    wait_until admitted bob
 }
 
 @test "while the controller's key is wrong, only jobs that need volumes are refused" {
@@ -299,6 +296,9 @@ keep_plan() {
     await_policy
     refused 'this job has volumes, which need PrologFlags=Alloc' bob
     prints ran as charlie srun echo ran
+    cluster conf PrologFlags=Alloc
+    await_policy
+    wait_until admitted bob
 }
 
 @test "a source whose maker was killed gets its owner and mode from the next job" {
