@@ -238,6 +238,7 @@ export interface Limit {
   key: string;
   resource: string | null;
   partition: string | null;
+  qos: string | null;
   value: number | string | boolean | string[];
   unit: string | null;
   set_by: string;

@@ -7,6 +7,8 @@
 #include "recycle/judge.h"
 #include "render.h"
 
+#include <strings.h>
+
 enum limit_form {
     NUMBER,
     FLAG,
@@ -57,8 +59,9 @@ static json_t *limit_row(const struct tenancy_layers *layers, const struct limit
                          json_t *value)
 {
     /* clang-format off */
-    return json_pack("{ss so so so ss? so}",
+    return json_pack("{ss so so so so ss? so}",
         "key", key->name,
+        "qos", render_text(layers->qos[0] ? layers->qos[0]->name : NULL),
         "resource", resource ? render_text(tenancy_say_resource(resource).text) : json_null(),
         "partition", render_text(layers->access ? layers->access->partition : NULL),
         "value", value,
@@ -121,6 +124,28 @@ static void add_limits(json_t *rows, const struct tenancy_layers *layers)
                                                   render_amount(amount->value)));
     }
     add_recycling(rows, layers);
+}
+
+static bool has_qos(const struct tenancy_names *allowed, const char *name)
+{
+    for (size_t i = 0; allowed && i < allowed->count; i++)
+        if (strcasecmp(allowed->items[i], name) == 0)
+            return true;
+    return !allowed;
+}
+
+/* What takes the place of the user's own limits under each QOS that is open to them. */
+static void add_qos_limits(json_t *rows, const struct tenancy_policy *policy,
+                           const struct tenancy_layers *own)
+{
+    for (size_t i = 0; i < policy->qos_count; i++) {
+        const struct tenancy_qos *qos = &policy->qos[i];
+        struct tenancy_layers layers = {0};
+
+        tenancy_layers_add_qos(&layers, qos, NULL);
+        if (has_qos(tenancy_layers_names(own, LIMIT_KEY(qos), NULL), qos->name))
+            add_limits(rows, &layers);
+    }
 }
 
 static void add_quota(json_t *rows, const struct setting *setting, const char *account, bool own,
@@ -226,8 +251,11 @@ static json_t *describe_tenant(const struct setting *setting, const struct tenan
     tenancy_layers_of_user(&layers, setting->policy, tenant, role,
                            tenancy_member_find(setting->policy, tenant, &setting->user));
     add_limits(limits, &layers);
-    for (size_t i = 0; i < tenant->account.quota.count; i++)
-        add_quota(quotas, setting, tenant->account.name, false, &tenant->account.quota.items[i]);
+    add_qos_limits(limits, setting->policy, &layers);
+    for (const struct tenancy_account *account = &tenant->account; account;
+         account = tenancy_account_above(setting->policy, account))
+        for (size_t i = 0; i < account->quota.count; i++)
+            add_quota(quotas, setting, account->name, false, &account->quota.items[i]);
     if (!tenant->project_count || !layers.member)
         add_account(accounts, quotas, setting, &layers, &tenant->account);
     for (size_t i = 0; i < tenant->project_count; i++) {
@@ -282,6 +310,7 @@ json_t *describe_allowance(struct setting *setting)
         tenancy_layers_of_user(&layers, policy, NULL, NULL, NULL);
         outside = json_array();
         add_limits(outside, &layers);
+        add_qos_limits(outside, policy, &layers);
     }
     /* clang-format off */
     return json_pack("{ss sb sb so so so}",

@@ -44,7 +44,8 @@ static const struct shape {
      "name:string,title:string?,role:string,suspended:boolean,accounts:object[],"
      "partitions:string[]?,limits:Limit[],quotas:object[]"},
     {"Limit", "",
-     "key:string,resource:string?,partition:string?,value:any,unit:string?,set_by:string"},
+     "key:string,resource:string?,partition:string?,qos:string?,value:any,unit:string?,"
+     "set_by:string"},
     {"Specs", "GET /specs", NOTED "user:string,specs:Spec[]"},
     {"Spec", "",
      "name:string,description:string?,nodes:integer,cpus:integer?,memory_mib:integer?,gres:object,"

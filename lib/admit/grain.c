@@ -46,13 +46,24 @@ bool grain_gres_is_tied(const struct tenancy_shape *shape, const struct demand *
     return false;
 }
 
+bool grain_spreads_for_gres(const struct demand *demand)
+{
+    bool counted = demand->tasks || demand->tasks_per_node || demand->tasks_per_core ||
+                   demand->tasks_per_gpu || demand->overcommit;
+
+    for (size_t i = 0; i < demand->asks->count; i++)
+        counted |= demand->asks->items[i].per[TENANCY_PER_TASK] != 0;
+    return counted && demand->asks->count;
+}
+
 /* Otherwise Slurm may deal the job's cores out to the sockets in turn. */
 static bool fills_sockets(const struct tenancy_shape *shape, const struct demand *demand)
 {
     for (size_t i = 0; i < demand->asks->count; i++)
         if (demand->asks->items[i].per[TENANCY_PER_SOCKET])
             return false;
-    return demand->packed && !demand->tasks_per_socket && !grain_gres_is_tied(shape, demand);
+    return demand->packed && !demand->tasks_per_socket && !grain_spreads_for_gres(demand) &&
+           !grain_gres_is_tied(shape, demand);
 }
 
 static uint64_t socket_size(const struct tenancy_shape *shape)

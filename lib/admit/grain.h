@@ -11,4 +11,8 @@ uint64_t grain_cpus(const struct pool *pool, const struct demand *demand, uint64
 /* Does it ask for a GRES that such a node has on certain sockets? */
 bool grain_gres_is_tied(const struct tenancy_shape *shape, const struct demand *demand);
 
+/* Where it knows how many tasks a node gets, Slurm picks the cores of a job with GRES evenly from
+ * all sockets, before any distribution has its say. */
+bool grain_spreads_for_gres(const struct demand *demand);
+
 #endif

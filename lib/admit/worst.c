@@ -306,6 +306,10 @@ const char *worst_case_advice(const struct demand *demand, const struct tenancy_
         demand->min_cpus_per_node >
             amount_times(demand->cpus_per_task, amount_max(demand->tasks_per_node, 1)))
         return " Lower --mincpus.";
+    if (resource->kind == TENANCY_CPUS && demand->grain == TENANCY_BY_SOCKET &&
+        grain_spreads_for_gres(demand))
+        return " Slurm spreads a job with GPUs and a number of tasks over all sockets: give "
+               "--cpus-per-task and --gres, and no --ntasks.";
     if (resource->kind == TENANCY_CPUS && demand->cpus_for_memory)
         return " Ask for less with --mem.";
     if (resource->kind == TENANCY_CPUS && nodes > 1 && gpus_split_freely(demand))

@@ -189,3 +189,25 @@ END
     refused 'account x\x0aforged is not a tenant' bob -A $'x\nforged'
     run -1 as root grep -q '^forged' /var/log/slurm/slurmctld.log
 }
+
+# holds JOB TRES: it runs with that much, such as cpu=16.
+holds() {
+    await_job "$1" RUNNING
+    run -0 as root squeue -hj "$1" -O tres-alloc:200
+    [[ ,${output// /}, == *",$2,"* ]] || fail "expected $2 in: $output"
+}
+
+@test "GPUs per socket are bounded by the sockets on which the job has a task" {
+    holds "$(submit bob --gpus-per-socket=2 --sockets-per-node=2 -o /dev/null)" cpu=1
+    prints 0,1 as bob srun --gpus-per-socket=2 --sockets-per-node=2 -w n2 printenv CUDA_VISIBLE_DEVICES
+}
+
+@test "under CR_Socket a job fills one socket, or is refused" {
+    cluster conf SelectTypeParameters=CR_Socket_Memory
+    install_policy <<<'{version: 1, tenants: {water: {members: [bob], limits: {per_job: {cpus: 16}}}}}'
+    wait_until plugin_status '.facts.stored | not'
+    holds "$(submit bob -N1 -n2)" cpu=16
+    holds "$(submit bob -c8 --gres=gpu:1)" cpu=16
+    refused '32 CPUs (in whole sockets)' bob -N1 -n2 -m block:cyclic
+    refused 'and no --ntasks' bob -n1 -c8 --gres=gpu:1
+}

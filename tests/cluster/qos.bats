@@ -66,6 +66,11 @@ running() { as root squeue -ht running -o %i | wc -l; }
     refused 'tenant water allows 8 per job' bob --qos=brief -c 9
 }
 
+@test "me shows the limits of each QOS, and the quotas above the tenant's" {
+    run -0 as bob stenant me
+    [[ $output =~ max_time\ +5\ days\ +QOS\ long && $output =~ cpus\ +science\ +all\ +24 ]]
+}
+
 @test "a partition's QOS comes before the job's, unless that has OverPartQOS" {
     refused 'over the 10 minutes allowed under QOS brief' bob -p quick --qos=long -t 11
     refused 'over the 10 minutes allowed under QOS brief' bob -p cpu,quick -t 11
