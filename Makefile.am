@@ -14,7 +14,7 @@ BUILT_SOURCES =
 CLEANFILES = $(man_MANS) man/stenant.1.scd
 EXTRA_DIST = contrib lib/libtenancy.map $(man_sources) $(man_verbs) man/stenant-head.scd \
 	man/stenant-foot.scd
-dist_doc_DATA = README.md COPYING
+dist_doc_DATA = README.md NEWS.md COPYING
 include_HEADERS =
 
 # libtenancy.so is libcore behind an export list; unit tests link libcore itself.
@@ -111,6 +111,7 @@ include cmd/replay/local.mk
 include cmd/report/local.mk
 include cmd/serve/local.mk
 include cmd/store/local.mk
+include cmd/sync/local.mk
 include cmd/watch/local.mk
 
 include console/local.mk

@@ -149,5 +149,6 @@ enum exit_status load_policy_in_force(const char *path, struct tenancy_policy **
 
 enum exit_status load_policy(const struct call *call, struct tenancy_policy **policy)
 {
-    return (call->policy_given ? load_policy_file : load_policy_in_force)(call->policy_path, policy);
+    return (call->policy_given ? load_policy_file : load_policy_in_force)(call->policy_path,
+                                                                          policy);
 }

@@ -6,14 +6,15 @@
 #include "policy/load.h"
 #include "verb.h"
 
-#define LAST_GOOD_POLICY_USED "until that is mended, the last good policy stays in force, and is used"
+#define LAST_GOOD_POLICY_USED                                                                      \
+    "until that is mended, the last good policy stays in force, and is used"
 
 /* Start with a zeroed one. */
 struct in_force {
     struct tenancy_sources sources; /* of the policy; without one, what could be read */
-    struct tenancy_policy *policy;  /* NULL: the files have a fault, and no earlier one is at hand */
-    enum tenancy_outcome outcome;   /* of the files */
-    struct tenancy_notes notes;     /* likewise */
+    struct tenancy_policy *policy; /* NULL: the files have a fault, and no earlier one is at hand */
+    enum tenancy_outcome outcome;  /* of the files */
+    struct tenancy_notes notes;    /* likewise */
 };
 
 /* These print nothing. The second leaves out the last good policy, and so does the third if

@@ -9,6 +9,9 @@
 *2*
 	Wrong usage, or the verb could not run.
 
+While the policy's files have a fault, each verb but *check* and *apply* names it,
+and works from the policy in force.
+
 # ENVIRONMENT
 
 *SLURM_CONF*

@@ -194,7 +194,8 @@ and by Slurm.
 *max_time*, *per_job*
 	As in *LIMITS*, in place of those of the member, the role, the tenant and
 	*defaults*. A partition's limits are still a further ceiling. Where Slurm's
-	QOS has a tighter MaxWall or MaxTRES, *stenant apply* raises that.
+	QOS has a tighter MaxWall or MaxTRES, or leaves that to associations, *stenant
+	apply* sets the QOS's to match.
 
 *outside_quota*
 	With *true*, its jobs may pass a quota, a *per_user* limit or a budget, as
@@ -420,7 +421,7 @@ directory that it is given, in place of *du*(1).
 
 A policy is refused if its files together are larger than 64 MiB, if they would
 be with their aliases written out, if lists and maps nest deeper than 32, or if
-it would take more than 1 GiB of memory. A
+reading it would take more than 1 GiB of memory. A
 text holds at most 4096 bytes, a map of resources 256 entries and a list of
 rules 10000. The first 10000 faults are shown. After a fault in the YAML syntax,
 only the other files' syntax is checked.

@@ -115,8 +115,8 @@ static bool open_elsewhere(struct session *session, const struct budget *budget)
 }
 
 /* Slurm's counter decays, and resetting it would wipe fair share too, so the limit follows it. With
- * nothing left the limit is 0, which no decay can lift. A reset still opens the whole limit until the
- * plugin has seen it, and meanwhile the second one keeps what runs within the balance. */
+ * nothing left the limit is 0, which no decay can lift. A reset still opens the whole limit until
+ * the plugin has seen it, and meanwhile the second one keeps what runs within the balance. */
 static void move_limit(struct plan *plan, const json_t *counters, const char *account, int64_t left)
 {
     struct step *step = plan_step(plan, plan->session->cluster, account, NULL, NULL);

@@ -60,7 +60,8 @@ static const json_t *terms_for(struct session *session, const struct tenancy_acc
     return NULL;
 }
 
-bool credit_record(struct session *session, const char *name, int64_t seconds, struct accepted *accepted)
+bool credit_record(struct session *session, const char *name, int64_t seconds,
+                   struct accepted *accepted)
 {
     struct tenancy_arena arena = {0};
     const struct tenancy_account *account =

@@ -9,6 +9,7 @@ bool credit_parse(const char *text, int64_t *seconds);
 
 /* Books and audits a credit to a metered account's present period, and adds `accepted` with its
  * event. It needs session_read_books(), and no slurmdbd. */
-bool credit_record(struct session *session, const char *name, int64_t seconds, struct accepted *accepted);
+bool credit_record(struct session *session, const char *name, int64_t seconds,
+                   struct accepted *accepted);
 
 #endif

@@ -244,9 +244,9 @@ static void note_foreign_limits(struct plan *plan, const struct step *step)
     const json_t *ours = json_object_get(step->record, "settings");
 
     EACH_PAIR (name, value, step->actual->settings) {
-        bool follows_balance =
-            setting_is_budget(name) && (!same_text(step->cluster, plan->session->cluster) ||
-                                        flag_at(json_object_get(step->record, "allocation"), "enforced"));
+        bool follows_balance = setting_is_budget(name) &&
+                               (!same_text(step->cluster, plan->session->cluster) ||
+                                flag_at(json_object_get(step->record, "allocation"), "enforced"));
         if (setting_is_limit(name) && !follows_balance && !json_object_get(ours, name) &&
             !json_object_get(step->set, name))
             session_note(plan->session,

@@ -2,8 +2,8 @@
 
 #include "accounting/plan.h"
 
-enum exit_status duties_do(const struct call *call, struct session *session,
-                                 enum occasion occasion, const struct accepted *own)
+enum exit_status duties_do(const struct call *call, struct session *session, enum occasion occasion,
+                           const struct accepted *own)
 {
     json_auto_t *changes = must(json_array());
     json_auto_t *troubles = must(json_array());

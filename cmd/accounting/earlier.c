@@ -52,7 +52,9 @@ static void let_go(struct step *step, const char *name)
 
     /* A setting that someone has changed since we made it is theirs. But where several controllers
      * apply, each that came later took our value for the site's, and may have given that back. */
-    if (!same_text(actual, ours ? ours : cleared ? cleared : setting_default(name)) &&
+    if (!same_text(actual, ours      ? ours
+                           : cleared ? cleared
+                                     : setting_default(name)) &&
         !(step->backs_out && step->shared && !adopted)) {
         forget(step, name);
         return;

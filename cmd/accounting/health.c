@@ -27,7 +27,6 @@ static void gap(const struct examination *exam, const char *check, json_t *probl
     json_decref(fix);
 }
 
-
 static bool all_tres_tracked(const struct examination *exam)
 {
     json_auto_t *needed = accounting_needed_tres(exam->session.policy);
@@ -76,7 +75,6 @@ static bool check_budgets(struct examination *exam)
             say("systemctl enable --now stenant-tick.timer"));
     return last >= 0;
 }
-
 
 static void check_applied(struct examination *exam)
 {

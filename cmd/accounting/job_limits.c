@@ -1,6 +1,6 @@
 /* The plugin enforces max_time and per_job, so Slurm needs no MaxWall or MaxTRES for them. But one
- * that the site has would hold for ever a job that the policy admits, so it is raised to match. None
- * is lowered: that would strand jobs that are waiting. */
+ * that the site has would hold for ever a job that the policy admits, so it is raised to match.
+ * None is lowered: that would strand jobs that are waiting. */
 #include "accounting/earlier.h"
 #include "accounting/quota.h"
 #include "accounting/settings.h"
@@ -51,7 +51,8 @@ static struct ruling ruling_for(const struct descent *descent, const struct step
     struct tenancy_number limit = per_job_limit(&layers, descent->name, &level);
     bool by_platform = limit.place.line && !tenancy_tenant_wrote(policy, &limit.place);
     bool is_own = by_platform && level == (step->user ? TENANCY_OF_MEMBER : TENANCY_OF_TENANT);
-    return (struct ruling){limit.value, is_own, is_own || (by_platform && level == TENANCY_OF_ROLE)};
+    return (struct ruling){limit.value, is_own,
+                           is_own || (by_platform && level == TENANCY_OF_ROLE)};
 }
 
 static bool was_adopted(const json_t *record, const char *name)

@@ -19,10 +19,10 @@ stenant_SOURCES += \
 	cmd/accounting/strand.c cmd/accounting/strand.h \
 	cmd/accounting/terms.c cmd/accounting/terms.h \
 	cmd/accounting/tree.c cmd/accounting/tree.h \
+	cmd/accounting/unknown.c cmd/accounting/unknown.h \
 	cmd/accounting/usage.c cmd/accounting/usage.h \
 	cmd/accounting/wants.c \
 	cmd/accounting/write.c cmd/accounting/write.h \
-	cmd/sync/commit.c \
 	cmd/verbs/apply.c cmd/verbs/audit.c cmd/verbs/credit.c cmd/verbs/plan.c cmd/verbs/tick.c \
 	lib/slurm/dbd.c lib/slurm/dbd.h
 stenant_LDFLAGS += -Wl,--export-dynamic-symbol=slurmdbd_msg_type_2_str \

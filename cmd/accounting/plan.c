@@ -121,7 +121,8 @@ struct plan *plan_make(struct session *session, struct plan_scope scope)
     plan_job_limits(plan);
     for (struct step *step = plan->steps; step; step = step->next)
         step_compare(step);
-    if (scope.narrow) scope.narrow(plan, scope.context);
+    if (scope.narrow)
+        scope.narrow(plan, scope.context);
     plan_strandings(plan);
     plan_describe(plan);
     return plan;

@@ -230,7 +230,8 @@ void settings_to_slurm(const struct tree *tree, json_t *settings, struct tenancy
         json_int_t id = number_at(tree->qos_ids, name + strlen(SETTING_QOS_PREFIX));
         if (!record->qos_list)
             record->qos_list = slurm_list_create(NULL);
-        slurm_list_append(record->qos_list, must(tenancy_arena_printf(
-                                                arena, "%c%lld", json_is_string(value) ? '+' : '-', id)));
+        slurm_list_append(
+            record->qos_list,
+            must(tenancy_arena_printf(arena, "%c%lld", json_is_string(value) ? '+' : '-', id)));
     }
 }

@@ -166,8 +166,8 @@ static void want_user(struct plan *plan, struct step *step, const struct tenancy
     per_user_settings(settings_of(step), &layers);
 }
 
-/* slurmctld looks a user up by the name that slurmdbd has, and its database has no room for two that
- * differ only in case. */
+/* slurmctld looks a user up by the name that slurmdbd has, and its database has no room for two
+ * that differ only in case. */
 static bool case_allows(struct plan *plan, const char *cluster, const struct person *person)
 {
     const char *name = person->user.name, *lower = lower_case(&plan->arena, name);
@@ -176,13 +176,17 @@ static bool case_allows(struct plan *plan, const char *cluster, const struct per
     if (same_text(name, lower))
         return true;
     if (!session->tree->keeps_user_case && !getpwnam(lower)) {
-        session_note(session, "user %s is not added until slurmdbd.conf has "
-                              "Parameters=PreserveCaseUser", name);
+        session_note(session,
+                     "user %s is not added until slurmdbd.conf has "
+                     "Parameters=PreserveCaseUser",
+                     name);
         return false;
     }
     if (session->tree->keeps_user_case && tree_user(session->tree, cluster, lower)) {
-        session_note(session, "user %s is not added while Slurm has them as %s: sacctmgr modify "
-                              "user %s set NewName=%s", name, lower, lower, name);
+        session_note(session,
+                     "user %s is not added while Slurm has them as %s: sacctmgr modify "
+                     "user %s set NewName=%s",
+                     name, lower, lower, name);
         return false;
     }
     return true;

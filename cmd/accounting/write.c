@@ -402,8 +402,8 @@ bool write_steps(struct plan *plan)
     /* slurmctld hears of each kind of record in the order in which the first was written, and
      * learns a default account only for a user whom it knows by then. */
     bool good = write_user_names(plan) && write_account_names(plan) && place_accounts(plan) &&
-                add_associations(plan, 0) && change_settings(plan) && change_qos(plan) && move_defaults(plan) &&
-                remove_associations(plan) && remove_account_names(plan);
+                add_associations(plan, 0) && change_settings(plan) && change_qos(plan) &&
+                move_defaults(plan) && remove_associations(plan) && remove_account_names(plan);
 
     if (good)
         return commit(plan);

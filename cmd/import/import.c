@@ -204,8 +204,9 @@ static bool leave_coordinators(const struct session *session, json_t *left)
     DBD_EACH (slurmdb_user_rec_t, user, users) {
         DBD_EACH (slurmdb_coord_rec_t, account, user->coord_accts) {
             if (account->direct)
-                append(left, say("account %s: its coordinator %s; those whom they add run as guests",
-                                 account->name, user->name));
+                append(left,
+                       say("account %s: its coordinator %s; those whom they add run as guests",
+                           account->name, user->name));
         }
     }
     return users || dbd_failed("read Slurm's coordinators");

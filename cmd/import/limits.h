@@ -12,7 +12,8 @@ enum holder {
 };
 
 /* Writes a setting (see tree.h) into the entry of a tenant, a member or a QOS, unless the entry has
- * that key already. False if the policy has no key that means the same, or cannot hold the value. */
+ * that key already. False if the policy has no key that means the same, or cannot hold the value.
+ */
 bool limit_carry(json_t *entry, enum holder holder, const char *setting, const char *value);
 
 #endif

@@ -11,7 +11,5 @@ stenant_SOURCES += \
 	cmd/verbs/explain.c cmd/verbs/me.c cmd/verbs/specs.c cmd/verbs/test.c \
 	lib/slurm/standing.c lib/slurm/standing.h
 man_verbs += man/stenant/explain.scd man/stenant/me.scd man/stenant/specs.scd man/stenant/test.scd
-lib_libcore_la_SOURCES += lib/admit/fit.c lib/admit/fit.h lib/admit/question.h \
-	lib/options/respell.c lib/options/respell.h
 
 AM_CPPFLAGS += -DSLURM_BIN_DIR='"$(slurm_prefix)/bin"'

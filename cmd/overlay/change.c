@@ -31,7 +31,8 @@ static bool check_digest(struct batch *batch)
 
     if (!digest || strcmp(digest, batch->file.digest.text) == 0)
         return true;
-    batch->digest_is_of_settings = *digest && strcmp(digest, digest_of_settings(batch, &batch->file.before.sources).text) == 0;
+    batch->digest_is_of_settings =
+        *digest && strcmp(digest, digest_of_settings(batch, &batch->file.before.sources).text) == 0;
     return batch->digest_is_of_settings ||
            query_fail(batch->query, API_CONFLICT,
                       "the policy has been changed since you read it; look again, and repeat the "
@@ -87,7 +88,6 @@ static bool check_outcome(struct batch *batch)
     return feasible_check(batch);
 }
 
-
 static json_t *next_digest(const struct batch *batch)
 {
     if (batch->request->dry_run)
@@ -95,8 +95,9 @@ static json_t *next_digest(const struct batch *batch)
                                                   : batch->file.digest.text);
     if (!batch->after)
         return json_null();
-    return json_string(batch->digest_is_of_settings ? digest_of_settings(batch, &batch->file.sources).text
-                                                    : batch->after->digest);
+    return json_string(batch->digest_is_of_settings
+                           ? digest_of_settings(batch, &batch->file.sources).text
+                           : batch->after->digest);
 }
 
 /* Once the file is replaced, the change stands: whoever comes next confirms it, if we do not. */

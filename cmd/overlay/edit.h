@@ -3,7 +3,6 @@
 #ifndef STENANT_OVERLAY_EDIT_H
 #define STENANT_OVERLAY_EDIT_H
 
-
 #include "overlay/change.h"
 #include "overlay/file.h"
 #include "overlay/overlay.h"

@@ -61,4 +61,3 @@ bool feasible_check(struct batch *batch)
     return !has_slurmdbd() ||
            (check_tracked(batch) && check_clusters_known(batch) && site_limits_check(batch));
 }
-

@@ -24,7 +24,6 @@ static const char heading[] =
     "# changes, 'stenant overlay drop' takes one back, and 'stenant audit' says why each was "
     "made.\n";
 
-
 /* Whoever can read the policy can read this, and nobody else. */
 static bool match_policy(const struct overlay_file *file, int fd, bool is_directory)
 {
@@ -73,7 +72,6 @@ static bool read_changes(struct overlay_file *file)
     return true;
 }
 
-
 /* Is the file itself what the last good policy cannot take? A change would then write over it. */
 static bool is_left_out(const struct overlay_file *file)
 {
@@ -120,7 +118,6 @@ void overlay_file_close(struct overlay_file *file)
     *file = OVERLAY_FILE_CLOSED;
 }
 
-
 /* During a fault, the plugin would take a missing file for part of the fault, and keep its changes.
  */
 static void replace_source(struct overlay_file *file, const char *text, size_t size)
@@ -130,7 +127,8 @@ static void replace_source(struct overlay_file *file, const char *text, size_t s
     struct tenancy_source overlay = {file->path, text, size};
 
     tenancy_sources_clear(&file->sources);
-    must(tenancy_overlay_over(&file->sources, &before->sources, kept ? &overlay : NULL) ? file : NULL);
+    must(tenancy_overlay_over(&file->sources, &before->sources, kept ? &overlay : NULL) ? file
+                                                                                        : NULL);
 }
 
 struct tenancy_policy *overlay_file_try(struct overlay_file *file)
@@ -181,8 +179,9 @@ bool overlay_file_commit(struct overlay_file *file)
 {
     int directory = file->directory;
 
-    if ((tenancy_overlay_among(&file->sources) ? renameat(directory, DRAFT, directory, TENANCY_OVERLAY_FILE)
-                          : unlinkat(directory, TENANCY_OVERLAY_FILE, 0)) != 0)
+    if ((tenancy_overlay_among(&file->sources)
+             ? renameat(directory, DRAFT, directory, TENANCY_OVERLAY_FILE)
+             : unlinkat(directory, TENANCY_OVERLAY_FILE, 0)) != 0)
         return fail("cannot replace %s: %s", file->path, strerror(errno));
     fsync(directory);
     return true;

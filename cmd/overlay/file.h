@@ -12,8 +12,8 @@ struct overlay_file {
     const char *policy_path;
     const char *path;
     int directory;
-    int lock;                       /* clusters that share a policy do not share that of the books */
-    struct in_force before;         /* as it was opened; it may have no policy */
+    int lock;               /* clusters that share a policy do not share that of the books */
+    struct in_force before; /* as it was opened; it may have no policy */
     struct tenancy_sources sources; /* as last tried */
     struct tenancy_digest digest;   /* of `before` */
     json_t *changes;                /* as the file has them; the caller edits them */

@@ -49,7 +49,6 @@ static bool check_inherited(const struct edit *edit, const char *name)
     return true;
 }
 
-
 static bool check_own(struct batch *batch, const char *tenant, json_t *users)
 {
     struct plan *plan = plan_make(

@@ -29,7 +29,8 @@ static bool may_begin(enum column_nature nature, const char *cell)
     case JOB_ID:
         return one_word && word && job_id_length(cell) == word;
     case DURATION:
-        return one_word && (isdigit((unsigned char)*cell) || isupper((unsigned char)*cell) || !word);
+        return one_word &&
+               (isdigit((unsigned char)*cell) || isupper((unsigned char)*cell) || !word);
     case TRES:
         return one_word && (!word || strchr(cell, '='));
     case COMMAND:
@@ -62,7 +63,8 @@ static bool try_alignment(const struct row *row, bool by_looks, size_t *starts)
         size_t ways = 0;
         bool before = false;
         for (size_t extra = 0; extra < width; extra++) {
-            before = reached[column - 1][extra] || (before && is_free_text(row->natures[column - 1]));
+            before =
+                reached[column - 1][extra] || (before && is_free_text(row->natures[column - 1]));
             if ((reached[column][extra] = before && leads_on[column][extra]) && ++ways)
                 starts[column] = column + extra;
         }

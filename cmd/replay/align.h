@@ -1,5 +1,5 @@
-/* sacct quotes nothing, so a row may have more cells than columns. The surplus belongs to free text,
- * and what the other columns must look like tells to which. */
+/* sacct quotes nothing, so a row may have more cells than columns. The surplus belongs to free
+ * text, and what the other columns must look like tells to which. */
 #ifndef STENANT_REPLAY_ALIGN_H
 #define STENANT_REPLAY_ALIGN_H
 

@@ -377,7 +377,8 @@ static enum exit_status read_jobs(struct file *file, struct replay *replay)
         bool is_heading = file->heading && strcmp(line, file->heading) == 0;
         bool is_empty = !line[strspn(line, " \t|;,\"")];
 
-        if (is_empty && !(file->row.length && count_cells(file, file->row.text) < file->column_count))
+        if (is_empty &&
+            !(file->row.length && count_cells(file, file->row.text) < file->column_count))
             continue;
         bool continues = !is_heading && !file->row.too_long && continues_row(file, line);
         if (!continues && !finish_row(file, replay))

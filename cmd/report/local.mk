@@ -19,7 +19,6 @@ stenant_SOURCES += \
 	cmd/report/usage.c \
 	cmd/report/waiting.c cmd/report/waiting.h \
 	cmd/report/late.c cmd/report/late.h cmd/report/sums.c cmd/report/sums.h \
-	cmd/accounting/unknown.c cmd/accounting/unknown.h \
 	cmd/report/routes.h cmd/report/rows.h lib/slurm/records.h \
 	cmd/verbs/jobs.c cmd/verbs/nodes.c cmd/verbs/overview.c cmd/verbs/tenants.c cmd/verbs/usage.c
 

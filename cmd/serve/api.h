@@ -99,10 +99,10 @@ struct query {
     const struct tenancy_policy *policy;
     const char *policy_path;
     const struct tenancy_notes *faults; /* of the files, if `policy` is the last good one */
-    struct tenancy_user user; /* who is asking */
-    struct login login;       /* by which they ask */
-    bool is_platform_admin;   /* root, SlurmUser or one of `admins` */
-    json_t *parameters;       /* only declared ones, of the declared types, and no nulls */
+    struct tenancy_user user;           /* who is asking */
+    struct login login;                 /* by which they ask */
+    bool is_platform_admin;             /* root, SlurmUser or one of `admins` */
+    json_t *parameters; /* only declared ones, of the declared types, and no nulls */
     /* What a parameter called `tenant` names, or NULL. On any route, it is one that the caller
      * belongs to or a platform's administrator asks for. */
     const struct tenancy_tenant *tenant;

@@ -66,7 +66,8 @@ static bool write_sources(struct store *store, const struct accepted *accepted)
 static bool read_sources(struct store *store, struct recalled *recalled)
 {
     struct accepted *accepted = &recalled->accepted;
-    ROWS *row = rows_prepare(store, "SELECT sources FROM accepted WHERE id = ? AND sources NOTNULL");
+    ROWS *row =
+        rows_prepare(store, "SELECT sources FROM accepted WHERE id = ? AND sources NOTNULL");
 
     if (!row)
         return false;
@@ -246,7 +247,8 @@ bool accepted_finish(struct store *store, const struct accepted *accepted)
 
 bool accepted_finish_balances(struct store *store)
 {
-    return store_run(store, "DELETE FROM accepted WHERE state = 'waiting' AND sources ISNULL", NULL);
+    return store_run(store, "DELETE FROM accepted WHERE state = 'waiting' AND sources ISNULL",
+                     NULL);
 }
 
 bool accepted_delay(struct store *store, json_int_t id, const char *cause)

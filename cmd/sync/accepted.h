@@ -1,6 +1,6 @@
-/* What has been accepted and Slurm has yet to show. It is in the books before anything is written to
- * Slurm, and leaves them once that has been read back. The last apply stays, as the policy that ticks
- * follow. False and NULL come with failure(). */
+/* What has been accepted and Slurm has yet to show. It is in the books before anything is written
+ * to Slurm, and leaves them once that has been read back. The last apply stays, as the policy that
+ * ticks follow. False and NULL come with failure(). */
 #ifndef STENANT_SYNC_ACCEPTED_H
 #define STENANT_SYNC_ACCEPTED_H
 
@@ -65,7 +65,8 @@ bool accepted_withdraw(struct store *store, json_int_t id);
 bool accepted_again(struct session *session);
 
 /* The events of all that waits, as a plan's changes with the "status" of "waiting", and a "cause"
- * that may be null. `sources` are those in force; with NULL, a declared change counts as written. */
+ * that may be null. `sources` are those in force; with NULL, a declared change counts as written.
+ */
 json_t *accepted_waiting(struct store *store, const struct tenancy_sources *sources);
 
 #endif

@@ -61,8 +61,8 @@ static bool is_in_doubt(const struct people *people, const struct tenancy_accoun
     bool doubt = false;
 
     for (size_t i = 0; i < tenant->member_count; i++)
-        doubt |=
-            tenant->members[i].is_group && json_object_get(people->unknown, tenant->members[i].name);
+        doubt |= tenant->members[i].is_group &&
+                 json_object_get(people->unknown, tenant->members[i].name);
     return doubt;
 }
 

@@ -14,7 +14,11 @@ enum {
     ANSWER_SECONDS = 120,
 };
 
-enum hold { FREE, BY_USER, BY_ADMIN };
+enum hold {
+    FREE,
+    BY_USER,
+    BY_ADMIN
+};
 static const char *const holds[] = {"free", "user", "admin"};
 
 static enum hold hold_now(const slurm_job_info_t *job)
@@ -113,13 +117,14 @@ static json_t *change_of(const struct session *session, const json_t *done)
     const char *name = text_at(done, "account"), *why = text_at(done, "why");
     const struct tenancy_account *account =
         session->policy && name ? tenancy_map_find(&session->policy->accounts, name) : NULL;
-    struct event_subject subject = {
-        session->cluster, account ? account->tenant->account.name : NULL, name,
-        text_at(done, "user")};
+    struct event_subject subject = {session->cluster,
+                                    account ? account->tenant->account.name : NULL, name,
+                                    text_at(done, "user")};
     json_int_t id = number_at(done, "job");
-    json_t *change = event_new(why ? "job.hold" : "job.release", subject,
-                               why ? say("hold job %lld: %s", id, why) : say("release job %lld", id),
-                               pack("{sI}", "job", id));
+    json_t *change =
+        event_new(why ? "job.hold" : "job.release", subject,
+                  why ? say("hold job %lld: %s", id, why) : say("release job %lld", id),
+                  pack("{sI}", "job", id));
 
     put(change, "status", json_string("done"));
     return change;

@@ -49,8 +49,9 @@ static bool carry(struct session *session, const struct accepted *accepted, json
         session->policy = owned = parse_quietly(accepted->sources);
     session->origin = accepted->origin;
     put(session->origin, "time", json_integer(time(NULL)));
-    bool good = session->policy ? moves_make(session, accepted, changes, unplanned)
-                                : fail("the policy that was accepted does not load; apply it again");
+    bool good = session->policy
+                    ? moves_make(session, accepted, changes, unplanned)
+                    : fail("the policy that was accepted does not load; apply it again");
     session->origin = origin;
     session->policy = in_force;
     tenancy_policy_free(owned);
@@ -128,7 +129,8 @@ static bool finish_accepted(struct session *session, struct round *round, bool *
     return true;
 }
 
-/* By the policy as it was applied: an edit that nobody has applied reaches Slurm through no tick. */
+/* By the policy as it was applied: an edit that nobody has applied reaches Slurm through no tick.
+ */
 static void follow_people(struct session *session, struct round *round, bool lags)
 {
     const struct tenancy_policy *in_force = session->policy, *applied = NULL;
@@ -145,8 +147,9 @@ static void follow_people(struct session *session, struct round *round, bool lag
     recalled_clear(&last);
     /* The overlay may rest on a later edit, and older books have no policy. */
     session->policy = applied = applied ? applied : in_force;
-    if (follows && applied && !(moves_follow_groups(session, in_force, round->changes) &&
-                                moves_follow_qos(session, round->changes))) {
+    if (follows && applied &&
+        !(moves_follow_groups(session, in_force, round->changes) &&
+          moves_follow_qos(session, round->changes))) {
         add_trouble(round, CARRIES_ON);
         lags = true;
         read_anew(session, round);
@@ -186,4 +189,3 @@ void reconcile(struct session *session, struct round *round)
     if (round->occasion != FOR_CREDIT && !nodes_apply(session, round->changes, false))
         add_trouble(round, CARRIES_ON " with the nodes");
 }
-

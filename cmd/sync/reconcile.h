@@ -15,7 +15,7 @@ enum occasion {
 
 struct round {
     enum occasion occasion;
-    json_int_t own; /* what the caller has just accepted; 0: nothing */
+    json_int_t own;   /* what the caller has just accepted; 0: nothing */
     json_t *changes;  /* borrowed; what is done is appended */
     json_t *troubles; /* borrowed; likewise, a line for each failure */
     bool own_waits;   /* afterwards */

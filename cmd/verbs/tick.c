@@ -1,6 +1,6 @@
+#include "accounting/duties.h"
 #include "report/metering.h"
 #include "report/storage.h"
-#include "accounting/duties.h"
 #include "store/backup.h"
 
 static enum exit_status tick(const struct call *call, struct session *session, json_t **storage)

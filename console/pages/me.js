@@ -39,7 +39,10 @@ function limits(rows) {
       {
         title: "Limit",
         cell: (it) =>
-          twoLines(limitName(it.key, it.resource), it.qos ? `under QOS ${it.qos}` : it.partition && `in partition ${it.partition}`),
+          twoLines(
+            limitName(it.key, it.resource),
+            it.qos ? `under QOS ${it.qos}` : it.partition && `in partition ${it.partition}`,
+          ),
       },
       { title: "Value", cell: valueOf },
       { title: "Set by", cell: (it) => it.set_by },

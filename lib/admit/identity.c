@@ -277,7 +277,8 @@ void identity_check_association(struct admission *admission)
         tenancy_verdict_refuse(
             verdict, "apply", &verdict->member->place,
             "the policy lets %s use account %s, but Slurm does not know that user. A name with "
-            "capitals needs Parameters=PreserveCaseUser in slurmdbd.conf, and then 'stenant apply'.",
+            "capitals needs Parameters=PreserveCaseUser in slurmdbd.conf, and then 'stenant "
+            "apply'.",
             say_user(user).text, account->name);
     else if (!verdict->exempt)
         tenancy_verdict_refuse(

@@ -11,6 +11,8 @@ lib_libcore_la_SOURCES += \
 	lib/admit/demand.c \
 	lib/admit/demand.h \
 	lib/admit/facts.h \
+	lib/admit/fit.c \
+	lib/admit/fit.h \
 	lib/admit/grain.c \
 	lib/admit/grain.h \
 	lib/admit/gres.c \
@@ -25,6 +27,9 @@ lib_libcore_la_SOURCES += \
 	lib/admit/pool.c \
 	lib/admit/pool.h \
 	lib/admit/priority.c \
+	lib/admit/question.h \
+	lib/admit/regime.c \
+	lib/admit/regime.h \
 	lib/admit/request.c \
 	lib/admit/request.h \
 	lib/admit/rules.c \

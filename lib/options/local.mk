@@ -1,4 +1,5 @@
 lib_libcore_la_SOURCES += \
+	lib/options/respell.c lib/options/respell.h \
 	lib/options/request.c \
 	lib/options/submission.c lib/options/submission.h \
 	lib/options/table.c lib/options/table.h \

@@ -6,4 +6,3 @@ lib_libcore_la_SOURCES += \
 	lib/overlay/source.c lib/overlay/source.h \
 	lib/overlay/stages.c lib/overlay/stages.h \
 	lib/overlay/tighten.c
-lib_libcore_la_SOURCES += lib/policy/stored.c lib/policy/stored.h

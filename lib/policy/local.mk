@@ -16,6 +16,7 @@ lib_libcore_la_SOURCES += \
 	lib/policy/sections.h \
 	lib/policy/sources.c \
 	lib/policy/specs.c \
+	lib/policy/stored.c lib/policy/stored.h \
 	lib/policy/tenants.c \
 	lib/policy/types.c \
 	lib/yaml/keys.c lib/yaml/keys.h \
@@ -25,5 +26,3 @@ check_PROGRAMS += tests/unit/policy tests/unit/policy_faults tests/unit/quantity
 
 man_sources += man/tenancy.yaml.5.scd
 EXTRA_DIST += tests/unit/parse.h
-lib_libcore_la_SOURCES += lib/admit/regime.c lib/admit/regime.h
-lib_libslurmside_la_SOURCES += lib/slurm/qos.c lib/slurm/qos.h

@@ -171,7 +171,7 @@ struct tenancy_policy {
     struct tenancy_arena arena;
     bool warn_only;
     bool outsiders_allowed;
-    bool keeps_default_account;  /* default_account: slurm */
+    bool keeps_default_account; /* default_account: slurm */
     bool admins_read_output;
     bool has_rules;              /* of the site or of any tenant */
     struct tenancy_names admins; /* users and @groups */

@@ -1,9 +1,13 @@
 ## apply --reason TEXT [--prune]
 
-Makes the changes that *plan* shows, in one transaction, audits each, and ends
-with a *tick*. It leaves alone what the policy does not name. A second *apply*
-waits for the first; one that was interrupted is finished by the next. Exits with
-1 if a removal was refused or *on_change* failed.
+Records the policy as accepted, makes the changes that *plan* shows, audits each,
+and works out the balances. It leaves alone what the policy does not name. A
+second *apply* waits for the first. If it is killed, or slurmdbd is away, the
+changes show as waiting, and the next *tick* makes them.
+
+It exits with 1 if a removal was refused, if *on_change* failed, or if Slurm is
+set up so that a limit would not hold; it then prints the fix. It exits with 2 if
+the changes have to wait.
 
 *--reason* _TEXT_
 	Why, for the audit trail: at most 1000 bytes.

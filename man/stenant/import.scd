@@ -2,8 +2,8 @@
 
 *stenant import* [*--json*]
 
-Prints a policy for this cluster's present accounts, users, shares and limits.
-Comments at its top name each setting that a policy cannot express; those stay
+Prints a policy for this cluster's present accounts, users, shares, QOS and limits,
+under which jobs fare as they did. Comments at its top name each setting that a policy cannot express; those stay
 in force in Slurm. It changes nothing, and needs root or SlurmUser. The exit
 status is 1 if *plan* would show changes for the printed policy.
 

@@ -11,10 +11,10 @@ the tenant's own; all but root and SlurmUser go through the service.
 go over its _members_ quota, and never changes a user's default account. A
 tenant's administrator cannot add one of the platform's.
 
-*remove* closes the user's associations to new jobs. With *--prune* it removes
+*remove* closes the user's associations, and holds their waiting jobs. With *--prune* it removes
 them, which is refused while they have jobs. Someone who is a member through a
 group must be taken out of that group.
 
 *--dry-run* shows what would change, and needs no reason. With *--json* it prints
 _changes_ and _notes_ as *plan* does, the policy's new _digest_, and _trouble_:
-null, or what failed after the change was made.
+null, or why the change waits for the next *tick*; the exit status is then 2.

@@ -13,7 +13,7 @@ The platform's administrators may change specs, clusters, nodes, volume template
 within the policy's _volume_roots_, and a tenant's quota, roles, limits, members,
 volumes and _suspended_. A tenant's administrators may change its members, add
 volumes, and tighten its limits. Members, quotas and nodes' owners reach Slurm at
-once.
+once, or are listed as waiting until a *tick* has brought them there.
 
 With *--digest*, from *check --json* or *overlay --json*, the change is refused
 if the policy has changed since. *--dry-run* and *--json* are as for *member*.

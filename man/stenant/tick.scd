@@ -1,13 +1,14 @@
 ## tick [--since DAY]
 
-Does what is due: copies usage from slurmdbd, renews and expires allocations,
+Does what is due: finishes the changes that wait, keeps the day's copy of the
+books or restores lost ones, copies usage from slurmdbd, renews and expires allocations,
 moves Slurm's limits to the balances, follows groups whose members changed, and
 gives *on_change* the events that it has not had. It prints what it did, if
 anything. Edits to the policy wait for *apply*.
 
 _stenant-tick.timer_ runs it every minute on the controller. Run twice, late or
 after a crash, it grants nothing twice and misses nothing. With a faulty policy
-it still keeps the balances, and exits with 1.
+it works from the one in force, names the fault, and exits with 1.
 
 It also sums usage by day for the reports; new books begin with last month. Once
 a day it measures metered volumes, in a process of its own that carries on if it

@@ -33,7 +33,8 @@ export async function verdicts(visit) {
     } else {
       const reasons = await verdict.getByRole("alert").getByRole("listitem").allInnerTexts();
       assert.ok(reasons.length);
-      for (const reason of reasons) assert.ok(output.includes(reason.replace(/^Slurm says: /, "").slice(1, -1)), reason);
+      for (const reason of reasons)
+        assert.ok(output.includes(reason.replace(/^Slurm says: /, "").slice(1, -1)), reason);
     }
   }
 }

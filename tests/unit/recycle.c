@@ -227,7 +227,7 @@ START_TEST(a_job_with_no_process_is_idle_since_its_last)
 
 #define QUIET_BY(source)                                                                           \
     "{\"id\": 7, \"uid\": 1000, \"source\": \"" source "\", \"millicpus\": 30, \"memory_mib\": "   \
-                                                       "10}"
+    "10}"
 #define STRAYS(orphans, uid, cpu, memory)                                                          \
     "\"strays\": {\"orphans_millicpus\": " #orphans ", \"users\": [{\"uid\": " #uid                \
     ", \"millicpus\": " #cpu ", \"memory_mib\": " #memory "}]},"

@@ -1,5 +1,5 @@
-/* For LD_PRELOAD: counts a command's steps, and kills it and its children just before one. A step is
- * what others could notice: a sync, a rename, or a message to one of Slurm's daemons.
+/* For LD_PRELOAD: counts a command's steps, and kills it and its children just before one. A step
+ * is what others could notice: a sync, a rename, or a message to one of Slurm's daemons.
  *
  * STEPS_FILE gets a byte for each step. KILL_AT is the number of the fatal one; 0: none. */
 #include <dlfcn.h>
