@@ -10,7 +10,7 @@ enum exit_status duties_do(const struct call *call, struct session *session, enu
     struct round round = {occasion, own ? own->id : 0, changes, troubles, false};
 
     reconcile(session, &round);
-    if (occasion == FOR_CREDIT && !round.own_waits) {
+    if (own && occasion == FOR_CREDIT && !round.own_waits) {
         json_array_insert(changes, 0, json_array_get(own->events, 0));
         put(json_array_get(changes, 0), "status", json_string("done"));
     }

@@ -89,7 +89,8 @@ static struct slurm_verdict refusal(const struct hearing *hearing)
 
 static enum tenancy_fit fit_of(const struct hearing *hearing, const struct tenancy_request *job)
 {
-    return tenancy_request_fit(job, hearing->setting->facts, &hearing->setting->query->arena);
+    return tenancy_request_fit(job, hearing->setting->facts, SLURM_RELEASE,
+                               &hearing->setting->query->arena);
 }
 
 /* If it seems to fit without them, Slurm has a reason that we do not know, such as --tmp. */

@@ -142,7 +142,7 @@ static bool restore_from(struct store *books, struct store *spare, const char *n
     if (!draft_end(&books->home, draft, BOOKS_NAME, aside != NULL))
         return false;
     fprintf(stderr, "stenant: %s; they are restored from %s, with every change since\n", loss,
-            copy->path);
+            json_string_value(path));
     if (json_is_string(aside))
         fprintf(stderr, "stenant: what was found is kept as %s\n", json_string_value(aside));
     return true;

@@ -29,12 +29,13 @@ static bool is_over_size(const struct tenancy_request *request, const struct dem
     return !partition->hidden_nodes && (fewest > nodes || wanted > cpus);
 }
 
-/* Slurm looks at the nodes of a job's only partition just if its limits hold. */
+/* Before 24.11, Slurm looks at the nodes of a job's only partition just if its limits hold. */
 static enum tenancy_fit fit_in(const struct tenancy_request *request, struct demand *demand,
-                               const struct marks *marks, struct tenancy_arena *arena)
+                               const struct marks *marks, unsigned release,
+                               struct tenancy_arena *arena)
 {
     const struct tenancy_partition *partition = demand->partition;
-    bool is_only = !request->partition || !strchr(request->partition, ',');
+    bool limits_first = release < 2411 && !(request->partition && strchr(request->partition, ','));
     bool over_size = is_over_size(request, demand);
     uint64_t minutes = amount_or(request->min_minutes, amount_or(request->minutes, 0));
     bool over_time = minutes > partition->max_minutes;
@@ -42,7 +43,7 @@ static enum tenancy_fit fit_in(const struct tenancy_request *request, struct dem
 
     pool_init(&pool, demand, marks, arena);
     uint64_t nodes = partition->hidden_nodes ? demand->min_nodes : pool_fewest_nodes(&pool, demand);
-    if (nodes == TENANCY_UNLIMITED && !(is_only && (over_size || over_time)))
+    if (nodes == TENANCY_UNLIMITED && !(limits_first && (over_size || over_time)))
         return TENANCY_FITS_NO_NODES;
     if (over_size || over_time)
         return over_size ? TENANCY_OVER_PARTITION_SIZE : TENANCY_OVER_PARTITION_TIME;
@@ -50,7 +51,8 @@ static enum tenancy_fit fit_in(const struct tenancy_request *request, struct dem
 }
 
 enum tenancy_fit tenancy_request_fit(const struct tenancy_request *request,
-                                     const struct tenancy_facts *facts, struct tenancy_arena *arena)
+                                     const struct tenancy_facts *facts, unsigned release,
+                                     struct tenancy_arena *arena)
 {
     enum tenancy_fit best = TENANCY_FITS_NO_NODES;
     struct tenancy_asks asks;
@@ -64,7 +66,7 @@ enum tenancy_fit tenancy_request_fit(const struct tenancy_request *request,
         if (!tenancy_request_uses(request, facts, facts->partitions[i].name))
             continue;
         demand_init(&demand, request, &asks, facts, &facts->partitions[i]);
-        enum tenancy_fit fit = fit_in(request, &demand, &marks, arena);
+        enum tenancy_fit fit = fit_in(request, &demand, &marks, release, arena);
         best = fit > best ? fit : best;
     }
     return best;

@@ -13,9 +13,9 @@ enum tenancy_fit {
     TENANCY_MAY_FIT,
 };
 
-/* In the partition that suits it best. */
+/* In the partition that suits it best. `release` is Slurm's, as 2205 for 22.05. */
 enum tenancy_fit tenancy_request_fit(const struct tenancy_request *request,
-                                     const struct tenancy_facts *facts,
+                                     const struct tenancy_facts *facts, unsigned release,
                                      struct tenancy_arena *arena);
 
 /* Is it one that the job names, or the default where it names none? */

@@ -29,7 +29,7 @@ static size_t fill_patterns(const char *path, const struct tenancy_user *user, c
         const char *value = *path == '%' ? pattern_value(path[1], user) : NULL;
         size_t size = value ? strlen(value) : 1;
         if (out)
-            memcpy(out + length, value ? value : path, size);
+            out = mempcpy(out, value ? value : path, size);
         length += size;
         path += value != NULL;
     }

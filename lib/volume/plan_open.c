@@ -188,7 +188,7 @@ static bool is_whole(const struct tenancy_plan *plan)
             !(mount->type == TENANCY_TMPFS ? mount->size_mib : mount->source_count))
             return false;
     }
-    return plan->account && plan->cluster && plan->mount_count > 0;
+    return plan->mount_count > 0;
 }
 
 static bool read_plan(struct opening *opening, const char *text)
@@ -207,7 +207,7 @@ static bool read_plan(struct opening *opening, const char *text)
     while (words)
         if (!read_word(opening, strsep(&words, " ")))
             return false;
-    return is_whole(plan);
+    return plan->account && plan->cluster && is_whole(plan);
 }
 
 const struct tenancy_plan *tenancy_plan_open(struct tenancy_arena *arena, const char *text,

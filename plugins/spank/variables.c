@@ -49,7 +49,7 @@ static size_t count_of(char *const *environment)
 static char *digests_of(char *const *environment, const char *more)
 {
     size_t count = count_of(environment);
-    char *text = calloc(count + 1, sizeof(struct digest));
+    char *text = calloc(count + 1, sizeof(digest_of("").text));
     char *end = text;
 
     for (size_t i = 0; end && i < count; i++)

@@ -147,7 +147,7 @@ budget_holds() {
     run -2 stenant backup "$POLICY"
     says 'is no backup'
     trail=$(events --event allocation)
-    for file in "$POLICY" /dev/null /nowhere; do run -2 stenant restore $file; done
+    for file in "$POLICY" /dev/null /nowhere; do run -2 stenant restore "$file"; done
     as root sh -c 'head -c 20000 /root/saved.db >/root/cut.db'
     run -2 stenant restore /root/cut.db
     run -2 stenant restore --new

@@ -63,23 +63,23 @@ LOOSER='walk(if type == "object" then with_entries(
         elif .key == "gpus" then .value = "unlimited" else . end) else . end)'
 
 judge() {
-    local dumped before strict policy
+    local dumped before strict imported
     as root "$SITE" make "$1" >"$BATS_TEST_TMPDIR/site"
     plugins ''
     dumped=$(dump) before=$(answers "$1") strict=$(strict_answers "$1")
     equal "$(wc -l <<<"$before")" $JOBS
 
-    policy=$(as root stenant import --json 2>/dev/null | jq .policy)
+    imported=$(as root stenant import --json 2>/dev/null | jq .policy)
     as root sh -c "stenant import 2>/dev/null >$POLICY"
     plugins tenancy
     run -0 --separate-stderr as root stenant apply --reason adoption
     equal "$output" 'No changes.'
     prints '' compare "$before" "$strict" "$(answers "$1")"
 
-    jq "$LOOSER" <<<"$policy" | put "$POLICY"
+    jq "$LOOSER" <<<"$imported" | put "$POLICY"
     run as root stenant apply --reason looser
     ((status < 2))
-    jq '.mode = "warn"' <<<"$policy" | put "$POLICY"
+    jq '.mode = "warn"' <<<"$imported" | put "$POLICY"
     run -0 as root stenant apply --reason 'backing out'
     diff <(echo "$dumped") <(dump)
     put "$POLICY" <<<'{version: 1, mode: warn, outsiders: allow, tenants: {}}'
