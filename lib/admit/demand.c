@@ -212,6 +212,9 @@ static void choose_nodes(struct demand *demand, const struct tenancy_request *re
         if (per[TENANCY_PER_NODE])
             demand->min_nodes = amount_max(demand->min_nodes, nodes);
     }
+    /* Yet Slurm gives the tasks all the nodes that they need, some of them with no GRES. */
+    if (!demand->node_range && demand->tasks_per_node)
+        most = amount_max(most, amount_boxes(demand->tasks, demand->tasks_per_node));
     demand->max_nodes = amount_max(most, demand->min_nodes);
 }
 

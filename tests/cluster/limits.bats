@@ -166,6 +166,10 @@ END
     job_has "$JOB" TimeLimit 00:10:00
 }
 
+@test "tasks that need two nodes count as two, though the job has one GPU" {
+    refused 'asks for 2 nodes' charlie -n6 --ntasks-per-node=4 -G1 --cpus-per-gpu=1 -w n2
+}
+
 @test "each task of an array is a job" {
     refused 'asks for 3 GPUs' bob --array=1-4 -G3
     admitted bob --array=1-4 -G2

@@ -101,14 +101,17 @@ EOF
 @test "a job that Slurm would take only to let it wait is admitted, and explain says why" {
     agree bob <<'EOF'
 0 -H --mem=1T
-0 -N3
-0 -n65
 0 -p short -N2
 0 -p short -t 11
 0 -N2 -w n1
 0 -n40 -w n1
+0 -n6 --ntasks-per-node=4 -G1 -w n2
 1 -N3 -p cpu,gpu
 EOF
+    # From 24.11 on, Slurm looks at the nodes even if the job is over its partition's size.
+    local refuses=1
+    [[ ! $(slurm_release) < 24.11 ]] || refuses=0
+    agree bob <<<"$refuses -N3"$'\n'"$refuses -n65"
     run -0 as bob stenant explain -- -p short -t 11
     says 'it would wait' 'more time than its partition allows'
     never_says estimates
