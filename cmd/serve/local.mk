@@ -32,5 +32,5 @@ stenant_serve_LDFLAGS = $(stenant_LDFLAGS)
 man_verbs += man/stenant/login.scd man/stenant/serve.scd
 
 check_PROGRAMS += tests/unit/routes
-tests_unit_routes_SOURCES = tests/unit/routes.c cmd/serve/query.c cmd/serve/routes.c
-tests_unit_routes_LDADD = lib/libslurmside.la $(LDADD) $(SLURM_LIBS)
+tests_unit_routes_SOURCES = tests/unit/routes.c cmd/serve/query.c cmd/serve/routes.c cmd/render.c
+tests_unit_routes_LDADD = lib/libslurmside.la $(LDADD) $(SLURM_LIBS) $(SMARTCOLS_LIBS)

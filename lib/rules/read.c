@@ -78,6 +78,8 @@ static const char *text_trouble(struct tenancy_reader *reader, const struct assi
                    : NULL;
     if (assignment->field == JOB_LICENSES)
         return NULL;
+    if (assignment->field == JOB_GPU_TYPE && strstr(text, "gres"))
+        return "has 'gres' inside, which Slurm takes for a prefix";
     if (assignment->field == JOB_GPU_TYPE && !strpbrk(text, " ,:=*"))
         return NULL;
     if (!is_list)

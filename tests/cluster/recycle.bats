@@ -4,6 +4,9 @@
 load common
 load service
 
+# Well over the limit below, which must itself be over the odd clock tick of a waiting salloc.
+SHORT_WORK=${SHORT_WORK/4000/15000}
+
 # policy [MODE]
 policy() {
     cat <<END
@@ -19,7 +22,7 @@ tenants:
     roles: {kept: {recycle: []}}
     limits:
       recycle:
-        - {idle_for: 4s, cpu_below: 0.5%, memory_below: 50%}
+        - {idle_for: 4s, cpu_below: 2.5%, memory_below: 50%}
         - {idle_for: 4s, gpu_below: 1%, kinds: [batch]}
   fire:
     members: [charlie]
@@ -83,7 +86,7 @@ left_alone() {
     start_service
 
     await_job "$idle" CANCELLED
-    local reason='idle for 4 seconds (CPU below 0.5%, memory below 50%)'
+    local reason='idle for 4 seconds (CPU below 2.5%, memory below 50%)'
     log_has idle "tenancy: job $idle will be ended in 2 seconds: tenant water recycles it after being $reason. Use it to keep it."
     wait_until prints 'job.notice job.recycle' events "$idle"
     wait_until prints "tenancy:v=1,role=member,kind=interactive,priority=1 tenancy-recycled:$reason" \
@@ -94,7 +97,7 @@ left_alone() {
 @test "activity cancels a notice, and a job that is busy first and idle later is ended" {
     local job
     put /var/tmp/work <<<"until [ -e /var/tmp/go ]; do sleep 1; done; timeout 1 sh -c '$SHORT_WORK'; exec sleep 600"
-    job=$(session later alice -c4 srun sh /var/tmp/work)
+    job=$(session later alice -c2 srun sh /var/tmp/work)
     wait_until log_has later "job $job will be ended in 1 hour"
     as root touch /var/tmp/go
     policy | sed 's/1h/2s/' | install_policy

@@ -2,6 +2,13 @@
 #include "unit.h"
 
 #include "serve/routes.h"
+#include "verb.h"
+
+enum exit_status trouble(const char *format, ...)
+{
+    ck_abort_msg("%s", format);
+    return EXIT_TROUBLE;
+}
 
 #define PARAMETERS                                                                                 \
     {                                                                                              \
