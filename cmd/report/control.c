@@ -1,5 +1,6 @@
 /* Reads a job's output, stops it and starts it again: each in a child that has become the job's
  * owner, or the output's reader, so that nobody gets from the service what they could not do. */
+#include "child.h"
 #include "render.h"
 #include "report/jobs.h"
 #include "report/output.h"
@@ -9,8 +10,6 @@
 #include "store/events.h"
 
 #include <errno.h>
-#include <grp.h>
-#include <pwd.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
@@ -32,14 +31,9 @@ static json_t *read_output(const struct errand *errand);
 
 static bool become(uid_t uid)
 {
-    if (uid == geteuid())
-        return true;
-    const struct passwd *user = getpwuid(uid);
-    if (!user)
-        return fail("the name service does not know uid %u", uid);
-    return (initgroups(user->pw_name, user->pw_gid) == 0 && setgid(user->pw_gid) == 0 &&
-            setuid(uid) == 0) ||
-           fail("only root or the service can act as %s", tenancy_say_text(user->pw_name).text);
+    return child_become(uid) ||
+           (errno == ENOENT ? fail("the name service does not know uid %u", uid)
+                            : fail("only root or the service can act as uid %u", uid));
 }
 
 /* A failure is a string. */

@@ -115,6 +115,7 @@ budget_holds() {
         stenant credit --reason "before $spoil" -- pilot -0.01
         trail=$(events)
         as root sh -c "$spoil" "$BOOKS" 2>/dev/null
+        [[ $spoil != 'rm -r'* ]] || wait_until log_has slurmctld 'the earlier balances stay'
         budget_holds
         run -0 stenant tick
         says 'they are restored from'

@@ -194,7 +194,7 @@ finish_write() { as root sh -c 'echo >/run/go'; }
     echo '{"version": 1, "as_' | put $STORE/balances.json
     wait_until plugin_status '.balances.trouble and .balances.as_of == 1000'
     as root rm $STORE/balances.json
-    wait_until plugin_status '.balances == {as_of: null, trouble: null}'
+    wait_until plugin_status '.balances | .as_of == 1000 and (.trouble | contains("No such file"))'
 }
 
 @test "a policy past the bound on memory is refused within it, and slurmctld gives the memory back" {

@@ -51,9 +51,10 @@ static void look_at_file(struct state *state)
         return;
     own->signature = signature;
     own->retry_at = now_ms() + RETRY_MS;
-    if (!signature) {
-        shared_set(&state->next.balances, NULL);
-    } else if (!shared_adopt(&state->next.balances,
+    /* A file that has gone must open no budget, so it is like one that is damaged. */
+    if (!signature && !state->next.balances)
+        return;
+    if (!shared_adopt(&state->next.balances,
                              shared_create(read_balances(&why), destroy_balances))) {
         if (changed)
             slurm_error("tenancy: cannot read " TENANCY_BALANCES_FILE
