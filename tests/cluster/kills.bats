@@ -27,7 +27,8 @@ teardown() { [[ -n ${BATS_TEST_COMPLETED:-} ]] || cluster logs 8; }
 survives() {
     local case
     for case; do
-        run -0 kills kill "$case" "${KILL_SEED:-1}" "${KILL_POINTS:-4}"
+        run kills kill "$case" "${KILL_SEED:-1}" "${KILL_POINTS:-4}"
+        ((status == 0)) || fail "$output"
         echo "# $case: ${lines[-1]}" >&3
     done
 }
