@@ -2,6 +2,7 @@
 
 #include "admit/admission.h"
 #include "admit/member.h"
+#include "admit/regime.h"
 #include "nodes/place.h"
 #include "volume/resolve.h"
 
@@ -80,6 +81,7 @@ void tenancy_admit(const struct tenancy_policy *policy, const struct tenancy_fac
                                    "the user is exempt from rules and limits.");
             nodes_check(&admission);
         } else {
+            regimes_choose_partitions(&admission);
             admission_check_limits(&admission);
         }
         identity_check_association(&admission);

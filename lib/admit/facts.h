@@ -114,6 +114,7 @@ enum tenancy_qos_setting {
     TENANCY_QOS_BILLING_MINUTES = 16,  /* GrpTRESMins=billing */
     TENANCY_QOS_OVER_PARTITION = 32,   /* Flags=OverPartQOS */
     TENANCY_QOS_USAGE_FACTOR_SAFE = 64,
+    TENANCY_QOS_DENY = 128, /* Flags=DenyOnLimit */
 };
 
 /* A QOS as Slurm has it. */
@@ -135,6 +136,10 @@ struct tenancy_accounting {
     /* The MaxWall that would hold a job, or TENANCY_UNLIMITED. It and either QOS may be NULL. */
     uint64_t (*max_minutes)(void *context, const char *account, const char *partition,
                             const char *qos, const char *partition_qos);
+    /* Has either QOS or an association a limit on time in all, such as GrpWall? Slurm then gives a
+     * job with no time limit less than that MaxWall. It may be NULL. */
+    bool (*shortens)(void *context, const char *account, const char *partition, const char *qos,
+                     const char *partition_qos);
     /* False if there is no such QOS, or if Slurm enforces no limits. It may be NULL. */
     bool (*qos)(void *context, const char *name, struct tenancy_slurm_qos *qos);
     void *context;

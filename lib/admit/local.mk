@@ -30,6 +30,8 @@ lib_libcore_la_SOURCES += \
 	lib/admit/question.h \
 	lib/admit/regime.c \
 	lib/admit/regime.h \
+	lib/admit/rehearsal.c \
+	lib/admit/rehearsal.h \
 	lib/admit/request.c \
 	lib/admit/request.h \
 	lib/admit/rules.c \

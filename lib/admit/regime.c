@@ -1,5 +1,6 @@
 #include "admit/regime.h"
 
+#include "admit/rehearsal.h"
 #include "allocation/charge.h"
 #include "base/list.h"
 #include "base/text.h"
@@ -96,6 +97,52 @@ void regimes_settle(struct admission *admission)
     }
     for (size_t i = 0; alike && i < admission->regime_count; i++)
         admission->regimes[i].venue = NULL;
+}
+
+/* A partition that is closed to the user stays, for them to hear of it. */
+static bool is_dropped(struct admission *admission, const struct venue *venue)
+{
+    struct tenancy_verdict verdict;
+    struct admission rehearsal;
+
+    rehearse_in(admission, venue->name, &rehearsal, &verdict);
+    bool dropped = !verdict.admitted;
+    for (size_t i = 0; i < rehearsal.regime_count; i++)
+        if ((rehearsal.regimes[i].of_job.settings | rehearsal.regimes[i].of_partition.settings) &
+            TENANCY_QOS_DENY)
+            dropped = false;
+    for (const struct tenancy_message *said = verdict.messages; said; said = said->next)
+        if (said->tone == TENANCY_REFUSAL && strcmp(said->rule, "partitions") == 0)
+            dropped = false;
+    end_rehearsal(admission, &verdict);
+    return dropped;
+}
+
+void regimes_choose_partitions(struct admission *admission)
+{
+    struct tenancy_request *job = admission->job;
+    struct tenancy_verdict *verdict = admission->verdict;
+    const char *kept = NULL;
+    bool changes = false;
+
+    if (verdict->warn_only || !job->partition || !strchr(job->partition, ','))
+        return;
+    access_find_venues(admission, false);
+    for (size_t i = 0, count = venues_agree(admission) ? 0 : admission->venue_count; i < count;
+         i++) {
+        const struct venue *venue = &admission->venues[i];
+        if (!venue->name || is_dropped(admission, venue))
+            changes = true;
+        else
+            kept = tenancy_arena_printf(&verdict->arena, "%s%s%s", kept ? kept : "",
+                                        kept ? "," : "", venue->name);
+    }
+    if (!kept || !changes)
+        return;
+    job->partition = kept;
+    tenancy_verdict_detail(verdict, "narrowed", NULL,
+                           "to stay within its limits, the job runs only in %s.",
+                           tenancy_say_text(kept).text);
 }
 
 static const struct tenancy_slurm_qos *one_that_sets(const struct regime *regime, unsigned setting)

@@ -35,6 +35,10 @@ void tenancy_regime_init(struct regime *regime, const struct tenancy_policy *pol
 /* After the venues are settled. There is at least one regime, unless the job is refused. */
 void regimes_settle(struct admission *admission);
 
+/* Where the partitions that a job names differ in their QOS, Slurm runs it in one whose limits it
+ * meets. So the others are taken off the job, unless that leaves none or Slurm would refuse it. */
+void regimes_choose_partitions(struct admission *admission);
+
 /* On an amount of a `quota`, or of `per_user`. */
 struct qos_effect tenancy_regime_effect(const struct regime *regime,
                                         const struct tenancy_amount *amount, bool per_user);

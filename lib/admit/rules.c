@@ -3,6 +3,7 @@
 
 #include "admit/admission.h"
 #include "admit/pool.h"
+#include "admit/rehearsal.h"
 #include "nodes/place.h"
 
 /* What only rules look at, of the fields that an update can change. */
@@ -12,24 +13,6 @@ static const size_t ruled_texts[] = {
     offsetof(struct tenancy_request, mail_user),   offsetof(struct tenancy_request, wckey),
     offsetof(struct tenancy_request, reservation), offsetof(struct tenancy_request, licenses),
 };
-
-/* Starts to judge the same job on a verdict that nobody will read. */
-static void rehearse(const struct admission *real, struct admission *rehearsal,
-                     struct tenancy_verdict *verdict)
-{
-    tenancy_verdict_init(verdict, false);
-    admission_init(rehearsal, real->policy, real->facts, real->job, verdict);
-    rehearsal->updating = real->updating;
-    rehearsal->earlier = real->earlier;
-    verdict->spec = real->verdict->spec;
-    identity_settle(rehearsal);
-}
-
-static void end_rehearsal(const struct admission *real, struct tenancy_verdict *verdict)
-{
-    real->verdict->arena.failed |= verdict->arena.failed;
-    tenancy_verdict_clear(verdict);
-}
 
 static void find_account(const struct tenancy_rule_run *run)
 {
@@ -76,11 +59,7 @@ static bool may_run_in(const struct tenancy_rule_run *run, const char *partition
     struct tenancy_verdict verdict;
     struct admission rehearsal;
 
-    rehearse(run->context, &rehearsal, &verdict);
-    verdict.warn_only = false;
-    verdict.job.partition = partition;
-    admission_check_limits(&rehearsal);
-    identity_check_association(&rehearsal);
+    rehearse_in(run->context, partition, &rehearsal, &verdict);
     bool may = verdict.admitted && rehearsal.venue_count &&
                (!rehearsal.venues[0].partition || fits(&rehearsal, rehearsal.venues[0].partition));
     end_rehearsal(run->context, &verdict);

@@ -1,5 +1,6 @@
 /* max_time and default_time. */
 #include "admit/regime.h"
+#include "allocation/allocation.h"
 
 /* What Slurm makes of a job with no time limit. Each may be TENANCY_UNLIMITED. */
 struct slurms_own {
@@ -8,27 +9,48 @@ struct slurms_own {
     uint64_t most;       /* that it can start with */
 };
 
-static struct slurms_own slurms_own(struct admission *admission)
+static const char *qos_of(const struct venue *venue)
+{
+    return venue->partition ? venue->partition->qos : NULL;
+}
+
+/* With several QOS, that of the first. */
+static const struct regime *regime_in(const struct admission *admission, size_t venue)
+{
+    return &admission->regimes[admission->regimes->venue ? venue : 0];
+}
+
+static uint64_t max_wall_in(struct admission *admission, size_t venue)
 {
     const struct tenancy_request *job = admission->job;
     const struct tenancy_accounting *accounting = job->user->accounting;
-    struct slurms_own own = {TENANCY_UNLIMITED, TENANCY_UNLIMITED, TENANCY_UNLIMITED};
+
+    if (!accounting || !accounting->max_minutes || !job->account)
+        return TENANCY_UNLIMITED;
+    const char *first = venue < admission->venue_count ? qos_of(&admission->venues[venue]) : NULL;
+    const char *second = job->qos;
+    if (first && admission->regime_count &&
+        regime_in(admission, venue)->of_job.settings & TENANCY_QOS_OVER_PARTITION) {
+        second = first;
+        first = regime_in(admission, venue)->of_job.name;
+    }
+    return accounting->max_minutes(accounting->context, job->account,
+                                   admission_first_partition(admission), second, first);
+}
+
+static struct slurms_own slurms_own(struct admission *admission)
+{
+    struct slurms_own own = {TENANCY_UNLIMITED, max_wall_in(admission, 0), TENANCY_UNLIMITED};
 
     for (size_t i = 0; i < admission->venue_count; i++) {
         const struct tenancy_partition *partition = admission->venues[i].partition;
         /* With a reservation the venues are guesses, and one debug partition would decide. */
-        if (!partition || (!job->partition && admission->venue_count > 1))
+        if (!partition || (!admission->job->partition && admission->venue_count > 1))
             continue;
         own.most = amount_min(own.most, partition->max_minutes);
         if (i == 0 && partition->default_minutes)
             own.by_default = amount_or(partition->default_minutes, TENANCY_UNLIMITED);
     }
-    const struct tenancy_partition *first =
-        admission->venue_count ? admission->venues[0].partition : NULL;
-    if (accounting && accounting->max_minutes && job->account)
-        own.max_wall = accounting->max_minutes(accounting->context, job->account,
-                                               admission_first_partition(admission), job->qos,
-                                               first ? first->qos : NULL);
     own.most = amount_min(own.most, own.max_wall);
     return own;
 }
@@ -41,13 +63,53 @@ uint64_t runtime_minutes(struct admission *admission)
     return amount_min(own.by_default, own.most);
 }
 
-/* Will Slurm itself give the job its MaxWall or less? Its other limits may then shorten that. */
-static bool slurm_bounds(const struct admission *admission, struct slurms_own own, uint64_t cap)
+static uint64_t cap_of(const struct tenancy_layers *layers)
 {
-    return admission->venue_count == 1 && admission->regime_count == 1 &&
-           admission->regimes->of_job.name && own.by_default == TENANCY_UNLIMITED &&
-           own.max_wall == own.most && own.max_wall <= cap &&
-           amount_or(admission->job->min_minutes, 0) == 0;
+    const struct tenancy_number *cap = tenancy_layers_number(layers, LIMIT_KEY(max_minutes), NULL);
+
+    return cap ? cap->value : TENANCY_UNLIMITED;
+}
+
+static bool is_metered(const struct admission *admission)
+{
+    return admission->verdict->account && tenancy_account_metered(admission->verdict->account);
+}
+
+/* Would Slurm give the job a MaxWall that is over its partition's time, and let it wait for ever?
+ */
+static bool overshoots_in(struct admission *admission, size_t venue, uint64_t max_wall)
+{
+    const struct tenancy_request *job = admission->job;
+    const struct tenancy_accounting *accounting = job->user->accounting;
+    const struct tenancy_partition *partition = admission->venues[venue].partition;
+
+    if (max_wall == TENANCY_UNLIMITED || !partition || max_wall <= partition->max_minutes)
+        return false;
+    return is_metered(admission) || !accounting->shortens ||
+           !accounting->shortens(accounting->context, job->account,
+                                 admission_first_partition(admission), job->qos, partition->qos);
+}
+
+/* Does Slurm itself keep a job with no time limit within the policy's, wherever it runs? Then that
+ * is left to Slurm, whose other limits have a say in it. */
+static bool slurm_bounds(struct admission *admission, struct slurms_own own)
+{
+    size_t count = admission->venue_count;
+
+    if (!count || !admission->regime_count ||
+        admission->regime_count != (admission->regimes->venue ? count : 1) ||
+        !admission->regimes->of_job.name || own.by_default != TENANCY_UNLIMITED ||
+        amount_or(admission->job->min_minutes, 0) ||
+        (count > 1 && (is_metered(admission) || !admission->job->partition)))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t max_wall = max_wall_in(admission, i);
+        if (max_wall > cap_of(&regime_in(admission, i)->layers) ||
+            max_wall > cap_of(&admission->venues[i].layers) ||
+            overshoots_in(admission, i, max_wall))
+            return false;
+    }
+    return true;
 }
 
 /* The user's limits under each regime, then those of each venue; NULL after the last. */
@@ -67,13 +129,12 @@ static void give_default(struct admission *admission, const struct tenancy_numbe
         return;
     struct slurms_own own = slurms_own(admission);
     if (!preset && !cap) {
-        /* Slurm would give it a MaxWall that is over its partition's time, and let it wait. */
-        if (own.by_default == TENANCY_UNLIMITED && own.max_wall != TENANCY_UNLIMITED &&
-            own.max_wall > own.most)
+        if (own.by_default == TENANCY_UNLIMITED && admission->venue_count &&
+            overshoots_in(admission, 0, own.max_wall))
             job->minutes = amount_max(own.most, amount_or(job->min_minutes, 0));
         return;
     }
-    if (!preset && slurm_bounds(admission, own, cap->value)) {
+    if (!preset && slurm_bounds(admission, own)) {
         if (admission->verdict->trace)
             tenancy_verdict_detail(admission->verdict, "max_time", &cap->place,
                                    "with no --time, Slurm gives the job at most %s.",

@@ -124,6 +124,34 @@ static uint64_t max_minutes(void *context, const char *account, const char *part
     return minutes;
 }
 
+static bool has_text(const char *text)
+{
+    return text && *text;
+}
+
+/* For the record of an association or of a QOS. */
+#define LIMITS_TIME(record)                                                                        \
+    (wall_minutes((record)->grp_wall) != TENANCY_UNLIMITED || has_text((record)->grp_tres_mins) || \
+     has_text((record)->grp_tres_run_mins) || has_text((record)->max_tres_mins_pj))
+
+static bool shortens(void *context, const char *account, const char *partition,
+                     const char *qos_name, const char *partition_qos)
+{
+    struct locks locks = {.assoc = READ_LOCK, .qos = READ_LOCK};
+
+    if (!has_accounting())
+        return false;
+    assoc_mgr_lock(&locks);
+    slurmdb_assoc_rec_t *found = find(context, account, partition);
+    const slurmdb_qos_rec_t *own = found ? find_qos(found, qos_name) : NULL;
+    const slurmdb_qos_rec_t *other = found && partition_qos ? find_qos(found, partition_qos) : NULL;
+    bool does = (own && LIMITS_TIME(own)) || (other && LIMITS_TIME(other));
+    for (; found && !does; found = found->usage ? found->usage->parent_assoc_ptr : NULL)
+        does = LIMITS_TIME(found);
+    assoc_mgr_unlock(&locks);
+    return does;
+}
+
 static bool describe_qos(void *context, const char *name, struct tenancy_slurm_qos *qos)
 {
     struct associations *associations = context;
@@ -152,6 +180,7 @@ const struct tenancy_accounting *associations_open(struct associations *associat
                        .association = association,
                        .default_qos = default_qos,
                        .max_minutes = max_minutes,
+                       .shortens = shortens,
                        .qos = describe_qos,
                        .context = associations},
         .arena = arena,

@@ -30,6 +30,7 @@ struct tenancy_slurm_qos tenancy_qos_describe(const slurmdb_qos_rec_t *record, c
          TENANCY_QOS_MAX_SUBMIT_JOBS},
         {tenancy_billing_limit(record->grp_tres_mins) != TENANCY_UNLIMITED,
          TENANCY_QOS_BILLING_MINUTES},
+        {(record->flags & QOS_FLAG_DENY_LIMIT) != 0, TENANCY_QOS_DENY},
         {(record->flags & QOS_FLAG_OVER_PART_QOS) != 0, TENANCY_QOS_OVER_PARTITION},
         {(record->flags & QOS_FLAG_USAGE_FACTOR_SAFE) != 0, TENANCY_QOS_USAGE_FACTOR_SAFE},
     };

@@ -73,10 +73,22 @@ running() { as root squeue -ht running -o %i | wc -l; }
 
 @test "a partition's QOS comes before the job's, unless that has OverPartQOS" {
     refused 'over the 10 minutes allowed under QOS brief' bob -p quick --qos=long -t 11
-    refused 'over the 10 minutes allowed under QOS brief' bob -p cpu,quick -t 11
+    refused 'over the 10 minutes allowed under QOS brief' bob -p quick -t 11
     admitted bob -p quick --qos=long -t 10 -c 16
     policy 'over: {max_time: 1h}' | install_policy
     admitted bob -p quick --qos=over -t 60
+}
+
+@test "of partitions with different QOS, a job keeps those whose limits it meets" {
+    admitted bob -p quick,cpu -t 30
+    job_has "$JOB" Partition cpu
+    run ! as bob scontrol update job "$JOB" Partition=quick,cpu
+    admitted bob -p capped,cpu -G1 -t 5
+    job_has "$JOB" Partition cpu
+    admitted bob -p quick,cpu -t 5
+    run -0 job_field "$JOB" Partition
+    says quick cpu
+    refused 'over the 10 hours' bob -p quick,cpu -t 11:00:00
 }
 
 @test "an update cannot keep one QOS's limits under another" {
@@ -96,7 +108,7 @@ running() { as root squeue -ht running -o %i | wc -l; }
     refused 'the quota of tenant water is 4 GPUs' bob -G 1 --qos=wide
     says 'QOS wide would let jobs pass that by its GrpTRES'
     refused 'QOS wide would let jobs pass that by its GrpTRES' bob -G 1 -p capped
-    refused 'QOS wide would let jobs pass that by its GrpTRES' bob -G 1 -p cpu,capped
+    refused 'QOS wide would let jobs pass that by its GrpTRES' bob -G 1 -p capped
     refused 'QOS double would let jobs pass that by its LimitFactor' bob -G 1 --qos=double
     refused 'QOS many would let jobs pass that by its GrpJobs' bob --qos=many
     refused 'allows 2 GPUs per user at one time, and QOS wide' charlie -G 1 --qos=wide

@@ -31,7 +31,7 @@ dump() {
     as root sh -c 'sacctmgr -Q dump lab file=/tmp/dump >/dev/null 2>&1; sort /tmp/dump; sacctmgr -nP show qos'
 }
 
-answers() { as root "$SITE" ask "$1" $JOBS; }
+answers() { as root "$SITE" ask "$1" $JOBS "${@:2}"; }
 
 # Slurm takes a job that is over a limit, and lets it wait for ever, unless its QOS says otherwise.
 strict_answers() {
@@ -39,7 +39,7 @@ strict_answers() {
     lax=$(as root sacctmgr -nP show qos format=name,flags | grep -v DenyOnLimit | cut -d '|' -f 1 | paste -sd ,)
     as root sacctmgr -iQ modify qos "$lax" set Flags+=DenyOnLimit >/dev/null
     await_associations
-    answers "$1"
+    answers "$1" each
     as root sacctmgr -iQ modify qos "$lax" set Flags-=DenyOnLimit >/dev/null
 }
 
