@@ -28,6 +28,9 @@ struct admission {
     size_t venue_count;
     struct regime *regimes; /* see regime.h */
     size_t regime_count;
+    /* What partitions that were taken off the job would have made of its having no time limit; 0 if
+     * none was. */
+    uint64_t dropped_minutes;
 };
 
 void admission_init(struct admission *admission, const struct tenancy_policy *policy,
@@ -76,6 +79,8 @@ void spec_check(struct admission *admission);
 void runtime_check(struct admission *admission);
 /* The job's time limit, else the one that Slurm will give it. */
 uint64_t runtime_minutes(struct admission *admission);
+/* The MaxWall that would hold it in one of its venues. */
+uint64_t runtime_max_wall(struct admission *admission, size_t venue);
 void priority_settle(struct admission *admission);
 void size_check(struct admission *admission);
 /* After the job has its size and its time. */

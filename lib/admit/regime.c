@@ -99,9 +99,10 @@ void regimes_settle(struct admission *admission)
         admission->regimes[i].venue = NULL;
 }
 
-/* A partition that is closed to the user stays, for them to hear of it. */
+/* One that is refused for more than a limit stays, for its user to hear of it. */
 static bool is_dropped(struct admission *admission, const struct venue *venue)
 {
+    static const char limits[] = "per_job,per_user,quota,max_time,allocation";
     struct tenancy_verdict verdict;
     struct admission rehearsal;
 
@@ -112,7 +113,8 @@ static bool is_dropped(struct admission *admission, const struct venue *venue)
             TENANCY_QOS_DENY)
             dropped = false;
     for (const struct tenancy_message *said = verdict.messages; said; said = said->next)
-        if (said->tone == TENANCY_REFUSAL && strcmp(said->rule, "partitions") == 0)
+        if (said->tone == TENANCY_REFUSAL &&
+            !list_has(limits, (struct span){said->rule, strlen(said->rule)}))
             dropped = false;
     end_rehearsal(admission, &verdict);
     return dropped;
@@ -123,6 +125,7 @@ void regimes_choose_partitions(struct admission *admission)
     struct tenancy_request *job = admission->job;
     struct tenancy_verdict *verdict = admission->verdict;
     const char *kept = NULL;
+    uint64_t minutes = TENANCY_UNLIMITED;
     bool changes = false;
 
     if (verdict->warn_only || !job->partition || !strchr(job->partition, ','))
@@ -131,15 +134,19 @@ void regimes_choose_partitions(struct admission *admission)
     for (size_t i = 0, count = venues_agree(admission) ? 0 : admission->venue_count; i < count;
          i++) {
         const struct venue *venue = &admission->venues[i];
-        if (!venue->name || is_dropped(admission, venue))
-            changes = true;
-        else
+        if (venue->name && !is_dropped(admission, venue)) {
             kept = tenancy_arena_printf(&verdict->arena, "%s%s%s", kept ? kept : "",
                                         kept ? "," : "", venue->name);
+            continue;
+        }
+        changes = true;
+        if (i == 0 || *qos_of(venue))
+            minutes = amount_min(minutes, runtime_max_wall(admission, i));
     }
     if (!kept || !changes)
         return;
     job->partition = kept;
+    admission->dropped_minutes = minutes;
     tenancy_verdict_detail(verdict, "narrowed", NULL,
                            "to stay within its limits, the job runs only in %s.",
                            tenancy_say_text(kept).text);

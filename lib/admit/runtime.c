@@ -7,6 +7,7 @@ struct slurms_own {
     uint64_t by_default; /* of its partition */
     uint64_t max_wall;   /* of its QOS or association */
     uint64_t most;       /* that it can start with */
+    bool is_cut;         /* that is by a partition that Slurm will not see */
 };
 
 static const char *qos_of(const struct venue *venue)
@@ -20,7 +21,7 @@ static const struct regime *regime_in(const struct admission *admission, size_t 
     return &admission->regimes[admission->regimes->venue ? venue : 0];
 }
 
-static uint64_t max_wall_in(struct admission *admission, size_t venue)
+uint64_t runtime_max_wall(struct admission *admission, size_t venue)
 {
     const struct tenancy_request *job = admission->job;
     const struct tenancy_accounting *accounting = job->user->accounting;
@@ -40,7 +41,8 @@ static uint64_t max_wall_in(struct admission *admission, size_t venue)
 
 static struct slurms_own slurms_own(struct admission *admission)
 {
-    struct slurms_own own = {TENANCY_UNLIMITED, max_wall_in(admission, 0), TENANCY_UNLIMITED};
+    struct slurms_own own = {TENANCY_UNLIMITED, runtime_max_wall(admission, 0), TENANCY_UNLIMITED,
+                             false};
 
     for (size_t i = 0; i < admission->venue_count; i++) {
         const struct tenancy_partition *partition = admission->venues[i].partition;
@@ -52,6 +54,9 @@ static struct slurms_own slurms_own(struct admission *admission)
             own.by_default = amount_or(partition->default_minutes, TENANCY_UNLIMITED);
     }
     own.most = amount_min(own.most, own.max_wall);
+    own.is_cut = admission->dropped_minutes && admission->dropped_minutes < own.most &&
+                 own.by_default == TENANCY_UNLIMITED;
+    own.most = own.is_cut ? admission->dropped_minutes : own.most;
     return own;
 }
 
@@ -103,7 +108,7 @@ static bool slurm_bounds(struct admission *admission, struct slurms_own own)
         (count > 1 && (is_metered(admission) || !admission->job->partition)))
         return false;
     for (size_t i = 0; i < count; i++) {
-        uint64_t max_wall = max_wall_in(admission, i);
+        uint64_t max_wall = runtime_max_wall(admission, i);
         if (max_wall > cap_of(&regime_in(admission, i)->layers) ||
             max_wall > cap_of(&admission->venues[i].layers) ||
             overshoots_in(admission, i, max_wall))
@@ -125,16 +130,17 @@ static void give_default(struct admission *admission, const struct tenancy_numbe
 {
     struct tenancy_request *job = admission->job;
 
-    if (!preset && !cap && (!admission->verdict->account || admission->verdict->warn_only))
+    if (!preset && !cap && !admission->dropped_minutes &&
+        (!admission->verdict->account || admission->verdict->warn_only))
         return;
     struct slurms_own own = slurms_own(admission);
     if (!preset && !cap) {
-        if (own.by_default == TENANCY_UNLIMITED && admission->venue_count &&
-            overshoots_in(admission, 0, own.max_wall))
+        if (own.is_cut || (own.by_default == TENANCY_UNLIMITED && admission->venue_count &&
+                           overshoots_in(admission, 0, own.max_wall)))
             job->minutes = amount_max(own.most, amount_or(job->min_minutes, 0));
         return;
     }
-    if (!preset && slurm_bounds(admission, own)) {
+    if (!preset && !own.is_cut && slurm_bounds(admission, own)) {
         if (admission->verdict->trace)
             tenancy_verdict_detail(admission->verdict, "max_time", &cap->place,
                                    "with no --time, Slurm gives the job at most %s.",

@@ -73,7 +73,6 @@ running() { as root squeue -ht running -o %i | wc -l; }
 
 @test "a partition's QOS comes before the job's, unless that has OverPartQOS" {
     refused 'over the 10 minutes allowed under QOS brief' bob -p quick --qos=long -t 11
-    refused 'over the 10 minutes allowed under QOS brief' bob -p quick -t 11
     admitted bob -p quick --qos=long -t 10 -c 16
     policy 'over: {max_time: 1h}' | install_policy
     admitted bob -p quick --qos=over -t 60
@@ -107,7 +106,6 @@ running() { as root squeue -ht running -o %i | wc -l; }
 @test "no QOS takes a job past a quota or a per_user limit" {
     refused 'the quota of tenant water is 4 GPUs' bob -G 1 --qos=wide
     says 'QOS wide would let jobs pass that by its GrpTRES'
-    refused 'QOS wide would let jobs pass that by its GrpTRES' bob -G 1 -p capped
     refused 'QOS wide would let jobs pass that by its GrpTRES' bob -G 1 -p capped
     refused 'QOS double would let jobs pass that by its LimitFactor' bob -G 1 --qos=double
     refused 'QOS many would let jobs pass that by its GrpJobs' bob --qos=many

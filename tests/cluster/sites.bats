@@ -63,7 +63,7 @@ LOOSER='walk(if type == "object" then with_entries(
         elif .key == "gpus" then .value = "unlimited" else . end) else . end)'
 
 judge() {
-    local dumped before strict imported
+    local dumped before strict imported differences
     as root "$SITE" make "$1" >"$BATS_TEST_TMPDIR/site"
     plugins ''
     dumped=$(dump) before=$(answers "$1") strict=$(strict_answers "$1")
@@ -74,7 +74,8 @@ judge() {
     plugins tenancy
     run -0 --separate-stderr as root stenant apply --reason adoption
     equal "$output" 'No changes.'
-    prints '' compare "$before" "$strict" "$(answers "$1")"
+    differences=$(compare "$before" "$strict" "$(answers "$1")")
+    [[ ! $differences ]] || printf '%s\n' "site $1:" "$differences" "$(<"$BATS_TEST_TMPDIR/site")" >>"$BATS_TEST_TMPDIR/found"
 
     jq "$LOOSER" <<<"$imported" | put "$POLICY"
     run as root stenant apply --reason looser
@@ -92,6 +93,7 @@ judge() {
     for ((seed = ${SITE_SEED:-1}; seed < ${SITE_SEED:-1} + ${SITES:-3}; seed++)); do
         judge $seed
     done
+    [[ ! -e $BATS_TEST_TMPDIR/found ]] || fail "$(<"$BATS_TEST_TMPDIR/found")"
     run -0 sh -c "sort '$BATS_TEST_TMPDIR/tally' | uniq -c | xargs"
     echo "# $output" >&3
     says ' refused' ' taken'
