@@ -107,7 +107,11 @@ static bool is_dropped(struct admission *admission, const struct venue *venue)
     struct admission rehearsal;
 
     rehearse_in(admission, venue->name, &rehearsal, &verdict);
-    bool dropped = !verdict.admitted;
+    const struct tenancy_accounting *accounting = verdict.job.user->accounting;
+    bool dropped =
+        !verdict.admitted && !(accounting && verdict.job.account &&
+                               accounting->association(accounting->context, verdict.job.account,
+                                                       venue->name) == TENANCY_ASSOCIATION_MISSING);
     for (size_t i = 0; i < rehearsal.regime_count; i++)
         if ((rehearsal.regimes[i].of_job.settings | rehearsal.regimes[i].of_partition.settings) &
             TENANCY_QOS_DENY)

@@ -45,12 +45,14 @@ strict_answers() {
 
 # compare BEFORE STRICT AFTER: prints each difference, and adds to the tally. Only a job that could
 # never have started may fare otherwise: one that Slurm refuses when it is strict, one that it gave
-# more time than any partition allows, and one whose user may run no job at all.
+# more time than any partition allows, and one whose user may run no job at all. And a job is spared
+# the count of queued jobs in a partition that is taken off it.
 compare() {
     paste -d '\t' <(echo "$1") <(echo "$2") <(echo "$3") | awk -F '\t' -v tally="$BATS_TEST_TMPDIR/tally" '
         function answer(line) { sub(/.* => /, "", line); sub(/ # .*/, "", line); return line }
         answer($1) == answer($3) { print (answer($1) == "refused" ? "refused" : "taken") >>tally; next }
         answer($2) == "refused" && answer($1) != "refused" { print "doomed" >>tally; next }
+        $1 ~ /--partition=[a-z]*,/ && $1 ~ /=> refused.*SubmitJob/ && answer($2) != "refused" { print "spared" >>tally; next }
         answer($1) ~ /[|]10-00:00:00$/ && answer($3) ~ /[|][27]-00:00:00$/ { print "doomed" >>tally; next }
         $3 ~ /allows 0 per user at one time|is 0 for all its jobs/ && $3 ~ /1 running job/ { print "doomed" >>tally; next }
         { print "before: " $1 "\nafter:  " $3 }'

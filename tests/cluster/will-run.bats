@@ -110,7 +110,7 @@ EOF
 EOF
     # From 24.11 on, Slurm looks at the nodes even if the job is over its partition's size.
     local refuses=1
-    [[ ! $(slurm_release) < 24.11 ]] || refuses=0
+    (($(slurm_release | tr -d .) >= 2411)) || refuses=0
     agree bob <<<"$refuses -N3"$'\n'"$refuses -n65"
     run -0 as bob stenant explain -- -p short -t 11
     says 'it would wait' 'more time than its partition allows'

@@ -14,7 +14,8 @@ targets = $(basename $(notdir $(wildcard tests/fuzz/targets/*.c)))
 product = $(filter-out lib/slurm/%,$(wildcard lib/*/*.c)) \
 	lib/slurm/directory.c lib/slurm/facts.c lib/slurm/node_gres.c \
 	cmd/judge/cases.c cmd/judge/job.c cmd/judge/text_file.c \
-	cmd/render.c cmd/replay/past.c cmd/replay/sacct.c cmd/serve/routes.c
+	cmd/render.c cmd/replay/align.c cmd/replay/past.c cmd/replay/sacct.c cmd/serve/routes.c \
+	cmd/store/failure.c
 shared = $(wildcard tests/fuzz/*.c)
 
 all: $(targets:%=$(OUT)/%)

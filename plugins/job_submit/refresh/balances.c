@@ -55,7 +55,7 @@ static void look_at_file(struct state *state)
     if (!signature && !state->next.balances)
         return;
     if (!shared_adopt(&state->next.balances,
-                             shared_create(read_balances(&why), destroy_balances))) {
+                      shared_create(read_balances(&why), destroy_balances))) {
         if (changed)
             slurm_error("tenancy: cannot read " TENANCY_BALANCES_FILE
                         ": %s; the earlier balances stay",
