@@ -122,6 +122,8 @@ uint64_t grain_cpus(const struct pool *pool, const struct demand *demand, uint64
     bool mixed = false;
     uint64_t most = cpus;
 
+    if (!pool->count)
+        return cpus;
     for (const struct stock *stock = pool->stocks; stock < pool->stocks + pool->count; stock++) {
         const struct tenancy_shape *shape = stock->set->shape;
         if (!stock->nodes)
