@@ -1,5 +1,7 @@
 #include "accounting/settings.h"
 
+#include "admit/facts.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -182,10 +184,9 @@ const char *setting_tres(const char *name)
     return field && field->is_tres ? name + strlen(field->name) + 1 : NULL;
 }
 
-/* A year is Slurm's own stand-in for no time limit. */
 uint64_t setting_largest(const char *name)
 {
-    return same_text(name, "MaxWall") ? UINT64_C(365) * 24 * 60 : INT32_MAX;
+    return same_text(name, "MaxWall") ? TENANCY_NO_MAX_WALL : INT32_MAX;
 }
 
 const char *setting_default(const char *name)

@@ -105,6 +105,9 @@ enum tenancy_association {
     TENANCY_ASSOCIATION_EXISTS,
 };
 
+/* A year in minutes: Slurm's own stand-in for no time limit, and our MaxWall for none. */
+#define TENANCY_NO_MAX_WALL (UINT64_C(365) * 24 * 60)
+
 /* Settings of a QOS that bear on the limits of associations. */
 enum tenancy_qos_setting {
     TENANCY_QOS_GROUP_JOBS = 1,        /* GrpJobs */

@@ -29,13 +29,22 @@ static bool is_over_size(const struct tenancy_request *request, const struct dem
     return !partition->hidden_nodes && (fewest > nodes || wanted > cpus);
 }
 
+static bool has_a_node(const struct pool *pool)
+{
+    for (size_t i = 0; i < pool->count; i++)
+        if (pool->stocks[i].nodes)
+            return !pool->lacks_a_node;
+    return false;
+}
+
 /* Before 24.11, Slurm looks at the nodes of a job's only partition just if its limits hold. */
 static enum tenancy_fit fit_in(const struct tenancy_request *request, struct demand *demand,
                                const struct marks *marks, unsigned release,
                                struct tenancy_arena *arena)
 {
     const struct tenancy_partition *partition = demand->partition;
-    bool limits_first = release < 2411 && !(request->partition && strchr(request->partition, ','));
+    bool is_only = !request->partition || !strchr(request->partition, ',');
+    bool limits_first = release < 2411 && is_only;
     bool over_size = is_over_size(request, demand);
     uint64_t minutes = amount_or(request->min_minutes, amount_or(request->minutes, 0));
     bool over_time = minutes > partition->max_minutes;
@@ -43,6 +52,9 @@ static enum tenancy_fit fit_in(const struct tenancy_request *request, struct dem
 
     pool_init(&pool, demand, marks, arena);
     uint64_t nodes = partition->hidden_nodes ? demand->min_nodes : pool_fewest_nodes(&pool, demand);
+    /* MaxNodes comes before the count of nodes that would do. */
+    if (amount_or(request->min_nodes, 0) > partition->max_nodes && has_a_node(&pool) && is_only)
+        return TENANCY_OVER_PARTITION_SIZE;
     if (nodes == TENANCY_UNLIMITED && !(limits_first && (over_size || over_time)))
         return TENANCY_FITS_NO_NODES;
     if (over_size || over_time)

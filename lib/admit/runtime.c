@@ -90,7 +90,7 @@ static bool overshoots_in(struct admission *admission, size_t venue, uint64_t ma
 
     if (max_wall == TENANCY_UNLIMITED || !partition || max_wall <= partition->max_minutes)
         return false;
-    return is_metered(admission) || !accounting->shortens ||
+    return max_wall >= TENANCY_NO_MAX_WALL || is_metered(admission) || !accounting->shortens ||
            !accounting->shortens(accounting->context, job->account,
                                  admission_first_partition(admission), job->qos, partition->qos);
 }

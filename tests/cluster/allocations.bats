@@ -82,7 +82,7 @@ more_run() { (($(as root squeue -hA swarm -t running -o %i | wc -l) > 2)); }
     job=$(submit bob -A brief -p dear -t 1 --wrap 'sleep 2')
     waiting=$(submit bob -A brief -t 1 --hold)
     await_job "$job" COMPLETED
-    wait_until prints COMPLETED as root sacct -nPXj "$job" -o state
+    wait_until prints COMPLETED as root sacct -nPXa -A brief -o state
     seconds=$(as root sacct -nPXj "$job" -o elapsedraw)
     stenant tick
     prints $(((60 - seconds) * 3600)) left brief
