@@ -31,13 +31,6 @@ enum exit_status session_load_policy(struct session *session, const struct call 
     return in_force_tell(&session->in_force);
 }
 
-bool has_slurmdbd(void)
-{
-    const char *type = slurm_conf.accounting_storage_type;
-
-    return type && strstr(type, "slurmdbd");
-}
-
 bool session_read(struct session *session)
 {
     if (!session->dbd.connection && !dbd_open(&session->dbd))

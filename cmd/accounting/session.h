@@ -32,8 +32,6 @@ enum exit_status session_load_policy(struct session *session, const struct call 
 bool session_read(struct session *session);
 /* The record alone, which needs no slurmdbd. */
 bool session_read_books(struct session *session);
-/* Does slurm.conf name one? After session_open(). */
-bool has_slurmdbd(void);
 
 /* The same note twice is kept once. */
 void session_note(struct session *session, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -30,12 +30,18 @@ static void send_without_delay(void)
     }
 }
 
-bool dbd_open(struct dbd *dbd)
+bool has_slurmdbd(void)
 {
     const char *type = slurm_conf.accounting_storage_type;
+
+    return type && strstr(type, "slurmdbd");
+}
+
+bool dbd_open(struct dbd *dbd)
+{
     uint16_t flags = 0;
 
-    if (!type || !strstr(type, "slurmdbd"))
+    if (!has_slurmdbd())
         return fail("this needs slurmdbd: slurm.conf lacks "
                     "AccountingStorageType=accounting_storage/slurmdbd");
     signal(SIGPIPE, SIG_IGN); /* a lost slurmdbd must be an error that we can report */

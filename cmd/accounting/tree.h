@@ -46,6 +46,8 @@ struct dbd {
     bool keeps_user_case;
 };
 
+/* Does slurm.conf name one? After session_open(). */
+bool has_slurmdbd(void);
 /* False and NULL come with failure(). */
 bool dbd_open(struct dbd *dbd);
 void dbd_close(struct dbd *dbd);

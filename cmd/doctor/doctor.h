@@ -82,6 +82,8 @@ void check_slurmdbd(struct exam *exam);
 void check_enforce(struct exam *exam);
 void check_accounts(struct exam *exam);
 void check_privacy(struct exam *exam);
+/* waiting.c */
+void check_waiting(struct exam *exam);
 /* qos.c */
 void check_qos(struct exam *exam);
 

@@ -1,8 +1,6 @@
 /* The table of checks, and their findings. */
 #include "doctor/doctor.h"
 
-#include "doctor/waiting.h"
-
 #include "policy/load.h"
 #include "render.h"
 #include "slurm/client.h"

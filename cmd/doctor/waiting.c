@@ -1,4 +1,5 @@
-#include "doctor/waiting.h"
+/* Changes that were accepted, and that Slurm has yet to show. It needs no slurmdbd. */
+#include "doctor/doctor.h"
 
 #include "sync/accepted.h"
 

@@ -6,7 +6,6 @@
 #include "slurm/exported.h"
 
 #include <errno.h>
-#include <strings.h>
 
 enum {
     ANSWER_SECONDS = 30,
@@ -24,10 +23,7 @@ enum {
 
 bool tres_is_tracked(const char *tracked, const char *name)
 {
-    for (struct span item; list_take(&tracked, &item);)
-        if (item.length == strlen(name) && strncasecmp(item.text, name, item.length) == 0)
-            return true;
-    return !strchr(name, '/');
+    return list_has_in_any_case(tracked, name) || !strchr(name, '/');
 }
 
 static json_t *describe(const slurm_conf_t *conf)

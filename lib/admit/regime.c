@@ -5,8 +5,6 @@
 #include "base/list.h"
 #include "base/text.h"
 
-#include <strings.h>
-
 enum {
     MAX_REGIMES = 256,
 };
@@ -182,14 +180,8 @@ static struct qos_effect effect_on_jobs(const struct regime *regime, bool runnin
 static bool limits_tres(const struct tenancy_slurm_qos *qos,
                         const struct tenancy_resource *resource)
 {
-    struct span item;
-
-    for (const char *list = qos->group_tres; list_take(&list, &item);) {
-        struct tenancy_words name = tenancy_say_tres(resource);
-        if (strlen(name.text) == item.length && !strncasecmp(name.text, item.text, item.length))
-            return true;
-    }
-    return false;
+    return qos->group_tres &&
+           list_has_in_any_case(qos->group_tres, tenancy_say_tres(resource).text);
 }
 
 struct qos_effect tenancy_regime_effect(const struct regime *regime,

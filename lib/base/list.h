@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <string.h>
+#include <strings.h>
 
 /* Part of a longer text. */
 struct span {
@@ -26,6 +27,14 @@ static inline bool list_has(const char *list, struct span wanted)
 {
     for (struct span item; list_take(&list, &item);)
         if (item.length == wanted.length && !memcmp(item.text, wanted.text, wanted.length))
+            return true;
+    return false;
+}
+
+static inline bool list_has_in_any_case(const char *list, const char *name)
+{
+    for (struct span item; list_take(&list, &item);)
+        if (item.length == strlen(name) && !strncasecmp(item.text, name, item.length))
             return true;
     return false;
 }
