@@ -4,7 +4,7 @@ ACLOCAL_AMFLAGS = -I m4
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/lib -I$(srcdir)/cmd -DLOCALSTATEDIR='"$(localstatedir)"' \
 	-DSLURM_BACKWARD_COMPAT $(SLURM_CPPFLAGS) \
 	$(YAML_CFLAGS) $(CRYPTO_CFLAGS) $(JANSSON_CFLAGS) $(SMARTCOLS_CFLAGS) \
-	$(SQLITE_CFLAGS) $(UUID_CFLAGS) $(HTTPD_CFLAGS) $(CURL_CFLAGS) $(MUNGE_CFLAGS) $(JWT_CFLAGS) \
+	$(SQLITE_CFLAGS) $(UUID_CFLAGS) $(CURL_CFLAGS) $(MUNGE_CFLAGS) $(SERVICE_CFLAGS) \
 	$(CHECK_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wshadow -Wformat-security -Wmissing-prototypes \
 	-fstack-protector-strong -fno-semantic-interposition $(WERROR)
@@ -75,10 +75,10 @@ SUFFIXES = .1.scd .1 .3.scd .3 .5.scd .5 .8.scd .8
 AM_DISTCHECK_CONFIGURE_FLAGS = --with-slurm-plugindir="$$dc_install_base/lib/slurm"
 
 install-data-hook:
-	rm -f $(DESTDIR)$(slurmplugindir)/job_submit_tenancy.la $(DESTDIR)$(slurmplugindir)/spank_tenancy.la
+	for plugin in $(slurmplugin_LTLIBRARIES); do rm -f "$(DESTDIR)$(slurmplugindir)/$${plugin##*/}"; done
 
 uninstall-hook:
-	rm -f $(DESTDIR)$(slurmplugindir)/job_submit_tenancy.so $(DESTDIR)$(slurmplugindir)/spank_tenancy.so
+	for plugin in $(slurmplugin_LTLIBRARIES:.la=.so); do rm -f "$(DESTDIR)$(slurmplugindir)/$${plugin##*/}"; done
 
 include lib/admit/local.mk
 include lib/allocation/local.mk
@@ -96,6 +96,7 @@ include lib/volume/local.mk
 
 include plugins/job_submit/local.mk
 include plugins/job_submit/refresh/local.mk
+include plugins/namespace/local.mk
 include plugins/spank/local.mk
 
 include cmd/local.mk

@@ -11,18 +11,27 @@ AC_PROG_CC
 AM_PROG_AR
 LT_INIT([disable-static pic-only])
 
+AC_SEARCH_LIBS([dlopen], [dl])
+
 TENANCY_SLURM
 PKG_CHECK_MODULES([YAML], [yaml-0.1])
 PKG_CHECK_MODULES([CRYPTO], [nettle >= 3.4 nettle < 4])
-PKG_CHECK_MODULES([JANSSON], [jansson >= 2.14])
+PKG_CHECK_MODULES([JANSSON], [jansson >= 2.13])
+TENANCY_JANSSON_VERSIONED
 PKG_CHECK_MODULES([SMARTCOLS], [smartcols])
-PKG_CHECK_MODULES([SQLITE], [sqlite3])
+PKG_CHECK_MODULES([SQLITE], [sqlite3 >= 3.26])
 PKG_CHECK_MODULES([UUID], [uuid])
-PKG_CHECK_MODULES([HTTPD], [libmicrohttpd >= 0.9.71])
-PKG_CHECK_MODULES([CURL], [libcurl >= 7.62])
+PKG_CHECK_MODULES([CURL], [libcurl >= 7.61])
 PKG_CHECK_MODULES([GNUTLS], [gnutls >= 3.6])
 PKG_CHECK_MODULES([MUNGE], [munge])
-PKG_CHECK_MODULES([JWT], [libjwt >= 1.10 libjwt < 3])
+
+AC_ARG_ENABLE([service],
+  [AS_HELP_STRING([--disable-service], [leave out the API, the console and recycling])])
+AS_IF([test "$enable_service" != no], [
+  PKG_CHECK_MODULES([SERVICE], [libmicrohttpd >= 0.9.59 libjwt >= 1.10 libjwt < 3], [],
+    [AC_MSG_ERROR([the service needs libmicrohttpd 0.9.59 and libjwt 1.10 to 2.x, or give --disable-service: $SERVICE_PKG_ERRORS])])])
+AM_CONDITIONAL([SERVICE], [test "$enable_service" != no])
+
 PKG_CHECK_MODULES([CHECK], [check >= 0.15], [],
   [AC_MSG_NOTICE([without Check, 'make check' cannot build the unit tests])])
 AC_PATH_PROG([SCDOC], [scdoc])

@@ -3,7 +3,7 @@
 #include "overlay/source.h"
 #include "policy/stored.h"
 #include "slurm/client.h"
-#include "slurm/exported.h"
+#include "state.h"
 #include "store/values.h"
 
 #include <limits.h>
@@ -48,8 +48,8 @@ static bool read_stored(struct tenancy_sources *sources)
 
     if (!tenancy_client_start(&why))
         return false;
-    json_auto_t *path = say("%s/tenancy/" TENANCY_STORED_POLICY, slurm_conf.state_save_location);
-    FILE *in = fopen(json_string_value(path), "re");
+    struct state_path path = state_path(TENANCY_STORED_POLICY);
+    FILE *in = fopen(path.text, "re");
     bool whole = in && tenancy_sources_recall(sources, in) && sources->count;
     if (in)
         fclose(in);

@@ -4,6 +4,7 @@
 #include "base/words.h"
 #include "conf_path.h"
 #include "verb.h"
+#include "visitors.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -177,6 +178,7 @@ static enum exit_status run(int argc, char **argv)
 int main(int argc, char **argv)
 {
     setlocale(LC_CTYPE, "");
+    visitors_stand_in();
     enum exit_status status = run(argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout))
         status = trouble("cannot write the output: %s", strerror(errno));

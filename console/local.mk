@@ -1,4 +1,6 @@
 consoledir = $(pkgdatadir)/console
+
+if SERVICE
 dist_console_DATA = \
 	console/icon.svg console/index.html console/main.js
 
@@ -40,5 +42,6 @@ consolestyledir = $(consoledir)/style
 dist_consolestyle_DATA = \
 	console/style/base.css console/style/forms.css console/style/parts.css \
 	console/style/shell.css console/style/table.css
+endif
 
 EXTRA_DIST += console/types.d.ts

@@ -4,14 +4,18 @@ examplesdir = $(docdir)/examples
 dist_examples_DATA = etc/plugstack.conf etc/tenancy.d/volume-templates.yaml etc/tenancy.yaml.example
 
 dist_systemdunit_DATA = etc/stenant-tick.timer
-systemdunit_DATA = etc/stenant-serve.service etc/stenant-tick.service etc/stenant-watch.service
+units = etc/stenant-tick.service etc/stenant-watch.service
+systemdunit_DATA = $(units)
+if SERVICE
+systemdunit_DATA += etc/stenant-serve.service
+endif
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = etc/libtenancy.pc
 bashcompletiondir = $(datadir)/bash-completion/completions
 dist_bashcompletion_DATA = etc/bash-completion/stenant
 pkglibexec_SCRIPTS = etc/check-unused
 
-filled = $(systemdunit_DATA) $(pkgconfig_DATA) $(pkglibexec_SCRIPTS)
+filled = $(units) etc/stenant-serve.service $(pkgconfig_DATA) $(pkglibexec_SCRIPTS)
 EXTRA_DIST += $(filled:=.in) etc/stenant-confinement.in
 CLEANFILES += $(filled)
 $(filled): $(filled:=.in) etc/stenant-confinement.in Makefile

@@ -33,6 +33,10 @@ AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[#include <slurm/slurm.h>
     _Static_assert(SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(22, 5, 0), "too old");]])],
   [AC_MSG_RESULT([yes])],
   [AC_MSG_ERROR([the Slurm below $slurm_prefix is older than 22.05])])
+AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[#include <slurm/slurm.h>
+    _Static_assert(SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(25, 11, 0), "job_container");]])],
+  [slurm_has_namespaces=yes], [slurm_has_namespaces=no])
+AM_CONDITIONAL([SLURM_HAS_NAMESPACES], [test $slurm_has_namespaces = yes])
 CPPFLAGS=$saved_CPPFLAGS
 
 # Debian calls it slurm-wlm, and a machine with only the headers may not have it yet.

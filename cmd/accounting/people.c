@@ -1,6 +1,7 @@
 #include "accounting/people.h"
 
 #include "slurm/directory.h"
+#include "visitors.h"
 
 #include <grp.h>
 #include <stdlib.h>
@@ -21,8 +22,26 @@ static bool any_incomplete(const struct tenancy_directory *directory,
     return false;
 }
 
+struct search {
+    const struct tenancy_directory *directory;
+    json_t *names;
+};
+
+static void add_if_in_a_group(const struct visitor *visitor, void *context)
+{
+    const struct search *search = context;
+    struct tenancy_arena arena = {0};
+    struct tenancy_user user = {0};
+
+    for (size_t i = 0; i < visitor->group_count; i++)
+        tenancy_directory_add_gid(search->directory, visitor->gids[i], &arena, &user);
+    if (user.group_count || arena.failed)
+        put(search->names, visitor->name, json_true());
+    tenancy_arena_free(&arena);
+}
+
 /* Whom to ask one by one: those who seem to have left a group, and where a group may have members
- * that it does not list, everyone whom Slurm knows. */
+ * that it does not list, everyone whom Slurm knows, and the members whom the plugin has met. */
 static json_t *candidates_for(const struct session *session, json_t *rosters,
                               const struct tenancy_directory *directory)
 {
@@ -34,10 +53,12 @@ static json_t *candidates_for(const struct session *session, json_t *rosters,
                 put(names, name, json_true());
         }
     }
-    if (any_incomplete(directory, &session->policy->groups))
-        for (size_t i = 0; i < session->tree->count; i++)
-            if (session->tree->associations[i].user)
-                put(names, session->tree->associations[i].user, json_true());
+    if (!any_incomplete(directory, &session->policy->groups))
+        return names;
+    for (size_t i = 0; i < session->tree->count; i++)
+        if (session->tree->associations[i].user)
+            put(names, session->tree->associations[i].user, json_true());
+    visitors_each(add_if_in_a_group, &(struct search){directory, names});
     return names;
 }
 

@@ -4,6 +4,7 @@
 #include "accounting/intent.h"
 #include "slurm/client.h"
 #include "slurm/exported.h"
+#include "state.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -19,7 +20,7 @@ bool session_open(struct session *session, const char *command, const char *reas
     if (!tenancy_client_start(&why))
         return fail("%s", why.text);
     session->cluster = slurm_conf.cluster_name; /* which Slurm has put in lower case */
-    session->store = store_open(slurm_conf.state_save_location, command ? STORE_WRITE : STORE_READ);
+    session->store = store_open(state_location(), command ? STORE_WRITE : STORE_READ);
     return session->store != NULL;
 }
 

@@ -82,6 +82,10 @@ void check_slurmdbd(struct exam *exam);
 void check_enforce(struct exam *exam);
 void check_accounts(struct exam *exam);
 void check_privacy(struct exam *exam);
+/* nodes.c */
+void check_dynamic(struct exam *exam);
+void check_bare(struct exam *exam);
+void check_namespace(struct exam *exam);
 /* waiting.c */
 void check_waiting(struct exam *exam);
 /* qos.c */

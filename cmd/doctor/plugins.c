@@ -3,6 +3,7 @@
 
 #include "doctor/doctor.h"
 
+#include "slurm/exported.h"
 #include "volume/key.h"
 
 #include <errno.h>
@@ -13,7 +14,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#define SPANK_PLUGIN "spank_tenancy.so"
+#define SPANK_FILE "spank_tenancy.so"
 #define NODE_HELPER PKGLIBEXECDIR "/tenancy-node"
 
 enum {
@@ -44,7 +45,7 @@ static void check_version(struct exam *exam, const char *path, uint32_t mask, co
 {
     static const char fix[] = "Build slurm-tenancy against the installed Slurm, and install it.";
     /* One of Slurm's own plugins tells which Slurm will run next, even while an older one runs. */
-    const char *own = find_plugin(exam, "auth_munge.so");
+    const char *own = find_plugin(exam, "select_linear.so");
     uint32_t slurm = own ? plugin_version_of(own) : 0;
     uint32_t ours = plugin_version_of(path);
 
@@ -65,7 +66,7 @@ void check_plugin_files(struct exam *exam)
         const char *effect;
     } plugins[] = {
         {"job_submit_tenancy.so", 0xffffff, "slurmctld cannot start with it"},
-        {SPANK_PLUGIN, 0xffff00, "sbatch, srun and slurmd cannot load it"},
+        {SPANK_FILE, 0xffff00, "sbatch, srun and slurmd cannot load it"},
     };
 
     for (size_t i = 0; i < COUNT_OF(plugins); i++) {
@@ -78,6 +79,9 @@ void check_plugin_files(struct exam *exam)
                       "There is no %s in PluginDir, %s.", plugins[i].name,
                       text_of(exam->written, "plugin_dir"));
     }
+    const char *door = find_plugin(exam, SLURM_NAMESPACE_TYPE "_tenancy.so");
+    if (door && strstr(text_of(exam->written, "namespace"), "tenancy"))
+        check_version(exam, door, 0xffffff, "slurmd cannot start with it");
     if (exam->policy && exam->policy->templates && access(NODE_HELPER, X_OK) != 0)
         exam_note(exam, FINDING_GAP, "Run 'make install' on every node.",
                   "There is no %s, which mounts volumes.", NODE_HELPER);
@@ -152,7 +156,7 @@ static enum listing listing_in(struct exam *exam, const char *path, int depth)
         const char *file = keyword ? strtok_r(NULL, blanks, &rest) : NULL;
         if (file && strcmp(keyword, "include") == 0)
             listing = listing_below(exam, path, file, depth);
-        else if (file && strcmp(basename(file), SPANK_PLUGIN) == 0)
+        else if (file && strcmp(basename(file), SPANK_FILE) == 0)
             listing = strcmp(keyword, "required") == 0 ? REQUIRED : OPTIONAL;
     }
     free(line);
@@ -166,7 +170,7 @@ void check_spank(struct exam *exam)
     if (!*path)
         path = exam_beside_conf(exam, "plugstack.conf");
     const char *fix = exam_text(
-        exam, "Put 'required " SPANK_PLUGIN "' in %s on all hosts, and restart slurmd.", path);
+        exam, "Put 'required " SPANK_FILE "' in %s on all hosts, and restart slurmd.", path);
     enum listing listing = listing_in(exam, path, 0);
 
     if (listing == NOT_LISTED)

@@ -221,6 +221,20 @@ const struct tenancy_role *role_in(const struct setting *setting,
     return guest ? tenant->guest : NULL;
 }
 
+static void note_newcomer(struct setting *setting, const struct tenancy_tenant *tenant)
+{
+    const struct tenancy_user *user = &setting->user;
+    const struct tenancy_member *member = tenancy_member_find(setting->policy, tenant, user);
+    const struct tenancy_account *account = tenancy_account_default(tenant, user);
+
+    if (member && member->is_group && account && user->accounting &&
+        user->accounting->association(user->accounting->context, account->name,
+                                      setting->facts->default_partition) ==
+            TENANCY_ASSOCIATION_MISSING)
+        setting_note(setting, TENANCY_NEWCOMER, tenancy_say_text(user->name).text, member->name,
+                     account->name);
+}
+
 static void add_account(json_t *accounts, json_t *quotas, const struct setting *setting,
                         const struct tenancy_layers *layers, const struct tenancy_account *account)
 {
@@ -298,8 +312,10 @@ json_t *describe_allowance(struct setting *setting)
     setting_add_balances(setting);
     for (size_t i = 0; i < policy->tenant_count; i++) {
         const struct tenancy_role *role = role_in(setting, &policy->tenants[i]);
-        if (role)
-            json_array_append_new(tenants, describe_tenant(setting, &policy->tenants[i], role));
+        if (!role)
+            continue;
+        json_array_append_new(tenants, describe_tenant(setting, &policy->tenants[i], role));
+        note_newcomer(setting, &policy->tenants[i]);
     }
     if (user->accounting && lacks_usage(tenants))
         setting_note(

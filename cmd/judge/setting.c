@@ -5,7 +5,7 @@
 #include "judge/text_file.h"
 #include "options/submission.h"
 #include "render.h"
-#include "slurm/exported.h"
+#include "state.h"
 
 #include <errno.h>
 #include <string.h>
@@ -76,11 +76,10 @@ void setting_add_balances(struct setting *setting)
 
     if (!setting->facts || !has_metered_account(setting->policy) || !tenancy_client_start(&why))
         return;
-    const char *path = tenancy_arena_printf(arena, "%s/tenancy/" TENANCY_BALANCES_FILE,
-                                            slurm_conf.state_save_location);
-    const char *text = path ? read_text_file(path, MOST_BALANCES_BYTES, arena, &size) : NULL;
+    struct state_path path = state_path(TENANCY_BALANCES_FILE);
+    const char *text = read_text_file(path.text, MOST_BALANCES_BYTES, arena, &size);
     if (!text) {
-        setting_note(setting, "balances are not known: cannot read %s: %s.", path ? path : "them",
+        setting_note(setting, "balances are not known: cannot read %s: %s.", path.text,
                      strerror(errno));
         return;
     }

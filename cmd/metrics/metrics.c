@@ -10,7 +10,7 @@
 #include "report/holdings.h"
 #include "report/metering.h"
 #include "report/roster.h"
-#include "slurm/exported.h"
+#include "state.h"
 
 struct scrape {
     struct report *report;
@@ -70,8 +70,8 @@ static void expose_counts(struct scrape *scrape, const json_t *status)
 
 static void expose_plugin(struct scrape *scrape)
 {
-    json_auto_t *path = say("%s/tenancy/status.json", slurm_conf.state_save_location);
-    json_auto_t *status = json_load_file(json_string_value(path), 0, NULL);
+    struct state_path path = state_path("status.json");
+    json_auto_t *status = json_load_file(path.text, 0, NULL);
 
     expose(&scrape->out, METRIC_SOURCE_UP, LABELS("plugin"), status != NULL);
     if (status) {

@@ -277,15 +277,14 @@ static bool finish(struct ledger *ledger)
     return good;
 }
 
-bool nodes_apply(struct session *session, json_t *changes, bool adopt)
+bool nodes_apply(struct session *session, json_t *changes)
 {
     struct ledger ledger = {.session = session, .changes = changes};
     int lock = -1;
 
-    adopt = adopt && session->policy;
-    bool good = ledger_read(&ledger, adopt) &&
-                (!ledger.survey || ((!adopt || begin(&ledger)) && drain(&ledger) &&
-                                    make_ready(&ledger, &lock) && finish(&ledger)));
+    bool good =
+        ledger_read(&ledger, false) &&
+        (!ledger.survey || (drain(&ledger) && make_ready(&ledger, &lock) && finish(&ledger)));
     if (lock >= 0)
         close(lock);
     ledger_clear(&ledger);

@@ -7,11 +7,11 @@
 
 bool nodes_plan(struct session *session, json_t *changes);
 
-/* Goes as far as it can without waiting for a job. With `adopt` it starts the hand-overs that the
- * policy asks for; without, it only carries on with those that an apply has started. One that
+/* Goes as far as it can without waiting for a job. It only carries on with the hand-overs that an
+ * apply has started. One that
  * on_change fails is shown as "refused". The books are unlocked while on_change runs, so this must
  * be the session's last change. */
-bool nodes_apply(struct session *session, json_t *changes, bool adopt);
+bool nodes_apply(struct session *session, json_t *changes);
 
 /* Starts the hand-overs of the nodes that are keys of `only`, and ends those that need neither a
  * job's end nor on_change; a tick does the rest. A session that only reads shows them as due. */

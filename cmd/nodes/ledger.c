@@ -20,12 +20,7 @@ const json_t *ledger_state(const struct ledger *ledger, const char *node)
 
 static json_t *wanted_owner(const struct session *session, const char *node)
 {
-    const struct tenancy_node_rule *rule =
-        tenancy_node_rule_find(session->policy, session->cluster, node);
-
-    if (rule && rule->owner)
-        return say(OWNER_TENANT "%s", rule->owner->account.name);
-    return rule && rule->owner_user ? say(OWNER_USER "%s", rule->owner_user) : json_string("");
+    return owner_of(tenancy_node_rule_find(session->policy, session->cluster, node));
 }
 
 bool ledger_look(struct ledger *ledger)
@@ -33,7 +28,7 @@ bool ledger_look(struct ledger *ledger)
     bool with_jobs = false;
 
     EACH_PAIR (node, entry, ledger->nodes) {
-        with_jobs |= text_at(entry, "next") != NULL;
+        with_jobs |= text_at(entry, "next") && (!ledger->survey || ledger_state(ledger, node));
     }
     json_t *survey = survey_take(with_jobs);
     if (survey) {
@@ -140,14 +135,24 @@ json_t *ledger_reserve_event(const struct ledger *ledger, const char *owner, jso
                      pack("{so}", "nodes", list));
 }
 
+/* The owner that the books have it with, or on its way to. */
+static bool is_heading_for(const struct ledger *ledger, const char *node, const json_t *owner)
+{
+    const json_t *entry = json_object_get(ledger->nodes, node);
+    const char *heading = text_at(entry, text_at(entry, "next") ? "next" : "owner");
+
+    return same_text(heading ? heading : "", json_string_value(owner));
+}
+
+/* For a node that is not there, the hand-over takes place when it comes. */
 static void adopt_node(struct ledger *ledger, const char *node, json_t *events)
 {
     struct session *session = ledger->session;
     json_auto_t *wanted = wanted_owner(session, node);
     json_t *entry = json_object_get(ledger->nodes, node);
-    const char *heading = text_at(entry, text_at(entry, "next") ? "next" : "owner");
 
-    if (same_text(heading ? heading : "", json_string_value(wanted)))
+    if ((ledger->only && !json_object_get(ledger->only, node)) ||
+        is_heading_for(ledger, node, wanted))
         return;
     if (session->policy->warn_only) {
         session_note(session, "in warn mode, no node changes its owner");
@@ -161,7 +166,10 @@ static void adopt_node(struct ledger *ledger, const char *node, json_t *events)
         put(entry, "origin",
             pack("{sO sO}", "actor", json_object_get(session->origin, "actor"), "reason",
                  json_object_get(session->origin, "reason")));
-    append(events, ledger_event(ledger, "node.drain", node, "drain, to hand over,"));
+    if (ledger_state(ledger, node))
+        append(events, ledger_event(ledger, "node.drain", node, "drain, to hand over,"));
+    else if (!json_string_length(wanted) && same_text(text_at(entry, "owner"), ""))
+        json_object_del(ledger->nodes, node);
 }
 
 static void note_absent(struct ledger *ledger)
@@ -184,16 +192,38 @@ static void note_absent(struct ledger *ledger)
                      json_string_value(list));
 }
 
+#define EACH_OWNED(rule, session)                                                                  \
+    for (const struct tenancy_node_rule *(rule) =                                                  \
+             (session)->policy->nodes ? (session)->policy->nodes->first : NULL;                    \
+         (rule); (rule) = (rule)->next)                                                            \
+        if ((rule)->owner_place.line && tenancy_node_rule_holds_on(rule, (session)->cluster))
+
 json_t *ledger_adopt(struct ledger *ledger)
 {
+    json_auto_t *known = must(json_copy(json_object_get(ledger->survey, "nodes")));
     json_t *events = must(json_array());
 
     note_absent(ledger);
-    EACH_PAIR (node, state, json_object_get(ledger->survey, "nodes")) {
-        if (!ledger->only || json_object_get(ledger->only, node))
-            adopt_node(ledger, node, events);
+    json_object_update_missing(known, ledger->nodes);
+    EACH_OWNED (rule, ledger->session) {
+        object_in(known, rule->name);
+    }
+    EACH_PAIR (node, state, known) {
+        adopt_node(ledger, node, events);
     }
     return events;
+}
+
+json_t *ledger_unapplied(const struct ledger *ledger)
+{
+    json_auto_t *nodes = must(json_object());
+
+    EACH_OWNED (rule, ledger->session) {
+        json_auto_t *wanted = owner_of(rule);
+        if (!is_heading_for(ledger, rule->name, wanted))
+            put(nodes, rule->name, json_true());
+    }
+    return hostlist_of(nodes);
 }
 
 json_t *ledger_holdings(const struct ledger *ledger)
@@ -205,7 +235,9 @@ json_t *ledger_holdings(const struct ledger *ledger)
     }
     EACH_PAIR (node, entry, ledger->nodes) {
         const char *owner = text_at(entry, flag_at(entry, "ready") ? "next" : "owner");
-        if (owner && *owner && ledger_state(ledger, node))
+        const json_t *state = ledger_state(ledger, node);
+        /* Slurm would not delete a dynamic node that is in a reservation. */
+        if (owner && *owner && state && !flag_at(state, "leaving"))
             put(object_in(holdings, owner), node, json_true());
     }
     return holdings;

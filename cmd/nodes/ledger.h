@@ -28,6 +28,9 @@ const json_t *ledger_state(const struct ledger *ledger, const char *node);
 /* Sets `next` wherever the policy asks for another owner. Returns an event for each such node. */
 json_t *ledger_adopt(struct ledger *ledger);
 
+/* The host list of the nodes whose owner in the policy has not been applied. */
+json_t *ledger_unapplied(const struct ledger *ledger);
+
 /* {OWNER: {NODE: true}}: what each reservation should hold, for every owner that has or needs one.
  */
 json_t *ledger_holdings(const struct ledger *ledger);

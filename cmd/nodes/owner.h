@@ -3,6 +3,9 @@
 #ifndef STENANT_NODES_OWNER_H
 #define STENANT_NODES_OWNER_H
 
+#include "nodes/nodes.h"
+#include "store/values.h"
+
 #include <string.h>
 
 #define OWNER_TENANT "tenant-"
@@ -12,6 +15,15 @@
 static inline const char *owner_name(const char *owner, const char *kind)
 {
     return strncmp(owner, kind, strlen(kind)) == 0 ? owner + strlen(kind) : NULL;
+}
+
+/* `rule` may be NULL. */
+static inline json_t *owner_of(const struct tenancy_node_rule *rule)
+{
+    if (rule && rule->owner)
+        return say(OWNER_TENANT "%s", rule->owner->account.name);
+    return say("%s%s", rule && rule->owner_user ? OWNER_USER : "",
+               rule && rule->owner_user ? rule->owner_user : "");
 }
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "allocation/allocation.h"
 #include "base/hostlist.h"
+#include "nodes/gate.h"
 #include "nodes/nodes.h"
 #include "nodes/owner.h"
 #include "render.h"
@@ -17,8 +18,6 @@
 
 #define DRAIN_PREFIX "tenancy: "
 #define RESERVATION_PREFIX "tenancy-"
-/* Jobs are drawn into it without asking, and may have shared nodes as well. */
-#define RESERVATION_FLAGS (RESERVE_FLAG_MAGNETIC | RESERVE_FLAG_FLEX)
 
 enum {
     ANSWER_SECONDS = 120,
@@ -59,11 +58,16 @@ static void survey_nodes(const node_info_msg_t *message, json_t *nodes)
         const node_info_t *node = &message->node_array[i];
         uint32_t base = node->node_state & NODE_STATE_BASE;
         bool drains = node->node_state & NODE_STATE_DRAIN;
+        bool is_dynamic = node->node_state & NODE_STATE_DYNAMIC_NORM;
+        /* Slurm 22.05 drops the reason, which an administrator's drain always has. */
+        bool arriving =
+            is_dynamic && drains && (!node->reason || same_text(node->reason, GATE_REASON));
 
         if (node->name && *node->name)
             put(nodes, node->name,
-                pack("{sb sb sb}", "closed", drains || base == NODE_STATE_DOWN, "ours",
-                     drains && node->reason && owner_name(node->reason, DRAIN_PREFIX), "busy",
+                pack("{sb sb sb sb sb}", "closed", drains || base == NODE_STATE_DOWN, "ours",
+                     arriving || (drains && node->reason && owner_name(node->reason, DRAIN_PREFIX)),
+                     "arriving", arriving, "leaving", is_dynamic && base == NODE_STATE_DOWN, "busy",
                      base == NODE_STATE_ALLOCATED || base == NODE_STATE_MIXED ||
                          (node->node_state & NODE_STATE_COMPLETING)));
     }
@@ -96,10 +100,11 @@ static void survey_reservation(const reserve_info_t *reservation, json_t *survey
         *at = '\\';
     json_t *entry =
         put(object_in(survey, "reservations"), json_string_value(owner),
-            pack("{so s{} so so sI sI}", "name", render_text(reservation->name), "nodes",
+            pack("{so s{} so so sI sb sb}", "name", render_text(reservation->name), "nodes",
                  "accounts", render_text(reservation->accounts), "users",
-                 render_text(reservation->users), "end", (json_int_t)reservation->end_time, "flags",
-                 (json_int_t)(reservation->flags & RESERVATION_FLAGS)));
+                 render_text(reservation->users), "end", (json_int_t)reservation->end_time,
+                 "magnetic", (reservation->flags & RESERVE_FLAG_MAGNETIC) != 0, "flex",
+                 (reservation->flags & RESERVE_FLAG_FLEX) != 0));
     json_t *own = json_object_get(entry, "nodes");
     if (reservation->node_list)
         tenancy_hostlist_each(reservation->node_list, add_key, own);
@@ -228,16 +233,26 @@ bool reservation_is_right(const struct session *session, const json_t *survey, c
 
     if (!actual || !json_object_size(nodes))
         return !actual && !json_object_size(nodes);
-    return json_equal(json_object_get(actual, "nodes"), nodes) &&
-           number_at(actual, "flags") == (json_int_t)RESERVATION_FLAGS &&
+    return json_equal(json_object_get(actual, "nodes"), nodes) && flag_at(actual, "magnetic") &&
            number_at(actual, "end") > time(NULL) + (time_t)YEAR_SECONDS * RESERVATION_YEARS / 2 &&
            same_text(text_at(actual, "users"), owner_name(owner, OWNER_USER)) &&
            ((tenant && !accounts) ||
             same_text(text_at(actual, "accounts"), json_string_value(accounts)));
 }
 
+bool reservation_set_flex(const char *name, bool flex)
+{
+    resv_desc_msg_t message;
+
+    slurm_init_resv_desc_msg(&message);
+    message.name = (char *)name;
+    message.flags = flex ? RESERVE_FLAG_FLEX : RESERVE_FLAG_NO_FLEX;
+    return slurm_update_reservation(&message) == SLURM_SUCCESS ||
+           fail("Slurm refuses to change the reservation %s: %s", name, slurm_strerror(errno));
+}
+
 /* Slurm will not delete a reservation while a job that was drawn into it runs, even on other nodes.
- * One that has ended frees its nodes at once, and its FLEX jobs run on. */
+ * One that has ended frees its nodes at once, and if it is FLEX its jobs run on. */
 static bool end_reservation(const char *name)
 {
     resv_desc_msg_t message;
@@ -249,6 +264,7 @@ static bool end_reservation(const char *name)
     slurm_init_resv_desc_msg(&message);
     message.name = (char *)name;
     message.end_time = time(NULL) + 1;
+    message.flags = RESERVE_FLAG_FLEX;
     if (slurm_update_reservation(&message) != SLURM_SUCCESS)
         return false;
     sleep(2);
@@ -298,7 +314,8 @@ static bool send_reservation(const struct session *session, const json_t *survey
     message.node_list = (char *)json_string_value(list);
     message.accounts = (char *)(accounts || actual ? json_string_value(accounts) : tenant);
     message.users = (char *)owner_name(owner, OWNER_USER);
-    message.flags = RESERVATION_FLAGS | RESERVE_FLAG_IGN_JOBS;
+    /* The owner's jobs are drawn into it without asking. */
+    message.flags = RESERVE_FLAG_MAGNETIC | RESERVE_FLAG_IGN_JOBS;
     message.end_time = time(NULL) + (time_t)YEAR_SECONDS * RESERVATION_YEARS;
     if (!actual)
         return create_reservation(&message);

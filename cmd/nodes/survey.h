@@ -6,8 +6,10 @@
 #include "accounting/session.h"
 
 /* {"nodes": {NAME: {"closed": it takes no jobs, "ours": by our drain, "busy", "jobs": [ID],
- *                   "reserved_for": an owner}},
- *  "reservations": {OWNER: {"name", "nodes": {NAME: true}, "accounts", "users", "end", "flags"}},
+ *                   "reserved_for": an owner; and of a dynamic node "arriving": see gate.h,
+ *                   "leaving": it is down}},
+ *  "reservations": {OWNER: {"name", "nodes": {NAME: true}, "accounts", "users", "end",
+ *                           "magnetic", "flex"}},
  *  "taken": {the name of any reservation: true}} */
 json_t *survey_take(bool with_jobs);
 
@@ -20,6 +22,9 @@ bool reservation_is_right(const struct session *session, const json_t *survey, c
 /* Makes it so. With no nodes, it goes. */
 bool reservation_write(const struct session *session, const json_t *survey, const char *owner,
                        json_t *nodes);
+
+/* Lets the jobs in it have shared nodes as well, or no longer. */
+bool reservation_set_flex(const char *name, bool flex);
 
 /* The keys of an object, as a host list. */
 json_t *hostlist_of(json_t *nodes);

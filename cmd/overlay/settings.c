@@ -53,8 +53,8 @@ static json_t *node_entry(const struct tenancy_policy *policy, const char *name)
              "owner_user", rule->owner_user, "cluster", rule->cluster);
     for (size_t i = 0; i < rule->tags.count; i++) {
         const char *tag = rule->tags.items[i], *sign = strchr(tag, '=');
-        json_object_setn_new(object_in(entry, "tags"), tag, strcspn(tag, "="),
-                             render_text(sign ? sign + 1 : NULL));
+        json_auto_t *key = say("%.*s", (int)strcspn(tag, "="), tag);
+        put(object_in(entry, "tags"), json_string_value(key), render_text(sign ? sign + 1 : NULL));
     }
     if (rule->gpu_sharing.place.line)
         put(entry, "gpu_sharing", json_string(rule->gpu_sharing.value ? "true" : "false"));

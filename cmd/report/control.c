@@ -7,6 +7,7 @@
 #include "report/routes.h"
 #include "slurm/client.h"
 #include "slurm/exported.h"
+#include "state.h"
 #include "store/events.h"
 
 #include <errno.h>
@@ -216,7 +217,7 @@ static json_t *control(struct report *report, const char *verb,
     json_auto_t *job = report_job(report);
     if (!job)
         return NULL;
-    struct store *store = store_open(slurm_conf.state_save_location, STORE_WRITE);
+    struct store *store = store_open(state_location(), STORE_WRITE);
     json_t *result =
         act_audited(report, store, origin, verb, (struct errand){query, job, run, NULL});
     store_close(store);

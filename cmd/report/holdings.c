@@ -3,7 +3,7 @@
 #include "admit/member.h"
 #include "allocation/balances.h"
 #include "report/category.h"
-#include "slurm/exported.h"
+#include "state.h"
 
 static void add_load(json_t *sum, const json_t *item)
 {
@@ -34,8 +34,8 @@ json_t *loads_sum(struct report *report, json_t *items)
 
 json_t *balances_read(void)
 {
-    json_auto_t *path = say("%s/tenancy/" TENANCY_BALANCES_FILE, slurm_conf.state_save_location);
-    json_auto_t *file = json_load_file(json_string_value(path), 0, NULL);
+    struct state_path path = state_path(TENANCY_BALANCES_FILE);
+    json_auto_t *file = json_load_file(path.text, 0, NULL);
 
     return number_at(file, "version") == TENANCY_BALANCES_VERSION ? json_incref(file) : NULL;
 }

@@ -10,6 +10,7 @@
 #include "report/rows.h"
 #include "report/waiting.h"
 #include "serve/samples.h"
+#include "stamp.h"
 
 #include <stdlib.h>
 
@@ -69,21 +70,6 @@ static bool matches(struct report *report, const struct job_filter *filter, stru
            (!filter->partition || has_partition(job.partitions, filter->partition)) &&
            report_shows_job(report, job.account, job.uid) &&
            (!filter->node || has_node(job.nodes, filter->node));
-}
-
-/* From the last "tenancy:v=1,role=R,kind=K,spec=S,priority=N" in the job's AdminComment. */
-static json_t *stamp_field(const char *comment, const char *key)
-{
-    const char *stamp = NULL;
-
-    for (const char *at = comment; at && (at = strstr(at, "tenancy:v=")); at++)
-        stamp = at;
-    for (const char *at = stamp; at && *(at += strcspn(at, ", ")) == ',';) {
-        size_t length = strlen(key);
-        if (strncmp(++at, key, length) == 0 && at[length] == '=')
-            return say("%.*s", (int)strcspn(at + length + 1, ", "), at + length + 1);
-    }
-    return json_null();
 }
 
 static void complete(struct report *report, json_t *job, struct waiting *waiting)

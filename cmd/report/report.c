@@ -6,6 +6,7 @@
 #include "serve/cache.h"
 #include "slurm/client.h"
 #include "slurm/exported.h"
+#include "state.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -92,7 +93,7 @@ json_t *report_fail(struct report *report)
 struct store *report_books(struct report *report)
 {
     if (!report->books_tried)
-        report->store = store_open(slurm_conf.state_save_location, STORE_READ);
+        report->store = store_open(state_location(), STORE_READ);
     report->books_tried = true;
     return report->store;
 }
@@ -103,7 +104,7 @@ static json_t *catch_up(const void *policy, struct tenancy_cause *why)
     struct session session = {.cluster = slurm_conf.cluster_name, .policy = policy};
 
     (void)why;
-    session.store = store_open(slurm_conf.state_save_location, STORE_WRITE_NOW);
+    session.store = store_open(state_location(), STORE_WRITE_NOW);
     bool good = session.store && dbd_open(&session.dbd) &&
                 (session.tree = tree_read(&session.dbd)) && metering_update(&session, NULL);
     json_t *answer = say("%s", good ? "" : failure());

@@ -3,7 +3,7 @@
 #include "prices/prices.h"
 #include "report/category.h"
 #include "report/roster.h"
-#include "slurm/exported.h"
+#include "state.h"
 #include "volume/model.h"
 
 #include <ctype.h>
@@ -230,7 +230,8 @@ static bool lies_in_another(const json_t *directories, const char *path)
     const json_t *inner = json_object_get(directories, path);
 
     for (const char *slash = path; (slash = strchr(slash + (*slash != '\0'), '/'));) {
-        const json_t *outer = json_object_getn(directories, path, (size_t)(slash - path));
+        json_auto_t *above = must(json_stringn_nocheck(path, (size_t)(slash - path)));
+        const json_t *outer = json_object_get(directories, json_string_value(above));
         if (outer && !flag_at(outer, "shared") &&
             same_text(text_at(outer, "category"), text_at(inner, "category")))
             return true;
@@ -281,7 +282,7 @@ static json_t *measure_all(json_t *due, json_t *by_tenant, bool *good)
 
 static bool record(const json_t *due, json_t *sizes, json_t *by_tenant)
 {
-    struct store *store = store_open(slurm_conf.state_save_location, STORE_WRITE);
+    struct store *store = store_open(state_location(), STORE_WRITE);
     json_auto_t *memo = pack("{sO sI}", "day", json_object_get(due, "day"), "directories",
                              (json_int_t)json_array_size(sizes));
 
@@ -311,7 +312,7 @@ static bool record(const json_t *due, json_t *sizes, json_t *by_tenant)
 
 static bool work(json_t *due)
 {
-    struct store *store = store_open(slurm_conf.state_save_location, STORE_WRITE_NOW);
+    struct store *store = store_open(state_location(), STORE_WRITE_NOW);
     /* Without it, another measurement or another stenant is at work, and a later tick will do. */
     int lock = store ? store_try_lock(store, "storage.lock") : -1;
     bool good = true;

@@ -4,8 +4,10 @@
 #include "serve/routes.h"
 #include "slurm/client.h"
 #include "slurm/exported.h"
+#include "state.h"
 #include "store/values.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -24,13 +26,20 @@ static enum exit_status outcome(const struct query *query, const json_t *data)
                : EXIT_TROUBLE;
 }
 
+/* access() would ask NFS as root. */
+static bool can_list(const char *directory)
+{
+    int file = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+    return file >= 0 && close(file) == 0;
+}
+
 static bool books_in_reach(void)
 {
     struct tenancy_cause why;
 
     return tenancy_client_start(&why) &&
-           (geteuid() == 0 || geteuid() == slurm_conf.slurm_user_id) &&
-           access(slurm_conf.state_save_location, R_OK | X_OK) == 0;
+           (geteuid() == 0 || geteuid() == slurm_conf.slurm_user_id) && can_list(state_location());
 }
 
 struct reading {

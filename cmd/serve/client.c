@@ -77,7 +77,7 @@ static bool prepare(struct exchange *exchange)
     if (!credential)
         return query_fail(query, API_UNAVAILABLE, "cannot prove who you are: %s", why.text);
     const char *line =
-        tenancy_arena_printf(&query->arena, "Authorization: " CREDENTIAL_SCHEME "%s", credential);
+        tenancy_arena_printf(&query->arena, "Authorization: %s%s", credential_scheme(), credential);
     free(credential);
     return add_header(exchange, line) && add_header(exchange, "Expect:") &&
            add_header(exchange, "Connection: close") &&

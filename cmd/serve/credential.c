@@ -1,5 +1,6 @@
 #include "serve/credential.h"
 
+#include "serve/sack.h"
 #include "slurm/exported.h"
 #include "slurm/why.h"
 
@@ -50,7 +51,7 @@ static const char *say_error(munge_ctx_t context, munge_err_t error)
     return text ? text : munge_strerror(error);
 }
 
-char *credential_make(const struct seal *seal, uid_t service_user, struct tenancy_cause *why)
+static char *make_by_munge(const struct seal *seal, uid_t service_user, struct tenancy_cause *why)
 {
     munge_ctx_t context = new_context();
     char *credential = NULL;
@@ -66,7 +67,7 @@ char *credential_make(const struct seal *seal, uid_t service_user, struct tenanc
     return credential;
 }
 
-bool credential_spend(struct query *query, const char *credential, struct seal *seal)
+static bool spend_by_munge(struct query *query, const char *credential, struct seal *seal)
 {
     munge_ctx_t context = new_context();
     uid_t uid = (uid_t)-1;
@@ -96,4 +97,19 @@ bool credential_spend(struct query *query, const char *credential, struct seal *
     free(payload);
     munge_ctx_destroy(context);
     return !query->status;
+}
+
+const char *credential_scheme(void)
+{
+    return sack_is_used() ? "Slurm " : "Munge ";
+}
+
+char *credential_make(const struct seal *seal, uid_t service_user, struct tenancy_cause *why)
+{
+    return (sack_is_used() ? sack_make : make_by_munge)(seal, service_user, why);
+}
+
+bool credential_spend(struct query *query, const char *credential, struct seal *seal)
+{
+    return (sack_is_used() ? sack_spend : spend_by_munge)(query, credential, seal);
 }

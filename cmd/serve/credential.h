@@ -1,5 +1,6 @@
-/* Who is calling, by munge. A credential names one request, and only the service's user can decode
- * it: so it serves neither for another request nor for Slurm, and Slurm's do not serve here. */
+/* Who is calling, by munge or auth/slurm. A credential names one request, and only the service's
+ * user can decode it: so it serves neither for another request nor for Slurm, and Slurm's do not
+ * serve here. */
 #ifndef STENANT_SERVE_CREDENTIAL_H
 #define STENANT_SERVE_CREDENTIAL_H
 
@@ -9,7 +10,8 @@
 
 #include <sys/types.h>
 
-#define CREDENTIAL_SCHEME "Munge "
+/* "Munge " or "Slurm ", by AuthType, for the Authorization header. */
+const char *credential_scheme(void);
 
 /* The SHA-256, in hex, of "METHOD TARGET\n" and the body. */
 struct seal {

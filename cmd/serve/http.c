@@ -79,7 +79,7 @@ static void forget_request(struct peer *peer)
     peer->greeted = false;
 }
 
-static enum MHD_Result on_accept(void *listener, const struct sockaddr *address, socklen_t size)
+static mhd_result on_accept(void *listener, const struct sockaddr *address, socklen_t size)
 {
     (void)size;
     return listener_admits(listener, address) ? MHD_YES : MHD_NO;
@@ -130,7 +130,7 @@ static void on_completion(void *context, struct MHD_Connection *connection, void
 }
 
 /* Takes over the response. */
-static enum MHD_Result send_response(struct peer *peer, struct MHD_Response *response)
+static mhd_result send_response(struct peer *peer, struct MHD_Response *response)
 {
     peer->deadline = samples_clock() + WORK_SECONDS;
     return response_send(peer->connection, peer->query.status ? peer->query.status : API_OK,
@@ -143,7 +143,7 @@ static json_t *failure_of(const struct query *query)
 }
 
 /* Takes over `data`. NULL sends the query's failure. */
-static enum MHD_Result send_json(struct peer *peer, json_t *data)
+static mhd_result send_json(struct peer *peer, json_t *data)
 {
     json_auto_t *answer = data ? data : failure_of(&peer->query);
 
@@ -231,7 +231,7 @@ static bool is_public(const char *method, const char *target)
     return route ? route->callers == FOR_ANYONE : strncmp(target, "/api/", strlen("/api/")) != 0;
 }
 
-static enum MHD_Result send_public(struct peer *peer)
+static mhd_result send_public(struct peer *peer)
 {
     struct query *query = &peer->query;
     struct console_file file;
@@ -256,7 +256,7 @@ static const char *after_scheme(const char *authorization, const char *scheme)
  * no other page can act in a user's name. */
 static bool greet(struct peer *peer)
 {
-    const char *credential = after_scheme(header(peer, "Authorization"), CREDENTIAL_SCHEME);
+    const char *credential = after_scheme(header(peer, "Authorization"), credential_scheme());
     const char *token = after_scheme(header(peer, "Authorization"), TOKEN_SCHEME);
     const char *length = header(peer, "Content-Length");
 
@@ -313,7 +313,7 @@ static json_t *take_here(struct peer *peer)
     return data || query->status ? data : query_fail(query, API_FAILED, "out of memory");
 }
 
-static enum MHD_Result dispatch(struct peer *peer, const char *method)
+static mhd_result dispatch(struct peer *peer, const char *method)
 {
     if (!understand(peer, method))
         return send_json(peer, NULL);
@@ -330,9 +330,9 @@ static enum MHD_Result dispatch(struct peer *peer, const char *method)
     return MHD_YES;
 }
 
-static enum MHD_Result on_request(void *context, struct MHD_Connection *connection, const char *url,
-                                  const char *method, const char *version, const char *bytes,
-                                  size_t *size, void **slot)
+static mhd_result on_request(void *context, struct MHD_Connection *connection, const char *url,
+                             const char *method, const char *version, const char *bytes,
+                             size_t *size, void **slot)
 {
     struct peer *peer = *slot;
 

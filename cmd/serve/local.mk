@@ -2,6 +2,7 @@ stenant_SOURCES += \
 	cmd/serve/answers.c cmd/serve/answers.h \
 	cmd/serve/api.h cmd/serve/cache.c cmd/serve/cache.h cmd/serve/call.c cmd/serve/client.c \
 	cmd/serve/client.h cmd/serve/credential.c cmd/serve/credential.h \
+	cmd/serve/sack.c cmd/serve/sack.h \
 	cmd/serve/own_routes.c cmd/serve/own_routes.h cmd/serve/openapi.c cmd/serve/query.c \
 	cmd/serve/routes.c cmd/serve/routes.h cmd/serve/samples.c cmd/serve/samples.h \
 	cmd/serve/reading.h cmd/serve/strays.c cmd/serve/strays.h \
@@ -24,9 +25,11 @@ service_sources = \
 	cmd/serve/recycler.c cmd/serve/recycler.h cmd/serve/service.c \
 	cmd/serve/sweep.c cmd/serve/sweep.h cmd/serve/workers.c cmd/serve/workers.h
 dist_stenant_SOURCES = cmd/serve/handoff.c
+if SERVICE
 pkglibexec_PROGRAMS += stenant-serve
+endif
 stenant_serve_SOURCES = $(stenant_SOURCES) $(service_sources)
-stenant_serve_LDADD = $(stenant_LDADD) $(HTTPD_LIBS) $(JWT_LIBS)
+stenant_serve_LDADD = $(stenant_LDADD) $(SERVICE_LIBS)
 stenant_serve_LDFLAGS = $(stenant_LDFLAGS)
 
 man_verbs += man/stenant/login.scd man/stenant/serve.scd

@@ -1,6 +1,7 @@
 #include "serve/logins.h"
 
 #include "slurm/exported.h"
+#include "state.h"
 #include "store/failure.h"
 #include "store/values.h"
 
@@ -41,7 +42,7 @@ enum login_kind login_kind_called(const char *name)
 
 static const char *path_of(char path[PATH_MAX], const char *name)
 {
-    snprintf(path, PATH_MAX, "%s%s", slurm_conf.state_save_location, name);
+    snprintf(path, PATH_MAX, "%s%s", state_location(), name);
     return path;
 }
 

@@ -53,14 +53,14 @@ struct MHD_Response *response_of_file(int file, uint64_t offset, uint64_t size,
     return with_headers(response, media_type);
 }
 
-enum MHD_Result response_send(struct MHD_Connection *connection, enum api_status status,
-                              struct MHD_Response *response)
+mhd_result response_send(struct MHD_Connection *connection, enum api_status status,
+                         struct MHD_Response *response)
 {
     if (!response)
         return MHD_NO;
     if (status == API_UNAUTHORIZED)
         MHD_add_response_header(response, "WWW-Authenticate", "Bearer, Munge");
-    enum MHD_Result result = MHD_queue_response(connection, status, response);
+    mhd_result result = MHD_queue_response(connection, status, response);
     MHD_destroy_response(response);
     return result;
 }

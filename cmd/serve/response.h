@@ -6,6 +6,12 @@
 
 #include <microhttpd.h>
 
+#if MHD_VERSION >= 0x00097002
+typedef enum MHD_Result mhd_result;
+#else
+typedef int mhd_result;
+#endif
+
 struct MHD_Response *response_of_json(const json_t *data);
 
 /* Takes over the descriptor. A `media_type` of NULL is JSON. */
@@ -13,7 +19,7 @@ struct MHD_Response *response_of_file(int file, uint64_t offset, uint64_t size,
                                       const char *media_type);
 
 /* Takes over the response. */
-enum MHD_Result response_send(struct MHD_Connection *connection, enum api_status status,
-                              struct MHD_Response *response);
+mhd_result response_send(struct MHD_Connection *connection, enum api_status status,
+                         struct MHD_Response *response);
 
 #endif

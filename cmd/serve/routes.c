@@ -282,8 +282,10 @@ static void print_path(FILE *out, const char *pattern, json_t *rest)
         pattern++;
         struct span name = take(&pattern, "}");
         pattern++;
-        print_escaped(out, json_object_getn(rest, name.text, name.length));
-        json_object_deln(rest, name.text, name.length);
+        char key[64]; /* a parameter's name */
+        snprintf(key, sizeof(key), "%.*s", (int)name.length, name.text);
+        print_escaped(out, json_object_get(rest, key));
+        json_object_del(rest, key);
     }
 }
 

@@ -7,6 +7,7 @@
 #include "serve/workers.h"
 #include "slurm/directory.h"
 #include "slurm/exported.h"
+#include "state.h"
 
 #include <errno.h>
 #include <string.h>
@@ -279,8 +280,8 @@ static void act(struct round *round, struct session *session, struct action *act
 /* slurmctld waits for a writer to finish, and keeps the last good policy across restarts. */
 static bool is_in_force(const struct tenancy_policy *policy)
 {
-    json_auto_t *path = say("%s/tenancy/status.json", slurm_conf.state_save_location);
-    json_auto_t *status = json_load_file(json_string_value(path), 0, NULL);
+    struct state_path path = state_path("status.json");
+    json_auto_t *status = json_load_file(path.text, 0, NULL);
 
     return same_text(text_at(json_object_get(status, "policy"), "digest"), policy->digest) ||
            fail("slurmctld does not have policy %s in force; see 'stenant doctor'", policy->digest);

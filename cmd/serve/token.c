@@ -9,6 +9,7 @@
 #include <jwt.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define AUDIENCE "stenant"
@@ -27,7 +28,7 @@ void tokens_start(void)
 
     if (!logins_prepare(path))
         snprintf(key_trouble.text, sizeof(key_trouble.text), "%s", failure());
-    else if (access(path, F_OK) == 0 || tenancy_key_create(path, owner, &key_trouble))
+    else if (lstat(path, &(struct stat){0}) == 0 || tenancy_key_create(path, owner, &key_trouble))
         tenancy_key_load(path, owner, &key, &key_trouble);
     if (!*key.id)
         trouble("nobody can log in: %s", key_trouble.text);

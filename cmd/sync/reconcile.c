@@ -1,7 +1,7 @@
 #include "sync/reconcile.h"
 
 #include "accounting/budget.h"
-#include "nodes/handover.h"
+#include "nodes/round.h"
 #include "overlay/source.h"
 #include "qos/qos.h"
 #include "sync/former.h"
@@ -186,6 +186,6 @@ void reconcile(struct session *session, struct round *round)
         return;
     if (session->tree)
         update_balances(session, round);
-    if (round->occasion != FOR_CREDIT && !nodes_apply(session, round->changes, false))
+    if (round->occasion != FOR_CREDIT && !nodes_round(session, round->changes))
         add_trouble(round, CARRIES_ON " with the nodes");
 }

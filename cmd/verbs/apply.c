@@ -1,4 +1,5 @@
 #include "accounting/duties.h"
+#include "nodes/gate.h"
 #include "qos/qos.h"
 #include "store/doubt.h"
 #include "sync/enforcement.h"
@@ -7,6 +8,9 @@ static enum exit_status report_gaps(struct session *session, enum exit_status st
 {
     json_auto_t *gaps = enforcement_gaps(session);
 
+    if (session->policy->nodes && !session->policy->warn_only && gate_is_missing())
+        append(gaps, say("a dynamic node would take waiting jobs whatever its tags and owner: %s",
+                         GATE_FIX));
     json_object_clear(session->notes); /* they have been printed */
     if (!qos_report(session))
         append(gaps, say("%s", failure()));

@@ -1,8 +1,11 @@
 /* stenant me: what I may use, and how much is left. */
 #include "judge/allowance.h"
 #include "render.h"
+#include "slurm/nss.h"
+#include "visitors.h"
 
 #include <string.h>
+#include <unistd.h>
 
 static const struct column limit_columns[] = {{"LIMIT", "key", COLUMN_TEXT},
                                               {"VALUE", "value", COLUMN_TEXT},
@@ -32,6 +35,15 @@ static const struct column balance_columns[] = {{"ACCOUNT", "name", COLUMN_TEXT}
 
 static json_t *work(struct query *query)
 {
+    const struct tenancy_names *groups = &query->policy->groups;
+    struct tenancy_user renewed;
+
+    /* They may ask because they have just joined a group. The console asks for every page. */
+    if (groups->count && query->user.uid && query->user.name && !query_by_login(query) &&
+        nss_renew(query->user.name, query->user.gid) &&
+        tenancy_user_lookup(NULL, query->user.uid, groups, &query->arena, &renewed) ==
+            TENANCY_FOUND)
+        query->user = renewed;
     return setting_run(query, describe_allowance);
 }
 
@@ -134,6 +146,9 @@ static enum exit_status print_text(json_t *data)
 static enum exit_status run(const struct call *call)
 {
     json_t *data = NULL;
+
+    if (getuid() != 0 && !call_option(call, "user") && !call->policy_given)
+        visitors_knock();
     enum exit_status status = api_call(
         call, &me_route, json_pack("{so}", "user", render_text(call_option(call, "user"))), &data);
 

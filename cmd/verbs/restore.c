@@ -6,6 +6,7 @@
 #include "render.h"
 #include "slurm/client.h"
 #include "slurm/exported.h"
+#include "state.h"
 #include "store/doubt.h"
 #include "sync/accepted.h"
 #include "yaml_text.h"
@@ -33,7 +34,7 @@ static bool open_books(struct work *work)
     if (!tenancy_client_start(&why))
         return fail("%s", why.text);
     session->cluster = slurm_conf.cluster_name;
-    session->store = store_open(slurm_conf.state_save_location, STORE_REPLACE);
+    session->store = store_open(state_location(), STORE_REPLACE);
     work->restoring.books = session->store;
     work->restoring.of = (struct backup_of){session->cluster, work->call->policy_path};
     return session->store != NULL;

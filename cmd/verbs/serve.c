@@ -3,7 +3,8 @@
 #include "serve/loopback.h"
 #include "serve/service.h"
 
-#include <curl/curl.h>
+#include <limits.h>
+#include <stdio.h>
 #include <string.h>
 
 static bool is_secure(const char *url)
@@ -17,17 +18,15 @@ static bool is_base_url(const char *url)
            !strchr("/", strstr(url, "://")[strlen("://")]) && !strpbrk(url, "?# \t\r\n");
 }
 
+/* Browsers take what stands before an @ for a user, and a backslash for a slash. */
 static bool stays_on_host(const char *url)
 {
-    CURLU *parts = curl_url();
-    char *host = NULL;
-    bool stays = parts && curl_url_set(parts, CURLUPART_URL, url, 0) == CURLUE_OK &&
-                 curl_url_get(parts, CURLUPART_HOST, &host, 0) == CURLUE_OK &&
-                 host_is_loopback(host);
+    const char *start = strstr(url, "://") + strlen("://");
+    size_t length = *start == '[' ? strcspn(start, "]") + 1 : strcspn(start, ":/");
+    char host[HOST_NAME_MAX + 1];
 
-    curl_free(host);
-    curl_url_cleanup(parts);
-    return stays;
+    snprintf(host, sizeof(host), "%.*s", (int)length, start);
+    return !strpbrk(url, "@\\") && length < sizeof(host) && host_is_loopback(host);
 }
 
 static enum exit_status run(const struct call *call)

@@ -25,6 +25,7 @@ struct watch {
     struct sampler sampler;
     unsigned interval; /* 0: not known yet */
     bool interval_fixed;
+    bool told_of_proc;
     char said[TENANCY_CAUSE_SIZE];
 };
 
@@ -41,6 +42,21 @@ static void say(struct watch *watch, const char *format, ...)
     if (strcmp(line, watch->said) != 0)
         trouble("%s", line);
     memcpy(watch->said, line, sizeof(line));
+}
+
+/* Whoever has Slurm use cgroups expects their figures. */
+static void tell_of_proc(struct watch *watch)
+{
+    const struct jobs *jobs = &watch->sampler.last;
+
+    for (size_t i = 0; i < jobs->count && watch->sampler.is_confined && !watch->told_of_proc; i++) {
+        if (jobs->items[i].source != FROM_PROC || !jobs->items[i].cpu_microseconds)
+            continue;
+        trouble("job %u has no cgroup below %s that counts both CPU time and memory, so /proc is "
+                "read in its place; with cgroup v1, set JobAcctGatherType=jobacct_gather/cgroup",
+                jobs->items[i].id, watch->sampler.cgroup_root);
+        watch->told_of_proc = true;
+    }
 }
 
 static void send_report(struct watch *watch, json_t *report)
@@ -62,6 +78,7 @@ static void send_report(struct watch *watch, json_t *report)
     else
         say(watch, "%s", query.message);
     query_clear(&query);
+    tell_of_proc(watch);
 }
 
 static enum exit_status blind(struct watch *watch)
@@ -81,7 +98,10 @@ static enum exit_status print_one(struct watch *watch)
         sampler_wait(&watch->sampler, watch->interval ? watch->interval : FIRST_SECONDS);
         report = sampler_look(&watch->sampler);
     }
-    return report ? render_json(report) : blind(watch);
+    if (!report)
+        return blind(watch);
+    tell_of_proc(watch);
+    return render_json(report);
 }
 
 static _Noreturn void keep_sending(struct watch *watch)
@@ -99,38 +119,43 @@ static _Noreturn void keep_sending(struct watch *watch)
     }
 }
 
-/* NULL if it could not be one of Slurm's. */
-static const char *node_name(void)
+/* As slurmd finds it, unless that was given -N. */
+static const char *node_of_this_host(void)
 {
     static char host[HOST_NAME_MAX + 1];
-    const char *name = getenv("SLURMD_NODENAME");
 
-    if (!name || !*name) {
-        gethostname(host, sizeof(host) - 1);
-        host[strcspn(host, ".")] = '\0';
-        name = host;
-    }
-    bool plain = strcmp(tenancy_say_text(name).text, name) == 0 && !strpbrk(name, "/ ,[");
-    return plain ? name : NULL;
+    gethostname(host, sizeof(host) - 1);
+    host[strcspn(host, ".")] = '\0';
+    const char *name = slurm_conf_get_nodename(host);
+    name = name ? name : slurm_conf_get_aliased_nodename();
+    name = name ? name : slurm_conf_get_nodename("localhost");
+    return name ? name : host;
+}
+
+static bool is_node_name(const char *name)
+{
+    return strcmp(tenancy_say_text(name).text, name) == 0 && !strpbrk(name, "/ ,[]{}*?\\");
 }
 
 static enum exit_status run(const struct call *call)
 {
     const char *interval = call_option(call, "interval");
     const char *cgroups = call_option(call, "cgroup-root");
-    const char *node = node_name();
+    const char *node = getenv("SLURMD_NODENAME");
     bool once = call_option(call, "once") || call->json;
     struct tenancy_cause why;
     uint64_t seconds = 0;
 
     if (interval && (tenancy_parse_count(interval, &seconds) || !seconds || seconds > MAX_SECONDS))
         return wrong_usage(call, "--interval is a number of seconds from 1 to %d", MAX_SECONDS);
-    if (!node)
+    if (node && !is_node_name(node))
         return trouble("SLURMD_NODENAME is not the name of one node");
     if (geteuid() != 0)
         return trouble("only root can see every job, and only root's samples count");
     if (!tenancy_client_start(&why))
         return trouble("%s", why.text);
+    if (!node || !*node)
+        node = node_of_this_host();
 
     struct watch watch = {.interval = (unsigned)seconds, .interval_fixed = interval != NULL};
     if (!sampler_open(&watch.sampler, node, slurm_conf.slurmd_spooldir, slurm_conf.proctrack_type,

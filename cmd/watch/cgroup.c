@@ -4,6 +4,8 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <glob.h>
+#include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,19 +38,6 @@ static void fill(struct job *job, uint64_t microseconds, uint64_t private, uint6
     job->memory_kib = amount_plus(private, amount_or(shared, 0)) / 1024;
 }
 
-static void measure_v2(int root, const char *scope, struct jobs *jobs)
-{
-    struct text cpu;
-    struct text memory;
-
-    for (struct job *job = jobs->items; job < jobs->items + jobs->count; job++)
-        if (!job->source &&
-            read_file(&cpu, root, "system.slice/%s/job_%u/cpu.stat", scope, job->id) &&
-            read_file(&memory, root, "system.slice/%s/job_%u/memory.stat", scope, job->id))
-            fill(job, number_after(cpu.bytes, "usage_usec "), number_after(memory.bytes, "anon "),
-                 number_after(memory.bytes, "shmem "));
-}
-
 static DIR *open_directory(int parent, const char *path)
 {
     int file = openat(parent, path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -57,6 +46,66 @@ static DIR *open_directory(int parent, const char *path)
     if (file >= 0 && !directory)
         close(file);
     return directory;
+}
+
+/* Slurm 26.05 names a job's cgroup by a number that only its daemons know. A step's daemon has a
+ * cgroup to itself there, and the job's id in its title. */
+static uint32_t job_by_daemon(const char *scope, const char *name)
+{
+    char pattern[PATH_MAX];
+    struct text text;
+    glob_t daemons;
+    uint64_t id = TENANCY_UNSET;
+
+    snprintf(pattern, sizeof(pattern), "%s/%s/step_*/slurm/cgroup.procs", scope, name);
+    if (glob(pattern, GLOB_NOSORT, NULL, &daemons) != 0)
+        return 0;
+    for (size_t i = 0; i < daemons.gl_pathc && id == TENANCY_UNSET; i++)
+        if (read_file(&text, AT_FDCWD, "%s", daemons.gl_pathv[i]) &&
+            read_file(&text, AT_FDCWD, "/proc/%" PRIu64 "/cmdline", number_after(text.bytes, "")))
+            id = number_after(text.bytes, "slurmstepd: [");
+    globfree(&daemons);
+    return id < UINT32_MAX ? (uint32_t)id : 0;
+}
+
+static void measure_scope(const char *scope, struct jobs *jobs)
+{
+    DIR *directory = opendir(scope);
+    struct text cpu;
+    struct text memory;
+
+    for (const struct dirent *entry; directory && (entry = readdir(directory));) {
+        const char *name = entry->d_name;
+        if (entry->d_type != DT_DIR || *name == '.')
+            continue;
+        uint64_t id = number_after(name, "job_");
+        struct job *job =
+            jobs_find(jobs, id < UINT32_MAX ? (uint32_t)id : job_by_daemon(scope, name));
+        if (!job || job->source || strlen(name) >= sizeof(job->cgroup) ||
+            !read_file(&cpu, dirfd(directory), "%s/cpu.stat", name) ||
+            !read_file(&memory, dirfd(directory), "%s/memory.stat", name))
+            continue;
+        stpcpy(job->cgroup, name);
+        fill(job, number_after(cpu.bytes, "usage_usec "), number_after(memory.bytes, "anon "),
+             number_after(memory.bytes, "shmem "));
+    }
+    if (directory)
+        closedir(directory);
+}
+
+/* CgroupSlice may put the scope in any slice. No user can make a cgroup directly in one. */
+static void measure_v2(const char *root, const char *node, struct jobs *jobs)
+{
+    char pattern[PATH_MAX];
+    glob_t scopes;
+
+    snprintf(pattern, sizeof(pattern),
+             "%s/{,*.slice/,*.slice/*.slice/}*.slice/{%s_,}slurmstepd.scope", root, node);
+    if (glob(pattern, GLOB_BRACE, NULL, &scopes) != 0)
+        return;
+    for (size_t i = 0; i < scopes.gl_pathc; i++)
+        measure_scope(scopes.gl_pathv[i], jobs);
+    globfree(&scopes);
 }
 
 static void measure_v1_user(int root, const char *top, const char *user, struct jobs *jobs)
@@ -97,24 +146,25 @@ void cgroup_measure(const char *root, const char *node, struct jobs *jobs)
 
     if (directory < 0)
         return;
-    snprintf(name, sizeof(name), "%s_slurmstepd.scope", node);
-    measure_v2(directory, name, jobs);
-    measure_v2(directory, "slurmstepd.scope", jobs);
+    measure_v2(root, node, jobs);
     snprintf(name, sizeof(name), "slurm_%s", node);
     measure_v1(directory, name, jobs);
     measure_v1(directory, "slurm", jobs);
     close(directory);
 }
 
-uint32_t cgroup_job_of(pid_t pid)
+uint32_t cgroup_job_of(const struct jobs *jobs, pid_t pid)
 {
     struct text text;
-    char *end = NULL;
+    char *step =
+        read_file(&text, AT_FDCWD, "/proc/%d/cgroup", pid) ? strstr(text.bytes, "/step_") : NULL;
 
-    if (!read_file(&text, AT_FDCWD, "/proc/%d/cgroup", pid))
+    if (!step)
         return 0;
-    const char *job = strstr(text.bytes, "/job_");
-    unsigned long id = job ? strtoul(job + strlen("/job_"), &end, 10) : 0;
-    return id && id < UINT32_MAX && strncmp(end, "/step_", strlen("/step_")) == 0 ? (uint32_t)id
-                                                                                  : 0;
+    *step = '\0';
+    const char *name = basename(text.bytes);
+    for (const struct job *job = jobs->items; job < jobs->items + jobs->count; job++)
+        if (number_after(name, "job_") == job->id || (*name && strcmp(name, job->cgroup) == 0))
+            return job->id;
+    return 0;
 }

@@ -7,7 +7,7 @@
 /* Fills in each job whose cgroup, below the mount point `root`, counts both CPU and memory. */
 void cgroup_measure(const char *root, const char *node, struct jobs *jobs);
 
-/* The job in whose cgroup a process is, or 0. */
-uint32_t cgroup_job_of(pid_t pid);
+/* The job in whose cgroup a process is, or 0. It comes after cgroup_measure(). */
+uint32_t cgroup_job_of(const struct jobs *jobs, pid_t pid);
 
 #endif

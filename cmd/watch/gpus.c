@@ -138,7 +138,8 @@ static void charge_processes(list_processes *list, void *device, struct charging
     }
     for (const struct nvml_process *process = found; process < found + count; process++) {
         uint32_t id = processes_job_of(charging->processes, (pid_t)process->pid);
-        struct job *job = jobs_find(charging->jobs, id ? id : cgroup_job_of((pid_t)process->pid));
+        struct job *job =
+            jobs_find(charging->jobs, id ? id : cgroup_job_of(charging->jobs, (pid_t)process->pid));
         charging->stranger |= !job;
         if (!job)
             continue;

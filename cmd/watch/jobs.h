@@ -19,6 +19,7 @@ struct job {
     bool has_step;   /* slurmd's spool directory shows one */
     bool step_ended; /* since the last look */
     enum source source;
+    char cgroup[32];           /* its name in version 2; may be empty */
     uint32_t uid;              /* of its processes in /proc; 0: it has none but root's */
     bool time_lost;            /* /proc has not counted all of its CPU time since the last look */
     uint64_t cpu_microseconds; /* so far */

@@ -87,6 +87,7 @@ void tenancy_admit(const struct tenancy_policy *policy, const struct tenancy_fac
         identity_check_association(&admission);
         priority_settle(&admission);
         tenancy_volumes_resolve(facts, verdict);
+        nodes_check_bare(&admission);
     }
     admission_finish(&admission);
 }

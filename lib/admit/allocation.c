@@ -15,7 +15,7 @@ static uint64_t least_rate(struct admission *admission, struct fit *fit)
     struct tenancy_amounts least = {items, 0};
     const struct tenancy_asks *asks = fit->demand.asks;
     const char *weights = fit->venue->partition->billing_weights;
-    bool largest_only = admission->facts->bill_largest_only;
+    enum tenancy_billing billing = admission->facts->billing;
 
     for (enum tenancy_resource_kind kind = TENANCY_CPUS; kind < TENANCY_GRES; kind++)
         items[least.count++].resource.kind = kind;
@@ -29,10 +29,9 @@ static uint64_t least_rate(struct admission *admission, struct fit *fit)
     for (size_t i = 0; i < least.count; i++)
         items[i].value =
             worst_case(&fit->pool, &fit->demand, &items[i].resource, fit_fewest_nodes(fit));
-    return amount_plus(tenancy_billing_seconds(weights, largest_only, &least, 1),
-                       admission->earlier
-                           ? tenancy_billing_seconds(weights, largest_only, admission->earlier, 1)
-                           : 0);
+    return amount_plus(
+        tenancy_billing_seconds(weights, billing, &least, 1),
+        admission->earlier ? tenancy_billing_seconds(weights, billing, admission->earlier, 1) : 0);
 }
 
 static uint64_t scaled(uint64_t amount, double factor)

@@ -79,6 +79,13 @@ struct tenancy_reservation {
     const char *nodes;     /* a host list; NULL: its jobs may get any */
 };
 
+/* Which of a job's weighted resources Slurm bills, by PriorityFlags. */
+enum tenancy_billing {
+    TENANCY_BILL_ALL,
+    TENANCY_BILL_LARGEST,          /* MAX_TRES */
+    TENANCY_BILL_LARGEST_AND_GRES, /* MAX_TRES_GRES: the largest of the others, and each GRES */
+};
+
 struct tenancy_facts {
     struct tenancy_arena arena;
     const char *cluster;
@@ -88,15 +95,20 @@ struct tenancy_facts {
     const struct tenancy_node *nodes; /* in Slurm's order */
     size_t node_count;
     struct tenancy_map nodes_by_name;
+    /* Those that Slurm names in a partition, and does not show. They have no shape. */
+    const struct tenancy_node *hidden;
+    size_t hidden_count;
+    struct tenancy_map hidden_by_name;
     struct tenancy_map reservations_by_name;
     enum tenancy_grain grain;
-    bool one_task_per_core;                  /* CR_ONE_TASK_PER_CORE */
-    bool memory_is_consumed;                 /* one of CR_*Memory */
-    bool prolog_at_alloc;                    /* PrologFlags has Alloc, and not RunInJob */
-    bool bill_largest_only;                  /* PriorityFlags=MAX_TRES */
+    bool one_task_per_core;  /* CR_ONE_TASK_PER_CORE */
+    bool memory_is_consumed; /* one of CR_*Memory */
+    bool prolog_at_alloc;    /* PrologFlags has Alloc, and not RunInJob */
+    enum tenancy_billing billing;
     const struct tenancy_balances *balances; /* NULL: none are known */
     /* Why no mount plan can be signed or trusted here; NULL: it can. */
     const char *volume_trouble;
+    const char *bare_nodes; /* a host list of those without the SPANK plugin; may be NULL */
 };
 
 enum tenancy_association {

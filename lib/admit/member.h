@@ -5,6 +5,11 @@
 #include "admit/facts.h"
 #include "policy/model.h"
 
+/* For a member by group whom Slurm does not know yet: the user, the group and the account. */
+#define TENANCY_NEWCOMER                                                                           \
+    "%s is new in group %s, and can use account %s within a minute. If it takes longer, the "      \
+    "policy is not applied yet: an administrator must run 'stenant apply'."
+
 /* Is the user among these users and @groups? */
 bool tenancy_user_listed(const struct tenancy_user *user, const struct tenancy_names *names);
 

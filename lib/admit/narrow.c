@@ -131,11 +131,11 @@ static void exclude_shape(struct search *search, const struct tenancy_shape *sha
         }
 }
 
-static bool try_excluding(struct search *search, const struct tenancy_asks *asks)
+static bool exclude_too_large(struct search *search, const struct tenancy_asks *asks)
 {
     struct trial *trial = &search->trial;
 
-    if (!search->fits_somewhere || !begin(search, asks) || !lay_out(search))
+    if (!begin(search, asks) || !lay_out(search))
         return false;
     for (struct fit *fit = trial->fits; fit < trial->fits + trial->count; fit++)
         for (size_t i = 0; i < fit->pool.count; i++) {
@@ -143,7 +143,12 @@ static bool try_excluding(struct search *search, const struct tenancy_asks *asks
             if (stock->nodes && too_much(fit, stock, trial->ceilings))
                 exclude_shape(search, stock->set->shape);
         }
-    return search->excluded && bound_nodes(search);
+    return search->excluded;
+}
+
+static bool try_excluding(struct search *search, const struct tenancy_asks *asks)
+{
+    return search->fits_somewhere && exclude_too_large(search, asks) && bound_nodes(search);
 }
 
 /* The types of one GRES on the nodes that a trial could get. */
@@ -393,4 +398,22 @@ bool narrow(struct admission *admission, struct trial *trial, const struct marks
     if (found || still_over)
         *trial = found ? search.trial : packed;
     return found;
+}
+
+const char *narrow_waiting(struct admission *admission, const struct tenancy_asks *asks)
+{
+    struct trial as_asked = {.ceilings = ceilings_gather(admission)};
+    struct marks marks;
+    struct search search = {.admission = admission,
+                            .marks = &marks,
+                            .as_asked = &as_asked,
+                            .arena = &admission->verdict->arena};
+
+    if (!as_asked.ceilings)
+        return NULL;
+    marks_init(&marks, admission->facts, admission->job, search.arena);
+    return exclude_too_large(&search, asks) &&
+                   trial_find_fewest_nodes(&search.trial) != TENANCY_UNLIMITED
+               ? search.excluded
+               : NULL;
 }

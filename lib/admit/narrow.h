@@ -8,4 +8,8 @@
  * narrowed job; so does the admission's job, except in warn mode. */
 bool narrow(struct admission *admission, struct trial *trial, const struct marks *marks);
 
+/* For a job that is waiting: the nodes on which it would be over a ceiling, as a host list. NULL if
+ * there are none, or if it fits on no others. */
+const char *narrow_waiting(struct admission *admission, const struct tenancy_asks *asks);
+
 #endif

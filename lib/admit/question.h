@@ -7,4 +7,7 @@
 #define TENANCY_QUESTION_SCRIPT "#!/dev/null\n# stenant explain\n"
 #define TENANCY_QUESTION_COMMAND "/dev/null/stenant-explain"
 
+/* With this, `stenant me` makes its caller known. It is refused at once. */
+#define TENANCY_KNOCK_SCRIPT "#!/dev/null\n# stenant me\n"
+
 #endif

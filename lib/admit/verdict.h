@@ -40,6 +40,8 @@ struct tenancy_verdict {
     uint64_t priority;               /* 1 to 9 */
     uint64_t site_factor;            /* what that adds to Slurm's priority */
     const struct tenancy_plan *plan; /* the job's volumes; NULL: none */
+    const char *tags;                /* what was taken out of its constraint; NULL: nothing */
+    const char *kept_off; /* the closed nodes that were added to its `exclude`; NULL: none */
 
     /* Of a heterogeneous job: the most that this component and the earlier ones could hold. */
     struct tenancy_amounts held;

@@ -74,20 +74,22 @@ static double weight_of(const char *weights, const struct tenancy_resource *reso
     return 0;
 }
 
-uint64_t tenancy_billing_seconds(const char *weights, bool largest_only,
+uint64_t tenancy_billing_seconds(const char *weights, enum tenancy_billing kind,
                                  const struct tenancy_amounts *least, uint64_t minutes)
 {
-    double billing = 0;
+    double billing = 0, largest = 0;
 
     if (!weights || !*weights)
         weights = "cpu=1";
     for (size_t i = 0; i < least->count; i++) {
         double part = (double)least->items[i].value * weight_of(weights, &least->items[i].resource);
-        if (!largest_only)
+        if (kind == TENANCY_BILL_ALL || (kind == TENANCY_BILL_LARGEST_AND_GRES &&
+                                         least->items[i].resource.kind == TENANCY_GRES))
             billing += part;
-        else if (part > billing)
-            billing = part;
+        else if (part > largest)
+            largest = part;
     }
+    billing += largest;
     if (!(billing >= 1)) /* Slurm drops the fraction */
         return 0;
     uint64_t whole = billing < (double)TENANCY_HUGE ? (uint64_t)billing : TENANCY_HUGE;

@@ -19,8 +19,8 @@ struct tenancy_words tenancy_say_tres(const struct tenancy_resource *resource);
 
 /* What Slurm bills for holding `least` for `minutes`, in seconds of its billing unit. A GPU type
  * counts only where it has an amount of its own, beside the untyped one. `weights` is a partition's
- * TRESBillingWeights, or NULL; `largest_only` is PriorityFlags=MAX_TRES. */
-uint64_t tenancy_billing_seconds(const char *weights, bool largest_only,
+ * TRESBillingWeights, or NULL. */
+uint64_t tenancy_billing_seconds(const char *weights, enum tenancy_billing kind,
                                  const struct tenancy_amounts *least, uint64_t minutes);
 
 /* A job's cost, in the cheapest of its partitions. */

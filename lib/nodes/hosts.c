@@ -1,5 +1,8 @@
 #include "nodes/hosts.h"
 
+#include "base/hostlist.h"
+#include "nodes/nodes.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -74,4 +77,58 @@ const char *hosts_finish(struct hosts *hosts)
 {
     write_run(hosts);
     return hosts->text;
+}
+
+const char *hosts_join(struct tenancy_arena *arena, const char *list, const char *more)
+{
+    if (!list || !*list || !more)
+        return more ? more : list;
+    return tenancy_arena_printf(arena, "%s,%s", list, more);
+}
+
+struct sieve {
+    struct hosts kept;
+    struct tenancy_map seen;
+    const struct tenancy_facts *facts; /* NULL: any name will do */
+    bool keeps;
+};
+
+static bool sift(const char *name, void *context)
+{
+    struct sieve *sieve = context;
+    struct tenancy_arena *arena = sieve->kept.arena;
+
+    if (tenancy_map_find(&sieve->seen, name) ||
+        (sieve->facts && !tenancy_node_exists(sieve->facts, name)))
+        return true;
+    char *copy = tenancy_arena_strdup(arena, name);
+    void **slot = copy ? tenancy_map_insert(&sieve->seen, arena, copy) : NULL;
+    if (slot)
+        *slot = copy;
+    if (slot && sieve->keeps)
+        hosts_add(&sieve->kept, copy);
+    return slot;
+}
+
+const char *hosts_without(struct tenancy_arena *arena, const char *list, const char *others)
+{
+    struct sieve sieve = {.kept.arena = arena};
+
+    if (!list || !*list || (others && strcmp(list, others) == 0))
+        return NULL;
+    if (!others || !*others)
+        return list;
+    tenancy_hostlist_each(others, sift, &sieve);
+    sieve.keeps = true;
+    return tenancy_hostlist_each(list, sift, &sieve) ? hosts_finish(&sieve.kept) : list;
+}
+
+const char *hosts_existing(struct tenancy_arena *arena, const char *list,
+                           const struct tenancy_facts *facts)
+{
+    struct sieve sieve = {.kept.arena = arena, .facts = facts, .keeps = true};
+
+    if (list)
+        tenancy_hostlist_each(list, sift, &sieve);
+    return hosts_finish(&sieve.kept);
 }

@@ -1,8 +1,8 @@
-/* Writes a host list, with runs of numbered names as ranges. */
+/* Writes host lists, with runs of numbered names as ranges. */
 #ifndef TENANCY_NODES_HOSTS_H
 #define TENANCY_NODES_HOSTS_H
 
-#include "base/arena.h"
+#include "admit/facts.h"
 
 /* Start with only `arena` set. If memory runs out, the arena says so. */
 struct hosts {
@@ -17,5 +17,13 @@ void hosts_add(struct hosts *hosts, const char *name);
 
 /* NULL if there are none. */
 const char *hosts_finish(struct hosts *hosts);
+
+/* In these, NULL is the empty list. */
+const char *hosts_join(struct tenancy_arena *arena, const char *list, const char *more);
+/* A `list` that cannot be read is returned whole. */
+const char *hosts_without(struct tenancy_arena *arena, const char *list, const char *others);
+/* Those that Slurm has. */
+const char *hosts_existing(struct tenancy_arena *arena, const char *list,
+                           const struct tenancy_facts *facts);
 
 #endif

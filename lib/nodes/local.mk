@@ -1,4 +1,6 @@
 lib_libcore_la_SOURCES += \
+	lib/nodes/closed.c lib/nodes/closed.h \
+	lib/nodes/waiting.c lib/nodes/waiting.h \
 	lib/nodes/hosts.c lib/nodes/hosts.h \
 	lib/nodes/nodes.c lib/nodes/nodes.h \
 	lib/nodes/place.c lib/nodes/place.h \

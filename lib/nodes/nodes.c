@@ -28,3 +28,18 @@ bool tenancy_tenant_within(const struct tenancy_policy *policy, const struct ten
     }
     return tenant != NULL;
 }
+
+bool tenancy_node_is_anothers(const struct tenancy_policy *policy,
+                              const struct tenancy_node_rule *rule,
+                              const struct tenancy_tenant *tenant, const char *user)
+{
+    if (rule->owner_user)
+        return !user || strcmp(user, rule->owner_user) != 0;
+    return rule->owner && !tenancy_tenant_within(policy, tenant, rule->owner);
+}
+
+bool tenancy_node_exists(const struct tenancy_facts *facts, const char *name)
+{
+    return tenancy_map_find(&facts->nodes_by_name, name) ||
+           tenancy_map_find(&facts->hidden_by_name, name);
+}

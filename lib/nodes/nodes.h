@@ -2,6 +2,7 @@
 #ifndef TENANCY_NODES_NODES_H
 #define TENANCY_NODES_NODES_H
 
+#include "admit/facts.h"
 #include "policy/model.h"
 
 /* All the entries that name one node, taken together. */
@@ -36,5 +37,13 @@ const struct tenancy_node_rule *tenancy_node_rule_find(const struct tenancy_poli
 /* Is `tenant` the owner, or below it? Slurm opens a reservation to both. `tenant` may be NULL. */
 bool tenancy_tenant_within(const struct tenancy_policy *policy, const struct tenancy_tenant *tenant,
                            const struct tenancy_tenant *owner);
+
+/* Is the node closed to the jobs of that tenant and user? Either may be NULL. */
+bool tenancy_node_is_anothers(const struct tenancy_policy *policy,
+                              const struct tenancy_node_rule *rule,
+                              const struct tenancy_tenant *tenant, const char *user);
+
+/* Has Slurm such a node, shown or hidden? */
+bool tenancy_node_exists(const struct tenancy_facts *facts, const char *name);
 
 #endif

@@ -1,12 +1,9 @@
 #include "nodes/place.h"
 
-#include "admit/trial.h"
 #include "base/hostlist.h"
+#include "nodes/closed.h"
 #include "nodes/hosts.h"
-#include "nodes/nodes.h"
 #include "nodes/tags.h"
-
-static const char *const shared_gres[] = {"shard", "mps"};
 
 /* Host lists; NULL: none. */
 struct closed {
@@ -19,33 +16,25 @@ struct closed {
 
 static const char *join(struct admission *admission, const char *list, const char *more)
 {
-    if (!list || !*list || !more)
-        return more ? more : list;
-    return tenancy_arena_printf(&admission->verdict->arena, "%s,%s", list, more);
+    return hosts_join(&admission->verdict->arena, list, more);
 }
 
 /* Takes the tags out of the job's constraint. Returns whether any node has them. */
 static bool take_tags(struct admission *admission, const struct tag_terms *terms,
                       struct closed *closed)
 {
-    const struct tenancy_facts *facts = admission->facts;
+    struct tenancy_arena *arena = &admission->verdict->arena;
     struct tenancy_request *job = admission->job;
-    struct hosts hosts = {.arena = &admission->verdict->arena};
     struct tag_terms preferred;
     bool any = false;
 
-    for (size_t i = 0; i < facts->node_count; i++) {
-        if (tags_match(admission->policy, facts, &facts->nodes[i], terms->ours))
-            any = true;
-        else
-            hosts_add(&hosts, facts->nodes[i].name);
-    }
     job->constraint = terms->slurms;
     /* A rule that adds to the constraint adds to --prefer too. */
-    if (job->prefer && tags_part(admission->policy, facts, job->prefer, hosts.arena, &preferred))
+    if (job->prefer &&
+        tags_part(admission->policy, admission->facts, job->prefer, arena, &preferred))
         job->prefer = preferred.slurms;
     closed->tags = terms->ours;
-    closed->untagged = hosts_finish(&hosts);
+    closed->untagged = closed_untagged(admission, terms->ours, &any);
     return any;
 }
 
@@ -91,68 +80,6 @@ static bool close_untagged(struct admission *admission, struct closed *closed)
                                       "no node has %s; 'stenant nodes' lists the tags.",
                                       tenancy_say_text(terms.ours).text);
     return any;
-}
-
-static void close_unshared(struct admission *admission, const struct tenancy_asks *asks,
-                           struct closed *closed)
-{
-    const struct tenancy_facts *facts = admission->facts;
-    struct hosts hosts = {.arena = &admission->verdict->arena};
-
-    for (size_t i = 0; i < asks->count; i++)
-        for (size_t j = 0; j < COUNT_OF(shared_gres); j++)
-            if (strcmp(asks->items[i].name, shared_gres[j]) == 0)
-                closed->gres = shared_gres[j];
-    for (size_t i = 0; closed->gres && i < facts->node_count; i++) {
-        const struct tenancy_node *node = &facts->nodes[i];
-        const struct tenancy_node_rule *rule =
-            tenancy_node_rule_find(admission->policy, facts->cluster, node->name);
-        if (!(rule && rule->gpu_sharing.value) &&
-            (shape_gres(node->shape, "shard", NULL) || shape_gres(node->shape, "mps", NULL)))
-            hosts_add(&hosts, node->name);
-    }
-    closed->unshared = hosts_finish(&hosts);
-}
-
-static bool is_anothers(const struct admission *admission, const struct tenancy_node_rule *rule)
-{
-    const char *user = admission->job->user->name;
-
-    if (rule->owner_user)
-        return !user || strcmp(user, rule->owner_user) != 0;
-    return rule->owner && !tenancy_tenant_within(admission->policy, admission->tenant, rule->owner);
-}
-
-/* Slurm refuses a job that excludes a node which it does not have. */
-static void close_owned(struct admission *admission, struct closed *closed)
-{
-    const struct tenancy_facts *facts = admission->facts;
-    const struct tenancy_nodes *nodes = admission->policy->nodes;
-    struct hosts hosts = {.arena = &admission->verdict->arena};
-
-    for (const struct tenancy_node_rule *rule = nodes->first; nodes->any_owned && rule;
-         rule = rule->next)
-        if (is_anothers(admission, rule) && tenancy_node_rule_holds_on(rule, facts->cluster) &&
-            tenancy_map_find(&facts->nodes_by_name, rule->name))
-            hosts_add(&hosts, rule->name);
-    closed->owned = hosts_finish(&hosts);
-}
-
-/* False only if it is certain not to. */
-static bool fits_without(struct admission *admission, const struct tenancy_asks *asks,
-                         const char *excluded)
-{
-    struct tenancy_request job = *admission->job;
-    struct marks marks;
-    struct trial trial;
-
-    for (size_t i = 0; i < admission->venue_count; i++)
-        if (!admission->venues[i].partition || admission->venues[i].partition->hidden_nodes)
-            return true;
-    job.exclude = excluded;
-    marks_init(&marks, admission->facts, &job, &admission->verdict->arena);
-    return !admission->venue_count || !trial_init(&trial, admission, NULL, asks, &marks) ||
-           trial_find_fewest_nodes(&trial) != TENANCY_UNLIMITED;
 }
 
 /* Names the first reason without which the job would fit. One that fits nowhere in any case is
@@ -240,6 +167,24 @@ static void explain(struct admission *admission, const struct closed *closed)
                                "reserved for others: %s.", tenancy_say_text(closed->owned).text);
 }
 
+static void tell_if_spanning(struct admission *admission, const struct tenancy_asks *asks,
+                             const char *excluded)
+{
+    if (admission->job->max_nodes != 1 && find_foothold(admission, asks, excluded, true).spans)
+        tenancy_verdict_warn(admission->verdict, "nodes", &admission->policy->nodes->place,
+                             "this job needs shared nodes beside your own, so it starts only when "
+                             "it is first in line for them. That is looked at twice a minute.");
+}
+
+static void keep_off(struct admission *admission, const char *nodes)
+{
+    struct tenancy_verdict *verdict = admission->verdict;
+    const char *more = hosts_without(&verdict->arena, nodes, admission->job->exclude);
+
+    verdict->kept_off = join(admission, verdict->kept_off, more);
+    admission->job->exclude = join(admission, admission->job->exclude, more);
+}
+
 void nodes_check(struct admission *admission)
 {
     struct tenancy_verdict *verdict = admission->verdict;
@@ -253,29 +198,53 @@ void nodes_check(struct admission *admission)
         return;
     const char *unreadable = tenancy_asks_read(&asks, job, &verdict->arena);
     bool readable = !unreadable && demand_imply_gpus(&asks, job, &verdict->arena);
-    if (governed && readable)
-        close_unshared(admission, &asks, &closed);
+    if (governed && readable && (closed.gres = asked_share(&asks)))
+        closed.unshared = closed_unshared(admission);
     else if (governed && unreadable)
         tenancy_verdict_refuse(verdict, "gpu_sharing", NULL,
                                "cannot tell whether '%s' is a share of a GPU; write it as "
                                "NAME[:TYPE][:COUNT].",
                                tenancy_say_text(unreadable).text);
     if (governed)
-        close_owned(admission, &closed);
-    if (!closed.untagged && !closed.unshared && !closed.owned)
-        return;
+        closed.owned = closed_owned(admission);
 
-    const char *tagged = join(admission, job->exclude, closed.untagged);
-    const char *all = join(admission, join(admission, tagged, closed.unshared), closed.owned);
-    if (readable && !fits_without(admission, &asks, all)) {
+    const char *off =
+        join(admission, join(admission, closed.untagged, closed.unshared), closed.owned);
+    const char *all = join(admission, job->exclude, off);
+    verdict->tags = closed.tags;
+    if (off && readable && !fits_without(admission, &asks, all)) {
         refuse(admission, &asks, &closed);
         if (!verdict->admitted)
             return;
     }
     if (verdict->trace)
         explain(admission, &closed);
-    if (!admission->updating)
-        job->exclude = verdict->warn_only ? tagged : all;
-    else if (closed.unshared)
-        check_still_excluded(admission, &closed);
+    if (admission->updating) {
+        if (closed.unshared)
+            check_still_excluded(admission, &closed);
+        return;
+    }
+    if (governed && readable && !verdict->warn_only)
+        tell_if_spanning(admission, &asks, all);
+    keep_off(admission, verdict->warn_only ? closed.untagged : off);
+}
+
+void nodes_check_bare(struct admission *admission)
+{
+    struct tenancy_verdict *verdict = admission->verdict;
+    const char *bare = verdict->plan && admission->facts ? closed_bare(admission) : NULL;
+    const char *excluded = admission->job->exclude;
+    struct tenancy_asks asks;
+
+    if (!bare)
+        return;
+    if (!tenancy_asks_read(&asks, admission->job, &verdict->arena) &&
+        !fits_without(admission, &asks, join(admission, excluded, bare)) &&
+        fits_without(admission, &asks, excluded))
+        tenancy_verdict_refuse_always(
+            verdict, "volumes", NULL,
+            "this job has volumes, and needs a node that cannot mount "
+            "them (%s); an administrator must load spank_tenancy.so there.",
+            tenancy_say_text(bare).text);
+    keep_off(admission, bare);
 }

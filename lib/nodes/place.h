@@ -9,6 +9,9 @@
  * job only to nodes that it can get. For an exempt user only tags count. */
 void nodes_check(struct admission *admission);
 
+/* Likewise for the nodes that could not mount its volumes, once those are settled. */
+void nodes_check_bare(struct admission *admission);
+
 /* Only turns the tags in the job's constraint into exclusions, and refuses nothing. */
 void nodes_resolve_tags(struct admission *admission);
 

@@ -17,7 +17,7 @@ static bool has_model(const struct tenancy_shape *shape, struct span name)
 {
     if (name.length > strlen(MODEL_KEY) && !strncmp(name.text, MODEL_KEY, strlen(MODEL_KEY)))
         name = (struct span){name.text + strlen(MODEL_KEY), name.length - strlen(MODEL_KEY)};
-    for (size_t i = 0; i < shape->gres_count; i++)
+    for (size_t i = 0; shape && i < shape->gres_count; i++)
         if (shape->gres[i].type && !strcmp(shape->gres[i].name, "gpu") &&
             span_is(name, shape->gres[i].type))
             return true;
@@ -80,6 +80,15 @@ static bool holds(const struct reading *reading, struct span name)
            (has_model(reading->node->shape, name) || list_has(reading->node->features, name));
 }
 
+/* The terms go into the job's stamp. */
+static bool is_plain(struct span name)
+{
+    for (size_t i = 0; i < name.length; i++)
+        if (name.text[i] <= ' ' || name.text[i] > '~' || strchr(":;", name.text[i]))
+            return false;
+    return name.length;
+}
+
 /* Operands joined by one kind of operator: releases of Slurm differ on a&b|c. */
 static bool read_group(struct reading *reading, int depth)
 {
@@ -94,7 +103,7 @@ static bool read_group(struct reading *reading, int depth)
             reading->malformed |= *reading->at != ')';
             reading->at += *reading->at == ')';
         } else {
-            reading->malformed |= !name.length;
+            reading->malformed |= !is_plain(name);
             reading->at += name.length;
             value = holds(reading, name);
         }

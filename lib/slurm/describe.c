@@ -1,4 +1,5 @@
 /* Slurm's nodes, partitions and configuration as a description in JSON. facts.c reads it. */
+#include "base/hostlist.h"
 #include "slurm/cluster.h"
 #include "slurm/renamed.h"
 #include "slurm/why.h"
@@ -237,6 +238,45 @@ static json_t *describe_reservations(const reserve_info_msg_t *reservations)
     return list;
 }
 
+struct hiding {
+    json_t *seen; /* {NAME: true} */
+    json_t *hidden;
+};
+
+static bool add_if_hidden(const char *name, void *context)
+{
+    struct hiding *hiding = context;
+
+    return json_object_get(hiding->seen, name) ||
+           (json_object_set_new(hiding->seen, name, json_true()) == 0 &&
+            json_array_append_new(hiding->hidden, json_pack("{ss}", "name", name)) == 0);
+}
+
+/* Future nodes, and in Slurm 22.05 cloud nodes that are off. */
+static json_t *describe_hidden(const struct survey *survey, const json_t *partitions)
+{
+    struct hiding hiding = {json_object(), json_array()};
+    bool whole = hiding.seen && hiding.hidden;
+
+    for (size_t i = 0; whole && i < json_array_size(partitions); i++) {
+        const char *names = survey->partitions->partition_array[i].nodes;
+        if (!names ||
+            !json_integer_value(json_object_get(json_array_get(partitions, i), "hidden_nodes")))
+            continue;
+        for (size_t j = json_object_size(hiding.seen); j < json_array_size(survey->node_list);
+             j++) {
+            const json_t *name = json_object_get(json_array_get(survey->node_list, j), "name");
+            whole &= json_object_set_new(hiding.seen, json_string_value(name), json_true()) == 0;
+        }
+        whole = whole && tenancy_hostlist_each(names, add_if_hidden, &hiding);
+    }
+    json_decref(hiding.seen);
+    if (whole)
+        return hiding.hidden;
+    json_decref(hiding.hidden);
+    return NULL;
+}
+
 static bool prolog_at_alloc(const slurm_conf_t *conf)
 {
 #ifdef PROLOG_FLAG_RUN_IN_JOB
@@ -260,8 +300,9 @@ static json_t *describe(struct survey *survey)
             return NULL;
         }
     }
+    json_t *hidden = describe_hidden(survey, partitions);
     /* clang-format off */
-    return json_pack("{si so ss sb sb sb sb sO sO so so}",
+    return json_pack("{si so ss sb sb sb sb sb sO sO so so so}",
         "version", TENANCY_DESCRIPTION_VERSION,
         "cluster", optional_text(conf->cluster_name),
         "grain", describe_grain(conf, conf->select_type_param),
@@ -269,8 +310,10 @@ static json_t *describe(struct survey *survey)
         "memory_is_consumed", (conf->select_type_param & CR_MEMORY) != 0,
         "prolog_at_alloc", prolog_at_alloc(conf),
         "bill_largest_only", (conf->priority_flags & PRIORITY_FLAGS_MAX_TRES) != 0,
+        "bill_largest_and_gres", (conf->priority_flags & PRIORITY_FLAGS_MAX_TRES_GRES) != 0,
         "shapes", survey->shapes,
         "nodes", survey->node_list,
+        "hidden", hidden,
         "partitions", partitions,
         "reservations", describe_reservations(survey->reservations));
     /* clang-format on */

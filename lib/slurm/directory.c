@@ -238,7 +238,8 @@ bool tenancy_directory_add_gid(const struct tenancy_directory *directory, uint32
 }
 
 /* A line for each user, "u UID GID NAME", and each group, "g GID 0 NAME", which its members follow
- * as "m 0 0 NAME". U and G stand for those from the local files. */
+ * as "m 0 0 NAME". U and G stand for those from the local files, and n for a group that does not
+ * exist. */
 void tenancy_directory_write(const struct tenancy_directory *directory, FILE *out)
 {
     fputs(STORED_HEADING, out);
@@ -257,6 +258,9 @@ void tenancy_directory_write(const struct tenancy_directory *directory, FILE *ou
             if (!strchr(link->user->user.name, '\n'))
                 fprintf(out, "m 0 0 %s\n", link->user->user.name);
     }
+    for (const struct group_entry *entry = directory->groups; entry; entry = entry->next)
+        if (entry->lookup == TENANCY_NO_SUCH_NAME)
+            fprintf(out, "n 0 0 %s\n", entry->group.name);
 }
 
 static bool read_line(struct tenancy_directory *directory, char *line, struct group_entry **group)
@@ -277,13 +281,13 @@ static bool read_line(struct tenancy_directory *directory, char *line, struct gr
         user->user.gid = gid;
         user->lookup = TENANCY_FOUND;
         user->remote = line[0] == 'u';
-    } else if (line[0] == 'g' || line[0] == 'G') {
+    } else if (line[0] == 'g' || line[0] == 'G' || line[0] == 'n') {
         *group = entries_group(directory, end);
         if (!*group)
             return false;
         (*group)->group.gid = id;
-        (*group)->lookup = TENANCY_FOUND;
-        (*group)->remote = line[0] == 'g';
+        (*group)->lookup = line[0] == 'n' ? TENANCY_NO_SUCH_NAME : TENANCY_FOUND;
+        (*group)->remote = line[0] != 'G';
     } else if (line[0] == 'm' && *group) {
         entries_join(directory, *group, tenancy_map_find(&directory->users_by_name, end));
     } else {

@@ -115,6 +115,21 @@ static void read_nodes(struct build *build, const json_t *list)
     }
 }
 
+static void read_hidden(struct build *build, const json_t *list)
+{
+    struct tenancy_facts *facts = build->facts;
+    struct tenancy_node *nodes = room_for(build, list, sizeof(*nodes), &facts->hidden_count);
+
+    facts->hidden = nodes;
+    for (size_t i = 0; i < facts->hidden_count; i++) {
+        nodes[i] =
+            (struct tenancy_node){.name = needed_text(build, json_array_get(list, i), "name")};
+        void **slot = tenancy_map_insert(&facts->hidden_by_name, &facts->arena, nodes[i].name);
+        if (slot)
+            *slot = &nodes[i];
+    }
+}
+
 static void read_set(struct build *build, const json_t *object, struct tenancy_node_set *set)
 {
     const json_t *list = json_object_get(object, "nodes");
@@ -200,12 +215,16 @@ static void read_cluster(struct build *build, const json_t *description)
     facts->one_task_per_core = flag_of(description, "one_task_per_core");
     facts->memory_is_consumed = flag_of(description, "memory_is_consumed");
     facts->prolog_at_alloc = flag_of(description, "prolog_at_alloc");
-    facts->bill_largest_only = flag_of(description, "bill_largest_only");
+    if (flag_of(description, "bill_largest_and_gres"))
+        facts->billing = TENANCY_BILL_LARGEST_AND_GRES;
+    else if (flag_of(description, "bill_largest_only"))
+        facts->billing = TENANCY_BILL_LARGEST;
 
     build->shapes = room_for(build, shapes, sizeof(*build->shapes), &build->shape_count);
     for (size_t i = 0; i < build->shape_count; i++)
         read_shape(build, json_array_get(shapes, i), &build->shapes[i]);
     read_nodes(build, json_object_get(description, "nodes"));
+    read_hidden(build, json_object_get(description, "hidden"));
     read_reservations(build, json_object_get(description, "reservations"));
 
     struct tenancy_partition *partitions =

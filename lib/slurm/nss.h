@@ -26,6 +26,25 @@ enum tenancy_lookup nss_next_group(FILE *file, struct nss_buffer *buffer, struct
 /* All of a user's groups, from malloc. NULL: out of memory. */
 gid_t *nss_groups_of(const char *name, gid_t primary, size_t *count);
 
+/* SSSD keeps a user's groups for an hour and a half, unless they log in on this host. This has it
+ * ask its server now. False if there is no SSSD, or no answer. */
+bool nss_renew(const char *name, gid_t primary);
+
+/* Users and groups for which the functions above answer where the name service knows none. */
+struct nss_stand_in {
+    char *name;
+    uint32_t uid, gid;
+    const gid_t *gids;
+    size_t gid_count;
+};
+struct nss_stand_ins {
+    struct tenancy_arena arena;
+    struct tenancy_map users, uids; /* of struct nss_stand_in; a uid is in digits */
+    struct tenancy_map groups;      /* of gid_t */
+};
+/* It may be NULL, and return NULL. Only a program with one thread may set it. */
+extern const struct nss_stand_ins *(*nss_last_resort)(void);
+
 /* Where nsswitch.conf in the directory `etc` sends the questions of a database. */
 enum nss_sources {
     NSS_ELSEWHERE,  /* not first to the file */

@@ -1,4 +1,4 @@
-/* What later releases of Slurm call by another name. */
+/* What later releases of Slurm call by another name, and what earlier ones lack. */
 #ifndef TENANCY_SLURM_RENAMED_H
 #define TENANCY_SLURM_RENAMED_H
 
@@ -10,6 +10,10 @@
 #define CR_CORE SELECT_CORE
 #define CR_MEMORY SELECT_MEMORY
 #define CR_ONE_TASK_PER_CORE SELECT_ONE_TASK_PER_CORE
+#endif
+
+#ifndef PRIORITY_FLAGS_MAX_TRES_GRES
+#define PRIORITY_FLAGS_MAX_TRES_GRES 0
 #endif
 
 #if SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(26, 5, 0)

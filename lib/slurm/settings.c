@@ -2,6 +2,7 @@
 
 #include "base/arena.h"
 #include "slurm/dbd.h"
+#include "slurm/exported.h"
 #include "slurm/why.h"
 
 #include <errno.h>
@@ -12,9 +13,8 @@
 
 /* These run in a process that ends with its answer, so Slurm's replies are not freed. */
 
-/* Exported by libslurm, but in no public header: its configuration, the bits of
- * AccountingStorageEnforce, and the items of slurmdb_config_get(). */
-extern slurm_conf_t slurm_conf;
+/* Exported by libslurm, but in no public header: the bits of AccountingStorageEnforce, and the
+ * items of slurmdb_config_get(). */
 enum {
     ENFORCE_ASSOCIATIONS = 1 << 0,
     ENFORCE_LIMITS = 1 << 1,
@@ -51,10 +51,11 @@ static json_t *describe(const slurm_conf_t *conf)
             json_array_append_new(hidden, json_string(private_data[i].word));
 
     /* clang-format off */
-    return json_pack("{ss? ss? ss? ss? ss? ss? ss? ss? sI sI sb sb sb sb sb sb so}",
+    return json_pack("{ss? ss? ss? ss? ss? ss? ss? ss? ss? sI sI sb sb sb sb sb sb so}",
         "cluster", conf->cluster_name,
         "conf", conf->slurm_conf,
         "job_submit", conf->job_submit_plugins,
+        "namespace", SLURM_NAMESPACE_PLUGINS(conf),
         "plugin_dir", conf->plugindir,
         "plugstack", conf->plugstack,
         "priority", conf->priority_type,

@@ -14,4 +14,9 @@ enum {
     TENANCY_MAX_OPTION_BYTES = 8192, /* of --spec, or of all --volume together */
 };
 
+/* On a node, it holds a directory for each job that has a plan, named by the job's id. */
+#define TENANCY_NODE_STATE "/run/tenancy-volumes"
+/* Beside the books: {"version": 1, "nodes": a host list of those without the SPANK plugin}. */
+#define TENANCY_BARE_FILE "bare-nodes.json"
+
 #endif

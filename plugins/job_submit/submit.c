@@ -1,9 +1,12 @@
 #include "hooks.h"
 
 #include "admit/admit.h"
+#include "admit/limits.h"
 #include "admit/question.h"
 #include "caller.h"
 #include "components.h"
+#include "refresh/visitors.h"
+#include "slurm/identity.h"
 #include "slurm/job_desc.h"
 #include "spank_env.h"
 
@@ -18,8 +21,19 @@ static char *add_field(char *end, const char *key, const char *value)
     return value ? mempcpy(stpcpy(end, key), value, strnlen(value, MAX_NAME)) : end;
 }
 
+/* For a value of any length, with semicolons in place of its commas. */
+static bool add_list(job_desc_msg_t *job, struct tenancy_arena *arena, const char *key,
+                     const char *value)
+{
+    char *field = value ? tenancy_arena_printf(arena, "%s=%s", key, value) : NULL;
+
+    for (char *at = field; at && (at = strchr(at, ','));)
+        *at = ';';
+    return !value || (field && job_desc_append(&job->admin_comment, ",", field));
+}
+
 /* Stored with the job for ever: see job_submit_tenancy(8) for the form. */
-static bool stamp(job_desc_msg_t *job, const struct tenancy_verdict *verdict)
+static bool stamp(job_desc_msg_t *job, struct tenancy_verdict *verdict)
 {
     char text[4 * MAX_NAME];
     char priority[] = {(char)('0' + verdict->priority), '\0'};
@@ -28,8 +42,11 @@ static bool stamp(job_desc_msg_t *job, const struct tenancy_verdict *verdict)
     end = add_field(end, ",role=", verdict->role ? verdict->role->name : NULL);
     end = add_field(end, ",kind=", verdict->job.kind == TENANCY_BATCH ? "batch" : "interactive");
     end = add_field(end, ",spec=", verdict->spec ? verdict->spec->name : NULL);
-    *add_field(end, ",priority=", priority) = '\0';
-    return job_desc_append(&job->admin_comment, " ", text);
+    end = add_field(end, ",priority=", priority);
+    *add_field(end, ",volumes=", verdict->plan ? "yes" : NULL) = '\0';
+    return job_desc_append(&job->admin_comment, " ", text) &&
+           add_list(job, &verdict->arena, "tags", verdict->tags) &&
+           add_list(job, &verdict->arena, "off", verdict->kept_off);
 }
 
 /* An earlier plugin may have given a site factor of its own. */
@@ -42,9 +59,9 @@ static void raise_priority(job_desc_msg_t *job, uint64_t by)
 }
 
 static const char *write_job(job_desc_msg_t *job, const struct tenancy_request *asked,
-                             const struct caller *caller)
+                             struct caller *caller)
 {
-    const struct tenancy_verdict *verdict = &caller->verdict;
+    struct tenancy_verdict *verdict = &caller->verdict;
     const char *failure = spank_env_attach(job, verdict, caller->snapshot->key);
 
     if (!failure)
@@ -87,13 +104,43 @@ static bool is_question(const job_desc_msg_t *job, bool admitted)
            strcmp(job->argv[0], TENANCY_QUESTION_COMMAND) == 0;
 }
 
+/* A directory service may have a member's groups from before they joined. */
+static void reconsider(struct caller *caller)
+{
+    static const char *const rules[] = {"members", "outsiders", "projects"};
+    struct tenancy_verdict *verdict = &caller->verdict;
+    const struct tenancy_names about_groups = {.items = (const char **)rules,
+                                               .count = COUNT_OF(rules)};
+    const struct tenancy_message *said = verdict->messages;
+
+    while (said && !tenancy_names_have(&about_groups, said->rule))
+        said = said->next;
+    if (said && snapshot_doubt(caller->snapshot, caller->user.uid) && !verdict->admitted)
+        caller_refuse(caller, "if you have just joined a group, try again in a minute.");
+}
+
+static int answer_knock(const job_desc_msg_t *job, struct caller *caller)
+{
+    caller_identify(caller, job->user_id, job->group_id);
+    snapshot_doubt(caller->snapshot, job->user_id);
+    caller->verdict.admitted = false;
+    return caller_end(caller, NULL, NULL);
+}
+
 int submit(job_desc_msg_t *job, char **message)
 {
     struct caller caller;
+    struct visitor sender;
 
     caller_begin(&caller);
+    if (identity_of(job, &sender))
+        visitors_vouch(&sender);
+    if (job->script && strcmp(job->script, TENANCY_KNOCK_SCRIPT) == 0)
+        return answer_knock(job, &caller);
     caller_refuse(&caller, spank_env_clean(job));
-    if (caller_identify(&caller, job->user_id, job->group_id) && caller.verdict.admitted)
+    if (caller_identify(&caller, job->user_id, job->group_id) && caller.verdict.admitted) {
         judge(job, &caller);
+        reconsider(&caller);
+    }
     return caller_end(&caller, is_question(job, caller.verdict.admitted) ? NULL : "job", message);
 }

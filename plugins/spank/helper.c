@@ -76,7 +76,7 @@ void helper_start(void)
         "start",
         or_empty(slurm_conf.slurm_conf),
         slurm_user.text,
-        or_empty(SLURM_NAMESPACE_PLUGIN),
+        or_empty(SLURM_NAMESPACE_PLUGINS(&slurm_conf)),
         or_empty(slurm_conf.slurmd_spooldir),
         or_empty(slurm_conf.plugindir),
         program,
@@ -85,13 +85,6 @@ void helper_start(void)
         NULL,
     };
     run(arguments, NULL);
-}
-
-int job_state_open(uint32_t job_id)
-{
-    char path[sizeof(STATE_DIRECTORY) + sizeof(struct digits)];
-    (void)snprintf(path, sizeof(path), STATE_DIRECTORY "/%u", job_id);
-    return open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 }
 
 void helper_epilog(spank_t spank)

@@ -17,7 +17,4 @@ void helper_epilog(spank_t spank);
 /* Mounts the job's volumes in the caller's namespace, unless that was done. */
 bool helper_attach(uint32_t job_id);
 
-/* The job's state directory; -1 with ENOENT if it has none. */
-int job_state_open(uint32_t job_id);
-
 #endif

@@ -5,6 +5,7 @@ job_submit_sources += plugins/job_submit/spank_env.c plugins/job_submit/spank_en
 slurmplugin_LTLIBRARIES += plugins/spank/spank_tenancy.la
 plugins_spank_spank_tenancy_la_SOURCES = \
 	lib/slurm/prolog.h lib/volume/path.c \
+	plugins/spank/container.c plugins/spank/container.h \
 	plugins/spank/helper.c plugins/spank/helper.h \
 	plugins/spank/options.c plugins/spank/options.h \
 	plugins/spank/spank_tenancy.c \

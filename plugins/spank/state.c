@@ -7,6 +7,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+int job_state_open(uint32_t job_id)
+{
+    char path[sizeof(STATE_DIRECTORY) + 12];
+    (void)snprintf(path, sizeof(path), STATE_DIRECTORY "/%u", job_id);
+    return open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+}
+
 char *state_read(int directory, const char *name, size_t *length)
 {
     int fd = openat(directory, name, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);

@@ -3,11 +3,13 @@
 #ifndef SPANK_STATE_H
 #define SPANK_STATE_H
 
+#include "volume/entries.h"
+
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
-/* It holds a directory for each job that has a plan, named by the job's id. */
-#define STATE_DIRECTORY "/run/tenancy-volumes"
+#define STATE_DIRECTORY TENANCY_NODE_STATE
 
 #define STATE_READY "ready"         /* the job's uid, once its volumes are there */
 #define STATE_ERROR "error"         /* else why they are not */
@@ -15,6 +17,9 @@
 #define STATE_NAMESPACE "namespace" /* its mount namespace is bound to this */
 /* Slurm may make a namespace for the job. It holds the identity of slurmd's, to tell them apart. */
 #define STATE_IN_PLACE "in-place"
+
+/* The job's state directory; -1 with ENOENT if it has none. */
+int job_state_open(uint32_t job_id);
 
 /* A whole file with a NUL after it, to be freed; NULL with errno. `length` may be NULL. */
 char *state_read(int directory, const char *name, size_t *length);

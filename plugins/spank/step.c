@@ -1,6 +1,7 @@
 #include "step.h"
 
 #include "base/arena.h"
+#include "container.h"
 #include "helper.h"
 #include "options.h"
 #include "state.h"
@@ -74,6 +75,13 @@ static void enter_namespace(int state)
         close(fd);
 }
 
+static bool is_extern(spank_t spank)
+{
+    uint32_t step_id = 0;
+    return spank_get_item(spank, S_JOB_STEPID, &step_id) == ESPANK_SUCCESS &&
+           step_id == SLURM_EXTERN_CONT;
+}
+
 void step_join(spank_t spank)
 {
     if (spank_get_item(spank, S_JOB_ID, &step.job_id) != ESPANK_SUCCESS)
@@ -94,6 +102,8 @@ void step_join(spank_t spank)
         step.in_place = state_has(state, STATE_IN_PLACE);
         if (!step.in_place)
             enter_namespace(state);
+        else if (is_extern(spank))
+            container_attach(step.job_id);
     }
     close(state);
 }

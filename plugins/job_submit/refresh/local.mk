@@ -1,7 +1,7 @@
 job_submit_sources += \
 	lib/slurm/assoc_mgr.h lib/slurm/counter.c lib/slurm/counter.h \
 	lib/slurm/daemon.c lib/slurm/daemon.h \
-	plugins/job_submit/refresh/balances.c \
+	plugins/job_submit/refresh/balances.c plugins/job_submit/refresh/bare.c \
 	plugins/job_submit/refresh/facts.c \
 	plugins/job_submit/refresh/names.c \
 	plugins/job_submit/refresh/policy.c \

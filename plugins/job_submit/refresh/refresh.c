@@ -121,6 +121,7 @@ static bool take_up_role(void)
     if (in_control && !was_in_control) {
         store_remove_drafts();
         policy_take_over(&state);
+        visitors_recall();
         state.status_changed = true;
     } else if (!in_control && now_ms() >= follow_at) {
         policy_follow(&state);
@@ -164,11 +165,14 @@ static void take_turn(void)
     names_turn(&state);
     facts_turn(&state);
     balances_turn(&state);
+    bare_turn(&state);
     if (now_ms() >= key_at || state.changed) {
         read_key();
         key_at = now_ms() + KEY_MS;
     }
     publish();
+    if (in_control)
+        visitors_save();
     if (woken && !state.changed)
         waking = false;
     /* The status speaks only of what is in force, and a standby leaves it to the controller. */
@@ -225,8 +229,10 @@ void refresh_start(void)
         store_start(slurm_conf.state_save_location);
         policy_start(&state);
         names_start(&state);
+        visitors_recall();
         facts_follow(&state);
         balances_turn(&state);
+        bare_turn(&state);
         read_key();
         (void)atexit(rest_for_exit);
         state.changed = true;

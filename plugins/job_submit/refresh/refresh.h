@@ -31,4 +31,8 @@ void snapshot_release(const struct snapshot *snapshot);
 bool snapshot_user(const struct snapshot *snapshot, uint32_t uid, uint32_t gid,
                    struct tenancy_arena *arena, struct tenancy_user *user);
 
+/* For someone who may just have joined a group: the directory service is asked again, for their
+ * next job. False if all their groups are known for certain. */
+bool snapshot_doubt(const struct snapshot *snapshot, uint32_t uid);
+
 #endif

@@ -65,6 +65,7 @@ static void hold(struct ingredients *holder, const struct ingredients *ingredien
     shared_set(&holder->facts, ingredients->facts);
     shared_set(&holder->directory, ingredients->directory);
     shared_set(&holder->balances, ingredients->balances);
+    shared_set(&holder->bare, ingredients->bare);
     *holder = *ingredients;
 }
 
@@ -82,6 +83,7 @@ bool snapshot_publish(const struct ingredients *ingredients)
         record->facts = *(const struct tenancy_facts *)ingredients->facts->data;
         record->facts.volume_trouble = has_key ? NULL : record->held.key_trouble.text;
         record->facts.balances = shared_data(ingredients->balances);
+        record->facts.bare_nodes = shared_data(ingredients->bare);
         record->snapshot.facts = &record->facts;
     }
     if (!ingredients->policy)
@@ -143,11 +145,23 @@ bool snapshot_user(const struct snapshot *snapshot, uint32_t uid, uint32_t gid,
     const struct tenancy_policy *policy = snapshot->policy;
     bool known =
         uid == 0 || (listed && (tenancy_directory_complete(directory) || !policy->groups.count));
-    if (!known)
-        known = visitors_complete(directory, arena, user) && !held->groups_unasked;
+    if (uid && visitors_complete(directory, !known, arena, user))
+        known = known || !held->groups_unasked;
     /* Slurm has checked the job's gid against the credential of its sender. */
     if (!tenancy_directory_add_gid(directory, gid, arena, user))
         return false;
     /* While the name service is down, earlier answers that make someone a member still hold. */
     return known || (user->name && tenancy_member_next(policy, user, NULL));
+}
+
+bool snapshot_doubt(const struct snapshot *snapshot, uint32_t uid)
+{
+    const struct tenancy_directory *directory =
+        shared_data(((const struct record *)snapshot)->held.directory);
+    bool doubtful = uid && directory && !tenancy_directory_complete(directory) &&
+                    snapshot->policy && snapshot->policy->groups.count;
+
+    if (doubtful)
+        visitors_doubt(uid);
+    return doubtful;
 }

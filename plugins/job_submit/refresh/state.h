@@ -77,6 +77,11 @@ struct balances_state {
     struct counter *counters; /* one for each of the balances; NULL: not made yet */
 };
 
+struct bare_state {
+    uint64_t signature;
+    int64_t look_at;
+};
+
 struct state {
     struct ingredients next; /* of the next snapshot */
     bool changed;            /* they differ from the current one's */
@@ -86,6 +91,7 @@ struct state {
     struct facts_state facts;
     struct names_state names;
     struct balances_state balances;
+    struct bare_state bare;
 };
 
 /* A standby has the same turns, and writes nothing. Through the store it follows the controller in
@@ -107,6 +113,8 @@ json_t *names_status(const struct state *state);
 
 void balances_turn(struct state *state);
 json_t *balances_status(const struct state *state);
+
+void bare_turn(struct state *state);
 
 /* For the status: null for NULL, "" and 0. */
 json_t *status_text(const char *text);

@@ -1,8 +1,11 @@
 #include "visitors.h"
+#include "slurm/identity.h"
 #include "slurm/nss.h"
+#include "store.h"
 #include "task.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -10,78 +13,105 @@
 enum {
     BUCKETS = 8192,
     PATIENCE_MS = 250,
-    RETRY_MS = 5 * 1000,    /* after a failure, or "no such user" */
+    RETRY_MS = 5 * 1000,    /* after a failure, "no such user" or a doubt */
     FRESH_MS = 60 * 1000,   /* an older answer is used, and asked for again */
     USABLE_MS = 300 * 1000, /* a still older one only if no other can be had */
+    SAVE_MS = 200,
 };
 
-struct answer {
+struct entry {
+    struct visitor visitor; /* with only its uid, unless it was found */
     enum tenancy_lookup lookup;
-    char *name;
-    gid_t *gids;
-    size_t gid_count;
-};
-
-struct visitor {
-    uint32_t uid;
-    struct answer answer;
     int64_t ask_after;
     int64_t usable_until;
+    int64_t doubt_after;
     unsigned era;
+    bool doubted;
     bool queued;
-    struct visitor *next;
-    struct visitor *next_in_queue;
+    struct entry *next;
+    struct entry *next_in_queue;
 };
 
-/* Never held during a lookup. */
+/* Never held during a lookup, nor while a file is read or written. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t asked = PTHREAD_COND_INITIALIZER;
 static pthread_cond_t answered;
-static struct visitor *buckets[BUCKETS];
-static struct visitor *queue;
-static struct visitor **queue_end = &queue;
+static struct entry *buckets[BUCKETS];
+static struct entry *queue;
+static struct entry **queue_end = &queue;
 static int64_t busy_since; /* when the queue was last empty; 0: it is */
 static unsigned era;
 static bool running;
+static atomic_bool unsaved;
+static atomic_bool any_vouched;
 static struct witness {
     char group[512];
 } witness;
 
-static struct answer look_up(uint32_t uid, const char *witness_group)
+static struct entry *find(uint32_t uid)
+{
+    struct entry **link = &buckets[uid % BUCKETS];
+
+    while (*link && (*link)->visitor.uid != uid)
+        link = &(*link)->next;
+    if (!*link) {
+        *link = malloc(sizeof(**link));
+        if (*link)
+            **link = (struct entry){.visitor.uid = uid, .lookup = TENANCY_LOOKUP_FAILED};
+    }
+    return *link;
+}
+
+/* Leaves in `visitor` what the entry had. */
+static void exchange(struct entry *entry, struct visitor *visitor)
+{
+    struct visitor old = entry->visitor;
+
+    entry->visitor = *visitor;
+    entry->lookup = TENANCY_FOUND;
+    if (visitor->groups)
+        any_vouched = true;
+    *visitor = old;
+}
+
+static enum tenancy_lookup look_up(struct visitor *visitor, bool doubted, const char *witness_group)
 {
     struct nss_buffer buffer = {0};
-    struct passwd entry;
+    struct passwd user;
     struct group group;
-    struct answer answer = {.lookup = nss_user(NULL, uid, &buffer, &entry)};
+    enum tenancy_lookup lookup = nss_user(NULL, visitor->uid, &buffer, &user);
 
-    if (answer.lookup == TENANCY_FOUND) {
-        answer.name = strdup(entry.pw_name);
-        answer.gids = nss_groups_of(entry.pw_name, entry.pw_gid, &answer.gid_count);
-        if (!answer.name || !answer.gids)
-            answer.lookup = TENANCY_LOOKUP_FAILED;
+    if (lookup == TENANCY_FOUND) {
+        if (doubted)
+            nss_renew(user.pw_name, user.pw_gid);
+        visitor->name = strdup(user.pw_name);
+        visitor->gid = user.pw_gid;
+        visitor->gids = nss_groups_of(user.pw_name, user.pw_gid, &visitor->group_count);
+        if (!visitor->name || !visitor->gids)
+            lookup = TENANCY_LOOKUP_FAILED;
     }
     if (*witness_group && nss_group(witness_group, &buffer, &group) != TENANCY_FOUND)
-        answer.lookup = TENANCY_LOOKUP_FAILED;
+        lookup = TENANCY_LOOKUP_FAILED;
     free(buffer.bytes);
-    return answer;
+    return lookup;
 }
 
 /* An outage often looks like "no such user", and one who has really gone cannot log in. So only a
  * find replaces a find. */
-static void record(struct visitor *visitor, struct answer answer)
+static void record(struct entry *entry, enum tenancy_lookup lookup, struct visitor *answer)
 {
     int64_t now = now_ms();
-    bool found = answer.lookup == TENANCY_FOUND;
+    bool found = lookup == TENANCY_FOUND;
 
-    visitor->ask_after = now + (found ? FRESH_MS : RETRY_MS);
-    visitor->usable_until = now + (found ? USABLE_MS : RETRY_MS);
-    if (found || (answer.lookup == TENANCY_NO_SUCH_NAME && !visitor->answer.name)) {
-        struct answer old = visitor->answer;
-        visitor->answer = answer;
-        answer = old;
+    entry->ask_after = now + (found ? FRESH_MS : RETRY_MS);
+    entry->usable_until = now + (found ? USABLE_MS : RETRY_MS);
+    if (found && !entry->visitor.groups && !visitor_equal(&entry->visitor, answer)) {
+        exchange(entry, answer);
+        unsaved = true;
+    } else if (lookup == TENANCY_NO_SUCH_NAME && !entry->visitor.name) {
+        entry->lookup = lookup;
     }
-    free(answer.name);
-    free(answer.gids);
+    visitor_clear(answer);
 }
 
 static void *serve(void *unused)
@@ -91,16 +121,21 @@ static void *serve(void *unused)
     for (;;) {
         while (!queue)
             pthread_cond_wait(&asked, &lock);
-        struct visitor *visitor = queue;
+        struct entry *entry = queue;
+        struct visitor answer = {.uid = entry->visitor.uid};
         unsigned era_asked = era;
+        bool doubted = entry->doubted;
         struct witness copy = witness;
         pthread_mutex_unlock(&lock);
-        struct answer answer = look_up(visitor->uid, copy.group);
+        enum tenancy_lookup lookup = look_up(&answer, doubted, copy.group);
         pthread_mutex_lock(&lock);
-        record(visitor, answer);
-        visitor->era = era_asked;
-        visitor->queued = false;
-        queue = visitor->next_in_queue;
+        record(entry, lookup, &answer);
+        /* A doubt that came meanwhile is still to be settled. */
+        if (entry->doubted && !doubted)
+            continue;
+        entry->era = era_asked;
+        entry->queued = entry->doubted = false;
+        queue = entry->next_in_queue;
         if (!queue) {
             queue_end = &queue;
             busy_since = 0;
@@ -126,6 +161,68 @@ bool visitors_start(void)
     return started;
 }
 
+static void take_stored(struct visitor *visitor, void *credentials_count)
+{
+    pthread_mutex_lock(&lock);
+    struct entry *entry = find(visitor->uid);
+    if (entry && !entry->visitor.name && (!visitor->groups || *(bool *)credentials_count))
+        exchange(entry, visitor);
+    pthread_mutex_unlock(&lock);
+    visitor_clear(visitor);
+}
+
+void visitors_recall(void)
+{
+    FILE *in = store_open(VISITORS_FILE);
+    bool credentials_count = identities_are_sent();
+
+    if (in) {
+        visitors_read(in, take_stored, &credentials_count);
+        fclose(in);
+    }
+}
+
+/* Copies the visitor at that place of a bucket, to which entries are only ever appended. */
+static bool copy_next(struct entry ***link, struct visitor *copy, bool *whole)
+{
+    pthread_mutex_lock(&lock);
+    const struct entry *entry = **link;
+    *copy = (struct visitor){0};
+    if (entry) {
+        *whole = !entry->visitor.name || visitor_copy(copy, &entry->visitor);
+        *link = &(**link)->next;
+    }
+    pthread_mutex_unlock(&lock);
+    return entry;
+}
+
+static bool write_all(const void *unused, FILE *out)
+{
+    struct visitor copy;
+    bool whole = true;
+
+    (void)unused;
+    visitors_write_heading(out);
+    for (size_t i = 0; i < BUCKETS; i++)
+        for (struct entry **link = &buckets[i]; whole && copy_next(&link, &copy, &whole);) {
+            whole = whole && (!copy.name || visitor_write(&copy, out));
+            visitor_clear(&copy);
+        }
+    return whole;
+}
+
+void visitors_save(void)
+{
+    static int64_t save_at;
+
+    if (now_ms() < save_at || !atomic_exchange(&unsaved, false))
+        return;
+    bool saved = store_write(VISITORS_FILE, write_all, NULL);
+    if (!saved)
+        unsaved = true;
+    save_at = now_ms() + (saved ? SAVE_MS : RETRY_MS);
+}
+
 void visitors_set_witness(const char *group)
 {
     bool fits = group && strlen(group) < sizeof(witness.group);
@@ -142,60 +239,105 @@ void visitors_expire(void)
     pthread_mutex_unlock(&lock);
 }
 
-static struct visitor *find(uint32_t uid)
+void visitors_vouch(const struct visitor *sender)
 {
-    struct visitor **link = &buckets[uid % BUCKETS];
+    struct visitor copy = {0};
 
-    while (*link && (*link)->uid != uid)
-        link = &(*link)->next;
-    if (!*link) {
-        *link = malloc(sizeof(**link));
-        if (*link)
-            **link = (struct visitor){.uid = uid, .answer.lookup = TENANCY_LOOKUP_FAILED};
+    pthread_mutex_lock(&lock);
+    struct entry *entry = find(sender->uid);
+    if (entry && !visitor_equal(&entry->visitor, sender) && visitor_copy(&copy, sender)) {
+        exchange(entry, &copy);
+        unsaved = true;
     }
-    return *link;
+    pthread_mutex_unlock(&lock);
+    visitor_clear(&copy);
 }
 
-static void bring_up_to_date(struct visitor *visitor)
+static void enqueue(struct entry *entry)
+{
+    if (entry->queued)
+        return;
+    entry->queued = true;
+    entry->next_in_queue = NULL;
+    *queue_end = entry;
+    queue_end = &entry->next_in_queue;
+    busy_since = busy_since ? busy_since : now_ms();
+    pthread_cond_signal(&asked);
+}
+
+void visitors_doubt(uint32_t uid)
+{
+    pthread_mutex_lock(&lock);
+    struct entry *entry = running ? find(uid) : NULL;
+    if (entry && !entry->visitor.groups && now_ms() >= entry->doubt_after) {
+        entry->doubt_after = now_ms() + RETRY_MS;
+        entry->doubted = true;
+        entry->usable_until = 0;
+        enqueue(entry);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+static void bring_up_to_date(struct entry *entry)
 {
     int64_t now = now_ms();
-    bool expired = visitor->era != era;
+    bool expired = entry->era != era;
 
-    if (!visitor->queued && (expired || now >= visitor->ask_after)) {
-        visitor->queued = true;
-        visitor->next_in_queue = NULL;
-        *queue_end = visitor;
-        queue_end = &visitor->next_in_queue;
-        busy_since = busy_since ? busy_since : now;
-        pthread_cond_signal(&asked);
-    }
-    if (!expired && now < visitor->usable_until)
+    if (expired || now >= entry->ask_after)
+        enqueue(entry);
+    if (!expired && now < entry->usable_until)
         return;
     /* The deadline is shared, so a service that hangs costs slurmctld one wait in all. */
     int64_t end = busy_since + PATIENCE_MS;
     struct timespec deadline = {end / 1000, end % 1000 * 1000000};
-    while (visitor->queued && pthread_cond_timedwait(&answered, &lock, &deadline) == 0)
+    while (entry->queued && pthread_cond_timedwait(&answered, &lock, &deadline) == 0)
         continue;
 }
 
-bool visitors_complete(const struct tenancy_directory *directory, struct tenancy_arena *arena,
-                       struct tenancy_user *user)
+static bool add_vouched(const struct visitor *visitor, struct tenancy_arena *arena,
+                        struct tenancy_user *user)
 {
-    pthread_mutex_lock(&lock);
-    struct visitor *visitor = running ? find(user->uid) : NULL;
-    bool known = false;
+    const char **groups =
+        tenancy_arena_alloc(arena, user->group_count + visitor->group_count + 1, sizeof(char *));
 
-    if (visitor) {
-        bring_up_to_date(visitor);
-        const struct answer *answer = &visitor->answer;
-        known = answer->lookup != TENANCY_LOOKUP_FAILED;
-        if (!user->name && answer->name) {
-            user->name = tenancy_arena_strdup(arena, answer->name);
-            known = user->name;
-        }
-        for (size_t i = 0; known && i < answer->gid_count; i++)
-            known = tenancy_directory_add_gid(directory, answer->gids[i], arena, user);
+    for (size_t i = 0; groups && i < user->group_count; i++)
+        groups[i] = user->groups[i];
+    for (size_t i = 0; groups && i < visitor->group_count; i++)
+        if (!(groups[user->group_count + i] = tenancy_arena_strdup(arena, visitor->groups[i])))
+            return false;
+    if (groups) {
+        user->groups = groups;
+        user->group_count += visitor->group_count;
     }
+    return groups;
+}
+
+static bool add_known(const struct entry *entry, const struct tenancy_directory *directory,
+                      struct tenancy_arena *arena, struct tenancy_user *user)
+{
+    const struct visitor *visitor = &entry->visitor;
+    bool known = entry->lookup != TENANCY_LOOKUP_FAILED;
+
+    if (!user->name && visitor->name)
+        known = (user->name = tenancy_arena_strdup(arena, visitor->name));
+    if (visitor->groups)
+        return known && add_vouched(visitor, arena, user);
+    for (size_t i = 0; known && i < visitor->group_count; i++)
+        known = tenancy_directory_add_gid(directory, visitor->gids[i], arena, user);
+    return known;
+}
+
+bool visitors_complete(const struct tenancy_directory *directory, bool ask,
+                       struct tenancy_arena *arena, struct tenancy_user *user)
+{
+    if (!ask && !any_vouched)
+        return false;
+    pthread_mutex_lock(&lock);
+    struct entry *entry = running ? find(user->uid) : NULL;
+    bool vouched = entry && entry->visitor.groups;
+    if (entry && ask && !vouched)
+        bring_up_to_date(entry);
+    bool known = entry && (ask || vouched) && add_known(entry, directory, arena, user);
     pthread_mutex_unlock(&lock);
     return known;
 }

@@ -11,6 +11,7 @@
 #include <sched.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -122,11 +123,40 @@ static int open_own_namespace(void)
     return open("/proc/self/ns/mnt", O_RDONLY | O_CLOEXEC);
 }
 
+/* 0 if the kernel does not tell. */
+static uint64_t number_of(int namespace)
+{
+    uint64_t number = 0;
+    return ioctl(namespace, _IOR(0xb7, 5, uint64_t) /* NS_GET_MNTNS_ID */, &number) == 0 ? number
+                                                                                         : 0;
+}
+
+/* A namespace can be bound only in one with a lower number. Linux 6.18 has each CPU count for
+ * itself, so unless the host's is the first of all, we may have to find the CPU that made it. */
+static bool unshare_after(int hosts)
+{
+    uint64_t least = number_of(hosts);
+    cpu_set_t one;
+
+    for (int cpu = 0; unshare(CLONE_NEWNS) == 0;) {
+        CLOSING int own = open_own_namespace();
+        if (number_of(own) >= least)
+            return true;
+        do {
+            CPU_ZERO(&one);
+            CPU_SET(cpu, &one);
+        } while (++cpu < CPU_SETSIZE && sched_setaffinity(0, sizeof(one), &one) != 0);
+        if (cpu == CPU_SETSIZE)
+            return true; /* binding it will say so */
+    }
+    return false;
+}
+
 bool mounts_make_apart(const struct job *job, const struct settings *settings,
                        const struct tenancy_plan *plan)
 {
     CLOSING int hosts = open_own_namespace();
-    if (hosts < 0 || unshare(CLONE_NEWNS) != 0)
+    if (hosts < 0 || !unshare_after(hosts))
         return fail("cannot make a mount namespace: %m");
     if (!mounts_make(job, settings, plan))
         return false;

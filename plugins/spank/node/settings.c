@@ -24,6 +24,13 @@ bool settings_store(int states, char *const fields[SETTINGS_FIELDS])
            fail("cannot write " SETTINGS_FILE ": %m");
 }
 
+/* Is one of these namespace plugins neither ours nor "none"? */
+static bool has_others(const char *plugins)
+{
+    return strchr(plugins, ',') ||
+           (*plugins && !strstr(plugins, "none") && !strstr(plugins, "tenancy"));
+}
+
 bool settings_load(struct settings *settings)
 {
     char *text = state_read(AT_FDCWD, SETTINGS_FILE, NULL);
@@ -36,7 +43,7 @@ bool settings_load(struct settings *settings)
         !parse_number(fields[7], &settings->prolog_seconds))
         return fail(SETTINGS_FILE " is missing; restart slurmd on this node");
     settings->slurm_conf = fields[0];
-    settings->slurm_makes_namespaces = *fields[2] && !strstr(fields[2], "none");
+    settings->slurm_makes_namespaces = has_others(fields[2]);
     settings->spool_directory = fields[3];
     settings->plugin_directories = fields[4];
     settings->slurmd = fields[5];

@@ -1,0 +1,16 @@
+/* A node that `slurmd -Z` adds takes waiting jobs at once, whatever its tags and owner, unless
+ * slurm.conf has it arrive drained. */
+#ifndef STENANT_NODES_GATE_H
+#define STENANT_NODES_GATE_H
+
+#include <stdbool.h>
+
+#define GATE_REASON "tenancy: new node"
+#define GATE_FIX                                                                                   \
+    "put 'NodeName=DEFAULT State=DRAIN Reason=\"" GATE_REASON "\"' after the last NodeName line "  \
+    "of slurm.conf, and restart slurmctld"
+
+/* Does slurm.conf let dynamic nodes in, without that line? For after tenancy_client_start(). */
+bool gate_is_missing(void);
+
+#endif
