@@ -3,7 +3,8 @@ TIDY_JOBS = 1
 .PHONY: tidy
 tidy: $(BUILT_SOURCES)
 	@xargs -0 -P $(TIDY_JOBS) -I FILE clang-tidy --quiet FILE -- -std=c11 \
-		$(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(CPPFLAGS)
+		$(DEFS) $(DEFAULT_INCLUDES) $(AM_CPPFLAGS) $(CPPFLAGS) \
+		$$(pkg-config --cflags pmix | sed "s/-I/-isystem /g")
 
 # For tests/run: builds the unit tests and names them.
 .PHONY: unit-tests

@@ -2,6 +2,7 @@
 
 #include "accounting/settings.h"
 #include "slurm/client.h"
+#include "slurm/exported.h"
 
 #include <errno.h>
 #include <string.h>
@@ -10,6 +11,7 @@
 enum {
     ANSWER_SECONDS = 120,
     BACKLOG_POLLS = 100,
+    RECONNECT_SECONDS = 25, /* slurmctld tries every ten */
     POLL_NANOSECONDS = 100 * 1000 * 1000,
 };
 
@@ -112,4 +114,42 @@ json_t *controller_counters(const json_t *accounts)
     if (!counters)
         fail("cannot read usage from slurmctld: %s", why.text);
     return counters;
+}
+
+/* Has slurmdbd had a registration from each controller since it started, or time enough for that?
+ */
+static bool are_registered(const struct session *session)
+{
+    slurmdb_stats_rec_t *statistics = NULL;
+    size_t expected = 0, registered = 0;
+
+    if (slurmdb_get_stats(session->dbd.connection, &statistics) != SLURM_SUCCESS || !statistics)
+        return true;
+    EACH_PAIR (cluster, was_up, session->tree->clusters) {
+        expected += json_is_true(was_up) || same_text(cluster, session->cluster);
+    }
+    DBD_EACH (slurmdb_rpc_obj_t, calls, statistics->rpc_list) {
+        registered += calls->id == DBD_REGISTERS_CONTROLLER ? calls->cnt : 0;
+    }
+    bool is_settled = time(NULL) > statistics->time_start + RECONNECT_SECONDS;
+    slurmdb_destroy_stats_rec(statistics);
+    return registered >= expected || is_settled;
+}
+
+static json_t *ping(const void *nothing, struct tenancy_cause *why)
+{
+    (void)nothing;
+    return slurm_ping(0) == SLURM_SUCCESS ? json_true() : no_answer(why);
+}
+
+void controllers_await(const struct session *session)
+{
+    struct tenancy_cause why;
+
+    if (SLURM_RELEASE < 2302 || are_registered(session))
+        return;
+    /* One that is down reads everything when it starts. */
+    json_auto_t *is_up = tenancy_client_ask(ping, NULL, 1, &why);
+    for (int i = 0; is_up && i < 10 * RECONNECT_SECONDS && !are_registered(session); i++)
+        nanosleep(&(struct timespec){.tv_nsec = POLL_NANOSECONDS}, NULL);
 }

@@ -11,4 +11,8 @@ json_t *controller_jobs(const struct session *session, const char *cluster);
  * It first waits until slurmdbd has had all that the controller has to tell it. */
 json_t *controller_counters(const json_t *accounts);
 
+/* From Slurm 23.02, a running controller never hears of a change that slurmdbd takes before that
+ * controller is connected again. So after a start of slurmdbd, this waits for them. */
+void controllers_await(const struct session *session);
+
 #endif

@@ -1,5 +1,6 @@
 #include "accounting/write.h"
 
+#include "accounting/controller.h"
 #include "accounting/settings.h"
 
 #include <errno.h>
@@ -398,6 +399,7 @@ static bool remove_account_names(struct plan *plan)
 
 bool write_steps(struct plan *plan)
 {
+    controllers_await(plan->session);
     errno = 0;
     /* slurmctld hears of each kind of record in the order in which the first was written, and
      * learns a default account only for a user whom it knows by then. */

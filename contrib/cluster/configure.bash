@@ -22,7 +22,7 @@ set_conf() {
 configure_host() {
     local user
     rm -f /etc/hosts /etc/resolv.conf /etc/nsswitch.conf
-    echo "127.0.0.1 localhost ctl n1 n2 n3" >/etc/hosts
+    echo "127.0.0.1 localhost ctl n1 n2 n3 n4" >/etc/hosts
     printf '%s: files\n' passwd group shadow hosts netgroup services protocols >/etc/nsswitch.conf
     sed -i -E '/^(alice|bob|charlie|donna|erin|frank|water|fire):/d' /etc/{passwd,shadow,group,gshadow}
     groupadd water
@@ -114,6 +114,13 @@ END
     set_conf /etc/slurm/slurm.conf AccountingStorageType=accounting_storage/slurmdbd \
         AccountingStorageHost=ctl AccountingStorageTRES=gres/gpu,gres/gpu:a100,gres/gpu:h100 \
         AccountingStorageEnforce=associations,limits,qos,safe
+}
+
+configure_auth_slurm() {
+    head -c 128 /dev/urandom | install -o slurm -g slurm -m 600 /dev/stdin /etc/slurm/slurm.key
+    install -d -o slurm -g slurm /run/slurmctld /run/slurmdbd
+    set_conf /etc/slurm/slurm.conf AuthType=auth/slurm CredType=cred/slurm
+    [[ ! -e /etc/slurm/slurmdbd.conf ]] || echo AuthType=auth/slurm >>/etc/slurm/slurmdbd.conf
 }
 
 configure_tenancy() {

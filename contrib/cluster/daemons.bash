@@ -33,7 +33,7 @@ pid_file() {
 # Each node has a mount namespace of its own, with shared propagation as under systemd. A process
 # holds it, so that it outlives slurmd as a real node's does.
 start_node() {
-    local node=$1 own=/var/nodes/$1 share
+    local node=$1 own=/var/nodes/$1 share options=()
     if [[ ! -d $own ]]; then
         mkdir -p "$own"/{tmp,local,run/munge} "/var/spool/$node"
         chmod 1777 "$own/tmp"
@@ -49,7 +49,8 @@ start_node() {
             exec sleep infinity' "$own"
         wait_for test -s "$own/holder"
     fi
-    nsenter -m -t "$(<"$own/holder")" slurmd -N "$node"
+    [[ ! -e /etc/default/$node ]] || mapfile -t options <"/etc/default/$node"
+    nsenter -m -t "$(<"$own/holder")" slurmd -N "$node" "${options[@]}"
 }
 
 # slurmrestd lets in, on a Unix socket, the user it runs as.

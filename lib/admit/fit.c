@@ -55,6 +55,9 @@ static enum tenancy_fit fit_in(const struct tenancy_request *request, struct dem
     /* MaxNodes comes before the count of nodes that would do. */
     if (amount_or(request->min_nodes, 0) > partition->max_nodes && has_a_node(&pool) && is_only)
         return TENANCY_OVER_PARTITION_SIZE;
+    /* From 25.11 it does not look at the nodes of a partition that is too small. */
+    if (over_size && release >= 2511)
+        return TENANCY_OVER_PARTITION_SIZE;
     if (nodes == TENANCY_UNLIMITED && !(limits_first && (over_size || over_time)))
         return TENANCY_FITS_NO_NODES;
     if (over_size || over_time)

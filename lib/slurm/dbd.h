@@ -15,7 +15,11 @@ typedef struct listIterator dbd_iterator;
 #define DBD_ENFORCES_LIMITS 0x0002
 #define DBD_ENFORCES_SAFE 0x0010
 
+/* The id of DBD_REGISTER_CTLD in slurmdbd's statistics. */
+#define DBD_REGISTERS_CONTROLLER 1434
+
 /* Exported, but not declared. */
+void slurmdb_destroy_stats_rec(void *statistics);
 char *slurm_job_state_string(uint32_t state);
 
 /* Asks for what is set on each association itself, and nothing that it inherits. */

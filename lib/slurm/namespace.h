@@ -5,7 +5,8 @@
 
 #include "slurm/exported.h"
 
-/* An item of the list that join_external() fills from 25.11. Earlier, that returns one descriptor.
+/* As ns_fd_map_t, an item of the list that join_external() fills from 25.11. Earlier, that returns
+ * one descriptor.
  */
 struct namespace_fd {
     int type; /* as for setns() */

@@ -54,6 +54,19 @@ slurm_release() {
     as root sinfo -V | grep -oE '[0-9]+\.[0-9]+' | head -n 1
 }
 
+# The same as a number, such as 2205.
+release_number() { slurm_release | tr -d .; }
+
+# The line of slurm.conf for those namespace plugins, such as `tenancy tmpfs`.
+namespace_line() {
+    local IFS=,
+    if (($(release_number) >= 2511)); then
+        echo "NamespaceType=${*/#/namespace/}"
+    else
+        echo "JobContainerType=${*/#/job_container/}"
+    fi
+}
+
 # plugin_status FILTER: jq on what the plugin says of itself. Fails on false and null.
 plugin_status() {
     as root jq -er "$1" "$STATUS"

@@ -93,8 +93,24 @@ use_directory_service() {
     meets_cap 6002 100 3
     cluster restart slurmctld
     meets_cap 6005 100 3
-    refused 'try again' donna --gpus=8
-    remote_job 6002 100 --gpus=8
+    refused 'tenant earth allows 3' donna --gpus=8
+    meets_cap 6002 100 3
+    remote_job 6006 100 --gpus=8
     says 'try again'
     log_has slurmctld 'its earlier answers are kept'
+}
+
+@test "a name service that hangs refuses nobody who has been seen, member or not, after a restart" {
+    use_directory_service
+    policy 2 'name, "@nosuch"' | install_policy
+    meets_cap 6002 100 2
+    remote_job 6003 100 --gpus=8
+    wait_until as root grep -q outs /var/spool/ctld/tenancy/visitors
+    as root touch /etc/unlisted/hang
+    cluster restart slurmctld
+    meets_cap 6002 100 2
+    remote_job 6003 100 --gpus=8
+    equal "$status" 0
+    remote_job 6006 100 --gpus=8
+    says 'try again'
 }

@@ -4,7 +4,7 @@
 load common
 
 setup_file() {
-    start_cluster --second --conf PrivateData=accounts,jobs,reservations,usage,users
+    start_cluster --second --conf PriorityWeightPartition=1000 --conf PrivateData=accounts,jobs,reservations,usage,users
     put /usr/local/bin/hook 755 <<'END'
 #!/bin/sh
 event=$(cat)
@@ -97,8 +97,64 @@ handovers() { as root jq -sc 'map([.details.node, .details.from.tenant, .details
     refused 'reserved for another' bob -C h100
     admitted bob
     run ! as bob scontrol update job "$JOB" ReqNodeList=n2 ExcNodeList=n1
-    runs_on 'n[1-2]' charlie -N2
+    warned 'needs shared nodes beside your own' charlie -N2
+    as charlie scontrol release "$JOB"
+    as root stenant tick
+    await_job "$JOB" RUNNING
+    job_has "$JOB" NodeList 'n[1-2]'
     runs_on n1 donna --gres=gpu:a100:1
+}
+
+# fill NODE USER: prints the id of a job that has all of it.
+fill() {
+    local job
+    job=$(submit "$2" -w "$1" --exclusive)
+    await_job "$job" RUNNING && echo "$job"
+}
+
+is_flex() { as root scontrol show reservation tenancy-tenant-fire | grep -c FLEX || true; }
+
+@test "an owner's job waits its turn on the shared nodes, and has its own at once" {
+    as root stenant tick
+    blocker=$(fill n1 bob)
+    others=$(submit bob --exclusive)
+    shared_only=$(submit charlie --exclusive --gres=gpu:a100:1 --nice=100)
+    at_home=$(submit charlie --exclusive --nice=200)
+    await_job "$at_home" RUNNING
+    job_has "$at_home" NodeList n2
+    anywhere=$(submit charlie --exclusive --nice=100)
+    as bob scancel "$blocker"
+    await_job "$others" RUNNING
+    job_has "$shared_only" JobState PENDING
+    job_has "$anywhere" JobState PENDING
+}
+
+@test "a job that needs both kinds gets them only when it is first in line, and brings no others" {
+    blocker=$(fill n1 bob)
+    first=$(submit bob --exclusive)
+    both=$(submit charlie -N2 --exclusive --nice=100 2>/dev/null)
+    last=$(submit bob --exclusive --nice=200)
+    as root stenant tick
+    prints 0 is_flex
+    as bob scancel "$blocker"
+    await_job "$first" RUNNING
+
+    at_home=$(fill n2 donna)
+    behind=$(submit donna --nice=300)
+    as root stenant tick
+    prints 1 is_flex
+    job_has "$behind" ExcNodeList n1
+    as donna scontrol hold "$behind"
+    as donna scancel "$at_home"
+    wait_until prints reserved state_of n2
+    as bob scancel "$first"
+    await_job "$both" RUNNING
+    job_has "$last" JobState PENDING
+    as root stenant tick
+    prints 0 is_flex
+    job_has "$behind" ExcNodeList '(null)'
+    job_has "$both" JobState RUNNING
+    prints 'No changes.' as root stenant plan
 }
 
 @test "a job is narrowed only to nodes that it can get" {
@@ -137,7 +193,7 @@ handovers() { as root jq -sc 'map([.details.node, .details.from.tenant, .details
     refused 'reserved for another' bob -w n2
     refused 'reserved for another' charlie -w n2
     job_has "$elsewhere" JobState RUNNING
-    earlier=$(submit alice --hold -N2)
+    earlier=$(submit alice --hold -N2 2>/dev/null)
     as charlie scancel "$elsewhere"
     wait_until prints idle state_of n1
 

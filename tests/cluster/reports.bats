@@ -226,15 +226,17 @@ soon() { wait_until -t 40 prints "$1" report "${@:2}"; }
     (($(calls) - before >= 1 && $(calls) - before <= 1 + SECONDS / 10)) || fail "$(($(calls) - before)) calls"
 }
 
+is_forgotten() { ! as root scontrol show job "$1"; }
+
 @test "a job that Slurm has forgotten is still listed, with its output" {
     JOB=$(submit bob --spec=small --wrap 'echo kept')
     await_job "$JOB" COMPLETED
     recorded() { as root sacct -anPX -S now-1hour -o JobID,State | grep -x "$JOB|COMPLETED"; }
     wait_until recorded
     as root stenant tick
-    cluster stop slurmctld
-    as root sh -c 'rm /var/spool/ctld/job_state*'
-    cluster start slurmctld
+    cluster conf MinJobAge=2
+    wait_until -t 90 is_forgotten "$JOB"
+    cluster conf MinJobAge=
     soon "[\"COMPLETED\",\"small\",2]" bob ".jobs[] | select(.id == $JOB) | [.state, .spec, .resources.cpus]" jobs --past
     prints kept as bob stenant jobs output "$JOB"
     run -1 as bob stenant jobs start "$JOB"

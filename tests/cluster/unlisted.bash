@@ -10,6 +10,7 @@ seco:x:6002:100::/tmp:/bin/sh
 outs:x:6003:100::/tmp:/bin/sh
 late:x:6004:100::/tmp:/bin/sh
 name:x:6005:100::/tmp:/bin/sh
+novo:x:6006:100::/tmp:/bin/sh
 EOF
     echo 'earth:x:7000:seco,late,donna' | put /etc/unlisted/group
     as root ldconfig -X -i /etc/unlisted

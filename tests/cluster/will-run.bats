@@ -106,11 +106,10 @@ EOF
 0 -N2 -w n1
 0 -n40 -w n1
 0 -n6 --ntasks-per-node=4 -G1 -w n2
-1 -N3 -p cpu,gpu
 EOF
-    # From 24.11 on, Slurm looks at the nodes even if the job is over its partition's size.
-    local refuses=1
-    (($(slurm_release | tr -d .) >= 2411)) || refuses=0
+    # Some releases look at the nodes even if the job is over its partition's size.
+    local refuses=$(($(release_number) >= 2411 && $(release_number) < 2511))
+    agree bob <<<"$(($(release_number) < 2511)) -N3 -p cpu,gpu"
     agree bob <<<"$refuses -N3"$'\n'"$refuses -n65"
     run -0 as bob stenant explain -- -p short -t 11
     says 'it would wait' 'more time than its partition allows'
