@@ -6,6 +6,7 @@
 #include "base/list.h"
 #include "nodes/ledger.h"
 #include "nodes/owner.h"
+#include "nodes/placeholders.h"
 #include "nodes/queue.h"
 #include "nodes/waiting.h"
 #include "slurm/client.h"
@@ -23,6 +24,7 @@ struct round {
     const struct tenancy_policy *policy;
     const struct following *following;
     struct queue queue;
+    json_t *placeholders;
     json_t *answer; /* {"turns": {OWNER: true}, "changed": [ID], "trouble": why} */
 };
 
@@ -160,15 +162,19 @@ static void follow_job(struct round *round, const slurm_job_info_t *job)
     struct judgement judgement;
 
     judge(round, job, must_stay_home(round, job), &judgement);
-    const char *own = judgement.placement.own, *kept_off = judgement.verdict.kept_off;
-    if (judgement.placement.changed || (round->following->nodes_arrive && (own || kept_off))) {
-        /* One of the nodes that its user excluded may have gone. */
-        if (!send_update(job, own, kept_off) &&
-            !send_update(job,
-                         tenancy_nodes_existing(round->queue.facts, own, &judgement.verdict.arena),
-                         kept_off))
+    const struct tenancy_facts *facts = round->queue.facts;
+    const char *own =
+        tenancy_nodes_existing(facts, judgement.placement.own, &judgement.verdict.arena);
+    const char *kept_off = judgement.verdict.kept_off;
+    bool changes =
+        judgement.placement.changed || any_node_is_gone(facts, judgement.request.exclude);
+
+    must(judgement.verdict.arena.failed ? NULL : &judgement);
+    if (changes || (round->following->nodes_arrive && (own || kept_off))) {
+        if (!placeholders_make(facts, judgement.request.exclude, round->placeholders) ||
+            !send_update(job, own, kept_off))
             put(round->answer, "trouble", say("job %u: %s", job->job_id, slurm_strerror(errno)));
-        else if (judgement.placement.changed)
+        else if (changes)
             append(array_in(round->answer, "changed"), json_integer(job->job_id));
     }
     tenancy_verdict_clear(&judgement.verdict);
@@ -181,6 +187,7 @@ static json_t *follow(const void *question, struct tenancy_cause *why)
     if (!queue_load(&round.queue, round.policy, why))
         return NULL;
     round.queue.facts->bare_nodes = round.following->bare;
+    round.placeholders = must(json_object());
     round.answer = pack("{s{}}", "turns");
     if (round.policy->nodes && round.policy->nodes->any_owned)
         find_turns(&round);
@@ -188,6 +195,7 @@ static json_t *follow(const void *question, struct tenancy_cause *why)
         if (is_stamped(job))
             follow_job(&round, job);
     }
+    placeholders_remove();
     return round.answer;
 }
 

@@ -30,7 +30,9 @@ END
 }
 
 state_of() { as root sinfo -hN -p cpu -n "$1" -o %T | tr -d '*'; }
-excludes() { job_has "$1" ExcNodeList "$2"; }
+
+# excludes JOB NODE,NODE...
+excludes() { equal "$(as root scontrol show hostnames "$(job_field "$1" ExcNodeList)" | sort -u | paste -sd ,)" "$2"; }
 
 node_comes() {
     cluster start n4
@@ -84,6 +86,12 @@ fill_old_nodes() {
     job_has "$tagged" JobState PENDING
     job_has "$whole" JobState PENDING
     prints '' as root stenant tick
+
+    node_goes
+    as root stenant tick
+    excludes "$tagged" n2
+    run ! as root scontrol --future show node n4
+    as bob scontrol hold "$tagged"
 }
 
 @test "a node that comes with the tag takes the job that waits for it" {

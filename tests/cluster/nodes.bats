@@ -144,12 +144,9 @@ is_flex() { as root scontrol show reservation tenancy-tenant-fire | grep -c FLEX
     as root stenant tick
     prints 1 is_flex
     job_has "$behind" ExcNodeList n1
-    as donna scontrol hold "$behind"
-    as donna scancel "$at_home"
-    wait_until prints reserved state_of n2
-    as bob scancel "$first"
+    as root scontrol hold "$behind" "$last"
+    as root scancel "$at_home" "$first"
     await_job "$both" RUNNING
-    job_has "$last" JobState PENDING
     as root stenant tick
     prints 0 is_flex
     job_has "$behind" ExcNodeList '(null)'
