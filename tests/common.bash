@@ -39,9 +39,9 @@ prints() {
     printed=$("${@:2}") && equal "$printed" "$1"
 }
 
-# wait_until [-t SECONDS] COMMAND...: tries until it succeeds, for a minute at most.
+# wait_until [-t SECONDS] COMMAND...: tries until it succeeds, for PATIENCE_SECONDS or a minute.
 wait_until() {
-    local end=$((SECONDS + 60)) last pause=0.05
+    local end=$((SECONDS + ${PATIENCE_SECONDS:-60})) last pause=0.05
     if [[ $1 == -t ]]; then
         end=$((SECONDS + $2))
         shift 2

@@ -18,5 +18,6 @@ tests_unit_recycle_SOURCES = tests/unit/recycle.c cmd/serve/samples.c cmd/serve/
 
 EXTRA_DIST += .ci .clang-format .clang-tidy .shellcheckrc eslint.config.js package.json \
 	package-lock.json tsconfig.json tests/bench tests/build tests/cli tests/cluster \
-	tests/common.bash tests/console tests/lint tests/nfs tests/npm-packages tests/packages \
+	tests/common.bash tests/console tests/lint tests/machine tests/npm-packages tests/packages \
+	tests/platforms tests/tally.bash \
 	tests/run tests/sanitize tests/try tests/unit/unit.h

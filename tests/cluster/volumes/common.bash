@@ -81,7 +81,7 @@ volumes_teardown() {
 teardown() { volumes_teardown; }
 
 # Stands in for mount.nfs, as the kernel of a test machine may have no NFS client. The script on
-# standard input gets SOURCE DIRECTORY -n -o OPTIONS. tests/nfs/run uses the real one.
+# standard input gets SOURCE DIRECTORY -n -o OPTIONS. tests/machine has the real one.
 mock_mount_nfs() {
     { echo '#!/bin/sh' && cat; } | put /sbin/mount.nfs 755
 }
