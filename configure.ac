@@ -56,6 +56,9 @@ AC_SUBST([systemdunitdir])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make warnings errors])])
 AS_IF([test "$enable_werror" = yes], [WERROR=-Werror])
+# GCC 8 takes a table's rows that leave out their last fields for mistakes.
+AC_COMPILE_IFELSE([AC_LANG_SOURCE([[_Static_assert(__GNUC__ != 8, "");]])], [],
+  [WERROR="$WERROR -Wno-missing-field-initializers"])
 AC_SUBST([WERROR])
 
 # slurmctld dies on a plugin whose library is missing, so nothing may wait for an ldconfig.

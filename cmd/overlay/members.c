@@ -78,6 +78,15 @@ bool member_refuse_removal(struct edit *edit)
     return false;
 }
 
+/* The members whom ticks have found, of a group that need not list them. */
+static bool add_known(const struct edit *edit, const char *group, json_t *users)
+{
+    json_auto_t *people = store_recall(edit->batch->session.store, "people");
+
+    json_object_update(users, json_object_get(json_object_get(people, "groups"), group));
+    return people != NULL;
+}
+
 /* Adds a tenant's users as keys. Returns a group that could not be looked up, or NULL. */
 static const char *add_roster(struct edit *edit, const struct tenancy_tenant *tenant, json_t *users)
 {
@@ -101,6 +110,8 @@ static const char *add_roster(struct edit *edit, const struct tenancy_tenant *te
         failed = found == TENANCY_LOOKUP_FAILED ? groups.items[i] : failed;
         for (size_t j = 0; found == TENANCY_FOUND && j < group->member_count; j++)
             put(users, group->members[j]->name, json_true());
+        if (found == TENANCY_FOUND && !group->complete && !add_known(edit, group->name, users))
+            failed = groups.items[i];
     }
     tenancy_directory_free(directory);
     return failed;

@@ -91,6 +91,12 @@ static bool read_seal(const json_t *claims, struct seal *seal)
 /* {UID: {PAYLOAD: when it expires}}. Unlike munged, Slurm does not notice a second use. */
 static json_t *spent;
 static size_t spent_count;
+static time_t begun;
+
+void sack_begin(void)
+{
+    begun = time(NULL);
+}
 
 static void forget_expired(void)
 {
@@ -137,7 +143,8 @@ bool sack_spend(struct query *query, const char *token, struct seal *seal)
     json_auto_t *claims = strlen(token) < MOST_TOKEN_BYTES ? claims_of(token) : NULL;
 
     /* These come first, so that what is no credential of ours never reaches Slurm's daemon. */
-    if (!json_is_integer(json_object_get(claims, "uid")) || number_at(claims, "exp") < time(NULL))
+    if (!json_is_integer(json_object_get(claims, "uid")) || number_at(claims, "exp") < time(NULL) ||
+        number_at(claims, "iat") < begun)
         return query_fail(query, API_UNAUTHORIZED, "the credential is malformed or has expired");
     if (!json_is_integer(json_object_get(claims, "ruid")) || number_at(claims, "ruid") != geteuid())
         return query_fail(query, API_UNAUTHORIZED,

@@ -7,6 +7,9 @@
 
 bool sack_is_used(void);
 
+/* For the service, as it starts. It cannot know which earlier credentials have been used. */
+void sack_begin(void);
+
 /* As credential_make() and credential_spend(). */
 char *sack_make(const struct seal *seal, uid_t service_user, struct tenancy_cause *why);
 bool sack_spend(struct query *query, const char *token, struct seal *seal);

@@ -4,6 +4,7 @@
 #include "serve/cache.h"
 #include "serve/http.h"
 #include "serve/recycler.h"
+#include "serve/sack.h"
 #include "serve/token.h"
 #include "slurm/client.h"
 
@@ -153,6 +154,7 @@ enum exit_status service_run(const struct call *call, const struct listening *li
 
     if (!tenancy_client_start(&why))
         return trouble("%s", why.text);
+    sack_begin();
     struct service service = {.policy_path = call->policy_path, .samples = samples_new()};
     if (!service.samples)
         return trouble("out of memory");

@@ -27,7 +27,8 @@ static int input_for(const json_t *event)
 
 static int start(const char *program, int input, pid_t *child)
 {
-    char *arguments[] = {(char *)program, NULL};
+    /* The C library of Enterprise Linux 8 cannot change directory for a child. */
+    char *arguments[] = {"/bin/sh", "-c", "cd / && exec \"$0\"", (char *)program, NULL};
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     sigset_t signals;
@@ -35,7 +36,6 @@ static int start(const char *program, int input, pid_t *child)
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    posix_spawn_file_actions_addchdir_np(&actions, "/");
     posix_spawnattr_init(&attributes);
     sigemptyset(&signals);
     posix_spawnattr_setsigmask(&attributes, &signals);
@@ -43,7 +43,7 @@ static int start(const char *program, int input, pid_t *child)
     posix_spawnattr_setsigdefault(&attributes, &signals);
     posix_spawnattr_setflags(&attributes,
                              POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-    int error = posix_spawn(child, program, &actions, &attributes, arguments, environ);
+    int error = posix_spawn(child, *arguments, &actions, &attributes, arguments, environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return error;

@@ -36,14 +36,27 @@ void store_disconnect(struct store *store)
     store->db = NULL;
 }
 
+/* Root opens it in a directory that is SlurmUser's. */
+static bool open_file(struct store *store, const char *path, int flags)
+{
+    struct stat file;
+
+    /* SQLite looks for itself from 3.31. What is no file it cannot open. */
+    if (lstat(path, &file) == 0 && S_ISLNK(file.st_mode))
+        path = "/";
+#ifdef SQLITE_OPEN_NOFOLLOW
+    flags |= SQLITE_OPEN_NOFOLLOW;
+#endif
+    return sqlite3_open_v2(path, &store->db, flags, NULL) == SQLITE_OK;
+}
+
 bool store_connect(struct store *store, const char *other, int flags)
 {
     store_disconnect(store);
     free(store->trouble);
     store->trouble = NULL;
     store->damaged = false;
-    if (sqlite3_open_v2(other ? other : store->path, &store->db, flags | SQLITE_OPEN_NOFOLLOW,
-                        NULL) != SQLITE_OK)
+    if (!open_file(store, other ? other : store->path, flags))
         return store_failed(store);
     sqlite3_busy_timeout(store->db, BUSY_MILLISECONDS);
     return true;

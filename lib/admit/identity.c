@@ -121,9 +121,6 @@ static void settle_member(struct admission *admission, const struct tenancy_memb
         const struct tenancy_account *chosen = default_project(admission, tenant);
         if (chosen)
             verdict->account = chosen;
-        else if (!verdict->exempt && verdict->member->is_group)
-            tenancy_verdict_refuse(verdict, "apply", &verdict->member->place, TENANCY_NEWCOMER,
-                                   say_user(user).text, verdict->member->name, account->name);
         else if (!verdict->exempt)
             tenancy_verdict_refuse(verdict, "projects", &tenant->account.place,
                                    "no project of tenant %s is open to %s.%s", account->name,
@@ -283,6 +280,9 @@ void identity_check_association(struct admission *admission)
             "capitals needs Parameters=PreserveCaseUser in slurmdbd.conf, and then 'stenant "
             "apply'.",
             say_user(user).text, account->name);
+    else if (!verdict->exempt && verdict->member->is_group)
+        tenancy_verdict_refuse(verdict, "apply", &verdict->member->place, TENANCY_NEWCOMER,
+                               say_user(user).text, verdict->member->name, account->name);
     else if (!verdict->exempt)
         tenancy_verdict_refuse(
             verdict, "apply", &verdict->member->place,

@@ -58,6 +58,12 @@ ask() { as root curl -sS -w '%{http_code}' -H "$1" "http://127.0.0.1:6825/api/v1
     run ask "$header" /tenants
     says 'it has been used' 401
 
+    sleep 1
+    stop_service
+    start_service
+    run ask "$header" /tenants
+    says 'has expired' 401
+
     run ask "$(overheard bob tenants)" /me
     says 'for another request' 401
 

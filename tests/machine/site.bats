@@ -102,6 +102,7 @@ has_account() { as root sacctmgr -nP list associations user="$1" format=account 
     join water frank
     prints users as root id -Gn frank
     wait_until admitted frank
+    admitted frank
     job_has "$JOB" Account water
 }
 

@@ -113,15 +113,21 @@ START_TEST(billing_follows_the_partitions_weights)
     const struct tenancy_amounts job = {items, COUNT_OF(items)};
     const char *mixed = "CPU=0.5,Mem=0.25G,GRES/gpu=8";
 
-    ck_assert_uint_eq(tenancy_billing_seconds(NULL, false, &job, 1), 6 * 60);
-    ck_assert_uint_eq(tenancy_billing_seconds(mixed, false, &job, 1), 21 * 60);
-    ck_assert_uint_eq(tenancy_billing_seconds(mixed, true, &job, 1), 16 * 60);
-    ck_assert_uint_eq(tenancy_billing_seconds("gres/gpu:a100=3,gres/gpu:h100=9", false, &job, 1),
-                      6 * 60);
-    ck_assert_uint_eq(tenancy_billing_seconds("CPU=0.1", false, &job, 100), 0);
-    ck_assert_uint_eq(tenancy_billing_seconds("CPU=0", false, &job, TENANCY_UNLIMITED), 0);
-    ck_assert_uint_eq(tenancy_billing_seconds("CPU=1e300", false, &job, 1), TENANCY_HUGE);
-    ck_assert_uint_eq(tenancy_billing_seconds(NULL, false, &job, TENANCY_UNLIMITED), TENANCY_HUGE);
+    ck_assert_uint_eq(tenancy_billing_seconds(NULL, TENANCY_BILL_ALL, &job, 1), 6 * 60);
+    ck_assert_uint_eq(tenancy_billing_seconds(mixed, TENANCY_BILL_ALL, &job, 1), 21 * 60);
+    ck_assert_uint_eq(tenancy_billing_seconds(mixed, TENANCY_BILL_LARGEST, &job, 1), 16 * 60);
+    ck_assert_uint_eq(tenancy_billing_seconds(mixed, TENANCY_BILL_LARGEST_AND_GRES, &job, 1),
+                      19 * 60);
+    ck_assert_uint_eq(
+        tenancy_billing_seconds("gres/gpu:a100=3,gres/gpu:h100=9", TENANCY_BILL_ALL, &job, 1),
+        6 * 60);
+    ck_assert_uint_eq(tenancy_billing_seconds("CPU=0.1", TENANCY_BILL_ALL, &job, 100), 0);
+    ck_assert_uint_eq(tenancy_billing_seconds("CPU=0", TENANCY_BILL_ALL, &job, TENANCY_UNLIMITED),
+                      0);
+    ck_assert_uint_eq(tenancy_billing_seconds("CPU=1e300", TENANCY_BILL_ALL, &job, 1),
+                      TENANCY_HUGE);
+    ck_assert_uint_eq(tenancy_billing_seconds(NULL, TENANCY_BILL_ALL, &job, TENANCY_UNLIMITED),
+                      TENANCY_HUGE);
 }
 END_TEST
 
