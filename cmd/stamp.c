@@ -1,7 +1,9 @@
 #include "stamp.h"
 
-#include "store/values.h"
+#include "render.h"
+#include "store/failure.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* The comma before that field of the last stamp, or else the stamp's end. NULL: there is none. */
@@ -18,12 +20,14 @@ static const char *find(const char *comment, const char *key)
     return at;
 }
 
-/* A value has semicolons in place of commas. */
-static json_t *swapped(json_t *text, char from, char to)
+/* A value has semicolons in place of commas. The copy is to be freed. */
+static char *swapped(const char *text, size_t length, char from, char to)
 {
-    for (char *at = (char *)json_string_value(text); (at = strchr(at, from));)
+    char *copy = must(strndup(text, length));
+
+    for (char *at = copy; (at = strchr(at, from));)
         *at = to;
-    return text;
+    return copy;
 }
 
 json_t *stamp_field(const char *comment, const char *key)
@@ -33,16 +37,22 @@ json_t *stamp_field(const char *comment, const char *key)
     if (!at || *at != ',')
         return json_null();
     at += strlen(key) + 2;
-    return swapped(say("%.*s", (int)strcspn(at, ", "), at), ';', ',');
+    char *value = swapped(at, strcspn(at, ", "), ';', ',');
+    json_t *field = must(render_text(value));
+    free(value);
+    return field;
 }
 
-json_t *stamp_with_field(const char *comment, const char *key, const char *value)
+char *stamp_with_field(const char *comment, const char *key, const char *value)
 {
     const char *at = find(comment, key);
     const char *rest = *at == ',' ? at + 1 + strcspn(at + 1, ", ") : at;
-    json_auto_t *written = swapped(say("%s", value ? value : ""), ',', ';');
+    char *written = value ? swapped(value, strlen(value), ',', ';') : NULL;
+    int kept = (int)(at - comment);
+    char *whole = NULL;
 
-    if (!value)
-        return say("%.*s%s", (int)(at - comment), comment, rest);
-    return say("%.*s,%s=%s%s", (int)(at - comment), comment, key, json_string_value(written), rest);
+    int length = written ? asprintf(&whole, "%.*s,%s=%s%s", kept, comment, key, written, rest)
+                         : asprintf(&whole, "%.*s%s", kept, comment, rest);
+    free(written);
+    return must(length < 0 ? NULL : whole);
 }

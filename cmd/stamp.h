@@ -7,7 +7,8 @@
 /* A string, or null if there is no such field. */
 json_t *stamp_field(const char *comment, const char *key);
 
-/* The whole comment, with that field set or, for NULL, taken out. It must have a stamp. */
-json_t *stamp_with_field(const char *comment, const char *key, const char *value);
+/* The whole comment, with that field set or, for NULL, taken out. It must have a stamp. The
+ * result is to be freed. */
+char *stamp_with_field(const char *comment, const char *key, const char *value);
 
 #endif

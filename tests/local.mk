@@ -16,8 +16,8 @@ unit-tests: $(BUILT_SOURCES)
 check_PROGRAMS += tests/unit/recycle
 tests_unit_recycle_SOURCES = tests/unit/recycle.c cmd/serve/samples.c cmd/serve/strays.c
 check_PROGRAMS += tests/unit/waiting
-tests_unit_waiting_SOURCES = tests/unit/waiting.c cmd/stamp.c cmd/store/values.c \
-	cmd/store/failure.c cmd/render.c
+tests_unit_waiting_SOURCES = tests/unit/waiting.c cmd/stamp.c cmd/store/failure.c \
+	cmd/render.c
 tests_unit_waiting_LDADD = lib/libslurmside.la $(LDADD) $(SLURM_LIBS) $(SMARTCOLS_LIBS)
 
 EXTRA_DIST += .ci .clang-format .clang-tidy .shellcheckrc eslint.config.js package.json \

@@ -14,6 +14,7 @@
 #include "stamp.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <time.h>
 
 enum {
@@ -141,20 +142,21 @@ static bool must_stay_home(struct round *round, const slurm_job_info_t *job)
 
 static bool send_update(const slurm_job_info_t *job, const char *own, const char *kept_off)
 {
-    json_auto_t *comment = stamp_with_field(job->admin_comment, "off", kept_off);
     json_auto_t *list =
         say("%s%s%s", own ? own : "", own && kept_off ? "," : "", kept_off ? kept_off : "");
     job_desc_msg_t change;
 
     job_update_init(&change, job->job_id);
-    change.admin_comment = (char *)json_string_value(comment);
+    change.admin_comment = stamp_with_field(job->admin_comment, "off", kept_off);
     change.exc_nodes = (char *)json_string_value(list);
     /* Slurm would pass over the same text, and keep the places that those nodes once had. */
     json_auto_t *twice = say("%s,%s", change.exc_nodes, change.exc_nodes);
     if (*change.exc_nodes && same_text(change.exc_nodes, job->exc_nodes))
         change.exc_nodes = (char *)json_string_value(twice);
-    return slurm_update_job(&change) == SLURM_SUCCESS || errno == ESLURM_JOB_NOT_PENDING ||
-           errno == ESLURM_JOB_FINISHED || errno == ESLURM_INVALID_JOB_ID;
+    bool sent = slurm_update_job(&change) == SLURM_SUCCESS || errno == ESLURM_JOB_NOT_PENDING ||
+                errno == ESLURM_JOB_FINISHED || errno == ESLURM_INVALID_JOB_ID;
+    free(change.admin_comment);
+    return sent;
 }
 
 static void follow_job(struct round *round, const slurm_job_info_t *job)

@@ -158,10 +158,12 @@ kept() {
 
 @test "after a reboot all units are up, and nothing is lost" {
     waiting=$(submit bob --hold --volume=tmp --wrap 'ls -d /mnt/tmp')
-    session alice --volume=tmp sleep 600
+    started alice --no-requeue --volume=tmp true
     before=$(kept)
     [[ $before == *member.add* ]]
     cluster reboot
+    # Slurm is slow to miss the jobs of a node that went down together with its controller.
+    as root scancel --state=running
     prints $'active\nactive\nactive' as root systemctl is-active "${UNITS[@]}"
     as root systemctl start stenant-tick.service
     prints '' as root systemctl --failed --no-legend

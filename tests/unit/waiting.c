@@ -129,6 +129,12 @@ static void is_text(json_t *value, const char *expected)
     json_decref(value);
 }
 
+static void becomes(char *comment, const char *expected)
+{
+    ck_assert_str_eq(comment, expected);
+    free(comment);
+}
+
 START_TEST(a_field_of_the_stamp_changes_and_the_rest_of_the_comment_stays)
 {
     const char *comment =
@@ -137,9 +143,9 @@ START_TEST(a_field_of_the_stamp_changes_and_the_rest_of_the_comment_stays)
     is_text(stamp_field(comment, "off"), "n[1,3]");
     is_text(stamp_field(comment, "was"), NULL);
     is_text(stamp_field(NULL, "off"), NULL);
-    is_text(stamp_with_field(comment, "off", NULL),
+    becomes(stamp_with_field(comment, "off", NULL),
             "site,off=x tenancy:v=1,kind=batch,tags=a tenancy:held=qos,was=free[]");
-    is_text(stamp_with_field("tenancy:v=1,kind=batch more", "off", "a,b"),
+    becomes(stamp_with_field("tenancy:v=1,kind=batch more", "off", "a,b"),
             "tenancy:v=1,kind=batch,off=a;b more");
 }
 
