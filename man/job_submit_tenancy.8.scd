@@ -42,7 +42,10 @@ It appends a stamp to AdminComment, after a space:
 	tenancy:v=1,role=developer,kind=batch,spec=small,priority=1
 
 _role_ and _spec_ are left out for a job that has none. Later releases may add
-fields.
+fields. _volumes=yes_ follows for a job that has some, _tags_ for what was taken
+out of its constraint, and _off_ for the nodes that were added to its exclusions.
+Those two have semicolons in place of commas, and *stenant tick* keeps _off_ up to
+date while the job waits.
 
 # UPDATES
 

@@ -24,6 +24,11 @@ the plugin.
 Volumes need *PrologFlags=Alloc*, without *RunInJob*, in slurm.conf, and the
 controller's tenancy.key on every node. Restart slurmd after adding the plugin.
 
+For *sbcast* and ssh sessions to reach volumes, slurm.conf also needs
+*PrologFlags=Contain*, and *JobContainerType=job_container/tenancy* or, from Slurm
+25.11, *NamespaceType=namespace/tenancy*. With that line, slurmd does not start
+without this plugin.
+
 # OPTIONS
 
 *--spec*=_NAME_

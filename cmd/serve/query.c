@@ -186,7 +186,8 @@ bool query_check_proof(struct query *query)
         return kind != LOGIN_NONE ||
                query_fail(query, API_FORBIDDEN, "only a session or token can do this");
     if (kind != LOGIN_NONE && (route->proof == BY_MUNGE || route->callers == FOR_ROOT))
-        return query_fail(query, API_FORBIDDEN, "this takes munge; no session or token will do");
+        return query_fail(query, API_FORBIDDEN,
+                          "this takes munge or auth/slurm; no session or token will do");
     if (kind == LOGIN_READ_TOKEN && route_has_body(route))
         return query_fail(query, API_FORBIDDEN, "this token can only read");
     if (kind == LOGIN_METRICS_TOKEN && !(route->at_root && strcmp(route->path, "/metrics") == 0))

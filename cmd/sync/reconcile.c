@@ -116,6 +116,9 @@ static bool finish_accepted(struct session *session, struct round *round, bool *
     }
     if (round->occasion == FOR_CHANGE && !json_array_size(waiting))
         return false;
+    /* A site without slurmdbd has only its nodes to look after. */
+    if (round->occasion == FOR_TICK && !has_slurmdbd() && !json_array_size(waiting))
+        return true;
     bool reached = session->tree || read_anew(session, round);
     EACH_ITEM (row, waiting) {
         json_int_t id = number_at(row, "id");

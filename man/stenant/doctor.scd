@@ -29,6 +29,13 @@ has no use for it, or if it depends on one that failed.
 	PrologFlags has Alloc and not RunInJob, and the key is sound. The key's id is
 	printed, to compare between hosts.
 
+*namespace*, *bare*
+	Advice: the namespace plugin is on, so that sbcast and ssh reach volumes. No
+	tick has found a node without the SPANK plugin.
+
+*dynamic*
+	If MaxNodeCount lets dynamic nodes in, they arrive drained.
+
 *priority*
 	PriorityType is priority/multifactor, unless the policy has only one priority.
 

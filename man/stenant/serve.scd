@@ -10,7 +10,7 @@ recycles jobs. No job's admission depends on it.
 
 It offers the console at _/_, Prometheus's figures at _/metrics_, and a JSON API
 under _/api/v1_, described at _/api/v1/openapi.json_. Callers prove who they are
-with munge, or with a token from *login*. An edit of the policy counts from the
+with munge or auth/slurm, or with a token from *login*. An edit of the policy counts from the
 next request; a faulty one is logged and changes nothing. The exit status is 1 if
 the policy is faulty at the start.
 

@@ -2,11 +2,12 @@
 
 Does what is due: finishes the changes that wait, keeps the day's copy of the
 books or restores lost ones, copies usage from slurmdbd, renews and expires allocations,
-moves Slurm's limits to the balances, follows groups whose members changed, and
+moves Slurm's limits to the balances, follows groups whose members changed,
+keeps waiting jobs off the nodes that are closed to them, opens new dynamic nodes, and
 gives *on_change* the events that it has not had. It prints what it did, if
 anything. Edits to the policy wait for *apply*.
 
-_stenant-tick.timer_ runs it every minute on the controller. Run twice, late or
+_stenant-tick.timer_ runs it twice a minute on the controller. Run twice, late or
 after a crash, it grants nothing twice and misses nothing. With a faulty policy
 it works from the one in force, names the fault, and exits with 1.
 

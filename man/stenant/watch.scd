@@ -4,8 +4,8 @@
 
 Sends the CPU, memory and GPU use of this node's jobs to the service (see
 *serve*), for reports and recycling; the systemd unit is _stenant-watch.service_.
-Run it as root on every node. The node is *SLURMD_NODENAME*, else the host's short
-name. It reads _slurm.conf_ when it starts, and no policy. While the service is
+Run it as root on every node. The node is *SLURMD_NODENAME*, else the one that
+_slurm.conf_ has on this host, else the host's short name. It reads _slurm.conf_ when it starts, and no policy. While the service is
 down it keeps trying.
 
 Use comes from the job's cgroup, of version 2 or 1, else from _/proc_. GPUs and

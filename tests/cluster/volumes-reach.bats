@@ -5,7 +5,7 @@
 load volumes/common
 
 setup_file() {
-    start_volume_cluster --conf AccountingStorageEnforce=
+    start_volume_cluster --no-dbd
     put /etc/slurm/job_container.conf <<<$'AutoBasePath=true\nBasePath=/local/containers'
 }
 

@@ -19,7 +19,7 @@ slurm_tenancy_serve_options: --listen 0.0.0.0:6825
 # Volumes for sbcast and ssh. It adds Contain to PrologFlags.
 slurm_tenancy_namespace: false
 
-# Accounts, quotas and the timer. They need slurmdbd.
+# Accounts and quotas. They need slurmdbd.
 slurm_tenancy_accounting: true
 # Each GRES that a quota names, such as gres/gpu, for AccountingStorageTRES.
 slurm_tenancy_tres: []

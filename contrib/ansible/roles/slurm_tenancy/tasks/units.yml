@@ -16,6 +16,6 @@
   loop: "{{ units | dict2items | selectattr('value') | list }}"
   vars:
     units:
-      stenant-tick.timer: "{{ slurm_tenancy_is_first and slurm_tenancy_accounting }}"
+      stenant-tick.timer: "{{ slurm_tenancy_is_first }}"
       stenant-serve.service: "{{ slurm_tenancy_is_controller and slurm_tenancy_service }}"
       stenant-watch.service: "{{ slurm_tenancy_is_node and slurm_tenancy_service }}"
