@@ -6,6 +6,7 @@
 #include "admit/limits.h"
 #include "load.h"
 #include "slurm/client.h"
+#include "state.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -128,13 +129,17 @@ void check_in_force(struct exam *exam)
 {
     const char *directory = exam_setting(exam, "state_dir");
     const char *path = exam_text(exam, "%s/tenancy/status.json", directory);
+    struct tenancy_cause why;
+    struct stat file;
 
     if (!strstr(exam_setting(exam, "job_submit"), "tenancy")) {
         exam_note(exam, FINDING_GAP, "Mend JobSubmitPlugins, as above.", "No policy is in force.");
         return;
     }
-    if (access(exam_text(exam, "%s/clustername", directory), F_OK) != 0 ||
-        (access(path, R_OK) != 0 && errno == EACCES)) {
+    if (tenancy_client_start(&why))
+        state_location();
+    if (stat(exam_text(exam, "%s/clustername", directory), &file) != 0 ||
+        (stat(path, &file) != 0 && errno == EACCES)) {
         exam_note(exam, FINDING_UNCHECKED, "Run this as root on the controller.",
                   "Cannot see the plugin's status in %s.", directory);
         return;

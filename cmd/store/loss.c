@@ -87,14 +87,20 @@ static bool begin_books(struct store *books)
            form_migrate(books);
 }
 
+/* NFS would be asked about root itself, who may be opening files as another: see state.h. */
+static bool is_denied(const struct store *books)
+{
+    return eaccess(books->path, R_OK | books->writer * W_OK) != 0 &&
+           (errno != EACCES || geteuid() != 0);
+}
+
 enum books_state loss_examine(struct store *books)
 {
     struct stat status;
     bool found = lstat(books->path, &status) == 0;
     json_int_t version = 0;
 
-    if (found ? S_ISLNK(status.st_mode) || eaccess(books->path, R_OK | books->writer * W_OK) != 0
-              : errno != ENOENT) {
+    if (found ? S_ISLNK(status.st_mode) || is_denied(books) : errno != ENOENT) {
         fail("cannot %s the books in %s: %s%s", books->writer ? "write" : "read", books->path,
              found && S_ISLNK(status.st_mode) ? "it is a link" : strerror(errno),
              errno == EACCES ? "; run this as root or as SlurmUser" : "");

@@ -50,7 +50,7 @@ play() {
 
 @test "one run puts the policy in force, and keeps the site's own settings" {
     run -0 play
-    refused 'at one time' bob -t 5 --gpus=5
+    refused 'the quota of tenant water is 4' bob -t 5 --gpus=5
     prints /mnt/tmp as bob srun -Q -t 5 --volume=tmp ls -d /mnt/tmp
     run -0 as root cat /etc/slurm/slurm.conf
     says JobSubmitPlugins=require_timelimit,tenancy PrologFlags=Contain,Alloc \
