@@ -19,7 +19,7 @@ typedef struct listIterator dbd_iterator;
 #define DBD_REGISTERS_CONTROLLER 1434
 
 /* Exported, but not declared. */
-void slurmdb_destroy_stats_rec(void *statistics);
+void slurmdb_destroy_stats_rec(void *object);
 char *slurm_job_state_string(uint32_t state);
 
 /* Asks for what is set on each association itself, and nothing that it inherits. */

@@ -201,3 +201,12 @@ still_enforces() {
     apt_get install "$NEXT"/rebuilt/*.deb
     prints "$(<"$BATS_FILE_TMPDIR/belongings")" belongings
 }
+
+@test "nor does the namespace plugin's package go while slurm.conf names it" {
+    relabel "$SLURM" "$SLURM.1" "$NEXT/namespace" "$D"/slurm-tenancy-namespace_*.deb
+    relabel +slurm .1+slurm "$NEXT/namespace/next" "$NEXT"/namespace/*.deb
+    apt_get install "$NEXT"/namespace/next/*.deb
+    cluster conf PrologFlags=Contain JobContainerType=job_container/tenancy
+    run -100 apt_get remove slurm-tenancy-namespace
+    says '/etc/slurm/slurm.conf: JobContainerType=job_container/tenancy'
+}

@@ -69,7 +69,7 @@ needs() { rpm -qpR "$(rpm_of "$1")"; }
     run -0 needs slurm-tenancy-service
     says libmicrohttpd libjwt
     for package in slurm-tenancy{,-controller,-namespace,-libs}; do
-        run -0 needs $package
+        run -0 needs "$package"
         says libc.so
         never_says libmicrohttpd libjwt
     done
