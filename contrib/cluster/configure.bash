@@ -74,7 +74,7 @@ END
         >/etc/slurm/gres.conf
     # No plugin that uses cgroups is configured, and none is mounted: the machine's stay untouched.
     case $(slurmd -V) in
-    *' 22.'*) echo CgroupPlugin=cgroup/v1 ;;
+    *' 2'[23].*) echo CgroupPlugin=cgroup/v1 ;;
     *) echo CgroupPlugin=disabled ;;
     esac >/etc/slurm/cgroup.conf
     : >/etc/slurm/plugstack.conf
