@@ -46,6 +46,8 @@ void check_namespace(struct exam *exam)
                         "Put " SLURM_NAMESPACE_KEY "=" SLURM_NAMESPACE_TYPE "/tenancy%s%s and "
                         "PrologFlags=Contain in slurm.conf, and restart slurmctld and slurmd.",
                         *others ? "," : "", others),
-              "%sa slurmd that lacks the SPANK plugin is noticed only by the next tick.",
-              *others ? "As it is, " : "sbcast and ssh do not reach a job's volumes, and ");
+              "%sa slurmd that lacks the SPANK plugin %s.",
+              *others ? "As it is, " : "sbcast and ssh do not reach a job's volumes, and ",
+              SLURM_RELEASE == 2311 ? "would run jobs without them, unnoticed"
+                                    : "is noticed only by the next tick");
 }

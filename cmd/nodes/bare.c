@@ -13,6 +13,7 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -58,10 +59,19 @@ static bool is_up(const node_info_t *node)
            !(node->node_state & (NODE_STATE_NO_RESPOND | NODE_STATE_POWERED_DOWN));
 }
 
+/* A slurmd of 23.11 answers with an error that is left over from other work, for which a sound
+ * job could be ended. */
+static bool answers_truly(const node_info_t *node)
+{
+    return !node->version || strncmp(node->version, "23.11", strlen("23.11")) != 0;
+}
+
 static void look_at_node(struct search *search, const node_info_t *node, json_t *before)
 {
     enum presence presence = UNKNOWN;
 
+    if (!answers_truly(node))
+        return;
     if (is_up(node) && number_at(before, "started") != node->slurmd_start_time &&
         time(NULL) < search->deadline)
         presence = probe(node->name, TENANCY_NODE_STATE "/slurmd");

@@ -41,6 +41,7 @@ regain_plugin() {
 }
 
 @test "a job that ran on a node without the plugin is told and ended, and later ones keep off it" {
+    [[ $(slurm_release) != 23.11 ]] || skip 'a slurmd of 23.11 cannot be asked'
     as root stenant tick
     lose_plugin n2
     sleep 1
@@ -75,6 +76,7 @@ regain_plugin() {
 @test "with our namespace plugin, sbcast and --bcast reach a job's volumes" {
     run as root stenant doctor
     says "sbcast and ssh do not reach a job's volumes" "$(namespace_line tenancy)"
+    [[ $(slurm_release) != 23.11 ]] || says 'would run jobs without them, unnoticed'
     with_namespaces tenancy
     sbcast_reaches_volumes
     run as root stenant doctor

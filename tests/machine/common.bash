@@ -30,7 +30,7 @@ install_packages() {
 
 # turn_on <POLICY: the install guide's steps in short, up to enforcing.
 turn_on() {
-    install_packages
+    install_packages </dev/null
     put "$POLICY"
     put /etc/slurm/plugstack.conf <<<'required spank_tenancy.so'
     as root stenant init >/dev/null
