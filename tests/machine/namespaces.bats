@@ -56,6 +56,8 @@ END
 }
 
 @test "beside namespace/linux, with a user namespace too" {
+    # With both, Slurm needs BPF tokens, for which Debian 12's headers are too old.
+    as root sed -i /^ConstrainDevices/d /etc/slurm/cgroup.conf
     with_linux 'CLONE_NEWPID, CLONE_NEWUSER'
     all_ways_lead_in
 }
