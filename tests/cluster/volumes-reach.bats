@@ -111,8 +111,11 @@ regain_plugin() {
     put /usr/local/bin/peers 755 <"$BATS_TEST_TMPDIR/peers"
     for plugins in none tenancy; do
         with_namespaces $plugins
-        run -0 as bob timeout 60 srun --mpi=pmix -N2 -n4 --volume=tmp,TMP_PATH=/tmp \
-            sh -c 'findmnt -no SOURCE /tmp | grep -q scratch && exec peers'
+        # The tasks wait for each other, since Slurm may still send to a node whose step has ended.
+        run -0 as bob timeout 60 srun --mpi=pmix -N2 -n4 --volume=tmp,TMP_PATH=/tmp sh -ec '
+            findmnt -no SOURCE /tmp | grep -q scratch; peers
+            echo >>"ended$SLURM_JOB_ID"
+            until [ "$(wc -l <"ended$SLURM_JOB_ID")" = 4 ]; do sleep 0.1; done'
         equal "$(grep '^rank' <<<"$output" | sort | xargs)" \
             'rank 0 hears 1 rank 1 hears 2 rank 2 hears 3 rank 3 hears 0'
     done
