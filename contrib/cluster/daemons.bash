@@ -50,6 +50,11 @@ start_node() {
         wait_for test -s "$own/holder"
     fi
     [[ ! -e /etc/default/$node ]] || mapfile -t options <"/etc/default/$node"
+    # When 23.11 detaches itself it loses the thread that hands out the credentials of auth/slurm.
+    if [[ -e /etc/slurm/slurm.key && $(slurmd -V) == *' 23.11.'* ]]; then
+        setsid -f nsenter -m -t "$(<"$own/holder")" slurmd -D -N "$node" "${options[@]}" &>/dev/null
+        return
+    fi
     nsenter -m -t "$(<"$own/holder")" slurmd -N "$node" "${options[@]}"
 }
 
