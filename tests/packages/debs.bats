@@ -206,7 +206,7 @@ still_enforces() {
     relabel "$SLURM" "$SLURM.1" "$NEXT/namespace" "$D"/slurm-tenancy-namespace_*.deb
     relabel +slurm .1+slurm "$NEXT/namespace/next" "$NEXT"/namespace/*.deb
     apt_get install "$NEXT"/namespace/next/*.deb
-    cluster conf PrologFlags=Contain JobContainerType=job_container/tenancy
+    as root sh -c 'echo JobContainerType=job_container/tenancy >>/etc/slurm/slurm.conf'
     run -100 apt_get remove slurm-tenancy-namespace
     says '/etc/slurm/slurm.conf: JobContainerType=job_container/tenancy'
 }
