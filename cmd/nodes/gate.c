@@ -48,11 +48,16 @@ static void read_conf(const char *path, int depth, bool *drains)
         fclose(in);
 }
 
+bool nodes_may_be_dynamic(void)
+{
+    return slurm_conf.max_node_cnt && slurm_conf.max_node_cnt != NO_VAL;
+}
+
 bool gate_is_missing(void)
 {
     bool drains = false;
 
-    if (!slurm_conf.max_node_cnt || slurm_conf.max_node_cnt == NO_VAL)
+    if (!nodes_may_be_dynamic())
         return false;
     read_conf(slurm_conf.slurm_conf, 0, &drains);
     return !drains;

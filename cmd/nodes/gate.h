@@ -10,7 +10,9 @@
     "put 'NodeName=DEFAULT State=DRAIN Reason=\"" GATE_REASON "\"' after the last NodeName line "  \
     "of slurm.conf, and restart slurmctld"
 
-/* Does slurm.conf let dynamic nodes in, without that line? For after tenancy_client_start(). */
+/* Does slurm.conf let dynamic nodes in? Both are for after tenancy_client_start(). */
+bool nodes_may_be_dynamic(void);
+/* Does it, without that line? */
 bool gate_is_missing(void);
 
 #endif

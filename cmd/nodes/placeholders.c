@@ -1,6 +1,7 @@
 #include "nodes/placeholders.h"
 
 #include "base/hostlist.h"
+#include "nodes/gate.h"
 #include "nodes/nodes.h"
 #include "slurm/exported.h"
 #include "store/values.h"
@@ -14,7 +15,7 @@ struct making {
 
 static bool are_needed(void)
 {
-    return SLURM_RELEASE >= 2311 && slurm_conf.max_node_cnt && slurm_conf.max_node_cnt != NO_VAL;
+    return SLURM_RELEASE >= 2311 && nodes_may_be_dynamic();
 }
 
 static bool exists(const char *name, void *facts)
