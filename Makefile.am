@@ -2,7 +2,7 @@
 ACLOCAL_AMFLAGS = -I m4
 # With SLURM_BACKWARD_COMPAT, the functions of Slurm 26.05 still take a job's number.
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/lib -I$(srcdir)/cmd -DLOCALSTATEDIR='"$(localstatedir)"' \
-	-DSLURM_BACKWARD_COMPAT $(SLURM_CPPFLAGS) \
+	-DPKGLIBEXECDIR='"$(pkglibexecdir)"' -DSLURM_BACKWARD_COMPAT $(SLURM_CPPFLAGS) \
 	$(YAML_CFLAGS) $(CRYPTO_CFLAGS) $(JANSSON_CFLAGS) $(SMARTCOLS_CFLAGS) \
 	$(SQLITE_CFLAGS) $(UUID_CFLAGS) $(CURL_CFLAGS) $(MUNGE_CFLAGS) $(SERVICE_CFLAGS) \
 	$(CHECK_CFLAGS)
@@ -12,34 +12,15 @@ AM_LDFLAGS = -Wl,-z,relro -Wl,-z,now -Wl,--as-needed
 
 BUILT_SOURCES =
 CLEANFILES = $(man_MANS) man/stenant.1.scd
-EXTRA_DIST = contrib lib/libtenancy.map $(man_sources) $(man_verbs) man/stenant-head.scd \
-	man/stenant-foot.scd
+EXTRA_DIST = contrib $(man_sources) $(man_verbs) man/stenant-head.scd man/stenant-foot.scd \
+	$(srcdir)/lib/*/*.h $(srcdir)/lib/*/*/*.h $(srcdir)/node/*.h $(srcdir)/plugins/*/*.h \
+	$(srcdir)/plugins/*/*/*.h
 dist_doc_DATA = README.md NEWS.md COPYING
-include_HEADERS =
-
-# libtenancy.so is libcore behind an export list; unit tests link libcore itself.
-noinst_LTLIBRARIES = lib/libcore.la lib/libslurmside.la
-lib_libcore_la_SOURCES =
-lib_libcore_la_LIBADD = $(YAML_LIBS) $(CRYPTO_LIBS) $(JANSSON_LIBS) $(UUID_LIBS)
-lib_LTLIBRARIES = lib/libtenancy.la
-lib_libtenancy_la_SOURCES =
-lib_libtenancy_la_LIBADD = lib/libcore.la
-lib_libtenancy_la_LDFLAGS = $(AM_LDFLAGS) -version-info 1:0:0 -no-undefined \
-	-Wl,-Bsymbolic-functions -Wl,--version-script=$(srcdir)/lib/libtenancy.map
-EXTRA_lib_libtenancy_la_DEPENDENCIES = lib/libtenancy.map
-
-# What the job_submit plugin and stenant share of lib/slurm/. Slurm's own symbols come from
-# slurmctld for the one and from libslurm for the other.
-lib_libslurmside_la_SOURCES =
-
-slurmplugin_LTLIBRARIES =
-job_submit_sources =
-plugin_link = $(AM_LDFLAGS) $(RPATH) -module -avoid-version -shared
 
 pkglibexec_PROGRAMS =
 bin_PROGRAMS = stenant
-stenant_SOURCES = cmd/main.c cmd/render.c cmd/render.h cmd/verb.h lib/slurm/client.c \
-	lib/slurm/client.h
+stenant_SOURCES = cmd/main.c cmd/render.c cmd/render.h cmd/verb.h lib/slurm/client/client.c \
+	lib/slurm/client/client.h
 stenant_LDADD = lib/libslurmside.la lib/libtenancy.la $(SLURM_LIBS) $(JANSSON_LIBS) \
 	$(SMARTCOLS_LIBS) $(SQLITE_LIBS) $(UUID_LIBS) $(CRYPTO_LIBS) $(CURL_LIBS) $(MUNGE_LIBS)
 stenant_LDFLAGS = $(AM_LDFLAGS) $(RPATH)
@@ -80,25 +61,9 @@ install-data-hook:
 uninstall-hook:
 	for plugin in $(slurmplugin_LTLIBRARIES:.la=.so); do rm -f "$(DESTDIR)$(slurmplugindir)/$${plugin##*/}"; done
 
-include lib/admit/local.mk
-include lib/allocation/local.mk
-include lib/base/local.mk
-include lib/lint/local.mk
-include lib/nodes/local.mk
-include lib/options/local.mk
-include lib/overlay/local.mk
-include lib/policy/local.mk
-include lib/prices/local.mk
-include lib/recycle/local.mk
-include lib/rules/local.mk
-include lib/slurm/local.mk
-include lib/volume/local.mk
-
-include plugins/job_submit/local.mk
-include plugins/job_submit/refresh/local.mk
-include plugins/namespace/local.mk
-include plugins/spank/local.mk
-
+include lib/local.mk
+include node/local.mk
+include plugins/local.mk
 include cmd/local.mk
 include cmd/accounting/local.mk
 include cmd/doctor/local.mk

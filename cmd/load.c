@@ -1,8 +1,8 @@
 #include "load.h"
 
-#include "overlay/source.h"
-#include "policy/stored.h"
-#include "slurm/client.h"
+#include "load/overlay_source.h"
+#include "load/stored.h"
+#include "slurm/client/client.h"
 #include "state.h"
 #include "store/values.h"
 

@@ -3,7 +3,7 @@
 #ifndef STENANT_LOAD_H
 #define STENANT_LOAD_H
 
-#include "policy/load.h"
+#include "load/load.h"
 #include "verb.h"
 
 #define LAST_GOOD_POLICY_USED                                                                      \

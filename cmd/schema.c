@@ -1,6 +1,6 @@
 #include "schema.h"
 
-#include "policy/reader.h"
+#include "load/keys/reader.h"
 
 static json_t *describe(const struct tenancy_type *type, json_t *definitions);
 

@@ -1,10 +1,10 @@
 #include "visitors.h"
 
-#include "admit/question.h"
-#include "slurm/client.h"
+#include "model/question.h"
+#include "names/nss.h"
+#include "slurm/client/client.h"
 #include "slurm/exported.h"
 #include "slurm/identity.h"
-#include "slurm/nss.h"
 #include "state.h"
 #include "store/failure.h"
 

@@ -3,7 +3,7 @@
 #ifndef STENANT_VISITORS_H
 #define STENANT_VISITORS_H
 
-#include "slurm/visitor.h"
+#include "names/visitor.h"
 
 void visitors_each(void (*visit)(const struct visitor *visitor, void *context), void *context);
 

@@ -2,7 +2,7 @@
 #ifndef STENANT_YAML_TEXT_H
 #define STENANT_YAML_TEXT_H
 
-#include "yaml/tree.h"
+#include "load/yaml/tree.h"
 
 #include <jansson.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "tenancy.h"
 
+#include "load/load.h"
 #include "options/submission.h"
-#include "policy/load.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -12,6 +12,13 @@ unit-tests: $(BUILT_SOURCES)
 	@$(MAKE) $(AM_MAKEFLAGS) $(check_PROGRAMS) >/dev/null
 	@echo $(TESTS)
 
+check_PROGRAMS += tests/unit/admit tests/unit/allocation tests/unit/base tests/unit/directory \
+	tests/unit/facts tests/unit/lint tests/unit/nodes tests/unit/plan tests/unit/policy \
+	tests/unit/policy_faults tests/unit/quantity tests/unit/refusals tests/unit/rules \
+	tests/unit/volume
+tests_unit_directory_LDADD = lib/libslurmside.la $(LDADD)
+tests_unit_facts_LDADD = lib/libslurmside.la $(LDADD) $(SLURM_LIBS)
+
 # Tests of lib/ and cmd/ together.
 check_PROGRAMS += tests/unit/recycle
 tests_unit_recycle_SOURCES = tests/unit/recycle.c cmd/serve/samples.c cmd/serve/strays.c
@@ -24,4 +31,4 @@ EXTRA_DIST += .ci .clang-format .clang-tidy .shellcheckrc eslint.config.js packa
 	package-lock.json tsconfig.json tests/bench tests/build tests/cli tests/cluster \
 	tests/common.bash tests/console tests/lint tests/machine tests/npm-packages tests/packages \
 	tests/platforms tests/tally.bash \
-	tests/run tests/sanitize tests/try tests/unit/unit.h
+	tests/run tests/sanitize tests/try tests/unit/parse.h tests/unit/unit.h

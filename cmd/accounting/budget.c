@@ -5,7 +5,7 @@
 #include "accounting/settings.h"
 #include "accounting/unknown.h"
 #include "accounting/usage.h"
-#include "allocation/allocation.h"
+#include "model/allocation.h"
 
 static const char memo_name[] = "tick";
 

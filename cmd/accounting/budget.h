@@ -4,7 +4,7 @@
 
 #include "accounting/session.h"
 #include "accounting/terms.h"
-#include "allocation/balances.h"
+#include "model/balances.h"
 
 /* A metered project's state at one moment. It is worked out from its terms, credits and jobs each
  * time and never stored, so no renewal can be made twice or missed. */

@@ -1,7 +1,7 @@
 #include "accounting/controller.h"
 
 #include "accounting/settings.h"
-#include "slurm/client.h"
+#include "slurm/client/client.h"
 #include "slurm/exported.h"
 
 #include <errno.h>

@@ -1,9 +1,9 @@
 #include "accounting/credit.h"
 
 #include "accounting/terms.h"
-#include "allocation/allocation.h"
-#include "allocation/balances.h"
-#include "policy/quantity.h"
+#include "base/quantity.h"
+#include "model/allocation.h"
+#include "model/balances.h"
 
 #include <string.h>
 #include <strings.h>

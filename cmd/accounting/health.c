@@ -2,7 +2,7 @@
 
 #include "accounting/budget.h"
 #include "accounting/plan.h"
-#include "allocation/allocation.h"
+#include "model/allocation.h"
 #include "slurm/dbd.h"
 #include "slurm/exported.h"
 #include "sync/enforcement.h"

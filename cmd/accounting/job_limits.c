@@ -4,7 +4,7 @@
 #include "accounting/earlier.h"
 #include "accounting/quota.h"
 #include "accounting/settings.h"
-#include "overlay/overlay.h"
+#include "model/overlay.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -24,7 +24,7 @@ stenant_SOURCES += \
 	cmd/accounting/wants.c \
 	cmd/accounting/write.c cmd/accounting/write.h \
 	cmd/verbs/apply.c cmd/verbs/audit.c cmd/verbs/credit.c cmd/verbs/plan.c cmd/verbs/tick.c \
-	lib/slurm/dbd.c lib/slurm/dbd.h
+	lib/slurm/client/dbd.c lib/slurm/dbd.h
 stenant_LDFLAGS += -Wl,--export-dynamic-symbol=slurmdbd_msg_type_2_str \
 	-Wl,--export-dynamic-symbol=rpc_num2string
 

@@ -1,7 +1,7 @@
 /* The events in an allocation's life. They tell of the balance, and never decide it. */
 #include "accounting/budget.h"
 
-#include "allocation/allocation.h"
+#include "model/allocation.h"
 #include "render.h"
 
 enum {

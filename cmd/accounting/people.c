@@ -1,6 +1,6 @@
 #include "accounting/people.h"
 
-#include "slurm/directory.h"
+#include "names/directory.h"
 #include "visitors.h"
 
 #include <grp.h>

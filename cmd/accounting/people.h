@@ -4,7 +4,7 @@
 #define STENANT_ACCOUNTING_PEOPLE_H
 
 #include "accounting/plan.h"
-#include "admit/facts.h"
+#include "model/facts.h"
 
 struct person {
     struct tenancy_user user;

@@ -1,7 +1,7 @@
 #include "accounting/quota.h"
 
 #include "accounting/settings.h"
-#include "allocation/charge.h"
+#include "admit/charge.h"
 #include "store/failure.h"
 #include "store/values.h"
 

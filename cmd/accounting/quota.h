@@ -2,7 +2,7 @@
 #ifndef STENANT_ACCOUNTING_QUOTA_H
 #define STENANT_ACCOUNTING_QUOTA_H
 
-#include "admit/limits.h"
+#include "model/limits.h"
 
 #include <jansson.h>
 

@@ -2,7 +2,7 @@
 
 #include "accounting/earlier.h"
 #include "accounting/intent.h"
-#include "slurm/client.h"
+#include "slurm/client/client.h"
 #include "slurm/exported.h"
 #include "state.h"
 

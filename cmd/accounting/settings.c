@@ -1,6 +1,6 @@
 #include "accounting/settings.h"
 
-#include "admit/facts.h"
+#include "model/facts.h"
 
 #include <ctype.h>
 #include <stdlib.h>

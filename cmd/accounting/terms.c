@@ -1,6 +1,6 @@
 #include "accounting/terms.h"
 
-#include "allocation/allocation.h"
+#include "model/allocation.h"
 #include "store/failure.h"
 
 #include <stdlib.h>

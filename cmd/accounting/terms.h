@@ -9,7 +9,7 @@
 #define STENANT_ACCOUNTING_TERMS_H
 
 #include "base/words.h"
-#include "policy/model.h"
+#include "model/policy.h"
 #include "store/values.h"
 
 #include <time.h>

@@ -3,8 +3,8 @@
 #include "accounting/quota.h"
 #include "accounting/settings.h"
 #include "accounting/terms.h"
-#include "admit/member.h"
-#include "allocation/charge.h"
+#include "admit/charge.h"
+#include "model/member.h"
 
 #include <inttypes.h>
 #include <pwd.h>

@@ -2,8 +2,8 @@
 #include "doctor/doctor.h"
 
 #include "accounting/health.h"
-#include "slurm/client.h"
-#include "slurm/settings.h"
+#include "slurm/client/client.h"
+#include "slurm/client/settings.h"
 #include "store/failure.h"
 
 #include <string.h>

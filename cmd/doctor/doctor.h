@@ -3,7 +3,7 @@
 #define STENANT_DOCTOR_H
 
 #include "base/words.h"
-#include "policy/model.h"
+#include "model/policy.h"
 
 #include <jansson.h>
 

@@ -1,10 +1,10 @@
 /* The table of checks, and their findings. */
 #include "doctor/doctor.h"
 
-#include "policy/load.h"
+#include "load/load.h"
 #include "render.h"
-#include "slurm/client.h"
-#include "slurm/settings.h"
+#include "slurm/client/client.h"
+#include "slurm/client/settings.h"
 
 #include <string.h>
 #include <strings.h>

@@ -2,10 +2,10 @@
 #include "doctor/doctor.h"
 
 #include "nodes/gate.h"
-#include "slurm/client.h"
+#include "plan/entries.h"
+#include "slurm/client/client.h"
 #include "slurm/exported.h"
 #include "state.h"
-#include "volume/entries.h"
 
 #include <string.h>
 

@@ -3,8 +3,8 @@
 
 #include "doctor/doctor.h"
 
+#include "plan/key.h"
 #include "slurm/exported.h"
-#include "volume/key.h"
 
 #include <errno.h>
 #include <glob.h>

@@ -3,9 +3,9 @@
 
 #include "doctor/doctor.h"
 
-#include "admit/limits.h"
 #include "load.h"
-#include "slurm/client.h"
+#include "model/limits.h"
+#include "slurm/client/client.h"
 #include "state.h"
 
 #include <errno.h>

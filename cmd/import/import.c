@@ -2,7 +2,7 @@
 
 #include "accounting/settings.h"
 #include "import/limits.h"
-#include "policy/reader.h"
+#include "load/keys/reader.h"
 #include "slurm/exported.h"
 
 #include <stdlib.h>

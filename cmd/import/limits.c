@@ -1,7 +1,7 @@
 #include "import/limits.h"
 
 #include "accounting/settings.h"
-#include "policy/reader.h"
+#include "load/keys/reader.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 #include "judge/allowance.h"
 
-#include "admit/limits.h"
-#include "admit/member.h"
-#include "allocation/allocation.h"
-#include "allocation/balances.h"
+#include "model/allocation.h"
+#include "model/balances.h"
+#include "model/limits.h"
+#include "model/member.h"
 #include "recycle/judge.h"
 #include "render.h"
 

@@ -1,9 +1,9 @@
 #include "judge/cases.h"
 
+#include "base/quantity.h"
 #include "judge/text_file.h"
+#include "load/keys/reader.h"
 #include "options/submission.h"
-#include "policy/quantity.h"
-#include "policy/reader.h"
 
 #include <string.h>
 

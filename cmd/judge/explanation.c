@@ -1,8 +1,8 @@
 #include "judge/explanation.h"
 
-#include "admit/member.h"
 #include "judge/job.h"
 #include "judge/slurm_verdict.h"
+#include "model/member.h"
 #include "options/submission.h"
 #include "render.h"
 #include "slurm/exported.h"

@@ -1,6 +1,6 @@
 #include "judge/job.h"
+#include "plan/plan.h"
 #include "render.h"
-#include "volume/plan.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #ifndef STENANT_JUDGE_JOB_H
 #define STENANT_JUDGE_JOB_H
 
-#include "admit/verdict.h"
 #include "base/words.h"
+#include "model/verdict.h"
 
 #include <jansson.h>
 

@@ -9,7 +9,7 @@ stenant_SOURCES += \
 	cmd/judge/text_file.c cmd/judge/text_file.h \
 	cmd/judge/will_run.c cmd/judge/will_run.h cmd/child.c cmd/child.h \
 	cmd/verbs/explain.c cmd/verbs/me.c cmd/verbs/specs.c cmd/verbs/test.c \
-	lib/slurm/standing.c lib/slurm/standing.h
+	lib/slurm/client/standing.c lib/slurm/client/standing.h
 man_verbs += man/stenant/explain.scd man/stenant/me.scd man/stenant/specs.scd man/stenant/test.scd
 
 AM_CPPFLAGS += -DSLURM_BIN_DIR='"$(slurm_prefix)/bin"'

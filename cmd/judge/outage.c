@@ -1,7 +1,7 @@
 #include "judge/outage.h"
 
-#include "admit/fit.h"
-#include "slurm/client.h"
+#include "admit/size/fit.h"
+#include "slurm/client/client.h"
 #include "store/failure.h"
 
 #include <slurm/slurm.h>

@@ -3,7 +3,7 @@
 #ifndef STENANT_JUDGE_OUTAGE_H
 #define STENANT_JUDGE_OUTAGE_H
 
-#include "admit/request.h"
+#include "model/request.h"
 
 struct outage {
     bool partitions;   /* each is DOWN */

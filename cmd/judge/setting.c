@@ -1,8 +1,8 @@
 #include "judge/setting.h"
 
-#include "allocation/allocation.h"
-#include "allocation/balances.h"
 #include "judge/text_file.h"
+#include "model/allocation.h"
+#include "model/balances.h"
 #include "options/submission.h"
 #include "render.h"
 #include "state.h"

@@ -4,7 +4,7 @@
 #define STENANT_JUDGE_SETTING_H
 
 #include "serve/api.h"
-#include "slurm/standing.h"
+#include "slurm/client/standing.h"
 
 /* clang-format off */
 #define USER_OPTION {"user", "USER", "for this user, and not for you"}

@@ -1,7 +1,7 @@
 #include "judge/slurm_verdict.h"
 
 #include "admit/admit.h"
-#include "admit/fit.h"
+#include "admit/size/fit.h"
 #include "judge/outage.h"
 #include "slurm/exported.h"
 #include "store/failure.h"

@@ -1,7 +1,7 @@
 #include "judge/will_run.h"
 
-#include "admit/question.h"
 #include "child.h"
+#include "model/question.h"
 #include "store/failure.h"
 
 #include <errno.h>

@@ -1,10 +1,10 @@
 /* /metrics: this cluster's, as far as the caller may see them. A source that fails takes only its
  * own series along, since the rest is needed most just then. */
 #include "accounting/terms.h"
-#include "admit/limits.h"
-#include "allocation/allocation.h"
-#include "allocation/balances.h"
 #include "metrics/exposition.h"
+#include "model/allocation.h"
+#include "model/balances.h"
+#include "model/limits.h"
 #include "report/calendar.h"
 #include "report/category.h"
 #include "report/holdings.h"

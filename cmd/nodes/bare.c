@@ -3,13 +3,13 @@
 #include "nodes/bare.h"
 
 #include "base/hostlist.h"
-#include "nodes/nodes.h"
+#include "base/why.h"
+#include "model/nodes.h"
 #include "nodes/survey.h"
-#include "slurm/client.h"
+#include "plan/entries.h"
+#include "slurm/client/client.h"
 #include "slurm/exported.h"
-#include "slurm/why.h"
 #include "stamp.h"
-#include "volume/entries.h"
 
 #include <errno.h>
 #include <signal.h>

@@ -3,14 +3,14 @@
  * FLEX while such a job is first in line, and the owner's jobs that are not then stay at home. */
 #include "nodes/follow.h"
 
+#include "admit/waiting.h"
 #include "base/list.h"
 #include "nodes/ledger.h"
 #include "nodes/owner.h"
 #include "nodes/placeholders.h"
 #include "nodes/queue.h"
-#include "nodes/waiting.h"
-#include "slurm/client.h"
-#include "slurm/job_update.h"
+#include "slurm/client/client.h"
+#include "slurm/client/job_update.h"
 #include "stamp.h"
 
 #include <errno.h>

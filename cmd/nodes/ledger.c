@@ -1,6 +1,6 @@
 #include "nodes/ledger.h"
 
-#include "nodes/nodes.h"
+#include "model/nodes.h"
 #include "nodes/owner.h"
 #include "nodes/survey.h"
 #include "render.h"

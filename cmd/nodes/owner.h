@@ -3,7 +3,7 @@
 #ifndef STENANT_NODES_OWNER_H
 #define STENANT_NODES_OWNER_H
 
-#include "nodes/nodes.h"
+#include "model/nodes.h"
 #include "store/values.h"
 
 #include <string.h>

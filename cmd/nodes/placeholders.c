@@ -1,8 +1,8 @@
 #include "nodes/placeholders.h"
 
 #include "base/hostlist.h"
+#include "model/nodes.h"
 #include "nodes/gate.h"
-#include "nodes/nodes.h"
 #include "slurm/exported.h"
 #include "store/values.h"
 

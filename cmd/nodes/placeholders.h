@@ -4,7 +4,7 @@
 #ifndef STENANT_NODES_PLACEHOLDERS_H
 #define STENANT_NODES_PLACEHOLDERS_H
 
-#include "admit/facts.h"
+#include "model/facts.h"
 
 #include <jansson.h>
 

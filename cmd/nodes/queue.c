@@ -1,8 +1,8 @@
 #include "nodes/queue.h"
 
+#include "base/why.h"
+#include "names/nss.h"
 #include "slurm/cluster.h"
-#include "slurm/nss.h"
-#include "slurm/why.h"
 #include "store/failure.h"
 
 #include <errno.h>

@@ -3,9 +3,9 @@
 #ifndef STENANT_NODES_QUEUE_H
 #define STENANT_NODES_QUEUE_H
 
-#include "admit/request.h"
 #include "base/words.h"
-#include "slurm/directory.h"
+#include "model/request.h"
+#include "names/directory.h"
 
 #include <slurm/slurm.h>
 

@@ -2,7 +2,7 @@
 #include "admit/admit.h"
 #include "nodes/queue.h"
 #include "nodes/survey.h"
-#include "slurm/client.h"
+#include "slurm/client/client.h"
 
 enum {
     ANSWER_SECONDS = 120,

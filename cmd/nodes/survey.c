@@ -1,14 +1,14 @@
 #include "nodes/survey.h"
 
-#include "allocation/allocation.h"
 #include "base/hostlist.h"
+#include "model/allocation.h"
+#include "model/nodes.h"
 #include "nodes/gate.h"
-#include "nodes/nodes.h"
 #include "nodes/owner.h"
 #include "render.h"
-#include "slurm/client.h"
+#include "slurm/client/client.h"
+#include "slurm/client/records.h"
 #include "slurm/exported.h"
-#include "slurm/records.h"
 
 #include <errno.h>
 #include <slurm/slurm_errno.h>

@@ -1,7 +1,7 @@
 /* A batch from its request to its answer. */
+#include "load/overlay_source.h"
 #include "nodes/handover.h"
 #include "overlay/edit.h"
-#include "overlay/source.h"
 #include "overlay/values.h"
 #include "overlay/waiting.h"
 #include "render.h"

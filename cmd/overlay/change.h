@@ -7,7 +7,7 @@
 struct change_request {
     /* [{"action", "path", "value"}], made all or not at all. The action is "set", "remove" (a
      * written value too) or "drop" (takes back the changes at and below the path). The path is an
-     * array of keys; lib/overlay/paths.c lists those that may be changed. */
+     * array of keys; lib/model/overlay.c lists those that may be changed. */
     const json_t *changes;
     const char *command; /* for the audit trail */
     const char *reason;

@@ -1,7 +1,7 @@
 /* One key's change: what is asked, who may, and how it is told. */
 #include "overlay/edit.h"
 
-#include "admit/member.h"
+#include "model/member.h"
 #include "render.h"
 
 #include <string.h>

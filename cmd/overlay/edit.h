@@ -3,9 +3,9 @@
 #ifndef STENANT_OVERLAY_EDIT_H
 #define STENANT_OVERLAY_EDIT_H
 
+#include "model/overlay.h"
 #include "overlay/change.h"
 #include "overlay/file.h"
-#include "overlay/overlay.h"
 #include "sync/accepted.h"
 
 enum change_action {

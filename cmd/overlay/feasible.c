@@ -1,6 +1,6 @@
 /* Refuses a batch that Slurm could not take, and that would stop every later apply. */
 #include "accounting/quota.h"
-#include "allocation/allocation.h"
+#include "model/allocation.h"
 #include "overlay/edit.h"
 #include "slurm/exported.h"
 #include "sync/enforcement.h"

@@ -1,7 +1,7 @@
 #include "overlay/file.h"
 
-#include "overlay/overlay.h"
-#include "overlay/source.h"
+#include "load/overlay_source.h"
+#include "model/overlay.h"
 #include "store/failure.h"
 #include "store/values.h"
 #include "yaml_text.h"

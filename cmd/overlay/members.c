@@ -1,9 +1,9 @@
 /* What a change means for a tenant's members. */
-#include "admit/limits.h"
-#include "admit/member.h"
+#include "model/limits.h"
+#include "model/member.h"
+#include "names/directory.h"
 #include "overlay/edit.h"
 #include "render.h"
-#include "slurm/directory.h"
 #include "slurm/exported.h"
 
 #include <inttypes.h>

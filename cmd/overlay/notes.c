@@ -1,6 +1,6 @@
 #include "overlay/notes.h"
 
-#include "overlay/overlay.h"
+#include "model/overlay.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 /* How far a batch reaches into Slurm. Edits of the written policy that wait for `stenant apply` go
  * on waiting, but for those of the very members that the batch bears on. */
-#include "nodes/nodes.h"
+#include "model/nodes.h"
 #include "overlay/edit.h"
 
 static const char *tenant_of(const struct tenancy_node_rule *rule)

@@ -1,7 +1,7 @@
 #include "overlay/routes.h"
 
+#include "model/overlay.h"
 #include "overlay/change.h"
-#include "overlay/overlay.h"
 #include "overlay/waiting.h"
 #include "render.h"
 #include "store/failure.h"

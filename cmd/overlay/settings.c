@@ -1,6 +1,7 @@
 /* The routes from which a form is filled in. */
 #include "base/words.h"
-#include "nodes/nodes.h"
+#include "model/nodes.h"
+#include "model/variable.h"
 #include "overlay/routes.h"
 #include "overlay/values.h"
 #include "overlay/waiting.h"
@@ -8,7 +9,6 @@
 #include "slurm/exported.h"
 #include "store/failure.h"
 #include "store/values.h"
-#include "volume/variable.h"
 #include "yaml_text.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Limits that the site has set in Slurm by hand. The policy knows nothing of them, so the loader
  * cannot keep a tenant's change from lifting one. */
+#include "base/quantity.h"
 #include "overlay/edit.h"
-#include "policy/quantity.h"
 #include "sync/moves.h"
 
 #include <string.h>

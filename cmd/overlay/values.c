@@ -1,7 +1,7 @@
 #include "overlay/values.h"
 
-#include "overlay/overlay.h"
-#include "overlay/stages.h"
+#include "load/stages.h"
+#include "model/overlay.h"
 #include "store/failure.h"
 #include "store/values.h"
 #include "yaml_text.h"

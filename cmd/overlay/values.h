@@ -2,7 +2,7 @@
 #ifndef STENANT_OVERLAY_VALUES_H
 #define STENANT_OVERLAY_VALUES_H
 
-#include "policy/load.h"
+#include "load/load.h"
 
 #include <jansson.h>
 

@@ -1,7 +1,7 @@
 #include "qos/clash.h"
 
 #include "accounting/tree.h"
-#include "allocation/charge.h"
+#include "admit/charge.h"
 #include "base/text.h"
 #include "slurm/qos.h"
 #include "store/failure.h"

@@ -1,11 +1,11 @@
 /* Tries each QOS that an account's jobs can come under against its limits. */
 #include "qos/qos.h"
 
+#include "base/why.h"
 #include "doctor/doctor.h"
 #include "qos/clash.h"
-#include "slurm/client.h"
-#include "slurm/standing.h"
-#include "slurm/why.h"
+#include "slurm/client/client.h"
+#include "slurm/client/standing.h"
 
 #include <errno.h>
 #include <stdlib.h>

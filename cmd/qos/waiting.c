@@ -2,10 +2,10 @@
 #include "qos/qos.h"
 
 #include "accounting/settings.h"
-#include "admit/member.h"
 #include "base/list.h"
+#include "model/member.h"
+#include "names/directory.h"
 #include "qos/clash.h"
-#include "slurm/directory.h"
 #include "sync/hold.h"
 
 #include <unistd.h>

@@ -3,8 +3,8 @@
 #include "replay/past.h"
 
 #include "base/list.h"
+#include "base/quantity.h"
 #include "options/submission.h"
-#include "policy/quantity.h"
 
 #include <inttypes.h>
 #include <stdio.h>

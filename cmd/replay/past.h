@@ -2,7 +2,7 @@
 #ifndef STENANT_REPLAY_PAST_H
 #define STENANT_REPLAY_PAST_H
 
-#include "admit/request.h"
+#include "model/request.h"
 #include "verb.h"
 
 #include <time.h>

@@ -1,7 +1,7 @@
 /* Who a past job's user is today. The name service is asked once for each. */
+#include "names/nss.h"
 #include "options/submission.h"
 #include "replay/replay.h"
-#include "slurm/nss.h"
 
 #include <stdlib.h>
 #include <string.h>

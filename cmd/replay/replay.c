@@ -1,8 +1,8 @@
 #include "replay/replay.h"
 
 #include "admit/admit.h"
-#include "admit/member.h"
 #include "judge/job.h"
+#include "model/member.h"
 #include "render.h"
 
 #include <inttypes.h>

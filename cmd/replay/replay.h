@@ -2,9 +2,9 @@
 #ifndef STENANT_REPLAY_REPLAY_H
 #define STENANT_REPLAY_REPLAY_H
 
-#include "admit/verdict.h"
+#include "model/verdict.h"
+#include "names/directory.h"
 #include "replay/past.h"
-#include "slurm/directory.h"
 
 #include <jansson.h>
 

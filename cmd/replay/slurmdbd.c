@@ -2,7 +2,7 @@
  * stretch of time after another, each short enough to hold a few thousand. */
 #include "base/list.h"
 #include "replay/past.h"
-#include "slurm/client.h"
+#include "slurm/client/client.h"
 #include "slurm/dbd.h"
 #include "slurm/exported.h"
 

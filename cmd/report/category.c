@@ -1,8 +1,8 @@
 #include "report/category.h"
 
 #include "accounting/settings.h"
-#include "admit/limits.h"
-#include "prices/prices.h"
+#include "model/limits.h"
+#include "model/prices.h"
 
 #include <ctype.h>
 #include <stdlib.h>

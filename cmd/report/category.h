@@ -3,7 +3,7 @@
 #define STENANT_REPORT_CATEGORY_H
 
 #include "base/words.h"
-#include "policy/model.h"
+#include "model/policy.h"
 
 #include <jansson.h>
 

@@ -1,5 +1,5 @@
 /* The clusters that a caller may see, whether they answer or not. */
-#include "allocation/allocation.h"
+#include "model/allocation.h"
 #include "render.h"
 #include "report/category.h"
 #include "report/nodes.h"

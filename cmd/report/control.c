@@ -5,7 +5,7 @@
 #include "report/jobs.h"
 #include "report/output.h"
 #include "report/routes.h"
-#include "slurm/client.h"
+#include "slurm/client/client.h"
 #include "slurm/exported.h"
 #include "state.h"
 #include "store/events.h"

@@ -1,7 +1,7 @@
 #include "report/holdings.h"
 
-#include "admit/member.h"
-#include "allocation/balances.h"
+#include "model/balances.h"
+#include "model/member.h"
 #include "report/category.h"
 #include "state.h"
 

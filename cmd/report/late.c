@@ -3,10 +3,10 @@
 #include "report/late.h"
 
 #include "accounting/usage.h"
-#include "slurm/client.h"
+#include "base/why.h"
+#include "slurm/client/client.h"
 #include "slurm/dbd.h"
 #include "slurm/exported.h"
-#include "slurm/why.h"
 
 #include <errno.h>
 #include <string.h>

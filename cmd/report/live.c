@@ -1,13 +1,13 @@
 #include "report/live.h"
 
+#include "base/why.h"
 #include "render.h"
 #include "report/category.h"
 #include "report/output.h"
 #include "serve/cache.h"
-#include "slurm/client.h"
+#include "slurm/client/client.h"
+#include "slurm/client/records.h"
 #include "slurm/exported.h"
-#include "slurm/records.h"
-#include "slurm/why.h"
 #include "store/failure.h"
 #include "store/values.h"
 

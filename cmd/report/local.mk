@@ -19,7 +19,7 @@ stenant_SOURCES += \
 	cmd/report/usage.c \
 	cmd/report/waiting.c cmd/report/waiting.h \
 	cmd/report/late.c cmd/report/late.h cmd/report/sums.c cmd/report/sums.h \
-	cmd/report/routes.h cmd/report/rows.h lib/slurm/records.h \
+	cmd/report/routes.h cmd/report/rows.h lib/slurm/client/records.h \
 	cmd/verbs/jobs.c cmd/verbs/nodes.c cmd/verbs/overview.c cmd/verbs/tenants.c cmd/verbs/usage.c
 
 check_PROGRAMS += tests/unit/calendar

@@ -10,7 +10,7 @@
 
 #include "accounting/terms.h"
 #include "accounting/usage.h"
-#include "allocation/allocation.h"
+#include "model/allocation.h"
 #include "report/calendar.h"
 #include "report/category.h"
 #include "report/late.h"

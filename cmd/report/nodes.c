@@ -1,8 +1,8 @@
 #include "report/nodes.h"
 
-#include "admit/member.h"
 #include "base/hostlist.h"
-#include "nodes/nodes.h"
+#include "model/member.h"
+#include "model/nodes.h"
 #include "render.h"
 #include "report/calendar.h"
 #include "report/category.h"

@@ -1,5 +1,5 @@
 /* What there is, what is allocated and what is really used. */
-#include "allocation/allocation.h"
+#include "model/allocation.h"
 #include "render.h"
 #include "report/category.h"
 #include "report/nodes.h"

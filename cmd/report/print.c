@@ -1,8 +1,8 @@
 #include "report/print.h"
 
 #include "base/list.h"
+#include "base/quantity.h"
 #include "base/words.h"
-#include "policy/quantity.h"
 
 enum {
     MOST_COLUMNS = 32,

@@ -1,10 +1,10 @@
 #include "report/report.h"
 
-#include "allocation/allocation.h"
+#include "model/allocation.h"
 #include "report/late.h"
 #include "report/metering.h"
 #include "serve/cache.h"
-#include "slurm/client.h"
+#include "slurm/client/client.h"
 #include "slurm/exported.h"
 #include "state.h"
 

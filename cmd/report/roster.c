@@ -1,6 +1,6 @@
 #include "report/roster.h"
 
-#include "slurm/directory.h"
+#include "names/directory.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,7 @@
 #ifndef STENANT_REPORT_ROSTER_H
 #define STENANT_REPORT_ROSTER_H
 
-#include "policy/model.h"
+#include "model/policy.h"
 #include "store/store.h"
 
 /* {GROUP: {USER: true}} for the policy's groups, as the last tick saw them; the name service is

@@ -1,10 +1,10 @@
 #include "report/storage.h"
 
-#include "prices/prices.h"
+#include "model/prices.h"
+#include "model/volume.h"
 #include "report/category.h"
 #include "report/roster.h"
 #include "state.h"
-#include "volume/model.h"
 
 #include <ctype.h>
 #include <errno.h>

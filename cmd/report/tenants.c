@@ -1,14 +1,14 @@
 /* The tenants, and one of them in full. */
-#include "admit/limits.h"
-#include "allocation/allocation.h"
-#include "allocation/balances.h"
+#include "model/allocation.h"
+#include "model/balances.h"
+#include "model/limits.h"
+#include "model/volume.h"
 #include "render.h"
 #include "report/category.h"
 #include "report/holdings.h"
 #include "report/roster.h"
 #include "report/routes.h"
 #include "report/storage.h"
-#include "volume/model.h"
 
 #include <pwd.h>
 

@@ -1,7 +1,7 @@
 /* Usage and cost in a period, beside the one before. */
 #include "accounting/terms.h"
-#include "admit/member.h"
-#include "prices/prices.h"
+#include "model/member.h"
+#include "model/prices.h"
 #include "report/metering.h"
 #include "report/report.h"
 #include "report/routes.h"

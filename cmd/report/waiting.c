@@ -1,10 +1,10 @@
 #include "report/waiting.h"
 
-#include "admit/limits.h"
-#include "admit/member.h"
-#include "allocation/allocation.h"
+#include "model/allocation.h"
+#include "model/limits.h"
+#include "model/member.h"
+#include "names/directory.h"
 #include "report/category.h"
-#include "slurm/directory.h"
 #include "sync/hold.h"
 
 #include <string.h>

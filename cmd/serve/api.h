@@ -18,9 +18,9 @@
 #ifndef STENANT_SERVE_API_H
 #define STENANT_SERVE_API_H
 
-#include "admit/facts.h"
 #include "base/words.h"
-#include "policy/model.h"
+#include "model/facts.h"
+#include "model/policy.h"
 #include "serve/login.h"
 #include "verb.h"
 

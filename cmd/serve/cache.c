@@ -1,6 +1,6 @@
 #include "serve/cache.h"
 
-#include "slurm/client.h"
+#include "slurm/client/client.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 #include "load.h"
 #include "serve/client.h"
 #include "serve/routes.h"
-#include "slurm/client.h"
+#include "slurm/client/client.h"
 #include "slurm/exported.h"
 #include "state.h"
 #include "store/values.h"

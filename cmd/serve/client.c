@@ -5,7 +5,7 @@
 #include "serve/credential.h"
 #include "serve/loopback.h"
 #include "serve/routes.h"
-#include "slurm/client.h"
+#include "slurm/client/client.h"
 #include "slurm/exported.h"
 
 #include <ctype.h>

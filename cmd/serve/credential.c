@@ -1,8 +1,8 @@
 #include "serve/credential.h"
 
+#include "base/why.h"
 #include "serve/sack.h"
 #include "slurm/exported.h"
-#include "slurm/why.h"
 
 #include <munge.h>
 #include <nettle/sha2.h>

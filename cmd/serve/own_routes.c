@@ -1,7 +1,7 @@
 #include "serve/own_routes.h"
 
-#include "admit/member.h"
 #include "base/words.h"
+#include "model/member.h"
 #include "render.h"
 #include "serve/samples.h"
 #include "slurm/exported.h"

@@ -1,9 +1,9 @@
 /* Who is asking, and what they may see. */
-#include "admit/member.h"
 #include "base/words.h"
+#include "model/member.h"
+#include "names/directory.h"
 #include "render.h"
 #include "serve/routes.h"
-#include "slurm/directory.h"
 #include "slurm/exported.h"
 
 #include <ctype.h>

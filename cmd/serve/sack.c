@@ -1,7 +1,7 @@
 #include "serve/sack.h"
 
+#include "base/why.h"
 #include "slurm/exported.h"
-#include "slurm/why.h"
 #include "store/failure.h"
 #include "store/values.h"
 

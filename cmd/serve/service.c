@@ -6,7 +6,7 @@
 #include "serve/recycler.h"
 #include "serve/sack.h"
 #include "serve/token.h"
-#include "slurm/client.h"
+#include "slurm/client/client.h"
 
 #include <errno.h>
 #include <poll.h>

@@ -3,7 +3,7 @@
 #ifndef STENANT_SERVE_SERVICE_H
 #define STENANT_SERVE_SERVICE_H
 
-#include "policy/load.h"
+#include "load/load.h"
 #include "recycle/judge.h"
 #include "serve/samples.h"
 #include "verb.h"

@@ -1,11 +1,11 @@
 #include "serve/sweep.h"
 
 #include "accounting/session.h"
-#include "admit/member.h"
+#include "model/member.h"
+#include "names/directory.h"
 #include "render.h"
 #include "serve/running.h"
 #include "serve/workers.h"
-#include "slurm/directory.h"
 #include "slurm/exported.h"
 #include "state.h"
 

@@ -1,10 +1,10 @@
 #include "serve/token.h"
 
+#include "plan/key.h"
 #include "serve/logins.h"
 #include "slurm/exported.h"
 #include "store/failure.h"
 #include "store/values.h"
-#include "volume/key.h"
 
 #include <jwt.h>
 #include <stdlib.h>

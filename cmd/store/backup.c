@@ -1,7 +1,7 @@
 #include "store/backup.h"
 
 #include "judge/text_file.h"
-#include "overlay/source.h"
+#include "load/overlay_source.h"
 #include "store/inside.h"
 
 #include <dirent.h>

@@ -1,5 +1,5 @@
 /* Notices books that are gone, emptied, damaged or put back, and makes them whole again. */
-#include "allocation/balances.h"
+#include "model/balances.h"
 #include "store/doubt.h"
 #include "store/events.h"
 #include "store/inside.h"

@@ -2,8 +2,8 @@
  * policy's, and after them a second set with the earlier overlay. */
 #include "sync/accepted.h"
 
-#include "overlay/source.h"
-#include "policy/stored.h"
+#include "load/overlay_source.h"
+#include "load/stored.h"
 #include "report/rows.h"
 
 #include <stdlib.h>

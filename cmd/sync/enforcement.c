@@ -2,7 +2,7 @@
 
 #include "accounting/settings.h"
 #include "base/list.h"
-#include "slurm/client.h"
+#include "slurm/client/client.h"
 #include "slurm/exported.h"
 
 #include <errno.h>

@@ -1,8 +1,8 @@
 #include "sync/former.h"
 
 #include "accounting/people.h"
-#include "admit/member.h"
-#include "slurm/directory.h"
+#include "model/member.h"
+#include "names/directory.h"
 #include "sync/hold.h"
 
 #include <pwd.h>

@@ -1,8 +1,8 @@
 #include "sync/hold.h"
 
 #include "render.h"
-#include "slurm/client.h"
-#include "slurm/job_update.h"
+#include "slurm/client/client.h"
+#include "slurm/client/job_update.h"
 
 #include <errno.h>
 #include <string.h>

@@ -6,4 +6,4 @@ stenant_SOURCES += \
 	cmd/sync/hold.c cmd/sync/hold.h \
 	cmd/sync/moves.c cmd/sync/moves.h \
 	cmd/sync/reconcile.c cmd/sync/reconcile.h \
-	lib/slurm/job_update.h
+	lib/slurm/client/job_update.h

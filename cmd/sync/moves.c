@@ -4,8 +4,8 @@
 #include "accounting/qos.h"
 #include "accounting/settings.h"
 #include "load.h"
+#include "load/overlay_source.h"
 #include "nodes/handover.h"
-#include "overlay/source.h"
 #include "sync/former.h"
 
 /* Takes over the plan, which may be NULL. */

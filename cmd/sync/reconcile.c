@@ -1,8 +1,8 @@
 #include "sync/reconcile.h"
 
 #include "accounting/budget.h"
+#include "load/overlay_source.h"
 #include "nodes/round.h"
-#include "overlay/source.h"
 #include "qos/qos.h"
 #include "sync/former.h"
 #include "sync/moves.h"

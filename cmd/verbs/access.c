@@ -2,7 +2,7 @@
 #include "accounting/tree.h"
 #include "base/words.h"
 #include "load.h"
-#include "nodes/nodes.h"
+#include "model/nodes.h"
 #include "render.h"
 
 #include <string.h>

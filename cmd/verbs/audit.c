@@ -1,5 +1,5 @@
 #include "accounting/session.h"
-#include "policy/quantity.h"
+#include "base/quantity.h"
 #include "render.h"
 #include "serve/api.h"
 

@@ -4,9 +4,9 @@
 #include "schema.h"
 
 #include "base/words.h"
-#include "lint/lint.h"
-#include "slurm/client.h"
-#include "slurm/directory.h"
+#include "load/lint/lint.h"
+#include "names/directory.h"
+#include "slurm/client/client.h"
 
 #include <limits.h>
 #include <string.h>

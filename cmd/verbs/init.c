@@ -1,14 +1,14 @@
 #include "base/list.h"
 #include "conf_path.h"
 #include "doctor/doctor.h"
+#include "plan/key.h"
 #include "render.h"
 #include "serve/certificate.h"
-#include "slurm/client.h"
+#include "slurm/client/client.h"
+#include "slurm/client/settings.h"
 #include "slurm/exported.h"
-#include "slurm/settings.h"
 #include "store/failure.h"
 #include "verb.h"
-#include "volume/key.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 /* stenant login: a link to the console, or a token for the API. */
+#include "base/quantity.h"
 #include "base/words.h"
-#include "policy/quantity.h"
 #include "render.h"
 #include "serve/login_routes.h"
 #include "store/values.h"

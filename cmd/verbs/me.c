@@ -1,7 +1,7 @@
 /* stenant me: what I may use, and how much is left. */
 #include "judge/allowance.h"
+#include "names/nss.h"
 #include "render.h"
-#include "slurm/nss.h"
 #include "visitors.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 /* stenant replay: past jobs against a candidate policy, beside the one in force. */
 #include "replay/replay.h"
+#include "base/quantity.h"
 #include "judge/setting.h"
 #include "load.h"
-#include "policy/quantity.h"
 #include "render.h"
 
 #include <inttypes.h>

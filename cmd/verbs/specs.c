@@ -1,8 +1,8 @@
 /* stenant specs: the ready-made job sizes that a user may ask for. */
 #include "admit/admit.h"
-#include "admit/limits.h"
-#include "admit/member.h"
 #include "judge/allowance.h"
+#include "model/limits.h"
+#include "model/member.h"
 #include "render.h"
 
 #include <string.h>

@@ -1,8 +1,8 @@
 /* stenant volumes: what a user can mount and set. */
+#include "admit/volumes.h"
 #include "judge/allowance.h"
+#include "model/variable.h"
 #include "render.h"
-#include "volume/resolve.h"
-#include "volume/variable.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,10 +1,10 @@
 /* stenant watch: sends the use of a node's jobs to the service. */
-#include "policy/quantity.h"
+#include "base/quantity.h"
 #include "render.h"
 #include "serve/client.h"
 #include "serve/own_routes.h"
 #include "serve/routes.h"
-#include "slurm/client.h"
+#include "slurm/client/client.h"
 #include "slurm/exported.h"
 #include "watch/sampler.h"
 

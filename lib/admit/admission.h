@@ -2,8 +2,8 @@
 #ifndef TENANCY_ADMIT_ADMISSION_H
 #define TENANCY_ADMIT_ADMISSION_H
 
-#include "admit/limits.h"
-#include "admit/verdict.h"
+#include "model/limits.h"
+#include "model/verdict.h"
 
 /* A partition in which the job could run. */
 struct venue {

@@ -1,10 +1,10 @@
 #include "admit/admit.h"
 
 #include "admit/admission.h"
-#include "admit/member.h"
+#include "admit/place.h"
 #include "admit/regime.h"
-#include "nodes/place.h"
-#include "volume/resolve.h"
+#include "admit/volumes.h"
+#include "model/member.h"
 
 enum {
     MAX_NAMES_SAID = 12,

@@ -2,7 +2,7 @@
 #ifndef TENANCY_ADMIT_ADMIT_H
 #define TENANCY_ADMIT_ADMIT_H
 
-#include "admit/verdict.h"
+#include "model/verdict.h"
 
 /* Fills in a verdict fresh from tenancy_verdict_init(). With NULL for `facts`, a job is judged by
  * what it says. `earlier` is the `held` of a heterogeneous job's previous component, or NULL. */

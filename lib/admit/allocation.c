@@ -1,7 +1,7 @@
 /* What a project's allocation allows: its partitions and QOS, and what its balance can pay for. */
+#include "admit/charge.h"
 #include "admit/regime.h"
 #include "admit/trial.h"
-#include "allocation/charge.h"
 
 enum {
     MAX_QOS = 64,

@@ -1,6 +1,6 @@
 #include "admit/ceiling.h"
 
-#include "allocation/allocation.h"
+#include "model/allocation.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,9 +1,9 @@
 /* Which account a job is charged to, and in which role its user acts there. */
 #include "admit/admission.h"
-#include "admit/member.h"
-#include "allocation/allocation.h"
 #include "base/list.h"
-#include "overlay/overlay.h"
+#include "model/allocation.h"
+#include "model/member.h"
+#include "model/overlay.h"
 
 #include <ctype.h>
 

@@ -1,6 +1,6 @@
 #include "admit/narrow.h"
 
-#include "admit/grain.h"
+#include "admit/size/grain.h"
 
 #include <inttypes.h>
 

@@ -1,6 +1,6 @@
 /* --tenant-priority. */
 #include "admit/admission.h"
-#include "allocation/charge.h"
+#include "admit/charge.h"
 
 #include <inttypes.h>
 

@@ -1,10 +1,10 @@
 /* Runs the site's and the tenant's rules, and answers what they ask of admission. */
-#include "rules/rules.h"
+#include "admit/rules/rules.h"
 
 #include "admit/admission.h"
-#include "admit/pool.h"
+#include "admit/place.h"
 #include "admit/rehearsal.h"
-#include "nodes/place.h"
+#include "admit/size/pool.h"
 
 /* What only rules look at, of the fields that an update can change. */
 static const size_t ruled_texts[] = {

@@ -1,6 +1,6 @@
 /* max_time and default_time. */
 #include "admit/regime.h"
-#include "allocation/allocation.h"
+#include "model/allocation.h"
 
 /* What Slurm makes of a job with no time limit. Each may be TENANCY_UNLIMITED. */
 struct slurms_own {

@@ -1,6 +1,6 @@
 /* --spec: a job's whole size, by name. */
 #include "admit/admission.h"
-#include "admit/gres.h"
+#include "admit/size/gres.h"
 
 static const struct tenancy_resource nodes_resource = {.kind = TENANCY_NODES};
 

@@ -3,7 +3,7 @@
 #define TENANCY_ADMIT_TRIAL_H
 
 #include "admit/ceiling.h"
-#include "admit/worst.h"
+#include "admit/size/worst.h"
 
 struct fit {
     const struct venue *venue;

@@ -3,9 +3,9 @@
 
 #include "admit/admission.h"
 #include "admit/ceiling.h"
-#include "admit/member.h"
-#include "allocation/charge.h"
-#include "nodes/place.h"
+#include "admit/charge.h"
+#include "admit/place.h"
+#include "model/member.h"
 
 #include <string.h>
 

@@ -1,11 +1,11 @@
 /* From one component's options to a request, with what sbatch works out on the way. */
-#include "admit/demand.h"
+#include "admit/size/demand.h"
 #include "base/hostlist.h"
 #include "base/list.h"
+#include "base/quantity.h"
 #include "base/text.h"
 #include "base/words.h"
 #include "options/table.h"
-#include "policy/quantity.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #ifndef TENANCY_OPTIONS_SUBMISSION_H
 #define TENANCY_OPTIONS_SUBMISSION_H
 
-#include "admit/verdict.h"
+#include "model/verdict.h"
 
 enum {
     TENANCY_MAX_COMPONENTS = 128,               /* of a heterogeneous job, as in Slurm */

@@ -2,7 +2,7 @@
 #ifndef TENANCY_RECYCLE_JUDGE_H
 #define TENANCY_RECYCLE_JUDGE_H
 
-#include "admit/limits.h"
+#include "model/limits.h"
 #include "recycle/use.h"
 
 struct tenancy_running {

@@ -3,8 +3,8 @@
 #ifndef TENANCY_SLURM_CLUSTER_H
 #define TENANCY_SLURM_CLUSTER_H
 
-#include "admit/facts.h"
 #include "base/words.h"
+#include "model/facts.h"
 
 #include <jansson.h>
 

@@ -1,8 +1,8 @@
 /* Slurm's nodes, partitions and configuration as a description in JSON. facts.c reads it. */
 #include "base/hostlist.h"
+#include "base/why.h"
 #include "slurm/cluster.h"
 #include "slurm/renamed.h"
-#include "slurm/why.h"
 
 #include <errno.h>
 #include <slurm/slurm.h>

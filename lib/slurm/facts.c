@@ -1,7 +1,7 @@
 /* From a description of the cluster to facts. A stored one may be damaged, so nothing is assumed.
  */
+#include "base/why.h"
 #include "slurm/cluster.h"
-#include "slurm/why.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,8 +3,8 @@
 #ifndef TENANCY_SLURM_IDENTITY_H
 #define TENANCY_SLURM_IDENTITY_H
 
+#include "names/visitor.h"
 #include "slurm/exported.h"
-#include "slurm/visitor.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef TENANCY_SLURM_QOS_H
 #define TENANCY_SLURM_QOS_H
 
-#include "admit/facts.h"
+#include "model/facts.h"
 
 #include <slurm/slurmdb.h>
 

@@ -1,9 +1,9 @@
 #include "answer.h"
 
 #include "base/words.h"
-#include "counts.h"
+#include "refresh/counts.h"
+#include "slurm/daemon/job_desc.h"
 #include "slurm/exported.h"
-#include "slurm/job_desc.h"
 
 /* An earlier plugin's text may be there. If memory runs out, the log still has ours. */
 static void tell(char **message, const char *line)

@@ -2,7 +2,7 @@
 #ifndef JOB_SUBMIT_ANSWER_H
 #define JOB_SUBMIT_ANSWER_H
 
-#include "admit/verdict.h"
+#include "model/verdict.h"
 
 /* `what` is for the log: "job" or "update"; with NULL, nothing is logged or counted. `policy` and
  * `message` may be NULL too. */

@@ -1,7 +1,7 @@
 #include "caller.h"
 
-#include "admit/member.h"
 #include "answer.h"
+#include "model/member.h"
 
 void caller_begin(struct caller *caller)
 {

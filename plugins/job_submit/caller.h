@@ -2,9 +2,9 @@
 #ifndef JOB_SUBMIT_CALLER_H
 #define JOB_SUBMIT_CALLER_H
 
-#include "admit/verdict.h"
+#include "model/verdict.h"
 #include "refresh/refresh.h"
-#include "slurm/associations.h"
+#include "slurm/daemon/associations.h"
 
 struct caller {
     const struct snapshot *snapshot;

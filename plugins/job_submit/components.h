@@ -2,7 +2,7 @@
 #ifndef JOB_SUBMIT_COMPONENTS_H
 #define JOB_SUBMIT_COMPONENTS_H
 
-#include "admit/verdict.h"
+#include "model/verdict.h"
 
 /* For a component after the first: its job's kind, and what the earlier ones hold. NULL if this
  * thread has not just admitted the one before. */

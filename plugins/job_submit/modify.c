@@ -1,11 +1,11 @@
 #include "hooks.h"
 
 #include "admit/admit.h"
-#include "admit/member.h"
 #include "caller.h"
+#include "model/member.h"
 #include "output.h"
+#include "slurm/daemon/job_desc.h"
 #include "slurm/exported.h"
-#include "slurm/job_desc.h"
 #include "spank_env.h"
 
 /* An administrator may give any job more, as when extending its time. */

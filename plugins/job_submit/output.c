@@ -1,8 +1,8 @@
 #include "output.h"
 
-#include "slurm/job_desc.h"
+#include "admit/output.h"
+#include "slurm/daemon/job_desc.h"
 #include "spank_env.h"
-#include "volume/output.h"
 
 static void check(struct caller *caller, const job_desc_msg_t *change, const job_desc_msg_t *copy)
 {

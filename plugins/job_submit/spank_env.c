@@ -1,8 +1,8 @@
 #include "spank_env.h"
 
+#include "plan/entries.h"
+#include "plan/plan.h"
 #include "slurm/exported.h"
-#include "volume/entries.h"
-#include "volume/plan.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -2,8 +2,8 @@
 #ifndef JOB_SUBMIT_SPANK_ENV_H
 #define JOB_SUBMIT_SPANK_ENV_H
 
-#include "admit/verdict.h"
-#include "volume/key.h"
+#include "model/verdict.h"
+#include "plan/key.h"
 
 #include <slurm/slurm.h>
 

@@ -1,13 +1,13 @@
 #include "hooks.h"
 
 #include "admit/admit.h"
-#include "admit/limits.h"
-#include "admit/question.h"
 #include "caller.h"
 #include "components.h"
+#include "model/limits.h"
+#include "model/question.h"
 #include "refresh/visitors.h"
+#include "slurm/daemon/job_desc.h"
 #include "slurm/identity.h"
-#include "slurm/job_desc.h"
 #include "spank_env.h"
 
 #include <string.h>

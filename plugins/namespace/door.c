@@ -1,6 +1,6 @@
 #include "door.h"
 
-#include "../spank/state.h"
+#include "plan/state.h"
 #include "slurm/exported.h"
 
 #include <fcntl.h>

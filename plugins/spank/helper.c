@@ -1,9 +1,9 @@
 #include "helper.h"
 
 #include "base/arena.h"
+#include "plan/entries.h"
+#include "plan/state.h"
 #include "slurm/prolog.h"
-#include "state.h"
-#include "volume/entries.h"
 
 #include <errno.h>
 #include <fcntl.h>

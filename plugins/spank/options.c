@@ -1,6 +1,6 @@
 #include "options.h"
 
-#include "volume/entries.h"
+#include "plan/entries.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -4,7 +4,7 @@
 #include "container.h"
 #include "helper.h"
 #include "options.h"
-#include "state.h"
+#include "plan/state.h"
 #include "variables.h"
 
 #include <errno.h>
@@ -116,7 +116,7 @@ void step_attach(void)
     char *slurmds = state < 0 ? NULL : state_read(state, STATE_IN_PLACE, NULL);
     struct namespace_id ours = namespace_id();
     if (!slurmds || !*ours.text)
-        fail("cannot read " STATE_DIRECTORY " from the job's container: %m");
+        fail("cannot read " TENANCY_NODE_STATE " from the job's container: %m");
     else if (strcmp(slurmds, ours.text) == 0)
         enter_namespace(state); /* job_container.conf leaves this node out */
     else if (!helper_attach(step.job_id))

@@ -1,6 +1,6 @@
 #include "variables.h"
 
-#include "volume/path.h"
+#include "base/path.h"
 
 #include <errno.h>
 #include <slurm/slurm.h>

@@ -1,5 +1,5 @@
 /* Times the loader on a policy, in turns with a loop that only takes libyaml's events. */
-#include "policy/load.h"
+#include "load/load.h"
 
 #include <stdio.h>
 #include <stdlib.h>

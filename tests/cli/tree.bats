@@ -5,18 +5,37 @@ load ../common
 
 setup() { cd "$TENANCY_SOURCE" || return; }
 
-@test "lib/ includes nothing of its callers, and only lib/slurm/ anything of Slurm" {
+# The folders of ARCHITECTURE.md's table, the lowest layer first.
+layers() { sed -nE 's/^\| `((lib|node|plugins|cmd)\/[a-z_/]*)` \|.*/\1/p' ARCHITECTURE.md; }
+
+# upward_includes FOLDER...: each include of a later layer, or of a file that is nowhere.
+upward_includes() {
+    local -A rank=()
+    local folder file header found place=0
+    for folder in $(layers); do rank[$folder]=$((++place)); done
     while IFS=: read -r file header; do
-        [[ -e lib/$header || -e ${file%/*}/$header || $header == config.h ]] ||
-            fail "$file includes $header"
-    done < <(grep -rHoP --include='*.[ch]' '^#include "\K[^"]+' lib)
-    run -1 grep -rE --include='*.[ch]' --exclude-dir=slurm '^#include [<"]slurm/' lib
+        for found in "${file%/*}/$header" "lib/$header" "cmd/$header" ""; do [[ ! -e $found ]] || break; done
+        if [[ $header != config.h ]] && ((${rank[${found%/*}/]:-999} > ${rank[${file%/*}/]:-0})); then
+            echo "$file includes $header"
+        fi
+    done < <(grep -rHoP --include='*.[ch]' '^#include "\K[^"]+' "$@")
 }
 
-@test "ARCHITECTURE.md names every folder of source" {
-    while read -r folder; do
-        grep -qF "\`$folder/\`" ARCHITECTURE.md || fail "$folder/ is missing"
-    done < <(find lib cmd plugins -mindepth 1 -type d ! -path '*/.*' -printf '%f\n')
+@test "ARCHITECTURE.md lists the folders of source, each once" {
+    equal "$(layers | grep -v ^cmd | sort)" "$(find lib node plugins -name '*.[ch]' -printf '%h/\n' | sort -u)"
+}
+
+@test "a folder includes only those above it in that list, so there is no cycle" {
+    prints '' upward_includes lib node plugins
+
+    cp -r ARCHITECTURE.md lib "$BATS_TEST_TMPDIR" && cd "$BATS_TEST_TMPDIR"
+    echo '#include "admit/admit.h"' >>lib/model/limits.c
+    prints 'lib/model/limits.c includes admit/admit.h' upward_includes lib/model
+}
+
+@test "in lib/, only lib/slurm/ includes anything of Slurm" {
+    run -0 grep -rlE --include='*.[ch]' '^#include [<"]slurm/' lib
+    run -1 grep -v ^lib/slurm/ <<<"$output"
 }
 
 @test "every link in the guides leads to a file, and the README to every guide" {

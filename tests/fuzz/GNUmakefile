@@ -11,8 +11,8 @@ flags := -std=c11 -D_GNU_SOURCE -DTENANCY_FUZZING -Wall -Wextra -Werror \
 libraries := $(shell pkg-config --libs $(packages))
 
 targets = $(basename $(notdir $(wildcard tests/fuzz/targets/*.c)))
-product = $(filter-out lib/slurm/%,$(wildcard lib/*/*.c)) \
-	lib/slurm/directory.c lib/slurm/facts.c lib/slurm/node_gres.c \
+product = $(filter-out lib/slurm/% lib/names/%,$(wildcard lib/*/*.c lib/*/*/*.c)) \
+	lib/names/directory.c lib/slurm/facts.c lib/slurm/node_gres.c \
 	cmd/judge/cases.c cmd/judge/job.c cmd/judge/text_file.c \
 	cmd/render.c cmd/replay/align.c cmd/replay/past.c cmd/replay/sacct.c cmd/serve/routes.c \
 	cmd/store/failure.c

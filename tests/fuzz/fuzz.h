@@ -5,7 +5,7 @@
 #include "site.h"
 
 #include "base/list.h"
-#include "volume/key.h"
+#include "plan/key.h"
 
 #include <stdio.h>
 #include <stdlib.h>

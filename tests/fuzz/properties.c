@@ -1,8 +1,8 @@
 /* What must hold of notes, verdicts and plans, whichever input led to them. */
 #include "fuzz.h"
 
-#include "volume/path.h"
-#include "volume/plan.h"
+#include "base/path.h"
+#include "plan/plan.h"
 
 const struct tenancy_signing_key fuzz_key = {"a secret of about 32 bytes", "0123abcd"};
 

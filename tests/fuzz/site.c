@@ -1,8 +1,8 @@
 #include "site.h"
 
 #include "admit/admit.h"
+#include "plan/plan.h"
 #include "slurm/cluster.h"
-#include "volume/plan.h"
 
 #include <inttypes.h>
 #include <stdio.h>

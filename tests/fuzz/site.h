@@ -2,9 +2,9 @@
 #ifndef TENANCY_TESTS_SITE_H
 #define TENANCY_TESTS_SITE_H
 
-#include "allocation/balances.h"
+#include "load/load.h"
+#include "model/balances.h"
 #include "options/submission.h"
-#include "policy/load.h"
 
 struct site {
     const char *path; /* of the policy's main file */

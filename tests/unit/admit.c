@@ -2,10 +2,10 @@
 #include "unit.h"
 
 #include "admit/admit.h"
-#include "admit/constraint.h"
-#include "admit/gres.h"
+#include "admit/size/constraint.h"
+#include "admit/size/gres.h"
 #include "base/hostlist.h"
-#include "policy/load.h"
+#include "load/load.h"
 
 #include <stdio.h>
 

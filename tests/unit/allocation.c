@@ -1,5 +1,5 @@
-#include "allocation/charge.h"
-#include "policy/load.h"
+#include "admit/charge.h"
+#include "load/load.h"
 #include "unit.h"
 
 #include <stdio.h>

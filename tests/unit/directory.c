@@ -1,6 +1,6 @@
 /* The name service here is files in a temporary directory, and a stand-in for SSSD that lists
  * neither users nor the members of `hidden`. */
-#include "slurm/directory.h"
+#include "names/directory.h"
 #include "unit.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 /* Each warning, beside a policy that differs by a hair and gets none. */
 #include "parse.h"
 
-#include "lint/lint.h"
+#include "load/lint/lint.h"
 
 static void lint(const char *format, const char *value)
 {

@@ -1,9 +1,9 @@
 /* Host lists, tags and the overlay, on generated input. */
+#include "admit/tags.h"
 #include "base/hostlist.h"
-#include "nodes/hosts.h"
-#include "nodes/tags.h"
-#include "overlay/overlay.h"
-#include "policy/load.h"
+#include "load/load.h"
+#include "model/hosts.h"
+#include "model/overlay.h"
 #include "unit.h"
 
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef TENANCY_TESTS_PARSE_H
 #define TENANCY_TESTS_PARSE_H
 
-#include "policy/load.h"
+#include "load/load.h"
 #include "unit.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "unit.h"
 
-#include "volume/plan.h"
+#include "plan/plan.h"
 
 #include <stdio.h>
 #include <sys/stat.h>

@@ -1,7 +1,7 @@
 /* What a good policy loads as. */
 #include "parse.h"
 
-#include "admit/limits.h"
+#include "model/limits.h"
 
 static const struct tenancy_member *entry(const struct tenancy_policy *policy, const char *user)
 {

@@ -1,4 +1,4 @@
-#include "policy/quantity.h"
+#include "base/quantity.h"
 
 #include "base/words.h"
 #include "unit.h"

@@ -1,7 +1,7 @@
 /* From a policy's entries and nodes' reports to notices and ends, on a clock of the test's own. */
 #include "unit.h"
 
-#include "policy/load.h"
+#include "load/load.h"
 #include "recycle/judge.h"
 #include "serve/samples.h"
 

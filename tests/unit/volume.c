@@ -1,9 +1,9 @@
 #include "unit.h"
 
 #include "admit/admit.h"
-#include "policy/load.h"
-#include "volume/path.h"
-#include "volume/plan.h"
+#include "base/path.h"
+#include "load/load.h"
+#include "plan/plan.h"
 
 #include <stdio.h>
 

@@ -1,10 +1,10 @@
 /* A job that waits while the nodes and the policy change, beside the same job submitted anew. */
-#include "nodes/waiting.h"
+#include "admit/waiting.h"
 #include "admit/admit.h"
 #include "base/hostlist.h"
-#include "policy/load.h"
+#include "load/load.h"
+#include "names/visitor.h"
 #include "slurm/cluster.h"
-#include "slurm/visitor.h"
 #include "stamp.h"
 #include "unit.h"
 #include "verb.h"

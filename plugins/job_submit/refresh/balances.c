@@ -1,8 +1,8 @@
 /* Picks up the balances that `stenant tick` leaves in the store, and keeps Slurm's limits at them.
  */
-#include "allocation/balances.h"
+#include "model/balances.h"
+#include "base/why.h"
 #include "slurm/exported.h"
-#include "slurm/why.h"
 #include "state.h"
 #include "store.h"
 

@@ -1,6 +1,6 @@
 /* Decides when the policy's files are read, and whether they replace the policy in force. */
-#include "overlay/source.h"
-#include "policy/stored.h"
+#include "load/overlay_source.h"
+#include "load/stored.h"
 #include "slurm/exported.h"
 #include "state.h"
 #include "store.h"

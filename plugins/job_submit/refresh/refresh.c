@@ -2,7 +2,7 @@
  */
 #include "config.h"
 
-#include "../counts.h"
+#include "counts.h"
 #include "slurm/exported.h"
 #include "state.h"
 #include "store.h"

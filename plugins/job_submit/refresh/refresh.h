@@ -2,9 +2,9 @@
 #ifndef TENANCY_REFRESH_REFRESH_H
 #define TENANCY_REFRESH_REFRESH_H
 
-#include "admit/facts.h"
-#include "policy/model.h"
-#include "volume/key.h"
+#include "model/facts.h"
+#include "model/policy.h"
+#include "plan/key.h"
 
 /* Nothing in it changes between snapshot_acquire() and snapshot_release(). */
 struct snapshot {

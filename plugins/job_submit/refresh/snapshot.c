@@ -1,6 +1,6 @@
 #include "snapshot.h"
-#include "admit/member.h"
-#include "slurm/directory.h"
+#include "model/member.h"
+#include "names/directory.h"
 #include "visitors.h"
 
 #include <pthread.h>

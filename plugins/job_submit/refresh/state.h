@@ -3,10 +3,10 @@
 #define TENANCY_REFRESH_STATE_H
 
 #include "base/words.h"
-#include "policy/load.h"
-#include "slurm/counter.h"
-#include "slurm/daemon.h"
-#include "slurm/directory.h"
+#include "load/load.h"
+#include "names/directory.h"
+#include "slurm/daemon/counter.h"
+#include "slurm/daemon/daemon.h"
 #include "snapshot.h"
 #include "task.h"
 #include "watch.h"

@@ -1,5 +1,5 @@
 #include "store.h"
-#include "policy/stored.h"
+#include "load/stored.h"
 #include "slurm/exported.h"
 #include "watch.h"
 

@@ -2,7 +2,7 @@
 #ifndef TENANCY_REFRESH_STORE_H
 #define TENANCY_REFRESH_STORE_H
 
-#include "policy/load.h"
+#include "load/load.h"
 
 #include <jansson.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "visitors.h"
+#include "names/nss.h"
 #include "slurm/identity.h"
-#include "slurm/nss.h"
 #include "store.h"
 #include "task.h"
 

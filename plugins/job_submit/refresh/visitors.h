@@ -3,8 +3,8 @@
 #ifndef TENANCY_REFRESH_VISITORS_H
 #define TENANCY_REFRESH_VISITORS_H
 
-#include "slurm/directory.h"
-#include "slurm/visitor.h"
+#include "names/directory.h"
+#include "names/visitor.h"
 
 bool visitors_start(void);
 

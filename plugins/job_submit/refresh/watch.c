@@ -1,5 +1,5 @@
 #include "watch.h"
-#include "policy/load.h"
+#include "load/load.h"
 #include "task.h"
 
 #include <dirent.h>

@@ -2,7 +2,7 @@
  * policy and to judge jobs by. */
 #include "../fuzz.h"
 
-#include "lint/lint.h"
+#include "load/lint/lint.h"
 #include "slurm/cluster.h"
 
 void fuzz_one(char *text, size_t size, struct tenancy_arena *arena)

@@ -2,7 +2,7 @@
 #include "../fuzz.h"
 
 #include "base/hostlist.h"
-#include "nodes/hosts.h"
+#include "model/hosts.h"
 
 struct names {
     struct hosts hosts;

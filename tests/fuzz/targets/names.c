@@ -1,8 +1,8 @@
 /* The stored users and groups. Stored and read again, each has the same numbers and members. */
 #include "../fuzz.h"
 
-#include "slurm/directory.h"
-#include "slurm/entries.h"
+#include "names/directory.h"
+#include "names/entries.h"
 
 static struct tenancy_directory *read_bytes(char *bytes, size_t size)
 {

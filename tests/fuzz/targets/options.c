@@ -2,7 +2,7 @@
  * changes no verdict; and nothing that is admitted says that it is over its limits. */
 #include "../fuzz.h"
 
-#include "admit/gres.h"
+#include "admit/size/gres.h"
 
 static void check_quoting(const char *line, struct tenancy_arena *arena)
 {

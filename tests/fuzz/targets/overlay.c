@@ -2,8 +2,8 @@
  * and nothing that is the platform's moves. */
 #include "../fuzz.h"
 
-#include "admit/limits.h"
-#include "overlay/overlay.h"
+#include "model/limits.h"
+#include "model/overlay.h"
 
 static struct tenancy_policy *load(const char *overlay, size_t size)
 {

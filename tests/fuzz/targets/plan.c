@@ -2,7 +2,7 @@
  * holder, means the same when it is written again, and does not open with any bit changed. */
 #include "../fuzz.h"
 
-#include "volume/plan.h"
+#include "plan/plan.h"
 
 static const struct tenancy_plan *open_plan(struct tenancy_arena *arena, const char *text,
                                             uint32_t uid)

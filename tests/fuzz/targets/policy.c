@@ -3,9 +3,9 @@
  * mark change nothing. */
 #include "../fuzz.h"
 
-#include "lint/lint.h"
-#include "overlay/overlay.h"
-#include "policy/reader.h"
+#include "load/keys/reader.h"
+#include "load/lint/lint.h"
+#include "model/overlay.h"
 
 static void check_policy(const struct tenancy_policy *policy)
 {

@@ -2,7 +2,7 @@
  * matter; and what sbatch reads means the same in a policy. */
 #include "../fuzz.h"
 
-#include "policy/quantity.h"
+#include "base/quantity.h"
 #include "recycle/judge.h"
 
 #include <ctype.h>

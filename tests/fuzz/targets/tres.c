@@ -2,9 +2,9 @@
  * job asks for survives being written back, and hides nothing else that it asks for. */
 #include "../fuzz.h"
 
-#include "admit/gres.h"
-#include "allocation/charge.h"
-#include "rules/fields.h"
+#include "admit/charge.h"
+#include "admit/size/gres.h"
+#include "model/fields.h"
 #include "slurm/cluster.h"
 
 static uint64_t count_of(const struct tenancy_asks *asks, const struct tenancy_ask *wanted)

@@ -2,7 +2,7 @@
 #include "../fuzz.h"
 
 #include "admit/admit.h"
-#include "volume/plan.h"
+#include "plan/plan.h"
 
 #include <fnmatch.h>
 

@@ -3,11 +3,11 @@
 #include "failing.h"
 
 #include "admit/admit.h"
-#include "slurm/associations.h"
-#include "slurm/client.h"
-#include "slurm/directory.h"
+#include "names/directory.h"
+#include "slurm/client/client.h"
+#include "slurm/daemon/associations.h"
+#include "slurm/daemon/job_desc.h"
 #include "slurm/exported.h"
-#include "slurm/job_desc.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -3,11 +3,11 @@
 #include "../unit.h"
 #include "failing.h"
 
-#include "lint/lint.h"
-#include "overlay/stages.h"
+#include "load/lint/lint.h"
+#include "load/stages.h"
+#include "plan/plan.h"
 #include "recycle/judge.h"
 #include "tenancy.h"
-#include "volume/plan.h"
 
 #include <errno.h>
 #include <stdio.h>

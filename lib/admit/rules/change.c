@@ -1,0 +1,297 @@
+/* How `set` and `add` write each field. Slurm refuses options that exclude each other, so writing
+ * one clears the rest. */
+#include "admit/rules/view.h"
+
+#include "admit/size/constraint.h"
+
+#include <inttypes.h>
+
+#define CHANGES(function)                                                                          \
+    static void function(__attribute__((unused)) struct view *view, const struct change *change)
+
+static const char **text_at(const struct change *change)
+{
+    return (const char **)((char *)change->job + change->field->offset);
+}
+
+static uint64_t *number_at(const struct change *change)
+{
+    return (uint64_t *)((char *)change->job + change->field->offset);
+}
+
+CHANGES(set_text)
+{
+    *text_at(change) = change->text;
+}
+
+CHANGES(set_kind)
+{
+    change->job->kind = strcmp(change->text, "batch") == 0 ? TENANCY_BATCH : TENANCY_INTERACTIVE;
+}
+
+CHANGES(set_priority)
+{
+    change->job->priority = change->number == TENANCY_UNSET
+                                ? NULL
+                                : tenancy_arena_printf(view->arena, "%" PRIu64, change->number);
+}
+
+CHANGES(set_time)
+{
+    change->job->minutes = change->number;
+    if (change->job->min_minutes > change->number)
+        change->job->min_minutes = TENANCY_UNSET;
+}
+
+CHANGES(set_exclusive)
+{
+    if (change->number == 1)
+        change->job->sharing = TENANCY_SHARING_EXCLUSIVE;
+    else if (change->number == TENANCY_UNSET || change->job->sharing == TENANCY_SHARING_EXCLUSIVE)
+        change->job->sharing = TENANCY_SHARING_UNSET;
+}
+
+/* The two sums that a client works out from the other options. */
+static void recount_cpus(struct view *view, struct tenancy_request *job)
+{
+    job->min_cpus = 1;
+    job->min_cpus_per_node = amount_or(job->cpus_per_task, 1);
+    view->sized = false;
+
+    const struct demand *demand = &view_size(view)->demand;
+    uint64_t tasks = job->overcommit ? demand->min_nodes : demand_tasks(demand, demand->min_nodes);
+    job->min_cpus = amount_times(tasks, job->min_cpus_per_node);
+}
+
+CHANGES(set_nodes)
+{
+    uint64_t per_node = change->job->min_cpus_per_node;
+
+    change->job->min_nodes = change->job->max_nodes = change->number;
+    recount_cpus(view, change->job);
+    change->job->min_cpus_per_node = per_node;
+}
+
+/* Takes the items of one name out of the job's lists of resources. */
+static void drop_items(struct view *view, struct tenancy_request *job, const char *name)
+{
+    for (enum tenancy_gres_scope scope = 0; scope < TENANCY_SCOPES; scope++) {
+        const char *list = job->gres[scope];
+        char *kept = list ? tenancy_arena_alloc(view->arena, strlen(list) + 2, 1) : NULL;
+        char *end = kept;
+        bool dropped = false;
+        struct tenancy_gres_item item;
+
+        for (struct span text; kept && list_take(&list, &text);) {
+            if (tenancy_gres_item_read(text, &item) && span_is(item.name, name)) {
+                dropped = true;
+                continue;
+            }
+            if (end > kept)
+                *end++ = ',';
+            end = mempcpy(end, text.text, text.length);
+        }
+        if (dropped)
+            job->gres[scope] = end > kept ? kept : NULL;
+    }
+}
+
+CHANGES(set_cpu_count)
+{
+    struct tenancy_request *job = change->job;
+    uint64_t *count = number_at(change);
+
+    if (count == &job->cpus_per_gpu && !view_size(view)->gpus)
+        return;
+    if (count != &job->tasks && change->number != TENANCY_UNSET)
+        job->cpus_per_task = job->cpus_per_gpu = TENANCY_UNSET;
+    *count = change->number;
+    if (count != &job->tasks)
+        drop_items(view, job, "cpu");
+    recount_cpus(view, job);
+}
+
+CHANGES(set_cpus)
+{
+    const struct job_size *size = view_size(view);
+    struct change per_task = {&all_fields[JOB_CPUS_PER_TASK], change->job, NULL, change->number};
+
+    if (change->number != TENANCY_UNSET)
+        per_task.number = amount_boxes(change->number, demand_tasks(&size->demand, size->nodes));
+    set_cpu_count(view, &per_task);
+}
+
+CHANGES(set_memory)
+{
+    struct tenancy_request *job = change->job;
+    uint64_t *mib = number_at(change);
+
+    if (mib == &job->mib_per_gpu && !view_size(view)->gpus)
+        return;
+    job->mib_per_node = job->mib_per_cpu = job->mib_per_gpu = TENANCY_UNSET;
+    if (change->number == TENANCY_UNLIMITED)
+        job->mib_per_node = 0;
+    else
+        *mib = change->number;
+}
+
+/* All that the job asks of GPUs, as one type. */
+static struct tenancy_ask gpus_asked(struct view *view)
+{
+    const struct tenancy_asks *asks = &view_size(view)->asks;
+    struct tenancy_ask all = {.name = "gpu"};
+
+    for (size_t i = 0; i < asks->count; i++) {
+        const struct tenancy_ask *ask = &asks->items[i];
+        for (enum tenancy_gres_scope scope = 0; ask_is_gpu(ask) && scope < TENANCY_SCOPES; scope++)
+            all.per[scope] = amount_plus(all.per[scope], ask->per[scope]);
+        if (ask_is_gpu(ask) && !all.type)
+            all.type = ask->type;
+    }
+    return all;
+}
+
+static void write_gpus(struct view *view, const struct change *change,
+                       enum tenancy_gres_scope scope)
+{
+    struct tenancy_ask ask = {.name = "gpu", .type = gpus_asked(view).type};
+    bool counts_cpus = change->job->cpus_per_gpu != TENANCY_UNSET;
+
+    ask.per[scope] = amount_or(change->number, 0);
+    drop_items(view, change->job, "gpu");
+    tenancy_ask_write(&ask, change->job, view->arena);
+    if (!ask.per[scope])
+        change->job->tasks_per_gpu = change->job->cpus_per_gpu = change->job->mib_per_gpu =
+            TENANCY_UNSET;
+    if (counts_cpus)
+        recount_cpus(view, change->job);
+}
+
+CHANGES(set_gpus)
+{
+    write_gpus(view, change, TENANCY_PER_JOB);
+}
+
+CHANGES(set_gpus_per_node)
+{
+    write_gpus(view, change, TENANCY_PER_NODE);
+}
+
+CHANGES(set_gpu_type)
+{
+    struct tenancy_ask ask = gpus_asked(view);
+
+    ask.type = change->text;
+    tenancy_ask_write(&ask, change->job, view->arena);
+}
+
+static const char *joined(struct view *view, const char *list, struct span item)
+{
+    return tenancy_arena_printf(view->arena, "%s%s%.*s", list ? list : "", list && *list ? "," : "",
+                                (int)item.length, item.text);
+}
+
+CHANGES(add_hosts)
+{
+    *text_at(change) =
+        joined(view, *text_at(change), (struct span){change->text, strlen(change->text)});
+}
+
+static bool has_item(const struct value *value, struct span name)
+{
+    for (size_t i = 0; i < value->count; i++)
+        if (span_is(name, value->items[i]))
+            return true;
+    return false;
+}
+
+CHANGES(add_partitions)
+{
+    const struct value *had = view_get(view, JOB_PARTITION, NULL);
+    const char *list = had->text;
+    const char *more = change->text;
+
+    for (struct span name; list_take(&more, &name);)
+        if (!has_item(had, name))
+            list = joined(view, list, name);
+    change->job->partition = list;
+}
+
+/* Slurm takes no parentheses within parentheses, and reads operators from left to right. */
+static const char *enclosed(struct view *view, const char *features)
+{
+    if (!strchr(features, '|') || strpbrk(features, "(["))
+        return features;
+    const char *text = tenancy_arena_printf(view->arena, "(%s)", features);
+    return text ? text : "";
+}
+
+static const char *with_features(struct view *view, const char *had, const char *more)
+{
+    if (!had || !*had)
+        return more;
+    const char *term = enclosed(view, more);
+    if (strcmp(had, more) == 0 || constraint_has_term(had, term))
+        return had;
+    return tenancy_arena_printf(view->arena, "%s&%s", enclosed(view, had), term);
+}
+
+/* Where Slurm can meet --prefer, it does not look at --constraint. */
+static void bind_preference(struct view *view, const struct change *change)
+{
+    const char *prefer = change->job->prefer;
+
+    if (prefer && *prefer)
+        change->job->prefer = change->text ? with_features(view, prefer, change->text) : NULL;
+}
+
+CHANGES(set_features)
+{
+    change->job->constraint = change->text;
+    bind_preference(view, change);
+}
+
+CHANGES(add_features)
+{
+    change->job->constraint = with_features(view, change->job->constraint, change->text);
+    bind_preference(view, change);
+}
+
+/* Slurm adds up a licence that is named twice, so only what the job lacks is added. */
+CHANGES(add_licenses)
+{
+    const char *more = change->text;
+    struct span name;
+
+    for (uint64_t wanted = 0; license_take(&more, &name, &wanted);) {
+        const char *own = change->job->licenses;
+        struct span other;
+
+        for (uint64_t count = 0; license_take(&own, &other, &count);)
+            if (other.length == name.length && memcmp(other.text, name.text, name.length) == 0)
+                wanted -= amount_min(wanted, count);
+        const char *item =
+            tenancy_arena_printf(view->arena, "%.*s:%" PRIu64, (int)name.length, name.text, wanted);
+        if (item && wanted)
+            change->job->licenses =
+                joined(view, change->job->licenses, (struct span){item, strlen(item)});
+    }
+}
+
+#define SEEN_ROW(...) {NULL, NULL},
+#define SET_ROW(id, key, kind, get, offset, description, set) {set, NULL},
+#define ADD_ROW(id, key, kind, get, offset, description, set, add) {set, add},
+static void (*const writers[][2])(struct view *,
+                                  const struct change *) = {JOB_FIELDS(SEEN_ROW, SET_ROW, ADD_ROW)};
+
+void view_change(struct view *view, enum field_id id, bool adds, const char *text, uint64_t number)
+{
+    struct change change = {&all_fields[id], &view->run->verdict->job, text, number};
+
+    writers[id][adds](view, &change);
+    view->known &= ~field_reach(id);
+    if (field_reach(id) & FIELD_BIT(JOB_GPUS))
+        view->sized = false;
+    if (id == JOB_ACCOUNT)
+        view->account_found = false;
+}

@@ -1,0 +1,112 @@
+/* A tenant's `members`. */
+#include "load/keys/sections.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static TENANCY_READS(read_role)
+{
+    (void)type;
+    return (*(const struct tenancy_role **)field = tenancy_expect_role(reader, node));
+}
+
+static TENANCY_READS(read_email)
+{
+    const char *text = tenancy_expect_text(reader, node);
+    const char *at = text ? strchr(text, '@') : NULL;
+
+    (void)type;
+    if (text && (!at || at == text || !at[1] || *text == '-' || strpbrk(text, " ,;<>\"")))
+        return tenancy_fault(reader, &node->place,
+                             "'%s' is not one mail address, such as name@example.org",
+                             tenancy_say_text(text).text);
+    return text && tenancy_read(reader, node, &tenancy_text_type, field);
+}
+
+static TENANCY_READS(read_own_limits)
+{
+    struct tenancy_limits *limits = tenancy_arena_alloc(reader->arena, 1, sizeof(*limits));
+
+    *(const struct tenancy_limits **)field = limits;
+    return limits && tenancy_read(reader, node, type->item, limits);
+}
+
+static const struct tenancy_type role_type = {TENANCY_SCALAR, .read = read_role};
+static const struct tenancy_type email_type = {TENANCY_SCALAR, .read = read_email};
+static const struct tenancy_type own_limits_type = {TENANCY_EITHER, .read = read_own_limits,
+                                                    .item = &limits_type};
+
+static const struct tenancy_key member_keys[] = {
+    {"role", &role_type, FIELD(struct tenancy_member, role),
+     "One of the tenant's roles; member if left out."},
+    {"email", &email_type, FIELD(struct tenancy_member, email), "Where hooks send mail."},
+    {"service_account", &tenancy_flag_type, FIELD(struct tenancy_member, service_account),
+     "Marks a login that is no person."},
+    {"limits", &own_limits_type, FIELD(struct tenancy_member, limits),
+     "Limits that win over those of the role."},
+    {0},
+};
+static const struct tenancy_type member_type = {TENANCY_RECORD, .keys = member_keys,
+                                                .name = "member"};
+
+static bool is_plain(const struct tenancy_member *member)
+{
+    return !member->limits && !member->email && !member->service_account;
+}
+
+/* The same plain entry twice is harmless. */
+static bool report_twice(struct tenancy_reader *reader, const struct tenancy_member *member,
+                         const struct tenancy_member *earlier)
+{
+    struct tenancy_words name = tenancy_say_text(reader->key);
+
+    if (earlier->role != member->role || !is_plain(earlier) || !is_plain(member))
+        return tenancy_fault(reader, &member->place,
+                             "duplicate member '%s'; first given in line %" PRIu32, name.text,
+                             earlier->place.line);
+    tenancy_notes_warn(reader->notes, &member->place, "'%s' is listed twice", name.text);
+    return true;
+}
+
+static TENANCY_READS(read_members)
+{
+    struct tenancy_tenant *tenant = field;
+    const struct tenancy_role *usual = tenancy_map_find(&reader->mentions->roles, "member");
+    const struct tenancy_yaml_pair *pairs = NULL;
+    struct tenancy_reader own = *reader;
+    struct tenancy_arena passing = {.allowance = reader->scratch->allowance};
+    bool good = true;
+
+    (void)type;
+    /* Freed at once, so that the next tenant finds the memory warm. */
+    own.scratch = &passing;
+    size_t count = expect_entries(&own, node, &pairs);
+    tenant->members = tenancy_arena_alloc(reader->arena, count, sizeof(*tenant->members));
+    for (size_t i = 0; i < count; i++)
+        map_prefetch(&reader->policy->user_entries, pairs[i].key.text);
+    for (size_t i = 0; usual && tenant->members && i < count; i++) {
+        struct tenancy_member *member = &tenant->members[tenant->member_count];
+        const struct tenancy_member *earlier = NULL;
+
+        *member = (struct tenancy_member){.tenant = tenant, .place = pairs[i].key.place};
+        reader->key = pairs[i].key.text;
+        if (pairs[i].value.kind == TENANCY_YAML_TEXT)
+            good &= (member->role = tenancy_expect_role(reader, &pairs[i].value)) != NULL;
+        else if (pairs[i].value.kind != TENANCY_YAML_NOTHING)
+            good &= tenancy_read(reader, &pairs[i].value, &member_type, member);
+        if (!member->role)
+            member->role = usual;
+        if (enter_member(reader, &pairs[i].key, member, &earlier))
+            tenant->member_count++;
+        else
+            good &= earlier && report_twice(reader, member, earlier);
+    }
+    reader->scratch->failed |= passing.failed;
+    tenancy_arena_free(&passing);
+    return good;
+}
+
+static const struct tenancy_type entry_type = {TENANCY_EITHER, .item = &role_type,
+                                               .other = &member_type};
+const struct tenancy_type members_type = {TENANCY_ENTRIES, .read = read_members,
+                                          .item = &entry_type};

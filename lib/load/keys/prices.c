@@ -1,0 +1,155 @@
+#include "model/prices.h"
+
+#include "base/text.h"
+#include "load/keys/sections.h"
+#include "model/policy.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    MOST_PRICES = 256,
+    MILLION = 1000000,
+    HIGHEST_PRICE = 1000000000,
+};
+
+/* Digit by digit: no price passes through a float. */
+static const char *parse_price(const char *text, uint64_t *millionths)
+{
+    const char *at = text + strspn(text, " ");
+    uint64_t whole = 0, fraction = 0;
+    size_t digits = 0;
+
+    if (*at == '-')
+        return "is negative";
+    for (; isdigit((unsigned char)*at); at++, digits++)
+        if ((whole = whole * 10 + (uint64_t)(*at - '0')) > HIGHEST_PRICE)
+            return "is too large";
+    if (*at == '.') {
+        uint64_t worth = MILLION;
+        for (at++; isdigit((unsigned char)*at); at++, digits++) {
+            worth /= 10;
+            if (!worth && *at != '0')
+                return "has more than six decimal places";
+            fraction += worth * (uint64_t)(*at - '0');
+        }
+    }
+    if (!digits || at[strspn(at, " ")])
+        return "is not a price; write it like 5 or 0.02, with no comma and no currency";
+    *millionths = whole * MILLION + fraction;
+    return NULL;
+}
+
+static bool add_price(struct tenancy_reader *reader, const struct tenancy_yaml *node,
+                      struct tenancy_prices *prices, const char *category)
+{
+    const char *text = tenancy_expect_text(reader, node);
+    struct tenancy_price price = {category, 0, node->place};
+
+    if (!text || !category)
+        return false;
+    const char *trouble = parse_price(text, &price.millionths);
+    if (trouble)
+        return tenancy_fault(reader, &node->place, "%s: '%s' %s", tenancy_say_text(category).text,
+                             tenancy_say_text(text).text, trouble);
+    for (size_t i = 0; i < prices->count; i++)
+        if (strcmp(prices->items[i].category, category) == 0)
+            return tenancy_fault(reader, &node->place,
+                                 "duplicate price of '%s'; line %" PRIu32
+                                 " gives it by another name",
+                                 category, prices->items[i].place.line);
+    if (prices->count == MOST_PRICES)
+        return tenancy_fault(reader, &node->place, "more than the limit of %d prices", MOST_PRICES);
+    prices->items[prices->count++] = price;
+    return true;
+}
+
+/* NAME or NAME:TYPE. MIG profiles such as 1g.10gb+me have a plus. */
+static bool names_resource(const char *key)
+{
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyz0123456789._+-";
+    const char *at = strncmp(key, "gres/", strlen("gres/")) == 0 ? key + strlen("gres/") : key;
+    size_t name = strspn(at, letters);
+    size_t type = at[name] == ':' ? strspn(at + name + 1, letters) : 0;
+
+    return name && !at[name + type + (type > 0)];
+}
+
+static TENANCY_READS(read_price)
+{
+    const char *key = reader->key;
+    size_t gpu = strlen("gres/gpu");
+    bool is_gpu = strncasecmp(key, "gres/gpu", gpu) == 0 && (!key[gpu] || key[gpu] == ':');
+    char *category =
+        tenancy_arena_printf(reader->arena, "%s%s", is_gpu ? "gpus" : key, is_gpu ? key + gpu : "");
+
+    (void)type;
+    text_lower(category);
+    if (category && !names_resource(category))
+        return tenancy_fault(reader, &node->place,
+                             "'%s' is not a resource; write it like gpus:a100 or gres/npu",
+                             tenancy_say_text(key).text);
+    return add_price(reader, node, field, category);
+}
+
+static const struct tenancy_type price_type = {TENANCY_SCALAR, .read = read_price};
+
+static TENANCY_READS(read_storage)
+{
+    size_t count = tenancy_expect_map(reader, node);
+    bool good = true;
+
+    (void)type;
+    for (size_t i = 0; i < count; i++) {
+        const struct tenancy_yaml_pair *pair = &node->pairs[i];
+        const char *name = tenancy_expect_name(reader, &pair->key, TENANCY_PLAIN_NAME, "storage");
+        good &= name &&
+                add_price(reader, &pair->value, field,
+                          tenancy_arena_printf(reader->arena, TENANCY_STORAGE_PREFIX "%s", name));
+    }
+    return good;
+}
+
+static const struct tenancy_type storage_type = {TENANCY_TABLE, .read = read_storage,
+                                                 .item = &price_type};
+
+static const struct tenancy_key per_hour_keys[] = {
+    {"cpus", &price_type, WHOLE_STRUCT, "For a CPU."},
+    {"memory", &price_type, WHOLE_STRUCT, "For a GiB."},
+    {"nodes", &price_type, WHOLE_STRUCT, "For each node that a job runs on."},
+    {"gpus", &price_type, WHOLE_STRUCT, "For a GPU whose type has no price of its own."},
+    {"gpus:", &price_type, WHOLE_STRUCT, "For a GPU of one type.", .is_prefix = true},
+    {"gres/", &price_type, WHOLE_STRUCT, "For another generic resource.", .is_prefix = true},
+    {0},
+};
+static const struct tenancy_type per_hour_type = {TENANCY_RECORD, .keys = per_hour_keys};
+
+static const struct tenancy_key per_month_keys[] = {
+    {"users", &price_type, WHOLE_STRUCT, "For a member who is no service account."},
+    {"service_accounts", &price_type, WHOLE_STRUCT, "For a service account."},
+    {"storage", &storage_type, WHOLE_STRUCT, "For a GiB, by the templates' metered_as."},
+    {0},
+};
+static const struct tenancy_type per_month_type = {TENANCY_RECORD, .keys = per_month_keys};
+
+static const struct tenancy_key prices_keys[] = {
+    {"currency", &tenancy_text_type, FIELD(struct tenancy_prices, currency),
+     "What the prices are in, such as USD.", .required = true},
+    {"per_hour", &per_hour_type, WHOLE_STRUCT, "What jobs cost, by what they are allocated."},
+    {"per_month", &per_month_type, WHOLE_STRUCT, "What members and storage cost."},
+    {0},
+};
+
+static TENANCY_READS(read_prices)
+{
+    struct tenancy_prices *prices = tenancy_arena_alloc(reader->arena, 1, sizeof(*prices));
+
+    if (!prices)
+        return false;
+    prices->items = tenancy_arena_alloc(reader->arena, MOST_PRICES, sizeof(*prices->items));
+    *(const struct tenancy_prices **)field = prices;
+    return prices->items && tenancy_read_keys(reader, node, type, prices);
+}
+
+const struct tenancy_type prices_type = {TENANCY_RECORD, .read = read_prices, .keys = prices_keys};

@@ -1,0 +1,57 @@
+/* A tenant's `projects`. */
+#include "load/keys/allocations.h"
+#include "load/keys/sections.h"
+
+#define PROJECT(field) FIELD(struct tenancy_account, field)
+
+static const struct tenancy_key project_keys[] = {
+    {"title", &tenancy_prose_type, PROJECT(title), "Its name for people."},
+    {"members", &tenancy_people_type, PROJECT(members),
+     "Those of the tenant's members who may use it; all if left out."},
+    {"default", &tenancy_flag_type, PROJECT(is_default), "Takes the jobs that name no project."},
+    {"quota", &quota_type, PROJECT(quota), "The most that its jobs may hold together."},
+    {"fairshare", &fairshare_type, PROJECT(fairshare), "Its shares within the tenant."},
+    {"allocation", &allocation_kind_type, WHOLE_STRUCT, "How it is paid for."},
+    {"su_per_quarter", &allocation_su_type, WHOLE_STRUCT,
+     "A coop's service units for each quarter."},
+    {"su", &allocation_su_type, WHOLE_STRUCT, "A grant's service units."},
+    {"starts", &allocation_starts_type, WHOLE_STRUCT,
+     "A grant's first day; the day that it is applied if left out."},
+    {"lasts", &allocation_lasts_type, WHOLE_STRUCT,
+     "How long this grant lasts, in place of its type's term."},
+    {"cluster", &allocation_cluster_type, WHOLE_STRUCT, "The one cluster that it is on."},
+    {0},
+};
+
+static TENANCY_READS(read_projects)
+{
+    struct tenancy_tenant *tenant = field;
+    const struct tenancy_account *usual = NULL;
+    const struct tenancy_yaml_pair *pairs = NULL;
+    size_t count = expect_entries(reader, node, &pairs);
+    bool good = true;
+
+    tenant->projects = tenancy_arena_alloc(reader->arena, count, sizeof(*tenant->projects));
+    for (size_t i = 0; tenant->projects && i < count; i++) {
+        struct tenancy_account *project = &tenant->projects[tenant->project_count];
+
+        *project = (struct tenancy_account){.tenant = tenant, .place = pairs[i].key.place};
+        project->name = tenancy_expect_name(reader, &pairs[i].key, TENANCY_ACCOUNT_NAME, "project");
+        reader->key = pairs[i].key.text;
+        good &= tenancy_read(reader, &pairs[i].value, type->item, project);
+        if (!project->name || !declare_account(reader, project))
+            continue;
+        tenant->project_count++;
+        if (project->is_default && usual)
+            good = tenancy_fault(reader, &project->place,
+                                 "only one project can be the default, and '%s' is", usual->name);
+        else if (project->is_default)
+            usual = project;
+    }
+    return good && tenant->project_count == count;
+}
+
+static const struct tenancy_type project_type = {TENANCY_RECORD, .keys = project_keys,
+                                                 .name = "project"};
+const struct tenancy_type projects_type = {TENANCY_ENTRIES, .read = read_projects,
+                                           .item = &project_type};

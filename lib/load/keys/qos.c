@@ -1,0 +1,53 @@
+/* The `qos`: what holds for jobs under each of Slurm's QOS. */
+#include "load/keys/resources.h"
+
+#include <inttypes.h>
+
+#define QOS(field) FIELD(struct tenancy_qos, field)
+
+static const struct tenancy_key qos_keys[] = {
+    {"max_time", &time_type, QOS(limits.max_minutes),
+     "The longest time limit, in place of the member's, the role's and the tenant's."},
+    {"per_job", &per_job_type, QOS(limits.per_job), "The most that one job may hold, likewise."},
+    {"outside_quota", &tenancy_flag_type, QOS(outside_quota),
+     "Its jobs may pass the quotas and budgets that its settings in Slurm loosen."},
+    {0},
+};
+
+static bool declare(struct tenancy_reader *reader, struct tenancy_qos *qos)
+{
+    void **slot = tenancy_map_insert(&reader->policy->qos_by_name, reader->arena, qos->name);
+    const struct tenancy_qos *first = slot ? *slot : NULL;
+
+    if (first)
+        return tenancy_fault(reader, &qos->place,
+                             "QOS '%s' is given twice, as Slurm ignores case; first at %s:%" PRIu32,
+                             qos->name, first->place.file, first->place.line);
+    if (slot)
+        *slot = qos;
+    return slot != NULL;
+}
+
+static TENANCY_READS(read_all)
+{
+    struct tenancy_policy *policy = field;
+    size_t count = tenancy_expect_map(reader, node);
+    bool good = true;
+
+    policy->qos = tenancy_arena_alloc(reader->arena, count, sizeof(*policy->qos));
+    for (size_t i = 0; policy->qos && i < count; i++) {
+        const struct tenancy_yaml_pair *pair = &node->pairs[i];
+        struct tenancy_qos *qos = &policy->qos[policy->qos_count];
+
+        *qos = (struct tenancy_qos){.place = pair->key.place};
+        qos->name = tenancy_expect_name(reader, &pair->key, TENANCY_QOS_NAME, "QOS");
+        reader->key = pair->key.text;
+        good &= tenancy_read(reader, &pair->value, type->item, qos);
+        if (qos->name && declare(reader, qos))
+            policy->qos_count++;
+    }
+    return good && policy->qos_count == count;
+}
+
+static const struct tenancy_type entry_type = {TENANCY_RECORD, .keys = qos_keys};
+const struct tenancy_type qos_type = {TENANCY_TABLE, .read = read_all, .item = &entry_type};

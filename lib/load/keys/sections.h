@@ -1,0 +1,69 @@
+/* What the readers of the policy's sections share. */
+#ifndef TENANCY_LOAD_KEYS_SECTIONS_H
+#define TENANCY_LOAD_KEYS_SECTIONS_H
+
+#include "load/keys/reader.h"
+
+extern const struct tenancy_type limits_type;         /* struct tenancy_limits */
+extern const struct tenancy_type recycle_type;        /* const struct tenancy_recycling * */
+extern const struct tenancy_type recycle_notice_type; /* struct tenancy_number */
+extern const struct tenancy_type kinds_type;          /* struct tenancy_number */
+extern const struct tenancy_type quota_type;          /* struct tenancy_amounts */
+extern const struct tenancy_type specs_type;          /* the policy */
+extern const struct tenancy_type qos_type;            /* the policy */
+extern const struct tenancy_type time_type;           /* struct tenancy_number */
+extern const struct tenancy_type tenants_type;        /* the policy */
+extern const struct tenancy_type members_type;        /* the tenant */
+extern const struct tenancy_type roles_type;          /* the tenant */
+extern const struct tenancy_type access_type;         /* the tenant */
+extern const struct tenancy_type projects_type;       /* the tenant */
+extern const struct tenancy_type nodes_type;     /* the policy, after its clusters and tenants */
+extern const struct tenancy_type prices_type;    /* const struct tenancy_prices * */
+extern const struct tenancy_type fairshare_type; /* struct tenancy_number */
+
+bool read_quantity(struct tenancy_reader *reader, const struct tenancy_yaml *node,
+                   const char *(*parse)(const char *, uint64_t *), struct tenancy_number *number);
+
+/* A list that stands for a map: each name in it is a key with no value, and each map in it gives
+ * its pairs. Returns their number; unlike a map's, these keys may repeat. */
+size_t expect_entries(struct tenancy_reader *reader, const struct tenancy_yaml *node,
+                      const struct tenancy_yaml_pair **pairs);
+
+/* Names the tenants, so that the sections above `tenants` can refer to them. */
+void declare_tenants(struct tenancy_reader *reader, const struct tenancy_yaml *node);
+/* False, with a fault, if the name is taken. */
+bool declare_account(struct tenancy_reader *reader, struct tenancy_account *account);
+/* Gives a tenant the roles that need no entry, in place of a `roles` key. */
+void declare_builtin_roles(struct tenancy_reader *reader, struct tenancy_tenant *tenant);
+
+/* The users, or the groups, that the policy names. Members, who are nearly all of them, are looked
+ * up in the policy's own index. */
+struct people {
+    struct tenancy_map *entries;
+    struct tenancy_names *names;
+    const struct tenancy_place **places;
+    size_t capacity;
+    struct tenancy_map others;       /* those first named outside of `members` */
+    struct tenancy_map last_entries; /* of those in several tenants */
+};
+
+/* Indexes that only loading needs. */
+struct tenancy_mentions {
+    struct people users;
+    struct people groups;
+    struct tenancy_map roles; /* of the tenant being read */
+    const char *last_role_text;
+    const struct tenancy_role *last_role;
+    struct tenancy_map ids;
+};
+
+/* Comes before any user or group is read. `tenants` may be NULL. */
+void people_start(struct tenancy_reader *reader, const struct tenancy_yaml *tenants);
+/* For a group's name with or without its @; returns it without. */
+const char *mention_group(struct tenancy_reader *reader, const struct tenancy_yaml *node);
+/* Names a member after `node`, and adds it to the chain of that name's entries. False after a
+ * fault, or with `*earlier` set if its tenant has the name already. */
+bool enter_member(struct tenancy_reader *reader, const struct tenancy_yaml *node,
+                  struct tenancy_member *member, const struct tenancy_member **earlier);
+
+#endif

@@ -1,0 +1,36 @@
+/* Laying the overlay over the written policy, before that is read. */
+#ifndef TENANCY_LOAD_LAY_H
+#define TENANCY_LOAD_LAY_H
+
+#include "load/keys/reader.h"
+#include "model/overlay.h"
+
+/* Returns `written` with the changes of `overlay`, the root of that file. */
+struct tenancy_yaml overlay_lay(struct tenancy_reader *reader, const struct tenancy_yaml *written,
+                                const struct tenancy_yaml *overlay);
+
+/* Likewise, and leaves in `*written` the policy with the platform's changes alone. */
+struct tenancy_yaml overlay_lay_in_stages(struct tenancy_reader *reader,
+                                          struct tenancy_yaml *written,
+                                          const struct tenancy_yaml *overlay);
+
+/* confine.c: once the policy is read, the faults of templates that the overlay made. */
+void overlay_confine(struct tenancy_reader *reader);
+
+/* One of the file's changes. */
+struct change {
+    const char *path[TENANCY_MAX_PATH];
+    size_t length;
+    const struct tenancy_change_rule *rule;
+    enum tenancy_authority authority;
+    bool remove;
+    struct tenancy_yaml value;
+    struct tenancy_change *outcome;
+};
+
+/* tighten.c: NULL if a tenant's change of a limit lifts nothing that `tree` has, and else why not.
+ * It may add to the change's value. */
+const char *change_tighten(struct tenancy_reader *reader, const struct tenancy_yaml *tree,
+                           struct change *change);
+
+#endif

@@ -1,0 +1,207 @@
+/* Limits that never decide anything, since another always comes first. */
+#include "load/lint/checks.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static const struct tenancy_amounts *amounts_at(const struct tenancy_limits *limits, size_t key)
+{
+    return (const struct tenancy_amounts *)((const char *)limits + key);
+}
+
+static const struct tenancy_number *number_at(const struct tenancy_limits *limits, size_t key)
+{
+    return (const struct tenancy_number *)((const char *)limits + key);
+}
+
+static void report(struct lint *lint, const struct tenancy_place *place, const char *key,
+                   const char *other, const struct tenancy_place *other_place)
+{
+    tenancy_notes_warn(lint->notes, place,
+                       "this limit on %s is never reached: %s at %s:%" PRIu32
+                       " is lower, and hides it",
+                       key, other, other_place->file, other_place->line);
+}
+
+/* `unlimited` is how a limit is lifted, and is not meant to be reached. */
+static bool is_above(uint64_t value, uint64_t ceiling)
+{
+    return value != TENANCY_UNLIMITED && value > ceiling;
+}
+
+/* A limit on all GPUs also binds each type. */
+static void check_under(struct lint *lint, const struct tenancy_amounts *amounts,
+                        const struct tenancy_amounts *ceilings, const char *what)
+{
+    for (size_t i = 0; i < amounts->count && lint_may_go_on(lint, ceilings->count); i++) {
+        const struct tenancy_amount *amount = &amounts->items[i];
+        struct tenancy_resource untyped = {amount->resource.kind, amount->resource.gres, NULL};
+        const struct tenancy_amount *ceiling = tenancy_amounts_find(ceilings, &amount->resource);
+
+        if (!ceiling || !is_above(amount->value, ceiling->value))
+            ceiling = tenancy_amounts_find(ceilings, &untyped);
+        if (ceiling && is_above(amount->value, ceiling->value))
+            report(lint, &amount->place, tenancy_say_resource(&amount->resource).text, what,
+                   &ceiling->place);
+    }
+}
+
+/* For a block that nothing more specific can lift a neighbour of. */
+static void check_within(struct lint *lint, const struct tenancy_limits *limits)
+{
+    check_under(lint, &limits->per_job, &limits->per_job, "the limit on all types");
+    check_under(lint, &limits->per_job, &limits->per_user, "per_user");
+}
+
+static void check_under_quota(struct lint *lint, const struct tenancy_limits *limits,
+                              const struct tenancy_tenant *tenant)
+{
+    check_under(lint, &limits->per_job, &tenant->account.quota, "the tenant's quota");
+    check_under(lint, &limits->per_user, &tenant->account.quota, "the tenant's quota");
+}
+
+/* With `resource`, of per_job; else of max_time. */
+static struct tenancy_number limit_in(const struct tenancy_limits *limits,
+                                      const struct tenancy_resource *resource)
+{
+    const struct tenancy_amount *amount =
+        resource ? tenancy_amounts_find(&limits->per_job, resource) : NULL;
+
+    if (!resource)
+        return limits->max_minutes;
+    return amount ? (struct tenancy_number){amount->value, amount->place}
+                  : (struct tenancy_number){0};
+}
+
+/* The most that anyone has in `role`, or in any role with NULL. Unset: no limit. */
+static struct tenancy_number most_of_anyone(struct lint *lint, const struct tenancy_tenant *tenant,
+                                            const char *role,
+                                            const struct tenancy_resource *resource)
+{
+    struct tenancy_number inherited = limit_in(&tenant->limits, resource);
+    struct tenancy_number most = {0};
+
+    if (!lint_may_go_on(lint, tenant->roles.count + tenant->member_count + lint->policy->qos_count))
+        return most;
+    if (!inherited.place.line)
+        inherited = limit_in(&lint->policy->defaults, resource);
+    for (size_t i = 0; i < tenant->roles.count; i++) {
+        struct tenancy_number own = limit_in(&tenant->roles.items[i].limits, resource);
+
+        if (role && strcmp(role, tenant->roles.items[i].name) != 0)
+            continue;
+        if (!own.place.line)
+            own = inherited;
+        if (!own.place.line)
+            return own;
+        if (own.value >= most.value)
+            most = own;
+    }
+    for (size_t i = 0; i < tenant->member_count; i++) {
+        const struct tenancy_member *member = &tenant->members[i];
+        if (member->limits && (!role || strcmp(role, member->role->name) == 0) &&
+            limit_in(member->limits, resource).value > most.value)
+            most = limit_in(member->limits, resource);
+    }
+    for (size_t i = 0; i < lint->policy->qos_count; i++)
+        if (limit_in(&lint->policy->qos[i].limits, resource).value > most.value)
+            most = limit_in(&lint->policy->qos[i].limits, resource);
+    return most;
+}
+
+/* A partition's limits can only lower what a user has. */
+static void check_ceiling(struct lint *lint, const struct tenancy_tenant *tenant, const char *role,
+                          const struct tenancy_limits *limits)
+{
+    for (size_t i = 0; i <= limits->per_job.count; i++) {
+        const struct tenancy_resource *resource = i ? &limits->per_job.items[i - 1].resource : NULL;
+        struct tenancy_number own = limit_in(limits, resource);
+
+        if (!own.place.line)
+            continue;
+        struct tenancy_number most = most_of_anyone(lint, tenant, role, resource);
+        if (most.place.line && is_above(own.value, most.value))
+            report(lint, &own.place, resource ? tenancy_say_resource(resource).text : "max_time",
+                   "a partition cannot raise a limit, and the one", &most.place);
+    }
+    check_under_quota(lint, limits, tenant);
+}
+
+static void report_overridden(struct lint *lint, const struct tenancy_place *place, const char *key)
+{
+    tenancy_notes_warn(lint->notes, place,
+                       "this limit on %s is never used: every role sets its own, which hides it",
+                       key);
+}
+
+static void check_overridden_amounts(struct lint *lint, const struct tenancy_tenant *tenant,
+                                     size_t key)
+{
+    const struct tenancy_amounts *amounts = amounts_at(&tenant->limits, key);
+
+    for (size_t i = 0; i < amounts->count && lint_may_go_on(lint, tenant->roles.count); i++) {
+        const struct tenancy_amount *amount = &amounts->items[i];
+        size_t roles = 0;
+
+        while (roles < tenant->roles.count &&
+               tenancy_amounts_find(amounts_at(&tenant->roles.items[roles].limits, key),
+                                    &amount->resource))
+            roles++;
+        if (roles == tenant->roles.count)
+            report_overridden(lint, &amount->place, tenancy_say_resource(&amount->resource).text);
+    }
+}
+
+static void check_overridden_number(struct lint *lint, const struct tenancy_tenant *tenant,
+                                    size_t key, const char *name)
+{
+    for (size_t i = 0; i < tenant->roles.count; i++)
+        if (!number_at(&tenant->roles.items[i].limits, key)->place.line)
+            return;
+    if (number_at(&tenant->limits, key)->place.line)
+        report_overridden(lint, &number_at(&tenant->limits, key)->place, name);
+}
+
+static bool has_amounts(const struct tenancy_limits *limits)
+{
+    return limits && (limits->per_job.count || limits->per_user.count);
+}
+
+void lint_hidden_limits(struct lint *lint, const struct tenancy_tenant *tenant)
+{
+    bool members_have_own = false;
+    bool roles_have_own = false;
+
+    for (size_t i = 0; i < tenant->member_count; i++) {
+        const struct tenancy_limits *limits = tenant->members[i].limits;
+        if (!has_amounts(limits))
+            continue;
+        members_have_own = true;
+        check_under_quota(lint, limits, tenant);
+        check_within(lint, limits);
+    }
+    for (size_t i = 0; i < tenant->roles.count; i++) {
+        roles_have_own |= has_amounts(&tenant->roles.items[i].limits);
+        check_under_quota(lint, &tenant->roles.items[i].limits, tenant);
+        if (!members_have_own)
+            check_within(lint, &tenant->roles.items[i].limits);
+    }
+    check_under_quota(lint, &tenant->limits, tenant);
+    if (!members_have_own && !roles_have_own)
+        check_within(lint, &tenant->limits);
+    check_under(lint, &tenant->account.quota, &tenant->account.quota, "the quota of all types");
+    for (size_t i = 0; i < tenant->project_count; i++)
+        check_under(lint, &tenant->projects[i].quota, &tenant->account.quota, "the tenant's quota");
+
+    for (size_t i = 0; i < tenant->partition_count; i++) {
+        const struct tenancy_access *access = &tenant->partitions[i];
+        check_ceiling(lint, tenant, NULL, &access->limits);
+        for (size_t j = 0; j < access->roles.count; j++)
+            check_ceiling(lint, tenant, access->roles.items[j].name,
+                          &access->roles.items[j].limits);
+    }
+    check_overridden_amounts(lint, tenant, LIMIT_KEY(per_job));
+    check_overridden_amounts(lint, tenant, LIMIT_KEY(per_user));
+    check_overridden_number(lint, tenant, LIMIT_KEY(max_minutes), "max_time");
+    check_overridden_number(lint, tenant, LIMIT_KEY(max_priority), "max_priority");
+}

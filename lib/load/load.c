@@ -1,0 +1,266 @@
+/* The top-level keys, and loading from start to end. */
+#include "load/load.h"
+#include "base/quantity.h"
+#include "load/join.h"
+#include "load/keys/allocations.h"
+#include "load/keys/rules.h"
+#include "load/keys/sections.h"
+#include "load/keys/volumes.h"
+#include "load/lay.h"
+#include "model/prices.h"
+
+#include <errno.h>
+#include <string.h>
+
+enum {
+    /* The rest of 1 GiB is for the files' text, that of the policy in force, and the notes. */
+    MOST_BYTES_IN_ARENAS = (1 << 30) - 3 * TENANCY_MAX_POLICY_BYTES,
+    DEFAULT_PRIORITY_STEP = 1000,
+    /* Even many levels stay within what Slurm lets a site add to a priority. */
+    MOST_PRIORITY_STEP = 100000000,
+};
+
+static TENANCY_READS(read_version)
+{
+    const char *text = tenancy_expect_text(reader, node);
+    uint64_t version = 0;
+
+    (void)type;
+    (void)field;
+    if (text && (tenancy_parse_count(text, &version) || version != 1))
+        return tenancy_fault(reader, &node->place, "this release reads version 1, not '%s'",
+                             tenancy_say_text(text).text);
+    return text != NULL;
+}
+
+/* Into a bool: is it the second of two choices? */
+static TENANCY_READS(read_alternative)
+{
+    int choice = 0;
+    bool good = tenancy_read_choice(reader, node, type, &choice);
+
+    *(bool *)field = choice == 1;
+    return good;
+}
+
+static TENANCY_READS(read_step)
+{
+    struct tenancy_number step = {0};
+    bool good = tenancy_read_bounded(reader, node, type, &step);
+
+    *(uint64_t *)field = step.value;
+    return good;
+}
+
+static TENANCY_READS(read_nothing)
+{
+    (void)reader;
+    (void)node;
+    (void)type;
+    (void)field;
+    return true;
+}
+
+static const char *const modes[] = {"enforce", "warn", NULL};
+static const char *const verdicts[] = {"refuse", "allow", NULL};
+static const char *const homes[] = {"tenant", "slurm", NULL};
+static const struct tenancy_type version_type = {TENANCY_SCALAR, .read = read_version, .least = 1,
+                                                 .most = 1};
+static const struct tenancy_type mode_type = {TENANCY_SCALAR, .read = read_alternative,
+                                              .choices = modes};
+static const struct tenancy_type outsiders_type = {TENANCY_SCALAR, .read = read_alternative,
+                                                   .choices = verdicts};
+static const struct tenancy_type home_type = {TENANCY_SCALAR, .read = read_alternative,
+                                              .choices = homes};
+static const struct tenancy_type step_type = {TENANCY_SCALAR, .read = read_step,
+                                              .most = MOST_PRIORITY_STEP};
+static const struct tenancy_type anything_type = {TENANCY_ANYTHING, .read = read_nothing};
+
+#define POLICY(field) FIELD(struct tenancy_policy, field)
+
+static const struct tenancy_key policy_keys[] = {
+    {"version", &version_type, WHOLE_STRUCT, "The version of the format: 1.", .required = true},
+    {"mode", &mode_type, POLICY(warn_only), "With warn, a refusal becomes a warning."},
+    {"outsiders", &outsiders_type, POLICY(outsiders_allowed),
+     "What becomes of users and accounts that the policy does not name."},
+    {"default_account", &home_type, POLICY(keeps_default_account),
+     "With slurm, a member's job that names no account goes to their default one in Slurm."},
+    {"admins", &tenancy_people_type, POLICY(admins),
+     "The platform's administrators, besides root."},
+    {"exempt", &tenancy_people_type, POLICY(exempt),
+     "Those whose jobs skip rules and limits; root if left out."},
+    {"admins_read_output", &tenancy_flag_type, POLICY(admins_read_output),
+     "With true, tenants' administrators read their jobs' output whatever its mode."},
+    {"contact", &tenancy_prose_type, POLICY(contact), "Where to get help; it ends every refusal."},
+    {"priority_step", &step_type, POLICY(priority_step),
+     "What a level of --tenant-priority adds to Slurm's priority; 1000 if left out."},
+    {"specs", &specs_type, WHOLE_STRUCT, "Shapes of job, for sbatch --spec=NAME."},
+    {"defaults", &limits_type, POLICY(defaults), "Limits that hold where nothing else sets them."},
+    {"qos", &qos_type, WHOLE_STRUCT, "What holds for jobs under each of Slurm's QOS."},
+    {"rules", &rules_type, POLICY(rules),
+     "The site's rules; they run in order, before the limits."},
+    {"volume_roots", &volume_roots_type, WHOLE_STRUCT,
+     "Directories that hold the sources of templates made outside this file."},
+    {"volume_templates", &volume_templates_type, WHOLE_STRUCT,
+     "Kinds of storage, from which tenants make volumes."},
+    {"timezone", &timezone_type, POLICY(timezone),
+     "The zone of days, months and quarters; the controller's if left out."},
+    {"on_change", &program_type, POLICY(on_change),
+     "A program that gets each audited event as JSON on standard input."},
+    {"allocation_types", &allocation_types_type, WHOLE_STRUCT,
+     "What coop, grant and condo projects may use."},
+    {"clusters", &clusters_type, WHOLE_STRUCT,
+     "The clusters that share this policy and one slurmdbd."},
+    {"tenants", &tenants_type, WHOLE_STRUCT, "The tenants; each is the Slurm account of its name.",
+     .required = true},
+    {"prices", &prices_type, POLICY(prices), "What use costs; left out, no cost is shown."},
+    {"measure_storage", &program_type, POLICY(measure_storage),
+     "A program that prints the bytes in the directory it is given; du if left out."},
+    {"nodes", &nodes_type, WHOLE_STRUCT, "Owners, tags and GPU sharing, by host list."},
+    {"x-", &anything_type, WHOLE_STRUCT, "Not read: a place for anchors.", .is_prefix = true},
+    {0},
+};
+const struct tenancy_type tenancy_policy_type = {TENANCY_RECORD, .keys = policy_keys};
+
+static bool is_blank(const struct tenancy_source *source)
+{
+    return !memchr(source->text, '#', source->size);
+}
+
+/* Gives a map, or false. */
+static bool parse_file(struct tenancy_reader *reader, struct tenancy_source source, bool is_main,
+                       size_t *budget, struct tenancy_yaml *root)
+{
+    char *name = tenancy_arena_strdup(reader->arena, source.name);
+
+    for (char *at = name; at && *at; at++)
+        if ((unsigned char)*at < ' ' || *at == '\x7f')
+            *at = '?';
+    source.name = name;
+    if (!name || !tenancy_yaml_parse(&source, reader->scratch, budget, reader->notes, root))
+        return false;
+    if (root->kind == TENANCY_YAML_MAP)
+        return true;
+    if (root->kind != TENANCY_YAML_NOTHING)
+        return tenancy_fault(reader, &root->place,
+                             "a policy is a map of keys, such as 'version: 1' and 'tenants:'");
+    if (is_main)
+        return tenancy_fault(reader, &root->place,
+                             "the file is empty; a policy needs 'version: 1' and 'tenants'");
+    /* A file that was commented out is meant to say nothing; a blank one may be half saved. */
+    if (is_blank(&source))
+        return tenancy_fault(reader, &root->place,
+                             "the file is empty; remove it, or leave a comment in it");
+    *root = (struct tenancy_yaml){.place = root->place, .kind = TENANCY_YAML_MAP};
+    return true;
+}
+
+static void exempt_root(struct tenancy_reader *reader, const struct tenancy_yaml *all)
+{
+    struct tenancy_yaml root = {
+        .place = all->place, .kind = TENANCY_YAML_TEXT, .count = 4, .text = "root"};
+
+    tenancy_read(reader, &root, &tenancy_people_type, &reader->policy->exempt);
+}
+
+static void read_policy(struct tenancy_reader *reader, const struct tenancy_sources *sources)
+{
+    struct tenancy_yaml *roots =
+        tenancy_arena_alloc(reader->scratch, sources->count, sizeof(*roots));
+    size_t budget = TENANCY_MAX_POLICY_BYTES;
+    struct tenancy_yaml overlay = {0};
+    size_t count = 0;
+    bool parsed = true;
+
+    if (!roots)
+        return;
+    for (size_t i = 0; i < sources->count; i++)
+        if (i && tenancy_overlay_wrote(&(struct tenancy_place){sources->items[i].name, 0, 0}))
+            parsed &= parse_file(reader, sources->items[i], false, &budget, &overlay);
+        else
+            parsed &= parse_file(reader, sources->items[i], i == 0, &budget, &roots[count++]);
+    /* Without one of its files, the rest would show faults that are none. */
+    if (!parsed)
+        return;
+
+    struct tenancy_yaml all = join_files(reader, roots, count);
+    if (overlay.count && !reader->scratch->failed)
+        all = overlay_lay(reader, &all, &overlay);
+    if (reader->scratch->failed)
+        return;
+    if (!tenancy_yaml_find(&roots[0], "version") && tenancy_yaml_find(&all, "version"))
+        tenancy_fault(reader, &roots[0].place, "the key 'version' is missing");
+    reader->policy->priority_step = DEFAULT_PRIORITY_STEP;
+    declare_tenants(reader, tenancy_yaml_find(&all, "tenants"));
+    people_start(reader, tenancy_yaml_find(&all, "tenants"));
+    if (!tenancy_yaml_find(&all, "exempt"))
+        exempt_root(reader, &all);
+    tenancy_read(reader, &all, &tenancy_policy_type, reader->policy);
+    allocations_finish(reader);
+    overlay_confine(reader);
+}
+
+struct tenancy_policy *tenancy_policy_parse(const struct tenancy_sources *sources,
+                                            struct tenancy_notes *notes)
+{
+    struct tenancy_place whole = {.file = sources->count ? sources->items[0].name : NULL};
+    struct tenancy_allowance allowance = {.left = MOST_BYTES_IN_ARENAS};
+    struct tenancy_arena arena = {.allowance = &allowance};
+    struct tenancy_arena scratch = {.allowance = &allowance};
+    struct tenancy_mentions mentions = {0};
+    struct tenancy_policy *policy = tenancy_arena_alloc(&arena, 1, sizeof(*policy));
+
+    if (policy) {
+        struct tenancy_reader reader = {.arena = &policy->arena,
+                                        .scratch = &scratch,
+                                        .notes = notes,
+                                        .policy = policy,
+                                        .mentions = &mentions};
+        policy->arena = arena;
+        memcpy(policy->digest, tenancy_sources_digest(sources).text, sizeof(policy->digest));
+        if (sources->count)
+            read_policy(&reader, sources);
+        else
+            tenancy_notes_fault(notes, &whole, "there is no file to read");
+    }
+    notes->out_of_memory |= !policy || policy->arena.failed || scratch.failed;
+    if (allowance.exceeded) {
+        /* The other notes are about what could not be read. */
+        tenancy_notes_clear(notes);
+        tenancy_notes_fault(notes, &whole,
+                            "the policy would take more than the limit of 1 GiB of memory");
+    } else if (notes->out_of_memory) {
+        tenancy_notes_fault(notes, &whole, "out of memory");
+    }
+    tenancy_arena_free(&scratch);
+    if (policy)
+        policy->arena.allowance = NULL;
+    tenancy_notes_sort(notes);
+    if (!notes->faults)
+        return policy;
+    tenancy_policy_free(policy);
+    return NULL;
+}
+
+enum tenancy_outcome tenancy_policy_read(const char *path, struct tenancy_policy **policy,
+                                         struct tenancy_notes *notes)
+{
+    struct tenancy_sources sources = {0};
+    enum tenancy_outcome outcome = tenancy_sources_read(&sources, path, notes);
+    int error = errno;
+
+    *policy = outcome == TENANCY_LOADED ? tenancy_policy_parse(&sources, notes) : NULL;
+    if (outcome == TENANCY_LOADED && !*policy) {
+        outcome = notes->out_of_memory ? TENANCY_UNREADABLE : TENANCY_FAULTY;
+        error = notes->out_of_memory ? ENOMEM : 0;
+    }
+    tenancy_sources_clear(&sources);
+    errno = error;
+    return outcome;
+}
+
+void tenancy_policy_free(struct tenancy_policy *policy)
+{
+    if (policy)
+        tenancy_arena_free(&policy->arena);
+}

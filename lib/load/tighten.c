@@ -1,0 +1,236 @@
+/* A tenant's limit holds only while it is within the platform's. That is judged at every load, so
+ * a limit that the platform lowers later is never hidden by an older change. */
+#include "base/quantity.h"
+#include "load/lay.h"
+#include "recycle/judge.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+enum order {
+    FEWER_MINUTES,
+    LOWER_PRIORITY,
+    LESS_OF_A_RESOURCE,
+    SUBSET,
+    SWITCHED_ON,
+    FURTHER_ENTRIES,
+    SHORTER_NOTICE,
+};
+
+static const struct limit {
+    const char *key;
+    enum order order;
+} limits[] = {
+    {"per_job", LESS_OF_A_RESOURCE},
+    {"per_user", LESS_OF_A_RESOURCE},
+    {"max_time", FEWER_MINUTES},
+    {"default_time", FEWER_MINUTES},
+    {"max_priority", LOWER_PRIORITY},
+    {"default_priority", LOWER_PRIORITY},
+    {"kinds", SUBSET},
+    {"qos", SUBSET},
+    {"specs", SUBSET},
+    {"require_spec", SWITCHED_ON},
+    {"recycle", FURTHER_ENTRIES},
+    {"recycle_notice", SHORTER_NOTICE},
+};
+
+static size_t items_of(const struct tenancy_yaml *node, const struct tenancy_yaml **items)
+{
+    bool is_list = node && node->kind == TENANCY_YAML_LIST;
+
+    *items = is_list ? node->items : node;
+    return is_list ? node->count : node && node->kind != TENANCY_YAML_NOTHING;
+}
+
+/* In a map, or in a list of maps. `parent` is the key of `node`. */
+static const struct tenancy_yaml *find(struct tenancy_reader *reader,
+                                       const struct tenancy_yaml *node, size_t depth,
+                                       const char *parent, const char *key)
+{
+    const struct tenancy_yaml *maps = NULL;
+    size_t count = items_of(node, &maps);
+
+    for (const struct tenancy_yaml *map = maps; count; map++, count--)
+        for (size_t i = 0; map->kind == TENANCY_YAML_MAP && i < map->count; i++)
+            if (!strcmp(tenancy_change_key(reader->scratch, depth, parent, map->pairs[i].key.text),
+                        key))
+                return &map->pairs[i].value;
+    return NULL;
+}
+
+/* The value of the most specific block that sets `key`, from the change's own level outward. */
+static const struct tenancy_yaml *in_force(struct tenancy_reader *reader,
+                                           const struct tenancy_yaml *tree,
+                                           const struct change *change, const char *key,
+                                           const char *resource)
+{
+    const struct tenancy_yaml *tenant =
+        find(reader, tenancy_yaml_find(tree, "tenants"), 1, "tenants", change->path[1]);
+    const struct tenancy_yaml *blocks[] = {NULL, NULL, tenancy_yaml_find(tenant, "limits"),
+                                           tenancy_yaml_find(tree, "defaults")};
+    const char *role = strcmp(change->path[2], "roles") == 0 ? change->path[3] : NULL;
+
+    if (strcmp(change->path[2], "members") == 0) {
+        const struct tenancy_yaml *member =
+            find(reader, tenancy_yaml_find(tenant, "members"), 3, "members", change->path[3]);
+        const struct tenancy_yaml *name =
+            member && member->kind == TENANCY_YAML_MAP ? tenancy_yaml_find(member, "role") : member;
+        blocks[0] = tenancy_yaml_find(member, "limits");
+        role = name && name->kind == TENANCY_YAML_TEXT ? name->text : "member";
+    }
+    if (role)
+        blocks[1] = find(reader, tenancy_yaml_find(tenant, "roles"), 3, "roles", role);
+    for (size_t i = 0; i < COUNT_OF(blocks); i++) {
+        const struct tenancy_yaml *value = tenancy_yaml_find(blocks[i], key);
+        if (resource)
+            value = find(reader, value, 4, key, resource);
+        if (value)
+            return value;
+    }
+    return NULL;
+}
+
+/* What cannot be parsed is a fault wherever it stands, and is left for its reader to report. */
+static bool is_over(const struct tenancy_yaml *value, const struct tenancy_yaml *most,
+                    const char *(*parse)(const char *, uint64_t *))
+{
+    uint64_t asked = 0, allowed = 0;
+
+    if (!most || value->kind != TENANCY_YAML_TEXT || parse(value->text, &asked))
+        return false;
+    return most->kind != TENANCY_YAML_TEXT || parse(most->text, &allowed) || asked > allowed;
+}
+
+static bool is_subset(const struct tenancy_yaml *value, const struct tenancy_yaml *whole,
+                      int (*compare)(const char *, const char *))
+{
+    const struct tenancy_yaml *asked = NULL, *allowed = NULL;
+    size_t asked_count = items_of(value, &asked);
+    size_t allowed_count = items_of(whole, &allowed);
+
+    for (size_t i = 0; i < asked_count; i++) {
+        bool found = asked[i].kind != TENANCY_YAML_TEXT;
+        for (size_t j = 0; !found && j < allowed_count; j++)
+            found =
+                allowed[j].kind == TENANCY_YAML_TEXT && !compare(asked[i].text, allowed[j].text);
+        if (!found)
+            return false;
+    }
+    return true;
+}
+
+static void add_entries(struct tenancy_reader *reader, struct tenancy_yaml *value,
+                        const struct tenancy_yaml *given)
+{
+    const struct tenancy_yaml *own = NULL, *theirs = NULL;
+    size_t own_count = items_of(value, &own);
+    size_t count = own_count + items_of(given, &theirs);
+    struct tenancy_yaml *items = tenancy_arena_alloc(reader->scratch, count, sizeof(*items));
+
+    for (size_t i = 0; items && i < count; i++)
+        items[i] = i < own_count ? own[i] : theirs[i - own_count];
+    if (items)
+        *value =
+            (struct tenancy_yaml){value->place, TENANCY_YAML_LIST, (uint32_t)count, .items = items};
+}
+
+/* In seconds, among the entries of `recycle` at or below the node; TENANCY_UNLIMITED if it has
+ * none.
+ */
+static uint64_t shortest_span(const struct tenancy_yaml *node)
+{
+    const struct tenancy_yaml *idle = tenancy_yaml_find(node, "idle_for");
+    const struct tenancy_yaml *span = idle ? idle : tenancy_yaml_find(node, "running_for");
+    uint64_t seconds = 0;
+
+    if (span && span->kind == TENANCY_YAML_TEXT && !tenancy_parse_seconds(span->text, &seconds))
+        return seconds;
+    seconds = TENANCY_UNLIMITED;
+    for (size_t i = 0; node && node->kind == TENANCY_YAML_LIST && i < node->count; i++)
+        seconds = amount_min(seconds, shortest_span(&node->items[i]));
+    for (size_t i = 0; node && node->kind == TENANCY_YAML_MAP && i < node->count; i++)
+        seconds = amount_min(seconds, shortest_span(&node->pairs[i].value));
+    return seconds;
+}
+
+/* A notice is always given whole, so a long one would put off the platform's entries too. False if
+ * the platform has none for this tenant. */
+static bool find_usual_notice(struct tenancy_reader *reader, const struct tenancy_yaml *tree,
+                              const struct change *change, struct tenancy_words *notice)
+{
+    uint64_t span = amount_min(shortest_span(tenancy_yaml_find(tree, "defaults")),
+                               shortest_span(find(reader, tenancy_yaml_find(tree, "tenants"), 1,
+                                                  "tenants", change->path[1])));
+    uint64_t seconds = tenancy_usual_notice(span);
+
+    snprintf(notice->text, sizeof(notice->text), "%" PRIu64 "%s",
+             seconds % 60 ? seconds : seconds / 60, seconds % 60 ? "s" : "m");
+    return span != TENANCY_UNLIMITED;
+}
+
+static bool lifts(const struct limit *limit, const char *resource, const struct tenancy_yaml *value,
+                  const struct tenancy_yaml *given)
+{
+    static const struct tenancy_yaml lowest = {.kind = TENANCY_YAML_TEXT, .count = 1, .text = "1"};
+    bool on = true;
+
+    switch (limit->order) {
+    case FEWER_MINUTES:
+        return is_over(value, given, tenancy_parse_minutes);
+    case SHORTER_NOTICE:
+        return is_over(value, given, tenancy_parse_seconds);
+    case LOWER_PRIORITY:
+        return is_over(value, given ? given : &lowest, tenancy_parse_count);
+    case LESS_OF_A_RESOURCE:
+        return is_over(value, given,
+                       resource && !strcmp(resource, "memory") ? tenancy_parse_mib
+                                                               : tenancy_parse_gres_count);
+    case SUBSET:
+        return given && !is_subset(value, given, strcmp(limit->key, "specs") ? strcasecmp : strcmp);
+    case SWITCHED_ON:
+        return value->kind == TENANCY_YAML_TEXT && !tenancy_parse_flag(value->text, &on) && !on;
+    default:
+        return false;
+    }
+}
+
+const char *change_tighten(struct tenancy_reader *reader, const struct tenancy_yaml *tree,
+                           struct change *change)
+{
+    size_t at = !strcmp(change->path[2], "limits") ? 3 : !strcmp(change->path[2], "roles") ? 4 : 5;
+    const char *resource = at + 1 < change->length ? change->path[at + 1] : NULL;
+    const struct limit *limit = limits;
+
+    while (limit < limits + COUNT_OF(limits) && strcmp(limit->key, change->path[at]) != 0)
+        limit++;
+    if (limit == limits + COUNT_OF(limits))
+        return "that is no limit which a tenant may set";
+    if (limit->order == LESS_OF_A_RESOURCE && !resource)
+        return "a tenant sets one resource at a time";
+    if (change->value.kind == TENANCY_YAML_NOTHING)
+        return "it has no value";
+
+    const struct tenancy_yaml *given = in_force(reader, tree, change, limit->key, resource);
+    struct tenancy_words notice;
+    struct tenancy_yaml usual = {.kind = TENANCY_YAML_TEXT, .text = notice.text};
+    if (limit->order == SHORTER_NOTICE && !given &&
+        find_usual_notice(reader, tree, change, &notice))
+        given = &usual;
+    /* The shortest entry sets how often every node reports, for all tenants. */
+    if (limit->order == FURTHER_ENTRIES && shortest_span(&change->value) < 60)
+        return "a tenant's entries wait for at least 1 minute";
+    if (limit->order == FURTHER_ENTRIES)
+        add_entries(reader, &change->value, given);
+    if (!lifts(limit, resource, &change->value, given))
+        return NULL;
+    const char *why = given && given->kind == TENANCY_YAML_TEXT
+                          ? tenancy_arena_printf(reader->arena,
+                                                 "a tenant can only tighten the platform's limit, "
+                                                 "which is %s",
+                                                 tenancy_say_text(given->text).text)
+                          : NULL;
+    return why ? why : "a tenant can only tighten the platform's limit";
+}

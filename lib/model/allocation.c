@@ -1,0 +1,100 @@
+#include "model/allocation.h"
+
+#include "model/limits.h"
+
+#include <string.h>
+#include <strings.h>
+
+enum {
+    DEFAULT_BOOST = 10,
+};
+
+const char *const tenancy_allocation_kinds[] = {"coop", "grant", "condo", NULL};
+
+bool tenancy_account_metered(const struct tenancy_account *account)
+{
+    const struct tenancy_allocation *allocation = account->allocation;
+    return allocation && (allocation->kind == TENANCY_COOP || allocation->kind == TENANCY_GRANT);
+}
+
+bool tenancy_account_is_high(const struct tenancy_account *account)
+{
+    return account->allocation && account->allocation->high == account;
+}
+
+const struct tenancy_account *tenancy_account_above(const struct tenancy_policy *policy,
+                                                    const struct tenancy_account *account)
+{
+    const struct tenancy_tenant *tenant = account->tenant;
+
+    if (account != &tenant->account)
+        return &tenant->account;
+    return tenant->parent ? tenancy_map_find(&policy->accounts, tenant->parent) : NULL;
+}
+
+const struct tenancy_cluster *tenancy_cluster_find(const struct tenancy_policy *policy,
+                                                   const char *name)
+{
+    for (size_t i = 0; i < policy->cluster_count; i++)
+        if (strcasecmp(policy->clusters[i].name, name) == 0)
+            return &policy->clusters[i];
+    return NULL;
+}
+
+static bool owns(const struct tenancy_cluster *cluster, const struct tenancy_tenant *tenant)
+{
+    return cluster->owner && strcmp(cluster->owner, tenant->account.name) == 0;
+}
+
+static bool tenant_on(const struct tenancy_policy *policy, const struct tenancy_tenant *tenant,
+                      const struct tenancy_cluster *cluster)
+{
+    if (tenant->clusters.place.line)
+        return tenancy_names_have(&tenant->clusters, cluster->name);
+    if (cluster->owner)
+        return owns(cluster, tenant);
+    /* A tenant that has a cluster to itself stays off the shared ones, unless it lists them. */
+    for (size_t i = 0; i < policy->cluster_count; i++)
+        if (owns(&policy->clusters[i], tenant))
+            return false;
+    return true;
+}
+
+bool tenancy_account_on_cluster(const struct tenancy_policy *policy,
+                                const struct tenancy_account *account, const char *cluster)
+{
+    if (!policy->cluster_count || !cluster)
+        return true;
+    const struct tenancy_cluster *entry = tenancy_cluster_find(policy, cluster);
+    if (!account)
+        return !entry || !entry->owner;
+    if (!entry || !tenant_on(policy, account->tenant, entry))
+        return false;
+    const char *own = account->allocation ? account->allocation->cluster : NULL;
+    return !own || strcmp(own, entry->name) == 0;
+}
+
+const struct tenancy_names *tenancy_allocation_partitions(const struct tenancy_account *account)
+{
+    if (!account || !account->allocation)
+        return NULL;
+    const struct tenancy_allocation_type *type = account->allocation->type;
+    if (tenancy_account_is_high(account) && type->high_priority.partitions.place.line)
+        return &type->high_priority.partitions;
+    return type->partitions.place.line ? &type->partitions : NULL;
+}
+
+const struct tenancy_names *tenancy_allocation_qos(const struct tenancy_account *account)
+{
+    if (!account || !account->allocation || !account->allocation->type->qos.place.line)
+        return NULL;
+    return &account->allocation->type->qos;
+}
+
+uint64_t tenancy_allocation_boost(const struct tenancy_account *account)
+{
+    if (!account || !tenancy_account_is_high(account))
+        return 0;
+    const struct tenancy_number *boost = &account->allocation->type->high_priority.boost;
+    return boost->place.line ? boost->value : DEFAULT_BOOST;
+}

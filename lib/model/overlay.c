@@ -1,0 +1,124 @@
+/* The keys that the overlay may touch. A released row stays. */
+#include "model/overlay.h"
+
+#include "base/list.h"
+#include <inttypes.h>
+
+const char *const tenancy_authorities[] = {"platform", "tenant", NULL};
+
+static const struct tenancy_change_rule rules[] = {
+    {"specs,+", TENANCY_CHANGE_SETTING},
+    {"volume_templates,+", TENANCY_CHANGE_SETTING}, /* within the bounds of confine.c */
+    {"clusters,+", TENANCY_CHANGE_SETTING},
+    {"nodes,+", TENANCY_CHANGE_SETTING},
+    {"tenants,*,suspended", TENANCY_CHANGE_SETTING},
+    {"tenants,*,quota,+", TENANCY_CHANGE_SETTING},
+    {"tenants,*,roles,+", TENANCY_CHANGE_SETTING},
+    {"tenants,*,projects,*,quota,+", TENANCY_CHANGE_SETTING},
+    {"tenants,*,projects,*,members", TENANCY_CHANGE_ROSTER},
+    {"tenants,*,members,+", TENANCY_CHANGE_MEMBER},
+    {"tenants,*,volumes,+", TENANCY_CHANGE_VOLUME},
+    {"tenants,*,limits,+", TENANCY_CHANGE_LIMIT},
+    {"tenants,*,limits,per_job,+", TENANCY_CHANGE_LIMIT},
+    {"tenants,*,limits,per_user,+", TENANCY_CHANGE_LIMIT},
+    {"tenants,*,roles,*,+", TENANCY_CHANGE_LIMIT},
+    {"tenants,*,roles,*,per_job,+", TENANCY_CHANGE_LIMIT},
+    {"tenants,*,roles,*,per_user,+", TENANCY_CHANGE_LIMIT},
+    {"tenants,*,members,*,limits,+", TENANCY_CHANGE_LIMIT},
+    {"tenants,*,members,*,limits,per_job,+", TENANCY_CHANGE_LIMIT},
+    {"tenants,*,members,*,limits,per_user,+", TENANCY_CHANGE_LIMIT},
+};
+
+static bool matches(const char *pattern, const char *const *path, size_t count)
+{
+    size_t at = 0;
+
+    for (struct span key; list_take(&pattern, &key); at++)
+        if (at == count || !(strchr("*+", *key.text) || span_is(key, path[at])))
+            return false;
+    return at == count;
+}
+
+const struct tenancy_change_rule *tenancy_change_rule_find(const char *const *path, size_t count)
+{
+    for (size_t i = 0; i < COUNT_OF(rules); i++)
+        if (matches(rules[i].path, path, count))
+            return &rules[i];
+    return NULL;
+}
+
+static bool is(const char *key, const char *name)
+{
+    return strcmp(key, name) == 0;
+}
+
+const char *tenancy_change_key(struct tenancy_arena *arena, size_t depth, const char *parent,
+                               const char *key)
+{
+    static const char gpus[] = "gres/gpu";
+    char *other = NULL;
+
+    if ((depth == 1 && (is(parent, "tenants") || is(parent, "clusters"))) ||
+        (depth == 3 && is(parent, "projects"))) {
+        if (strpbrk(key, "ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
+            other = tenancy_arena_strdup(arena, key);
+        for (char *at = other; at && *at; at++)
+            if (*at >= 'A' && *at <= 'Z')
+                *at = (char)(*at - 'A' + 'a');
+    } else if (depth >= 3 && strncmp(key, gpus, strlen(gpus)) == 0 &&
+               strchr(":", key[strlen(gpus)])) {
+        other = tenancy_arena_printf(arena, "gpus%s", key + strlen(gpus));
+    }
+    return other ? other : key;
+}
+
+bool tenancy_overlay_wrote(const struct tenancy_place *place)
+{
+    const char *slash = place->file ? strrchr(place->file, '/') : NULL;
+
+    return slash && is(slash + 1, TENANCY_OVERLAY_FILE);
+}
+
+void change_hides(struct tenancy_notes *notes, struct tenancy_change *outcome,
+                  const struct tenancy_place *written)
+{
+    if (outcome->hides.line || !written->line || tenancy_overlay_wrote(written))
+        return;
+    outcome->hides = *written;
+    tenancy_notes_warn(notes, &outcome->place,
+                       "the change of %s hides what is written at %s:%" PRIu32, outcome->path,
+                       written->file, written->line);
+}
+
+/* The change that holds a place in the overlay's file, or NULL. */
+static struct tenancy_change *change_at(const struct tenancy_overlay *overlay,
+                                        const struct tenancy_place *place)
+{
+    size_t low = 0;
+
+    for (size_t high = overlay ? overlay->count : 0; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        if (overlay->changes[middle].place.line <= place->line)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return overlay && low ? &overlay->changes[low - 1] : NULL;
+}
+
+void overlay_hides(const struct tenancy_policy *policy, struct tenancy_notes *notes,
+                   const struct tenancy_place *place, const struct tenancy_place *written)
+{
+    struct tenancy_change *change = change_at(policy->overlay, place);
+
+    if (change)
+        change_hides(notes, change, written);
+}
+
+bool tenancy_tenant_wrote(const struct tenancy_policy *policy, const struct tenancy_place *place)
+{
+    const struct tenancy_change *change =
+        policy->overlay && tenancy_overlay_wrote(place) ? change_at(policy->overlay, place) : NULL;
+
+    return change && change->authority == TENANCY_BY_TENANT;
+}

@@ -1,0 +1,216 @@
+/* A loaded policy. It lives in one arena and never changes, so many threads may read it. */
+#ifndef TENANCY_MODEL_POLICY_H
+#define TENANCY_MODEL_POLICY_H
+
+#include "base/amount.h"
+#include "base/arena.h"
+#include "base/map.h"
+#include "base/notes.h"
+
+struct tenancy_number {
+    uint64_t value; /* may be TENANCY_UNLIMITED */
+    struct tenancy_place place;
+};
+
+/* A written list. An empty one is set, and allows nothing. */
+struct tenancy_names {
+    const char **items;
+    size_t count;
+    struct tenancy_place place;
+};
+
+enum tenancy_resource_kind {
+    TENANCY_CPUS,
+    TENANCY_MEMORY_MIB,
+    TENANCY_NODES,
+    TENANCY_GRES,
+    TENANCY_RUNNING_JOBS, /* quota and per_user only */
+    TENANCY_QUEUED_JOBS,  /* quota and per_user only */
+    TENANCY_MEMBERS,      /* quota only */
+};
+
+/* `gpus` and `gres/gpu` are both {TENANCY_GRES, "gpu", NULL}; `gpus:a100` has a type. */
+struct tenancy_resource {
+    enum tenancy_resource_kind kind;
+    const char *gres;
+    const char *type;
+};
+
+struct tenancy_amount {
+    struct tenancy_resource resource;
+    uint64_t value; /* may be TENANCY_UNLIMITED */
+    struct tenancy_place place;
+};
+
+struct tenancy_amounts {
+    struct tenancy_amount *items;
+    size_t count;
+};
+
+enum tenancy_kind {
+    TENANCY_BATCH = 1,
+    TENANCY_INTERACTIVE = 2,
+};
+
+/* An entry of `recycle`. A condition that is left out is 0. */
+struct tenancy_recycle_entry {
+    struct tenancy_number running_seconds;
+    struct tenancy_number idle_seconds;
+    struct tenancy_number below[3]; /* by enum tenancy_measure, in hundredths of a percent */
+    struct tenancy_number kinds;    /* always has a value */
+    struct tenancy_place place;
+};
+
+struct tenancy_recycling {
+    const struct tenancy_recycling *next; /* among all of the policy's */
+    size_t count;
+    struct tenancy_recycle_entry entries[];
+};
+
+/* One `limits` block as written; admit/limits.h lays several over each other. */
+struct tenancy_limits {
+    struct tenancy_amounts per_job;
+    struct tenancy_amounts per_user;
+    struct tenancy_number max_minutes;
+    struct tenancy_number default_minutes;
+    struct tenancy_number max_priority;
+    struct tenancy_number default_priority;
+    struct tenancy_number kinds;        /* bits of enum tenancy_kind */
+    struct tenancy_number require_spec; /* 0 or 1 */
+    struct tenancy_names qos;           /* in lower case */
+    struct tenancy_names specs;
+    const struct tenancy_recycling *recycle; /* NULL: unset */
+    struct tenancy_number recycle_notice_seconds;
+};
+
+struct tenancy_spec {
+    const char *name;
+    const char *description;
+    struct tenancy_amounts resources; /* on each node; `nodes` is 1 if left out */
+    struct tenancy_number kinds;
+    bool enabled;
+    struct tenancy_place place;
+};
+
+/* An entry of `qos`. */
+struct tenancy_qos {
+    const char *name;             /* in lower case */
+    struct tenancy_limits limits; /* max_minutes and per_job alone */
+    bool outside_quota;
+    struct tenancy_place place;
+};
+
+struct tenancy_role {
+    const char *name;
+    struct tenancy_limits limits;
+    struct tenancy_place place;
+};
+
+struct tenancy_roles {
+    struct tenancy_role *items;
+    size_t count;
+    struct tenancy_place place;
+};
+
+struct tenancy_member {
+    const char *name; /* of a user, or of a group without its @ */
+    const struct tenancy_tenant *tenant;
+    const struct tenancy_role *role;     /* never NULL */
+    const struct tenancy_limits *limits; /* NULL: none of its own */
+    const char *email;
+    const struct tenancy_member *next; /* the same name's entry in the next tenant that has one */
+    struct tenancy_place place;
+    bool is_group;
+    bool service_account;
+};
+
+/* An entry of a tenant's `partitions`. */
+struct tenancy_access {
+    const char *partition;
+    struct tenancy_limits limits;
+    struct tenancy_roles roles; /* unset: every role */
+    struct tenancy_place place;
+};
+
+/* A Slurm account that the policy names: a tenant's own, or one of its projects. */
+struct tenancy_account {
+    const char *name; /* in lower case */
+    const char *title;
+    const struct tenancy_tenant *tenant;
+    struct tenancy_amounts quota;
+    struct tenancy_number fairshare;
+    struct tenancy_names members; /* of a project: users and @groups; unset: the tenant's */
+    bool is_default;              /* of a project */
+    struct tenancy_allocation *allocation; /* see allocation/; NULL: none */
+    struct tenancy_place place;
+};
+
+struct tenancy_tenant {
+    struct tenancy_account account;
+    const char *id;     /* a UUID */
+    const char *group;  /* NULL if left out */
+    const char *parent; /* NULL if left out */
+    bool suspended;
+    struct tenancy_number admins_read_output; /* 0 or 1; unset: as the policy has it */
+    struct tenancy_names clusters;            /* unset: see tenancy_account_on_cluster() */
+    struct tenancy_limits limits;
+    struct tenancy_roles roles; /* always with `member` and `admin` */
+    const struct tenancy_role *guest;
+    struct tenancy_member *members; /* in the order written */
+    size_t member_count;
+    struct tenancy_access *partitions;
+    size_t partition_count;
+    struct tenancy_place partitions_place; /* unset: every partition */
+    struct tenancy_account *projects;
+    size_t project_count;
+    const struct tenancy_volumes *volumes; /* see volume/; NULL: none */
+    const struct tenancy_rules *rules;     /* see rules/; NULL: none */
+};
+
+struct tenancy_policy {
+    struct tenancy_arena arena;
+    bool warn_only;
+    bool outsiders_allowed;
+    bool keeps_default_account; /* default_account: slurm */
+    bool admins_read_output;
+    bool has_rules;              /* of the site or of any tenant */
+    struct tenancy_names admins; /* users and @groups */
+    struct tenancy_names exempt; /* users and @groups */
+    const char *contact;         /* NULL if left out */
+    uint64_t priority_step;
+    const char *timezone;                                    /* NULL if left out */
+    const char *on_change;                                   /* NULL if left out */
+    const struct tenancy_allocation_types *allocation_types; /* see allocation/; may be NULL */
+    struct tenancy_cluster *clusters;                        /* likewise */
+    size_t cluster_count;
+    const struct tenancy_prices *prices; /* see prices/; NULL: none */
+    const char *measure_storage;         /* NULL if left out */
+    struct tenancy_limits defaults;
+    const struct tenancy_recycling *recyclings; /* every `recycle`, wherever it stands */
+    struct tenancy_spec *specs;
+    size_t spec_count;
+    struct tenancy_qos *qos;
+    size_t qos_count;
+    const struct tenancy_templates *templates; /* see volume/; NULL: none */
+    const struct tenancy_rules *rules;         /* see rules/; NULL: none */
+    const struct tenancy_nodes *nodes;         /* see nodes/; NULL: left out */
+    const struct tenancy_overlay *overlay;     /* see overlay/; NULL: none */
+    struct tenancy_tenant *tenants;
+    size_t tenant_count;
+
+    struct tenancy_map accounts;      /* name to struct tenancy_account */
+    struct tenancy_map user_entries;  /* name to the first struct tenancy_member */
+    struct tenancy_map group_entries; /* likewise, without the @ */
+    struct tenancy_map specs_by_name;
+    struct tenancy_map qos_by_name;
+
+    /* Every user and group named anywhere, once each: what to ask the name service for. */
+    struct tenancy_names users;
+    struct tenancy_names groups;             /* without the @ */
+    const struct tenancy_place *user_places; /* where each is first named */
+    const struct tenancy_place *group_places;
+
+    char digest[17]; /* of its sources */
+};
+
+#endif

@@ -1,0 +1,101 @@
+/* A rule as the loader compiles it. */
+#ifndef TENANCY_MODEL_RULE_H
+#define TENANCY_MODEL_RULE_H
+
+#include "model/fields.h"
+#include <fnmatch.h>
+
+enum pattern_kind {
+    PATTERN_LITERAL,
+    PATTERN_PREFIX, /* a glob whose only special character is a * at its end */
+    PATTERN_GLOB,
+    PATTERN_GROUP, /* the text is a group's name */
+};
+
+struct pattern {
+    const char *text;
+    size_t literal_length; /* of its start, up to the first special character */
+    enum pattern_kind kind;
+};
+
+/* In the halves of struct value, both ends included. */
+struct range {
+    uint64_t least;
+    uint64_t most;
+};
+
+/* It holds if the field is unset and `if_unset`, or has a value in any pattern or range. */
+struct condition {
+    enum field_id field;
+    bool if_unset;
+    const char *argument;
+    struct pattern *patterns;
+    struct range *ranges;
+    uint32_t pattern_count;
+    uint32_t range_count;
+    struct tenancy_place place;
+};
+
+/* Conditions that must all hold. */
+struct clause {
+    struct condition *conditions;
+    size_t count;
+};
+
+/* Clauses of which one must hold. */
+struct test {
+    struct clause *clauses;
+    size_t count;
+};
+
+/* Text with ${NAME} in it: each piece is text, and then perhaps a field. */
+struct piece {
+    const char *text;
+    const struct field *field;
+};
+
+struct template
+{
+    struct piece *pieces;
+    size_t count; /* 0: there is none; 1: plain text */
+};
+
+struct assignment {
+    enum field_id field;
+    bool adds;
+    bool all_allowed;      /* partition: allowed */
+    struct template value; /* none: `number` is the value, and for text it clears the field */
+    uint64_t number;
+    struct tenancy_place place;
+};
+
+struct rule {
+    struct test when; /* none: always */
+    struct test unless;
+    uint64_t looks_at; /* the fields in those two */
+    struct assignment *assignments;
+    size_t assignment_count;
+    struct template refusal;
+    struct template warning;
+    const char *name;
+    struct tenancy_place place;
+};
+
+struct tenancy_rules {
+    struct rule *items;
+    size_t count;
+};
+
+static inline bool pattern_matches(const struct pattern *pattern, const char *text)
+{
+    /* Most comparisons end at the first letter. */
+    if (pattern->literal_length && *text != *pattern->text)
+        return false;
+    if (pattern->kind == PATTERN_LITERAL)
+        return strcmp(text, pattern->text) == 0;
+    if (strncmp(text, pattern->text, pattern->literal_length) != 0)
+        return false;
+    return pattern->kind == PATTERN_PREFIX || fnmatch(pattern->text, text, 0) == 0;
+}
+
+#endif

@@ -1,0 +1,67 @@
+/* The answer to a request. */
+#ifndef TENANCY_MODEL_VERDICT_H
+#define TENANCY_MODEL_VERDICT_H
+
+#include "model/request.h"
+
+enum {
+    TENANCY_MAX_HELD = 48,
+};
+
+enum tenancy_tone {
+    TENANCY_REFUSAL,
+    TENANCY_WARNING, /* shown to the user of an admitted job too */
+    TENANCY_DETAIL,  /* only with `trace`: each limit that held, each change, each doubt */
+};
+
+struct tenancy_message {
+    enum tenancy_tone tone;
+    const char *rule; /* the policy's key, such as per_job or max_time, or a site rule's name */
+    const char *text; /* one line */
+    struct tenancy_place place;
+    struct tenancy_message *next;
+};
+
+/* It points into the policy, the facts and the request, and into itself: do not copy it. */
+struct tenancy_verdict {
+    bool admitted;
+    bool trace;
+    bool warn_only; /* refusals become warnings */
+    bool exempt;
+
+    /* Who the job runs as. All NULL for an outsider; `member` is NULL for a guest, and for a
+     * stranger whom warn mode lets in, who has no `role` either. */
+    const struct tenancy_account *account;
+    const struct tenancy_member *member;
+    const struct tenancy_role *role;
+
+    struct tenancy_request job; /* the request as Slurm is to get it */
+    const struct tenancy_spec *spec;
+    uint64_t priority;               /* 1 to 9 */
+    uint64_t site_factor;            /* what that adds to Slurm's priority */
+    const struct tenancy_plan *plan; /* the job's volumes; NULL: none */
+    const char *tags;                /* what was taken out of its constraint; NULL: nothing */
+    const char *kept_off; /* the closed nodes that were added to its `exclude`; NULL: none */
+
+    /* Of a heterogeneous job: the most that this component and the earlier ones could hold. */
+    struct tenancy_amounts held;
+
+    struct tenancy_message *messages;
+    struct tenancy_message **last;
+    struct tenancy_arena arena;
+    uint64_t buffer[512];
+};
+
+void tenancy_verdict_init(struct tenancy_verdict *verdict, bool trace);
+void tenancy_verdict_clear(struct tenancy_verdict *verdict);
+
+/* `place` may be NULL. Pass users' text through tenancy_say_text(). */
+#define VERDICT_SAYS(name)                                                                         \
+    void name(struct tenancy_verdict *verdict, const char *rule,                                   \
+              const struct tenancy_place *place, const char *format, ...) PRINTF_LIKE(4, 5)
+VERDICT_SAYS(tenancy_verdict_refuse);        /* a warning in warn mode */
+VERDICT_SAYS(tenancy_verdict_refuse_always); /* in warn mode too */
+VERDICT_SAYS(tenancy_verdict_warn);
+VERDICT_SAYS(tenancy_verdict_detail); /* test `trace` first where the arguments cost time */
+
+#endif

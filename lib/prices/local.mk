@@ -1,1 +1,0 @@
-lib_libcore_la_SOURCES += lib/prices/prices.h lib/prices/read.c

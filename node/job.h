@@ -1,0 +1,38 @@
+/* A job with volumes on this node, and its state. */
+#ifndef TENANCY_NODE_JOB_H
+#define TENANCY_NODE_JOB_H
+
+#include "plan/plan.h"
+
+struct job {
+    uint32_t id;
+    uint32_t gid;
+    struct tenancy_plan_holder holder;
+    const char *signed_plan;
+    int seconds; /* for all its mounts */
+    int state;   /* its directory */
+};
+
+/* Makes TENANCY_NODE_STATE, as a mount of its own. Returns a descriptor. */
+int states_prepare(void);
+
+/* Waits until no other process works on this job. Closing the descriptor ends that. */
+int job_lock(uint32_t id);
+
+/* Takes the job from the environment of a prolog. */
+bool job_from_prolog(struct job *job);
+
+/* Into and out of its state. */
+bool job_store(const struct job *job);
+bool job_load(struct job *job);
+
+/* Frees all that a job had. The work goes on in the background where it takes long. */
+bool job_end(uint32_t id);
+
+/* Likewise, at once, for a state that job_end() has moved aside under a name with this prefix. */
+#define ENDED_PREFIX "ended."
+void state_release(const char *name);
+
+bool parse_number(const char *text, uint32_t *number);
+
+#endif

@@ -1,0 +1,33 @@
+/* The processes of tenancy-node, and how they tell of a failure. */
+#ifndef TENANCY_NODE_PROCESS_H
+#define TENANCY_NODE_PROCESS_H
+
+#include "base/arena.h"
+
+/* Closes a descriptor when its variable goes out of scope. */
+#define CLOSING __attribute__((cleanup(close_kept)))
+void close_kept(const int *fd);
+/* Hands such a descriptor to the caller. */
+int take_fd(int *fd);
+
+/* Memory that lasts as long as the process. */
+extern struct tenancy_arena memory;
+
+/* Call it first: sets up the place for failures, and closes what the caller left open. */
+bool process_init(void);
+
+/* Notes why the work cannot go on, for the user. They return false and -1. */
+bool fail(const char *format, ...) PRINTF_LIKE(1, 2);
+int fail_fd(const char *format, ...) PRINTF_LIKE(1, 2);
+/* Names the volume that later failures are about; NULL: none. */
+void working_on(const char *volume);
+/* "volume data: /srv/x does not exist", in printable ASCII. */
+const char *failure(void);
+
+/* Does the work in a child, which is killed after `seconds`: a mount may hang in the kernel. */
+bool run_within(int seconds, bool (*work)(void *), void *argument);
+
+/* Does the work in a process that outlives the caller, and waits for it only so long. */
+void run_detached(int wait_ms, void (*work)(void *), void *argument);
+
+#endif
