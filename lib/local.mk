@@ -34,6 +34,7 @@ lib_libcore_la_SOURCES = \
 	lib/admit/size/worst.c \
 	lib/admit/spec.c \
 	lib/admit/tags.c \
+	lib/admit/terms.c \
 	lib/admit/trial.c \
 	lib/admit/update.c \
 	lib/admit/volumes.c \
@@ -94,6 +95,8 @@ lib_libcore_la_SOURCES = \
 	lib/model/nodes.c \
 	lib/model/overlay.c \
 	lib/model/request.c \
+	lib/model/resources.c \
+	lib/model/terms.c \
 	lib/model/variable.c \
 	lib/model/verdict.c \
 	lib/options/request.c \

@@ -36,7 +36,7 @@ Hidden files and leftovers such as _water.yaml~_ or _water.yaml.dpkg-old_ are
 passed over, and any other file draws a warning. An empty file is a fault, since
 it may be half saved; one that holds only comments is not.
 
-Files are UTF-8 or UTF-16, with or without a byte order mark, with any line
+Files are UTF-8, or UTF-16 that begins with a byte order mark, with any line
 ends. Anchors, aliases and merge keys (*<<*) work within a file. Top-level keys
 that begin with *x-* are not read, and are a place for anchors.
 

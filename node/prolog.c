@@ -59,7 +59,7 @@ static bool read_arguments(struct prolog *prolog, char **arguments)
 /* The key, and those around a change of it: KEY.new and KEY.old*. Returns how many. */
 static size_t load_keys(const struct prolog *prolog, struct tenancy_signing_key keys[MAX_KEYS])
 {
-    struct tenancy_key_trouble trouble;
+    struct tenancy_cause trouble;
     uid_t slurm_user = prolog->settings.slurm_user;
     if (!tenancy_key_load(prolog->key_path, slurm_user, keys, &trouble)) {
         fail("%s", trouble.text);

@@ -3,9 +3,9 @@ man_sources += man/job_submit_tenancy.8.scd man/spank_tenancy.8.scd
 EXTRA_DIST += $(srcdir)/plugins/*/*.map
 
 slurmplugin_LTLIBRARIES = plugins/job_submit/job_submit_tenancy.la
-# No -lslurm: its symbols are slurmctld's own. nodelete: our threads outlive a dlclose().
-plugins_job_submit_job_submit_tenancy_la_LIBADD = lib/libslurmside.la lib/libtenancy.la \
-	$(JANSSON_LIBS)
+# No -lslurm: its symbols are slurmctld's own. nodelete: our threads outlive a dlclose(). It has
+# its own copy of the core, so that a submission makes no call across a library's boundary.
+plugins_job_submit_job_submit_tenancy_la_LIBADD = lib/libslurmside.la lib/libcore.la
 plugins_job_submit_job_submit_tenancy_la_LDFLAGS = $(plugin_link) -Wl,-z,nodelete \
 	-Wl,--version-script=$(srcdir)/plugins/job_submit/job_submit_tenancy.map
 plugins_job_submit_job_submit_tenancy_la_SOURCES = \

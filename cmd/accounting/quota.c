@@ -60,7 +60,7 @@ void per_user_settings(json_t *settings, const struct tenancy_layers *layers)
     struct tenancy_cursor cursor = {0};
 
     for (const struct tenancy_amount *amount;
-         (amount = tenancy_layers_next(layers, LIMIT_KEY(per_user), &cursor));)
+         (amount = tenancy_layers_next(layers, LIMIT_PER_USER, &cursor));)
         add_value(values, amount, "Max", "Grp");
     add_settings(settings, values);
 }
@@ -68,15 +68,16 @@ void per_user_settings(json_t *settings, const struct tenancy_layers *layers)
 void per_job_settings(json_t *settings, const struct tenancy_limits *limits)
 {
     json_auto_t *values = must(json_object());
-    uint64_t minutes = limits->max_minutes.value;
+    const struct tenancy_amounts *per_job = tenancy_limits_amounts(limits, LIMIT_PER_JOB);
+    uint64_t minutes = tenancy_limits_number(limits, LIMIT_MAX_TIME).value;
 
-    if (limits->max_minutes.place.line)
+    if (tenancy_limits_find(limits, LIMIT_MAX_TIME))
         put(values, "MaxWall",
             minutes == TENANCY_UNLIMITED
                 ? json_null()
                 : json_integer((json_int_t)amount_min(minutes, INT32_MAX)));
-    for (size_t i = 0; i < limits->per_job.count; i++)
-        add_value(values, &limits->per_job.items[i], "Max", "Max");
+    for (size_t i = 0; i < per_job->count; i++)
+        add_value(values, &per_job->items[i], "Max", "Max");
     add_settings(settings, values);
 }
 
@@ -85,11 +86,11 @@ struct tenancy_number per_job_limit(const struct tenancy_layers *layers, const c
 {
     const char *tres = setting_tres(name);
     const struct tenancy_number *minutes =
-        tres ? NULL : tenancy_layers_number(layers, LIMIT_KEY(max_minutes), level);
+        tres ? NULL : tenancy_layers_number(layers, LIMIT_MAX_TIME, level);
     struct tenancy_cursor cursor = {0};
 
     for (const struct tenancy_amount *amount;
-         tres && (amount = tenancy_layers_next(layers, LIMIT_KEY(per_job), &cursor));) {
+         tres && (amount = tenancy_layers_next(layers, LIMIT_PER_JOB, &cursor));) {
         if (strcasecmp(tenancy_say_tres(&amount->resource).text, tres) == 0) {
             *level = cursor.level;
             return (struct tenancy_number){amount->value, amount->place};
@@ -112,18 +113,17 @@ json_t *accounting_needed_tres(const struct tenancy_policy *policy)
     json_auto_t *names = must(json_object());
     json_t *list = must(json_array());
 
-    add_gres(names, &policy->defaults.per_user);
+    add_gres(names, tenancy_limits_amounts(&policy->defaults, LIMIT_PER_USER));
     for (size_t i = 0; i < policy->tenant_count; i++) {
         const struct tenancy_tenant *tenant = &policy->tenants[i];
         add_gres(names, &tenant->account.quota);
-        add_gres(names, &tenant->limits.per_user);
+        add_gres(names, tenancy_limits_amounts(&tenant->limits, LIMIT_PER_USER));
         for (size_t j = 0; j < tenant->project_count; j++)
             add_gres(names, &tenant->projects[j].quota);
         for (size_t j = 0; j < tenant->roles.count; j++)
-            add_gres(names, &tenant->roles.items[j].limits.per_user);
+            add_gres(names, tenancy_limits_amounts(&tenant->roles.items[j].limits, LIMIT_PER_USER));
         for (size_t j = 0; j < tenant->member_count; j++)
-            if (tenant->members[j].limits)
-                add_gres(names, &tenant->members[j].limits->per_user);
+            add_gres(names, tenancy_limits_amounts(&tenant->members[j].limits, LIMIT_PER_USER));
     }
     EACH_PAIR (name, mark, names) {
         append(list, say("%s", name));

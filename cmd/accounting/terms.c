@@ -118,8 +118,8 @@ json_t *terms_of(const struct tenancy_policy *policy, const struct tenancy_accou
     bool coop = allocation->kind == TENANCY_COOP;
     const struct tenancy_date *starts = &allocation->starts;
     json_t *terms = pack("{ss sI ss? sb s[]}", "type", type, "su",
-                         (json_int_t)(coop ? allocation->su_per_quarter : allocation->su).value,
-                         "timezone", policy->timezone, "enforced", !policy->warn_only, "clusters");
+                         (json_int_t)allocation->su[allocation->kind].value, "timezone",
+                         policy->timezone, "enforced", !policy->warn_only, "clusters");
 
     if (starts->place.line)
         put(terms, "starts", say("%04d-%02d-%02d", starts->year, starts->month, starts->day));

@@ -3,6 +3,7 @@
 
 #include "doctor/doctor.h"
 
+#include "model/limits.h"
 #include "plan/key.h"
 #include "slurm/exported.h"
 
@@ -197,7 +198,7 @@ void check_key(struct exam *exam)
     const char *path = exam_beside_conf(exam, TENANCY_KEY_FILE);
     uid_t slurm_user = (uid_t)json_integer_value(json_object_get(exam->written, "slurm_uid"));
     struct tenancy_signing_key key;
-    struct tenancy_key_trouble trouble;
+    struct tenancy_cause trouble;
 
     if (geteuid() != slurm_user && access(path, R_OK) != 0 && errno == EACCES)
         exam_note(exam, FINDING_UNCHECKED, "Run this as root.", "Cannot read %s.", path);
@@ -214,15 +215,15 @@ void check_key(struct exam *exam)
 static bool has_levels(const struct tenancy_limits *limits, const void *context)
 {
     (void)context;
-    return (limits->max_priority.place.line && limits->max_priority.value > 1) ||
-           (limits->default_priority.place.line && limits->default_priority.value > 1);
+    return tenancy_limits_number(limits, LIMIT_MAX_PRIORITY).value > 1 ||
+           tenancy_limits_number(limits, LIMIT_DEFAULT_PRIORITY).value > 1;
 }
 
 void check_priority(struct exam *exam)
 {
     if (strcmp(exam_setting(exam, "priority"), "priority/multifactor") == 0)
         return;
-    if (exam->policy->defaults.max_priority.place.line &&
+    if (tenancy_limits_find(&exam->policy->defaults, LIMIT_MAX_PRIORITY) &&
         !any_limits(exam->policy, has_levels, NULL))
         exam_note(exam, FINDING_OK, NULL, "The policy gives all jobs one priority.");
     else

@@ -210,10 +210,11 @@ static void look_for(const struct inventory *inventory, const json_t *known, con
 static bool look_for_qos(const struct tenancy_limits *limits, const void *context)
 {
     const struct inventory *inventory = context;
+    const struct tenancy_names *qos = tenancy_limits_names(limits, LIMIT_QOS);
 
-    for (size_t i = 0; i < limits->qos.count; i++)
+    for (size_t i = 0; i < qos->count; i++)
         look_for(inventory, json_object_get(inventory->exam->accounting, "qos"), "QOS",
-                 limits->qos.items[i], &limits->qos.place);
+                 qos->items[i], &qos->place);
     return false;
 }
 

@@ -1,5 +1,6 @@
 /* Walks over a policy's limits and amounts. */
 #include "doctor/doctor.h"
+#include "model/limits.h"
 
 static bool any_role(const struct tenancy_roles *roles, limits_test *test, const void *context)
 {
@@ -12,7 +13,7 @@ static bool any_role(const struct tenancy_roles *roles, limits_test *test, const
 bool any_limits_of(const struct tenancy_tenant *tenant, limits_test *test, const void *context)
 {
     for (size_t i = 0; i < tenant->member_count; i++)
-        if (tenant->members[i].limits && test(tenant->members[i].limits, context))
+        if (test(&tenant->members[i].limits, context))
             return true;
     for (size_t i = 0; i < tenant->partition_count; i++)
         if (test(&tenant->partitions[i].limits, context) ||
@@ -48,12 +49,13 @@ static bool among(const struct tenancy_amounts *amounts, const struct search *se
 
 static bool in_per_user(const struct tenancy_limits *limits, const void *search)
 {
-    return among(&limits->per_user, search);
+    return among(tenancy_limits_amounts(limits, LIMIT_PER_USER), search);
 }
 
 static bool in_either(const struct tenancy_limits *limits, const void *search)
 {
-    return among(&limits->per_job, search) || among(&limits->per_user, search);
+    return among(tenancy_limits_amounts(limits, LIMIT_PER_JOB), search) ||
+           among(tenancy_limits_amounts(limits, LIMIT_PER_USER), search);
 }
 
 bool any_quota_of(const struct tenancy_tenant *tenant, amount_test *test, const void *context)

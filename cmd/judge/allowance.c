@@ -9,31 +9,6 @@
 
 #include <strings.h>
 
-enum limit_form {
-    NUMBER,
-    FLAG,
-    KINDS,
-    NAMES,
-    AMOUNTS,
-};
-
-static const struct limit_key {
-    const char *name;
-    enum limit_form form;
-    size_t offset;
-    const char *unit;
-} limit_keys[] = {
-    {"per_job", AMOUNTS, LIMIT_KEY(per_job), NULL},
-    {"max_time", NUMBER, LIMIT_KEY(max_minutes), "minutes"},
-    {"default_time", NUMBER, LIMIT_KEY(default_minutes), "minutes"},
-    {"max_priority", NUMBER, LIMIT_KEY(max_priority), NULL},
-    {"default_priority", NUMBER, LIMIT_KEY(default_priority), NULL},
-    {"kinds", KINDS, LIMIT_KEY(kinds), NULL},
-    {"qos", NAMES, LIMIT_KEY(qos), NULL},
-    {"specs", NAMES, LIMIT_KEY(specs), NULL},
-    {"require_spec", FLAG, LIMIT_KEY(require_spec), NULL},
-};
-
 json_t *list_kinds(uint64_t kinds)
 {
     return json_pack("[s* s*]", kinds & TENANCY_BATCH ? "batch" : NULL,
@@ -54,76 +29,63 @@ static const char *unit_of(const struct tenancy_resource *resource)
     return resource->kind == TENANCY_MEMORY_MIB ? "MiB" : NULL;
 }
 
-static json_t *limit_row(const struct tenancy_layers *layers, const struct limit_key *key,
-                         const struct tenancy_resource *resource, enum tenancy_level level,
-                         json_t *value)
+static void add_row(json_t *rows, const struct tenancy_layers *layers, enum tenancy_limit id,
+                    const struct tenancy_resource *resource, enum tenancy_level level,
+                    json_t *value)
 {
+    const struct tenancy_limit_key *key = &tenancy_limit_keys[id];
+
     /* clang-format off */
-    return json_pack("{ss so so so so ss? so}",
+    json_array_append_new(rows, json_pack("{ss so so so so ss? so}",
         "key", key->name,
         "qos", render_text(layers->qos[0] ? layers->qos[0]->name : NULL),
         "resource", resource ? render_text(tenancy_say_resource(resource).text) : json_null(),
         "partition", render_text(layers->access ? layers->access->partition : NULL),
         "value", value,
-        "unit", resource ? unit_of(resource) : key->unit,
-        "set_by", render_text(tenancy_say_level(layers, level).text));
+        "unit", resource ? unit_of(resource) : key->form == FORM_MINUTES ? "minutes" : NULL,
+        "set_by", render_text(tenancy_say_level(layers, level).text)));
     /* clang-format on */
 }
 
-/* NULL if no layer sets it. */
-static json_t *limit_value(const struct tenancy_layers *layers, const struct limit_key *key,
-                           enum tenancy_level *level)
+static json_t *say_recycling(const struct tenancy_recycle_entry *entry)
 {
-    if (key->form == NAMES) {
-        const struct tenancy_names *names = tenancy_layers_names(layers, key->offset, level);
-        return names ? list_names(names->items, names->count) : NULL;
-    }
-    const struct tenancy_number *number = tenancy_layers_number(layers, key->offset, level);
-    if (!number)
-        return NULL;
-    if (key->form == KINDS)
-        return list_kinds(number->value);
-    return key->form == FLAG ? json_boolean(number->value) : render_amount(number->value);
-}
-
-/* A row for each entry, in words. */
-static void add_recycling(json_t *rows, const struct tenancy_layers *layers)
-{
-    static const struct limit_key key = {.name = "recycle"};
-    enum tenancy_level level = TENANCY_OF_DEFAULTS;
-    const struct tenancy_recycling *list = tenancy_layers_recycling(layers, &level);
     struct tenancy_arena arena = {0};
+    const char *when = tenancy_say_recycling(entry, &arena);
+    const char *which = entry->kinds.value == TENANCY_BATCH         ? "a batch job"
+                        : entry->kinds.value == TENANCY_INTERACTIVE ? "an interactive job"
+                                                                    : "any job";
+    json_t *words = json_pack("[o]", json_sprintf("ends %s %s", which, when ? when : ""));
 
-    for (size_t i = 0; list && i < list->count; i++) {
-        uint64_t kinds = list->entries[i].kinds.value;
-        const char *when = tenancy_say_recycling(&list->entries[i], &arena);
-        const char *which = kinds == TENANCY_BATCH         ? "a batch job"
-                            : kinds == TENANCY_INTERACTIVE ? "an interactive job"
-                                                           : "any job";
-        json_array_append_new(
-            rows, limit_row(layers, &key, NULL, level,
-                            json_pack("[o]", json_sprintf("ends %s %s", which, when ? when : ""))));
-    }
     tenancy_arena_free(&arena);
+    return words;
 }
 
+/* per_user stands among the quotas, with what is used of it. */
 static void add_limits(json_t *rows, const struct tenancy_layers *layers)
 {
-    for (const struct limit_key *key = limit_keys; key < limit_keys + COUNT_OF(limit_keys); key++) {
+    for (enum tenancy_limit id = 0; id < TENANCY_LIMITS; id++) {
+        enum tenancy_limit_form form = tenancy_limit_keys[id].form;
         struct tenancy_cursor cursor = {0};
+        const struct tenancy_setting *setting = tenancy_layers_find(layers, id, &cursor.level);
 
-        if (key->form != AMOUNTS) {
-            json_t *value = limit_value(layers, key, &cursor.level);
-            if (value)
-                json_array_append_new(rows, limit_row(layers, key, NULL, cursor.level, value));
+        if (!setting || form == FORM_USER_AMOUNTS || id == LIMIT_RECYCLE_NOTICE)
             continue;
-        }
-        for (const struct tenancy_amount *amount;
-             (amount = tenancy_layers_next(layers, key->offset, &cursor));)
-            json_array_append_new(rows, limit_row(layers, key, &amount->resource, cursor.level,
-                                                  render_amount(amount->value)));
+        if (form == FORM_JOB_AMOUNTS)
+            for (const struct tenancy_amount *amount;
+                 (amount = tenancy_layers_next(layers, id, &cursor));)
+                add_row(rows, layers, id, &amount->resource, cursor.level,
+                        render_amount(amount->value));
+        else if (form == FORM_RECYCLING)
+            for (size_t i = 0; i < setting->recycling->count; i++)
+                add_row(rows, layers, id, NULL, cursor.level,
+                        say_recycling(&setting->recycling->entries[i]));
+        else
+            add_row(rows, layers, id, NULL, cursor.level,
+                    limit_has_names(id)   ? list_names(setting->names.items, setting->names.count)
+                    : form == FORM_KINDS  ? list_kinds(setting->number.value)
+                    : form == FORM_SWITCH ? json_boolean(setting->number.value)
+                                          : render_amount(setting->number.value));
     }
-    add_recycling(rows, layers);
 }
 
 static bool has_qos(const struct tenancy_names *allowed, const char *name)
@@ -143,7 +105,7 @@ static void add_qos_limits(json_t *rows, const struct tenancy_policy *policy,
         struct tenancy_layers layers = {0};
 
         tenancy_layers_add_qos(&layers, qos, NULL);
-        if (has_qos(tenancy_layers_names(own, LIMIT_KEY(qos), NULL), qos->name))
+        if (has_qos(tenancy_layers_names(own, LIMIT_QOS, NULL), qos->name))
             add_limits(rows, &layers);
     }
 }
@@ -249,7 +211,7 @@ static void add_account(json_t *accounts, json_t *quotas, const struct setting *
     for (size_t i = 0; account != &account->tenant->account && i < account->quota.count; i++)
         add_quota(quotas, setting, account->name, false, &account->quota.items[i]);
     for (const struct tenancy_amount *amount;
-         (amount = tenancy_layers_next(layers, LIMIT_KEY(per_user), &cursor));)
+         (amount = tenancy_layers_next(layers, LIMIT_PER_USER, &cursor));)
         add_quota(quotas, setting, account->name, true, amount);
 }
 

@@ -5,6 +5,7 @@
 
 #include "admit/waiting.h"
 #include "base/list.h"
+#include "model/hosts.h"
 #include "nodes/ledger.h"
 #include "nodes/owner.h"
 #include "nodes/placeholders.h"
@@ -166,7 +167,7 @@ static void follow_job(struct round *round, const slurm_job_info_t *job)
     judge(round, job, must_stay_home(round, job), &judgement);
     const struct tenancy_facts *facts = round->queue.facts;
     const char *own =
-        tenancy_nodes_existing(facts, judgement.placement.own, &judgement.verdict.arena);
+        tenancy_hosts_existing(&judgement.verdict.arena, judgement.placement.own, facts);
     const char *kept_off = judgement.verdict.kept_off;
     bool changes =
         judgement.placement.changed || any_node_is_gone(facts, judgement.request.exclude);

@@ -165,7 +165,7 @@ static bool check_limits_kept(struct edit *edit)
     if (!known)
         return query_fail(edit->batch->query, API_UNAVAILABLE,
                           "the name service cannot look up user %s", name.text);
-    if (was && is && was->limits && was->is_group != is->is_group)
+    if (was && is && was->limits.first && was->is_group != is->is_group)
         return query_fail(edit->batch->query, API_FORBIDDEN,
                           "that would free %s of the limits of their present entry; ask the "
                           "platform's administrators",

@@ -69,17 +69,17 @@ static void try_qos(struct survey *survey, const struct tenancy_account *account
 
 static bool lists_qos(const struct tenancy_limits *limits, const void *name)
 {
-    return tenancy_names_have(&limits->qos, name);
+    return tenancy_names_have(tenancy_limits_names(limits, LIMIT_QOS), name);
 }
 
 static bool policy_opens(const struct tenancy_policy *policy, const struct tenancy_tenant *tenant,
                          const char *qos)
 {
-    const struct tenancy_names *general =
-        tenant->limits.qos.place.line ? &tenant->limits.qos : &policy->defaults.qos;
+    struct tenancy_layers layers;
 
-    return !general->place.line || tenancy_names_have(general, qos) ||
-           any_limits_of(tenant, lists_qos, qos);
+    tenancy_layers_of_user(&layers, policy, tenant, NULL, NULL);
+    const struct tenancy_names *general = tenancy_layers_names(&layers, LIMIT_QOS, NULL);
+    return !general || tenancy_names_have(general, qos) || any_limits_of(tenant, lists_qos, qos);
 }
 
 static bool slurm_opens(const slurmdb_assoc_rec_t *association, const slurmdb_qos_rec_t *qos)

@@ -29,7 +29,7 @@ static bool meets_a_limit(struct clash *clash, const struct tenancy_account *acc
 
     tenancy_layers_of_user(&layers, policy, tenant, member ? member->role : tenant->guest, member);
     for (const struct tenancy_amount *amount;
-         (amount = tenancy_layers_next(&layers, LIMIT_KEY(per_user), &cursor));)
+         (amount = tenancy_layers_next(&layers, LIMIT_PER_USER, &cursor));)
         if (clash_with_per_user(clash, tenant, amount))
             return true;
     return clash_with_account(clash, account);

@@ -93,7 +93,7 @@ static json_t *describe_user(const struct query *query, const char *name,
 
     tenancy_layers_of_user(&layers, query->policy, query->tenant, member->role, member);
     for (const struct tenancy_amount *limit;
-         (limit = tenancy_layers_next(&layers, LIMIT_KEY(per_user), &cursor));)
+         (limit = tenancy_layers_next(&layers, LIMIT_PER_USER, &cursor));)
         put_amount(object_in(row, "limit"), limit);
     return row;
 }

@@ -119,7 +119,7 @@ static json_t *over_own_limit(struct waiting *waiting, const json_t *job,
     tenancy_layers_of_user(&layers, waiting->report->policy, tenant,
                            member ? member->role : tenant->guest, member);
     for (const struct tenancy_amount *limit;
-         !why && (limit = tenancy_layers_next(&layers, LIMIT_KEY(per_user), &cursor));)
+         !why && (limit = tenancy_layers_next(&layers, LIMIT_PER_USER, &cursor));)
         if (limit->resource.kind == kind)
             why = say_if_over(job, limit, held, tenancy_say_level(&layers, cursor.level).text,
                               "each user ");

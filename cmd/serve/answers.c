@@ -176,7 +176,7 @@ json_t *answer_schemas(void)
         for (struct span field; list_take(&fields, &field);)
             add_field(schema, field);
         if (*shapes[i].routes)
-            add_field(schema, (struct span){FAULT, strlen(FAULT)});
+            add_field(schema, span_of(FAULT));
     }
     return schemas;
 }

@@ -26,7 +26,7 @@ static const struct parameter *parameter_called(const struct route *route, struc
 
 const struct parameter *route_parameter(const struct route *route, const char *name)
 {
-    return parameter_called(route, (struct span){name, strlen(name)});
+    return parameter_called(route, span_of(name));
 }
 
 bool route_path_has(const struct route *route, const char *parameter)

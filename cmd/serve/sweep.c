@@ -142,14 +142,14 @@ static void judge_layers(struct round *round, struct hearing *hearing,
                          const struct tenancy_layers *layers, const struct tenancy_layers *user)
 {
     enum tenancy_level level = TENANCY_OF_DEFAULTS;
-    const struct tenancy_recycling *list = tenancy_layers_recycling(layers, &level);
-    const struct tenancy_number *notice =
-        tenancy_layers_number(layers, LIMIT_KEY(recycle_notice_seconds), NULL);
+    const struct tenancy_setting *recycle = tenancy_layers_find(layers, LIMIT_RECYCLE, &level);
+    const struct tenancy_recycling *list = recycle ? recycle->recycling : NULL;
+    const struct tenancy_number *notice = tenancy_layers_number(layers, LIMIT_RECYCLE_NOTICE, NULL);
 
     if (!list || !list->count)
         return;
     if (!notice)
-        notice = tenancy_layers_number(user, LIMIT_KEY(recycle_notice_seconds), NULL);
+        notice = tenancy_layers_number(user, LIMIT_RECYCLE_NOTICE, NULL);
     if (!hearing->roughly.uses)
         run_describe(hearing->subject.run, round->samples, round->now, false, &hearing->arena,
                      &hearing->roughly);

@@ -19,7 +19,7 @@ enum {
 };
 
 static struct tenancy_signing_key key;
-static struct tenancy_key_trouble key_trouble;
+static struct tenancy_cause key_trouble;
 
 void tokens_start(void)
 {

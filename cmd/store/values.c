@@ -21,11 +21,6 @@ bool flag_at(const json_t *object, const char *key)
     return json_is_true(json_object_get(object, key));
 }
 
-bool same_text(const char *a, const char *b)
-{
-    return a && b ? strcmp(a, b) == 0 : a == b;
-}
-
 json_t *pack(const char *format, ...)
 {
     va_list arguments;

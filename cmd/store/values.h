@@ -3,6 +3,7 @@
 #define STENANT_STORE_VALUES_H
 
 #include "base/arena.h"
+#include "base/text.h"
 
 #include <jansson.h>
 
@@ -21,9 +22,6 @@
 const char *text_at(const json_t *object, const char *key);
 json_int_t number_at(const json_t *object, const char *key);
 bool flag_at(const json_t *object, const char *key);
-
-/* Either may be NULL. */
-bool same_text(const char *a, const char *b);
 
 /* As json_pack(). Its "s" takes only UTF-8: see render_text(). */
 json_t *pack(const char *format, ...) __attribute__((returns_nonnull));

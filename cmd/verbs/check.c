@@ -5,6 +5,7 @@
 
 #include "base/words.h"
 #include "load/lint/lint.h"
+#include "model/member.h"
 #include "names/directory.h"
 #include "slurm/client/client.h"
 
@@ -76,10 +77,11 @@ static enum exit_status check_names(const struct tenancy_policy *policy,
         return trouble("out of memory");
     for (size_t i = 0; i < users->count; i++)
         warn_of_name(tenancy_directory_user(directory, users->items[i], NULL), "user",
-                     users->items[i], &policy->user_places[i], notes);
+                     users->items[i], tenancy_first_mention(policy, users->items[i], false), notes);
     for (size_t i = 0; i < groups->count; i++)
         warn_of_name(tenancy_directory_group(directory, groups->items[i], NULL), "group",
-                     groups->items[i], &policy->group_places[i], notes);
+                     groups->items[i], tenancy_first_mention(policy, groups->items[i], true),
+                     notes);
     tenancy_directory_free(directory);
     return EXIT_YES;
 }

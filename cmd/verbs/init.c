@@ -96,7 +96,7 @@ static uid_t key_owner(const json_t *settings)
 
 static enum exit_status create_key(const char *path, const json_t *settings)
 {
-    struct tenancy_key_trouble problem;
+    struct tenancy_cause problem;
 
     if (!tenancy_key_create(path, key_owner(settings), &problem))
         return trouble("%s", problem.text);
@@ -106,7 +106,7 @@ static enum exit_status create_key(const char *path, const json_t *settings)
 
 static const char *with_name(struct tenancy_arena *arena, const char *list, const char *name)
 {
-    if (!name || list_has(list, (struct span){name, strlen(name)}))
+    if (!name || list_has(list, span_of(name)))
         return list;
     return must(tenancy_arena_printf(arena, "%s,%s", list, name));
 }

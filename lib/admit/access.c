@@ -8,8 +8,8 @@ enum {
     MAX_VENUES = 256,
 };
 
-static const struct tenancy_partition *find_partition(const struct tenancy_facts *facts,
-                                                      const char *name)
+const struct tenancy_partition *access_partition(const struct tenancy_facts *facts,
+                                                 const char *name)
 {
     for (size_t i = 0; facts && name && i < facts->partition_count; i++)
         if (strcmp(facts->partitions[i].name, name) == 0)
@@ -51,7 +51,7 @@ static void add_venue(struct admission *admission, const char *name, bool check)
     struct venue *venue = &admission->venues[admission->venue_count++];
 
     venue->name = name;
-    venue->partition = find_partition(admission->facts, name);
+    venue->partition = access_partition(admission->facts, name);
     if (name && admission->tenant &&
         !tenancy_layers_of_partition(&venue->layers, admission->tenant, admission->verdict->role,
                                      name) &&
@@ -122,8 +122,7 @@ void access_check_kind(struct admission *admission)
 
     for (size_t i = 0; (layers = admission_layers(admission, i)); i++) {
         enum tenancy_level level = TENANCY_OF_DEFAULTS;
-        const struct tenancy_number *kinds =
-            tenancy_layers_number(layers, LIMIT_KEY(kinds), &level);
+        const struct tenancy_number *kinds = tenancy_layers_number(layers, LIMIT_KINDS, &level);
         if (!kinds || (kinds->value & admission->job->kind))
             continue;
         const char *advice = batch ? "; use srun or salloc" : "; use sbatch";
@@ -160,7 +159,7 @@ void access_check_qos(struct admission *admission)
 
     for (size_t i = 0; (layers = admission_layers(admission, i)); i++) {
         enum tenancy_level level = TENANCY_OF_DEFAULTS;
-        const struct tenancy_names *allowed = tenancy_layers_names(layers, LIMIT_KEY(qos), &level);
+        const struct tenancy_names *allowed = tenancy_layers_names(layers, LIMIT_QOS, &level);
         const char *all = allowed ? access_qos(admission) : NULL;
         struct span qos;
         for (const char *list = all; list_take(&list, &qos);) {

@@ -26,6 +26,9 @@ struct admission {
     struct tenancy_layers layers;
     struct venue *venues;
     size_t venue_count;
+    struct venue only_venue;
+    const struct tenancy_terms
+        *terms;             /* if the job has passed them; its venue then has no layers */
     struct regime *regimes; /* see regime.h */
     size_t regime_count;
     /* What partitions that were taken off the job would have made of its having no time limit; 0 if
@@ -59,6 +62,13 @@ const char *admission_first_partition(struct admission *admission);
 bool identity_settle(struct admission *admission);
 void identity_check_association(struct admission *admission);
 
+/* Does the work of admission_check_limits() for a new job that passes its compiled terms. False,
+ * with the job unchanged, for any other. */
+bool terms_admit(struct admission *admission);
+
+/* NULL if there is none, or if either argument is. */
+const struct tenancy_partition *access_partition(const struct tenancy_facts *facts,
+                                                 const char *name);
 /* Settles `venues`, and with them `regimes`. */
 void access_find_venues(struct admission *admission, bool check);
 void access_check_kind(struct admission *admission);

@@ -80,14 +80,15 @@ void tenancy_admit(const struct tenancy_policy *policy, const struct tenancy_fac
             tenancy_verdict_detail(verdict, "exempt", &policy->exempt.place,
                                    "the user is exempt from rules and limits.");
             nodes_check(&admission);
-        } else {
+        } else if (!terms_admit(&admission)) {
             regimes_choose_partitions(&admission);
             admission_check_limits(&admission);
         }
         identity_check_association(&admission);
         priority_settle(&admission);
         tenancy_volumes_resolve(facts, verdict);
-        nodes_check_bare(&admission);
+        if (verdict->plan && facts)
+            nodes_check_bare(&admission);
     }
     admission_finish(&admission);
 }

@@ -102,8 +102,7 @@ static struct tenancy_cost cost_of(struct admission *admission)
     uint64_t least = TENANCY_UNLIMITED;
     bool billed = false;
 
-    if (tenancy_asks_read(&asks, admission->job, arena) ||
-        !demand_imply_gpus(&asks, admission->job, arena))
+    if (demand_asks(&asks, admission->job, arena))
         return cost;
     marks_init(&marks, admission->facts, admission->job, arena);
     if (!trial_init(&trial, admission, NULL, &asks, &marks))

@@ -70,7 +70,7 @@ static void add_shared(struct gathering *gathering, const struct regime *regime,
 static void add_limits(struct gathering *gathering, const struct tenancy_layers *layers,
                        const struct venue *venue, const struct regime *per_user_in)
 {
-    size_t key = per_user_in ? LIMIT_KEY(per_user) : LIMIT_KEY(per_job);
+    enum tenancy_limit key = per_user_in ? LIMIT_PER_USER : LIMIT_PER_JOB;
     struct tenancy_cursor cursor = {0};
     struct ceiling ceiling = {
         .kind = per_user_in ? CEILING_PER_USER : CEILING_PER_JOB, .layers = layers, .venue = venue};

@@ -100,8 +100,8 @@ const char *closed_owned(struct admission *admission)
 
 const char *closed_bare(struct admission *admission)
 {
-    return hosts_existing(&admission->verdict->arena, admission->facts->bare_nodes,
-                          admission->facts);
+    return tenancy_hosts_existing(&admission->verdict->arena, admission->facts->bare_nodes,
+                                  admission->facts);
 }
 
 bool fits_without(struct admission *admission, const struct tenancy_asks *asks,

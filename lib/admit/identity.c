@@ -1,11 +1,10 @@
 /* Which account a job is charged to, and in which role its user acts there. */
 #include "admit/admission.h"
 #include "base/list.h"
+#include "base/text.h"
 #include "model/allocation.h"
 #include "model/member.h"
 #include "model/overlay.h"
-
-#include <ctype.h>
 
 enum {
     MAX_ACCOUNTS_SAID = 64,
@@ -95,16 +94,6 @@ static enum tenancy_association association(struct admission *admission, const c
 static bool has_capitals(const char *name)
 {
     return name && strpbrk(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
-}
-
-static const char *in_lower_case(const char *name, struct tenancy_arena *arena)
-{
-    if (!has_capitals(name))
-        return name;
-    char *lower = tenancy_arena_strdup(arena, name);
-    for (char *letter = lower; letter && *letter; letter++)
-        *letter = (char)tolower((unsigned char)*letter);
-    return lower;
 }
 
 static void settle_member(struct admission *admission, const struct tenancy_member *member,
@@ -212,8 +201,8 @@ static const char *slurms_default(struct admission *admission)
 {
     const struct tenancy_accounting *accounting = admission->job->user->accounting;
 
-    return accounting ? in_lower_case(accounting->default_account(accounting->context),
-                                      &admission->verdict->arena)
+    return accounting ? text_in_lower_case(&admission->verdict->arena,
+                                           accounting->default_account(accounting->context))
                       : NULL;
 }
 
@@ -235,10 +224,18 @@ static bool settle(struct admission *admission)
     struct tenancy_request *job = admission->job;
     const struct tenancy_member *member = next_home(admission, NULL);
 
+    /* All that the job will need of them is fetched at once, and not one after the other. */
+    if (member) {
+        __builtin_prefetch(member->role);
+        for (size_t at = 0; at < sizeof(*member->tenant); at += 64)
+            __builtin_prefetch((const char *)member->tenant + at);
+    }
     if (job->account && !*job->account)
         job->account = NULL;
-    const char *name = in_lower_case(job->account, &admission->verdict->arena);
-    bool has_one_home = !name && member && !next_home(admission, member->tenant);
+    const char *name = text_in_lower_case(&admission->verdict->arena, job->account);
+    bool has_one_home =
+        !name && member &&
+        (!(member->next || job->user->group_count) || !next_home(admission, member->tenant));
     if (!name && (!has_one_home || policy->keeps_default_account))
         name = slurms_default(admission);
     if (has_one_home && !(name && is_open_by_default(admission, name)))

@@ -108,42 +108,12 @@ static void refuse(struct admission *admission, const struct tenancy_asks *asks,
                                tenancy_say_text(closed->owned).text);
 }
 
-struct cover {
-    const struct tenancy_facts *facts;
-    bool *excluded;
-};
-
-static bool mark_excluded(const char *name, void *context)
-{
-    struct cover *cover = context;
-    const struct tenancy_node *node = tenancy_map_find(&cover->facts->nodes_by_name, name);
-
-    if (node)
-        cover->excluded[node - cover->facts->nodes] = true;
-    return true;
-}
-
-static bool is_excluded(const char *name, void *context)
-{
-    struct cover *cover = context;
-    const struct tenancy_node *node = tenancy_map_find(&cover->facts->nodes_by_name, name);
-
-    return !node || cover->excluded[node - cover->facts->nodes];
-}
-
 /* A reservation keeps an updated job off others' nodes, but only its own `exclude` off these. */
 static void check_still_excluded(struct admission *admission, const struct closed *closed)
 {
     struct tenancy_verdict *verdict = admission->verdict;
-    struct cover cover = {
-        admission->facts,
-        tenancy_arena_alloc(&verdict->arena, admission->facts->node_count, sizeof(bool))};
 
-    if (!cover.excluded)
-        return;
-    if (admission->job->exclude)
-        tenancy_hostlist_each(admission->job->exclude, mark_excluded, &cover);
-    if (!tenancy_hostlist_each(closed->unshared, is_excluded, &cover))
+    if (hosts_without(&verdict->arena, closed->unshared, admission->job->exclude))
         tenancy_verdict_refuse(verdict, "gpu_sharing", &admission->policy->nodes->place,
                                "a job with %s must exclude %s, where gpu_sharing is off; submit it "
                                "anew.",
@@ -196,8 +166,8 @@ void nodes_check(struct admission *admission)
     if (!admission->facts || !(governed || job->constraint) ||
         (job->constraint && !close_untagged(admission, &closed)))
         return;
-    const char *unreadable = tenancy_asks_read(&asks, job, &verdict->arena);
-    bool readable = !unreadable && demand_imply_gpus(&asks, job, &verdict->arena);
+    const char *unreadable = demand_asks(&asks, job, &verdict->arena);
+    bool readable = !unreadable;
     if (governed && readable && (closed.gres = asked_share(&asks)))
         closed.unshared = closed_unshared(admission);
     else if (governed && unreadable)
@@ -232,7 +202,7 @@ void nodes_check(struct admission *admission)
 void nodes_check_bare(struct admission *admission)
 {
     struct tenancy_verdict *verdict = admission->verdict;
-    const char *bare = verdict->plan && admission->facts ? closed_bare(admission) : NULL;
+    const char *bare = closed_bare(admission);
     const char *excluded = admission->job->exclude;
     struct tenancy_asks asks;
 

@@ -1,6 +1,7 @@
 /* --tenant-priority. */
 #include "admit/admission.h"
 #include "admit/charge.h"
+#include "model/terms.h"
 
 #include <inttypes.h>
 
@@ -15,7 +16,7 @@ struct bound {
     enum tenancy_level level;
 };
 
-static struct bound least(const struct admission *admission, size_t key)
+static struct bound least(const struct admission *admission, enum tenancy_limit key)
 {
     struct bound found = {0};
     struct bound next = {0};
@@ -42,11 +43,11 @@ static uint64_t asked_priority(struct admission *admission, uint64_t preset)
     return preset;
 }
 
-void priority_settle(struct admission *admission)
+static uint64_t judge(struct admission *admission)
 {
     struct tenancy_verdict *verdict = admission->verdict;
-    struct bound preset = least(admission, LIMIT_KEY(default_priority));
-    struct bound cap = least(admission, LIMIT_KEY(max_priority));
+    struct bound preset = least(admission, LIMIT_DEFAULT_PRIORITY);
+    struct bound cap = least(admission, LIMIT_MAX_PRIORITY);
     uint64_t by_default = preset.number ? preset.number->value : LOWEST;
     /* A level counts across the cluster, so nobody has one that the policy did not give. */
     uint64_t most = verdict->exempt ? HIGHEST : cap.number ? cap.number->value : by_default;
@@ -66,7 +67,18 @@ void priority_settle(struct admission *admission)
                                "%s allows priority %" PRIu64 "; this job has %" PRIu64 ".",
                                tenancy_say_level(cap.layers, cap.level).text, most, asked);
 
-    verdict->priority = amount_min(asked, most);
+    return amount_min(asked, most);
+}
+
+void priority_settle(struct admission *admission)
+{
+    struct tenancy_verdict *verdict = admission->verdict;
+    const struct tenancy_terms *terms = admission->terms;
+
+    verdict->priority =
+        terms ? amount_min(amount_or(terms->of[LIMIT_DEFAULT_PRIORITY].number, LOWEST),
+                           terms->of[LIMIT_MAX_PRIORITY].number)
+              : judge(admission);
     uint64_t levels = verdict->priority - LOWEST;
     if (verdict->account && verdict->account->allocation)
         levels = amount_plus(levels, tenancy_allocation_boost(verdict->account));

@@ -53,9 +53,9 @@ static void add_regime(struct admission *admission, const struct venue *venue, s
     struct regime *regime = &admission->regimes[admission->regime_count++];
 
     *regime = (struct regime){.venue = venue, .layers = admission->layers};
-    tenancy_regime_init(
-        regime, admission->policy, admission->job->user->accounting, in_lower_case(admission, name),
-        in_lower_case(admission, (struct span){qos_of(venue), strlen(qos_of(venue))}));
+    tenancy_regime_init(regime, admission->policy, admission->job->user->accounting,
+                        in_lower_case(admission, name),
+                        in_lower_case(admission, span_of(qos_of(venue))));
 }
 
 static bool venues_agree(const struct admission *admission)
@@ -115,8 +115,7 @@ static bool is_dropped(struct admission *admission, const struct venue *venue)
             TENANCY_QOS_DENY)
             dropped = false;
     for (const struct tenancy_message *said = verdict.messages; said; said = said->next)
-        if (said->tone == TENANCY_REFUSAL &&
-            !list_has(limits, (struct span){said->rule, strlen(said->rule)}))
+        if (said->tone == TENANCY_REFUSAL && !list_has(limits, span_of(said->rule)))
             dropped = false;
     end_rehearsal(admission, &verdict);
     return dropped;

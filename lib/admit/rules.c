@@ -38,7 +38,7 @@ static bool fits(struct admission *admission, const struct tenancy_partition *pa
 
     if (amount_or(job->min_minutes, amount_or(job->minutes, 0)) > partition->max_minutes)
         return false;
-    if (tenancy_asks_read(&asks, job, arena) || !demand_imply_gpus(&asks, job, arena))
+    if (demand_asks(&asks, job, arena))
         return false;
     demand_init(&demand, job, &asks, admission->facts, partition);
     marks_init(&marks, admission->facts, job, arena);
@@ -77,7 +77,7 @@ void rules_of_site(struct admission *admission)
     struct tenancy_verdict *verdict = admission->verdict;
     struct tenancy_rule_run run = run_for(admission);
 
-    if (verdict->exempt)
+    if (verdict->exempt || !admission->policy->rules)
         return;
     run.asked = &admission->before_rules;
     run.find_account = find_account;
@@ -93,7 +93,7 @@ void rules_of_tenant(struct admission *admission)
     const char *settled = admission->job->account;
     const struct tenancy_rules *own = admission->tenant ? admission->tenant->rules : NULL;
 
-    if (admission->verdict->exempt)
+    if (admission->verdict->exempt || !admission->policy->has_rules)
         return;
     run.asked = &admission->before_rules;
     /* They too see whether the user named an account. */

@@ -70,7 +70,7 @@ uint64_t runtime_minutes(struct admission *admission)
 
 static uint64_t cap_of(const struct tenancy_layers *layers)
 {
-    const struct tenancy_number *cap = tenancy_layers_number(layers, LIMIT_KEY(max_minutes), NULL);
+    const struct tenancy_number *cap = tenancy_layers_number(layers, LIMIT_MAX_TIME, NULL);
 
     return cap ? cap->value : TENANCY_UNLIMITED;
 }
@@ -159,7 +159,7 @@ static void give_default(struct admission *admission, const struct tenancy_numbe
                                tenancy_say_minutes(job->minutes).text);
 }
 
-static const struct tenancy_number *least(struct admission *admission, size_t key)
+static const struct tenancy_number *least(struct admission *admission, enum tenancy_limit key)
 {
     const struct tenancy_number *found = NULL;
     const struct tenancy_layers *layers = NULL;
@@ -176,8 +176,7 @@ static void check_against(struct admission *admission, const struct tenancy_laye
 {
     struct tenancy_verdict *verdict = admission->verdict;
     enum tenancy_level level = TENANCY_OF_DEFAULTS;
-    const struct tenancy_number *cap =
-        tenancy_layers_number(layers, LIMIT_KEY(max_minutes), &level);
+    const struct tenancy_number *cap = tenancy_layers_number(layers, LIMIT_MAX_TIME, &level);
     uint64_t minutes = admission->job->minutes;
 
     if (!cap || (minutes <= cap->value && !verdict->trace))
@@ -207,10 +206,10 @@ void runtime_check(struct admission *admission)
     const struct tenancy_layers *layers = NULL;
 
     if (job->minutes == TENANCY_UNSET && !admission->updating) {
-        const struct tenancy_number *cap = least(admission, LIMIT_KEY(max_minutes));
+        const struct tenancy_number *cap = least(admission, LIMIT_MAX_TIME);
         if (admission->verdict->warn_only || (cap && cap->value == TENANCY_UNLIMITED))
             cap = NULL;
-        give_default(admission, least(admission, LIMIT_KEY(default_minutes)), cap);
+        give_default(admission, least(admission, LIMIT_DEFAULT_TIME), cap);
         if (job->minutes == TENANCY_UNSET)
             return;
     }

@@ -239,13 +239,12 @@ void size_check(struct admission *admission)
 
     if (!ceilings && !job->heterogeneous)
         return;
-    const char *unreadable = tenancy_asks_read(&asks, job, &verdict->arena);
-    if (unreadable || !demand_imply_gpus(&asks, job, &verdict->arena)) {
+    const char *unreadable = demand_asks(&asks, job, &verdict->arena);
+    if (unreadable) {
         tenancy_verdict_refuse(verdict, "per_job", NULL,
                                "cannot count the generic resource '%s'; write at most %d, each as "
                                "NAME[:TYPE][:COUNT].",
-                               tenancy_say_text(unreadable ? unreadable : "gpu").text,
-                               TENANCY_MAX_GRES);
+                               tenancy_say_text(unreadable).text, TENANCY_MAX_GRES);
         return;
     }
     if ((ceilings && !all_is_known(admission, &asks)) ||

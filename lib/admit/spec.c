@@ -141,7 +141,7 @@ static void check_against(struct admission *admission, const struct tenancy_laye
     struct tenancy_verdict *verdict = admission->verdict;
     const struct tenancy_spec *spec = verdict->spec;
     enum tenancy_level level = TENANCY_OF_DEFAULTS;
-    const struct tenancy_names *allowed = tenancy_layers_names(layers, LIMIT_KEY(specs), &level);
+    const struct tenancy_names *allowed = tenancy_layers_names(layers, LIMIT_SPECS, &level);
 
     if (spec && allowed && !tenancy_names_have(allowed, spec->name))
         tenancy_verdict_refuse(verdict, "specs", &allowed->place,
@@ -150,7 +150,7 @@ static void check_against(struct admission *admission, const struct tenancy_laye
                                admission_say_names(admission, allowed->items, allowed->count));
 
     const struct tenancy_number *required =
-        tenancy_layers_number(layers, LIMIT_KEY(require_spec), &level);
+        tenancy_layers_number(layers, LIMIT_REQUIRE_SPEC, &level);
     if (!admission->job->spec && required && required->value)
         tenancy_verdict_refuse(
             verdict, "require_spec", &required->place, "%s takes only jobs with --spec: %s.",

@@ -3,6 +3,7 @@
 #include "admit/output.h"
 #include "base/words.h"
 #include "model/fill.h"
+#include "model/resources.h"
 #include "plan/entries.h"
 
 #include <string.h>
@@ -28,10 +29,7 @@ bool tenancy_volume_open_to(const struct tenancy_volume *volume, const struct te
         return false;
     if (!volume->roles.place.line)
         return strcmp(role->name, "guest") != 0;
-    for (size_t i = 0; i < volume->roles.count; i++)
-        if (strcmp(volume->roles.items[i], role->name) == 0)
-            return true;
-    return false;
+    return tenancy_names_have(&volume->roles, role->name);
 }
 
 /* Cuts off the text up to `separator`, without the spaces around it. */

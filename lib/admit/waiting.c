@@ -2,6 +2,7 @@
 
 #include "admit/closed.h"
 #include "admit/narrow.h"
+#include "base/text.h"
 #include "model/hosts.h"
 
 /* A new owner counts once that is applied: until then, `plan` shows whom it would strand. */
@@ -25,11 +26,6 @@ static const char *closed_by_policy(struct admission *admission,
                       owned_by_now(admission, waiting));
 }
 
-static bool same_list(const char *a, const char *b)
-{
-    return a && b ? strcmp(a, b) == 0 : a == b;
-}
-
 static struct tenancy_placement place(struct admission *admission,
                                       const struct tenancy_waiting *waiting,
                                       const struct tenancy_asks *asks)
@@ -46,7 +42,8 @@ static struct tenancy_placement place(struct admission *admission,
     admission->job->exclude = hosts_join(arena, own, off);
     /* Without the user's limits, there is no telling which nodes may be opened again. */
     if (!waiting->user_is_known)
-        off = hosts_existing(arena, hosts_join(arena, waiting->kept_off, off), admission->facts);
+        off = tenancy_hosts_existing(arena, hosts_join(arena, waiting->kept_off, off),
+                                     admission->facts);
     else if (!verdict->exempt && !verdict->warn_only)
         off = hosts_join(arena, off, narrow_waiting(admission, asks));
 
@@ -56,7 +53,7 @@ static struct tenancy_placement place(struct admission *admission,
         off = hosts_join(arena, off, foothold.others);
     /* Slurm does not let a job exclude a node that it requires. */
     verdict->kept_off = hosts_without(arena, off, hosts_join(arena, own, waiting->job->nodelist));
-    bool changed = !same_list(verdict->kept_off, waiting->kept_off) ||
+    bool changed = !same_text(verdict->kept_off, waiting->kept_off) ||
                    hosts_without(arena, verdict->kept_off, excluded);
     return (struct tenancy_placement){changed, own, foothold.owner, foothold.spans};
 }
@@ -66,7 +63,6 @@ struct tenancy_placement tenancy_place_waiting(const struct tenancy_policy *poli
                                                const struct tenancy_waiting *waiting,
                                                struct tenancy_verdict *verdict)
 {
-    struct tenancy_placement placement = {0};
     struct admission admission;
     struct tenancy_asks asks;
 
@@ -74,15 +70,8 @@ struct tenancy_placement tenancy_place_waiting(const struct tenancy_policy *poli
     admission.updating = true;
     identity_settle(&admission);
     access_find_venues(&admission, false);
-    if (tenancy_asks_read(&asks, admission.job, &verdict->arena) ||
-        !demand_imply_gpus(&asks, admission.job, &verdict->arena))
+    if (demand_asks(&asks, admission.job, &verdict->arena))
         asks = (struct tenancy_asks){0};
-    placement = place(&admission, waiting, &asks);
+    struct tenancy_placement placement = place(&admission, waiting, &asks);
     return verdict->arena.failed ? (struct tenancy_placement){0} : placement;
-}
-
-const char *tenancy_nodes_existing(const struct tenancy_facts *facts, const char *list,
-                                   struct tenancy_arena *arena)
-{
-    return hosts_existing(arena, list, facts);
 }

@@ -29,8 +29,4 @@ struct tenancy_placement tenancy_place_waiting(const struct tenancy_policy *poli
                                                const struct tenancy_waiting *waiting,
                                                struct tenancy_verdict *verdict);
 
-/* Those of a host list that Slurm has. */
-const char *tenancy_nodes_existing(const struct tenancy_facts *facts, const char *list,
-                                   struct tenancy_arena *arena);
-
 #endif

@@ -12,14 +12,20 @@ struct span {
     size_t length;
 };
 
+static inline struct span span_of(const char *text)
+{
+    return (struct span){text, strlen(text)};
+}
+
 /* Takes the next item that is not empty from `*list`, which may be NULL. */
 static inline bool list_take(const char **list, struct span *item)
 {
     if (!*list)
         return false;
-    item->text = *list + strspn(*list, ",");
-    item->length = strcspn(item->text, ",");
-    *list = item->text + item->length;
+    while (**list == ',')
+        ++*list;
+    for (*item = (struct span){*list, 0}; **list && **list != ','; ++*list)
+        item->length++;
     return item->length > 0;
 }
 
@@ -41,7 +47,10 @@ static inline bool list_has_in_any_case(const char *list, const char *name)
 
 static inline bool span_is(struct span span, const char *text)
 {
-    return strncmp(span.text, text, span.length) == 0 && text[span.length] == '\0';
+    for (size_t i = 0; i < span.length; i++)
+        if (span.text[i] != text[i])
+            return false;
+    return text[span.length] == '\0';
 }
 
 #endif

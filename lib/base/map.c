@@ -1,64 +1,89 @@
 #include "base/map.h"
+#include "base/amount.h"
 
 #include <string.h>
 
-/* FNV-1a, with the high bits folded into the low ones that pick the slot. */
+/* FNV-1a, with the low bits spread to the high ones that pick the slot. */
 static uint64_t hash_name(const char *name)
 {
     uint64_t hash = 0xcbf29ce484222325U;
     for (; *name; name++)
         hash = (hash ^ (unsigned char)*name) * 0x100000001b3U;
-    return hash ^ (hash >> 32);
+    return (hash ^ (hash >> 32)) * 0x9e3779b97f4a7c15U;
 }
 
-static struct tenancy_map_slot *probe(const struct tenancy_map *map, const char *name,
-                                      uint64_t hash)
+static uint8_t *tags_of(const struct tenancy_map *map)
 {
-    for (size_t i = hash;; i++) {
-        struct tenancy_map_slot *slot = &map->slots[i & (map->capacity - 1)];
-        if (!slot->name || (slot->hash == hash && strcmp(slot->name, name) == 0))
-            return slot;
+    return (uint8_t *)(map->slots + map->capacity);
+}
+
+static uint8_t tag_of(uint64_t hash)
+{
+    return (uint8_t)(hash >> 24) | 1;
+}
+
+static size_t home_of(const struct tenancy_map *map, uint64_t hash)
+{
+    return (hash >> 32) * map->capacity >> 32;
+}
+
+/* The slot of that name, or the free one where it belongs. */
+static size_t probe(const struct tenancy_map *map, const char *name, uint64_t hash)
+{
+    const uint8_t *tags = tags_of(map);
+    size_t at = home_of(map, hash);
+
+    __builtin_prefetch(&map->slots[at]);
+    while (tags[at] && (tags[at] != tag_of(hash) || strcmp(map->slots[at].name, name) != 0))
+        at = at + 1 < map->capacity ? at + 1 : 0;
+    return at;
+}
+
+static struct tenancy_map_slot *claim(struct tenancy_map *map, const char *name)
+{
+    uint64_t hash = hash_name(name);
+    size_t at = probe(map, name, hash);
+
+    if (!tags_of(map)[at]) {
+        tags_of(map)[at] = tag_of(hash);
+        map->slots[at].name = name;
+        map->count++;
     }
+    return &map->slots[at];
 }
 
 bool tenancy_map_reserve(struct tenancy_map *map, struct tenancy_arena *arena, size_t count)
 {
-    struct tenancy_map grown = {.capacity = map->capacity ? map->capacity : 8, .count = map->count};
-
-    while (grown.capacity / 4 * 3 < count && grown.capacity <= SIZE_MAX / 2)
-        grown.capacity *= 2;
-    if (grown.capacity == map->capacity)
+    if (count <= map->capacity / 5 * 4)
         return true;
-    grown.slots = tenancy_arena_alloc(arena, grown.capacity, sizeof(*grown.slots));
+    struct tenancy_map grown = {.capacity = amount_max((count / 4 + 2) * 5, 2 * map->capacity)};
+
+    grown.slots = tenancy_arena_alloc(arena, grown.capacity, sizeof(*grown.slots) + 1);
     if (!grown.slots)
         return false;
     for (size_t i = 0; i < map->capacity; i++)
         if (map->slots[i].name)
-            *probe(&grown, map->slots[i].name, map->slots[i].hash) = map->slots[i];
+            claim(&grown, map->slots[i].name)->value = map->slots[i].value;
     *map = grown;
     return true;
 }
 
 void **tenancy_map_insert(struct tenancy_map *map, struct tenancy_arena *arena, const char *name)
 {
-    if (!tenancy_map_reserve(map, arena, map->count + 1))
-        return NULL;
-    uint64_t hash = hash_name(name);
-    struct tenancy_map_slot *slot = probe(map, name, hash);
-    if (!slot->name) {
-        *slot = (struct tenancy_map_slot){.name = name, .hash = hash};
-        map->count++;
-    }
-    return &slot->value;
+    return tenancy_map_reserve(map, arena, map->count + 1) ? &claim(map, name)->value : NULL;
 }
 
 void *tenancy_map_find(const struct tenancy_map *map, const char *name)
 {
-    return map->count ? probe(map, name, hash_name(name))->value : NULL;
+    return map->count ? map->slots[probe(map, name, hash_name(name))].value : NULL;
 }
 
 void map_prefetch(const struct tenancy_map *map, const char *name)
 {
-    if (map->capacity)
-        __builtin_prefetch(&map->slots[hash_name(name) & (map->capacity - 1)]);
+    size_t at = home_of(map, hash_name(name));
+
+    if (map->capacity) {
+        __builtin_prefetch(&map->slots[at]);
+        __builtin_prefetch(&tags_of(map)[at]);
+    }
 }

@@ -10,12 +10,11 @@
 struct tenancy_map_slot {
     const char *name; /* NULL: free */
     void *value;
-    uint64_t hash;
 };
 
 /* A zeroed map is empty. Many threads may read one that no longer changes. */
 struct tenancy_map {
-    struct tenancy_map_slot *slots;
+    struct tenancy_map_slot *slots; /* after them, for each a byte of its hash; 0: it is free */
     size_t capacity;
     size_t count;
 };

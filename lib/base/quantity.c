@@ -59,16 +59,6 @@ struct decimal {
     uint64_t scale;
 };
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
-static bool is_letter(char c)
-{
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
-
 /* No-break spaces too: they come with text pasted from a page. */
 static const char *skip_spaces(const char *at)
 {

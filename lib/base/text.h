@@ -3,8 +3,20 @@
 #define TENANCY_BASE_TEXT_H
 
 #include "base/amount.h"
+#include "base/arena.h"
 
 #include <stdbool.h>
+#include <string.h>
+
+static inline bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static inline bool is_letter(char c)
+{
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
 
 /* In place. NULL gives NULL. */
 static inline char *text_lower(char *text)
@@ -13,6 +25,21 @@ static inline char *text_lower(char *text)
         if (*at >= 'A' && *at <= 'Z')
             *at = (char)(*at - 'A' + 'a');
     return text;
+}
+
+/* The text itself if it has no capitals or is NULL, and else a copy; NULL if there is no room. */
+static inline const char *text_in_lower_case(struct tenancy_arena *arena, const char *text)
+{
+    for (const char *at = text; at && *at; at++)
+        if (*at >= 'A' && *at <= 'Z')
+            return text_lower(tenancy_arena_strdup(arena, text));
+    return text;
+}
+
+/* Either may be NULL. */
+static inline bool same_text(const char *a, const char *b)
+{
+    return a == b || (a && b && strcmp(a, b) == 0);
 }
 
 /* Reads the digits at `*text`, up to TENANCY_HUGE, and moves past them. False, and 0, for none. */

@@ -42,7 +42,7 @@ static bool is_joined(const struct tenancy_yaml_pair *pair)
            (pair->value.kind == TENANCY_YAML_LIST && strcmp(pair->key.text, "rules") == 0);
 }
 
-static bool same_text(const struct tenancy_yaml *a, const struct tenancy_yaml *b)
+static bool same_scalar(const struct tenancy_yaml *a, const struct tenancy_yaml *b)
 {
     return a->kind == TENANCY_YAML_TEXT && b->kind == a->kind && strcmp(a->text, b->text) == 0;
 }
@@ -70,7 +70,7 @@ static void add_value(struct tenancy_reader *reader, struct section *section,
     } else if (value->kind == TENANCY_YAML_NOTHING &&
                (section->children || joined->kind == value->kind)) {
         return;
-    } else if (strcmp(pair->key.text, "version") != 0 || !same_text(value, joined)) {
+    } else if (strcmp(pair->key.text, "version") != 0 || !same_scalar(value, joined)) {
         report_twice(reader, &pair->key, &section->pair->key);
     }
 }

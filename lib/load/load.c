@@ -8,6 +8,7 @@
 #include "load/keys/volumes.h"
 #include "load/lay.h"
 #include "model/prices.h"
+#include "model/terms.h"
 
 #include <errno.h>
 #include <string.h>
@@ -25,8 +26,6 @@ static TENANCY_READS(read_version)
     const char *text = tenancy_expect_text(reader, node);
     uint64_t version = 0;
 
-    (void)type;
-    (void)field;
     if (text && (tenancy_parse_count(text, &version) || version != 1))
         return tenancy_fault(reader, &node->place, "this release reads version 1, not '%s'",
                              tenancy_say_text(text).text);
@@ -54,10 +53,6 @@ static TENANCY_READS(read_step)
 
 static TENANCY_READS(read_nothing)
 {
-    (void)reader;
-    (void)node;
-    (void)type;
-    (void)field;
     return true;
 }
 
@@ -198,6 +193,8 @@ static void read_policy(struct tenancy_reader *reader, const struct tenancy_sour
     tenancy_read(reader, &all, &tenancy_policy_type, reader->policy);
     allocations_finish(reader);
     overlay_confine(reader);
+    if (!reader->notes->faults && !reader->arena->failed && !reader->scratch->failed)
+        tenancy_policy_compile(reader->policy, reader->scratch);
 }
 
 struct tenancy_policy *tenancy_policy_parse(const struct tenancy_sources *sources,

@@ -4,7 +4,8 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
+#include <nettle/base16.h>
+#include <nettle/sha2.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,32 +47,21 @@ static const char *base_name(const char *path)
     return slash ? slash + 1 : path;
 }
 
-static uint64_t digest_bytes(uint64_t digest, const char *bytes, size_t size)
-{
-    digest ^= size;
-    for (size_t i = 0; i <= size; i += 8) {
-        uint64_t word = 0;
-        if (size - i >= 8)
-            memcpy(&word, bytes + i, 8);
-        else
-            memcpy(&word, bytes + i, size - i);
-        digest = (digest ^ word) * 0x9e3779b97f4a7c15U;
-        digest ^= digest >> 29;
-    }
-    return digest;
-}
-
 struct tenancy_digest tenancy_sources_digest(const struct tenancy_sources *sources)
 {
-    struct tenancy_digest result;
-    uint64_t digest = 1;
+    struct tenancy_digest result = {""};
+    struct sha256_ctx hash;
+    uint8_t bytes[sizeof(result.text) / 2];
 
+    sha256_init(&hash);
     for (size_t i = 0; i < sources->count; i++) {
         const char *name = i ? base_name(sources->items[i].name) : "";
-        digest = digest_bytes(digest, name, strlen(name));
-        digest = digest_bytes(digest, sources->items[i].text, sources->items[i].size);
+        sha256_update(&hash, strlen(name) + 1, (const uint8_t *)name);
+        sha256_update(&hash, sizeof(size_t), (const uint8_t *)&sources->items[i].size);
+        sha256_update(&hash, sources->items[i].size, (const uint8_t *)sources->items[i].text);
     }
-    snprintf(result.text, sizeof(result.text), "%016" PRIx64, digest);
+    sha256_digest(&hash, sizeof(bytes), bytes);
+    base16_encode_update(result.text, sizeof(bytes), bytes);
     return result;
 }
 

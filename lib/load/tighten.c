@@ -9,34 +9,6 @@
 #include <string.h>
 #include <strings.h>
 
-enum order {
-    FEWER_MINUTES,
-    LOWER_PRIORITY,
-    LESS_OF_A_RESOURCE,
-    SUBSET,
-    SWITCHED_ON,
-    FURTHER_ENTRIES,
-    SHORTER_NOTICE,
-};
-
-static const struct limit {
-    const char *key;
-    enum order order;
-} limits[] = {
-    {"per_job", LESS_OF_A_RESOURCE},
-    {"per_user", LESS_OF_A_RESOURCE},
-    {"max_time", FEWER_MINUTES},
-    {"default_time", FEWER_MINUTES},
-    {"max_priority", LOWER_PRIORITY},
-    {"default_priority", LOWER_PRIORITY},
-    {"kinds", SUBSET},
-    {"qos", SUBSET},
-    {"specs", SUBSET},
-    {"require_spec", SWITCHED_ON},
-    {"recycle", FURTHER_ENTRIES},
-    {"recycle_notice", SHORTER_NOTICE},
-};
-
 static size_t items_of(const struct tenancy_yaml *node, const struct tenancy_yaml **items)
 {
     bool is_list = node && node->kind == TENANCY_YAML_LIST;
@@ -171,30 +143,34 @@ static bool find_usual_notice(struct tenancy_reader *reader, const struct tenanc
     return span != TENANCY_UNLIMITED;
 }
 
-static bool lifts(const struct limit *limit, const char *resource, const struct tenancy_yaml *value,
-                  const struct tenancy_yaml *given)
+static bool lifts(enum tenancy_limit_form form, const char *resource,
+                  const struct tenancy_yaml *value, const struct tenancy_yaml *given)
 {
     static const struct tenancy_yaml lowest = {.kind = TENANCY_YAML_TEXT, .count = 1, .text = "1"};
     bool on = true;
 
-    switch (limit->order) {
-    case FEWER_MINUTES:
-        return is_over(value, given, tenancy_parse_minutes);
-    case SHORTER_NOTICE:
-        return is_over(value, given, tenancy_parse_seconds);
-    case LOWER_PRIORITY:
-        return is_over(value, given ? given : &lowest, tenancy_parse_count);
-    case LESS_OF_A_RESOURCE:
+    switch (form) {
+    case FORM_JOB_AMOUNTS:
+    case FORM_USER_AMOUNTS:
         return is_over(value, given,
                        resource && !strcmp(resource, "memory") ? tenancy_parse_mib
                                                                : tenancy_parse_gres_count);
-    case SUBSET:
-        return given && !is_subset(value, given, strcmp(limit->key, "specs") ? strcasecmp : strcmp);
-    case SWITCHED_ON:
+    case FORM_MINUTES:
+        return is_over(value, given, tenancy_parse_minutes);
+    case FORM_SECONDS:
+        return is_over(value, given, tenancy_parse_seconds);
+    case FORM_PRIORITY:
+        return is_over(value, given ? given : &lowest, tenancy_parse_count);
+    case FORM_KINDS:
+    case FORM_QOS:
+    case FORM_SPECS:
+        return given && !is_subset(value, given, form == FORM_SPECS ? strcmp : strcasecmp);
+    case FORM_SWITCH:
         return value->kind == TENANCY_YAML_TEXT && !tenancy_parse_flag(value->text, &on) && !on;
-    default:
-        return false;
+    case FORM_RECYCLING:
+        break;
     }
+    return false;
 }
 
 const char *change_tighten(struct tenancy_reader *reader, const struct tenancy_yaml *tree,
@@ -202,29 +178,26 @@ const char *change_tighten(struct tenancy_reader *reader, const struct tenancy_y
 {
     size_t at = !strcmp(change->path[2], "limits") ? 3 : !strcmp(change->path[2], "roles") ? 4 : 5;
     const char *resource = at + 1 < change->length ? change->path[at + 1] : NULL;
-    const struct limit *limit = limits;
+    enum tenancy_limit id = tenancy_limit_named(change->path[at]);
 
-    while (limit < limits + COUNT_OF(limits) && strcmp(limit->key, change->path[at]) != 0)
-        limit++;
-    if (limit == limits + COUNT_OF(limits))
+    if (id == TENANCY_LIMITS)
         return "that is no limit which a tenant may set";
-    if (limit->order == LESS_OF_A_RESOURCE && !resource)
+    if (limit_has_amounts(id) && !resource)
         return "a tenant sets one resource at a time";
     if (change->value.kind == TENANCY_YAML_NOTHING)
         return "it has no value";
 
-    const struct tenancy_yaml *given = in_force(reader, tree, change, limit->key, resource);
+    const struct tenancy_yaml *given = in_force(reader, tree, change, change->path[at], resource);
     struct tenancy_words notice;
     struct tenancy_yaml usual = {.kind = TENANCY_YAML_TEXT, .text = notice.text};
-    if (limit->order == SHORTER_NOTICE && !given &&
-        find_usual_notice(reader, tree, change, &notice))
+    if (id == LIMIT_RECYCLE_NOTICE && !given && find_usual_notice(reader, tree, change, &notice))
         given = &usual;
     /* The shortest entry sets how often every node reports, for all tenants. */
-    if (limit->order == FURTHER_ENTRIES && shortest_span(&change->value) < 60)
+    if (id == LIMIT_RECYCLE && shortest_span(&change->value) < 60)
         return "a tenant's entries wait for at least 1 minute";
-    if (limit->order == FURTHER_ENTRIES)
+    if (id == LIMIT_RECYCLE)
         add_entries(reader, &change->value, given);
-    if (!lifts(limit, resource, &change->value, given))
+    if (!lifts(tenancy_limit_keys[id].form, resource, &change->value, given))
         return NULL;
     const char *why = given && given->kind == TENANCY_YAML_TEXT
                           ? tenancy_arena_printf(reader->arena,

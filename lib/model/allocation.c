@@ -9,12 +9,17 @@ enum {
     DEFAULT_BOOST = 10,
 };
 
-const char *const tenancy_allocation_kinds[] = {"coop", "grant", "condo", NULL};
+#define NAME(id, name, ...) name,
+const char *const tenancy_allocation_kinds[] = {ALLOCATION_KINDS(NAME, NAME) NULL};
+
+#define METERED(id, name, su_key, months, traits, text) {su_key, months, traits},
+#define FREE(id, name, traits, text) {NULL, 0, traits},
+const struct tenancy_allocation_rules tenancy_allocation_rules[] = {
+    ALLOCATION_KINDS(METERED, FREE){0}};
 
 bool tenancy_account_metered(const struct tenancy_account *account)
 {
-    const struct tenancy_allocation *allocation = account->allocation;
-    return allocation && (allocation->kind == TENANCY_COOP || allocation->kind == TENANCY_GRANT);
+    return account->allocation && tenancy_allocation_rules[account->allocation->kind].su_key;
 }
 
 bool tenancy_account_is_high(const struct tenancy_account *account)

@@ -4,12 +4,34 @@
 
 #include "model/policy.h"
 
+/* METERED(id, name, the key of its service units, months after which they renew, traits, text), and
+ * FREE(id, name, traits, text). With 0 months there is one amount, for a term. */
+/* clang-format off */
+#define ALLOCATION_KINDS(METERED, FREE) \
+    METERED(COOP, "coop", "su_per_quarter", 3, HAS_HIGH_PRIORITY, \
+        "Service units for each quarter, a third a month of them at high priority.") \
+    METERED(GRANT, "grant", "su", 0, HAS_TERM, "One amount of service units, which expires.") \
+    FREE(CONDO, "condo", HAS_OWN_NODES, "Unmetered, on a limited number of nodes.")
+/* clang-format on */
+
+#define ALLOCATION_ID(id, ...) TENANCY_##id,
 enum tenancy_allocation_kind {
-    TENANCY_COOP,
-    TENANCY_GRANT,
-    TENANCY_CONDO,
-    TENANCY_NO_ALLOCATION,
+    ALLOCATION_KINDS(ALLOCATION_ID, ALLOCATION_ID) TENANCY_NO_ALLOCATION
 };
+
+enum tenancy_allocation_trait {
+    HAS_HIGH_PRIORITY = 1, /* a second account, NAME-hi */
+    HAS_TERM = 2,          /* `starts` and `lasts` */
+    HAS_OWN_NODES = 4,     /* it ought to have a quota of nodes */
+};
+
+struct tenancy_allocation_rules {
+    const char *su_key; /* NULL: it is not metered */
+    int months;
+    unsigned traits;
+};
+
+extern const struct tenancy_allocation_rules tenancy_allocation_rules[TENANCY_NO_ALLOCATION + 1];
 
 enum {
     TENANCY_SU_SECONDS = 3600, /* books are kept in seconds of Slurm's billing unit */
@@ -46,8 +68,7 @@ struct tenancy_allocation_types {
 struct tenancy_allocation {
     enum tenancy_allocation_kind kind;
     struct tenancy_place place;
-    struct tenancy_number su_per_quarter;
-    struct tenancy_number su;
+    struct tenancy_number su[TENANCY_NO_ALLOCATION]; /* by the kind whose key gave it */
     struct tenancy_date starts;
     struct tenancy_term lasts; /* of a grant: its own, else its type's, else a year */
     const char *cluster;       /* NULL: all of the tenant's */
@@ -67,10 +88,9 @@ struct tenancy_cluster {
     struct tenancy_place place;
 };
 
-/* "coop", "grant", "condo", and then NULL. */
+/* Their names, and then NULL. */
 extern const char *const tenancy_allocation_kinds[];
 
-/* Is it a coop's or a grant's? */
 bool tenancy_account_metered(const struct tenancy_account *account);
 bool tenancy_account_is_high(const struct tenancy_account *account);
 

@@ -5,6 +5,7 @@
 #include "base/amount.h"
 #include "base/arena.h"
 #include "base/map.h"
+#include <string.h>
 
 struct tenancy_node_gres {
     const char *name;
@@ -23,6 +24,20 @@ struct tenancy_shape {
     const struct tenancy_node_gres *gres;
     size_t gres_count;
 };
+
+/* With NULL for `type`, of all types. */
+static inline uint64_t shape_gres(const struct tenancy_shape *shape, const char *name,
+                                  const char *type)
+{
+    uint64_t count = 0;
+
+    for (size_t i = 0; i < shape->gres_count; i++) {
+        const struct tenancy_node_gres *gres = &shape->gres[i];
+        if (!strcmp(gres->name, name) && (!type || (gres->type && !strcmp(gres->type, type))))
+            count = amount_plus(count, gres->count);
+    }
+    return count;
+}
 
 struct tenancy_node {
     const char *name;

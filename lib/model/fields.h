@@ -60,7 +60,7 @@
 enum field_id {
     JOB_FIELDS(FIELD_ID, FIELD_ID, FIELD_ID) JOB_FIELD_COUNT
 };
-_Static_assert(JOB_FIELD_COUNT <= 64, "a set of fields is a uint64_t");
+_Static_assert(JOB_FIELD_COUNT < 64, "a set of fields is a uint64_t");
 #define FIELD_BIT(id) (UINT64_C(1) << (id))
 
 enum field_kind {

@@ -123,8 +123,8 @@ const char *hosts_without(struct tenancy_arena *arena, const char *list, const c
     return tenancy_hostlist_each(list, sift, &sieve) ? hosts_finish(&sieve.kept) : list;
 }
 
-const char *hosts_existing(struct tenancy_arena *arena, const char *list,
-                           const struct tenancy_facts *facts)
+const char *tenancy_hosts_existing(struct tenancy_arena *arena, const char *list,
+                                   const struct tenancy_facts *facts)
 {
     struct sieve sieve = {.kept.arena = arena, .facts = facts, .keeps = true};
 

@@ -23,7 +23,7 @@ const char *hosts_join(struct tenancy_arena *arena, const char *list, const char
 /* A `list` that cannot be read is returned whole. */
 const char *hosts_without(struct tenancy_arena *arena, const char *list, const char *others);
 /* Those that Slurm has. */
-const char *hosts_existing(struct tenancy_arena *arena, const char *list,
-                           const struct tenancy_facts *facts);
+const char *tenancy_hosts_existing(struct tenancy_arena *arena, const char *list,
+                                   const struct tenancy_facts *facts);
 
 #endif

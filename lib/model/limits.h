@@ -2,8 +2,7 @@
 #ifndef TENANCY_MODEL_LIMITS_H
 #define TENANCY_MODEL_LIMITS_H
 
-#include "base/words.h"
-#include "model/policy.h"
+#include "model/resources.h"
 
 enum tenancy_level {
     TENANCY_OF_FIRST_QOS, /* the partition's and the job's, in the order in which Slurm takes them
@@ -46,14 +45,38 @@ void tenancy_layers_add_qos(struct tenancy_layers *layers, const struct tenancy_
 bool tenancy_layers_of_partition(struct tenancy_layers *layers, const struct tenancy_tenant *tenant,
                                  const struct tenancy_role *role, const char *partition);
 
-#define LIMIT_KEY(field) offsetof(struct tenancy_limits, field)
+/* NULL if the block does not set it. */
+const struct tenancy_setting *tenancy_limits_find(const struct tenancy_limits *limits,
+                                                  enum tenancy_limit id);
 
-/* The setting in force for a LIMIT_KEY() of that type, or NULL. `level`, if not NULL, gets its
- * origin. */
-const struct tenancy_number *tenancy_layers_number(const struct tenancy_layers *layers, size_t key,
-                                                   enum tenancy_level *level);
-const struct tenancy_names *tenancy_layers_names(const struct tenancy_layers *layers, size_t key,
-                                                 enum tenancy_level *level);
+/* For a key of that form; empty or unset if the block does not set it. */
+const struct tenancy_amounts *tenancy_limits_amounts(const struct tenancy_limits *limits,
+                                                     enum tenancy_limit id);
+const struct tenancy_names *tenancy_limits_names(const struct tenancy_limits *limits,
+                                                 enum tenancy_limit id);
+struct tenancy_number tenancy_limits_number(const struct tenancy_limits *limits,
+                                            enum tenancy_limit id);
+
+/* The setting in force, or NULL. `level`, if not NULL, gets its origin. */
+const struct tenancy_setting *tenancy_layers_find(const struct tenancy_layers *layers,
+                                                  enum tenancy_limit id, enum tenancy_level *level);
+
+static inline const struct tenancy_number *
+tenancy_layers_number(const struct tenancy_layers *layers, enum tenancy_limit id,
+                      enum tenancy_level *level)
+{
+    return (const struct tenancy_number *)tenancy_layers_find(layers, id, level);
+}
+
+static inline const struct tenancy_names *tenancy_layers_names(const struct tenancy_layers *layers,
+                                                               enum tenancy_limit id,
+                                                               enum tenancy_level *level)
+{
+    return (const struct tenancy_names *)tenancy_layers_find(layers, id, level);
+}
+
+/* The tighter of two values of a key that holds a number. */
+uint64_t tenancy_limit_tighter(enum tenancy_limit id, uint64_t one, uint64_t other);
 
 /* The amounts in force for per_job or per_user, one a call. Start with a zeroed cursor. */
 struct tenancy_cursor {
@@ -61,24 +84,12 @@ struct tenancy_cursor {
     size_t item;
     enum tenancy_level level; /* of the amount last returned */
 };
-const struct tenancy_amount *tenancy_layers_next(const struct tenancy_layers *layers, size_t key,
+const struct tenancy_amount *tenancy_layers_next(const struct tenancy_layers *layers,
+                                                 enum tenancy_limit id,
                                                  struct tenancy_cursor *cursor);
 
 /* "role developer in tenant water", "partition gpu". */
 struct tenancy_words tenancy_say_level(const struct tenancy_layers *layers,
                                        enum tenancy_level level);
-
-bool tenancy_resource_equal(const struct tenancy_resource *a, const struct tenancy_resource *b);
-const struct tenancy_amount *tenancy_amounts_find(const struct tenancy_amounts *amounts,
-                                                  const struct tenancy_resource *resource);
-bool tenancy_names_have(const struct tenancy_names *names, const char *name);
-
-/* As a policy's key: "cpus", "gpus:a100", "gres/shard". */
-struct tenancy_words tenancy_say_resource(const struct tenancy_resource *resource);
-/* "6 GPUs", "1 a100 GPU", "16G of memory". */
-struct tenancy_words tenancy_say_amount(const struct tenancy_resource *resource, uint64_t value);
-
-/* Slurm's name for it: "mem", "gres/gpu:a100". Empty for jobs and members. */
-struct tenancy_words tenancy_say_tres(const struct tenancy_resource *resource);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static bool in_group(const struct tenancy_user *user, const char *group)
+bool tenancy_user_in_group(const struct tenancy_user *user, const char *group)
 {
     for (size_t i = 0; i < user->group_count; i++)
         if (strcmp(user->groups[i], group) == 0)
@@ -14,7 +14,8 @@ bool tenancy_user_listed(const struct tenancy_user *user, const struct tenancy_n
 {
     for (size_t i = 0; i < names->count; i++) {
         const char *name = names->items[i];
-        if (name[0] == '@' ? in_group(user, name + 1) : user->name && !strcmp(user->name, name))
+        if (name[0] == '@' ? tenancy_user_in_group(user, name + 1)
+                           : user->name && !strcmp(user->name, name))
             return true;
     }
     return false;
@@ -89,4 +90,15 @@ const struct tenancy_account *tenancy_account_default(const struct tenancy_tenan
         first = project;
     }
     return first;
+}
+
+const struct tenancy_place *tenancy_first_mention(const struct tenancy_policy *policy,
+                                                  const char *name, bool is_group)
+{
+    const struct tenancy_place *place =
+        tenancy_map_find(is_group ? &policy->group_mentions : &policy->user_mentions, name);
+    const struct tenancy_member *member =
+        tenancy_map_find(is_group ? &policy->group_entries : &policy->user_entries, name);
+
+    return place ? place : &member->place;
 }

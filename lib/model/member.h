@@ -10,6 +10,8 @@
     "%s is new in group %s, and can use account %s within a minute. If it takes longer, the "      \
     "policy is not applied yet: an administrator must run 'stenant apply'."
 
+bool tenancy_user_in_group(const struct tenancy_user *user, const char *group);
+
 /* Is the user among these users and @groups? */
 bool tenancy_user_listed(const struct tenancy_user *user, const struct tenancy_names *names);
 
@@ -30,5 +32,9 @@ bool tenancy_account_open_to(const struct tenancy_account *account,
 /* Where a member's jobs go in this tenant when they name no project. NULL: nowhere. */
 const struct tenancy_account *tenancy_account_default(const struct tenancy_tenant *tenant,
                                                       const struct tenancy_user *user);
+
+/* Where one of the policy's `users` or `groups` is first named. */
+const struct tenancy_place *tenancy_first_mention(const struct tenancy_policy *policy,
+                                                  const char *name, bool is_group);
 
 #endif

@@ -2,6 +2,7 @@
 #include "model/overlay.h"
 
 #include "base/list.h"
+#include "base/text.h"
 #include <inttypes.h>
 
 const char *const tenancy_authorities[] = {"platform", "tenant", NULL};
@@ -56,15 +57,11 @@ const char *tenancy_change_key(struct tenancy_arena *arena, size_t depth, const 
                                const char *key)
 {
     static const char gpus[] = "gres/gpu";
-    char *other = NULL;
+    const char *other = NULL;
 
     if ((depth == 1 && (is(parent, "tenants") || is(parent, "clusters"))) ||
         (depth == 3 && is(parent, "projects"))) {
-        if (strpbrk(key, "ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
-            other = tenancy_arena_strdup(arena, key);
-        for (char *at = other; at && *at; at++)
-            if (*at >= 'A' && *at <= 'Z')
-                *at = (char)(*at - 'A' + 'a');
+        other = text_in_lower_case(arena, key);
     } else if (depth >= 3 && strncmp(key, gpus, strlen(gpus)) == 0 &&
                strchr(":", key[strlen(gpus)])) {
         other = tenancy_arena_printf(arena, "gpus%s", key + strlen(gpus));

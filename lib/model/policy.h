@@ -6,6 +6,7 @@
 #include "base/arena.h"
 #include "base/map.h"
 #include "base/notes.h"
+#include "model/limit_keys.h"
 
 struct tenancy_number {
     uint64_t value; /* may be TENANCY_UNLIMITED */
@@ -67,20 +68,21 @@ struct tenancy_recycling {
     struct tenancy_recycle_entry entries[];
 };
 
-/* One `limits` block as written; admit/limits.h lays several over each other. */
+/* One key of a `limits` block. */
+struct tenancy_setting {
+    union {
+        struct tenancy_number number;
+        struct tenancy_names names;
+        struct tenancy_amounts amounts;
+        const struct tenancy_recycling *recycling;
+    };
+    enum tenancy_limit id;
+    const struct tenancy_setting *next;
+};
+
+/* A `limits` block as written; limits.h lays several over each other. */
 struct tenancy_limits {
-    struct tenancy_amounts per_job;
-    struct tenancy_amounts per_user;
-    struct tenancy_number max_minutes;
-    struct tenancy_number default_minutes;
-    struct tenancy_number max_priority;
-    struct tenancy_number default_priority;
-    struct tenancy_number kinds;        /* bits of enum tenancy_kind */
-    struct tenancy_number require_spec; /* 0 or 1 */
-    struct tenancy_names qos;           /* in lower case */
-    struct tenancy_names specs;
-    const struct tenancy_recycling *recycle; /* NULL: unset */
-    struct tenancy_number recycle_notice_seconds;
+    const struct tenancy_setting *first; /* NULL: it sets nothing */
 };
 
 struct tenancy_spec {
@@ -95,13 +97,14 @@ struct tenancy_spec {
 /* An entry of `qos`. */
 struct tenancy_qos {
     const char *name;             /* in lower case */
-    struct tenancy_limits limits; /* max_minutes and per_job alone */
+    struct tenancy_limits limits; /* max_time and per_job alone */
     bool outside_quota;
     struct tenancy_place place;
 };
 
 struct tenancy_role {
     const char *name;
+    const struct tenancy_terms *terms; /* of a tenant's own roles: see terms.h */
     struct tenancy_limits limits;
     struct tenancy_place place;
 };
@@ -115,8 +118,8 @@ struct tenancy_roles {
 struct tenancy_member {
     const char *name; /* of a user, or of a group without its @ */
     const struct tenancy_tenant *tenant;
-    const struct tenancy_role *role;     /* never NULL */
-    const struct tenancy_limits *limits; /* NULL: none of its own */
+    const struct tenancy_role *role; /* never NULL */
+    struct tenancy_limits limits;
     const char *email;
     const struct tenancy_member *next; /* the same name's entry in the next tenant that has one */
     struct tenancy_place place;
@@ -141,7 +144,7 @@ struct tenancy_account {
     struct tenancy_number fairshare;
     struct tenancy_names members; /* of a project: users and @groups; unset: the tenant's */
     bool is_default;              /* of a project */
-    struct tenancy_allocation *allocation; /* see allocation/; NULL: none */
+    struct tenancy_allocation *allocation; /* see allocation.h; NULL: none */
     struct tenancy_place place;
 };
 
@@ -163,8 +166,8 @@ struct tenancy_tenant {
     struct tenancy_place partitions_place; /* unset: every partition */
     struct tenancy_account *projects;
     size_t project_count;
-    const struct tenancy_volumes *volumes; /* see volume/; NULL: none */
-    const struct tenancy_rules *rules;     /* see rules/; NULL: none */
+    const struct tenancy_volumes *volumes; /* see volume.h; NULL: none */
+    const struct tenancy_rules *rules;     /* see rule.h; NULL: none */
 };
 
 struct tenancy_policy {
@@ -180,10 +183,10 @@ struct tenancy_policy {
     uint64_t priority_step;
     const char *timezone;                                    /* NULL if left out */
     const char *on_change;                                   /* NULL if left out */
-    const struct tenancy_allocation_types *allocation_types; /* see allocation/; may be NULL */
+    const struct tenancy_allocation_types *allocation_types; /* see allocation.h; may be NULL */
     struct tenancy_cluster *clusters;                        /* likewise */
     size_t cluster_count;
-    const struct tenancy_prices *prices; /* see prices/; NULL: none */
+    const struct tenancy_prices *prices; /* see prices.h; NULL: none */
     const char *measure_storage;         /* NULL if left out */
     struct tenancy_limits defaults;
     const struct tenancy_recycling *recyclings; /* every `recycle`, wherever it stands */
@@ -191,10 +194,10 @@ struct tenancy_policy {
     size_t spec_count;
     struct tenancy_qos *qos;
     size_t qos_count;
-    const struct tenancy_templates *templates; /* see volume/; NULL: none */
-    const struct tenancy_rules *rules;         /* see rules/; NULL: none */
-    const struct tenancy_nodes *nodes;         /* see nodes/; NULL: left out */
-    const struct tenancy_overlay *overlay;     /* see overlay/; NULL: none */
+    const struct tenancy_templates *templates; /* see volume.h; NULL: none */
+    const struct tenancy_rules *rules;         /* see rule.h; NULL: none */
+    const struct tenancy_nodes *nodes;         /* see nodes.h; NULL: left out */
+    const struct tenancy_overlay *overlay;     /* see overlay.h; NULL: none */
     struct tenancy_tenant *tenants;
     size_t tenant_count;
 
@@ -206,9 +209,9 @@ struct tenancy_policy {
 
     /* Every user and group named anywhere, once each: what to ask the name service for. */
     struct tenancy_names users;
-    struct tenancy_names groups;             /* without the @ */
-    const struct tenancy_place *user_places; /* where each is first named */
-    const struct tenancy_place *group_places;
+    struct tenancy_names groups;      /* without the @ */
+    struct tenancy_map user_mentions; /* name to its first place outside of `members` */
+    struct tenancy_map group_mentions;
 
     char digest[17]; /* of its sources */
 };

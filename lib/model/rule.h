@@ -81,7 +81,30 @@ struct rule {
     struct tenancy_place place;
 };
 
+/* What lets a job past most rules without a look at them. A field's value has marks, which are
+ * bits: one for each name in it, or one for its number's size. A rule can fire only if the value
+ * has one of the marks of its guard. */
+struct guard {
+    uint64_t marks;
+    enum field_id field; /* JOB_FIELD_COUNT: it is no guard */
+};
+
+static inline uint64_t mark_of_name(const char *name)
+{
+    unsigned hash = 0;
+
+    for (; *name; name++)
+        hash = hash * 31 + (unsigned char)*name;
+    return UINT64_C(1) << hash % 61;
+}
+
+static inline uint64_t mark_of_number(uint64_t halves)
+{
+    return UINT64_C(1) << (halves ? amount_min(64 - (unsigned)__builtin_clzll(halves), 63) : 0);
+}
+
 struct tenancy_rules {
+    struct guard *guards; /* one for each rule */
     struct rule *items;
     size_t count;
 };

@@ -55,10 +55,12 @@ struct tenancy_verdict {
 void tenancy_verdict_init(struct tenancy_verdict *verdict, bool trace);
 void tenancy_verdict_clear(struct tenancy_verdict *verdict);
 
-/* `place` may be NULL. Pass users' text through tenancy_say_text(). */
+/* They are cold, so that the compiler keeps them off the way of a job that passes. `place` may be
+ * NULL. Pass users' text through tenancy_say_text(). */
 #define VERDICT_SAYS(name)                                                                         \
-    void name(struct tenancy_verdict *verdict, const char *rule,                                   \
-              const struct tenancy_place *place, const char *format, ...) PRINTF_LIKE(4, 5)
+    __attribute__((cold)) void name(struct tenancy_verdict *verdict, const char *rule,             \
+                                    const struct tenancy_place *place, const char *format, ...)    \
+        PRINTF_LIKE(4, 5)
 VERDICT_SAYS(tenancy_verdict_refuse);        /* a warning in warn mode */
 VERDICT_SAYS(tenancy_verdict_refuse_always); /* in warn mode too */
 VERDICT_SAYS(tenancy_verdict_warn);

@@ -92,11 +92,11 @@ size_t entries_with_gid(const struct tenancy_directory *directory, uint32_t gid)
 
 static struct user_entry **uid_slot(const struct tenancy_directory *directory, uint32_t uid)
 {
-    for (size_t i = (uid * UINT64_C(0x9e3779b97f4a7c15)) >> 32;; i++) {
-        struct user_entry **slot = &directory->by_uid[i & (directory->uid_slots - 1)];
-        if (!*slot || (*slot)->user.uid == uid)
-            return slot;
-    }
+    size_t at = (uint64_t)(uid * 0x9e3779b9U) * directory->uid_slots >> 32;
+
+    while (directory->by_uid[at] && directory->by_uid[at]->user.uid != uid)
+        at = at + 1 < directory->uid_slots ? at + 1 : 0;
+    return &directory->by_uid[at];
 }
 
 /* Drops doubles, and counts each group's members and each user's groups. */
@@ -145,8 +145,7 @@ struct tenancy_directory *entries_finish(struct tenancy_directory *directory)
     for (struct group_entry *entry = directory->groups; entry; entry = entry->next)
         if (!list_members(&directory->arena, entry))
             break;
-    for (directory->uid_slots = 8; directory->uid_slots < directory->users_by_name.count * 2;)
-        directory->uid_slots *= 2;
+    directory->uid_slots = directory->users_by_name.count * 3 / 2 + 1;
     directory->by_uid =
         tenancy_arena_alloc(&directory->arena, directory->uid_slots, sizeof(struct user_entry *));
     if (!directory->by_uid || directory->arena.failed) {

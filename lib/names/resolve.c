@@ -11,6 +11,7 @@ enum {
     MOST_FAILURES_IN_A_ROW = 10,
     /* With the files alone, a name that they lack can only be one of systemd's few. */
     MOST_NEEDLESS_LOOKUPS = 16,
+    LOCAL_USERS = 1000,
 };
 
 struct resolution {
@@ -67,6 +68,10 @@ static void read_users(struct resolution *work)
     enum nss_sources sources = nss_sources_of(work->query->etc, "passwd");
     FILE *file = sources == NSS_ELSEWHERE ? NULL : nss_open(work->query->etc, "passwd");
 
+    /* With room for the machine's own users, so that a large table need not grow. */
+    if (work->query->users)
+        tenancy_map_reserve(&work->directory->users_by_name, &work->directory->arena,
+                            work->query->users->count + LOCAL_USERS);
     if (file) {
         struct passwd found;
         enum tenancy_lookup lookup = TENANCY_FOUND;

@@ -10,7 +10,7 @@ static const char left_out[] = "bbf,chdir,export,export-file,get-user-env,job-na
 
 static bool is_among(const struct option_row *row, const char *names)
 {
-    return list_has(names, (struct span){row->name, strlen(row->name)});
+    return list_has(names, span_of(row->name));
 }
 
 /* With a slash in it, a list of nodes is the name of a file. */

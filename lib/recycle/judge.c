@@ -101,17 +101,6 @@ enum tenancy_recycle_step tenancy_recycle_judge(const struct tenancy_recycle_ent
     return stands ? TENANCY_WAIT : TENANCY_TELL;
 }
 
-const struct tenancy_recycling *tenancy_layers_recycling(const struct tenancy_layers *layers,
-                                                         enum tenancy_level *level)
-{
-    for (size_t i = 0; i < layers->count; i++)
-        if (layers->items[i].limits->recycle) {
-            *level = layers->items[i].level;
-            return layers->items[i].limits->recycle;
-        }
-    return NULL;
-}
-
 struct tenancy_words tenancy_say_seconds(uint64_t seconds)
 {
     struct tenancy_words words;

@@ -32,10 +32,6 @@ enum tenancy_recycle_step tenancy_recycle_judge(const struct tenancy_recycle_ent
                                                 const struct tenancy_running *job, uint32_t now,
                                                 struct tenancy_notice *notice);
 
-/* The most specific `recycle` among the layers, or NULL. `level` gets its origin. */
-const struct tenancy_recycling *tenancy_layers_recycling(const struct tenancy_layers *layers,
-                                                         enum tenancy_level *level);
-
 /* "running for 12 hours", "idle for 30 minutes (CPU below 5%, GPU below 5%)". */
 const char *tenancy_say_recycling(const struct tenancy_recycle_entry *entry,
                                   struct tenancy_arena *arena);

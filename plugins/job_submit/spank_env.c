@@ -2,6 +2,7 @@
 
 #include "plan/entries.h"
 #include "plan/plan.h"
+#include "slurm/daemon/job_desc.h"
 #include "slurm/exported.h"
 
 #include <inttypes.h>
@@ -97,21 +98,16 @@ bool spank_env_has_plan(const job_desc_msg_t *job)
     return spank_env_plan(job) != NULL;
 }
 
-/* Slurm's allocator, asked to return NULL rather than end the process. */
-static void *allocate(size_t count, size_t size)
-{
-    return slurm_xcalloc(count, size, true, true, __FILE__, __LINE__, __func__);
-}
-
 static const char *add(job_desc_msg_t *job, const char *name, const char *value)
 {
     size_t count = job->spank_job_env ? job->spank_job_env_size : 0;
-    char *entry = allocate(1, strlen(name) + strlen(value) + 2);
-    char **entries = allocate(count + 2, sizeof(*entries)); /* some of Slurm looks for a NULL */
+    char *entry = job_desc_allocate(strlen(name) + strlen(value) + 2);
+    char **entries =
+        job_desc_allocate((count + 2) * sizeof(*entries)); /* some of Slurm looks for a NULL */
     if (!entry || !entries) {
         slurm_xfree((void **)&entry);
         slurm_xfree((void **)&entries);
-        return "the controller is out of memory.";
+        return JOB_DESC_NO_MEMORY;
     }
     stpcpy(stpcpy(stpcpy(entry, name), "="), value);
     for (size_t i = 0; i < count; i++)
@@ -147,7 +143,7 @@ const char *spank_env_attach(job_desc_msg_t *job, const struct tenancy_verdict *
     const char *failure = "this job has volumes, and the controller cannot sign their plan; an "
                           "administrator should run 'stenant doctor'.";
     if (!text)
-        return "the controller is out of memory.";
+        return JOB_DESC_NO_MEMORY;
     if (key && tenancy_plan_sign(verdict->plan, key, text))
         failure = add(job, TENANCY_PLAN_ENTRY, text);
     free(text);

@@ -67,7 +67,7 @@ static const char *write_job(job_desc_msg_t *job, const struct tenancy_request *
     if (!failure)
         failure = spank_env_note(job, &verdict->job);
     if (!failure && !stamp(job, verdict))
-        failure = "the controller is out of memory.";
+        failure = JOB_DESC_NO_MEMORY;
     raise_priority(job, verdict->site_factor);
     return failure ? failure : job_desc_write(job, asked, &verdict->job);
 }

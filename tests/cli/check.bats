@@ -69,6 +69,7 @@ same_as_clean() {
     mv tenancy.yaml clean
     for encoding in UTF-8 UTF-16LE UTF-16BE; do
         for mark in '' $'\xef\xbb\xbf'; do
+            [[ $mark || $encoding == UTF-8 ]] || continue
             for ends in 's/$/\n/' 's/$/\r\n/' 's/$/\r/' 's/$/  \n/'; do
                 { printf %s "$mark" && tr '\n' '\0' <clean | sed -z "$ends" | tr -d '\0'; } |
                     iconv -f UTF-8 -t $encoding >tenancy.yaml
@@ -78,6 +79,18 @@ same_as_clean() {
     done
     { echo '--- # a' && sed 1d clean && printf 'version: "1"\n---\n'; } >tenancy.yaml
     same_as_clean
+}
+
+@test "UTF-16 with no byte order mark is named, and reads once it is converted" {
+    clean=$(stenant check tenancy.yaml 2>&1)
+    mv tenancy.yaml clean
+    for encoding in UTF-16LE UTF-16BE; do
+        iconv -f UTF-8 -t $encoding clean >tenancy.yaml
+        run -1 stenant check tenancy.yaml
+        says 'tenancy.yaml:1:' 'if the file is UTF-16, save it with a byte order mark, or as UTF-8'
+        iconv -f $encoding -t UTF-8 -o tenancy.yaml tenancy.yaml
+        same_as_clean
+    done
 }
 
 @test "a mode is octal with or without quotes" {

@@ -36,7 +36,7 @@ needs() {
 
 @test "no database, no HTTP and no second libslurm enters a daemon" {
     prints "c jansson nettle uuid yaml" needs 'libtenancy.so.*'
-    prints "c jansson tenancy" needs job_submit_tenancy.so
+    prints "c jansson nettle uuid yaml" needs job_submit_tenancy.so
     prints c needs spank_tenancy.so
 }
 

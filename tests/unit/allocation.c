@@ -73,7 +73,7 @@ START_TEST(a_term_comes_from_the_project_then_the_type)
     const struct tenancy_allocation *a = account_of(policy, "a")->allocation;
     const struct tenancy_allocation *b = account_of(policy, "b")->allocation;
 
-    ck_assert_uint_eq(a->su.value, 20000);
+    ck_assert_uint_eq(a->su[TENANCY_GRANT].value, 20000);
     ck_assert_int_eq(a->starts.day, 29);
     ck_assert(a->lasts.months == 6 && a->lasts.days == 0);
     ck_assert(b->lasts.months == 0 && b->lasts.days == 14);

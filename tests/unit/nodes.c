@@ -3,6 +3,7 @@
 #include "base/hostlist.h"
 #include "load/load.h"
 #include "model/hosts.h"
+#include "model/limits.h"
 #include "model/overlay.h"
 #include "unit.h"
 
@@ -141,13 +142,16 @@ START_TEST(no_overlay_of_a_tenants_lifts_a_limit_or_breaks_the_loader)
         if (!policy)
             continue;
         const struct tenancy_tenant *tenant = policy->tenants;
-        ck_assert(tenant->limits.max_minutes.place.line && tenant->limits.max_minutes.value <= 60);
-        ck_assert(tenant->limits.per_job.count == 1 && tenant->limits.per_job.items->value <= 2);
+        ck_assert(tenancy_limits_number(&tenant->limits, LIMIT_MAX_TIME).place.line &&
+                  tenancy_limits_number(&tenant->limits, LIMIT_MAX_TIME).value <= 60);
+        ck_assert(tenancy_limits_amounts(&tenant->limits, LIMIT_PER_JOB)->count == 1 &&
+                  tenancy_limits_amounts(&tenant->limits, LIMIT_PER_JOB)->items->value <= 2);
         for (size_t i = 0; i < tenant->roles.count; i++)
-            ck_assert_uint_le(tenant->roles.items[i].limits.max_minutes.value, 60);
+            ck_assert_uint_le(
+                tenancy_limits_number(&tenant->roles.items[i].limits, LIMIT_MAX_TIME).value, 60);
         for (size_t i = 0; i < tenant->member_count; i++)
-            ck_assert(!tenant->members[i].limits ||
-                      tenant->members[i].limits->max_minutes.value <= 60);
+            ck_assert(tenancy_limits_number(&tenant->members[i].limits, LIMIT_MAX_TIME).value <=
+                      60);
         tenancy_policy_free(policy);
         loaded++;
     }

@@ -20,7 +20,7 @@ static const char version_1[] =
 static const struct tenancy_plan_holder bob = {1002, "water", "lab", "77", "n1"};
 static struct tenancy_arena arena;
 static struct tenancy_signing_key key;
-static struct tenancy_key_trouble trouble;
+static struct tenancy_cause trouble;
 static const char *why;
 
 static bool load_key(const char *text, mode_t mode)

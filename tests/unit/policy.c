@@ -31,7 +31,8 @@ START_TEST(what_is_left_out_has_its_default)
     ck_assert_str_eq(policy->users.items[0], "root");
     ck_assert_str_eq(water->account.name, "water");
     ck_assert_uint_eq(water->roles.count, 2);
-    ck_assert(!water->guest && !water->partitions_place.line && !water->limits.qos.place.line);
+    ck_assert(!water->guest && !water->partitions_place.line &&
+              !tenancy_limits_names(&water->limits, LIMIT_QOS)->place.line);
     /* The version 5 UUID of the name, in the space 3d1b6e0a-52c7-4f19-a468-7be2905fd341. */
     ck_assert_str_eq(water->id, "a2df9b9c-9348-59ba-9e17-cb01f7c77ecd");
     tenancy_policy_free(policy);
@@ -44,15 +45,18 @@ START_TEST(unset_zero_and_unlimited_differ)
         parse_good("version: 1\nexempt: []\npriority_step: 0\ntenants: {}\n"
                    "defaults: {per_job: {gpus: 0, cpus: unlimited, gpus:h200_4g.71gb: 3, gres/mps: "
                    "1k}, qos: []}\n");
-    const struct tenancy_amounts *per_job = &policy->defaults.per_job;
+    const struct tenancy_amounts *per_job =
+        tenancy_limits_amounts(&policy->defaults, LIMIT_PER_JOB);
 
     ck_assert_uint_eq(amount(per_job, "gpus"), 0);
     ck_assert_uint_eq(amount(per_job, "cpus"), TENANCY_UNLIMITED);
     ck_assert_uint_eq(amount(per_job, "nodes"), TENANCY_UNSET);
     ck_assert_uint_eq(amount(per_job, "gpus:h200_4g.71gb"), 3);
     ck_assert_uint_eq(amount(per_job, "gres/mps"), 1024);
-    ck_assert_uint_eq(policy->defaults.qos.place.line, 5);
-    ck_assert_uint_eq(policy->exempt.count + policy->priority_step + policy->defaults.qos.count, 0);
+    ck_assert_uint_eq(tenancy_limits_names(&policy->defaults, LIMIT_QOS)->place.line, 5);
+    ck_assert_uint_eq(policy->exempt.count + policy->priority_step +
+                          tenancy_limits_names(&policy->defaults, LIMIT_QOS)->count,
+                      0);
     tenancy_policy_free(policy);
 }
 END_TEST
@@ -65,8 +69,8 @@ START_TEST(yaml_types_no_value_behind_our_back)
                    "tenants:\n  007: {members: [no, on, 0770, 1e3], fairshare: 010}\n"
                    "  true: {members: {null: admin}, suspended: yes}\n");
 
-    ck_assert_uint_eq(policy->defaults.max_minutes.value, 720);
-    ck_assert_uint_eq(policy->defaults.default_minutes.value, 2);
+    ck_assert_uint_eq(tenancy_limits_number(&policy->defaults, LIMIT_MAX_TIME).value, 720);
+    ck_assert_uint_eq(tenancy_limits_number(&policy->defaults, LIMIT_DEFAULT_TIME).value, 2);
     ck_assert_str_eq(entry(policy, "no")->tenant->account.name, "007");
     ck_assert_uint_eq(entry(policy, "0770")->tenant->account.fairshare.value, 10);
     ck_assert_ptr_eq(entry(policy, "1e3")->tenant, entry(policy, "on")->tenant);
@@ -93,7 +97,10 @@ START_TEST(members_are_read_in_every_form)
     ck_assert_ptr_eq(bob->next->next->tenant, &policy->tenants[2]);
     ck_assert_ptr_null(bob->next->next->next);
     ck_assert_str_eq(entry(policy, "eve")->role->name, "dev");
-    ck_assert_uint_eq(entry(policy, "zo\xc3\xab@ad.example")->limits->max_priority.value, 8);
+    ck_assert_uint_eq(
+        tenancy_limits_number(&entry(policy, "zo\xc3\xab@ad.example")->limits, LIMIT_MAX_PRIORITY)
+            .value,
+        8);
     ck_assert(group->is_group && policy->tenants[0].guest);
     ck_assert_uint_eq(policy->tenants[1].member_count, 2);
     ck_assert_uint_eq(policy->users.count, 5);
@@ -138,8 +145,8 @@ START_TEST(a_part_adds_entries_and_settings)
 
     ck_assert_msg(policy, "%s", said);
     ck_assert(policy->warn_only);
-    ck_assert_uint_eq(policy->defaults.max_minutes.value, 60);
-    ck_assert_str_eq(policy->defaults.specs.items[0], "s");
+    ck_assert_uint_eq(tenancy_limits_number(&policy->defaults, LIMIT_MAX_TIME).value, 60);
+    ck_assert_str_eq(tenancy_limits_names(&policy->defaults, LIMIT_SPECS)->items[0], "s");
     ck_assert_str_eq(policy->tenants[0].account.place.file, "p.d/part");
     tenancy_policy_free(policy);
 }

@@ -2,6 +2,7 @@
 #include "unit.h"
 
 #include "load/load.h"
+#include "model/limits.h"
 #include "recycle/judge.h"
 #include "serve/samples.h"
 
@@ -89,9 +90,9 @@ static void judge(void)
         uses[i].allocated[TENANCY_CPU_USE] = uses[i].allocated[TENANCY_MEMORY_USE] = 1000;
         uses[i].allocated[TENANCY_GPU_USE] = world.gpu ? 100 : 0;
     }
-    enum tenancy_recycle_step step =
-        tenancy_recycle_judge(world.policy->defaults.recycle->entries, world.notice_seconds, &job,
-                              world.now, &world.notice);
+    enum tenancy_recycle_step step = tenancy_recycle_judge(
+        tenancy_limits_find(&world.policy->defaults, LIMIT_RECYCLE)->recycling->entries,
+        world.notice_seconds, &job, world.now, &world.notice);
     if (step == TENANCY_TELL) {
         world.notices++;
         world.told_at = (world.now - START) / 60;
@@ -323,7 +324,9 @@ START_TEST(entries_read_as_people_write_them)
     for (size_t i = 0; i < COUNT_OF(same); i++) {
         begin(same[i]);
         ck_assert_str_eq(
-            tenancy_say_recycling(world.policy->defaults.recycle->entries, &world.policy->arena),
+            tenancy_say_recycling(
+                tenancy_limits_find(&world.policy->defaults, LIMIT_RECYCLE)->recycling->entries,
+                &world.policy->arena),
             "running for 1 minute 30 seconds and idle for 1 hour (CPU below 5%, GPU below 0.25%)");
     }
 }

@@ -114,6 +114,36 @@ static void assign(const struct tenancy_rules *rules, const struct rule *rule, s
     }
 }
 
+static uint64_t marks_of(struct view *view, enum field_id id)
+{
+    if (id == JOB_FIELD_COUNT)
+        return UINT64_MAX;
+    const struct value *value = view_get(view, id, NULL);
+    uint64_t marks = value->halves == TENANCY_UNSET ? 0 : mark_of_number(value->halves);
+
+    for (size_t i = 0; i < value->count; i++)
+        marks |= mark_of_name(value->items[i]);
+    /* A reservation may bring any partition. */
+    return id == JOB_PARTITION && !value->given && view->job->reservation ? UINT64_MAX : marks;
+}
+
+/* The first rule from that one on whose guard does not let the job past. */
+static size_t next_rule(const struct tenancy_rules *rules, size_t at, struct view *view)
+{
+    uint64_t marks[JOB_FIELD_COUNT + 1];
+    uint64_t marked = 0;
+
+    for (; at < rules->count; at++) {
+        const struct guard *guard = &rules->guards[at];
+        if (!(marked & FIELD_BIT(guard->field)))
+            marks[guard->field] = marks_of(view, guard->field);
+        marked |= FIELD_BIT(guard->field);
+        if (marks[guard->field] & guard->marks)
+            break;
+    }
+    return at;
+}
+
 void tenancy_rules_apply(const struct tenancy_rules *rules, const struct tenancy_rule_run *run)
 {
     struct tenancy_verdict *verdict = run->verdict;
@@ -122,7 +152,7 @@ void tenancy_rules_apply(const struct tenancy_rules *rules, const struct tenancy
     if (!rules)
         return;
     view_init(&view, run, &verdict->job);
-    for (size_t i = 0; i < rules->count; i++) {
+    for (size_t i = 0; (i = next_rule(rules, i, &view)) < rules->count; i++) {
         const struct rule *rule = &rules->items[i];
 
         if (rule->refusal.count && !run->authors)

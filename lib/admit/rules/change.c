@@ -7,7 +7,7 @@
 #include <inttypes.h>
 
 #define CHANGES(function)                                                                          \
-    static void function(__attribute__((unused)) struct view *view, const struct change *change)
+    static void function(MAYBE_UNUSED struct view *view, const struct change *change)
 
 static const char **text_at(const struct change *change)
 {
@@ -193,8 +193,7 @@ static const char *joined(struct view *view, const char *list, struct span item)
 
 CHANGES(add_hosts)
 {
-    *text_at(change) =
-        joined(view, *text_at(change), (struct span){change->text, strlen(change->text)});
+    *text_at(change) = joined(view, *text_at(change), span_of(change->text));
 }
 
 static bool has_item(const struct value *value, struct span name)
@@ -273,8 +272,7 @@ CHANGES(add_licenses)
         const char *item =
             tenancy_arena_printf(view->arena, "%.*s:%" PRIu64, (int)name.length, name.text, wanted);
         if (item && wanted)
-            change->job->licenses =
-                joined(view, change->job->licenses, (struct span){item, strlen(item)});
+            change->job->licenses = joined(view, change->job->licenses, span_of(item));
     }
 }
 

@@ -39,7 +39,7 @@ static bool same_hosts(struct view *view, const char *one, const char *other)
 static bool all_in(const struct value *value, const char *list)
 {
     for (size_t i = 0; i < value->count; i++)
-        if (!list_has(list, (struct span){value->items[i], strlen(value->items[i])}))
+        if (!list_has(list, span_of(value->items[i])))
             return false;
     return true;
 }

@@ -2,14 +2,7 @@
 #include "admit/rules/view.h"
 
 #include "admit/size/constraint.h"
-#include "model/limits.h"
-
-static bool in_group(const struct tenancy_user *user, const char *group)
-{
-    struct tenancy_names groups = {.items = (const char **)user->groups,
-                                   .count = user->group_count};
-    return tenancy_names_have(&groups, group);
-}
+#include "model/member.h"
 
 static inline bool condition_holds(const struct condition *condition, struct view *view)
 {
@@ -24,7 +17,7 @@ static inline bool condition_holds(const struct condition *condition, struct vie
     for (size_t i = 0; i < condition->pattern_count; i++) {
         const struct pattern *pattern = &condition->patterns[i];
 
-        if (pattern->kind == PATTERN_GROUP && in_group(view->job->user, pattern->text))
+        if (pattern->kind == PATTERN_GROUP && tenancy_user_in_group(view->job->user, pattern->text))
             return true;
         for (size_t j = 0; pattern->kind != PATTERN_GROUP && j < value->count; j++)
             if (pattern_matches(pattern, value->items[j]))

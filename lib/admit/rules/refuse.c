@@ -89,7 +89,7 @@ static bool rule_chose(const struct view *view, const char *partition)
     const struct tenancy_request *asked = view->run->asked ? *view->run->asked : NULL;
 
     return asked && view->values[JOB_PARTITION].given &&
-           !list_has(asked->partition, (struct span){partition, strlen(partition)});
+           !list_has(asked->partition, span_of(partition));
 }
 
 static const char *partitions_spared(const struct rule *rule, struct view *view)

@@ -9,8 +9,8 @@ enum {
 };
 
 #define GETS(function)                                                                             \
-    static void function(struct view *view, __attribute__((unused)) const struct field *field,     \
-                         __attribute__((unused)) const char *argument, struct value *value)
+    static void function(struct view *view, MAYBE_UNUSED const struct field *field,                \
+                         MAYBE_UNUSED const char *argument, struct value *value)
 
 static bool is_given(uint64_t count)
 {
@@ -94,10 +94,7 @@ static const char *text_at(const struct view *view, const struct field *field)
 
     if (!text || (field->kind != FIELD_ACCOUNT && field->kind != FIELD_ACCOUNTS))
         return text;
-    const char *at = text;
-    while (*at && (*at < 'A' || *at > 'Z'))
-        at++;
-    const char *lower = *at ? text_lower(tenancy_arena_strdup(view->arena, text)) : NULL;
+    const char *lower = text_in_lower_case(view->arena, text);
     return lower ? lower : text;
 }
 
@@ -282,8 +279,7 @@ const struct job_size *view_size(struct view *view)
         return size;
     view->sized = true;
     /* Admission refuses an item that cannot be read. */
-    tenancy_asks_read(&size->asks, view->job, view->arena);
-    demand_imply_gpus(&size->asks, view->job, view->arena);
+    demand_asks(&size->asks, view->job, view->arena);
     demand_init(&size->demand, view->job, &size->asks, NULL, NULL);
     size->nodes = demand->node_range ? demand->max_nodes : demand->min_nodes;
     if (!demand->node_range && demand->tasks_per_node)

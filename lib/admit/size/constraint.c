@@ -8,14 +8,6 @@ enum {
 
 #define OPERATORS "&,|()[]"
 
-static bool has_feature(const char *features, struct span name)
-{
-    for (struct span feature; list_take(&features, &feature);)
-        if (feature.length == name.length && !memcmp(feature.text, name.text, name.length))
-            return true;
-    return false;
-}
-
 /* Operands joined by one kind of operator. Releases of Slurm differ on a&b|c, so a mix is taken to
  * allow whatever has any of its operands. */
 struct group {
@@ -57,7 +49,7 @@ bool constraint_allows(const char *constraint, const char *features)
             groups[depth].has_or = true;
         } else if (*next != '&' && *next != ',') {
             struct span name = {next, strcspn(next, OPERATORS)};
-            add_operand(&groups[depth], has_feature(features, name));
+            add_operand(&groups[depth], list_has(features, name));
             next += name.length - 1;
         }
     }

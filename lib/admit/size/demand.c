@@ -6,25 +6,26 @@ static uint64_t given(uint64_t count)
     return count >= TENANCY_UNSET ? 0 : count;
 }
 
-bool demand_imply_gpus(struct tenancy_asks *asks, const struct tenancy_request *request,
-                       struct tenancy_arena *arena)
+const char *demand_asks(struct tenancy_asks *asks, const struct tenancy_request *request,
+                        struct tenancy_arena *arena)
 {
+    const char *unreadable = tenancy_asks_read(asks, request, arena);
     uint64_t tasks_per_gpu = given(request->tasks_per_gpu);
 
+    if (unreadable || !tasks_per_gpu)
+        return unreadable;
     for (size_t i = 0; i < asks->count; i++)
         if (ask_is_gpu(&asks->items[i]))
-            return true;
-    if (!tasks_per_gpu)
-        return true;
+            return NULL;
 
     struct tenancy_ask *ask =
         tenancy_asks_add(asks, (struct span){"gpu", 3}, (struct span){"", 0}, arena);
     if (!ask)
-        return false;
+        return "gpu";
     /* With no count of tasks, Slurm takes one GPU's tasks for each node. */
     ask->per[TENANCY_PER_JOB] = given(request->tasks) ? amount_boxes(request->tasks, tasks_per_gpu)
                                                       : amount_max(given(request->min_nodes), 1);
-    return true;
+    return NULL;
 }
 
 static uint64_t tasks_on(const struct demand *demand, uint64_t nodes)

@@ -46,9 +46,9 @@ struct demand {
     bool cpus_for_memory; /* MaxMemPerCPU has raised its CPUs */
 };
 
-/* Adds the GPUs that --ntasks-per-gpu implies. False if there is no room. */
-bool demand_imply_gpus(struct tenancy_asks *asks, const struct tenancy_request *request,
-                       struct tenancy_arena *arena);
+/* As tenancy_asks_read(), with the GPUs that --ntasks-per-gpu implies. */
+const char *demand_asks(struct tenancy_asks *asks, const struct tenancy_request *request,
+                        struct tenancy_arena *arena);
 
 /* `facts` and `partition` may be NULL. */
 void demand_init(struct demand *demand, const struct tenancy_request *request,
@@ -57,7 +57,7 @@ void demand_init(struct demand *demand, const struct tenancy_request *request,
 
 static inline bool ask_is_gpu(const struct tenancy_ask *ask)
 {
-    return strcmp(ask->name, "gpu") == 0;
+    return span_is((struct span){"gpu", 3}, ask->name);
 }
 
 /* On that many nodes; and for the first, on that many sockets of each. */

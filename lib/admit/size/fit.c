@@ -6,7 +6,7 @@ bool tenancy_request_uses(const struct tenancy_request *request, const struct te
                           const char *partition)
 {
     return list_has(request->partition ? request->partition : facts->default_partition,
-                    (struct span){partition, strlen(partition)});
+                    span_of(partition));
 }
 
 static bool is_over_size(const struct tenancy_request *request, const struct demand *demand)
@@ -73,7 +73,7 @@ enum tenancy_fit tenancy_request_fit(const struct tenancy_request *request,
     struct tenancy_asks asks;
     struct marks marks;
 
-    if (tenancy_asks_read(&asks, request, arena) || !demand_imply_gpus(&asks, request, arena))
+    if (demand_asks(&asks, request, arena))
         return TENANCY_MAY_FIT;
     marks_init(&marks, facts, request, arena);
     for (size_t i = 0; i < facts->partition_count; i++) {

@@ -1,4 +1,5 @@
 #include "admit/size/gres.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -10,7 +11,7 @@ static bool read_count(struct span text, uint64_t *count)
     static const char units[] = "kmgtp";
     size_t i = 0;
 
-    for (*count = 0; i < text.length && isdigit((unsigned char)text.text[i]); i++)
+    for (*count = 0; i < text.length && is_digit(text.text[i]); i++)
         *count = amount_plus(amount_times(*count, 10), (uint64_t)(text.text[i] - '0'));
     if (i == 0 || i == text.length)
         return i > 0;
@@ -28,7 +29,8 @@ static bool read_count(struct span text, uint64_t *count)
 static bool is_name(struct span text)
 {
     for (size_t i = 0; i < text.length; i++)
-        if (!isalnum((unsigned char)text.text[i]) && (i == 0 || !strchr("._-+/@", text.text[i])))
+        if (!is_letter(text.text[i]) && !is_digit(text.text[i]) &&
+            (i == 0 || !strchr("._-+/@", text.text[i])))
             return false;
     return text.length > 0;
 }
@@ -50,8 +52,10 @@ bool tenancy_gres_item_read(struct span text, struct tenancy_gres_item *item)
     *item = (struct tenancy_gres_item){.type = {"", 0}, .count = 1};
 
     /* Slurm looks for "gres" anywhere in an item, and takes what follows. */
-    const char *mark = memmem(text.text, text.length, "gres", 4);
-    if (mark) {
+    const char *mark = text.text, *end = text.text + text.length;
+    while (end - mark >= 4 && memcmp(mark, "gres", 4) != 0)
+        mark++;
+    if (end - mark >= 4) {
         const char *name = mark + 4;
         item->prefix = *name == ':' || *name == '/' ? *name++ : '?';
         text = (struct span){name, text.length - (size_t)(name - text.text)};

@@ -73,18 +73,6 @@ void marks_confine(struct marks *marks, const char *only, const char *excluded,
         tenancy_hostlist_each(excluded, mark_node, &(struct marking){marks, BARRED});
 }
 
-uint64_t shape_gres(const struct tenancy_shape *shape, const char *name, const char *type)
-{
-    uint64_t count = 0;
-
-    for (size_t i = 0; i < shape->gres_count; i++) {
-        const struct tenancy_node_gres *gres = &shape->gres[i];
-        if (!strcmp(gres->name, name) && (!type || (gres->type && !strcmp(gres->type, type))))
-            count = amount_plus(count, gres->count);
-    }
-    return count;
-}
-
 uint64_t shape_cpus_taken(const struct tenancy_shape *shape, const struct demand *demand,
                           uint64_t cpus)
 {

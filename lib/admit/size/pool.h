@@ -44,9 +44,6 @@ uint64_t pool_fewest_nodes(struct pool *pool, const struct demand *demand);
 /* The most that `nodes` nodes have together, each having its stock's `unit`. */
 uint64_t pool_top(const struct pool *pool, uint64_t nodes);
 
-/* With NULL for `type`, of all types. */
-uint64_t shape_gres(const struct tenancy_shape *shape, const char *name, const char *type);
-
 /* How many of a node's CPUs, as Slurm counts them, `cpus` of the job's take up. */
 uint64_t shape_cpus_taken(const struct tenancy_shape *shape, const struct demand *demand,
                           uint64_t cpus);

@@ -16,7 +16,6 @@ enum {
 
 static TENANCY_READS(read_timezone)
 {
-    (void)type;
     if (!tenancy_read(reader, node, &tenancy_text_type, field))
         return false;
     const char *name = *(const char **)field;
@@ -30,7 +29,6 @@ const struct tenancy_type timezone_type = {TENANCY_SCALAR, .read = read_timezone
 
 static TENANCY_READS(read_command)
 {
-    (void)type;
     if (!tenancy_read(reader, node, &tenancy_text_type, field))
         return false;
     if (**(const char **)field != '/')
@@ -56,7 +54,6 @@ static int months_in(const char *unit)
 
 static TENANCY_READS(read_term)
 {
-    (void)type;
     const char *text = tenancy_expect_text(reader, node);
     struct tenancy_term *term = field;
     char *unit = NULL;
@@ -99,30 +96,24 @@ static const struct tenancy_type high_priority_type = {TENANCY_RECORD, .keys = h
     TYPE_KEY(partitions, tenancy_names_type, "The partitions it may use; all if left out."),       \
         TYPE_KEY(qos, tenancy_account_names_type,                                                  \
                  "The QOS it is given and may use; any if left out.")
-static const struct tenancy_key coop_keys[] = {
+static const struct tenancy_key plain_keys[] = {KEYS_OF_EVERY_TYPE, {0}};
+static const struct tenancy_key high_keys[] = {
     KEYS_OF_EVERY_TYPE,
     TYPE_KEY(high_priority, high_priority_type, "What differs for the account NAME-hi."),
-    {0},
+    {0}};
+static const struct tenancy_key term_keys[] = {
+    KEYS_OF_EVERY_TYPE, TYPE_KEY(lasts, term_type, "How long a grant lasts; 1y if left out."), {0}};
+static const struct tenancy_type entry_types[] = {
+    {TENANCY_RECORD, .keys = plain_keys},
+    [HAS_HIGH_PRIORITY] = {TENANCY_RECORD, .keys = high_keys},
+    [HAS_TERM] = {TENANCY_RECORD, .keys = term_keys},
 };
-static const struct tenancy_key grant_keys[] = {
-    KEYS_OF_EVERY_TYPE,
-    TYPE_KEY(lasts, term_type, "How long a grant lasts; 1y if left out."),
-    {0},
-};
-static const struct tenancy_key condo_keys[] = {KEYS_OF_EVERY_TYPE, {0}};
-static const struct tenancy_type coop_type = {TENANCY_RECORD, .keys = coop_keys};
-static const struct tenancy_type grant_type = {TENANCY_RECORD, .keys = grant_keys};
-static const struct tenancy_type condo_type = {TENANCY_RECORD, .keys = condo_keys};
 
-static const struct tenancy_key types_keys[] = {
-    {"coop", &coop_type, FIELD(struct tenancy_allocation_types, of[TENANCY_COOP]),
-     "Service units for each quarter, a third a month of them at high priority."},
-    {"grant", &grant_type, FIELD(struct tenancy_allocation_types, of[TENANCY_GRANT]),
-     "One amount of service units, which expires."},
-    {"condo", &condo_type, FIELD(struct tenancy_allocation_types, of[TENANCY_CONDO]),
-     "Unmetered, on a limited number of nodes."},
-    {0},
-};
+#define FREE(id, name, traits, text)                                                               \
+    {name, &entry_types[(traits) & (HAS_HIGH_PRIORITY | HAS_TERM)],                                \
+     FIELD(struct tenancy_allocation_types, of[TENANCY_##id]), text},
+#define METERED(id, name, su_key, months, traits, text) FREE(id, name, traits, text)
+static const struct tenancy_key types_keys[] = {ALLOCATION_KINDS(METERED, FREE){0}};
 
 static TENANCY_READS(read_types)
 {
@@ -172,7 +163,6 @@ const struct tenancy_type clusters_type = {TENANCY_TABLE, read_clusters, .item =
 
 static TENANCY_READS(read_cluster_name)
 {
-    (void)type;
     const struct tenancy_policy *policy = reader->policy;
     const char *name = tenancy_expect_name(reader, node, TENANCY_ACCOUNT_NAME, "cluster");
 
@@ -187,7 +177,7 @@ static TENANCY_READS(read_cluster_name)
     *(const char **)field = name;
     return true;
 }
-static const struct tenancy_type cluster_name_type = {TENANCY_SCALAR, .read = read_cluster_name};
+const struct tenancy_type cluster_name_type = {TENANCY_SCALAR, .read = read_cluster_name};
 const struct tenancy_type cluster_names_type = {TENANCY_LIST, tenancy_read_strings,
                                                 .item = &cluster_name_type};
 
@@ -221,8 +211,10 @@ static TENANCY_READS(read_su)
 
     if (!allocation)
         return false;
-    struct tenancy_number *su =
-        strcmp(reader->key, "su") == 0 ? &allocation->su : &allocation->su_per_quarter;
+    struct tenancy_number *su = allocation->su;
+    for (const struct tenancy_allocation_rules *rules = tenancy_allocation_rules;
+         !rules->su_key || strcmp(rules->su_key, reader->key) != 0; rules++)
+        su++;
     bool good = tenancy_read_bounded(reader, node, type, su);
     su->place = node->place; /* a faulty amount is not also a missing one */
     return good;
@@ -249,7 +241,6 @@ static bool parse_date(const char *text, struct tenancy_date *date)
 
 static TENANCY_READS(read_starts)
 {
-    (void)type;
     struct tenancy_allocation *allocation = allocation_of(reader, field);
     const char *text = tenancy_expect_text(reader, node);
 

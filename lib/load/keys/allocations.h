@@ -12,6 +12,7 @@ extern const struct tenancy_type clusters_type;
 
 /* A tenant's `clusters`, into a struct tenancy_names. The policy's must have been read. */
 extern const struct tenancy_type cluster_names_type;
+extern const struct tenancy_type cluster_name_type; /* one of them */
 
 /* A project's keys. Each takes the whole struct tenancy_account. */
 extern const struct tenancy_type allocation_kind_type;

@@ -5,35 +5,46 @@
 
 #include <string.h>
 
+/* The first kind with that trait. */
+static enum tenancy_allocation_kind kind_with(enum tenancy_allocation_trait trait)
+{
+    enum tenancy_allocation_kind kind = 0;
+
+    while (!(tenancy_allocation_rules[kind].traits & trait))
+        kind++;
+    return kind;
+}
+
+static void refuse_key(struct tenancy_reader *reader, const struct tenancy_place *place,
+                       const char *key, enum tenancy_allocation_kind kind)
+{
+    if (place->line)
+        tenancy_fault(reader, place, "%s belongs to a project with 'allocation: %s'", key,
+                      tenancy_allocation_kinds[kind]);
+}
+
 static void check_keys(struct tenancy_reader *reader, const struct tenancy_account *project)
 {
-    const struct tenancy_allocation *allocation = project->allocation;
-    const struct {
-        const char *name;
-        const struct tenancy_place *place;
-        enum tenancy_allocation_kind kind;
-        bool required;
-    } keys[] = {
-        {"su_per_quarter", &allocation->su_per_quarter.place, TENANCY_COOP, true},
-        {"su", &allocation->su.place, TENANCY_GRANT, true},
-        {"starts", &allocation->starts.place, TENANCY_GRANT, false},
-        {"lasts", &allocation->lasts.place, TENANCY_GRANT, false},
-    };
     static const struct tenancy_resource nodes = {.kind = TENANCY_NODES};
+    const struct tenancy_allocation *allocation = project->allocation;
+    const struct tenancy_allocation_rules *rules = &tenancy_allocation_rules[allocation->kind];
+    const char *name = tenancy_allocation_kinds[allocation->kind];
 
-    if (allocation->kind == TENANCY_NO_ALLOCATION && allocation->place.line)
+    if (!name && allocation->place.line)
         return; /* a faulty `allocation`, already reported */
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
-        const char *kind = tenancy_allocation_kinds[keys[i].kind];
-        if (keys[i].place->line && keys[i].kind != allocation->kind)
-            tenancy_fault(reader, keys[i].place, "%s belongs to a project with 'allocation: %s'",
-                          keys[i].name, kind);
-        if (!keys[i].place->line && keys[i].kind == allocation->kind && keys[i].required)
-            tenancy_fault(reader, &allocation->place, "a %s needs %s", kind, keys[i].name);
+    for (enum tenancy_allocation_kind kind = 0; kind < TENANCY_NO_ALLOCATION; kind++)
+        if (kind != allocation->kind)
+            refuse_key(reader, &allocation->su[kind].place, tenancy_allocation_rules[kind].su_key,
+                       kind);
+    if (rules->su_key && !allocation->su[allocation->kind].place.line)
+        tenancy_fault(reader, &allocation->place, "a %s needs %s", name, rules->su_key);
+    if (!(rules->traits & HAS_TERM)) {
+        refuse_key(reader, &allocation->starts.place, "starts", kind_with(HAS_TERM));
+        refuse_key(reader, &allocation->lasts.place, "lasts", kind_with(HAS_TERM));
     }
-    if (allocation->kind == TENANCY_CONDO && !tenancy_amounts_find(&project->quota, &nodes))
+    if (rules->traits & HAS_OWN_NODES && !tenancy_amounts_find(&project->quota, &nodes))
         tenancy_notes_warn(reader->notes, &allocation->place,
-                           "condo %s may use any number of nodes; give it 'quota: {nodes: N}'",
+                           "%s %s may use any number of nodes; give it 'quota: {nodes: N}'", name,
                            project->name);
 }
 
@@ -64,8 +75,8 @@ static void add_high_account(struct tenancy_reader *reader, const struct tenancy
         return;
     if (*slot) {
         tenancy_fault(reader, &((const struct tenancy_account *)*slot)->place,
-                      "the name '%s' is taken by the high-priority account of coop %s", name,
-                      project->name);
+                      "the name '%s' is taken by the high-priority account of %s %s", name,
+                      tenancy_allocation_kinds[project->allocation->kind], project->name);
         return;
     }
     *high = *project;
@@ -91,7 +102,7 @@ static void finish_project(struct tenancy_reader *reader, const struct tenancy_a
         allocation->lasts = allocation->type->lasts;
     if (!allocation->lasts.place.line)
         allocation->lasts.months = 12;
-    if (allocation->kind == TENANCY_COOP)
+    if (tenancy_allocation_rules[allocation->kind].traits & HAS_HIGH_PRIORITY)
         add_high_account(reader, project);
 }
 

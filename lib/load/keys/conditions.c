@@ -113,7 +113,6 @@ static TENANCY_READS(read_condition)
     size_t count = tenancy_expect_list(reader, node, &items);
     bool good = count > 0 || node->kind == TENANCY_YAML_LIST;
 
-    (void)type;
     *condition = (struct condition){.field = field_of_key(reader->key), .place = node->place};
     const struct field *job_field = &all_fields[condition->field];
     if (field_takes_argument(job_field)) {

@@ -5,7 +5,6 @@ static TENANCY_READS(read_time)
 {
     struct tenancy_number *time = field;
 
-    (void)type;
     if (!tenancy_read(reader, node, &tenancy_minutes_type, time))
         return false;
     /* To sbatch, 0 is no limit at all. */
@@ -37,7 +36,6 @@ static TENANCY_READS(read_spec_name)
     const char *name = tenancy_expect_text(reader, node);
     const struct tenancy_spec *spec = name ? tenancy_map_find(&policy->specs_by_name, name) : NULL;
 
-    (void)type;
     if (spec)
         *(const char **)field = spec->name;
     else if (name)
@@ -57,46 +55,56 @@ static const struct tenancy_type spec_name_type = {TENANCY_SCALAR, .read = read_
 static const struct tenancy_type spec_names_type = {TENANCY_LIST, .read = tenancy_read_strings,
                                                     .item = &spec_name_type};
 
-#define LIMIT(field) FIELD(struct tenancy_limits, field)
+#define TYPE_OF_FORM_JOB_AMOUNTS per_job_type
+#define TYPE_OF_FORM_USER_AMOUNTS per_user_type
+#define TYPE_OF_FORM_MINUTES time_type
+#define TYPE_OF_FORM_SECONDS recycle_notice_type
+#define TYPE_OF_FORM_PRIORITY priority_type
+#define TYPE_OF_FORM_SWITCH tenancy_switch_type
+#define TYPE_OF_FORM_KINDS kinds_type
+#define TYPE_OF_FORM_QOS tenancy_account_names_type
+#define TYPE_OF_FORM_SPECS spec_names_type
+#define TYPE_OF_FORM_RECYCLING recycle_type
 
-static const struct tenancy_key limit_keys[] = {
-    {"per_job", &per_job_type, LIMIT(per_job), "The most that one job may hold."},
-    {"per_user", &per_user_type, LIMIT(per_user),
-     "The most that one user may hold at a time, in each of the tenant's accounts."},
-    {"max_time", &time_type, LIMIT(max_minutes), "The longest time limit, such as 12h or 2d."},
-    {"default_time", &time_type, LIMIT(default_minutes),
-     "The time limit of a job that gives none."},
-    {"max_priority", &priority_type, LIMIT(max_priority), "The highest --tenant-priority, 1 to 9."},
-    {"default_priority", &priority_type, LIMIT(default_priority),
-     "The priority of a job that gives none."},
-    {"kinds", &kinds_type, LIMIT(kinds), "The kinds of job that are allowed."},
-    {"qos", &tenancy_account_names_type, LIMIT(qos), "The QOS that jobs may use."},
-    {"specs", &spec_names_type, LIMIT(specs), "The specs that jobs may use."},
-    {"require_spec", &tenancy_switch_type, LIMIT(require_spec), "Every job must name a spec."},
-    {"recycle", &recycle_type, LIMIT(recycle),
-     "Any one entry ends a running job, once all its conditions hold."},
-    {"recycle_notice", &recycle_notice_type, LIMIT(recycle_notice_seconds),
-     "How long before that its user is told."},
-    {0},
-};
+#define KEY(id, key, form, judged, title, description)                                             \
+    {key, &TYPE_OF_##form, FIELD(struct limits_read, of[LIMIT_##id]), description},
+static const struct tenancy_key limit_keys[] = {LIMIT_KEYS(KEY){0}};
 
-static bool exceeds(const struct tenancy_number *usual, const struct tenancy_number *most)
+bool keep_limits(struct tenancy_reader *reader, const struct tenancy_yaml *node,
+                 const struct limits_read *read, struct tenancy_limits *limits)
 {
-    return usual->place.line && most->place.line && most->value && usual->value > most->value;
+    for (size_t i = 0; node->kind == TENANCY_YAML_MAP && i < node->count; i++) {
+        enum tenancy_limit id = tenancy_limit_named(node->pairs[i].key.text);
+        struct tenancy_setting *kept =
+            id < TENANCY_LIMITS ? tenancy_arena_alloc(reader->arena, 1, sizeof(*kept)) : NULL;
+        if (!kept)
+            continue;
+        *kept = read->of[id];
+        kept->id = id;
+        kept->next = limits->first;
+        limits->first = kept;
+    }
+    return !reader->arena->failed;
+}
+
+static void warn_if_over(struct tenancy_reader *reader, const struct limits_read *read,
+                         enum tenancy_limit preset, enum tenancy_limit cap)
+{
+    const struct tenancy_number *usual = &read->of[preset].number, *most = &read->of[cap].number;
+
+    if (usual->place.line && most->place.line && most->value && usual->value > most->value)
+        tenancy_notes_warn(reader->notes, &usual->place, "%s is over the %s beside it",
+                           tenancy_limit_keys[preset].name, tenancy_limit_keys[cap].name);
 }
 
 static TENANCY_READS(read_limits)
 {
-    const struct tenancy_limits *limits = field;
-    bool good = tenancy_read_keys(reader, node, type, field);
+    struct limits_read read = {0};
+    bool good = tenancy_read_keys(reader, node, type, &read);
 
-    if (exceeds(&limits->default_minutes, &limits->max_minutes))
-        tenancy_notes_warn(reader->notes, &limits->default_minutes.place,
-                           "default_time is over the max_time beside it");
-    if (exceeds(&limits->default_priority, &limits->max_priority))
-        tenancy_notes_warn(reader->notes, &limits->default_priority.place,
-                           "default_priority is over the max_priority beside it");
-    return good;
+    warn_if_over(reader, &read, LIMIT_DEFAULT_TIME, LIMIT_MAX_TIME);
+    warn_if_over(reader, &read, LIMIT_DEFAULT_PRIORITY, LIMIT_MAX_PRIORITY);
+    return keep_limits(reader, node, &read, field) && good;
 }
 
 const struct tenancy_type limits_type = {TENANCY_RECORD, .read = read_limits, .keys = limit_keys,

@@ -6,7 +6,6 @@
 
 static TENANCY_READS(read_role)
 {
-    (void)type;
     return (*(const struct tenancy_role **)field = tenancy_expect_role(reader, node));
 }
 
@@ -15,7 +14,6 @@ static TENANCY_READS(read_email)
     const char *text = tenancy_expect_text(reader, node);
     const char *at = text ? strchr(text, '@') : NULL;
 
-    (void)type;
     if (text && (!at || at == text || !at[1] || *text == '-' || strpbrk(text, " ,;<>\"")))
         return tenancy_fault(reader, &node->place,
                              "'%s' is not one mail address, such as name@example.org",
@@ -23,18 +21,8 @@ static TENANCY_READS(read_email)
     return text && tenancy_read(reader, node, &tenancy_text_type, field);
 }
 
-static TENANCY_READS(read_own_limits)
-{
-    struct tenancy_limits *limits = tenancy_arena_alloc(reader->arena, 1, sizeof(*limits));
-
-    *(const struct tenancy_limits **)field = limits;
-    return limits && tenancy_read(reader, node, type->item, limits);
-}
-
 static const struct tenancy_type role_type = {TENANCY_SCALAR, .read = read_role};
 static const struct tenancy_type email_type = {TENANCY_SCALAR, .read = read_email};
-static const struct tenancy_type own_limits_type = {TENANCY_EITHER, .read = read_own_limits,
-                                                    .item = &limits_type};
 
 static const struct tenancy_key member_keys[] = {
     {"role", &role_type, FIELD(struct tenancy_member, role),
@@ -42,7 +30,7 @@ static const struct tenancy_key member_keys[] = {
     {"email", &email_type, FIELD(struct tenancy_member, email), "Where hooks send mail."},
     {"service_account", &tenancy_flag_type, FIELD(struct tenancy_member, service_account),
      "Marks a login that is no person."},
-    {"limits", &own_limits_type, FIELD(struct tenancy_member, limits),
+    {"limits", &limits_type, FIELD(struct tenancy_member, limits),
      "Limits that win over those of the role."},
     {0},
 };
@@ -51,7 +39,7 @@ static const struct tenancy_type member_type = {TENANCY_RECORD, .keys = member_k
 
 static bool is_plain(const struct tenancy_member *member)
 {
-    return !member->limits && !member->email && !member->service_account;
+    return !member->limits.first && !member->email && !member->service_account;
 }
 
 /* The same plain entry twice is harmless. */
@@ -77,7 +65,6 @@ static TENANCY_READS(read_members)
     struct tenancy_arena passing = {.allowance = reader->scratch->allowance};
     bool good = true;
 
-    (void)type;
     /* Freed at once, so that the next tenant finds the memory warm. */
     own.scratch = &passing;
     size_t count = expect_entries(&own, node, &pairs);

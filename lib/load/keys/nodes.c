@@ -1,6 +1,7 @@
 
 #include "model/nodes.h"
 #include "base/hostlist.h"
+#include "load/keys/allocations.h"
 #include "load/keys/sections.h"
 #include "model/allocation.h"
 #include "model/overlay.h"
@@ -29,7 +30,6 @@ static TENANCY_READS(read_owner)
     const struct tenancy_account *account = name ? tenancy_map_find(&policy->accounts, name) : NULL;
     struct tenancy_node_rule *rule = field;
 
-    (void)type;
     if (!account)
         return name && tenancy_fault_unknown(reader, &node->place, "tenant", name, policy->tenants,
                                              policy->tenant_count, sizeof(*policy->tenants));
@@ -47,7 +47,6 @@ static TENANCY_READS(read_owner_user)
     struct tenancy_node_rule *rule = field;
     const char *name = tenancy_expect_person(reader, node);
 
-    (void)type;
     if (name && *name == '@')
         return tenancy_fault(reader, &node->place,
                              "owner_user is one user; give a group's nodes to its tenant");
@@ -95,7 +94,6 @@ static TENANCY_READS(read_tags)
     const struct tenancy_yaml_pair *pairs = NULL;
     size_t count = expect_entries(reader, node, &pairs);
 
-    (void)type;
     if (count > MOST_TAGS)
         return tenancy_fault(reader, &node->place, "more than the limit of %d tags", MOST_TAGS);
     tags->place = node->place;
@@ -110,21 +108,8 @@ static TENANCY_READS(read_tags)
     return tags->count == count;
 }
 
-static TENANCY_READS(read_cluster)
-{
-    const struct tenancy_policy *policy = reader->policy;
-    const char *name = tenancy_expect_name(reader, node, TENANCY_ACCOUNT_NAME, "cluster");
-
-    (void)type;
-    if (name && !tenancy_cluster_find(policy, name))
-        return tenancy_fault_unknown(reader, &node->place, "cluster", name, policy->clusters,
-                                     policy->cluster_count, sizeof(*policy->clusters));
-    return (*(const char **)field = name);
-}
-
 static const struct tenancy_type owner_type = {TENANCY_SCALAR, .read = read_owner};
 static const struct tenancy_type owner_user_type = {TENANCY_SCALAR, .read = read_owner_user};
-static const struct tenancy_type cluster_type = {TENANCY_SCALAR, .read = read_cluster};
 static const struct tenancy_type tags_type = {TENANCY_ENTRIES, .read = read_tags,
                                               .item = &tenancy_name_type};
 
@@ -135,7 +120,7 @@ static const struct tenancy_key node_keys[] = {
     {"owner_user", &owner_user_type, WHOLE_STRUCT, "The only user whose jobs run there."},
     {"tags", &tags_type, RULE(tags), "Keys and values, for --constraint=KEY=VALUE."},
     {"gpu_sharing", &tenancy_switch_type, RULE(gpu_sharing), "Allows shard and mps jobs there."},
-    {"cluster", &cluster_type, RULE(cluster), "Their cluster, if the policy has several."},
+    {"cluster", &cluster_name_type, RULE(cluster), "Their cluster, if the policy has several."},
     {0},
 };
 static const struct tenancy_type entry_type = {TENANCY_RECORD, .keys = node_keys};
@@ -294,7 +279,6 @@ static TENANCY_READS(read_nodes)
     size_t count = tenancy_expect_map(reader, node);
     bool good = true;
 
-    (void)type;
     if (!nodes)
         return false;
     nodes->place = node->place;

@@ -3,22 +3,18 @@
 
 enum {
     SPARE_ROOM = 64,
-    MOST_EXPECTED = 1 << 18, /* aliases can list a few people many times */
+    MOST_EXPECTED = 1 << 20, /* aliases can list a few people many times */
 };
 
 static bool make_room(struct tenancy_arena *arena, struct people *people, size_t capacity)
 {
     const char **names = (const char **)tenancy_arena_alloc(arena, capacity, sizeof(*names));
-    struct tenancy_place *places = tenancy_arena_alloc(arena, capacity, sizeof(*places));
 
-    if (!names || !places)
+    if (!names)
         return false;
-    for (size_t i = 0; i < people->names->count; i++) {
+    for (size_t i = 0; i < people->names->count; i++)
         names[i] = people->names->items[i];
-        places[i] = (*people->places)[i];
-    }
     people->names->items = names;
-    *people->places = places;
     people->capacity = capacity;
     return true;
 }
@@ -30,9 +26,9 @@ void people_start(struct tenancy_reader *reader, const struct tenancy_yaml *tena
     size_t expected = 0;
 
     mentions->users =
-        (struct people){&policy->user_entries, &policy->users, .places = &policy->user_places};
+        (struct people){&policy->user_entries, &policy->users, .others = &policy->user_mentions};
     mentions->groups =
-        (struct people){&policy->group_entries, &policy->groups, .places = &policy->group_places};
+        (struct people){&policy->group_entries, &policy->groups, .others = &policy->group_mentions};
     for (size_t i = 0; tenants && tenants->kind == TENANCY_YAML_MAP && i < tenants->count; i++) {
         const struct tenancy_yaml *members = tenancy_yaml_find(&tenants->pairs[i].value, "members");
         expected += members && members->kind != TENANCY_YAML_TEXT ? members->count : 0;
@@ -42,15 +38,12 @@ void people_start(struct tenancy_reader *reader, const struct tenancy_yaml *tena
     make_room(reader->arena, &mentions->users, expected + SPARE_ROOM);
 }
 
-static void add_to_list(struct tenancy_reader *reader, struct people *people, const char *name,
-                        const struct tenancy_place *place)
+static void add_to_list(struct tenancy_reader *reader, struct people *people, const char *name)
 {
     size_t count = people->names->count;
 
-    if (count == people->capacity && !make_room(reader->arena, people, 2 * count + SPARE_ROOM))
-        return;
-    ((struct tenancy_place *)*people->places)[count] = *place;
-    people->names->items[people->names->count++] = name;
+    if (count < people->capacity || make_room(reader->arena, people, 2 * count + SPARE_ROOM))
+        people->names->items[people->names->count++] = name;
 }
 
 static bool is_good_name(struct tenancy_reader *reader, const struct tenancy_place *place,
@@ -79,10 +72,10 @@ static const char *mention(struct tenancy_reader *reader, const struct tenancy_y
         return NULL;
     void **slot = tenancy_map_find(people->entries, name)
                       ? NULL
-                      : tenancy_map_insert(&people->others, reader->scratch, name);
-    if (slot && !*slot) {
-        *slot = people;
-        add_to_list(reader, people, name, &node->place);
+                      : tenancy_map_insert(people->others, reader->arena, name);
+    if (slot && !*slot && (*slot = tenancy_arena_alloc(reader->arena, 1, sizeof(node->place)))) {
+        *(struct tenancy_place *)*slot = node->place;
+        add_to_list(reader, people, name);
     }
     return text;
 }
@@ -111,8 +104,8 @@ bool enter_member(struct tenancy_reader *reader, const struct tenancy_yaml *node
     void **first = tenancy_map_insert(people->entries, reader->arena, member->name);
     if (first && !*first) {
         *first = member;
-        if (!tenancy_map_find(&people->others, member->name))
-            add_to_list(reader, people, member->name, &node->place);
+        if (!tenancy_map_find(people->others, member->name))
+            add_to_list(reader, people, member->name);
         return true;
     }
 

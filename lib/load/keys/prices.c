@@ -84,7 +84,6 @@ static TENANCY_READS(read_price)
     char *category =
         tenancy_arena_printf(reader->arena, "%s%s", is_gpu ? "gpus" : key, is_gpu ? key + gpu : "");
 
-    (void)type;
     text_lower(category);
     if (category && !names_resource(category))
         return tenancy_fault(reader, &node->place,
@@ -100,7 +99,6 @@ static TENANCY_READS(read_storage)
     size_t count = tenancy_expect_map(reader, node);
     bool good = true;
 
-    (void)type;
     for (size_t i = 0; i < count; i++) {
         const struct tenancy_yaml_pair *pair = &node->pairs[i];
         const char *name = tenancy_expect_name(reader, &pair->key, TENANCY_PLAIN_NAME, "storage");

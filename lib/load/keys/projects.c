@@ -1,9 +1,13 @@
 /* A tenant's `projects`. */
 #include "load/keys/allocations.h"
 #include "load/keys/sections.h"
+#include "model/allocation.h"
 
 #define PROJECT(field) FIELD(struct tenancy_account, field)
 
+#define SU_KEY(id, name, su_key, ...)                                                              \
+    {su_key, &allocation_su_type, WHOLE_STRUCT, "The service units of a " name "."},
+#define NO_KEY(...)
 static const struct tenancy_key project_keys[] = {
     {"title", &tenancy_prose_type, PROJECT(title), "Its name for people."},
     {"members", &tenancy_people_type, PROJECT(members),
@@ -12,11 +16,9 @@ static const struct tenancy_key project_keys[] = {
     {"quota", &quota_type, PROJECT(quota), "The most that its jobs may hold together."},
     {"fairshare", &fairshare_type, PROJECT(fairshare), "Its shares within the tenant."},
     {"allocation", &allocation_kind_type, WHOLE_STRUCT, "How it is paid for."},
-    {"su_per_quarter", &allocation_su_type, WHOLE_STRUCT,
-     "A coop's service units for each quarter."},
-    {"su", &allocation_su_type, WHOLE_STRUCT, "A grant's service units."},
-    {"starts", &allocation_starts_type, WHOLE_STRUCT,
-     "A grant's first day; the day that it is applied if left out."},
+    ALLOCATION_KINDS(SU_KEY,
+                     NO_KEY){"starts", &allocation_starts_type, WHOLE_STRUCT,
+                             "A grant's first day; the day that it is applied if left out."},
     {"lasts", &allocation_lasts_type, WHOLE_STRUCT,
      "How long this grant lasts, in place of its type's term."},
     {"cluster", &allocation_cluster_type, WHOLE_STRUCT, "The one cluster that it is on."},

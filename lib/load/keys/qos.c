@@ -3,12 +3,18 @@
 
 #include <inttypes.h>
 
-#define QOS(field) FIELD(struct tenancy_qos, field)
+struct qos_read {
+    struct limits_read limits;
+    bool outside_quota;
+};
+
+#define QOS(field) FIELD(struct qos_read, field)
 
 static const struct tenancy_key qos_keys[] = {
-    {"max_time", &time_type, QOS(limits.max_minutes),
+    {"max_time", &time_type, QOS(limits.of[LIMIT_MAX_TIME]),
      "The longest time limit, in place of the member's, the role's and the tenant's."},
-    {"per_job", &per_job_type, QOS(limits.per_job), "The most that one job may hold, likewise."},
+    {"per_job", &per_job_type, QOS(limits.of[LIMIT_PER_JOB]),
+     "The most that one job may hold, likewise."},
     {"outside_quota", &tenancy_flag_type, QOS(outside_quota),
      "Its jobs may pass the quotas and budgets that its settings in Slurm loosen."},
     {0},
@@ -42,7 +48,10 @@ static TENANCY_READS(read_all)
         *qos = (struct tenancy_qos){.place = pair->key.place};
         qos->name = tenancy_expect_name(reader, &pair->key, TENANCY_QOS_NAME, "QOS");
         reader->key = pair->key.text;
-        good &= tenancy_read(reader, &pair->value, type->item, qos);
+        struct qos_read read = {0};
+        good &= tenancy_read(reader, &pair->value, type->item, &read) &&
+                keep_limits(reader, &pair->value, &read.limits, &qos->limits);
+        qos->outside_quota = read.outside_quota;
         if (qos->name && declare(reader, qos))
             policy->qos_count++;
     }

@@ -90,8 +90,10 @@ extern const struct tenancy_type tenancy_node_type;
 extern const struct tenancy_type tenancy_policy_type;
 
 #define TENANCY_READS(function)                                                                    \
-    bool function(struct tenancy_reader *reader, const struct tenancy_yaml *node,                  \
-                  const struct tenancy_type *type, void *field)
+    bool function(MAYBE_UNUSED struct tenancy_reader *reader,                                      \
+                  MAYBE_UNUSED const struct tenancy_yaml *node,                                    \
+                  MAYBE_UNUSED const struct tenancy_type *type, MAYBE_UNUSED void *field)
+
 TENANCY_READS(tenancy_read);         /* by whatever type */
 TENANCY_READS(tenancy_read_keys);    /* a RECORD into its struct; NOTHING is an empty one */
 TENANCY_READS(tenancy_read_choice);  /* into an int or enum: the index in `choices` */

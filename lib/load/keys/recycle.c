@@ -31,7 +31,6 @@ static TENANCY_READS(read_share)
 {
     struct tenancy_number *share = field;
 
-    (void)type;
     if (!read_with(reader, node, parse_percent, share))
         return false;
     return share->value ||

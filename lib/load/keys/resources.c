@@ -1,6 +1,7 @@
 #include "load/keys/resources.h"
 
 #include "base/quantity.h"
+#include "model/resources.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -63,12 +64,6 @@ static bool name_gres(struct tenancy_reader *reader, const struct tenancy_place 
     return !colon || check_writable(reader, place, resource);
 }
 
-static bool same_gres(const struct tenancy_resource *a, const struct tenancy_resource *b)
-{
-    return a->gres && b->gres && strcmp(a->gres, b->gres) == 0 &&
-           strcmp(a->type ? a->type : "", b->type ? b->type : "") == 0;
-}
-
 static TENANCY_READS(read_amount)
 {
     struct tenancy_amounts *amounts = field;
@@ -90,7 +85,7 @@ static TENANCY_READS(read_amount)
         return tenancy_fault(reader, &node->place, "%s: '%s' is too large",
                              tenancy_say_text(reader->key).text, tenancy_say_text(node->text).text);
     for (size_t i = 0; i < amounts->count; i++)
-        if (same_gres(&amounts->items[i].resource, &resource))
+        if (tenancy_resource_equal(&amounts->items[i].resource, &resource))
             return tenancy_fault(reader, &node->place,
                                  "duplicate resource '%s'; line %" PRIu32
                                  " gives it by another name",

@@ -125,7 +125,8 @@ static TENANCY_READS(read_partition_roles)
         const struct tenancy_role *defined = tenancy_expect_role(reader, &pairs[i].key);
         struct tenancy_role *role = &roles->items[roles->count];
 
-        *role = (struct tenancy_role){defined ? defined->name : NULL, .place = pairs[i].key.place};
+        *role = (struct tenancy_role){.name = defined ? defined->name : NULL,
+                                      .place = pairs[i].key.place};
         reader->key = pairs[i].key.text;
         good &= tenancy_read(reader, &pairs[i].value, type->item, &role->limits);
         if (defined && claim_name(reader, &names, role->name, &role->place, role))

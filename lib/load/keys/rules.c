@@ -108,13 +108,11 @@ static bool read_assignment(struct tenancy_reader *reader, const struct tenancy_
 
 static TENANCY_READS(read_setting)
 {
-    (void)type;
     return read_assignment(reader, node, field, false);
 }
 
 static TENANCY_READS(read_addition)
 {
-    (void)type;
     return read_assignment(reader, node, field, true);
 }
 
@@ -122,7 +120,6 @@ static TENANCY_READS(read_message)
 {
     const char *text = NULL;
 
-    (void)type;
     return tenancy_read(reader, node, &tenancy_prose_type, (void *)&text) &&
            template_read(reader, &node->place, text, field);
 }
@@ -199,6 +196,28 @@ static uint64_t fields_in(const struct test *test)
     return fields;
 }
 
+/* One of the conditions that must hold, if it is of plain names or numbers: rather the latter. */
+static struct guard guard_of(const struct test *when)
+{
+    struct guard guard = {UINT64_MAX, JOB_FIELD_COUNT};
+
+    for (size_t i = 0; when->count == 1 && i < when->clauses->count; i++) {
+        const struct condition *condition = &when->clauses->conditions[i];
+        bool plain = !condition->if_unset && !condition->argument;
+        uint64_t marks = 0;
+        for (const struct range *range = condition->ranges;
+             range != condition->ranges + condition->range_count; range++)
+            marks |= (2 * mark_of_number(range->most) - 1) & ~(mark_of_number(range->least) - 1);
+        for (size_t j = 0; j < condition->pattern_count; j++) {
+            plain &= condition->patterns[j].kind == PATTERN_LITERAL;
+            marks |= mark_of_name(condition->patterns[j].text);
+        }
+        if (plain && (guard.field == JOB_FIELD_COUNT || condition->range_count))
+            guard = (struct guard){marks, condition->field};
+    }
+    return guard;
+}
+
 static TENANCY_READS(read_rule)
 {
     struct rule *rule = field;
@@ -230,12 +249,16 @@ static TENANCY_READS(read_rules)
     if (count > MOST_RULES)
         return tenancy_fault(reader, &node->place, "more than the limit of %d rules", MOST_RULES);
     struct tenancy_rules *rules = tenancy_arena_alloc(reader->arena, 1, sizeof(*rules));
-    if (!rules || !(rules->items = tenancy_arena_alloc(reader->arena, count, sizeof(struct rule))))
+    if (!rules ||
+        !(rules->items = tenancy_arena_alloc(reader->arena, count, sizeof(struct rule))) ||
+        !(rules->guards = tenancy_arena_alloc(reader->arena, count, sizeof(struct guard))))
         return false;
     for (; rules->count < count; rules->count++) {
         struct rule *rule = &rules->items[rules->count];
 
         good &= tenancy_read(reader, &node->items[rules->count], type->item, rule);
+        if (good && !reader->arena->failed)
+            rules->guards[rules->count] = guard_of(&rule->when);
         if (!rule->name)
             rule->name = tenancy_arena_printf(
                 reader->arena, "%s#%zu", reader->tenant ? reader->tenant->account.name : "site",

@@ -21,6 +21,15 @@ extern const struct tenancy_type nodes_type;     /* the policy, after its cluste
 extern const struct tenancy_type prices_type;    /* const struct tenancy_prices * */
 extern const struct tenancy_type fairshare_type; /* struct tenancy_number */
 
+/* Room to read any key of a `limits` block into. */
+struct limits_read {
+    struct tenancy_setting of[TENANCY_LIMITS];
+};
+
+/* Keeps those that `node` sets. */
+bool keep_limits(struct tenancy_reader *reader, const struct tenancy_yaml *node,
+                 const struct limits_read *read, struct tenancy_limits *limits);
+
 bool read_quantity(struct tenancy_reader *reader, const struct tenancy_yaml *node,
                    const char *(*parse)(const char *, uint64_t *), struct tenancy_number *number);
 
@@ -41,9 +50,8 @@ void declare_builtin_roles(struct tenancy_reader *reader, struct tenancy_tenant 
 struct people {
     struct tenancy_map *entries;
     struct tenancy_names *names;
-    const struct tenancy_place **places;
+    struct tenancy_map *others; /* name to the place of those named outside of `members` */
     size_t capacity;
-    struct tenancy_map others;       /* those first named outside of `members` */
     struct tenancy_map last_entries; /* of those in several tenants */
 };
 

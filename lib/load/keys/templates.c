@@ -10,7 +10,6 @@
 
 static TENANCY_READS(read_mode)
 {
-    (void)type;
     const char *text = tenancy_expect_text(reader, node);
     if (!text)
         return false;
@@ -46,7 +45,6 @@ static const struct tenancy_type creation_type = {TENANCY_RECORD, .read = read_c
 
 static TENANCY_READS(read_tenant_name)
 {
-    (void)type;
     const char *name = tenancy_expect_name(reader, node, TENANCY_ACCOUNT_NAME, "tenant");
     if (!name)
         return false;
@@ -65,7 +63,6 @@ static const struct tenancy_type tenant_names_type = {TENANCY_LIST, .read = tena
 
 static TENANCY_READS(read_one_source)
 {
-    (void)type;
     return tenancy_expect_text(reader, node) && tenancy_read(reader, node, &patterns_type, field);
 }
 
@@ -160,7 +157,6 @@ static struct tenancy_templates *templates_of(struct tenancy_reader *reader,
 
 static TENANCY_READS(read_templates)
 {
-    (void)type;
     struct tenancy_templates *templates = templates_of(reader, field);
     size_t count = tenancy_expect_map(reader, node);
     if (!templates || count == 0)
@@ -192,7 +188,6 @@ const struct tenancy_type volume_templates_type = {TENANCY_TABLE, .read = read_t
 /* A directory, or HOST:/PATH. */
 static TENANCY_READS(read_root)
 {
-    (void)type;
     const char *text = NULL;
     if (!tenancy_read(reader, node, &tenancy_text_type, &text))
         return false;
@@ -215,7 +210,6 @@ static const struct tenancy_type roots_type = {TENANCY_LIST, .read = tenancy_rea
 
 static TENANCY_READS(read_roots)
 {
-    (void)type;
     struct tenancy_templates *templates = templates_of(reader, field);
     return templates && tenancy_read(reader, node, &roots_type, &templates->roots);
 }

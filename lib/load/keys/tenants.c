@@ -55,13 +55,10 @@ void declare_tenants(struct tenancy_reader *reader, const struct tenancy_yaml *n
 
 static TENANCY_READS(read_id)
 {
-    static const char shape[] = "00000000-0000-0000-0000-000000000000";
     const char *text = tenancy_expect_text(reader, node);
-    bool good = text && node->count == strlen(shape);
+    uuid_t id;
+    bool good = text && uuid_parse(text, id) == 0;
 
-    (void)type;
-    for (size_t i = 0; good && shape[i]; i++)
-        good = shape[i] == '-' ? text[i] == '-' : strchr("0123456789abcdefABCDEF", text[i]) != NULL;
     if (text && !good)
         tenancy_fault(reader, &node->place,
                       "id: '%s' is not a UUID, such as 6f1c2a52-8d3e-4b7a-9c55-0e2f7a1b9d44",
@@ -97,7 +94,6 @@ static void claim_id(struct tenancy_reader *reader, struct tenancy_tenant *tenan
 
 static TENANCY_READS(read_group)
 {
-    (void)type;
     return (*(const char **)field = mention_group(reader, node));
 }
 

@@ -34,13 +34,11 @@ bool read_quantity(struct tenancy_reader *reader, const struct tenancy_yaml *nod
 
 static TENANCY_READS(read_minutes)
 {
-    (void)type;
     return read_quantity(reader, node, tenancy_parse_minutes, field);
 }
 
 static TENANCY_READS(read_mib)
 {
-    (void)type;
     return read_quantity(reader, node, tenancy_parse_mib, field);
 }
 
@@ -65,7 +63,6 @@ static TENANCY_READS(read_flag)
     const char *text = tenancy_expect_text(reader, node);
     const char *complaint = text ? tenancy_parse_flag(text, field) : NULL;
 
-    (void)type;
     if (complaint)
         tenancy_fault(reader, &node->place, "%s: '%s' %s", tenancy_say_text(reader->key).text,
                       tenancy_say_text(text).text, complaint);
@@ -144,31 +141,26 @@ static bool read_line(struct tenancy_reader *reader, const struct tenancy_yaml *
 
 static TENANCY_READS(read_text)
 {
-    (void)type;
     return read_line(reader, node, false, field);
 }
 
 static TENANCY_READS(read_prose)
 {
-    (void)type;
     return read_line(reader, node, true, field);
 }
 
 static TENANCY_READS(read_name)
 {
-    (void)type;
     return (*(const char **)field = tenancy_expect_name(reader, node, TENANCY_PLAIN_NAME, NULL));
 }
 
 static TENANCY_READS(read_account_name)
 {
-    (void)type;
     return (*(const char **)field = tenancy_expect_name(reader, node, TENANCY_ACCOUNT_NAME, NULL));
 }
 
 static TENANCY_READS(read_person)
 {
-    (void)type;
     return (*(const char **)field = tenancy_expect_person(reader, node));
 }
 
@@ -188,8 +180,6 @@ TENANCY_READS(tenancy_read_strings)
 
 static TENANCY_READS(read_node)
 {
-    (void)reader;
-    (void)type;
     *(const struct tenancy_yaml **)field = node;
     return true;
 }

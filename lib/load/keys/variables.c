@@ -34,7 +34,6 @@ static int find_builtin(const char *name)
 
 static TENANCY_READS(read_path)
 {
-    (void)type;
     const char *text = NULL;
     if (!tenancy_read(reader, node, &tenancy_text_type, &text))
         return false;
@@ -55,7 +54,6 @@ static const struct tenancy_type paths_type = {TENANCY_LIST, .read = tenancy_rea
 
 static TENANCY_READS(read_value)
 {
-    (void)type;
     const char *text = NULL;
     if (!tenancy_read(reader, node, &tenancy_text_type, &text) || !text)
         return false;
@@ -200,7 +198,6 @@ static bool compile(struct tenancy_reader *reader, const char *text,
 
 static TENANCY_READS(read_pattern)
 {
-    (void)type;
     const char *text = NULL;
     return tenancy_read(reader, node, &tenancy_text_type, &text) &&
            compile(reader, text, &node->place, field);
@@ -238,7 +235,6 @@ const struct tenancy_type patterns_type = {TENANCY_LIST, .read = read_patterns,
 
 static TENANCY_READS(read_env)
 {
-    (void)type;
     struct tenancy_patterns *patterns = field;
     if (!start_patterns(reader, node, tenancy_expect_map(reader, node), patterns))
         return false;

@@ -1,6 +1,7 @@
 #include "load/keys/volumes.h"
 
 #include "model/fill.h"
+#include "model/resources.h"
 
 #include <string.h>
 
@@ -49,17 +50,8 @@ bool volume_try(struct tenancy_reader *reader, const struct tenancy_volume *volu
     return good;
 }
 
-static bool open_to_tenant(const struct tenancy_template *template, const char *tenant)
-{
-    for (size_t i = 0; i < template->tenants.count; i++)
-        if (strcmp(template->tenants.items[i], tenant) == 0)
-            return true;
-    return !template->tenants.place.line;
-}
-
 static TENANCY_READS(read_template_name)
 {
-    (void)type;
     static const struct tenancy_templates none;
     struct tenancy_volume *volume = field;
     const struct tenancy_templates *templates =
@@ -79,7 +71,7 @@ static TENANCY_READS(read_template_name)
                                  .text);
     if (template->faulty)
         return false;
-    if (!open_to_tenant(template, tenant))
+    if (template->tenants.place.line && !tenancy_names_have(&template->tenants, tenant))
         return tenancy_fault(reader, &node->place,
                              "volume %s uses template %s, whose 'tenants' leave out %s",
                              volume->name, name, tenant);
@@ -117,7 +109,6 @@ static bool read_value(struct tenancy_reader *reader, const struct tenancy_yaml_
 
 static TENANCY_READS(read_values)
 {
-    (void)type;
     struct tenancy_volume *volume = field;
     size_t count = tenancy_expect_map(reader, node);
     if (!volume->template || count == 0)
@@ -132,7 +123,6 @@ static TENANCY_READS(read_values)
 
 static TENANCY_READS(read_role_name)
 {
-    (void)type;
     const struct tenancy_role *role = tenancy_expect_role(reader, node);
     if (role)
         *(const char **)field = role->name;

@@ -4,16 +4,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-static const struct tenancy_amounts *amounts_at(const struct tenancy_limits *limits, size_t key)
-{
-    return (const struct tenancy_amounts *)((const char *)limits + key);
-}
-
-static const struct tenancy_number *number_at(const struct tenancy_limits *limits, size_t key)
-{
-    return (const struct tenancy_number *)((const char *)limits + key);
-}
-
 static void report(struct lint *lint, const struct tenancy_place *place, const char *key,
                    const char *other, const struct tenancy_place *other_place)
 {
@@ -49,15 +39,19 @@ static void check_under(struct lint *lint, const struct tenancy_amounts *amounts
 /* For a block that nothing more specific can lift a neighbour of. */
 static void check_within(struct lint *lint, const struct tenancy_limits *limits)
 {
-    check_under(lint, &limits->per_job, &limits->per_job, "the limit on all types");
-    check_under(lint, &limits->per_job, &limits->per_user, "per_user");
+    check_under(lint, tenancy_limits_amounts(limits, LIMIT_PER_JOB),
+                tenancy_limits_amounts(limits, LIMIT_PER_JOB), "the limit on all types");
+    check_under(lint, tenancy_limits_amounts(limits, LIMIT_PER_JOB),
+                tenancy_limits_amounts(limits, LIMIT_PER_USER), "per_user");
 }
 
 static void check_under_quota(struct lint *lint, const struct tenancy_limits *limits,
                               const struct tenancy_tenant *tenant)
 {
-    check_under(lint, &limits->per_job, &tenant->account.quota, "the tenant's quota");
-    check_under(lint, &limits->per_user, &tenant->account.quota, "the tenant's quota");
+    check_under(lint, tenancy_limits_amounts(limits, LIMIT_PER_JOB), &tenant->account.quota,
+                "the tenant's quota");
+    check_under(lint, tenancy_limits_amounts(limits, LIMIT_PER_USER), &tenant->account.quota,
+                "the tenant's quota");
 }
 
 /* With `resource`, of per_job; else of max_time. */
@@ -65,10 +59,11 @@ static struct tenancy_number limit_in(const struct tenancy_limits *limits,
                                       const struct tenancy_resource *resource)
 {
     const struct tenancy_amount *amount =
-        resource ? tenancy_amounts_find(&limits->per_job, resource) : NULL;
+        resource ? tenancy_amounts_find(tenancy_limits_amounts(limits, LIMIT_PER_JOB), resource)
+                 : NULL;
 
     if (!resource)
-        return limits->max_minutes;
+        return tenancy_limits_number(limits, LIMIT_MAX_TIME);
     return amount ? (struct tenancy_number){amount->value, amount->place}
                   : (struct tenancy_number){0};
 }
@@ -99,9 +94,9 @@ static struct tenancy_number most_of_anyone(struct lint *lint, const struct tena
     }
     for (size_t i = 0; i < tenant->member_count; i++) {
         const struct tenancy_member *member = &tenant->members[i];
-        if (member->limits && (!role || strcmp(role, member->role->name) == 0) &&
-            limit_in(member->limits, resource).value > most.value)
-            most = limit_in(member->limits, resource);
+        if (member->limits.first && (!role || strcmp(role, member->role->name) == 0) &&
+            limit_in(&member->limits, resource).value > most.value)
+            most = limit_in(&member->limits, resource);
     }
     for (size_t i = 0; i < lint->policy->qos_count; i++)
         if (limit_in(&lint->policy->qos[i].limits, resource).value > most.value)
@@ -113,8 +108,10 @@ static struct tenancy_number most_of_anyone(struct lint *lint, const struct tena
 static void check_ceiling(struct lint *lint, const struct tenancy_tenant *tenant, const char *role,
                           const struct tenancy_limits *limits)
 {
-    for (size_t i = 0; i <= limits->per_job.count; i++) {
-        const struct tenancy_resource *resource = i ? &limits->per_job.items[i - 1].resource : NULL;
+    const struct tenancy_amounts *per_job = tenancy_limits_amounts(limits, LIMIT_PER_JOB);
+
+    for (size_t i = 0; i <= per_job->count; i++) {
+        const struct tenancy_resource *resource = i ? &per_job->items[i - 1].resource : NULL;
         struct tenancy_number own = limit_in(limits, resource);
 
         if (!own.place.line)
@@ -135,16 +132,16 @@ static void report_overridden(struct lint *lint, const struct tenancy_place *pla
 }
 
 static void check_overridden_amounts(struct lint *lint, const struct tenancy_tenant *tenant,
-                                     size_t key)
+                                     enum tenancy_limit key)
 {
-    const struct tenancy_amounts *amounts = amounts_at(&tenant->limits, key);
+    const struct tenancy_amounts *amounts = tenancy_limits_amounts(&tenant->limits, key);
 
     for (size_t i = 0; i < amounts->count && lint_may_go_on(lint, tenant->roles.count); i++) {
         const struct tenancy_amount *amount = &amounts->items[i];
         size_t roles = 0;
 
         while (roles < tenant->roles.count &&
-               tenancy_amounts_find(amounts_at(&tenant->roles.items[roles].limits, key),
+               tenancy_amounts_find(tenancy_limits_amounts(&tenant->roles.items[roles].limits, key),
                                     &amount->resource))
             roles++;
         if (roles == tenant->roles.count)
@@ -153,18 +150,21 @@ static void check_overridden_amounts(struct lint *lint, const struct tenancy_ten
 }
 
 static void check_overridden_number(struct lint *lint, const struct tenancy_tenant *tenant,
-                                    size_t key, const char *name)
+                                    enum tenancy_limit key)
 {
+    const struct tenancy_setting *setting = tenancy_limits_find(&tenant->limits, key);
+
     for (size_t i = 0; i < tenant->roles.count; i++)
-        if (!number_at(&tenant->roles.items[i].limits, key)->place.line)
+        if (!tenancy_limits_find(&tenant->roles.items[i].limits, key))
             return;
-    if (number_at(&tenant->limits, key)->place.line)
-        report_overridden(lint, &number_at(&tenant->limits, key)->place, name);
+    if (setting)
+        report_overridden(lint, &setting->number.place, tenancy_limit_keys[key].name);
 }
 
 static bool has_amounts(const struct tenancy_limits *limits)
 {
-    return limits && (limits->per_job.count || limits->per_user.count);
+    return tenancy_limits_amounts(limits, LIMIT_PER_JOB)->count ||
+           tenancy_limits_amounts(limits, LIMIT_PER_USER)->count;
 }
 
 void lint_hidden_limits(struct lint *lint, const struct tenancy_tenant *tenant)
@@ -173,7 +173,7 @@ void lint_hidden_limits(struct lint *lint, const struct tenancy_tenant *tenant)
     bool roles_have_own = false;
 
     for (size_t i = 0; i < tenant->member_count; i++) {
-        const struct tenancy_limits *limits = tenant->members[i].limits;
+        const struct tenancy_limits *limits = &tenant->members[i].limits;
         if (!has_amounts(limits))
             continue;
         members_have_own = true;
@@ -200,8 +200,8 @@ void lint_hidden_limits(struct lint *lint, const struct tenancy_tenant *tenant)
             check_ceiling(lint, tenant, access->roles.items[j].name,
                           &access->roles.items[j].limits);
     }
-    check_overridden_amounts(lint, tenant, LIMIT_KEY(per_job));
-    check_overridden_amounts(lint, tenant, LIMIT_KEY(per_user));
-    check_overridden_number(lint, tenant, LIMIT_KEY(max_minutes), "max_time");
-    check_overridden_number(lint, tenant, LIMIT_KEY(max_priority), "max_priority");
+    check_overridden_amounts(lint, tenant, LIMIT_PER_JOB);
+    check_overridden_amounts(lint, tenant, LIMIT_PER_USER);
+    check_overridden_number(lint, tenant, LIMIT_MAX_TIME);
+    check_overridden_number(lint, tenant, LIMIT_MAX_PRIORITY);
 }

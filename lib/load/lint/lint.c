@@ -23,16 +23,6 @@ void lint_partition(struct lint *lint, const char *name, const struct tenancy_pl
                            .text);
 }
 
-static bool shape_has(const struct tenancy_shape *shape, const char *name, const char *type)
-{
-    for (const struct tenancy_node_gres *gres = shape->gres; gres < shape->gres + shape->gres_count;
-         gres++)
-        if (strcmp(gres->name, name) == 0 &&
-            (!type || (gres->type && strcmp(gres->type, type) == 0)))
-            return true;
-    return false;
-}
-
 void lint_gres(struct lint *lint, const char *name, const char *type,
                const struct tenancy_place *place)
 {
@@ -43,7 +33,7 @@ void lint_gres(struct lint *lint, const char *name, const char *type,
     for (size_t i = 0; i < facts->partition_count; i++)
         for (size_t j = 0; j < facts->partitions[i].set_count; j++)
             if (!lint_may_go_on(lint, 1) ||
-                shape_has(facts->partitions[i].sets[j].shape, name, type))
+                shape_gres(facts->partitions[i].sets[j].shape, name, type))
                 return;
     if (type && strcmp(name, "gpu") == 0)
         tenancy_notes_warn(lint->notes, place, "the cluster has no GPU type '%s'",
@@ -65,8 +55,9 @@ static void lint_amounts(struct lint *lint, const struct tenancy_amounts *amount
 
 static void lint_limits(struct lint *lint, const struct tenancy_limits *limits)
 {
-    lint_amounts(lint, &limits->per_job);
-    lint_amounts(lint, &limits->per_user);
+    for (const struct tenancy_setting *setting = limits->first; setting; setting = setting->next)
+        if (limit_has_amounts(setting->id))
+            lint_amounts(lint, &setting->amounts);
 }
 
 static void lint_roles(struct lint *lint, const struct tenancy_roles *roles)
@@ -81,8 +72,7 @@ static void lint_hardware(struct lint *lint, const struct tenancy_tenant *tenant
     lint_limits(lint, &tenant->limits);
     lint_roles(lint, &tenant->roles);
     for (size_t i = 0; i < tenant->member_count; i++)
-        if (tenant->members[i].limits)
-            lint_limits(lint, tenant->members[i].limits);
+        lint_limits(lint, &tenant->members[i].limits);
     for (size_t i = 0; i < tenant->project_count; i++)
         lint_amounts(lint, &tenant->projects[i].quota);
     for (size_t i = 0; i < tenant->partition_count; i++) {

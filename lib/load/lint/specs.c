@@ -23,9 +23,9 @@ static uint64_t spec_asks(const struct tenancy_spec *spec, const struct tenancy_
 static const struct tenancy_place *obstacle(struct lint *lint, const struct tenancy_layers *layers,
                                             const struct tenancy_spec *spec)
 {
-    static const size_t keys[] = {LIMIT_KEY(per_job), LIMIT_KEY(per_user)};
-    const struct tenancy_names *specs = tenancy_layers_names(layers, LIMIT_KEY(specs), NULL);
-    const struct tenancy_number *kinds = tenancy_layers_number(layers, LIMIT_KEY(kinds), NULL);
+    static const enum tenancy_limit keys[] = {LIMIT_PER_JOB, LIMIT_PER_USER};
+    const struct tenancy_names *specs = tenancy_layers_names(layers, LIMIT_SPECS, NULL);
+    const struct tenancy_number *kinds = tenancy_layers_number(layers, LIMIT_KINDS, NULL);
     const struct tenancy_amount *amount = NULL;
 
     if (!lint_may_go_on(lint, specs ? specs->count : 0))

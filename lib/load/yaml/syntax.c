@@ -2,15 +2,7 @@
 
 #include <string.h>
 
-void syntax_set_input(yaml_parser_t *parser, const struct tenancy_source *source)
-{
-    const unsigned char *text = (const unsigned char *)source->text;
-
-    /* libyaml knows UTF-16 only by its byte order mark. */
-    if (source->size >= 2 && !text[0] != !text[1])
-        yaml_parser_set_encoding(parser, text[0] ? YAML_UTF16LE_ENCODING : YAML_UTF16BE_ENCODING);
-    yaml_parser_set_input_string(parser, text, source->size);
-}
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 struct tenancy_place syntax_place(const struct tenancy_source *source, const yaml_mark_t *mark)
 {
@@ -18,74 +10,50 @@ struct tenancy_place syntax_place(const struct tenancy_source *source, const yam
                                   (uint32_t)mark->column + 1};
 }
 
-/* Walks a file in any of libyaml's encodings. */
-struct cursor {
-    const struct tenancy_source *source;
-    yaml_encoding_t encoding;
-    size_t offset;
-    yaml_mark_t mark;
-};
-
-static struct cursor start(const yaml_parser_t *parser, const struct tenancy_source *source)
+/* The rest of a UTF-8 file from the start of a line; "" for one in UTF-16. */
+static const char *line_at(const yaml_parser_t *parser, const struct tenancy_source *source,
+                           size_t line)
 {
-    struct cursor cursor = {.source = source, .encoding = parser->encoding};
-    static const char *const marks[] = {"\xef\xbb\xbf", "\xff\xfe", "\xfe\xff"};
+    const char *at = parser->encoding == YAML_UTF8_ENCODING ? source->text : "";
 
-    for (size_t i = 0; i < COUNT_OF(marks); i++)
-        if (source->size >= strlen(marks[i]) && !memcmp(source->text, marks[i], strlen(marks[i])))
-            cursor.offset = strlen(marks[i]);
-    return cursor;
+    for (; line && *(at += strcspn(at, "\r\n")); line--)
+        at += 1 + (at[0] == '\r' && at[1] == '\n');
+    return at + (strncmp(at, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0);
 }
 
-/* A byte of UTF-8, or a unit of UTF-16; 0 at the end. */
-static unsigned peek(const struct cursor *cursor)
+static bool begins_a_character(char byte)
 {
-    const unsigned char *at = (const unsigned char *)cursor->source->text + cursor->offset;
-    size_t left = cursor->source->size - cursor->offset;
-
-    if (cursor->encoding == YAML_UTF16LE_ENCODING)
-        return left < 2 ? 0 : at[0] | (unsigned)at[1] << 8;
-    if (cursor->encoding == YAML_UTF16BE_ENCODING)
-        return left < 2 ? 0 : at[1] | (unsigned)at[0] << 8;
-    return left ? at[0] : 0;
+    return (byte & 0xc0) != 0x80;
 }
 
-static bool advance(struct cursor *cursor)
+static struct tenancy_place place_in(const struct tenancy_source *source, size_t line,
+                                     const char *start, const char *end)
 {
-    bool wide =
-        cursor->encoding == YAML_UTF16LE_ENCODING || cursor->encoding == YAML_UTF16BE_ENCODING;
-    unsigned left_behind = peek(cursor);
+    yaml_mark_t mark = {.line = line};
 
-    if (!left_behind)
-        return false;
-    cursor->offset += wide ? 2 : 1;
-    while (!wide && left_behind >= 0xc0 && (peek(cursor) & 0xc0) == 0x80)
-        cursor->offset++;
-    cursor->mark.column++;
-    if (left_behind == '\n' || (left_behind == '\r' && peek(cursor) != '\n'))
-        cursor->mark = (yaml_mark_t){.line = cursor->mark.line + 1};
-    return true;
-}
-
-static unsigned character_at(struct cursor cursor, const yaml_mark_t *mark)
-{
-    while (cursor.mark.line < mark->line ||
-           (cursor.mark.line == mark->line && cursor.mark.column < mark->column))
-        if (!advance(&cursor))
-            return 0;
-    return peek(&cursor);
+    for (; start < end; start++)
+        mark.column += begins_a_character(*start);
+    return syntax_place(source, &mark);
 }
 
 static void report_bytes(const yaml_parser_t *parser, const struct tenancy_source *source,
                          struct tenancy_notes *notes)
 {
-    struct cursor cursor = start(parser, source);
-    yaml_mark_t mark = cursor.mark;
+    const char *start = source->text, *end = start;
+    size_t line = 0;
 
-    while (advance(&cursor) && cursor.offset <= parser->problem_offset)
-        mark = cursor.mark;
-    struct tenancy_place place = syntax_place(source, &mark);
-    if (strstr(parser->problem, "control"))
+    for (; parser->encoding == YAML_UTF8_ENCODING && end < source->text + parser->problem_offset;
+         end++)
+        if (*end == '\n') {
+            start = end + 1;
+            line++;
+        }
+    struct tenancy_place place = place_in(source, line, start, end);
+    if (parser->problem_value == 0)
+        tenancy_notes_fault(
+            notes, &place,
+            "a NUL character; if the file is UTF-16, save it with a byte order mark, or as UTF-8");
+    else if (strstr(parser->problem, "control"))
         tenancy_notes_fault(notes, &place,
                             "a control character (0x%02x); remove it, and save the file as UTF-8",
                             (unsigned)parser->problem_value);
@@ -94,29 +62,34 @@ static void report_bytes(const yaml_parser_t *parser, const struct tenancy_sourc
 }
 
 /* libyaml takes one for a letter, and stumbles in that line or the next. */
-static bool find_no_break_space(struct cursor cursor, size_t line, yaml_mark_t *mark)
+static void report_no_break_space(const yaml_parser_t *parser, const struct tenancy_source *source,
+                                  struct tenancy_notes *notes)
 {
-    bool in_comment = false;
+    size_t last = parser->problem_mark.line;
 
-    do {
-        unsigned found = peek(&cursor);
-        bool is_one = cursor.encoding == YAML_UTF8_ENCODING
-                          ? found == 0xc2 && cursor.offset + 1 < cursor.source->size &&
-                                cursor.source->text[cursor.offset + 1] == '\xa0'
-                          : found == 0xa0;
+    for (size_t line = last - (last > 0); line <= last; line++) {
+        const char *start = line_at(parser, source, line);
+        const char *space = memmem(start, strcspn(start, "#\r\n"), "\xc2\xa0", 2);
+        if (!space)
+            continue;
+        struct tenancy_place place = place_in(source, line, start, space);
+        tenancy_notes_fault(notes, &place,
+                            "a no-break space, which YAML takes for a letter; type a plain space");
+        return;
+    }
+}
 
-        in_comment = found == '#' || (in_comment && cursor.mark.column);
-        if (is_one && !in_comment && cursor.mark.line + 1 >= line) {
-            *mark = cursor.mark;
-            return true;
-        }
-    } while (advance(&cursor) && cursor.mark.line <= line);
-    return false;
+static char character_at(const char *at, size_t column)
+{
+    for (; *at && (column || !begins_a_character(*at)); at++)
+        column -= begins_a_character(*at);
+    return *at;
 }
 
 static const char *advice(const yaml_parser_t *parser, const struct tenancy_source *source)
 {
-    unsigned found = character_at(start(parser, source), &parser->problem_mark);
+    char found = character_at(line_at(parser, source, parser->problem_mark.line),
+                              parser->problem_mark.column);
     const char *context = parser->context ? parser->context : "";
 
     if (found == '\t' || strstr(parser->problem, "tab character"))
@@ -152,12 +125,7 @@ void syntax_report(const yaml_parser_t *parser, const struct tenancy_source *sou
         return;
     }
     const char *text = advice(parser, source);
-    yaml_mark_t mark;
-    if (find_no_break_space(start(parser, source), parser->problem_mark.line, &mark)) {
-        struct tenancy_place space = syntax_place(source, &mark);
-        tenancy_notes_fault(notes, &space,
-                            "a no-break space, which YAML takes for a letter; type a plain space");
-    }
+    report_no_break_space(parser, source, notes);
     if (text)
         tenancy_notes_fault(notes, &place, "%s", text);
     else if (parser->context)

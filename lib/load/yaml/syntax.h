@@ -1,12 +1,10 @@
-/* The bytes of a YAML file, and what to say when libyaml cannot read them. */
+/* What to say when libyaml cannot read a file. */
 #ifndef TENANCY_LOAD_YAML_SYNTAX_H
 #define TENANCY_LOAD_YAML_SYNTAX_H
 
 #include "load/yaml/tree.h"
 
 #include <yaml.h>
-
-void syntax_set_input(yaml_parser_t *parser, const struct tenancy_source *source);
 
 /* Turns the parser's error into a fault. */
 void syntax_report(const yaml_parser_t *parser, const struct tenancy_source *source,

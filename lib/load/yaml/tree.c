@@ -294,7 +294,7 @@ bool tenancy_yaml_parse(const struct tenancy_source *source, struct tenancy_aren
     }
     builder.budget = *budget - source->size;
     if (yaml_parser_initialize(&parser)) {
-        syntax_set_input(&parser, source);
+        yaml_parser_set_input_string(&parser, (const unsigned char *)source->text, source->size);
         parsed = take_events(&builder, &parser);
         yaml_parser_delete(&parser);
     } else {

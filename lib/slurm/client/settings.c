@@ -13,13 +13,7 @@
 
 /* These run in a process that ends with its answer, so Slurm's replies are not freed. */
 
-/* Exported by libslurm, but in no public header: the bits of AccountingStorageEnforce, and the
- * items of slurmdb_config_get(). */
-enum {
-    ENFORCE_ASSOCIATIONS = 1 << 0,
-    ENFORCE_LIMITS = 1 << 1,
-    ENFORCE_QOS = 1 << 3,
-};
+/* An item of slurmdb_config_get(), which is in no public header. */
 struct setting {
     char *name;
     char *value;
@@ -64,9 +58,9 @@ static json_t *describe(const slurm_conf_t *conf)
         "slurm_uid", (json_int_t)conf->slurm_user_id,
         "started", (json_int_t)conf->boot_time,
         "slurmdbd", storage && strstr(storage, "slurmdbd"),
-        "enforce_associations", (enforce & ENFORCE_ASSOCIATIONS) != 0,
-        "enforce_limits", (enforce & ENFORCE_LIMITS) != 0,
-        "enforce_qos", (enforce & ENFORCE_QOS) != 0,
+        "enforce_associations", (enforce & DBD_ENFORCES_ASSOCIATIONS) != 0,
+        "enforce_limits", (enforce & DBD_ENFORCES_LIMITS) != 0,
+        "enforce_qos", (enforce & DBD_ENFORCES_QOS) != 0,
         "prolog_alloc", (conf->prolog_flags & PROLOG_FLAG_ALLOC) != 0,
         "prolog_in_job", in_job,
         "private", hidden);

@@ -13,8 +13,6 @@
 
 enum {
     PATIENCE_SECONDS = 5,
-    ENFORCE_ASSOCIATIONS = 1,
-    ENFORCE_LIMITS = 2,
 };
 
 static json_t *wall_minutes(uint32_t limit)
@@ -67,16 +65,16 @@ static json_t *describe(const assoc_mgr_info_msg_t *info, const slurm_conf_t *co
     }
     DBD_EACH (slurmdb_qos_rec_t, qos, info->qos_list) {
         json_object_set_new(walls, qos->name, wall_minutes(qos->max_wall_pj));
-        if (conf->accounting_storage_enforce & ENFORCE_LIMITS)
+        if (conf->accounting_storage_enforce & DBD_ENFORCES_LIMITS)
             json_object_set_new(all_qos, qos->name, describe_qos(info, qos));
     }
     DBD_EACH (slurmdb_user_rec_t, user, info->user_list) {
         default_account = user->default_acct && *user->default_acct ? user->default_acct : NULL;
     }
     return json_pack("{sb ss? so so so}", "enforced",
-                     conf->accounting_storage_enforce & ENFORCE_ASSOCIATIONS, "default_account",
-                     default_account, "associations", associations, "qos_minutes", walls, "qos",
-                     all_qos);
+                     conf->accounting_storage_enforce & DBD_ENFORCES_ASSOCIATIONS,
+                     "default_account", default_account, "associations", associations,
+                     "qos_minutes", walls, "qos", all_qos);
 }
 
 /* In a child process that is about to end, so nothing is freed. */

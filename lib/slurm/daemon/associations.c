@@ -2,14 +2,9 @@
 
 #include "base/list.h"
 #include "slurm/daemon/assoc_mgr.h"
+#include "slurm/dbd.h"
 #include "slurm/exported.h"
 #include "slurm/qos.h"
-
-/* Bits of accounting_enforce. */
-enum {
-    ENFORCE_ASSOCIATIONS = 1,
-    ENFORCE_LIMITS = 2,
-};
 
 /* Without slurmdbd, some of the above would try to fetch their lists. */
 static bool has_accounting(void)
@@ -66,8 +61,8 @@ static enum tenancy_association association(void *context, const char *account,
     }
     if (associations->exists)
         return TENANCY_ASSOCIATION_EXISTS;
-    return accounting_enforce & ENFORCE_ASSOCIATIONS ? TENANCY_ASSOCIATION_MISSING
-                                                     : TENANCY_ASSOCIATION_UNKNOWN;
+    return accounting_enforce & DBD_ENFORCES_ASSOCIATIONS ? TENANCY_ASSOCIATION_MISSING
+                                                          : TENANCY_ASSOCIATION_UNKNOWN;
 }
 
 /* With NULL for `name`, the association's default. */
@@ -159,7 +154,7 @@ static bool describe_qos(void *context, const char *name, struct tenancy_slurm_q
     slurmdb_qos_rec_t wanted = {.name = (char *)name};
     slurmdb_qos_rec_t *found = NULL;
 
-    if (!has_accounting() || !(accounting_enforce & ENFORCE_LIMITS))
+    if (!has_accounting() || !(accounting_enforce & DBD_ENFORCES_LIMITS))
         return false;
     assoc_mgr_lock(&locks);
     assoc_mgr_fill_in_qos(acct_db_conn, &wanted, 0, &found, true);

@@ -72,6 +72,8 @@ static const struct field numbers[] = {
     FIELD(threads_per_core, threads_per_core, 0, 0),
 };
 
+/* Loops over those two are unrolled, so that a submission need not fetch them from memory. */
+
 #define AT(type, base, offset) (*(type *)((char *)(base) + (offset)))
 #define CONST_AT(type, base, offset) (*(type const *)((const char *)(base) + (offset)))
 
@@ -131,8 +133,10 @@ static enum tenancy_layout read_layout(uint32_t distribution)
 
 void job_desc_read(const job_desc_msg_t *job, struct tenancy_request *request)
 {
+#pragma GCC unroll 32
     for (const struct field *field = texts; field < texts + COUNT_OF(texts); field++)
         AT(const char *, request, field->ours) = CONST_AT(char *, job, field->theirs);
+#pragma GCC unroll 32
     for (const struct field *field = numbers; field < numbers + COUNT_OF(numbers); field++)
         AT(uint64_t, request, field->ours) = read_number(job, field);
 
@@ -160,7 +164,7 @@ void job_desc_read(const job_desc_msg_t *job, struct tenancy_request *request)
     request->use_min_nodes = job->bitflags & USE_MIN_NODES;
 }
 
-static char *allocate(size_t size)
+void *job_desc_allocate(size_t size)
 {
     return slurm_xcalloc(1, size, true, true, __FILE__, __LINE__, __func__);
 }
@@ -168,7 +172,7 @@ static char *allocate(size_t size)
 bool job_desc_append(char **text, const char *separator, const char *more)
 {
     const char *before = *text ? *text : "";
-    char *joined = allocate(strlen(before) + strlen(separator) + strlen(more) + 1);
+    char *joined = job_desc_allocate(strlen(before) + strlen(separator) + strlen(more) + 1);
 
     if (!joined)
         return false;
@@ -184,7 +188,7 @@ static char *copy_gres(const char *list)
     size_t items = 1;
     for (const char *comma = list; (comma = strchr(comma, ',')); comma++)
         items++;
-    char *copy = allocate(strlen(list) + items * strlen(GRES_PREFIX) + 1);
+    char *copy = job_desc_allocate(strlen(list) + items * strlen(GRES_PREFIX) + 1);
     char *end = copy;
     struct tenancy_gres_item item;
 
@@ -220,6 +224,7 @@ static bool write_texts(job_desc_msg_t *job, const struct tenancy_request *asked
     size_t count = 0;
     bool complete = true;
 
+#pragma GCC unroll 32
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
         const char *text = CONST_AT(const char *, admitted, texts[i].ours);
         if (text == CONST_AT(const char *, asked, texts[i].ours))
@@ -315,6 +320,7 @@ static void write_flags(job_desc_msg_t *job, const struct tenancy_request *asked
 const char *job_desc_write(job_desc_msg_t *job, const struct tenancy_request *asked,
                            const struct tenancy_request *admitted)
 {
+#pragma GCC unroll 32
     for (const struct field *field = numbers; field < numbers + COUNT_OF(numbers); field++) {
         uint64_t value = CONST_AT(uint64_t, admitted, field->ours);
         if (value != CONST_AT(uint64_t, asked, field->ours) && !write_number(job, field, value))
@@ -327,7 +333,7 @@ const char *job_desc_write(job_desc_msg_t *job, const struct tenancy_request *as
     if (!write_texts(job, asked, admitted) ||
         !write_per_gpu(&job->cpus_per_tres, asked->cpus_per_gpu, admitted->cpus_per_gpu) ||
         !write_per_gpu(&job->mem_per_tres, asked->mib_per_gpu, admitted->mib_per_gpu))
-        return "the controller is out of memory.";
+        return JOB_DESC_NO_MEMORY;
     return NULL;
 }
 

@@ -6,6 +6,11 @@
 
 #include <slurm/slurm.h>
 
+#define JOB_DESC_NO_MEMORY "the controller is out of memory."
+
+/* From Slurm's allocator, asked to return NULL rather than end the process. */
+void *job_desc_allocate(size_t size);
+
 /* Fills in what the job_desc gives, of a request fresh from tenancy_request_init(). The request
  * then points into the job_desc. */
 void job_desc_read(const job_desc_msg_t *job, struct tenancy_request *request);

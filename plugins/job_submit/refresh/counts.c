@@ -2,63 +2,54 @@
 
 #include "model/policy.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 
 enum {
-    SLOTS = 1 << 15,
-    MOST_PROBES = 64,
+    MOST_COUNTS = 1 << 15, /* further ones are counted in `rest` */
 };
 
-/* It has copies of its names, since it outlives every policy. */
+/* It has copies of its names, since it outlives every policy. Only its numbers ever change. */
 struct count {
     _Atomic uint64_t refused, warned;
-    const char *rule;
-    char tenant[]; /* "" for a job of no tenant */
+    const char *tenant, *rule; /* the first is NULL for a job of no tenant */
+    struct count *next;
 };
 
-/* A slot is filled once, and never emptied. What finds no room is counted in `rest`. */
-static _Atomic(struct count *) slots[SLOTS];
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* for these two */
+static struct tenancy_arena arena;
+static struct tenancy_map by_names;
 static struct count rest;
+static _Atomic(struct count *) latest = &rest;
 static atomic_bool changed;
 
-static size_t hash_of(size_t hash, const char *text)
+static struct count *add_count(const char *key, const char *tenant, const char *rule)
 {
-    for (; *text; text++)
-        hash = (hash ^ (unsigned char)*text) * 16777619U;
-    return hash ^ (hash >> 15);
-}
+    struct count *count = tenancy_arena_alloc(&arena, 1, sizeof(*count));
+    const char *name = tenancy_arena_strdup(&arena, key);
+    void **slot = count && name ? tenancy_map_insert(&by_names, &arena, name) : NULL;
 
-static struct count *count_new(const char *tenant, const char *rule)
-{
-    size_t tenant_size = strlen(tenant) + 1, rule_size = strlen(rule) + 1;
-    struct count *count = calloc(1, sizeof(*count) + tenant_size + rule_size);
-
-    if (count)
-        count->rule = memcpy(mempcpy(count->tenant, tenant, tenant_size), rule, rule_size);
-    return count;
+    if (!slot)
+        return NULL;
+    *count = (struct count){.tenant = tenancy_arena_strdup(&arena, tenant),
+                            .rule = tenancy_arena_strdup(&arena, rule),
+                            .next = latest};
+    return latest = *slot = count;
 }
 
 static struct count *count_for(const char *tenant, const char *rule)
 {
-    size_t first = hash_of(hash_of(2166136261U, tenant), rule);
+    char key[256];
 
-    for (size_t i = 0; i < MOST_PROBES; i++) {
-        _Atomic(struct count *) *slot = &slots[(first + i) % SLOTS];
-        struct count *found = atomic_load(slot);
-        if (!found) {
-            struct count *made = count_new(tenant, rule);
-            if (!made)
-                break;
-            if (atomic_compare_exchange_strong(slot, &found, made))
-                return made;
-            free(made);
-        }
-        if (strcmp(found->tenant, tenant) == 0 && strcmp(found->rule, rule) == 0)
-            return found;
-    }
-    return &rest;
+    snprintf(key, sizeof(key), "%s %s", tenant ? tenant : "", rule);
+    pthread_mutex_lock(&lock);
+    struct count *count = tenancy_map_find(&by_names, key);
+    if (!count && by_names.count < MOST_COUNTS)
+        count = add_count(key, tenant, rule);
+    pthread_mutex_unlock(&lock);
+    return count ? count : &rest;
 }
 
 static bool is_repeat(const struct tenancy_verdict *verdict, const struct tenancy_message *message)
@@ -75,7 +66,7 @@ void counts_add(const struct tenancy_verdict *verdict)
         if (said->tone == TENANCY_DETAIL || is_repeat(verdict, said))
             continue;
         struct count *count =
-            count_for(verdict->account ? verdict->account->tenant->account.name : "", said->rule);
+            count_for(verdict->account ? verdict->account->tenant->account.name : NULL, said->rule);
         atomic_fetch_add(said->tone == TENANCY_REFUSAL ? &count->refused : &count->warned, 1);
         changed = true;
     }
@@ -86,23 +77,18 @@ bool counts_changed(void)
     return changed;
 }
 
-static bool describe(json_t *list, const char *tenant, const char *rule, struct count *count)
-{
-    return json_array_append_new(list, json_pack("{ss? ss? sI sI}", "tenant", tenant, "rule", rule,
-                                                 "refused", (json_int_t)count->refused, "warned",
-                                                 (json_int_t)count->warned)) == 0;
-}
-
 json_t *counts_status(void)
 {
     json_t *list = json_array();
+    bool good = list;
 
     changed = false;
-    bool good = (!rest.refused && !rest.warned) || describe(list, NULL, NULL, &rest);
-    for (size_t i = 0; good && i < SLOTS; i++) {
-        struct count *count = atomic_load(&slots[i]);
-        good = !count || describe(list, *count->tenant ? count->tenant : NULL, count->rule, count);
-    }
+    for (const struct count *count = latest; good && count; count = count->next)
+        good = !(count->refused || count->warned) ||
+               !json_array_append_new(list,
+                                      json_pack("{ss? ss? sI sI}", "tenant", count->tenant, "rule",
+                                                count->rule, "refused", (json_int_t)count->refused,
+                                                "warned", (json_int_t)count->warned));
     if (good)
         return list;
     json_decref(list);

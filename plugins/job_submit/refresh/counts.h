@@ -6,7 +6,7 @@
 
 #include <jansson.h>
 
-/* Each rule once, however many messages it has. Any thread may call it, and it takes no lock. */
+/* Each rule once, however many messages it has. Any thread may call it. */
 void counts_add(const struct tenancy_verdict *verdict);
 
 /* Whether there is news since the last counts_status(). */

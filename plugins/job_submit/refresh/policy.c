@@ -115,7 +115,6 @@ static void conclude(struct state *state, struct tenancy_notes *notes, bool good
     own->notes = *notes;
     *notes = (struct tenancy_notes){0};
     state->status_changed |= good || !repeated;
-    watch_taken(&own->watch);
 }
 
 /* A fault in a written file stops no delegated change: it is laid over the last good ones. */

@@ -89,7 +89,7 @@ static void rest_for_exit(void)
 static void read_key(void)
 {
     struct tenancy_signing_key key = {0};
-    struct tenancy_key_trouble trouble = {""};
+    struct tenancy_cause trouble = {""};
 
     if (tenancy_key_load(key_path, slurm_user, &key, &trouble))
         trouble.text[0] = '\0';

@@ -3,6 +3,7 @@
 #include "names/directory.h"
 #include "visitors.h"
 
+#include <malloc.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -114,6 +115,8 @@ void snapshot_sweep(void)
         hold(&record->held, &(struct ingredients){0});
         explicit_bzero(&record->held.key, sizeof(record->held.key));
         free(record);
+        /* glibc would keep for ever what an old policy or directory took. */
+        malloc_trim(0);
     }
 }
 

@@ -31,7 +31,7 @@ struct ingredients {
     struct shared *bare; /* a host list */
     bool groups_unasked; /* the name service has yet to speak of one of the policy's groups */
     struct tenancy_signing_key key;
-    struct tenancy_key_trouble key_trouble; /* empty: the key is good */
+    struct tenancy_cause key_trouble; /* empty: the key is good */
 };
 
 /* False: out of memory, and the earlier snapshot stays. */

@@ -13,8 +13,9 @@
 #include <unistd.h>
 
 enum {
-    EVENTS = IN_MODIFY | IN_CLOSE_WRITE | IN_MOVED_FROM | IN_MOVED_TO | IN_DELETE | IN_CREATE |
-             IN_EXCL_UNLINK | IN_ONLYDIR,
+    EVENTS = IN_MODIFY | IN_CLOSE_WRITE | IN_MOVED_FROM | IN_MOVED_TO | IN_DELETE | IN_EXCL_UNLINK |
+             IN_ONLYDIR,
+    SAME_CHANGE_MS = 500,
     MOST_READS = 64, /* at a time, so that a busy log file nearby cannot hold us */
 };
 
@@ -22,9 +23,6 @@ struct look {
     struct watch *watch;
     uint64_t signature;
     time_t latest;
-    bool written;
-    int directories[WATCH_DIRECTORIES];
-    size_t directory_count;
 };
 
 static uint64_t mix(uint64_t hash, uint64_t value)
@@ -65,47 +63,32 @@ uint64_t file_signature(const char *path, uint64_t so_far)
     return sign(path, so_far, &latest);
 }
 
-static struct write *find_write(struct watch *watch, int directory, const char *name)
+static struct writer *find_writer(struct watch *watch, int directory, const char *name)
 {
-    for (struct write *write = watch->writes; write < watch->writes + WATCH_WRITES; write++)
-        if (write->directory == directory && strcmp(write->name, name) == 0)
-            return write;
+    for (struct writer *writer = watch->writers; writer < watch->writers + WATCH_WRITERS; writer++)
+        if (writer->directory == directory && strcmp(writer->name, name) == 0)
+            return writer;
     return NULL;
-}
-
-static void note_write(struct watch *watch, const struct inotify_event *event, bool open)
-{
-    struct write *write = find_write(watch, event->wd, event->name);
-
-    if (!write) {
-        /* The oldest entry goes, and one of an open file last. */
-        write = watch->writes;
-        for (struct write *other = write; other < watch->writes + WATCH_WRITES; other++)
-            if (other->open == write->open ? other->at < write->at : write->open)
-                write = other;
-    }
-    *write = (struct write){.directory = event->wd, .open = open, .is_news = true, .at = now_ms()};
-    snprintf(write->name, sizeof(write->name), "%s", event->name);
 }
 
 static void note_event(struct watch *watch, const struct inotify_event *event)
 {
     if (event->mask & IN_Q_OVERFLOW)
-        memset(watch->writes, 0, sizeof(watch->writes));
-    if (!event->len || (event->mask & (IN_ISDIR | IN_CREATE)))
+        memset(watch->writers, 0, sizeof(watch->writers));
+    if (!event->len)
         return;
-    if (event->mask & (IN_MODIFY | IN_CLOSE_WRITE)) {
-        note_write(watch, event, event->mask & IN_MODIFY);
-    } else if (event->mask & IN_MOVED_TO) {
-        bool open = false;
-        for (size_t i = 0; i < WATCH_WRITES; i++)
-            open |= watch->writes[i].cookie == event->cookie;
-        note_write(watch, event, open);
-    } else {
-        struct write *write = find_write(watch, event->wd, event->name);
-        if (write)
-            *write = (struct write){.cookie = write->open ? event->cookie : 0, .at = write->at};
+    struct writer *writer = find_writer(watch, event->wd, event->name);
+
+    if (event->mask & IN_MODIFY && !writer) {
+        writer = find_writer(watch, 0, "");
+        writer = writer ? writer : &watch->writers[watch->next_writer++ % WATCH_WRITERS];
+        writer->directory = event->wd;
+        snprintf(writer->name, sizeof(writer->name), "%s", event->name);
+    } else if (!(event->mask & IN_MODIFY) && writer) {
+        *writer = (struct writer){0};
     }
+    if (event->mask & (IN_CLOSE_WRITE | IN_MOVED_TO) && tenancy_sources_is_part(event->name))
+        watch->closed_at = now_ms();
 }
 
 bool watch_listen(struct watch *watch)
@@ -126,22 +109,10 @@ bool watch_listen(struct watch *watch)
     return reads > 0;
 }
 
-static bool is_among(int directory, const int *directories, size_t count)
-{
-    while (count && directories[count - 1] != directory)
-        count--;
-    return count;
-}
-
 /* -1 if there will be no events from it. Watching a directory again gives the same number. */
-static int watch_directory(struct look *look, const char *path)
+static int watch_directory(const struct look *look, const char *path)
 {
-    if (look->watch->inotify < 0 || look->directory_count == WATCH_DIRECTORIES)
-        return -1;
-    int directory = inotify_add_watch(look->watch->inotify, path, EVENTS);
-    if (directory >= 0 && !is_among(directory, look->directories, look->directory_count))
-        look->directories[look->directory_count++] = directory;
-    return directory;
+    return inotify_add_watch(look->watch->inotify, path, EVENTS);
 }
 
 static void look_at_file(struct look *look, const char *folder, int directory, const char *name)
@@ -168,15 +139,8 @@ static void look_at_file(struct look *look, const char *folder, int directory, c
         real_name = slash + 1;
         directory = watch_directory(look, *target ? target : "/");
     }
-    struct write *write = find_write(watch, directory, real_name);
-    if (!write)
-        return;
-    if (write->open)
+    if (find_writer(watch, directory, real_name))
         snprintf(watch->unfinished, sizeof(watch->unfinished), "%s", name);
-    else
-        watch->closed |= write->is_news;
-    look->written |= write->is_news;
-    write->is_news = false;
 }
 
 static void look_at_all(struct look *look)
@@ -203,21 +167,19 @@ static void look_at_all(struct look *look)
 static bool look_and_date(struct watch *watch, time_t *latest)
 {
     struct look look = {.watch = watch};
+    bool was_open = watch->unfinished[0];
 
     watch_listen(watch);
     watch->unfinished[0] = '\0';
     look_at_all(&look);
-    for (size_t i = 0; i < watch->directory_count; i++)
-        if (!is_among(watch->directories[i], look.directories, look.directory_count))
-            inotify_rm_watch(watch->inotify, watch->directories[i]);
-    memcpy(watch->directories, look.directories, sizeof(look.directories));
-    watch->directory_count = look.directory_count;
 
-    bool changed = look.written || look.signature != watch->signature;
+    bool changed = look.signature != watch->signature || was_open != (watch->unfinished[0] != '\0');
     watch->signature = look.signature;
     watch->changes += changed;
-    if (changed)
+    if (changed) {
         watch->changed_at = now_ms();
+        watch->closed = was_open || watch->changed_at < watch->closed_at + SAME_CHANGE_MS;
+    }
     *latest = look.latest;
     return changed;
 }
@@ -244,9 +206,4 @@ void watch_start(struct watch *watch, const char *path)
     watch->inotify = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
     watch_catch_up(watch);
     watch->changes = 0;
-}
-
-void watch_taken(struct watch *watch)
-{
-    watch->closed = false;
 }

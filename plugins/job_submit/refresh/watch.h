@@ -9,30 +9,26 @@
 #include <stdint.h>
 
 enum {
-    WATCH_DIRECTORIES = 64,
-    WATCH_WRITES = 256,
+    WATCH_WRITERS = 32,
 };
 
 struct watch {
     const char *path;
     int inotify; /* -1: none */
-    int directories[WATCH_DIRECTORIES];
-    size_t directory_count;
-    /* The latest writes in those directories, to any file. */
-    struct write {
+
+    /* Any files in the directories that we watch which have been written to, and not yet closed. */
+    struct writer {
         int directory; /* 0: a free entry */
-        bool open;
-        bool is_news;
-        uint32_t cookie; /* of a rename that is under way */
-        int64_t at;
         char name[NAME_MAX + 1];
-    } writes[WATCH_WRITES];
+    } writers[WATCH_WRITERS];
+    size_t next_writer;
+    int64_t closed_at; /* when a YAML file there was last closed, or renamed into place */
 
     /* As of the last watch_look(). */
     uint64_t signature;
     int64_t changed_at;
     uint64_t changes;              /* how many looks have found one */
-    bool closed;                   /* a writer was seen to finish, since watch_taken() */
+    bool closed;                   /* the last change came with its writer's end */
     char unfinished[NAME_MAX + 1]; /* a file that a writer still has open; empty: none */
 };
 
@@ -44,9 +40,6 @@ void watch_catch_up(struct watch *watch);
 bool watch_listen(struct watch *watch);
 /* True if the files are not as at the last look. */
 bool watch_look(struct watch *watch);
-/* The files have been dealt with as they are now. */
-void watch_taken(struct watch *watch);
-
 /* Changes whenever the file at `path` does. */
 uint64_t file_signature(const char *path, uint64_t so_far);
 

@@ -23,7 +23,7 @@ static struct tenancy_policy *load(const char *overlay, size_t size)
     return policy;
 }
 
-static uint64_t amount_in(const struct tenancy_layers *layers, size_t key,
+static uint64_t amount_in(const struct tenancy_layers *layers, enum tenancy_limit key,
                           const struct tenancy_resource *resource)
 {
     struct tenancy_cursor cursor = {0};
@@ -36,8 +36,8 @@ static uint64_t amount_in(const struct tenancy_layers *layers, size_t key,
 
 static void check_no_looser(const struct tenancy_layers *was, const struct tenancy_layers *is)
 {
-    static const size_t amounts[] = {LIMIT_KEY(per_job), LIMIT_KEY(per_user)};
-    static const size_t numbers[] = {LIMIT_KEY(max_minutes), LIMIT_KEY(max_priority)};
+    static const enum tenancy_limit amounts[] = {LIMIT_PER_JOB, LIMIT_PER_USER};
+    static const enum tenancy_limit numbers[] = {LIMIT_MAX_TIME, LIMIT_MAX_PRIORITY};
 
     for (size_t i = 0; i < 2; i++) {
         struct tenancy_cursor cursor = {0};
@@ -47,8 +47,8 @@ static void check_no_looser(const struct tenancy_layers *was, const struct tenan
         MUST(tenancy_layers_number(is, numbers[i], NULL)->value <=
              tenancy_layers_number(was, numbers[i], NULL)->value);
     }
-    const struct tenancy_names *allowed = tenancy_layers_names(was, LIMIT_KEY(qos), NULL);
-    const struct tenancy_names *now = tenancy_layers_names(is, LIMIT_KEY(qos), NULL);
+    const struct tenancy_names *allowed = tenancy_layers_names(was, LIMIT_QOS, NULL);
+    const struct tenancy_names *now = tenancy_layers_names(is, LIMIT_QOS, NULL);
     for (size_t i = 0; allowed && i < now->count; i++)
         MUST(tenancy_names_have(allowed, now->items[i]));
 }

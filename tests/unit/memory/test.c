@@ -5,6 +5,7 @@
 
 #include "load/lint/lint.h"
 #include "load/stages.h"
+#include "model/limits.h"
 #include "plan/plan.h"
 #include "recycle/judge.h"
 #include "tenancy.h"
@@ -278,7 +279,8 @@ static bool say_recycling(const void *entry, struct record *result)
 
 START_TEST(a_reason_to_recycle_is_whole_or_missing)
 {
-    const struct tenancy_recycling *recycling = site()->policy->tenants[0].limits.recycle;
+    const struct tenancy_recycling *recycling =
+        tenancy_limits_find(&site()->policy->tenants[0].limits, LIMIT_RECYCLE)->recycling;
 
     for (size_t i = 0; i < recycling->count; i++)
         assert_has(fail_everywhere(say_recycling, &recycling->entries[i]), " for ");
