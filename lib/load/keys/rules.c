@@ -206,7 +206,7 @@ static struct guard guard_of(const struct test *when)
         bool plain = !condition->if_unset && !condition->argument;
         uint64_t marks = 0;
         for (const struct range *range = condition->ranges;
-             range != condition->ranges + condition->range_count; range++)
+             range && range < condition->ranges + condition->range_count; range++)
             marks |= (2 * mark_of_number(range->most) - 1) & ~(mark_of_number(range->least) - 1);
         for (size_t j = 0; j < condition->pattern_count; j++) {
             plain &= condition->patterns[j].kind == PATTERN_LITERAL;
