@@ -21,13 +21,15 @@ tests_unit_terms_LDADD = lib/libslurmside.la $(LDADD) $(SLURM_LIBS)
 tests_unit_directory_LDADD = lib/libslurmside.la $(LDADD)
 tests_unit_facts_LDADD = lib/libslurmside.la $(LDADD) $(SLURM_LIBS)
 
-# Tests of lib/ and cmd/ together.
-check_PROGRAMS += tests/unit/recycle
-tests_unit_recycle_SOURCES = tests/unit/recycle.c cmd/serve/samples.c cmd/serve/strays.c
-check_PROGRAMS += tests/unit/waiting
-tests_unit_waiting_SOURCES = tests/unit/waiting.c cmd/stamp.c cmd/store/failure.c \
-	cmd/render.c
-tests_unit_waiting_LDADD = lib/libslurmside.la $(LDADD) $(SLURM_LIBS) $(SMARTCOLS_LIBS)
+# Tests of cmd/.
+check_PROGRAMS += tests/unit/calendar tests/unit/recycle tests/unit/render tests/unit/routes \
+	tests/unit/waiting
+with_cmd = cmd/libstenant.a lib/libslurmside.la $(LDADD) $(cmd_libraries)
+tests_unit_calendar_LDADD = $(with_cmd)
+tests_unit_recycle_LDADD = $(with_cmd)
+tests_unit_render_LDADD = $(with_cmd)
+tests_unit_routes_LDADD = $(with_cmd)
+tests_unit_waiting_LDADD = $(with_cmd)
 
 EXTRA_DIST += .ci .clang-format .clang-tidy .shellcheckrc eslint.config.js package.json \
 	package-lock.json tsconfig.json tests/bench tests/build tests/cli tests/cluster \

@@ -1,10 +1,10 @@
 /* Checks of Slurm's accounting, which enforces all that spans jobs. */
 #include "doctor/doctor.h"
 
-#include "accounting/health.h"
-#include "slurm/client/client.h"
-#include "slurm/client/settings.h"
-#include "store/failure.h"
+#include "client/client.h"
+#include "client/conf.h"
+#include "doctor/health.h"
+#include "util/failure.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
 /* The table of checks, and their findings. */
 #include "doctor/doctor.h"
 
+#include "client/client.h"
+#include "client/conf.h"
 #include "load/load.h"
-#include "render.h"
-#include "slurm/client/client.h"
-#include "slurm/client/settings.h"
+#include "util/render.h"
 
 #include <string.h>
 #include <strings.h>

@@ -1,11 +1,11 @@
 /* Checks of what would let a job onto the wrong node, or a login past a job's volumes. */
 #include "doctor/doctor.h"
 
-#include "nodes/gate.h"
+#include "client/client.h"
+#include "client/gate.h"
+#include "client/state.h"
 #include "plan/entries.h"
-#include "slurm/client/client.h"
 #include "slurm/exported.h"
-#include "state.h"
 
 #include <string.h>
 

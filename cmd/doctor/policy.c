@@ -3,10 +3,10 @@
 
 #include "doctor/doctor.h"
 
-#include "load.h"
+#include "client/client.h"
+#include "client/state.h"
 #include "model/limits.h"
-#include "slurm/client/client.h"
-#include "state.h"
+#include "policy/load.h"
 
 #include <errno.h>
 #include <libgen.h>

@@ -1,7 +1,7 @@
 /* The QOS under which the plugin refuses a tenant's jobs, as they would pass its limits. */
 #include "doctor/doctor.h"
 
-#include "qos/qos.h"
+#include "sync/qos/qos.h"
 
 void check_qos(struct exam *exam)
 {

@@ -1,7 +1,7 @@
 /* Changes that were accepted, and that Slurm has yet to show. It needs no slurmdbd. */
 #include "doctor/doctor.h"
 
-#include "sync/accepted.h"
+#include "session/accepted.h"
 
 void check_waiting(struct exam *exam)
 {

@@ -2,7 +2,7 @@
 #ifndef STENANT_IMPORT_IMPORT_H
 #define STENANT_IMPORT_IMPORT_H
 
-#include "accounting/session.h"
+#include "session/session.h"
 
 /* Every account of the session's cluster becomes a tenant. Each setting that the policy cannot
  * carry is added to `left`, an array of lines. After session_read(); NULL comes with failure(). */

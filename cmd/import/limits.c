@@ -1,6 +1,6 @@
 #include "import/limits.h"
 
-#include "accounting/settings.h"
+#include "client/settings.h"
 #include "load/keys/reader.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "import/import.h"
 
-#include "accounting/settings.h"
+#include "client/settings.h"
 #include "import/limits.h"
 #include "load/keys/reader.h"
 

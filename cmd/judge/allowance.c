@@ -5,7 +5,7 @@
 #include "model/limits.h"
 #include "model/member.h"
 #include "recycle/judge.h"
-#include "render.h"
+#include "util/render.h"
 
 #include <strings.h>
 

@@ -1,9 +1,9 @@
 #include "judge/cases.h"
 
 #include "base/quantity.h"
-#include "judge/text_file.h"
 #include "load/keys/reader.h"
 #include "options/submission.h"
+#include "util/file.h"
 
 #include <string.h>
 

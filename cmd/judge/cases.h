@@ -3,7 +3,7 @@
 #define STENANT_JUDGE_CASES_H
 
 #include "base/notes.h"
-#include "judge/job.h"
+#include "policy/job_fields.h"
 
 enum expectation {
     EXPECT_ADMITTED, /* and not warned */

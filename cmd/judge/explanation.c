@@ -1,11 +1,11 @@
 #include "judge/explanation.h"
 
-#include "judge/job.h"
 #include "judge/slurm_verdict.h"
 #include "model/member.h"
 #include "options/submission.h"
-#include "render.h"
+#include "policy/job_fields.h"
 #include "slurm/exported.h"
+#include "util/render.h"
 
 static const char *const tones[] = {
     [TENANCY_REFUSAL] = "refusal", [TENANCY_WARNING] = "warning", [TENANCY_DETAIL] = "detail"};

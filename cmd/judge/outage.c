@@ -1,8 +1,8 @@
 #include "judge/outage.h"
 
 #include "admit/size/fit.h"
-#include "slurm/client/client.h"
-#include "store/failure.h"
+#include "client/client.h"
+#include "util/failure.h"
 
 #include <slurm/slurm.h>
 #include <stdlib.h>

@@ -1,11 +1,11 @@
 #include "judge/setting.h"
 
-#include "judge/text_file.h"
+#include "client/state.h"
 #include "model/allocation.h"
 #include "model/balances.h"
 #include "options/submission.h"
-#include "render.h"
-#include "state.h"
+#include "util/file.h"
+#include "util/render.h"
 
 #include <errno.h>
 #include <string.h>

@@ -3,8 +3,8 @@
 #ifndef STENANT_JUDGE_SETTING_H
 #define STENANT_JUDGE_SETTING_H
 
-#include "serve/api.h"
-#include "slurm/client/standing.h"
+#include "api/api.h"
+#include "client/standing.h"
 
 /* clang-format off */
 #define USER_OPTION {"user", "USER", "for this user, and not for you"}

@@ -4,7 +4,7 @@
 #include "admit/size/fit.h"
 #include "judge/outage.h"
 #include "slurm/exported.h"
-#include "store/failure.h"
+#include "util/failure.h"
 
 #include <limits.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #ifndef STENANT_JUDGE_SLURM_VERDICT_H
 #define STENANT_JUDGE_SLURM_VERDICT_H
 
+#include "client/will_run.h"
 #include "judge/setting.h"
-#include "judge/will_run.h"
 
 struct slurm_verdict {
     bool takes;

@@ -1,13 +1,13 @@
 /* A batch from its request to its answer. */
 #include "load/overlay_source.h"
-#include "nodes/handover.h"
 #include "overlay/edit.h"
 #include "overlay/values.h"
 #include "overlay/waiting.h"
-#include "render.h"
 #include "sync/enforcement.h"
 #include "sync/moves.h"
+#include "sync/nodes/handover.h"
 #include "sync/reconcile.h"
+#include "util/render.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef STENANT_OVERLAY_CHANGE_H
 #define STENANT_OVERLAY_CHANGE_H
 
-#include "serve/api.h"
+#include "api/api.h"
 
 struct change_request {
     /* [{"action", "path", "value"}], made all or not at all. The action is "set", "remove" (a

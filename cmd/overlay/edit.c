@@ -2,7 +2,7 @@
 #include "overlay/edit.h"
 
 #include "model/member.h"
-#include "render.h"
+#include "util/render.h"
 
 #include <string.h>
 

@@ -6,7 +6,7 @@
 #include "model/overlay.h"
 #include "overlay/change.h"
 #include "overlay/file.h"
-#include "sync/accepted.h"
+#include "session/accepted.h"
 
 enum change_action {
     CHANGE_SET,

@@ -1,7 +1,7 @@
 /* Refuses a batch that Slurm could not take, and that would stop every later apply. */
-#include "accounting/quota.h"
 #include "model/allocation.h"
 #include "overlay/edit.h"
+#include "policy/quota.h"
 #include "slurm/exported.h"
 #include "sync/enforcement.h"
 

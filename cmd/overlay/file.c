@@ -2,9 +2,9 @@
 
 #include "load/overlay_source.h"
 #include "model/overlay.h"
-#include "store/failure.h"
-#include "store/values.h"
-#include "yaml_text.h"
+#include "util/failure.h"
+#include "util/values.h"
+#include "util/yaml_text.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,7 +2,7 @@
 #ifndef STENANT_OVERLAY_FILE_H
 #define STENANT_OVERLAY_FILE_H
 
-#include "load.h"
+#include "policy/load.h"
 
 #include <jansson.h>
 

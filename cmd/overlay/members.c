@@ -3,8 +3,8 @@
 #include "model/member.h"
 #include "names/directory.h"
 #include "overlay/edit.h"
-#include "render.h"
 #include "slurm/exported.h"
+#include "util/render.h"
 
 #include <inttypes.h>
 

@@ -3,9 +3,9 @@
 #include "model/overlay.h"
 #include "overlay/change.h"
 #include "overlay/waiting.h"
-#include "render.h"
-#include "store/failure.h"
-#include "store/values.h"
+#include "util/failure.h"
+#include "util/render.h"
+#include "util/values.h"
 
 #include <inttypes.h>
 

@@ -2,8 +2,8 @@
 #ifndef STENANT_OVERLAY_ROUTES_H
 #define STENANT_OVERLAY_ROUTES_H
 
+#include "api/api.h"
 #include "overlay/file.h"
-#include "serve/api.h"
 
 extern const struct route overlay_list_route, overlay_change_route;
 

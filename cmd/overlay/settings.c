@@ -5,11 +5,11 @@
 #include "overlay/routes.h"
 #include "overlay/values.h"
 #include "overlay/waiting.h"
-#include "render.h"
 #include "slurm/exported.h"
-#include "store/failure.h"
-#include "store/values.h"
-#include "yaml_text.h"
+#include "util/failure.h"
+#include "util/render.h"
+#include "util/values.h"
+#include "util/yaml_text.h"
 
 #include <string.h>
 

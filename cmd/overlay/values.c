@@ -2,9 +2,9 @@
 
 #include "load/stages.h"
 #include "model/overlay.h"
-#include "store/failure.h"
-#include "store/values.h"
-#include "yaml_text.h"
+#include "util/failure.h"
+#include "util/values.h"
+#include "util/yaml_text.h"
 
 #include <stdlib.h>
 #include <string.h>

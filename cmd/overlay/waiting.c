@@ -2,7 +2,7 @@
 
 #include "base/hostlist.h"
 #include "overlay/routes.h"
-#include "sync/accepted.h"
+#include "session/accepted.h"
 
 /* The memo of nodes/ledger.h. */
 static json_t *read_ledger(struct store *store)

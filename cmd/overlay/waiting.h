@@ -2,9 +2,9 @@
 #ifndef STENANT_OVERLAY_WAITING_H
 #define STENANT_OVERLAY_WAITING_H
 
+#include "api/api.h"
+#include "books/store.h"
 #include "overlay/file.h"
-#include "serve/api.h"
-#include "store/store.h"
 
 /* Gives each of `rows` (see overlay_row()) its "waiting": null, or why. Returns all that waits and
  * that the caller may see, as a plan's changes: a drop has no row. */

@@ -1,6 +1,6 @@
 #include "replay/align.h"
 
-#include "store/failure.h"
+#include "util/failure.h"
 
 #include <ctype.h>
 #include <fnmatch.h>

@@ -2,8 +2,8 @@
 #ifndef STENANT_REPLAY_PAST_H
 #define STENANT_REPLAY_PAST_H
 
+#include "api/verb.h"
 #include "model/request.h"
-#include "verb.h"
 
 #include <time.h>
 

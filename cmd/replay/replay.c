@@ -1,9 +1,9 @@
 #include "replay/replay.h"
 
 #include "admit/admit.h"
-#include "judge/job.h"
 #include "model/member.h"
-#include "render.h"
+#include "policy/job_fields.h"
+#include "util/render.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* A replay's counts as JSON, those who are hit hardest first. */
 #include "base/words.h"
-#include "render.h"
 #include "replay/replay.h"
+#include "util/render.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* Past jobs from slurmdbd. It answers all at once, with up to 5 KB a job, so it is asked for one
  * stretch of time after another, each short enough to hold a few thousand. */
 #include "base/list.h"
+#include "client/client.h"
 #include "replay/past.h"
-#include "slurm/client/client.h"
 #include "slurm/dbd.h"
 #include "slurm/exported.h"
 

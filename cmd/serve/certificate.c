@@ -2,7 +2,7 @@
 
 #include "base/list.h"
 #include "base/words.h"
-#include "store/failure.h"
+#include "util/failure.h"
 
 #include <arpa/inet.h>
 #include <gnutls/crypto.h>

@@ -2,7 +2,7 @@
 #ifndef STENANT_SERVE_FILES_H
 #define STENANT_SERVE_FILES_H
 
-#include "serve/api.h"
+#include "api/api.h"
 
 struct console_file {
     int descriptor; /* the caller's to close */

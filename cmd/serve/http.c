@@ -1,13 +1,13 @@
 #include "serve/http.h"
 
-#include "render.h"
-#include "serve/credential.h"
+#include "api/credential.h"
+#include "api/routes.h"
 #include "serve/files.h"
 #include "serve/logins.h"
 #include "serve/response.h"
-#include "serve/routes.h"
 #include "serve/token.h"
 #include "serve/workers.h"
+#include "util/render.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,11 +1,11 @@
 #include "serve/listener.h"
 
+#include "api/loopback.h"
+#include "api/remote.h"
 #include "base/list.h"
 #include "base/words.h"
-#include "conf_path.h"
 #include "serve/certificate.h"
-#include "serve/client.h"
-#include "serve/loopback.h"
+#include "util/conf_path.h"
 
 #include <errno.h>
 #include <netdb.h>

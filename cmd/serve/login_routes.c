@@ -1,10 +1,10 @@
 #include "serve/login_routes.h"
 
 #include "base/words.h"
-#include "render.h"
 #include "serve/logins.h"
-#include "store/failure.h"
-#include "store/values.h"
+#include "util/failure.h"
+#include "util/render.h"
+#include "util/values.h"
 
 #include <pwd.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef STENANT_SERVE_LOGIN_ROUTES_H
 #define STENANT_SERVE_LOGIN_ROUTES_H
 
-#include "serve/api.h"
+#include "api/api.h"
 
 extern const struct route login_begin_route, login_list_route, login_end_route;
 

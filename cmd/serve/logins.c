@@ -1,9 +1,9 @@
 #include "serve/logins.h"
 
+#include "client/state.h"
 #include "slurm/exported.h"
-#include "state.h"
-#include "store/failure.h"
-#include "store/values.h"
+#include "util/failure.h"
+#include "util/values.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -3,7 +3,7 @@
 #ifndef STENANT_SERVE_LOGINS_H
 #define STENANT_SERVE_LOGINS_H
 
-#include "serve/api.h"
+#include "api/api.h"
 
 #include <limits.h>
 

@@ -1,10 +1,10 @@
 /* The table of routes as an OpenAPI description. */
 #include "config.h"
 
-#include "serve/answers.h"
-#include "serve/routes.h"
-#include "store/failure.h"
-#include "store/values.h"
+#include "api/answers.h"
+#include "api/routes.h"
+#include "util/failure.h"
+#include "util/values.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -2,9 +2,9 @@
 
 #include "base/words.h"
 #include "model/member.h"
-#include "render.h"
-#include "serve/samples.h"
+#include "samples/samples.h"
 #include "slurm/exported.h"
+#include "util/render.h"
 
 #include <strings.h>
 

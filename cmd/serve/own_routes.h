@@ -2,7 +2,7 @@
 #ifndef STENANT_SERVE_OWN_ROUTES_H
 #define STENANT_SERVE_OWN_ROUTES_H
 
-#include "serve/api.h"
+#include "api/api.h"
 
 extern const struct route samples_route;
 

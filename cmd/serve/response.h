@@ -2,7 +2,7 @@
 #ifndef STENANT_SERVE_RESPONSE_H
 #define STENANT_SERVE_RESPONSE_H
 
-#include "serve/api.h"
+#include "api/api.h"
 
 #include <microhttpd.h>
 

@@ -1,7 +1,7 @@
 #include "serve/running.h"
 
 #include "base/hostlist.h"
-#include "store/failure.h"
+#include "util/failure.h"
 
 #include <errno.h>
 #include <signal.h>

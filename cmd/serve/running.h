@@ -3,7 +3,7 @@
 #define STENANT_SERVE_RUNNING_H
 
 #include "recycle/judge.h"
-#include "serve/samples.h"
+#include "samples/samples.h"
 
 #include <slurm/slurm.h>
 

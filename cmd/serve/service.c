@@ -1,12 +1,12 @@
 #include "serve/service.h"
 
-#include "load.h"
-#include "serve/cache.h"
+#include "api/cache.h"
+#include "api/sack.h"
+#include "client/client.h"
+#include "policy/load.h"
 #include "serve/http.h"
 #include "serve/recycler.h"
-#include "serve/sack.h"
 #include "serve/token.h"
-#include "slurm/client/client.h"
 
 #include <errno.h>
 #include <poll.h>

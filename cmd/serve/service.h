@@ -3,10 +3,10 @@
 #ifndef STENANT_SERVE_SERVICE_H
 #define STENANT_SERVE_SERVICE_H
 
+#include "api/verb.h"
 #include "load/load.h"
 #include "recycle/judge.h"
-#include "serve/samples.h"
-#include "verb.h"
+#include "samples/samples.h"
 
 struct service {
     const char *policy_path;

@@ -1,13 +1,13 @@
 #include "serve/sweep.h"
 
-#include "accounting/session.h"
+#include "client/state.h"
 #include "model/member.h"
 #include "names/directory.h"
-#include "render.h"
 #include "serve/running.h"
 #include "serve/workers.h"
+#include "session/session.h"
 #include "slurm/exported.h"
-#include "state.h"
+#include "util/render.h"
 
 #include <errno.h>
 #include <string.h>

@@ -3,8 +3,8 @@
 #include "plan/key.h"
 #include "serve/logins.h"
 #include "slurm/exported.h"
-#include "store/failure.h"
-#include "store/values.h"
+#include "util/failure.h"
+#include "util/values.h"
 
 #include <jwt.h>
 #include <stdlib.h>

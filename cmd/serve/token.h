@@ -2,7 +2,7 @@
 #ifndef STENANT_SERVE_TOKEN_H
 #define STENANT_SERVE_TOKEN_H
 
-#include "serve/api.h"
+#include "api/api.h"
 
 #define TOKEN_SCHEME "Bearer "
 

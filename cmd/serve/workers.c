@@ -1,7 +1,7 @@
 #include "serve/workers.h"
 
-#include "child.h"
-#include "serve/samples.h"
+#include "samples/samples.h"
+#include "util/child.h"
 
 #include <fcntl.h>
 #include <signal.h>

@@ -3,7 +3,7 @@
 #ifndef STENANT_SERVE_WORKERS_H
 #define STENANT_SERVE_WORKERS_H
 
-#include "serve/api.h"
+#include "api/api.h"
 
 #include <sys/types.h>
 

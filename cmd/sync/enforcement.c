@@ -1,8 +1,8 @@
 #include "sync/enforcement.h"
 
-#include "accounting/settings.h"
 #include "base/list.h"
-#include "slurm/client/client.h"
+#include "client/client.h"
+#include "client/settings.h"
 #include "slurm/exported.h"
 
 #include <errno.h>

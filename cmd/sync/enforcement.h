@@ -2,7 +2,7 @@
 #ifndef STENANT_SYNC_ENFORCEMENT_H
 #define STENANT_SYNC_ENFORCEMENT_H
 
-#include "accounting/session.h"
+#include "session/session.h"
 
 /* An array with a line for each reason why it would not, which ends with the fix. It goes by
  * session->applied, and by the running slurmctld or, if that is down, by slurm.conf. */

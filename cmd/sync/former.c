@@ -1,9 +1,9 @@
 #include "sync/former.h"
 
-#include "accounting/people.h"
 #include "model/member.h"
 #include "names/directory.h"
-#include "sync/hold.h"
+#include "session/hold.h"
+#include "sync/plan/people.h"
 
 #include <pwd.h>
 

@@ -2,7 +2,7 @@
 #ifndef STENANT_SYNC_FORMER_H
 #define STENANT_SYNC_FORMER_H
 
-#include "accounting/session.h"
+#include "session/session.h"
 
 /* Does the policy, which may be NULL, let them use the account, as the name service has it now? */
 bool is_member_now(const struct tenancy_policy *policy, const char *account, const char *user);

@@ -1,12 +1,12 @@
 #include "sync/moves.h"
 
-#include "accounting/people.h"
-#include "accounting/qos.h"
-#include "accounting/settings.h"
-#include "load.h"
+#include "client/settings.h"
 #include "load/overlay_source.h"
-#include "nodes/handover.h"
+#include "policy/load.h"
 #include "sync/former.h"
+#include "sync/nodes/handover.h"
+#include "sync/plan/people.h"
+#include "sync/plan/qos.h"
 
 /* Takes over the plan, which may be NULL. */
 static bool carry_out(struct plan *plan, json_t *changes)

@@ -2,8 +2,8 @@
 #ifndef STENANT_SYNC_MOVES_H
 #define STENANT_SYNC_MOVES_H
 
-#include "accounting/plan.h"
-#include "sync/accepted.h"
+#include "session/accepted.h"
+#include "sync/plan/plan.h"
 
 /* Moves Slurm's accounting towards the session's policy as far as the change reaches, and begins
  * its hand-overs. A session that only reads shows them as due. Call it after session_read().

@@ -1,11 +1,11 @@
 #include "sync/reconcile.h"
 
-#include "accounting/budget.h"
 #include "load/overlay_source.h"
-#include "nodes/round.h"
-#include "qos/qos.h"
+#include "sync/budget/budget.h"
 #include "sync/former.h"
 #include "sync/moves.h"
+#include "sync/nodes/round.h"
+#include "sync/qos/qos.h"
 
 #include <time.h>
 

@@ -3,7 +3,7 @@
 #ifndef STENANT_SYNC_RECONCILE_H
 #define STENANT_SYNC_RECONCILE_H
 
-#include "sync/accepted.h"
+#include "session/accepted.h"
 
 /* Whose round it is. Each first finishes all that waits. */
 enum occasion {

@@ -1,6 +1,6 @@
 #include "watch/gpus.h"
 
-#include "render.h"
+#include "util/render.h"
 #include "watch/cgroup.h"
 
 #include <dlfcn.h>

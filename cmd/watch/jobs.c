@@ -1,6 +1,6 @@
 #include "watch/jobs.h"
 
-#include "verb.h"
+#include "api/verb.h"
 
 #include <ctype.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 #include "watch/sampler.h"
 
-#include "render.h"
+#include "util/render.h"
 #include "watch/cgroup.h"
 #include "watch/strays.h"
 

@@ -13,9 +13,9 @@ libraries := $(shell pkg-config --libs $(packages))
 targets = $(basename $(notdir $(wildcard tests/fuzz/targets/*.c)))
 product = $(filter-out lib/slurm/% lib/names/%,$(wildcard lib/*/*.c lib/*/*/*.c)) \
 	lib/names/directory.c lib/slurm/facts.c lib/slurm/node_gres.c \
-	cmd/judge/cases.c cmd/judge/job.c cmd/judge/text_file.c \
-	cmd/render.c cmd/replay/align.c cmd/replay/past.c cmd/replay/sacct.c cmd/serve/routes.c \
-	cmd/store/failure.c
+	cmd/judge/cases.c cmd/policy/job_fields.c cmd/util/file.c \
+	cmd/util/render.c cmd/replay/align.c cmd/replay/past.c cmd/replay/sacct.c cmd/api/routes.c \
+	cmd/util/failure.c
 shared = $(wildcard tests/fuzz/*.c)
 
 all: $(targets:%=$(OUT)/%)

@@ -1,7 +1,7 @@
 /* libFuzzer's entry points. */
 #include "fuzz.h"
 
-#include "verb.h"
+#include "api/verb.h"
 
 #include <ctype.h>
 #include <sys/mman.h>

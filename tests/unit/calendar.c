@@ -1,4 +1,4 @@
-#include "report/calendar.h"
+#include "util/calendar.h"
 #include "unit.h"
 
 #include <stdio.h>

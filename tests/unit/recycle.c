@@ -4,7 +4,7 @@
 #include "load/load.h"
 #include "model/limits.h"
 #include "recycle/judge.h"
-#include "serve/samples.h"
+#include "samples/samples.h"
 
 #include <stdio.h>
 

@@ -1,4 +1,4 @@
-#include "render.h"
+#include "util/render.h"
 #include "unit.h"
 
 #include <unistd.h>

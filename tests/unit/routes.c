@@ -1,8 +1,8 @@
 /* Parameters on their way through a URL and a body. */
 #include "unit.h"
 
-#include "serve/routes.h"
-#include "verb.h"
+#include "api/routes.h"
+#include "api/verb.h"
 
 enum exit_status trouble(const char *format, ...)
 {

@@ -1,13 +1,13 @@
 /* A job that waits while the nodes and the policy change, beside the same job submitted anew. */
 #include "admit/waiting.h"
 #include "admit/admit.h"
+#include "api/verb.h"
 #include "base/hostlist.h"
 #include "load/load.h"
 #include "names/visitor.h"
 #include "slurm/cluster.h"
-#include "stamp.h"
 #include "unit.h"
-#include "verb.h"
+#include "util/stamp.h"
 
 enum exit_status trouble(const char *format, ...)
 {

@@ -2,7 +2,7 @@
  * status and one line, or its parameters are the same after a trip through the client. */
 #include "../fuzz.h"
 
-#include "serve/routes.h"
+#include "api/routes.h"
 
 #define PARAMETERS                                                                                 \
     {"name", PARAMETER_TEXT, "", true}, {"text", PARAMETER_TEXT, "", false},                       \

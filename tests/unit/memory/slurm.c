@@ -3,8 +3,8 @@
 #include "failing.h"
 
 #include "admit/admit.h"
+#include "client/client.h"
 #include "names/directory.h"
-#include "slurm/client/client.h"
 #include "slurm/daemon/associations.h"
 #include "slurm/daemon/job_desc.h"
 #include "slurm/exported.h"

@@ -1,0 +1,195 @@
+#include "api/answers.h"
+
+#include "base/list.h"
+#include "util/values.h"
+
+#include <ctype.h>
+
+/* A shape's fields are NAME:TYPE, with commas between. A type is JSON Schema's, `any`, or a shape's
+ * name. After it, [] makes a list of such and ? allows null. NAME? may be absent. */
+#define NOTED "notes:string[],"
+#define REPORT NOTED "as_of:integer?,"
+#define LOAD "running_jobs:integer,pending_jobs:integer,in_use:object,"
+#define ACCOUNT "name:string,title:string?,quota:object," LOAD
+#define PRICED "cost?:string,previous_cost?:string,cost_trend?:number?,"
+#define VARIABLE                                                                                   \
+    "name:string,title:string?,description:string?,set_by:string,required:boolean,"                \
+    "allowed:string?,choices:string[],under:string[],"
+#define EVENT                                                                                      \
+    "event:string,cluster:string?,tenant:string?,account:string?,user:string?,summary:string,"     \
+    "details:object,"
+/* Any answer has it while the policy's files have a fault. */
+#define FAULT "policy_fault?:string"
+#define SETTINGS "digest:string,values:object,written:object,changes:Change[],"
+
+static const struct shape {
+    const char *name;
+    const char *routes; /* that answer with it, with commas between */
+    const char *fields;
+} shapes[] = {
+    {"Error", "", "error:string"},
+    {"Description", "GET /openapi.json", "openapi:string,paths:object"},
+
+    {"Caller", "GET /caller", "user:string,uid:integer,platform_admin:boolean,tenants:Role[]"},
+    {"Role", "", "name:string,role:string"},
+    {"NewLogin", "POST /logins,POST /session",
+     "id:string,kind:string,expires:integer,token?:string,link?:string"},
+    {"Logins", "GET /logins,DELETE /logins,DELETE /session", "logins:Login[]"},
+    {"Login", "", "id:string,uid:integer,user:string?,kind:string,created:integer,expires:integer"},
+
+    {"Allowance", "GET /me",
+     NOTED "user:string,mode:string,exempt:boolean,administrator:boolean,tenants:Membership[],"
+           "outsider_limits:Limit[]?,contact:string?"},
+    {"Membership", "",
+     "name:string,title:string?,role:string,suspended:boolean,accounts:object[],"
+     "partitions:string[]?,limits:Limit[],quotas:object[]"},
+    {"Limit", "",
+     "key:string,resource:string?,partition:string?,qos:string?,value:any,unit:string?,"
+     "set_by:string"},
+    {"Specs", "GET /specs", NOTED "user:string,specs:Spec[]"},
+    {"Spec", "",
+     "name:string,description:string?,nodes:integer,cpus:integer?,memory_mib:integer?,gres:object,"
+     "kinds:string[],tenants:string[],enabled:boolean,usable:boolean"},
+    {"Volumes", "GET /volumes", NOTED "user:string,volumes:Volume[],builtin_variables:object[]"},
+    {"Volume", "",
+     "name:string,tenant:string,type:string,description:string?,target:string,always:boolean,"
+     "read_only:boolean,variables:Variable[]"},
+    {"Variable", "", VARIABLE "value?:string?,default?:string?"},
+    {"Verdict", "POST /explain",
+     NOTED "user:string,admitted:boolean,cluster_known:boolean,heterogeneous:boolean,"
+           "components:Component[],slurm:SlurmVerdict?"},
+    {"SlurmVerdict", "",
+     "takes:boolean,reasons:string[],start:integer?,nodes:string?,partition:string?"},
+    {"Component", "",
+     "admitted:boolean,tenant:string?,account:string?,role:string?,spec:string?,"
+     "messages:object[],changes:object[]"},
+
+    {"Overview", "GET /overview", REPORT "by:string,total:Sum,rows:Sum[]"},
+    {"Sum", "",
+     "name:string?,nodes_up:integer,nodes_down:integer,running_jobs:integer,pending_jobs:integer,"
+     "resources:Capacity[]"},
+    {"Capacity", "", "resource:string,total:number,down:number,allocated:number,used:number?"},
+    {"Clusters", "GET /clusters", REPORT "clusters:Cluster[]"},
+    {"Cluster", "",
+     "name:string,title?:string?,region:string?,zone:string?,owner:string?,local:boolean,"
+     "reachable:boolean,nodes_up:integer?,nodes_down:integer?"},
+    {"Nodes", "GET /nodes", REPORT "nodes:Node[]"},
+    {"OneNode", "GET /nodes/{node}", REPORT "node:Node,jobs:Job[]"},
+    {"Node", "",
+     "name:string,cluster:string,state:string,up:boolean,reason:string?,partitions:string[],"
+     "features:string[],architecture:string?,sockets:integer,cores_per_socket:integer,"
+     "threads_per_core:integer,load:number?,total:object,allocated:object,used:object,"
+     "gpus:object[],gpu_models:string[],tags:string[],owner:string?,owner_user:string?,"
+     "running_jobs:integer,past_jobs:integer?"},
+    {"Samples", "GET /samples/{node}",
+     "age:integer,millicpus:integer?,memory_mib:integer?,driver:string?,gpus:object[]"},
+    {"Pace", "PUT /samples/{node}", "interval:integer"},
+
+    {"Tenants", "GET /tenants", REPORT "tenants:Tenant[]"},
+    {"OneTenant", "GET /tenants/{tenant}",
+     REPORT "tenant:Tenant,users:User[],projects:Project[],templates:object[],volumes:object[]"},
+    {"Tenant", "",
+     ACCOUNT "id:string,suspended:boolean,members:integer,service_accounts:integer,"
+             "administrators:object[],projects:string[]"},
+    {"Project", "", ACCOUNT "allocation:string?,balance:object?"},
+    {"User", "",
+     LOAD "user:string,role:string,email:string?,service_account:boolean,group:string?,"
+          "limit:object"},
+    {"Usage", "GET /usage",
+     REPORT "timezone:string?,period:Days,previous:Days,by:string,currency?:string,total:Group,"
+            "rows:Group[]"},
+    {"Days", "", "from:string,to:string"},
+    {"Group", "", PRICED "name?:string?,categories:Category[]"},
+    {"Category", "",
+     PRICED "category:string,unit:string,part_of:string?,usage:number,previous_usage:number,"
+            "usage_trend:number?"},
+
+    {"Jobs", "GET /jobs", REPORT "jobs:Job[]"},
+    {"OneJob", "GET /jobs/{job}", REPORT "job:Job"},
+    {"Job", "",
+     "id:integer,label:string,name:string?,user:string,tenant:string?,account:string?,"
+     "cluster:string,local:boolean,partition:string?,state:string,reason:string?,why:string?,"
+     "submitted:integer?,started:integer?,ended:integer?,limit_minutes:integer?,nodes:string?,"
+     "resources:object,output:string?,spec:string?,role:string?,kind:string?,used:object?"},
+    {"Output", "GET /jobs/{job}/output",
+     REPORT "job:string,path:string,text:string,bytes:integer,cut:boolean"},
+    {"Done", "POST /jobs/{job}/stop,POST /jobs/{job}/start", REPORT "job:string,done:string"},
+
+    {"Audit", "GET /audit", "events:Event[]"},
+    {"Event", "",
+     EVENT "id:integer,time:integer,actor:string,run_as:string,command:string,reason:string"},
+    {"Overlay", "GET /overlay", "digest:string,changes:Change[],waiting:Step[]"},
+    {"Change", "",
+     "path:string[],value:any,remove:boolean,level:string,by:string?,time:string?,hides:string?,"
+     "not_in_force:string?,waiting:string?"},
+    {"Plan", "POST /overlay,POST /tenants/{tenant}/members,DELETE /tenants/{tenant}/members/{user}",
+     NOTED "changes:Step[],digest:string?,trouble:string?"},
+    {"Step", "", EVENT "status:string,cause?:string?"},
+    {"Settings", "GET /settings", SETTINGS "volume_roots:string[],examples:object,node?:object"},
+    {"TenantSettings", "GET /tenants/{tenant}/settings",
+     SETTINGS "platform:object,defaults:object,specs:string[],templates:Template[]"},
+    {"Template", "",
+     "name:string,title:string?,description:string?,type:string,variables:Variable[]"},
+};
+
+static bool cut_ending(struct span *text, const char *ending)
+{
+    size_t length = strlen(ending);
+    bool has =
+        text->length >= length && memcmp(text->text + text->length - length, ending, length) == 0;
+
+    text->length -= has ? length : 0;
+    return has;
+}
+
+static json_t *schema_of(struct span type)
+{
+    if (cut_ending(&type, "?"))
+        return pack("{s[o {ss}]}", "anyOf", schema_of(type), "type", "null");
+    if (cut_ending(&type, "[]"))
+        return pack("{ss so}", "type", "array", "items", schema_of(type));
+    if (isupper((unsigned char)*type.text))
+        return pack("{so}", "$ref", say("#/components/schemas/%.*s", (int)type.length, type.text));
+    return span_is(type, "any") ? pack("{}") : pack("{ss%}", "type", type.text, type.length);
+}
+
+static void add_field(json_t *schema, struct span field)
+{
+    size_t colon = strcspn(field.text, ":");
+    struct span name = {field.text, colon};
+    bool optional = cut_ending(&name, "?");
+    json_auto_t *key = pack("s%", name.text, name.length);
+
+    put(object_in(schema, "properties"), json_string_value(key),
+        schema_of((struct span){field.text + colon + 1, field.length - colon - 1}));
+    if (!optional)
+        append(array_in(schema, "required"), json_incref(key));
+}
+
+json_t *answer_schemas(void)
+{
+    json_t *schemas = pack("{}");
+
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        json_t *schema = put(schemas, shapes[i].name, pack("{ss}", "type", "object"));
+        const char *fields = shapes[i].fields;
+        for (struct span field; list_take(&fields, &field);)
+            add_field(schema, field);
+        if (*shapes[i].routes)
+            add_field(schema, span_of(FAULT));
+    }
+    return schemas;
+}
+
+const char *answer_of(const struct route *route)
+{
+    json_auto_t *name = say("%s %s", route->method, route->path);
+
+    for (size_t i = 0; i < COUNT_OF(shapes); i++) {
+        const char *routes = shapes[i].routes;
+        for (struct span one; list_take(&routes, &one);)
+            if (span_is(one, json_string_value(name)))
+                return shapes[i].name;
+    }
+    return NULL;
+}

@@ -1,0 +1,183 @@
+/* A verb's work as one function of the policy, who is asking and some parameters. It runs in the
+ * verb's own process where it can, and else in the service, as a route under /api/v1.
+ *
+ *     static json_t *list_members(struct query *query) { ... query->tenant ... }
+ *     static const struct route members_route = {
+ *         .method = "GET",
+ *         .path = "/tenants/{tenant}/members",
+ *         .summary = "A tenant's members.",
+ *         .callers = FOR_TENANT_ADMINS,
+ *         .needs = NEEDS_POLICY,
+ *         .parameters = {{"tenant", PARAMETER_TEXT, "the tenant's name", true}},
+ *         .work = list_members,
+ *     };
+ *     ROUTE(members_route);
+ *
+ * The service forks for each request, so the work may block, fork, set TZ, change its user or
+ * exit. It must print nothing on standard output, and what it changes in memory is lost. */
+#ifndef STENANT_API_API_H
+#define STENANT_API_API_H
+
+#include "api/login.h"
+#include "api/verb.h"
+#include "base/words.h"
+#include "model/facts.h"
+#include "model/policy.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+#define API_PREFIX "/api/v1"
+
+enum {
+    ROUTE_MAX_PARAMETERS = 16,
+};
+
+/* HTTP's numbers. A verb exits with 1 after API_FORBIDDEN, API_CONFLICT and API_REFUSED, and with 2
+ * after any other failure. */
+enum api_status {
+    API_OK = 200,
+    API_BAD_REQUEST = 400,
+    API_UNAUTHORIZED = 401,
+    API_FORBIDDEN = 403,
+    API_NOT_FOUND = 404,
+    API_WRONG_METHOD = 405,
+    API_CONFLICT = 409,
+    API_TOO_LARGE = 413,
+    API_REFUSED = 422,
+    API_TOO_MANY = 429,
+    API_FAILED = 500,
+    API_UNAVAILABLE = 503,
+    API_TIMED_OUT = 504,
+};
+
+/* Who may call. The platform's administrators may call all but FOR_ROOT. */
+enum route_callers {
+    FOR_ROOT, /* by munge: no login will do */
+    FOR_PLATFORM_ADMINS,
+    FOR_TENANT_ADMINS, /* of the tenant that the parameter `tenant` names */
+    FOR_MEMBERS,       /* likewise */
+    FOR_USERS,         /* anyone with a name: the work itself leaves out what is not theirs */
+    FOR_ANYONE, /* a GET with no credential; its work runs in the main process, on no policy */
+};
+
+/* How the caller must prove who they are. */
+enum route_proof {
+    BY_MUNGE_OR_LOGIN,
+    BY_MUNGE,
+    BY_LOGIN, /* a session or token, whatever its scope */
+    BY_LINK,
+};
+
+/* When a verb does the work itself. With --policy it always does. */
+enum route_needs {
+    NEEDS_BOOKS,     /* as root or SlurmUser, with the policy and StateSaveLocation in reach */
+    NEEDS_POLICY,    /* if it can read the policy */
+    PREFERS_SERVICE, /* only if the service is down and it can read the policy */
+    NEEDS_SERVICE,   /* never */
+};
+
+enum parameter_type {
+    PARAMETER_TEXT,
+    PARAMETER_NUMBER, /* whole, and not negative */
+    PARAMETER_FLAG,
+    PARAMETER_TEXTS, /* an array; in a URL, repeated */
+    PARAMETER_JSON,  /* an object or array; not for GET */
+};
+
+/* It stands in the path as {NAME}, else in the URL for GET, else in a JSON object as the body. */
+struct parameter {
+    const char *name;
+    enum parameter_type type;
+    const char *summary;
+    bool required;
+    const char *schema; /* JSON Schema, where the type does not say enough; may be NULL */
+};
+
+struct query {
+    const struct route *route;
+    const struct tenancy_policy *policy;
+    const char *policy_path;
+    const struct tenancy_notes *faults; /* of the files, if `policy` is the last good one */
+    struct tenancy_user user;           /* who is asking */
+    struct login login;                 /* by which they ask */
+    bool is_platform_admin;             /* root, SlurmUser or one of `admins` */
+    json_t *parameters; /* only declared ones, of the declared types, and no nulls */
+    /* What a parameter called `tenant` names, or NULL. On any route, it is one that the caller
+     * belongs to or a platform's administrator asks for. */
+    const struct tenancy_tenant *tenant;
+    bool served;                   /* this is the service, with more rights than the caller */
+    const struct samples *samples; /* see samples.h; NULL unless served */
+    const char *console_url;       /* likewise; with no slash at its end */
+    FILE *out;                     /* likewise; for a route's `write` */
+    /* Likewise; see token.h. */
+    json_t *(*make_token)(struct query *query, const struct login *login);
+    struct tenancy_arena arena; /* freed after the work */
+    enum api_status status;
+    char message[TENANCY_CAUSE_SIZE];
+};
+
+struct route {
+    const char *method; /* GET changes nothing; POST, PUT, DELETE */
+    const char *path;   /* below API_PREFIX, unless `at_root` */
+    const char *summary;
+    enum route_callers callers;
+    enum route_needs needs;
+    struct parameter parameters[ROUTE_MAX_PARAMETERS];
+    /* An object, or query_fail(). A bare NULL means that memory ran out. */
+    json_t *(*work)(struct query *query);
+    /* In place of `work`, for the little that changes the service's own memory. It runs in the
+     * main process and must not block; of `user` it has only the uid, and it is FOR_ROOT. */
+    json_t *(*take)(struct query *query, struct samples *samples);
+    /* In place of `work`, for an answer that is not JSON. `out` is a file in memory. False after
+     * query_fail(). No verb can call such a route. */
+    bool (*write)(struct query *query, FILE *out);
+    const char *media_type; /* of what it writes */
+    bool at_root;
+    enum route_proof proof;
+};
+
+/* Makes a route known to the service. */
+#define ROUTE(name)                                                                                \
+    static const struct route *const name##_entry __attribute__((used, section("routes"))) = &(name)
+
+/* For a verb: does the work or has it done, and releases `parameters` (an object, in which null
+ * counts as absent; NULL means that memory ran out). Unless it returns EXIT_YES, with `*data` for
+ * the caller to release, it has printed why. */
+enum exit_status api_call(const struct call *call, const struct route *route, json_t *parameters,
+                          json_t **data);
+
+/* The rest is for the work. */
+
+/* Returns NULL. Pass users' text through tenancy_say_text(). */
+json_t *query_fail(struct query *query, enum api_status status, const char *format, ...)
+    PRINTF_LIKE(3, 4);
+
+/* NULL, `otherwise` or false if it was not given. */
+const char *query_text(const struct query *query, const char *name);
+json_int_t query_number(const struct query *query, const char *name, json_int_t otherwise);
+bool query_flag(const struct query *query, const char *name);
+
+/* Is the caller known only by a session or token? Whoever they are, they must then get nothing that
+ * amounts to root or SlurmUser. */
+bool query_by_login(const struct query *query);
+
+/* How much of a tenant the caller may see. NULL, for what belongs to no tenant, is for the
+ * platform's administrators alone. */
+enum sight {
+    SEES_NOTHING,
+    SEES_TOTALS, /* a member: the tenant's totals, and what is their own */
+    SEES_ALL,    /* its administrator, or the platform's */
+};
+enum sight query_sight(const struct query *query, const struct tenancy_tenant *tenant);
+/* Is the caller an administrator of the platform, or of some tenant? */
+bool query_administers_any(const struct query *query);
+
+/* The user whom a --user names, or with NULL the caller. A tenant's administrator may name its
+ * members, and must then be shown only the tenants for which query_shows() holds. Whoever reads the
+ * policy themselves may name anyone. False after query_fail(). */
+bool query_subject(struct query *query, const char *name, struct tenancy_user *subject);
+bool query_shows(const struct query *query, const struct tenancy_user *subject,
+                 const struct tenancy_tenant *tenant);
+
+#endif

@@ -1,0 +1,121 @@
+/* Whether a verb does its work itself, or asks the service. */
+#include "api/remote.h"
+#include "api/routes.h"
+#include "client/client.h"
+#include "client/state.h"
+#include "policy/load.h"
+#include "slurm/exported.h"
+#include "util/values.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum {
+    PATIENCE_SECONDS = 150, /* longer than the service lets any work run */
+};
+
+static enum exit_status outcome(const struct query *query, const json_t *data)
+{
+    if (data)
+        return EXIT_YES;
+    trouble("%s", query->message);
+    return query->status == API_FORBIDDEN || query->status == API_CONFLICT ||
+                   query->status == API_REFUSED
+               ? EXIT_NO
+               : EXIT_TROUBLE;
+}
+
+/* access() would ask NFS as root. */
+static bool can_list(const char *directory)
+{
+    int file = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+    return file >= 0 && close(file) == 0;
+}
+
+static bool books_in_reach(void)
+{
+    struct tenancy_cause why;
+
+    return tenancy_client_start(&why) &&
+           (geteuid() == 0 || geteuid() == slurm_conf.slurm_user_id) && can_list(state_location());
+}
+
+struct reading {
+    const struct call *call;
+    bool tried;
+    struct in_force in_force;
+};
+
+static bool has_policy(struct reading *reading)
+{
+    if (!reading->tried)
+        in_force_read_for(&reading->in_force, reading->call);
+    reading->tried = true;
+    return reading->in_force.policy != NULL;
+}
+
+static enum exit_status work_here(struct query *query, struct reading *reading, json_t **data)
+{
+    const struct in_force *in_force = &reading->in_force;
+
+    has_policy(reading);
+    enum exit_status status = in_force_tell(in_force);
+    if (status != EXIT_YES)
+        return status;
+    query->policy = in_force->policy;
+    query->faults = &in_force->notes;
+    query->status = 0;
+    *data = query_run(query);
+    return outcome(query, *data);
+}
+
+/* During a fault, only root, SlurmUser and the service can read the policy in force. */
+static enum exit_status dispatch(struct query *query, struct reading *reading, json_t **data)
+{
+    enum route_needs needs = query->route->needs;
+    bool reached = false;
+
+    if (needs != NEEDS_SERVICE && reading->call->policy_given)
+        return work_here(query, reading, data);
+    if ((needs == NEEDS_POLICY || (needs == NEEDS_BOOKS && books_in_reach())) &&
+        has_policy(reading))
+        return work_here(query, reading, data);
+
+    /* A change that may have been made must not be made again. */
+    *data = client_ask(query, PATIENCE_SECONDS, &reached);
+    if (text_at(*data, "policy_fault")) {
+        trouble("%s", text_at(*data, "policy_fault"));
+        trouble(LAST_GOOD_POLICY_USED);
+    }
+    if (*data || query->status != API_UNAVAILABLE || (reached && route_has_body(query->route)))
+        return outcome(query, *data);
+    if (needs == PREFERS_SERVICE && has_policy(reading))
+        return work_here(query, reading, data);
+    if (reached)
+        return outcome(query, NULL);
+    if (reading->in_force.outcome == TENANCY_FAULTY)
+        return in_force_tell(&reading->in_force);
+    print_notes(&reading->in_force.notes, false);
+    trouble("%s", query->message);
+    return trouble(
+        "an administrator starts it with 'stenant serve'; STENANT_SERVER names its host");
+}
+
+enum exit_status api_call(const struct call *call, const struct route *route, json_t *parameters,
+                          json_t **data)
+{
+    struct query query = {.route = route,
+                          .policy_path = call->policy_path,
+                          .parameters = parameters,
+                          .user.uid = geteuid()};
+    struct reading reading = {.call = call};
+
+    *data = NULL;
+    enum exit_status status =
+        parameters ? dispatch(&query, &reading, data) : trouble("out of memory");
+    query_clear(&query);
+    in_force_clear(&reading.in_force);
+    return status;
+}

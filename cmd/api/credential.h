@@ -1,0 +1,30 @@
+/* Who is calling, by munge or auth/slurm. A credential names one request, and only the service's
+ * user can decode it: so it serves neither for another request nor for Slurm, and Slurm's do not
+ * serve here. */
+#ifndef STENANT_API_CREDENTIAL_H
+#define STENANT_API_CREDENTIAL_H
+
+#include "api/api.h"
+
+#include "base/words.h"
+
+#include <sys/types.h>
+
+/* "Munge " or "Slurm ", by AuthType, for the Authorization header. */
+const char *credential_scheme(void);
+
+/* The SHA-256, in hex, of "METHOD TARGET\n" and the body. */
+struct seal {
+    char text[65];
+};
+void credential_seal(struct seal *seal, const char *method, const char *target, const char *body,
+                     size_t body_size);
+
+/* Text to free, or NULL with the reason. */
+char *credential_make(const struct seal *seal, uid_t service_user, struct tenancy_cause *why);
+
+/* Spends a credential, and sets query->user.uid. The seal is still to be held against the request.
+ * False after query_fail(). */
+bool credential_spend(struct query *query, const char *credential, struct seal *seal);
+
+#endif

@@ -1,0 +1,26 @@
+/* Loopback: the one network that a login may cross without TLS. */
+#ifndef STENANT_API_LOOPBACK_H
+#define STENANT_API_LOOPBACK_H
+
+#include <netinet/in.h>
+#include <stdbool.h>
+#include <sys/types.h>
+
+/* One of IPv4 as IPv6 maps it, so that both compare alike. */
+struct in6_addr address_of(const struct sockaddr *address);
+
+bool address_is_loopback(const struct in6_addr *address);
+
+/* Does that name or address, which may be in brackets, lead there and nowhere else? */
+bool host_is_loopback(const char *host);
+
+/* What a connection to a port on loopback would find. */
+struct port_holder {
+    bool exists;
+    bool is_public;  /* it listens on every address */
+    bool is_foreign; /* a socket there is neither root's nor the expected user's */
+    uid_t uid;       /* of that socket */
+};
+struct port_holder loopback_holder(unsigned port, uid_t expected);
+
+#endif

@@ -1,0 +1,244 @@
+/* Who is asking, and what they may see. */
+#include "api/routes.h"
+#include "base/words.h"
+#include "model/member.h"
+#include "names/directory.h"
+#include "slurm/exported.h"
+#include "util/render.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <sys/stat.h>
+
+json_t *query_fail(struct query *query, enum api_status status, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(query->message, sizeof(query->message), format, arguments);
+    va_end(arguments);
+    query->status = status;
+    return NULL;
+}
+
+const char *query_text(const struct query *query, const char *name)
+{
+    return json_string_value(json_object_get(query->parameters, name));
+}
+
+json_int_t query_number(const struct query *query, const char *name, json_int_t otherwise)
+{
+    const json_t *value = json_object_get(query->parameters, name);
+
+    return value ? json_integer_value(value) : otherwise;
+}
+
+bool query_flag(const struct query *query, const char *name)
+{
+    return json_is_true(json_object_get(query->parameters, name));
+}
+
+bool query_by_login(const struct query *query)
+{
+    return query->login.kind != LOGIN_NONE;
+}
+
+enum sight query_sight(const struct query *query, const struct tenancy_tenant *tenant)
+{
+    if (query->is_platform_admin)
+        return SEES_ALL;
+    const struct tenancy_member *member =
+        tenant ? tenancy_member_find(query->policy, tenant, &query->user) : NULL;
+    if (!member)
+        return SEES_NOTHING;
+    return strcmp(member->role->name, "admin") == 0 ? SEES_ALL : SEES_TOTALS;
+}
+
+bool query_administers_any(const struct query *query)
+{
+    const struct tenancy_member *member = NULL;
+
+    if (query->is_platform_admin)
+        return true;
+    while (
+        (member = tenancy_member_next(query->policy, &query->user, member ? member->tenant : NULL)))
+        if (query_sight(query, member->tenant) == SEES_ALL)
+            return true;
+    return false;
+}
+
+static bool has_own_copy(const struct query *query)
+{
+    return !query->served && query->route->needs != NEEDS_BOOKS;
+}
+
+bool query_shows(const struct query *query, const struct tenancy_user *subject,
+                 const struct tenancy_tenant *tenant)
+{
+    return subject->uid == query->user.uid || has_own_copy(query) ||
+           query_sight(query, tenant) == SEES_ALL;
+}
+
+static bool may_name(const struct query *query, const struct tenancy_user *subject)
+{
+    if (query_shows(query, subject, NULL))
+        return true;
+    for (const struct tenancy_member *member = tenancy_member_next(query->policy, subject, NULL);
+         member; member = tenancy_member_next(query->policy, subject, member->tenant))
+        if (query_shows(query, subject, member->tenant))
+            return true;
+    return false;
+}
+
+bool query_subject(struct query *query, const char *name, struct tenancy_user *subject)
+{
+    *subject = query->user;
+    if (!name)
+        return true;
+    enum tenancy_lookup found =
+        tenancy_user_lookup(name, 0, &query->policy->groups, &query->arena, subject);
+    if (found == TENANCY_FOUND && may_name(query, subject))
+        return true;
+    if (found == TENANCY_FOUND)
+        query_fail(query, API_FORBIDDEN,
+                   "only an administrator of their tenant may ask about user %s",
+                   tenancy_say_text(name).text);
+    else if (found == TENANCY_NO_SUCH_NAME)
+        query_fail(query, API_NOT_FOUND, "there is no user %s", tenancy_say_text(name).text);
+    else
+        query_fail(query, API_UNAVAILABLE, "the name service cannot look up user %s",
+                   tenancy_say_text(name).text);
+    return false;
+}
+
+static bool identify(struct query *query)
+{
+    uint32_t uid = query->user.uid;
+    enum tenancy_lookup found =
+        tenancy_user_lookup(NULL, uid, &query->policy->groups, &query->arena, &query->user);
+
+    if (query_by_login(query) && found != TENANCY_LOOKUP_FAILED &&
+        (found != TENANCY_FOUND || strcmp(query->user.name, query->login.user) != 0))
+        return query_fail(query, API_UNAUTHORIZED, "the user who logged in is gone");
+    if (found != TENANCY_FOUND && (query->served || found == TENANCY_LOOKUP_FAILED)) {
+        query_fail(query, found == TENANCY_NO_SUCH_NAME ? API_FORBIDDEN : API_UNAVAILABLE,
+                   "the name service %s uid %u",
+                   found == TENANCY_NO_SUCH_NAME ? "does not know" : "cannot look up", uid);
+        return false;
+    }
+    query->user.uid = uid;
+    /* Until Slurm has read its configuration, SlurmUser is root. */
+    query->is_platform_admin = uid == 0 || uid == slurm_conf.slurm_user_id ||
+                               tenancy_user_listed(&query->user, &query->policy->admins);
+    return true;
+}
+
+/* To others, a tenant that is not theirs and one that does not exist look the same. */
+static bool find_tenant(struct query *query, const char *name)
+{
+    char *lower = tenancy_arena_strdup(&query->arena, name);
+
+    for (char *letter = lower; letter && *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    const struct tenancy_account *account =
+        lower ? tenancy_map_find(&query->policy->accounts, lower) : NULL;
+    if (account && account == &account->tenant->account &&
+        query_sight(query, account->tenant) != SEES_NOTHING)
+        query->tenant = account->tenant;
+    else if (query->is_platform_admin)
+        query_fail(query, API_NOT_FOUND, "there is no tenant %s", tenancy_say_text(name).text);
+    else
+        query_fail(query, API_FORBIDDEN, "you belong to no tenant called %s",
+                   tenancy_say_text(name).text);
+    return query->tenant != NULL;
+}
+
+static const char *who_may(const struct query *query)
+{
+    switch (query->route->callers) {
+    case FOR_ROOT:
+        return query->user.uid == 0 ? NULL : "root";
+    case FOR_PLATFORM_ADMINS:
+        return query->is_platform_admin ? NULL : "the platform's administrators";
+    case FOR_TENANT_ADMINS:
+        return query_sight(query, query->tenant) == SEES_ALL ? NULL : "the tenant's administrators";
+    case FOR_MEMBERS:
+        return query_sight(query, query->tenant) != SEES_NOTHING ? NULL : "the tenant's members";
+    case FOR_USERS:
+    case FOR_ANYONE:
+        return NULL;
+    }
+    return "root";
+}
+
+bool query_check_proof(struct query *query)
+{
+    const struct route *route = query->route;
+    enum login_kind kind = query->login.kind;
+
+    if (kind == LOGIN_LINK && route->proof != BY_LINK)
+        return query_fail(query, API_UNAUTHORIZED, "a link is good only to begin a session");
+    if (route->proof == BY_LINK)
+        return kind == LOGIN_LINK ||
+               query_fail(query, API_FORBIDDEN,
+                          "only a link from 'stenant login' begins a session");
+    if (route->proof == BY_LOGIN)
+        return kind != LOGIN_NONE ||
+               query_fail(query, API_FORBIDDEN, "only a session or token can do this");
+    if (kind != LOGIN_NONE && (route->proof == BY_MUNGE || route->callers == FOR_ROOT))
+        return query_fail(query, API_FORBIDDEN,
+                          "this takes munge or auth/slurm; no session or token will do");
+    if (kind == LOGIN_READ_TOKEN && route_has_body(route))
+        return query_fail(query, API_FORBIDDEN, "this token can only read");
+    if (kind == LOGIN_METRICS_TOKEN && !(route->at_root && strcmp(route->path, "/metrics") == 0))
+        return query_fail(query, API_FORBIDDEN, "this token is for /metrics alone");
+    return true;
+}
+
+static json_t *do_work(struct query *query)
+{
+    const struct route *route = query->route;
+
+    if (!route->write)
+        return route->work(query);
+    return route->write(query, query->out) ? json_object() : NULL;
+}
+
+/* A fault quotes its file, so it is for those who could read that. */
+static void name_fault(const struct query *query, json_t *data)
+{
+    const struct tenancy_note *fault = query->faults->count ? query->faults->items : NULL;
+    struct stat file;
+    bool open = fault && fault->place.file && stat(fault->place.file, &file) == 0 &&
+                (file.st_mode & S_IROTH);
+
+    json_object_set_new(data, "policy_fault",
+                        render_text(fault && (open || query->is_platform_admin)
+                                        ? fault->line
+                                        : "a file of the policy has a fault"));
+}
+
+json_t *query_run(struct query *query)
+{
+    if (!query_check(query) || !identify(query))
+        return NULL;
+    const char *tenant = query_text(query, "tenant");
+    if (tenant && !find_tenant(query, tenant))
+        return NULL;
+    const char *others = who_may(query);
+    if (others)
+        return query_fail(query, API_FORBIDDEN, "only %s may do this", others);
+    json_t *data = do_work(query);
+    if (!data && !query->status)
+        query_fail(query, API_FAILED, "out of memory");
+    if (data && query->faults && query->faults->faults)
+        name_fault(query, data);
+    return data;
+}
+
+void query_clear(struct query *query)
+{
+    json_decref(query->parameters);
+    query->parameters = NULL;
+    tenancy_arena_free(&query->arena);
+}

@@ -1,0 +1,37 @@
+/* The table of routes, and what happens before and after any route's work. */
+#ifndef STENANT_API_ROUTES_H
+#define STENANT_API_ROUTES_H
+
+#include "api/api.h"
+
+/* The linker gathers every ROUTE() between these two. */
+extern const struct route *const routes_begin[] __asm__("__start_routes");
+extern const struct route *const routes_end[] __asm__("__stop_routes");
+
+const struct parameter *route_parameter(const struct route *route, const char *name);
+bool route_path_has(const struct route *route, const char *parameter);
+bool route_has_body(const struct route *route);
+
+/* The route for a request, or with NULL for `method` one for its path; NULL if there is none. */
+const struct route *route_find(const char *method, const char *target);
+
+/* Sets query->route and query->parameters from a request. `target` is the URL as it was sent, from
+ * its first slash. False after query_fail(). */
+bool query_parse(struct query *query, const char *method, const char *target, const char *body,
+                 size_t body_size);
+
+/* The reverse: both texts are the caller's to free, and `*body` may be NULL. False: no memory. */
+bool route_format(const struct route *route, json_t *parameters, char **target, char **body);
+
+/* Drops nulls from query->parameters, and holds the rest against the route's. */
+bool query_check(struct query *query);
+
+/* Is query->login, or munge if there is none, good for the route? False after query_fail(). */
+bool query_check_proof(struct query *query);
+
+/* Checks the parameters, finds out who query->user.uid is and whether they may call, and does the
+ * work. NULL after query_fail(). */
+json_t *query_run(struct query *query);
+void query_clear(struct query *query);
+
+#endif

@@ -1,0 +1,92 @@
+#include "books/inside.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+bool draft_fill(struct store *draft, struct store *from)
+{
+    if (from->trouble)
+        return store_failed(from);
+    sqlite3_backup *copying = sqlite3_backup_init(draft->db, "main", from->db, "main");
+    if (!copying)
+        return store_failed(draft);
+    int code = sqlite3_backup_step(copying, -1);
+    sqlite3_backup_finish(copying);
+    if (code == SQLITE_DONE && form_check(draft))
+        return true;
+    if (code != SQLITE_DONE)
+        fail("cannot copy %s to %s: %s", from->path, draft->path, sqlite3_errstr(code));
+    if (draft->damaged || code == SQLITE_CORRUPT || code == SQLITE_NOTADB) {
+        from->damaged = true;
+        fail("the books in %s are damaged", from->path);
+    }
+    return false;
+}
+
+struct store *draft_make(const struct folder *folder, struct store *from)
+{
+    json_auto_t *path = folder_path(folder, DRAFT_NAME);
+
+    unlinkat(folder->descriptor, DRAFT_NAME, 0);
+    int file = folder_file(folder, DRAFT_NAME);
+    if (file < 0 || close(file) != 0) {
+        fail("cannot write %s: %s", json_string_value(path), strerror(errno));
+        return NULL;
+    }
+    struct store *draft = store_of_file(json_string_value(path), SQLITE_OPEN_READWRITE);
+    if (draft && (from ? draft_fill(draft, from) : form_migrate(draft)))
+        return draft;
+    draft_end(folder, draft, NULL, false);
+    store_close(draft);
+    return NULL;
+}
+
+bool draft_end(const struct folder *folder, struct store *draft, const char *name, bool good)
+{
+    int at = folder->descriptor;
+
+    if (draft)
+        store_disconnect(draft);
+    if (good) {
+        /* SQLite would play the journal of the earlier file back into this one. */
+        json_auto_t *journal = say("%s-journal", name);
+        unlinkat(at, json_string_value(journal), 0);
+        good = (renameat(at, DRAFT_NAME, at, name) == 0 && fsync(at) == 0) ||
+               fail("cannot write %s/%s: %s", folder->path, name, strerror(errno));
+    }
+    unlinkat(at, DRAFT_NAME, 0);
+    return good;
+}
+
+json_t *draft_free_name(const struct folder *folder, const char *word)
+{
+    for (time_t when = time(NULL);; when++) {
+        char stamp[32];
+        strftime(stamp, sizeof(stamp), "%Y%m%dT%H%M%SZ", gmtime_r(&when, &(struct tm){0}));
+        json_t *name = say("books.%s-%s.db", word, stamp);
+        if (!folder_has(folder, json_string_value(name)))
+            return name;
+        json_decref(name);
+    }
+}
+
+json_t *draft_set_aside(const struct folder *folder, const char *name, const char *word)
+{
+    json_auto_t *aside = draft_free_name(folder, word);
+    json_auto_t *journal = say("%s-journal", name);
+    json_auto_t *journal_aside = say("%s-journal", json_string_value(aside));
+    int at = folder->descriptor;
+
+    if (renameat(at, name, at, json_string_value(aside)) == 0) {
+        renameat(at, json_string_value(journal), at, json_string_value(journal_aside));
+        return say("%s/%s", folder->path, json_string_value(aside));
+    }
+    if (errno == ENOENT)
+        return json_null();
+    fail("cannot set %s/%s aside: %s", folder->path, name, strerror(errno));
+    return NULL;
+}

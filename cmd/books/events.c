@@ -1,0 +1,229 @@
+#include "books/events.h"
+
+#include "books/hook.h"
+#include "util/render.h"
+
+#include <pwd.h>
+#include <stdlib.h>
+#include <string.h>
+#include <syslog.h>
+#include <time.h>
+#include <unistd.h>
+
+enum {
+    EVENT_VERSION = 1,
+    MAX_ATTEMPTS = 10,         /* for one event */
+    MAX_FAILURES_IN_A_ROW = 5, /* in one run: the hook is then broken, and the rest wait */
+};
+
+static json_t *name_of(uid_t uid)
+{
+    const struct passwd *entry = getpwuid(uid);
+    return entry ? say("%s", entry->pw_name) : say("%u", uid);
+}
+
+/* Only root and SlurmUser can write the books, so their environment is believed. After su, the
+ * kernel still knows who logged in. */
+static json_t *person(void)
+{
+    const char *sudo = getenv("SUDO_USER");
+    char text[16] = "";
+
+    if (sudo && *sudo)
+        return say("%.256s", sudo);
+    FILE *file = fopen("/proc/self/loginuid", "re");
+    bool known = file && fgets(text, sizeof(text), file);
+    if (file)
+        fclose(file);
+    uid_t login = (uid_t)strtoul(text, NULL, 10);
+    return name_of(known && login != (uid_t)-1 ? login : getuid());
+}
+
+json_t *event_origin(const char *command, const char *reason)
+{
+    if (!reason || !reason[strspn(reason, " \t\r\n\v\f")]) {
+        fail("no change without a reason: give --reason TEXT");
+        return NULL;
+    }
+    if (strlen(reason) > EVENT_MAX_REASON) {
+        fail("the reason is longer than %d bytes", EVENT_MAX_REASON);
+        return NULL;
+    }
+    return pack("{sI so so ss so}", "time", (json_int_t)time(NULL), "actor", person(), "run_as",
+                name_of(getuid()), "command", command, "reason", render_text(reason));
+}
+
+json_t *event_new(const char *name, struct event_subject subject, json_t *summary, json_t *details)
+{
+    return pack("{ss so so so so so so}", "event", name, "cluster", render_text(subject.cluster),
+                "tenant", render_text(subject.tenant), "account", render_text(subject.account),
+                "user", render_text(subject.user), "summary", summary, "details",
+                details ? details : json_object());
+}
+
+json_t *event_for_hook(const json_t *origin, const json_t *event)
+{
+    json_t *whole = pack("{si sn}", "version", EVENT_VERSION, "id");
+
+    json_object_update(whole, (json_t *)origin);
+    json_object_update(whole, (json_t *)event);
+    return whole;
+}
+
+bool event_record(struct store *store, const json_t *origin, const json_t *event, bool for_hook)
+{
+    static const char *const columns[] = {"time",    "actor", "run_as",  "command",
+                                          "reason",  "event", "cluster", "tenant",
+                                          "account", "user",  "summary", "details"};
+    json_t *values = must(json_array());
+
+    for (size_t i = 0; i < COUNT_OF(columns); i++) {
+        json_t *value = json_object_get(origin, columns[i]);
+        append(values, json_incref(value ? value : json_object_get(event, columns[i])));
+    }
+    return store_run(store, "INSERT INTO event VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                     values) &&
+           store_run(store, "INSERT INTO unlogged VALUES (last_insert_rowid())", NULL) &&
+           (!for_hook ||
+            store_run(store, "INSERT INTO undelivered (id) VALUES (last_insert_rowid())", NULL));
+}
+
+static bool release(struct store *store)
+{
+    return store_run(store, "INSERT OR IGNORE INTO undelivered (id) SELECT id FROM announced",
+                     NULL) &&
+           store_run(store, "DELETE FROM announced", NULL);
+}
+
+/* on_change is served without the lock, so it must not find the event before it is final. */
+bool event_announce(struct store *store, const json_t *origin, const json_t *event)
+{
+    return store_begin(store) &&
+           store_end(store,
+                     release(store) && event_record(store, origin, event, false) &&
+                         store_run(store, "INSERT INTO announced SELECT max(id) FROM event", NULL));
+}
+
+bool event_conclude(struct store *store, const json_t *event)
+{
+    if (!store_begin(store))
+        return false;
+    if (event)
+        return store_end(
+            store,
+            store_run(store, "UPDATE event SET summary = ?, details = ? WHERE id IN announced",
+                      pack("[OO]", json_object_get(event, "summary"),
+                           json_object_get(event, "details"))) &&
+                release(store));
+    return store_end(store,
+                     store_run(store, "DELETE FROM event WHERE id IN announced", NULL) &&
+                         store_run(store, "DELETE FROM unlogged WHERE id IN announced", NULL) &&
+                         store_run(store, "DELETE FROM announced", NULL));
+}
+
+bool events_log(struct store *store)
+{
+    json_auto_t *rows =
+        store_query(store,
+                    "SELECT id, time, actor, run_as, command, event, cluster, tenant, account,"
+                    " user, summary, reason FROM unlogged JOIN event USING (id) ORDER BY id",
+                    NULL);
+
+    if (!json_array_size(rows))
+        return rows != NULL;
+    openlog("stenant", LOG_PID, LOG_AUTHPRIV);
+    EACH_ITEM (row, rows) {
+        /* As JSON in ASCII, no text can forge a field or a line. */
+        char *line = must(json_dumps(row, JSON_COMPACT | JSON_ENSURE_ASCII));
+        syslog(LOG_NOTICE, "%s", line);
+        free(line);
+    }
+    closelog();
+    return release(store) && store_run(store, "DELETE FROM unlogged", NULL);
+}
+
+static bool count_failure(struct store *store, const json_t *event)
+{
+    json_int_t id = number_at(event, "id");
+    json_auto_t *dropped = NULL;
+
+    fprintf(stderr, "stenant: event %lld (%s): %s\n", id, text_at(event, "event"), failure());
+    if (!store_run(store, "UPDATE undelivered SET attempts = attempts + 1 WHERE id = ?",
+                   pack("[I]", id)))
+        return false;
+    dropped = store_query(store, "SELECT id FROM undelivered WHERE id = ? AND attempts >= ?",
+                          pack("[Ii]", id, MAX_ATTEMPTS));
+    if (!json_array_size(dropped))
+        return dropped != NULL;
+    fprintf(stderr, "stenant: giving up on event %lld after %d attempts\n", id, MAX_ATTEMPTS);
+    return store_run(store, "DELETE FROM undelivered WHERE id = ?", pack("[I]", id));
+}
+
+static bool deliver_all(struct store *store, const char *program)
+{
+    json_int_t id = 0;
+    int failures = 0;
+
+    for (int in_a_row = 0; in_a_row < MAX_FAILURES_IN_A_ROW;) {
+        json_auto_t *rows =
+            store_query(store,
+                        "SELECT ? AS version, event.* FROM undelivered JOIN event USING (id)"
+                        " WHERE id > ? ORDER BY id LIMIT 1",
+                        pack("[iI]", EVENT_VERSION, id));
+        const json_t *event = json_array_get(rows, 0);
+        if (!rows)
+            return false;
+        if (!event)
+            break;
+        id = number_at(event, "id");
+        bool taken = hook_run(program, event, HOOK_SECONDS);
+        in_a_row = taken ? 0 : in_a_row + 1;
+        failures += !taken;
+        if (taken ? !store_run(store, "DELETE FROM undelivered WHERE id = ?", pack("[I]", id))
+                  : !count_failure(store, event))
+            return false;
+    }
+    return !failures || fail("on_change failed; the changes stand, and the next tick tries again");
+}
+
+bool events_deliver(struct store *store, const char *program)
+{
+    if (!program)
+        return store_run(store, "DELETE FROM undelivered", NULL);
+    /* A hook that cannot be started costs no event an attempt. */
+    if (!hook_usable(program)) {
+        json_auto_t *rows = store_query(store, "SELECT id FROM undelivered LIMIT 1", NULL);
+        return rows &&
+               (!json_array_size(rows) ||
+                fail("on_change: %s; the changes stand, and their events are kept", failure()));
+    }
+    /* Whoever holds this lock will come to our events too, or else the next tick does. */
+    int lock = store_try_lock(store, "hook.lock");
+    if (lock < 0)
+        return true;
+    bool good = deliver_all(store, program);
+    close(lock);
+    return good;
+}
+
+json_t *events_find(struct store *store, const json_t *filter)
+{
+    static const char *const keys[] = {"tenant", "account", "user",  "actor",
+                                       "event",  "since",   "until", "last"};
+    json_t *values = must(json_array());
+
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        json_t *value = json_object_get(filter, keys[i]);
+        append(values, value ? json_incref(value) : json_null());
+    }
+    return store_query(
+        store,
+        "SELECT * FROM event WHERE id IN (SELECT id FROM event"
+        " WHERE (?1 IS NULL OR tenant = ?1 COLLATE NOCASE)"
+        " AND (?2 IS NULL OR account = ?2 COLLATE NOCASE)"
+        " AND (?3 IS NULL OR user = ?3 COLLATE NOCASE) AND (?4 IS NULL OR actor = ?4)"
+        " AND (?5 IS NULL OR event = ?5 OR substr(event, 1, length(?5) + 1) = ?5 || '.')"
+        " AND (?6 IS NULL OR time >= ?6) AND (?7 IS NULL OR time < ?7)"
+        " ORDER BY id DESC LIMIT coalesce(?8, -1)) ORDER BY id",
+        values);
+}

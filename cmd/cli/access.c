@@ -1,0 +1,147 @@
+/* stenant access: who may log in where, as rules for pam_access. */
+#include "base/words.h"
+#include "client/tree.h"
+#include "model/nodes.h"
+#include "policy/load.h"
+#include "util/render.h"
+
+#include <string.h>
+#include <strings.h>
+
+struct door {
+    const struct tenancy_policy *policy;
+    json_t *users, *groups; /* as keys */
+    json_t *omitted;
+};
+
+/* pam_access has no quoting: it splits at spaces, reads user@host, and has words of its own. */
+static bool can_be_named(const char *name, bool is_group)
+{
+    return is_group ? !strchr(name, ' ')
+                    : !strchr(name, '@') && strcasecmp(name, "ALL") != 0 &&
+                          strcasecmp(name, "EXCEPT") != 0 && name[strspn(name, "0123456789")];
+}
+
+static void admit_name(struct door *door, const char *name, bool is_group)
+{
+    if (can_be_named(name, is_group))
+        put(is_group ? door->groups : door->users, name, json_true());
+    else
+        append(door->omitted, say("%s %s", is_group ? "group" : "user", name));
+}
+
+/* With those of the tenants below it, whose jobs run on its nodes too. */
+static void admit_tenant(struct door *door, const struct tenancy_tenant *top)
+{
+    const struct tenancy_policy *policy = door->policy;
+
+    for (const struct tenancy_tenant *tenant = policy->tenants;
+         tenant < policy->tenants + policy->tenant_count; tenant++)
+        for (size_t i = 0; i < tenant->member_count && tenancy_tenant_within(policy, tenant, top);
+             i++)
+            admit_name(door, tenant->members[i].name, tenant->members[i].is_group);
+}
+
+static enum exit_status admit_to_login(struct door *door, char *const *names)
+{
+    struct tenancy_arena arena = {0};
+    enum exit_status status = EXIT_YES;
+
+    for (size_t i = 0; !*names && i < door->policy->tenant_count; i++)
+        for (size_t j = 0; j < door->policy->tenants[i].member_count; j++)
+            admit_name(door, door->policy->tenants[i].members[j].name,
+                       door->policy->tenants[i].members[j].is_group);
+    for (; *names && status == EXIT_YES; names++) {
+        const struct tenancy_account *account =
+            tenancy_map_find(&door->policy->accounts, lower_case(&arena, *names));
+        if (account && account == &account->tenant->account)
+            admit_tenant(door, account->tenant);
+        else
+            status = trouble("there is no tenant %s", tenancy_say_text(*names).text);
+    }
+    tenancy_arena_free(&arena);
+    return status;
+}
+
+static json_t *keys_of(json_t *object)
+{
+    json_t *keys = must(json_array());
+
+    EACH_PAIR (key, value, object) {
+        append(keys, say("%s", key));
+    }
+    return keys;
+}
+
+/* One name to a line: pam_access skips a line that is too long for it. */
+static json_t *rules_of(const struct door *door)
+{
+    json_t *rules = must(json_array());
+
+    EACH_PAIR (name, mark, door->users) {
+        append(rules, say("+:%s:ALL", name));
+    }
+    EACH_PAIR (name, mark, door->groups) {
+        append(rules, say("+:(%s):ALL", name));
+    }
+    append(rules, json_string("-:ALL:ALL"));
+    return rules;
+}
+
+static enum exit_status print_rules(const struct call *call, const struct door *door)
+{
+    json_auto_t *data =
+        pack("{so so so sO}", "rules", rules_of(door), "users", keys_of(door->users), "groups",
+             keys_of(door->groups), "omitted", door->omitted);
+    enum exit_status status = call->json ? render_json(data) : EXIT_YES;
+
+    if (!call->json) {
+        render_line("# By 'stenant access %s', for pam_access with the option nodefgroup.",
+                    call->operands[0]);
+        EACH_ITEM (rule, json_object_get(data, "rules")) {
+            puts(json_string_value(rule));
+        }
+    }
+    EACH_ITEM (name, door->omitted) {
+        trouble("pam_access cannot name %s, so these rules leave it out", json_string_value(name));
+    }
+    return status == EXIT_YES && json_array_size(door->omitted) ? EXIT_NO : status;
+}
+
+static enum exit_status run(const struct call *call)
+{
+    const char *kind = call->operands[0];
+    bool login = same_text(kind, "login");
+    struct tenancy_policy *policy = NULL;
+
+    if (!login && (call->operand_count != 1 ||
+                   (!same_text(kind, "compute") && !same_text(kind, "controller"))))
+        return wrong_usage(call, "give login and any tenants, compute, or controller");
+    enum exit_status status = load_policy(call, &policy);
+    if (status != EXIT_YES)
+        return status;
+
+    json_auto_t *users = pack("{sb}", "root", true);
+    json_auto_t *groups = must(json_object());
+    json_auto_t *omitted = must(json_array());
+    struct door door = {policy, users, groups, omitted};
+    for (size_t i = 0; i < policy->admins.count; i++) {
+        bool is_group = *policy->admins.items[i] == '@';
+        admit_name(&door, policy->admins.items[i] + is_group, is_group);
+    }
+    if (login)
+        status = admit_to_login(&door, call->operands + 1);
+    if (status == EXIT_YES)
+        status = print_rules(call, &door);
+    tenancy_policy_free(policy);
+    return status;
+}
+
+static const struct verb access_verb = {
+    .name = "access",
+    .summary = "Print the pam_access rules for a kind of host.",
+    .operands = "login [TENANT...] | compute | controller",
+    .prints_data = true,
+    .run = run,
+};
+VERB(access_verb);

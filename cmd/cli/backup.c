@@ -1,0 +1,41 @@
+#include "books/backup.h"
+#include "session/session.h"
+#include "util/render.h"
+
+static bool back_up(const struct call *call, struct session *session)
+{
+    const char *path = call->operands[0];
+    json_auto_t *event =
+        event_new("books.backup", (struct event_subject){.cluster = session->cluster},
+                  say("back up the books and the overlay to %s", path),
+                  pack("{so}", "file", render_text(path)));
+
+    if (!event_announce(session->store, session->origin, event))
+        return false;
+    if (backup_write(session->store, (struct backup_of){session->cluster, call->policy_path}, path))
+        return event_conclude(session->store, event);
+    json_auto_t *cause = say("%s", failure());
+    event_conclude(session->store, NULL);
+    return fail("%s", json_string_value(cause));
+}
+
+static enum exit_status run(const struct call *call)
+{
+    const char *reason = call_option(call, "reason");
+    struct session session = {0};
+
+    if (call->operand_count != 1 || !*call->operands[0])
+        return wrong_usage(call, "give the file to write");
+    bool good =
+        session_open(&session, "backup", reason ? reason : "none given") && back_up(call, &session);
+    return session_close(&session, good ? EXIT_YES : trouble("%s", failure()));
+}
+
+static const struct verb backup_verb = {
+    .name = "backup",
+    .summary = "Write the books and the overlay to one file.",
+    .operands = "FILE",
+    .options = {{"reason", "TEXT", "why, for the audit trail"}},
+    .run = run,
+};
+VERB(backup_verb);

@@ -1,0 +1,45 @@
+#include "sync/budget/credit.h"
+#include "sync/duties.h"
+
+static enum exit_status credit(const struct call *call, struct session *session, int64_t seconds)
+{
+    if (!session_open(session, "credit", call_option(call, "reason")))
+        return trouble("%s", failure());
+    enum exit_status status = session_load_policy(session, call);
+    if (status != EXIT_YES)
+        return status;
+    /* Without a slurmdbd there is nothing to wait for, and reading says so. */
+    if (!(has_slurmdbd() ? session_read_books(session) : session_read(session)))
+        return trouble("%s", failure());
+
+    json_auto_t *events = must(json_array());
+    struct accepted accepted = {
+        .origin = session->origin, .events = events, .reach.balances = true};
+    if (!credit_record(session, call->operands[0], seconds, &accepted)) {
+        trouble("%s", failure());
+        return EXIT_NO;
+    }
+    return duties_do(call, session, FOR_CREDIT, &accepted);
+}
+
+static enum exit_status run(const struct call *call)
+{
+    struct session session = {0};
+    int64_t seconds = 0;
+
+    if (call->operand_count != 2)
+        return wrong_usage(call, "give a project and a number of service units");
+    if (!credit_parse(call->operands[1], &seconds))
+        return wrong_usage(call, "%s", failure());
+    return session_close(&session, credit(call, &session, seconds));
+}
+
+static const struct verb credit_verb = {
+    .name = "credit",
+    .summary = "Add service units to a project's balance.",
+    .operands = "PROJECT SU",
+    .prints_data = true,
+    .options = {{"reason", "TEXT", "why, for the audit trail (required)"}},
+    .run = run,
+};
+VERB(credit_verb);

@@ -1,0 +1,53 @@
+#include "sync/plan/plan.h"
+#include "overlay/notes.h"
+#include "session/accepted.h"
+#include "sync/nodes/handover.h"
+
+static bool add_plan(const struct call *call, struct session *session, json_t *changes)
+{
+    struct plan_scope scope = {.prune = call_option(call, "prune") != NULL};
+    struct plan *plan = session_read(session) ? plan_make(session, scope) : NULL;
+    bool good = plan && nodes_plan(session, plan->changes);
+
+    if (good)
+        json_array_extend(changes, plan->changes);
+    plan_free(plan);
+    return good;
+}
+
+/* What waits is in the books, and so is shown while slurmdbd is away too. */
+static enum exit_status show_plan(const struct call *call, struct session *session)
+{
+    if (!session_open(session, NULL, NULL))
+        return trouble("%s", failure());
+    enum exit_status status = session_load_policy(session, call);
+    if (status != EXIT_YES)
+        return status;
+    json_auto_t *changes = accepted_waiting(session->store, &session->in_force.sources);
+    if (!changes || !add_plan(call, session, changes)) {
+        if (json_array_size(changes))
+            changes_print(call, session, changes, true);
+        return trouble("%s", failure());
+    }
+    overlay_note(session);
+    status = changes_print(call, session, changes, false);
+    bool differs = json_array_size(changes) || in_force_fault(&session->in_force);
+    return status == EXIT_YES && call_option(call, "check") && differs ? EXIT_NO : status;
+}
+
+static enum exit_status run(const struct call *call)
+{
+    struct session session = {0};
+
+    return session_close(&session, show_plan(call, &session));
+}
+
+static const struct verb plan_verb = {
+    .name = "plan",
+    .summary = "Show how Slurm's accounting differs from the policy.",
+    .prints_data = true,
+    .options = {{"check", NULL, "exit with 1 if there are changes"},
+                {"prune", NULL, "show what 'apply --prune' would do"}},
+    .run = run,
+};
+VERB(plan_verb);

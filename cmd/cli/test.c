@@ -1,0 +1,275 @@
+/* stenant test: runs assertions about a policy, and prints TAP. */
+#include "judge/cases.h"
+#include "judge/setting.h"
+#include "options/submission.h"
+#include "policy/load.h"
+#include "slurm/exported.h"
+#include "util/render.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+
+struct trial {
+    const struct test_case *test;
+    struct tenancy_submission submission;
+    json_t *failures;
+};
+
+static const char *default_account(void *test)
+{
+    return ((const struct test_case *)test)->default_account;
+}
+
+/* A default account is the one association that a test states. */
+static enum tenancy_association association(void *test, const char *account, const char *partition)
+{
+    const char *own = default_account(test);
+
+    (void)partition;
+    return own && account && strcasecmp(own, account) == 0 ? TENANCY_ASSOCIATION_EXISTS
+                                                           : TENANCY_ASSOCIATION_UNKNOWN;
+}
+
+static const char *default_qos(void *test, const char *account, const char *partition)
+{
+    (void)account;
+    (void)partition;
+    return ((const struct test_case *)test)->default_qos;
+}
+
+static void fail(struct trial *trial, const char *format, ...) PRINTF_LIKE(2, 3);
+static void fail(struct trial *trial, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    const char *text = tenancy_arena_vprintf(&trial->submission.arena, format, arguments);
+    va_end(arguments);
+    trial->submission.arena.failed |=
+        json_array_append_new(trial->failures, render_text(text)) != 0;
+}
+
+/* `text` and `rule` may be NULL. Details count for a rule, as one that only sets says nothing. */
+static bool was_said(const struct trial *trial, const char *text, const char *rule)
+{
+    for (size_t i = 0; i < trial->submission.judged; i++) {
+        for (const struct tenancy_message *said = trial->submission.verdicts[i].messages; said;
+             said = said->next) {
+            bool shown = said->tone != TENANCY_DETAIL;
+            if (rule
+                    ? (shown || trial->test->expect == EXPECT_ADMITTED) && !strcmp(said->rule, rule)
+                    : shown && (!text || strstr(said->text, text)))
+                return true;
+        }
+    }
+    return false;
+}
+
+static const char *say_volumes(const struct tenancy_verdict *verdict, struct tenancy_arena *arena)
+{
+    json_t *volumes = job_volumes(verdict);
+    const char *text = NULL;
+
+    for (size_t i = 0; i < json_array_size(volumes); i++)
+        text = tenancy_arena_printf(arena, "%s%s%s", text ? text : "", text ? "," : "",
+                                    text_in(json_array_get(volumes, i), "name"));
+    json_decref(volumes);
+    return text;
+}
+
+/* NULL: unset. */
+static const char *say_outcome(struct trial *trial, const struct wanted *wanted,
+                               struct tenancy_words *words)
+{
+    const struct tenancy_verdict *verdict = &trial->submission.verdicts[0];
+
+    switch (wanted->key) {
+    case GETS_TENANT:
+        return verdict->account ? verdict->account->tenant->account.name : NULL;
+    case GETS_ROLE:
+        return verdict->role ? verdict->role->name : NULL;
+    case GETS_SPEC:
+        return verdict->spec ? verdict->spec->name : NULL;
+    case GETS_PRIORITY:
+        snprintf(words->text, sizeof(words->text), "%" PRIu64, verdict->priority);
+        return words->text;
+    case GETS_VOLUMES:
+        return say_volumes(verdict, &trial->submission.arena);
+    default:
+        return job_say(&verdict->job, wanted->field, words);
+    }
+}
+
+static void compare(struct trial *trial)
+{
+    const struct test_case *test = trial->test;
+    enum expectation got = EXPECT_REFUSED;
+
+    if (trial->submission.admitted)
+        got = was_said(trial, NULL, NULL) ? EXPECT_WARNED : EXPECT_ADMITTED;
+    if (got != test->expect)
+        fail(trial, "expected %s, but it is %s", expectations[test->expect], expectations[got]);
+    for (size_t i = 0; i < test->says.count; i++)
+        if (!was_said(trial, test->says.items[i], NULL))
+            fail(trial, "no message says '%s'", test->says.items[i]);
+    for (size_t i = 0; i < test->rules.count; i++)
+        if (!was_said(trial, NULL, test->rules.items[i]))
+            fail(trial, "nothing comes from the rule %s", test->rules.items[i]);
+    for (const struct wanted *wanted = test->gets; wanted < test->gets + test->gets_count;
+         wanted++) {
+        struct tenancy_words words;
+        const char *value = say_outcome(trial, wanted, &words);
+        if (strcmp(value ? value : "unset", wanted->value) != 0)
+            fail(trial, "expected %s %s, but it is %s", wanted->name, wanted->value,
+                 value ? value : "unset");
+    }
+    for (size_t i = 0; json_array_size(trial->failures) && i < trial->submission.judged; i++)
+        for (const struct tenancy_message *said = trial->submission.verdicts[i].messages; said;
+             said = said->next)
+            if (said->tone != TENANCY_DETAIL)
+                fail(trial, "%s: %s", said->rule, said->text);
+}
+
+/* NULL: out of memory. */
+static json_t *try_case(const struct test_case *test, const struct tenancy_policy *policy,
+                        const struct tenancy_facts *facts)
+{
+    struct tenancy_accounting accounting = {.default_account = default_account,
+                                            .association = association,
+                                            .default_qos = default_qos,
+                                            .context = (void *)test};
+    uint32_t id = strcmp(test->user, "root") == 0 ? 0 : TENANCY_NOBODY;
+    struct tenancy_user user = {test->user,
+                                id,
+                                id,
+                                test->groups.items,
+                                test->groups.count,
+                                test->default_account || test->default_qos ? &accounting : NULL};
+    struct tenancy_command command = {.words = test->words,
+                                      .script = test->script,
+                                      .workdir = test->workdir,
+                                      .submit_host = test->host,
+                                      .user = &user,
+                                      .release = SLURM_RELEASE};
+    struct trial trial = {.test = test, .failures = json_array()};
+    json_t *result = NULL;
+
+    if (!tenancy_submission_read(&trial.submission, &command) &&
+        tenancy_submission_judge(&trial.submission, policy, facts, true)) {
+        compare(&trial);
+        const char *name =
+            test->name ? test->name
+                       : tenancy_arena_printf(&trial.submission.arena, "%s: %s is %s", test->user,
+                                              test->line, expectations[test->expect]);
+        if (!trial.submission.arena.failed)
+            result = json_pack("{so sI sb sO}", "name", render_text(name), "line",
+                               (json_int_t)test->place.line, "ok",
+                               json_array_size(trial.failures) == 0, "failures", trial.failures);
+    }
+    json_decref(trial.failures);
+    tenancy_submission_clear(&trial.submission);
+    return result;
+}
+
+/* In TAP a bare # would begin a directive, and "# SKIP" would hide a failure. */
+static void print_result(size_t number, const char *path, const json_t *result)
+{
+    const char *name = json_string_value(json_object_get(result, "name"));
+    const json_t *failures = json_object_get(result, "failures");
+    char escaped[1024];
+    size_t length = 0;
+
+    for (; *name && length + 2 < sizeof(escaped); name++) {
+        if (*name == '#' || *name == '\\')
+            escaped[length++] = '\\';
+        escaped[length++] = *name;
+    }
+    escaped[length] = '\0';
+    render_line("%s %zu - %s", json_array_size(failures) ? "not ok" : "ok", number, escaped);
+    for (size_t i = 0; i < json_array_size(failures); i++)
+        render_line("# %s:%" JSON_INTEGER_FORMAT ": %s", path,
+                    json_integer_value(json_object_get(result, "line")),
+                    json_string_value(json_array_get(failures, i)));
+}
+
+static enum exit_status try_all(const struct call *call, const struct test_cases *cases,
+                                const struct tenancy_policy *policy,
+                                const struct tenancy_facts *facts)
+{
+    json_t *results = json_array();
+    size_t failed = 0;
+
+    if (!call->json)
+        printf("TAP version 13\n1..%zu\n", cases->count);
+    for (size_t i = 0; i < cases->count; i++) {
+        json_t *result = try_case(&cases->items[i], policy, facts);
+        if (json_array_append_new(results, result) != 0) {
+            json_decref(results);
+            return trouble("out of memory");
+        }
+        failed += !json_is_true(json_object_get(result, "ok"));
+        if (!call->json)
+            print_result(i + 1, call->operands[0], result);
+    }
+    json_t *data = json_pack("{sI sI so}", "passed", (json_int_t)(cases->count - failed), "failed",
+                             (json_int_t)failed, "tests", results);
+    enum exit_status status = call->json ? render_json(data) : EXIT_YES;
+    json_decref(data);
+    if (!call->json)
+        printf("# %zu passed, %zu failed\n", cases->count - failed, failed);
+    return status == EXIT_YES && failed ? EXIT_NO : status;
+}
+
+static enum exit_status read_facts(const struct call *call, struct tenancy_facts **facts)
+{
+    json_t *description = NULL;
+    struct tenancy_cause why;
+    enum exit_status status = read_facts_option(call, &description);
+
+    if (!description)
+        return status;
+    *facts = tenancy_facts_from(description, &why);
+    json_decref(description);
+    return *facts ? EXIT_YES : trouble("%s", why.text);
+}
+
+static enum exit_status run(const struct call *call)
+{
+    struct tenancy_policy *policy = NULL;
+    struct tenancy_facts *facts = NULL;
+    struct test_cases cases = {0};
+    struct tenancy_notes notes = {0};
+
+    if (call->operand_count != 1)
+        return wrong_usage(call, "test takes one file of tests");
+    enum exit_status status = load_policy_file(call->policy_path, &policy);
+    if (status == EXIT_YES)
+        status = read_facts(call, &facts);
+    if (status == EXIT_YES && !test_cases_read(&cases, call->operands[0], &notes))
+        status = trouble("cannot read %s: %s", tenancy_say_text(call->operands[0]).text,
+                         strerror(errno));
+    if (notes.faults) {
+        print_notes(&notes, false);
+        status = EXIT_TROUBLE;
+    }
+    if (status == EXIT_YES)
+        status = try_all(call, &cases, policy, facts);
+    else if (!call->json)
+        puts("Bail out! The policy or the tests cannot be read.");
+    tenancy_notes_clear(&notes);
+    tenancy_arena_free(&cases.arena);
+    tenancy_facts_free(facts);
+    tenancy_policy_free(policy);
+    return status;
+}
+
+static const struct verb verb = {
+    .name = "test",
+    .summary = "Runs a file of assertions about a policy. It needs no Slurm and no real users.",
+    .operands = "FILE",
+    .prints_data = true,
+    .options = {FACTS_OPTION},
+    .run = run,
+};
+VERB(verb);

@@ -1,0 +1,180 @@
+/* stenant watch: sends the use of a node's jobs to the service. */
+#include "api/remote.h"
+#include "api/routes.h"
+#include "base/quantity.h"
+#include "client/client.h"
+#include "serve/own_routes.h"
+#include "slurm/exported.h"
+#include "util/render.h"
+#include "watch/sampler.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    FIRST_SECONDS = 1,
+    RETRY_SECONDS = 5, /* until the service has named an interval */
+    MAX_SECONDS = 600,
+    SEND_SECONDS = 10,
+};
+
+struct watch {
+    struct sampler sampler;
+    unsigned interval; /* 0: not known yet */
+    bool interval_fixed;
+    bool told_of_proc;
+    char said[TENANCY_CAUSE_SIZE];
+};
+
+/* A line for each change, and none for each sample. */
+static void say(struct watch *watch, const char *format, ...) PRINTF_LIKE(2, 3);
+static void say(struct watch *watch, const char *format, ...)
+{
+    char line[sizeof(watch->said)];
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(line, sizeof(line), format, arguments);
+    va_end(arguments);
+    if (strcmp(line, watch->said) != 0)
+        trouble("%s", line);
+    memcpy(watch->said, line, sizeof(line));
+}
+
+/* Whoever has Slurm use cgroups expects their figures. */
+static void tell_of_proc(struct watch *watch)
+{
+    const struct jobs *jobs = &watch->sampler.last;
+
+    for (size_t i = 0; i < jobs->count && watch->sampler.is_confined && !watch->told_of_proc; i++) {
+        if (jobs->items[i].source != FROM_PROC || !jobs->items[i].cpu_microseconds)
+            continue;
+        trouble("job %u has no cgroup below %s that counts both CPU time and memory, so /proc is "
+                "read in its place; with cgroup v1, set JobAcctGatherType=jobacct_gather/cgroup",
+                jobs->items[i].id, watch->sampler.cgroup_root);
+        watch->told_of_proc = true;
+    }
+}
+
+static void send_report(struct watch *watch, json_t *report)
+{
+    const char *node = watch->sampler.steps.node;
+    struct query query = {.route = &samples_route,
+                          .parameters =
+                              json_pack("{so so sO}", "node", render_text(node), "cluster",
+                                        render_text(slurm_conf.cluster_name), "report", report)};
+    bool reached = false;
+    json_auto_t *answer = client_ask(&query, SEND_SECONDS, &reached);
+    json_int_t interval = json_integer_value(json_object_get(answer, "interval"));
+
+    if (interval > 0 && !watch->interval_fixed)
+        watch->interval = (unsigned)amount_min((uint64_t)interval, MAX_SECONDS);
+    if (answer)
+        say(watch, "sending the samples of node %s every %s", node,
+            tenancy_say_count(watch->interval, "second").text);
+    else
+        say(watch, "%s", query.message);
+    query_clear(&query);
+    tell_of_proc(watch);
+}
+
+static enum exit_status blind(struct watch *watch)
+{
+    const struct steps *steps = &watch->sampler.steps;
+
+    say(watch, "cannot watch %s, the SlurmdSpoolDir of node %s: %s",
+        tenancy_say_whole(steps->directory).text, steps->node, strerror(errno));
+    return EXIT_TROUBLE;
+}
+
+static enum exit_status print_one(struct watch *watch)
+{
+    json_auto_t *report = sampler_look(&watch->sampler);
+
+    while (!report && !errno) {
+        sampler_wait(&watch->sampler, watch->interval ? watch->interval : FIRST_SECONDS);
+        report = sampler_look(&watch->sampler);
+    }
+    if (!report)
+        return blind(watch);
+    tell_of_proc(watch);
+    return render_json(report);
+}
+
+static _Noreturn void keep_sending(struct watch *watch)
+{
+    signal(SIGPIPE, SIG_IGN);
+    for (;;) {
+        json_auto_t *report = sampler_look(&watch->sampler);
+        bool starting = !report && !errno;
+        if (report)
+            send_report(watch, report);
+        else if (!starting)
+            blind(watch);
+        unsigned seconds = watch->interval ? watch->interval : RETRY_SECONDS;
+        sampler_wait(&watch->sampler, starting ? FIRST_SECONDS : seconds);
+    }
+}
+
+/* As slurmd finds it, unless that was given -N. */
+static const char *node_of_this_host(void)
+{
+    static char host[HOST_NAME_MAX + 1];
+
+    gethostname(host, sizeof(host) - 1);
+    host[strcspn(host, ".")] = '\0';
+    const char *name = slurm_conf_get_nodename(host);
+    name = name ? name : slurm_conf_get_aliased_nodename();
+    name = name ? name : slurm_conf_get_nodename("localhost");
+    return name ? name : host;
+}
+
+static bool is_node_name(const char *name)
+{
+    return strcmp(tenancy_say_text(name).text, name) == 0 && !strpbrk(name, "/ ,[]{}*?\\");
+}
+
+static enum exit_status run(const struct call *call)
+{
+    const char *interval = call_option(call, "interval");
+    const char *cgroups = call_option(call, "cgroup-root");
+    const char *node = getenv("SLURMD_NODENAME");
+    bool once = call_option(call, "once") || call->json;
+    struct tenancy_cause why;
+    uint64_t seconds = 0;
+
+    if (interval && (tenancy_parse_count(interval, &seconds) || !seconds || seconds > MAX_SECONDS))
+        return wrong_usage(call, "--interval is a number of seconds from 1 to %d", MAX_SECONDS);
+    if (node && !is_node_name(node))
+        return trouble("SLURMD_NODENAME is not the name of one node");
+    if (geteuid() != 0)
+        return trouble("only root can see every job, and only root's samples count");
+    if (!tenancy_client_start(&why))
+        return trouble("%s", why.text);
+    if (!node || !*node)
+        node = node_of_this_host();
+
+    struct watch watch = {.interval = (unsigned)seconds, .interval_fixed = interval != NULL};
+    if (!sampler_open(&watch.sampler, node, slurm_conf.slurmd_spooldir, slurm_conf.proctrack_type,
+                      cgroups ? cgroups : "/sys/fs/cgroup"))
+        return trouble("cannot use inotify: %s", strerror(errno));
+    if (!once)
+        keep_sending(&watch);
+    enum exit_status status = print_one(&watch);
+    sampler_close(&watch.sampler);
+    return status;
+}
+
+static const struct verb verb = {
+    .name = "watch",
+    .summary = "Sends the CPU, memory and GPU use of this node's jobs to the service.",
+    .prints_data = true,
+    .options = {{"interval", "SECONDS", "between samples, in place of what the service asks for"},
+                {"cgroup-root", "DIR", "where cgroups are mounted, in place of /sys/fs/cgroup"},
+                {"once", NULL, "print one sample as JSON, and send nothing"}},
+    .run = run,
+};
+VERB(verb);

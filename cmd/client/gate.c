@@ -1,0 +1,64 @@
+#include "client/gate.h"
+
+#include "slurm/exported.h"
+#include "util/values.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_DEPTH = 8,
+};
+
+static void read_conf(const char *path, int depth, bool *drains);
+
+/* In its name, %c is the cluster's. */
+static void read_included(const char *from, char *name, int depth, bool *drains)
+{
+    const char *slash = *name == '/' ? NULL : strrchr(from, '/');
+    const char *mark = strstr(name, "%c");
+
+    name[strcspn(name, " \t\r\n")] = '\0';
+    json_auto_t *path = say("%.*s%.*s%s%s", slash ? (int)(slash - from + 1) : 0, from,
+                            (int)(mark ? (size_t)(mark - name) : strlen(name)), name,
+                            mark ? slurm_conf.cluster_name : "", mark ? mark + 2 : "");
+    read_conf(json_string_value(path), depth + 1, drains);
+}
+
+/* Sets `*drains` by the last default that has a State. */
+static void read_conf(const char *path, int depth, bool *drains)
+{
+    FILE *in = depth < MOST_DEPTH ? fopen(path, "re") : NULL;
+    char *line = NULL;
+    size_t room = 0;
+
+    while (in && getline(&line, &room, in) > 0) {
+        line[strcspn(line, "#")] = '\0';
+        char *start = line + strspn(line, " \t");
+        const char *state = strcasestr(start, "State=");
+        if (strncasecmp(start, "Include", strlen("Include")) == 0)
+            read_included(path,
+                          start + strlen("Include") + strspn(start + strlen("Include"), " \t"),
+                          depth, drains);
+        else if (state && strncasecmp(start, "NodeName=DEFAULT", strlen("NodeName=DEFAULT")) == 0)
+            *drains = strncasecmp(state, "State=DRAIN", strlen("State=DRAIN")) == 0;
+    }
+    free(line);
+    if (in)
+        fclose(in);
+}
+
+bool nodes_may_be_dynamic(void)
+{
+    return slurm_conf.max_node_cnt && slurm_conf.max_node_cnt != NO_VAL;
+}
+
+bool gate_is_missing(void)
+{
+    bool drains = false;
+
+    if (!nodes_may_be_dynamic())
+        return false;
+    read_conf(slurm_conf.slurm_conf, 0, &drains);
+    return !drains;
+}

@@ -1,0 +1,18 @@
+/* A node that `slurmd -Z` adds takes waiting jobs at once, whatever its tags and owner, unless
+ * slurm.conf has it arrive drained. */
+#ifndef STENANT_CLIENT_GATE_H
+#define STENANT_CLIENT_GATE_H
+
+#include <stdbool.h>
+
+#define GATE_REASON "tenancy: new node"
+#define GATE_FIX                                                                                   \
+    "put 'NodeName=DEFAULT State=DRAIN Reason=\"" GATE_REASON "\"' after the last NodeName line "  \
+    "of slurm.conf, and restart slurmctld"
+
+/* Does slurm.conf let dynamic nodes in? Both are for after tenancy_client_start(). */
+bool nodes_may_be_dynamic(void);
+/* Does it, without that line? */
+bool gate_is_missing(void);
+
+#endif

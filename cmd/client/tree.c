@@ -1,0 +1,282 @@
+#include "client/tree.h"
+
+#include "client/settings.h"
+#include "slurm/exported.h"
+#include "util/render.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool dbd_failed(const char *doing)
+{
+    return fail("cannot %s: %s", doing, errno ? slurm_strerror(errno) : "no answer from slurmdbd");
+}
+
+/* Slurm writes a request in two pieces, and the second would wait 40 ms for the first to be
+ * acknowledged. It does not tell its socket, so that is found by its peer among the first few. */
+static void send_without_delay(void)
+{
+    for (int fd = 3; fd < 32; fd++) {
+        struct sockaddr_in6 peer = {0}; /* IPv4 has its port in the same place */
+        if (getpeername(fd, (struct sockaddr *)&peer, &(socklen_t){sizeof(peer)}) == 0 &&
+            peer.sin6_family != AF_UNIX &&
+            ntohs(peer.sin6_port) == slurm_conf.accounting_storage_port)
+            setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    }
+}
+
+bool has_slurmdbd(void)
+{
+    const char *type = slurm_conf.accounting_storage_type;
+
+    return type && strstr(type, "slurmdbd");
+}
+
+bool dbd_open(struct dbd *dbd)
+{
+    uint16_t flags = 0;
+
+    if (!has_slurmdbd())
+        return fail("this needs slurmdbd: slurm.conf lacks "
+                    "AccountingStorageType=accounting_storage/slurmdbd");
+    signal(SIGPIPE, SIG_IGN); /* a lost slurmdbd must be an error that we can report */
+    errno = 0;
+    dbd->connection = slurmdb_connection_get(&flags);
+    dbd->keeps_user_case = flags & DBD_KEEPS_USER_CASE;
+    if (dbd->connection && errno == 0) {
+        send_without_delay();
+        errno = 0;
+        return true;
+    }
+    dbd_failed("reach slurmdbd");
+    dbd_close(dbd);
+    return false;
+}
+
+void dbd_close(struct dbd *dbd)
+{
+    if (dbd->connection)
+        slurmdb_connection_close(&dbd->connection);
+    dbd->connection = NULL;
+}
+
+const char *association_key(struct tenancy_arena *arena, const char *cluster, const char *account,
+                            const char *user, const char *partition)
+{
+    return must(tenancy_arena_printf(arena, "%s/%s/%s/%s", cluster, account, user ? user : "",
+                                     partition ? partition : ""));
+}
+
+const char *lower_case(struct tenancy_arena *arena, const char *text)
+{
+    char *copy = must(tenancy_arena_strdup(arena, text));
+
+    for (char *letter = copy; *letter; letter++)
+        if (isascii(*letter))
+            *letter = (char)tolower(*letter);
+    return copy;
+}
+
+const struct association *tree_account(struct tree *tree, const char *cluster, const char *account)
+{
+    return tenancy_map_find(&tree->by_key,
+                            association_key(&tree->arena, cluster, account, NULL, NULL));
+}
+
+const struct association *tree_qos(struct tree *tree, const char *name)
+{
+    return tree_account(tree, QOS_CLUSTER, name);
+}
+
+const struct association *tree_user(struct tree *tree, const char *cluster, const char *user)
+{
+    return tenancy_map_find(&tree->by_user, association_key(&tree->arena, cluster, "", user, NULL));
+}
+
+static bool has_qos(const struct association *association, const char *qos)
+{
+    size_t length = strlen(qos);
+
+    for (; association; association = association->parent) {
+        const char *list = text_at(association->settings, "QOS");
+        for (const char *item = list; item && *item; item += strcspn(item, ",")) {
+            item += *item == ',';
+            const char *name = item + strspn(item, "+-");
+            if (strncmp(name, qos, length) == 0 && (!name[length] || name[length] == ','))
+                return *item != '-';
+        }
+        if (list && *list != '+' && *list != '-')
+            return false;
+    }
+    return false;
+}
+
+const char *association_setting(const struct association *association, const char *name)
+{
+    if (strncmp(name, SETTING_QOS_PREFIX, strlen(SETTING_QOS_PREFIX)) == 0)
+        return has_qos(association, name + strlen(SETTING_QOS_PREFIX)) ? "yes" : NULL;
+    return text_at(association->settings, name);
+}
+
+static void name_id(json_t *ids, json_t *names, const char *name, uint32_t id)
+{
+    json_auto_t *key = say("%u", id);
+
+    put(ids, name, json_integer(id));
+    put(names, json_string_value(key), render_text(name));
+}
+
+static void add_qos(struct tree *tree, const slurmdb_qos_rec_t *record)
+{
+    struct association *entry = &tree->qos[tree->qos_count++];
+
+    *entry = (struct association){
+        .cluster = QOS_CLUSTER,
+        .account = lower_case(&tree->arena, record->name),
+        .id = record->id,
+        .settings = settings_from_qos(tree, record),
+    };
+    entry->key = association_key(&tree->arena, entry->cluster, entry->account, NULL, NULL);
+    *(void **)must(tenancy_map_insert(&tree->by_key, &tree->arena, entry->key)) = entry;
+    name_id(tree->qos_ids, tree->qos_names, record->name, record->id);
+}
+
+static bool read_names(struct dbd *dbd, struct tree *tree)
+{
+    slurmdb_tres_cond_t all_tres;
+    slurmdb_cluster_cond_t all_clusters;
+
+    slurmdb_init_tres_cond(&all_tres, false);
+    slurmdb_init_cluster_cond(&all_clusters, false);
+    DBD_LIST *tres = slurmdb_tres_get(dbd->connection, &all_tres);
+    DBD_LIST *qos = tres ? slurmdb_qos_get(dbd->connection, &(slurmdb_qos_cond_t){0}) : NULL;
+    DBD_LIST *clusters = qos ? slurmdb_clusters_get(dbd->connection, &all_clusters) : NULL;
+    DBD_LIST *accounts =
+        clusters ? slurmdb_accounts_get(dbd->connection, &(slurmdb_account_cond_t){0}) : NULL;
+    if (!accounts)
+        return dbd_failed("read Slurm's accounts");
+
+    DBD_EACH (slurmdb_tres_rec_t, item, tres) {
+        const char *name = item->name ? item->name : "";
+        json_auto_t *whole = say("%s%s%s", item->type, *name ? "/" : "", name);
+        name_id(tree->tres_ids, tree->tres_names,
+                lower_case(&tree->arena, json_string_value(whole)), item->id);
+    }
+    tree->qos = must(
+        tenancy_arena_alloc(&tree->arena, (size_t)slurm_list_count(qos) + 1, sizeof(*tree->qos)));
+    DBD_EACH (slurmdb_qos_rec_t, item, qos) {
+        add_qos(tree, item);
+    }
+    DBD_EACH (slurmdb_cluster_rec_t, item, clusters) {
+        put(tree->clusters, lower_case(&tree->arena, item->name),
+            json_boolean(item->control_port != 0));
+    }
+    DBD_EACH (slurmdb_account_rec_t, item, accounts) {
+        put(tree->accounts, lower_case(&tree->arena, item->name), render_text(item->description));
+    }
+    return true;
+}
+
+static const char *copy_if_any(struct tree *tree, const char *text)
+{
+    return text && *text ? must(tenancy_arena_strdup(&tree->arena, text)) : NULL;
+}
+
+static void add_association(struct tree *tree, const slurmdb_assoc_rec_t *record)
+{
+    struct tenancy_arena *arena = &tree->arena;
+    struct association *entry = &tree->associations[tree->count++];
+
+    *entry = (struct association){
+        .cluster = lower_case(arena, record->cluster),
+        .account = lower_case(arena, record->acct),
+        .user = copy_if_any(tree, record->user),
+        .partition = copy_if_any(tree, record->partition),
+        .id = record->id,
+        .is_default = record->is_def == 1,
+        .settings = settings_from_slurm(tree, record),
+    };
+    entry->key =
+        association_key(arena, entry->cluster, entry->account, entry->user, entry->partition);
+    *(void **)must(tenancy_map_insert(&tree->by_key, arena, entry->key)) = entry;
+    if (entry->user) {
+        void **first = must(tenancy_map_insert(
+            &tree->by_user, arena, association_key(arena, entry->cluster, "", entry->user, NULL)));
+        entry->next_of_user = *first;
+        *first = entry;
+        return;
+    }
+    json_t *description = json_object_get(tree->accounts, entry->account);
+    if (json_is_string(description))
+        put(entry->settings, "Description", json_incref(description));
+    if (record->parent_acct && *record->parent_acct)
+        put(entry->settings, "Parent", render_text(lower_case(arena, record->parent_acct)));
+}
+
+static bool read_associations(struct dbd *dbd, struct tree *tree)
+{
+    slurmdb_assoc_cond_t all = {0};
+
+    dbd_own_settings_only(&all);
+    DBD_LIST *records = slurmdb_associations_get(dbd->connection, &all);
+    if (!records)
+        return dbd_failed("read Slurm's associations");
+    tree->associations = must(tenancy_arena_alloc(
+        &tree->arena, (size_t)slurm_list_count(records) + 1, sizeof(*tree->associations)));
+    DBD_EACH (slurmdb_assoc_rec_t, record, records) {
+        add_association(tree, record);
+    }
+    for (size_t i = 0; i < tree->count; i++) {
+        struct association *entry = &tree->associations[i];
+        const char *parent = entry->user ? entry->account : text_at(entry->settings, "Parent");
+        const struct association *above =
+            parent ? tree_account(tree, entry->cluster, parent) : NULL;
+        /* A damaged database must not send us round in circles. */
+        const struct association *top = above;
+        while (top && top != entry)
+            top = top->parent;
+        entry->parent = top ? NULL : above;
+    }
+    return true;
+}
+
+struct tree *tree_read(struct dbd *dbd)
+{
+    struct tree *tree = must(calloc(1, sizeof(*tree)));
+
+    tree->keeps_user_case = dbd->keeps_user_case;
+    tree->clusters = must(json_object());
+    tree->accounts = must(json_object());
+    tree->tres_ids = must(json_object());
+    tree->tres_names = must(json_object());
+    tree->qos_ids = must(json_object());
+    tree->qos_names = must(json_object());
+    errno = 0;
+    if (read_names(dbd, tree) && read_associations(dbd, tree))
+        return tree;
+    tree_free(tree);
+    return NULL;
+}
+
+void tree_free(struct tree *tree)
+{
+    if (!tree)
+        return;
+    for (size_t i = 0; i < tree->count; i++)
+        json_decref(tree->associations[i].settings);
+    for (size_t i = 0; i < tree->qos_count; i++)
+        json_decref(tree->qos[i].settings);
+    json_decref(tree->clusters);
+    json_decref(tree->accounts);
+    json_decref(tree->tres_ids);
+    json_decref(tree->tres_names);
+    json_decref(tree->qos_ids);
+    json_decref(tree->qos_names);
+    tenancy_arena_free(&tree->arena);
+    free(tree);
+}

@@ -1,0 +1,16 @@
+/* The users whom the plugin has met: see slurm/visitor.h. There are none where its file is out of
+ * reach. */
+#ifndef STENANT_CLIENT_VISITORS_H
+#define STENANT_CLIENT_VISITORS_H
+
+#include "names/visitor.h"
+
+void visitors_each(void (*visit)(const struct visitor *visitor, void *context), void *context);
+
+/* Has those for whom Slurm's credential vouched stand in where the name service knows nobody. */
+void visitors_stand_in(void);
+
+/* Makes the caller known to the plugin, as a job would. */
+void visitors_knock(void);
+
+#endif

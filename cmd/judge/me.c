@@ -1,0 +1,168 @@
+/* stenant me: what I may use, and how much is left. */
+#include "client/visitors.h"
+#include "judge/allowance.h"
+#include "names/nss.h"
+#include "util/render.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static const struct column limit_columns[] = {{"LIMIT", "key", COLUMN_TEXT},
+                                              {"VALUE", "value", COLUMN_TEXT},
+                                              {"SET BY", "set_by", COLUMN_TEXT},
+                                              {0}};
+static const struct column quota_columns[] = {{"AT ONE TIME", "resource", COLUMN_TEXT},
+                                              {"ACCOUNT", "account", COLUMN_TEXT},
+                                              {"FOR", "shared_by", COLUMN_TEXT},
+                                              {"LIMIT", "limit", COLUMN_NUMBER},
+                                              {"USED", "used", COLUMN_NUMBER},
+                                              {"LEFT", "left", COLUMN_NUMBER},
+                                              {0}};
+static const struct column account_columns[] = {{"ACCOUNT", "name", COLUMN_TEXT},
+                                                {"DEFAULT", "default", COLUMN_TEXT},
+                                                {"TITLE", "title", COLUMN_TEXT},
+                                                {0}};
+static const struct column balance_columns[] = {{"ACCOUNT", "name", COLUMN_TEXT},
+                                                {"DEFAULT", "default", COLUMN_TEXT},
+                                                {"ALLOCATION", "allocation", COLUMN_TEXT},
+                                                {"STATE", "state", COLUMN_TEXT},
+                                                {"GRANTED SU", "granted_su", COLUMN_NUMBER},
+                                                {"USED", "used_su", COLUMN_NUMBER},
+                                                {"RESERVED", "reserved_su", COLUMN_NUMBER},
+                                                {"LEFT", "left_su", COLUMN_NUMBER},
+                                                {"UNTIL", "last_day", COLUMN_TEXT},
+                                                {0}};
+
+static json_t *work(struct query *query)
+{
+    const struct tenancy_names *groups = &query->policy->groups;
+    struct tenancy_user renewed;
+
+    /* They may ask because they have just joined a group. The console asks for every page. */
+    if (groups->count && query->user.uid && query->user.name && !query_by_login(query) &&
+        nss_renew(query->user.name, query->user.gid) &&
+        tenancy_user_lookup(NULL, query->user.uid, groups, &query->arena, &renewed) ==
+            TENANCY_FOUND)
+        query->user = renewed;
+    return setting_run(query, describe_allowance);
+}
+
+static const struct route me_route = {
+    .method = "GET",
+    .path = "/me",
+    .summary = "What a user may use, and how much is left.",
+    .callers = FOR_USERS,
+    .needs = PREFERS_SERVICE,
+    .parameters = {USER_PARAMETER},
+    .work = work,
+};
+ROUTE(me_route);
+
+/* The rows of one table differ in their units. */
+static void put_in_words(json_t *row)
+{
+    static const char *const keys[] = {"value", "limit", "used", "left"};
+    const char *unit = text_in(row, "unit");
+
+    for (size_t i = 0; unit && i < COUNT_OF(keys); i++) {
+        const json_t *value = json_object_get(row, keys[i]);
+        uint64_t amount = (uint64_t)json_integer_value(value);
+        struct tenancy_words words =
+            strcmp(unit, "MiB") == 0 ? tenancy_say_mib(amount) : tenancy_say_minutes(amount);
+        if (json_is_integer(value))
+            json_object_set_new(row, keys[i], json_string(words.text));
+    }
+    if (json_is_array(json_object_get(row, "value")) &&
+        !json_array_size(json_object_get(row, "value")))
+        json_object_set_new(row, "value", json_string("none"));
+    if (text_in(row, "key") && text_in(row, "resource"))
+        json_object_set_new(row, "key",
+                            json_sprintf("%s %s", text_in(row, "key"), text_in(row, "resource")));
+}
+
+static bool print_rows(const struct column *columns, json_t *rows)
+{
+    if (!json_array_size(rows))
+        return true;
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        put_in_words(json_array_get(rows, i));
+    putchar('\n');
+    return render_table(columns, rows) == EXIT_YES;
+}
+
+static bool print_tenant(const char *user, json_t *tenant)
+{
+    json_t *accounts = json_object_get(tenant, "accounts");
+    json_t *limits = json_object_get(tenant, "limits");
+    json_t *partitions = json_object_get(tenant, "partitions");
+    const char *title = text_in(tenant, "title");
+    bool metered = false;
+
+    render_line("%s has the role %s in tenant %s%s%s%s.", user, text_in(tenant, "role"),
+                text_in(tenant, "name"), title ? " (" : "", title ? title : "", title ? ")" : "");
+    if (json_is_true(json_object_get(tenant, "suspended")))
+        render_line("The tenant is suspended, and takes no new jobs.");
+    if (!json_array_size(accounts))
+        render_line("None of its accounts is open to %s here.", user);
+    for (size_t i = 0; i < json_array_size(accounts); i++)
+        metered = metered || text_in(json_array_get(accounts, i), "allocation");
+    if (json_is_array(partitions))
+        json_array_insert_new(limits, 0,
+                              json_pack("{ss sO so}", "key", "partitions", "value", partitions,
+                                        "set_by",
+                                        json_sprintf("tenant %s", text_in(tenant, "name"))));
+    return print_rows(metered ? balance_columns : account_columns, accounts) &&
+           print_rows(limit_columns, limits) &&
+           print_rows(quota_columns, json_object_get(tenant, "quotas"));
+}
+
+static enum exit_status print_text(json_t *data)
+{
+    json_t *tenants = json_object_get(data, "tenants");
+    json_t *outside = json_object_get(data, "outsider_limits");
+    const char *user = text_in(data, "user");
+    bool exempt = json_is_true(json_object_get(data, "exempt"));
+    bool printed = true;
+
+    for (size_t i = 0; printed && i < json_array_size(tenants); i++) {
+        printed = print_tenant(user, json_array_get(tenants, i));
+        putchar('\n');
+    }
+    if (exempt) {
+        render_line("%s is exempt from rules and limits.", user);
+    } else if (!json_array_size(tenants)) {
+        render_line("%s is not a member of any tenant%s.", user,
+                    json_is_array(outside) ? ", and may run jobs under the defaults" : "");
+        printed = print_rows(limit_columns, outside);
+    }
+    if (text_in(data, "mode") && strcmp(text_in(data, "mode"), "warn") == 0)
+        render_line("The policy is in warn mode: a job over a limit gets a warning, and runs.");
+    print_remarks(data);
+    if (text_in(data, "contact"))
+        render_line("Help: %s", text_in(data, "contact"));
+    return printed ? EXIT_YES : EXIT_TROUBLE;
+}
+
+static enum exit_status run(const struct call *call)
+{
+    json_t *data = NULL;
+
+    if (getuid() != 0 && !call_option(call, "user") && !call->policy_given)
+        visitors_knock();
+    enum exit_status status = api_call(
+        call, &me_route, json_pack("{so}", "user", render_text(call_option(call, "user"))), &data);
+
+    if (status == EXIT_YES)
+        status = call->json ? render_json(data) : print_text(data);
+    json_decref(data);
+    return status;
+}
+
+static const struct verb verb = {
+    .name = "me",
+    .summary = "Shows what you may use, and how much is left.",
+    .prints_data = true,
+    .options = {USER_OPTION},
+    .run = run,
+};
+VERB(verb);

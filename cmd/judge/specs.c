@@ -1,0 +1,173 @@
+/* stenant specs: the ready-made job sizes that a user may ask for. */
+#include "admit/admit.h"
+#include "judge/allowance.h"
+#include "model/limits.h"
+#include "model/member.h"
+#include "util/render.h"
+
+#include <string.h>
+
+#define SIZE_COLUMNS                                                                               \
+    {"SPEC", "name", COLUMN_TEXT}, {"NODES", "nodes", COLUMN_NUMBER},                              \
+        {"CPUS", "cpus", COLUMN_NUMBER}, {"MEMORY", "memory_mib", COLUMN_MIB},                     \
+        {"GRES", "gres", COLUMN_TEXT}, {"KINDS", "kinds", COLUMN_TEXT},                            \
+    {                                                                                              \
+        "TENANTS", "tenants", COLUMN_TEXT                                                          \
+    }
+
+static const struct column usable_columns[] = {
+    SIZE_COLUMNS, {"DESCRIPTION", "description", COLUMN_TEXT}, {0}};
+static const struct column all_columns[] = {SIZE_COLUMNS,
+                                            {"USABLE", "usable", COLUMN_TEXT},
+                                            {"DESCRIPTION", "description", COLUMN_TEXT},
+                                            {0}};
+
+/* Other refusals, such as a site rule's, are about the rest of a job. */
+static bool bars_spec(const struct tenancy_message *message)
+{
+    static const char *const rules[] = {"specs", "per_job", "per_user",  "quota",
+                                        "kinds", "members", "outsiders", "suspended"};
+
+    for (size_t i = 0; message->tone == TENANCY_REFUSAL && i < COUNT_OF(rules); i++)
+        if (strcmp(message->rule, rules[i]) == 0)
+            return true;
+    return false;
+}
+
+/* The kinds of job that could have the spec. `account` is NULL for an outsider. */
+static uint64_t usable_kinds(const struct setting *setting, const struct tenancy_spec *spec,
+                             const char *account)
+{
+    uint64_t kinds = 0;
+
+    for (enum tenancy_kind kind = TENANCY_BATCH; kind <= TENANCY_INTERACTIVE; kind++) {
+        struct tenancy_request request;
+        struct tenancy_verdict verdict;
+        bool barred = false;
+
+        tenancy_request_init(&request, &setting->user, kind);
+        request.spec = spec->name;
+        request.account = account;
+        tenancy_verdict_init(&verdict, false);
+        tenancy_admit(setting->policy, NULL, &request, NULL, &verdict);
+        for (const struct tenancy_message *said = verdict.messages; said; said = said->next)
+            barred = barred || bars_spec(said);
+        tenancy_verdict_clear(&verdict);
+        kinds |= barred ? 0 : kind;
+    }
+    return kinds;
+}
+
+static json_t *describe(const struct setting *setting, const struct tenancy_spec *spec)
+{
+    const struct tenancy_policy *policy = setting->policy;
+    const struct tenancy_member *member = tenancy_member_next(policy, &setting->user, NULL);
+    uint64_t kinds = member ? 0 : usable_kinds(setting, spec, NULL);
+    uint64_t amounts[] = {
+        [TENANCY_CPUS] = TENANCY_UNSET, [TENANCY_MEMORY_MIB] = TENANCY_UNSET, [TENANCY_NODES] = 1};
+    json_t *tenants = json_array();
+    json_t *gres = json_object();
+
+    for (const struct tenancy_tenant *tenant = policy->tenants;
+         tenant < policy->tenants + policy->tenant_count; tenant++) {
+        uint64_t here =
+            role_in(setting, tenant) ? usable_kinds(setting, spec, tenant->account.name) : 0;
+        if (here)
+            json_array_append_new(tenants, json_string(tenant->account.name));
+        kinds |= here;
+    }
+    for (size_t i = 0; i < spec->resources.count; i++) {
+        const struct tenancy_amount *amount = &spec->resources.items[i];
+        if (amount->resource.kind < COUNT_OF(amounts))
+            amounts[amount->resource.kind] = amount->value;
+        else
+            json_object_set_new(gres, tenancy_say_resource(&amount->resource).text,
+                                render_amount(amount->value));
+    }
+    uint64_t own_kinds =
+        spec->kinds.place.line ? spec->kinds.value : TENANCY_BATCH | TENANCY_INTERACTIVE;
+    /* clang-format off */
+    return json_pack("{ss so so so so so so so sb sb}",
+        "name", spec->name,
+        "description", render_text(spec->description),
+        "nodes", render_amount(amounts[TENANCY_NODES]),
+        "cpus", render_amount(amounts[TENANCY_CPUS]),
+        "memory_mib", render_amount(amounts[TENANCY_MEMORY_MIB]),
+        "gres", gres,
+        "kinds", list_kinds(kinds ? kinds : own_kinds),
+        "tenants", tenants,
+        "enabled", spec->enabled,
+        "usable", spec->enabled && kinds);
+    /* clang-format on */
+}
+
+static bool has_guests(const struct tenancy_policy *policy)
+{
+    for (size_t i = 0; i < policy->tenant_count; i++)
+        if (policy->tenants[i].guest)
+            return true;
+    return false;
+}
+
+static json_t *list_specs(struct setting *setting)
+{
+    const struct tenancy_policy *policy = setting->policy;
+    json_t *specs = json_array();
+
+    /* Only Slurm knows who is a guest. */
+    if (has_guests(policy))
+        setting_add_cluster(setting);
+    for (size_t i = 0; i < policy->spec_count; i++) {
+        json_t *spec = describe(setting, &policy->specs[i]);
+        if (query_flag(setting->query, "all") || json_is_true(json_object_get(spec, "usable")))
+            json_array_append(specs, spec);
+        json_decref(spec);
+    }
+    if (json_array_size(specs) < policy->spec_count)
+        setting_note(
+            setting, "%s cannot use %s; --all shows every one.", setting->user.name,
+            tenancy_say_count(policy->spec_count - json_array_size(specs), "further spec").text);
+    return json_pack("{so}", "specs", specs);
+}
+
+static json_t *work(struct query *query)
+{
+    return setting_run(query, list_specs);
+}
+
+static const struct route specs_route = {
+    .method = "GET",
+    .path = "/specs",
+    .summary = "The specs that a user may ask for.",
+    .callers = FOR_USERS,
+    .needs = NEEDS_POLICY,
+    .parameters = {USER_PARAMETER,
+                   {"all", PARAMETER_FLAG, "also those that they may not use", false}},
+    .work = work,
+};
+ROUTE(specs_route);
+
+static enum exit_status run(const struct call *call)
+{
+    bool all = call_option(call, "all");
+    json_t *data = NULL;
+    enum exit_status status = api_call(
+        call, &specs_route,
+        json_pack("{so sb}", "user", render_text(call_option(call, "user")), "all", all), &data);
+
+    if (status == EXIT_YES)
+        status = render(call, json_incref(data), "specs", all ? all_columns : usable_columns);
+    if (!call->json)
+        print_remarks(data);
+    json_decref(data);
+    return status;
+}
+
+static const struct verb verb = {
+    .name = "specs",
+    .summary = "Lists the job sizes that you may ask for with --spec.",
+    .prints_data = true,
+    .options = {USER_OPTION, {"all", NULL, "also those that the user may not use"}},
+    .run = run,
+};
+VERB(verb);

@@ -1,0 +1,75 @@
+#include "meter/roster.h"
+
+#include "names/directory.h"
+
+#include <stdlib.h>
+
+static void ask_name_service(json_t *groups, const struct tenancy_names *names)
+{
+    struct tenancy_directory *directory = must(tenancy_directory_resolve(
+        &(struct tenancy_directory_query){.groups = names, .enumerate = true}));
+
+    for (size_t i = 0; i < names->count; i++) {
+        const struct tenancy_group *group = NULL;
+        if (tenancy_directory_group(directory, names->items[i], &group) != TENANCY_FOUND)
+            continue;
+        for (size_t j = 0; j < group->member_count; j++)
+            json_object_set_new(object_in(groups, names->items[i]), group->members[j]->name,
+                                json_true());
+    }
+    tenancy_directory_free(directory);
+}
+
+json_t *groups_read(struct store *store, const struct tenancy_policy *policy)
+{
+    json_auto_t *memo = store ? store_recall(store, "people") : must(json_object());
+
+    if (!memo)
+        return NULL;
+    json_t *groups = object_in(memo, "groups");
+    struct tenancy_names unknown = {.items =
+                                        must(calloc(policy->groups.count + 1, sizeof(char *)))};
+
+    for (size_t i = 0; i < policy->groups.count; i++)
+        if (!json_object_get(groups, policy->groups.items[i]))
+            unknown.items[unknown.count++] = policy->groups.items[i];
+    if (unknown.count)
+        ask_name_service(groups, &unknown);
+    free(unknown.items);
+    return json_incref(groups);
+}
+
+json_t *roster_read(const struct tenancy_tenant *tenant, const json_t *groups)
+{
+    json_t *roster = must(json_object());
+
+    for (size_t i = 0; i < tenant->member_count; i++)
+        if (!tenant->members[i].is_group)
+            json_object_set_new(roster, tenant->members[i].name, json_integer((json_int_t)i));
+    for (size_t i = 0; i < tenant->member_count; i++) {
+        if (!tenant->members[i].is_group)
+            continue;
+        EACH_PAIR (user, mark, json_object_get(groups, tenant->members[i].name)) {
+            if (!json_object_get(roster, user))
+                put(roster, user, json_integer((json_int_t)i));
+        }
+    }
+    return roster;
+}
+
+const struct tenancy_member *roster_entry(const struct tenancy_tenant *tenant, const json_t *roster,
+                                          const char *user)
+{
+    const json_t *index = user ? json_object_get(roster, user) : NULL;
+    return index ? &tenant->members[json_integer_value(index)] : NULL;
+}
+
+size_t roster_service_accounts(const struct tenancy_tenant *tenant, json_t *roster)
+{
+    size_t count = 0;
+
+    EACH_PAIR (user, index, roster) {
+        count += tenant->members[json_integer_value(index)].service_account;
+    }
+    return count;
+}

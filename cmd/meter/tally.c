@@ -1,0 +1,180 @@
+#include "meter/tally.h"
+
+#include "books/rows.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Leaves room to add up any number of rows. */
+#define MOST_COST ((wide)1 << 100)
+
+/* One day's reading. */
+struct pass {
+    struct tally *tally;
+    int day, side;
+    const json_t *prices; /* by category; may be NULL */
+    bool too_large;
+};
+
+struct tally_group *tally_group(struct tally *tally, const char *name)
+{
+    struct tally_group *group = tenancy_map_find(&tally->groups_by_name, name);
+
+    if (group)
+        return group;
+    group = must(tenancy_arena_alloc(&tally->arena, 1, sizeof(*group)));
+    group->name = must(tenancy_arena_strdup(&tally->arena, name));
+    group->next = tally->groups;
+    *(void **)must(tenancy_map_insert(&tally->groups_by_name, &tally->arena, group->name)) = group;
+    return tally->groups = group;
+}
+
+/* With its scale and price for the day. A type without a price has that of the whole. */
+static const struct tally_category *category_for(const struct pass *pass, const char *name)
+{
+    struct tally *tally = pass->tally;
+    struct tally_category *category = tenancy_map_find(&tally->categories_by_name, name);
+
+    if (category && category->day == pass->day)
+        return category;
+    char *whole_name = category_whole(name);
+    const struct tally_category *whole = whole_name ? category_for(pass, whole_name) : NULL;
+    free(whole_name);
+    if (!category) {
+        /* An arena does not align for a `wide`. */
+        category = must(calloc(1, sizeof(*category)));
+        category->name = must(tenancy_arena_strdup(&tally->arena, name));
+        category->index = tally->categories_by_name.count;
+        category->whole = whole;
+        category->next = tally->categories;
+        tally->categories = category;
+        *(void **)must(tenancy_map_insert(&tally->categories_by_name, &tally->arena,
+                                          category->name)) = category;
+    }
+    const json_t *price = json_object_get(pass->prices, name);
+    category->day = pass->day;
+    category->scale = category_scale(name, days_in_month(pass->day));
+    category->price = price || !whole ? json_integer_value(price) : whole->price;
+    return category;
+}
+
+static struct figures *figures_of(struct tally_group *group, const struct tally_category *category)
+{
+    size_t count = category->index + 1;
+
+    if (count > group->count) {
+        group->figures = must(reallocarray(group->figures, count, sizeof(*group->figures)));
+        memset(group->figures + group->count, 0, (count - group->count) * sizeof(*group->figures));
+        group->count = count;
+    }
+    return &group->figures[category->index];
+}
+
+static wide cost_of(struct pass *pass, wide usage, json_int_t price)
+{
+    pass->too_large |= price && usage > MOST_COST >> (64 - __builtin_clzll((uint64_t)price));
+    return pass->too_large ? 0 : usage * price;
+}
+
+static void add(struct pass *pass, struct tally_group *group, const struct tally_category *category,
+                json_int_t amount)
+{
+    struct figures *figures = figures_of(group, category);
+    wide usage = amount * category->scale, cost = cost_of(pass, usage, category->price);
+
+    figures->counted[pass->side] += amount;
+    figures->usage[pass->side] += usage;
+    figures->cost[pass->side] += cost;
+    /* The whole has paid its own price for this part too. */
+    if (category->whole)
+        figures_of(group, category->whole)->cost[pass->side] +=
+            cost - cost_of(pass, usage, category->whole->price);
+}
+
+static void add_amounts(struct pass *pass, struct tally_group *group, const char *list)
+{
+    char name[256];
+
+    for (char *end = NULL; *list; list = end + (*end == ',')) {
+        size_t length = strcspn(list, "=");
+        if (!list[length] || length >= sizeof(name))
+            return;
+        *(char *)mempcpy(name, list, length) = '\0';
+        json_int_t amount = strtoll(list + length + 1, &end, 10);
+        if (amount <= 0)
+            continue;
+        const struct tally_category *category = category_for(pass, name);
+        add(pass, &pass->tally->total, category, amount);
+        if (group)
+            add(pass, group, category, amount);
+    }
+}
+
+static bool read_rows(struct pass *pass, sqlite3_stmt *rows)
+{
+    struct tally *tally = pass->tally;
+    int day = pass->side == CURRENT ? pass->day : comparison_forward(tally->comparison, pass->day);
+
+    sqlite3_bind_int(rows, 1, pass->day);
+    while (sqlite3_step(rows) == SQLITE_ROW) {
+        struct holding holding = {row_text(rows, 0), row_text(rows, 1), row_text(rows, 2),
+                                  row_text(rows, 3), row_text(rows, 4), day};
+        const char *group = NULL;
+        if (tally->place(&holding, &group, tally->context))
+            add_amounts(pass, group ? tally_group(tally, group) : NULL, row_text(rows, 5));
+    }
+    return rows_done(rows) &&
+           (!pass->too_large || fail("the cost of %s is too large", day_say(pass->day).text));
+}
+
+#define USED                                                                                       \
+    "SELECT tenant, account, user, cluster, partition, amounts FROM day_used"                      \
+    " WHERE day = ?1 AND per_user = ?2"
+#define HELD                                                                                       \
+    "SELECT tenant, account, user, '', '', category || '=' || amount FROM day_held WHERE day = ?1"
+
+static bool read_period(struct tally *tally, struct store *store, int side, struct days period)
+{
+    ROWS *rows = rows_prepare(store, tally->tenant ? USED " AND tenant = ?3 UNION ALL " HELD
+                                                          " AND tenant = ?3"
+                                                   : USED " UNION ALL " HELD);
+    json_auto_t *days = store_query(store, "SELECT day, prices FROM day WHERE day BETWEEN ? AND ?",
+                                    pack("[ii]", period.first, period.last));
+
+    if (!rows || !days)
+        return false;
+    sqlite3_bind_int(rows, 2, tally->per_user);
+    if (tally->tenant)
+        sqlite3_bind_text(rows, 3, tally->tenant, -1, SQLITE_STATIC);
+    EACH_ITEM (day, days) {
+        struct pass pass = {.tally = tally, .day = (int)number_at(day, "day"), .side = side};
+        const json_t *prices =
+            pass.day == tally->today ? tally->prices : json_object_get(day, "prices");
+        if (same_text(text_at(prices, "currency"), text_at(tally->prices, "currency")))
+            pass.prices = json_object_get(prices, "millionths");
+        else if (json_is_object(tally->prices))
+            ++*(json_is_object(prices) ? &tally->foreign_days : &tally->unpriced_days);
+        if (!read_rows(&pass, rows))
+            return false;
+    }
+    return true;
+}
+
+bool tally_run(struct tally *tally, struct store *store)
+{
+    return read_period(tally, store, CURRENT, tally->comparison->current) &&
+           read_period(tally, store, PREVIOUS, tally->comparison->previous);
+}
+
+void tally_free(struct tally *tally)
+{
+    free(tally->total.figures);
+    for (struct tally_group *group = tally->groups; group; group = group->next)
+        free(group->figures);
+    while (tally->categories) {
+        struct tally_category *next = tally->categories->next;
+        free(tally->categories);
+        tally->categories = next;
+    }
+    tenancy_arena_free(&tally->arena);
+}

@@ -1,0 +1,185 @@
+#include "meter/usage.h"
+
+#include "client/settings.h"
+#include "util/render.h"
+
+#include <errno.h>
+
+enum {
+    /* slurmdb_jobs_get() does not stream, and a job takes some kilobytes. So we read a day at a
+     * time, and more only while there is little to read. */
+    DAY_SECONDS = 24 * 60 * 60,
+    WIDEST_SECONDS = 8 * DAY_SECONDS,
+    FEW_JOBS = 1000,
+    /* Records reach slurmdbd a little late, and its clock is not ours. */
+    OVERLAP_SECONDS = 15 * 60,
+};
+
+/* {ACCOUNT: {"since", "until", "clusters"}}: the span in which the books have all of its jobs. */
+static const char memo_name[] = "copied";
+
+static json_int_t earlier(json_int_t a, json_int_t b)
+{
+    return a < b ? a : b;
+}
+
+/* "cpu=4,mem=4096,gres/gpu=2": ids mean nothing without their slurmdbd. */
+static json_t *by_name(const struct tree *tree, json_t *held)
+{
+    json_t *text = must(json_string(""));
+
+    EACH_PAIR (id, amount, held) {
+        const char *name = text_at(tree->tres_names, id);
+        json_auto_t *before = text;
+        text = say("%s%s%s=%lld", json_string_value(before), json_string_length(before) ? "," : "",
+                   name ? name : id, json_integer_value(amount));
+    }
+    return text;
+}
+
+static bool keep_job(struct session *session, const slurmdb_job_rec_t *job)
+{
+    if (!job->start || job->start == (time_t)NO_VAL)
+        return true;
+    json_auto_t *held = tres_parse(job->tres_alloc_str);
+    json_auto_t *billing = say("%lld", number_at(session->tree->tres_ids, "billing"));
+    json_int_t limit_seconds = job->timelimit < NO_VAL ? job->timelimit * 60LL : 0;
+
+    return store_run(
+        session->store,
+        "REPLACE INTO job VALUES (?, ?, ?, lower(?), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        pack("[oIIoooIIIIIoosooI]", render_text(job->cluster), (json_int_t)job->jobid,
+             (json_int_t)job->submit, render_text(job->account ? job->account : ""),
+             render_text(job->user), render_text(job->partition), (json_int_t)job->start,
+             (json_int_t)job->end, (json_int_t)job->suspended, limit_seconds,
+             number_at(held, json_string_value(billing)), by_name(session->tree, held),
+             render_text(job->jobname), slurm_job_state_string(job->state), render_text(job->nodes),
+             render_text(job->admin_comment), (json_int_t)job->uid));
+}
+
+/* Of the accounts in `parts` whose time has come; of all if that is NULL. */
+static bool copy_window(struct session *session, json_t *parts, json_t *clusters, time_t start,
+                        time_t end, int *count)
+{
+    DBD_LIST *account_list = parts ? slurm_list_create(NULL) : NULL;
+    DBD_LIST *cluster_list = slurm_list_create(NULL);
+    slurmdb_job_cond_t which = {
+        .acct_list = account_list,
+        .cluster_list = cluster_list,
+        .db_flags = SLURMDB_JOB_FLAG_NOTSET,
+        .flags = JOBCOND_FLAG_DUP | JOBCOND_FLAG_NO_STEP | JOBCOND_FLAG_NO_TRUNC,
+        .usage_start = start,
+        .usage_end = end,
+    };
+
+    EACH_PAIR (account, part, parts) {
+        if (number_at(part, "from") < end && number_at(part, "until") >= start)
+            slurm_list_append(account_list, (char *)account);
+    }
+    EACH_PAIR (cluster, mark, clusters) {
+        if (json_object_get(session->tree->clusters, cluster))
+            slurm_list_append(cluster_list, (char *)cluster);
+    }
+    errno = 0;
+    DBD_LIST *jobs = slurmdb_jobs_get(session->dbd.connection, &which);
+    if (!jobs)
+        return dbd_failed("read jobs from slurmdbd");
+    *count = slurm_list_count(jobs);
+    if (*count == 0)
+        return true;
+
+    bool good = store_begin(session->store);
+    DBD_EACH (slurmdb_job_rec_t, job, jobs) {
+        good = good && keep_job(session, job);
+    }
+    return store_end(session->store, good);
+}
+
+bool usage_copy_all(struct session *session, json_t *clusters, time_t start, time_t end)
+{
+    return copy_window(session, NULL, clusters, start, end, &(int){0});
+}
+
+/* Moves the account's span in `copied` on, and returns the part of it to read; NULL if none. */
+static json_t *extend_span(json_t *copied, const char *account, const json_t *need,
+                           json_t *clusters, time_t now)
+{
+    const json_t *span = json_object_get(copied, account);
+    json_int_t until = earlier(number_at(need, "end") + DAY_SECONDS, now);
+    json_int_t since = earlier(number_at(need, "start"), until);
+    json_int_t from = since;
+
+    if (span && number_at(span, "since") <= since &&
+        json_equal(json_object_get(span, "clusters"), clusters)) {
+        since = number_at(span, "since");
+        from = earlier(number_at(span, "until"), until);
+    }
+    put(copied, account, pack("{sI sI sO}", "since", since, "until", until, "clusters", clusters));
+    if (from == until && until < now)
+        return NULL;
+    return pack("{sI sI}", "from", from - OVERLAP_SECONDS, "until", until);
+}
+
+/* The first time at or after `start` that some account needs; -1 if there is none. */
+static json_int_t next_needed(json_t *parts, json_int_t start)
+{
+    json_int_t next = -1;
+
+    EACH_PAIR (account, part, parts) {
+        json_int_t from = number_at(part, "from") > start ? number_at(part, "from") : start;
+        if (from <= number_at(part, "until") && (next < 0 || from < next))
+            next = from;
+    }
+    return next;
+}
+
+bool usage_copy(struct session *session, json_t *needs, json_t *clusters, time_t now)
+{
+    json_auto_t *copied = store_recall(session->store, memo_name);
+    json_auto_t *parts = must(json_object());
+    json_int_t width = DAY_SECONDS;
+
+    if (!copied)
+        return false;
+    EACH_PAIR (account, need, needs) {
+        json_t *part = extend_span(copied, account, need, clusters, now);
+        if (part)
+            put(parts, account, part);
+    }
+    for (json_int_t start = 0; (start = next_needed(parts, start)) >= 0;) {
+        int count = 0;
+        if (!copy_window(session, parts, clusters, start, start + width, &count))
+            return false;
+        start += width;
+        width = count < FEW_JOBS ? earlier(width * 2, WIDEST_SECONDS) : DAY_SECONDS;
+    }
+    return store_remember(session->store, memo_name, copied);
+}
+
+bool usage_sum(struct store *store, const char *account, struct period period, time_t now,
+               struct usage *usage)
+{
+    /* Time suspended is free, and is spread evenly over the job. Sums are floating, and the casts
+     * saturate. */
+    json_auto_t *rows = store_query(
+        store,
+        "WITH run AS (SELECT *, " JOB_BEGAN " AS began, " JOB_UNTIL(
+            "?4") " AS until"
+                  "  FROM (SELECT * FROM job WHERE account = ?1 AND ended > ?2"
+                  "   UNION ALL SELECT * FROM job WHERE account = ?1 AND ended = 0))"
+                  " SELECT CAST(min(1e18, round(total(1.0 * billing * max(0, min(until, ?3) - "
+                  "max(began, ?2))"
+                  "   * max(0, until - began - suspended_seconds) / max(1, until - began))))"
+                  "   AS INTEGER) AS used,"
+                  "  CAST(min(1e18, total(1.0 * billing * (ended = 0)"
+                  "   * max(0, started + limit_seconds + suspended_seconds - max(until, started))))"
+                  "   AS INTEGER) AS reserved,"
+                  "  (SELECT CAST(max(-1e18, min(1e18, total(seconds))) AS INTEGER) FROM credit"
+                  "   WHERE account = ?1 AND time >= ?2 AND time < ?3) AS credited FROM run",
+        pack("[sIII]", account, (json_int_t)period.start, (json_int_t)period.end, (json_int_t)now));
+    const json_t *row = json_array_get(rows, 0);
+
+    *usage = (struct usage){number_at(row, "used"), number_at(row, "reserved"),
+                            number_at(row, "credited")};
+    return rows != NULL;
+}

@@ -1,0 +1,50 @@
+/* How a verb gets its policy. While the files have a fault, the one in force is the plugin's last
+ * good one, with the overlay as it is on disk. */
+#ifndef STENANT_POLICY_LOAD_H
+#define STENANT_POLICY_LOAD_H
+
+#include "api/verb.h"
+#include "load/load.h"
+
+#define LAST_GOOD_POLICY_USED                                                                      \
+    "until that is mended, the last good policy stays in force, and is used"
+
+/* Start with a zeroed one. */
+struct in_force {
+    struct tenancy_sources sources; /* of the policy; without one, what could be read */
+    struct tenancy_policy *policy; /* NULL: the files have a fault, and no earlier one is at hand */
+    enum tenancy_outcome outcome;  /* of the files */
+    struct tenancy_notes notes;    /* likewise */
+};
+
+/* These print nothing. The second leaves out the last good policy, and so does the third if
+ * the verb was given --policy. */
+void in_force_read(struct in_force *in_force, const char *path);
+void in_force_read_files(struct in_force *in_force, const char *path);
+void in_force_read_for(struct in_force *in_force, const struct call *call);
+void in_force_clear(struct in_force *in_force);
+
+/* The sources of the last good policy at `path`, into an empty set. False if this user cannot read
+ * the plugin's copy, or that is of another policy. Clear it in any case. */
+bool last_good_sources(struct tenancy_sources *sources, const char *path);
+
+/* The files' first fault; NULL if they have none. */
+const char *in_force_fault(const struct in_force *in_force);
+
+/* Prints the files' faults on standard error. EXIT_YES if there is a policy; else EXIT_NO for a
+ * faulty one, and EXIT_TROUBLE for one that cannot be read. Warnings are left to `stenant check`.
+ */
+enum exit_status in_force_tell(const struct in_force *in_force);
+
+/* Read and tell, for a policy to pass to tenancy_policy_free(). The last takes the files alone. */
+enum exit_status load_policy(const struct call *call, struct tenancy_policy **policy);
+enum exit_status load_policy_in_force(const char *path, struct tenancy_policy **policy);
+enum exit_status load_policy_file(const char *path, struct tenancy_policy **policy);
+
+/* NULL if it is faulty. */
+struct tenancy_policy *parse_quietly(const struct tenancy_sources *sources);
+
+/* One to a line, on standard error. */
+void print_notes(const struct tenancy_notes *notes, bool with_warnings);
+
+#endif

@@ -1,0 +1,132 @@
+#include "policy/quota.h"
+
+#include "admit/charge.h"
+#include "client/settings.h"
+#include "util/failure.h"
+#include "util/values.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+/* `values` gets numbers. Slurm takes gpus:H100 and gpus:h100 as one, and then the lower holds. */
+static void add_value(json_t *values, const struct tenancy_amount *amount, const char *of_jobs,
+                      const char *of_tres)
+{
+    struct tenancy_words tres = tenancy_say_tres(&amount->resource);
+    uint64_t most = INT32_MAX;
+    char name[sizeof(tres.text) + 16];
+
+    if (amount->resource.kind == TENANCY_RUNNING_JOBS) {
+        snprintf(name, sizeof(name), "%sJobs", of_jobs);
+    } else if (amount->resource.kind == TENANCY_QUEUED_JOBS) {
+        snprintf(name, sizeof(name), "%sSubmitJobs", of_jobs);
+    } else if (*tres.text) {
+        for (char *letter = tres.text; *letter; letter++)
+            *letter = (char)tolower((unsigned char)*letter);
+        snprintf(name, sizeof(name), "%sTRES:%s", of_tres, tres.text);
+        most = INT64_MAX;
+    } else {
+        return;
+    }
+    const json_t *earlier = json_object_get(values, name);
+    if (json_is_integer(earlier) && (uint64_t)json_integer_value(earlier) <= amount->value)
+        return;
+    put(values, name,
+        amount->value == TENANCY_UNLIMITED
+            ? json_null()
+            : json_integer((json_int_t)amount_min(amount->value, most)));
+}
+
+static void add_settings(json_t *settings, json_t *values)
+{
+    EACH_PAIR (name, value, values) {
+        put(settings, name,
+            json_is_null(value) ? json_null() : say("%lld", json_integer_value(value)));
+    }
+}
+
+void quota_settings(json_t *settings, const struct tenancy_amounts *quota)
+{
+    json_auto_t *values = must(json_object());
+
+    for (size_t i = 0; i < quota->count; i++)
+        add_value(values, &quota->items[i], "Grp", "Grp");
+    add_settings(settings, values);
+}
+
+void per_user_settings(json_t *settings, const struct tenancy_layers *layers)
+{
+    json_auto_t *values = must(json_object());
+    struct tenancy_cursor cursor = {0};
+
+    for (const struct tenancy_amount *amount;
+         (amount = tenancy_layers_next(layers, LIMIT_PER_USER, &cursor));)
+        add_value(values, amount, "Max", "Grp");
+    add_settings(settings, values);
+}
+
+void per_job_settings(json_t *settings, const struct tenancy_limits *limits)
+{
+    json_auto_t *values = must(json_object());
+    const struct tenancy_amounts *per_job = tenancy_limits_amounts(limits, LIMIT_PER_JOB);
+    uint64_t minutes = tenancy_limits_number(limits, LIMIT_MAX_TIME).value;
+
+    if (tenancy_limits_find(limits, LIMIT_MAX_TIME))
+        put(values, "MaxWall",
+            minutes == TENANCY_UNLIMITED
+                ? json_null()
+                : json_integer((json_int_t)amount_min(minutes, INT32_MAX)));
+    for (size_t i = 0; i < per_job->count; i++)
+        add_value(values, &per_job->items[i], "Max", "Max");
+    add_settings(settings, values);
+}
+
+struct tenancy_number per_job_limit(const struct tenancy_layers *layers, const char *name,
+                                    enum tenancy_level *level)
+{
+    const char *tres = setting_tres(name);
+    const struct tenancy_number *minutes =
+        tres ? NULL : tenancy_layers_number(layers, LIMIT_MAX_TIME, level);
+    struct tenancy_cursor cursor = {0};
+
+    for (const struct tenancy_amount *amount;
+         tres && (amount = tenancy_layers_next(layers, LIMIT_PER_JOB, &cursor));) {
+        if (strcasecmp(tenancy_say_tres(&amount->resource).text, tres) == 0) {
+            *level = cursor.level;
+            return (struct tenancy_number){amount->value, amount->place};
+        }
+    }
+    return minutes ? *minutes : (struct tenancy_number){.value = TENANCY_UNLIMITED};
+}
+
+static void add_gres(json_t *names, const struct tenancy_amounts *amounts)
+{
+    for (size_t i = 0; i < amounts->count; i++) {
+        const struct tenancy_amount *amount = &amounts->items[i];
+        if (amount->resource.kind == TENANCY_GRES && amount->value != TENANCY_UNLIMITED)
+            put(names, tenancy_say_tres(&amount->resource).text, json_true());
+    }
+}
+
+json_t *accounting_needed_tres(const struct tenancy_policy *policy)
+{
+    json_auto_t *names = must(json_object());
+    json_t *list = must(json_array());
+
+    add_gres(names, tenancy_limits_amounts(&policy->defaults, LIMIT_PER_USER));
+    for (size_t i = 0; i < policy->tenant_count; i++) {
+        const struct tenancy_tenant *tenant = &policy->tenants[i];
+        add_gres(names, &tenant->account.quota);
+        add_gres(names, tenancy_limits_amounts(&tenant->limits, LIMIT_PER_USER));
+        for (size_t j = 0; j < tenant->project_count; j++)
+            add_gres(names, &tenant->projects[j].quota);
+        for (size_t j = 0; j < tenant->roles.count; j++)
+            add_gres(names, tenancy_limits_amounts(&tenant->roles.items[j].limits, LIMIT_PER_USER));
+        for (size_t j = 0; j < tenant->member_count; j++)
+            add_gres(names, tenancy_limits_amounts(&tenant->members[j].limits, LIMIT_PER_USER));
+    }
+    EACH_PAIR (name, mark, names) {
+        append(list, say("%s", name));
+    }
+    return list;
+}

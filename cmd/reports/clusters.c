@@ -1,0 +1,49 @@
+/* The clusters that a caller may see, whether they answer or not. */
+#include "meter/category.h"
+#include "model/allocation.h"
+#include "reports/nodes.h"
+#include "reports/routes.h"
+#include "util/render.h"
+
+static json_t *describe(struct report *report, const char *name)
+{
+    const struct tenancy_cluster *written = tenancy_cluster_find(report->policy, name);
+    const struct tenancy_cluster cluster = written ? *written : (struct tenancy_cluster){0};
+    struct tenancy_cause why;
+    json_auto_t *nodes = report_read(report, LIVE_NODES, name, &why);
+    json_t *count = nodes ? json_integer(0) : json_null();
+    json_t *row = pack("{so so so so so sb sb so so}", "name", render_text(name), "title",
+                       render_text(cluster.title), "region", render_text(cluster.region), "zone",
+                       render_text(cluster.zone), "owner", render_text(cluster.owner), "local",
+                       same_text(name, report->cluster), "reachable", nodes != NULL, "nodes_up",
+                       json_copy(count), "nodes_down", count);
+
+    if (!nodes)
+        report_note(report, "cannot ask cluster %s: %s", name, why.text);
+    EACH_ITEM (node, nodes) {
+        if (node_is_shown(report, name, text_at(node, "name")))
+            count_up(row, flag_at(node, "up") ? "nodes_up" : "nodes_down", 1);
+    }
+    return row;
+}
+
+REPORT(clusters)
+{
+    json_auto_t *names = report_clusters(report);
+    json_t *list = must(json_array());
+
+    EACH_ITEM (name, names) {
+        append(list, describe(report, json_string_value(name)));
+    }
+    return pack("{so}", "clusters", list);
+}
+
+static const struct route clusters_route = {
+    .method = "GET",
+    .path = "/clusters",
+    .summary = "The clusters: where each is, whether it answers, and its nodes up and down.",
+    .callers = FOR_USERS,
+    .needs = PREFERS_SERVICE,
+    .work = clusters,
+};
+ROUTE(clusters_route);

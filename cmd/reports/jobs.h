@@ -1,0 +1,22 @@
+/* The jobs that a caller may see: their own, and all of a tenant that they administer. */
+#ifndef STENANT_REPORTS_JOBS_H
+#define STENANT_REPORTS_JOBS_H
+
+#include "reports/report.h"
+
+/* NULL: any. */
+struct job_filter {
+    const struct tenancy_tenant *tenant;
+    const char *job; /* 12, or 12_3 */
+    const char *project, *user, *cluster, *partition, *node, *state;
+    bool past; /* also those that have ended */
+    json_int_t limit;
+};
+
+/* The newest first. NULL after query_fail(). */
+json_t *report_jobs(struct report *report, const struct job_filter *filter);
+
+/* The one that the parameters `job` and `cluster` name. NULL after query_fail(). */
+json_t *report_job(struct report *report);
+
+#endif

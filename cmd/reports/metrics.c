@@ -1,0 +1,214 @@
+/* /metrics: this cluster's, as far as the caller may see them. A source that fails takes only its
+ * own series along, since the rest is needed most just then. */
+#include "client/state.h"
+#include "meter/category.h"
+#include "meter/metering.h"
+#include "meter/roster.h"
+#include "model/allocation.h"
+#include "model/balances.h"
+#include "model/limits.h"
+#include "reports/exposition.h"
+#include "reports/holdings.h"
+#include "session/terms.h"
+#include "util/calendar.h"
+
+struct scrape {
+    struct report *report;
+    struct exposition out;
+    json_t *loads, *groups, *balances; /* each may be NULL */
+};
+
+static void expose_time(struct scrape *scrape, enum metric metric, json_int_t when)
+{
+    if (when > 0)
+        expose(&scrape->out, metric, NO_LABELS, (double)when);
+}
+
+static void expose_health(struct scrape *scrape, const json_t *status)
+{
+    const json_t *policy = json_object_get(status, "policy");
+    const char *digest = text_at(policy, "digest");
+    size_t faults = json_array_size(json_object_get(policy, "faults"));
+    struct exposition *out = &scrape->out;
+
+    expose(out, METRIC_PLUGIN_READY, NO_LABELS, flag_at(status, "ready"));
+    expose_time(scrape, METRIC_PLUGIN_SEEN, number_at(status, "written"));
+    expose(out, METRIC_PLUGIN_TROUBLE, LABELS("nodes"),
+           text_at(json_object_get(status, "facts"), "trouble") != NULL);
+    expose(out, METRIC_PLUGIN_TROUBLE, LABELS("names"),
+           number_at(json_object_get(status, "names"), "failures") > 0);
+    expose(out, METRIC_PLUGIN_TROUBLE, LABELS("balances"),
+           text_at(json_object_get(status, "balances"), "trouble") != NULL);
+    expose(out, METRIC_PLUGIN_TROUBLE, LABELS("key"),
+           scrape->report->policy->templates && text_at(status, "volume_trouble"));
+    expose(out, METRIC_POLICY_CURRENT, NO_LABELS,
+           digest && !faults && same_text(digest, scrape->report->policy->digest));
+    expose(out, METRIC_POLICY_FAULTS, NO_LABELS, (double)faults);
+    expose_time(scrape, METRIC_POLICY_LOADED, number_at(policy, "loaded"));
+    if (digest)
+        expose(out, METRIC_POLICY_INFO, LABELS(digest), 1);
+    /* The service's copy tells the mode only if it is the same policy. */
+    if (same_text(digest, scrape->report->policy->digest))
+        expose(out, METRIC_POLICY_ENFORCED, NO_LABELS, !scrape->report->policy->warn_only);
+}
+
+static void expose_counts(struct scrape *scrape, const json_t *status)
+{
+    EACH_ITEM (count, json_object_get(status, "counts")) {
+        const char *name = text_at(count, "tenant");
+        const struct tenancy_tenant *tenant = report_tenant_of(scrape->report, name);
+        const struct labels labels = LABELS(name, text_at(count, "rule"));
+        /* A former tenant's name may now be a project's. */
+        if (tenant && !same_text(name, tenant->account.name))
+            tenant = NULL;
+        if (query_sight(scrape->report->query, tenant) == SEES_NOTHING)
+            continue;
+        expose(&scrape->out, METRIC_REFUSALS, labels, (double)number_at(count, "refused"));
+        expose(&scrape->out, METRIC_WARNINGS, labels, (double)number_at(count, "warned"));
+    }
+}
+
+static void expose_plugin(struct scrape *scrape)
+{
+    struct state_path path = state_path("status.json");
+    json_auto_t *status = json_load_file(path.text, 0, NULL);
+
+    expose(&scrape->out, METRIC_SOURCE_UP, LABELS("plugin"), status != NULL);
+    if (status) {
+        expose_health(scrape, status);
+        expose_counts(scrape, status);
+    }
+}
+
+static void expose_amount(struct scrape *scrape, enum metric metric,
+                          const struct tenancy_account *account, const char *resource,
+                          double amount)
+{
+    expose(&scrape->out, metric, LABELS(account->tenant->account.name, resource, account->name),
+           same_text(resource, "memory") ? amount * 1024 * 1024 : amount);
+}
+
+/* By the keys of a quota. Whatever has one and can be known is there, if only as 0. */
+static json_t *in_use(const struct scrape *scrape, const struct tenancy_account *account)
+{
+    const json_t *load = json_object_get(scrape->loads, account->name);
+    json_t *amounts = must(json_object());
+
+    if (scrape->groups && account == &account->tenant->account) {
+        json_auto_t *roster = roster_read(account->tenant, scrape->groups);
+        count_up(amounts, "members", (json_int_t)json_object_size(roster));
+    }
+    if (!scrape->loads)
+        return amounts;
+    resources_add(amounts, json_object_get(load, "in_use"));
+    count_up(amounts, "running_jobs", number_at(load, "running"));
+    count_up(amounts, "queued_jobs", number_at(load, "running") + number_at(load, "pending"));
+    for (size_t i = 0; i < account->quota.count; i++)
+        if (account->quota.items[i].resource.kind != TENANCY_MEMBERS)
+            count_up(amounts, category_of(&account->quota.items[i].resource).text, 0);
+    return amounts;
+}
+
+static void expose_quota(struct scrape *scrape, const struct tenancy_account *account)
+{
+    bool whole = account == &account->tenant->account;
+    json_auto_t *amounts = in_use(scrape, account);
+
+    for (size_t i = 0; i < account->quota.count; i++) {
+        const struct tenancy_amount *quota = &account->quota.items[i];
+        if (quota->value != TENANCY_UNLIMITED)
+            expose_amount(scrape, whole ? METRIC_TENANT_QUOTA : METRIC_PROJECT_QUOTA, account,
+                          category_of(&quota->resource).text, (double)quota->value);
+    }
+    EACH_PAIR (resource, amount, amounts) {
+        expose_amount(scrape, whole ? METRIC_TENANT_IN_USE : METRIC_PROJECT_IN_USE, account,
+                      resource, json_number_value(amount));
+    }
+}
+
+static void expose_balance(struct scrape *scrape, const struct tenancy_account *account)
+{
+    static const char *const amounts[] = {"granted", "used", "reserved", "left"};
+    const json_t *balance =
+        json_object_get(json_object_get(scrape->balances, "accounts"), account->name);
+    const struct labels labels = LABELS(account->tenant->account.name, account->name,
+                                        tenancy_allocation_kinds[account->allocation->kind]);
+    const char *last_day = text_at(balance, "last_day");
+    int day = 0;
+
+    if (!balance)
+        return;
+    expose(&scrape->out, METRIC_ALLOCATION_ACTIVE, labels,
+           same_text(text_at(balance, "state"), tenancy_balance_states[TENANCY_ACTIVE]));
+    if (last_day && day_parse(last_day, &day))
+        expose(&scrape->out, METRIC_ALLOCATION_END, labels, (double)day_begins(day + 1));
+    for (size_t i = 0; i < COUNT_OF(amounts); i++)
+        expose(&scrape->out, (enum metric)(METRIC_ALLOCATION_GRANTED + i), labels,
+               (double)number_at(balance, amounts[i]) / TENANCY_SU_SECONDS);
+}
+
+static void expose_tenant(struct scrape *scrape, const struct tenancy_tenant *tenant)
+{
+    static const char *const states[] = {"running", "pending"};
+    const struct report *report = scrape->report;
+    const json_t *load = json_object_get(scrape->loads, tenant->account.name);
+
+    for (size_t i = 0; scrape->loads && i < COUNT_OF(states); i++)
+        expose(&scrape->out, METRIC_TENANT_JOBS, LABELS(tenant->account.name, states[i]),
+               (double)number_at(load, states[i]));
+    expose_quota(scrape, &tenant->account);
+    for (size_t i = 0; i < tenant->project_count; i++) {
+        const struct tenancy_account *project = &tenant->projects[i];
+        if (!shows_project(report->query, project) ||
+            !tenancy_account_on_cluster(report->policy, project, report->cluster))
+            continue;
+        expose_quota(scrape, project);
+        if (tenancy_account_metered(project))
+            expose_balance(scrape, project);
+        if (tenancy_account_metered(project) && project->allocation->high)
+            expose_balance(scrape, project->allocation->high);
+    }
+}
+
+static bool write_metrics(struct report *report, FILE *out)
+{
+    const struct tenancy_policy *policy = report->policy;
+    struct tenancy_cause why;
+    json_auto_t *items = report_read(report, LIVE_LOAD, report->cluster, &why);
+    json_auto_t *loads = items ? loads_sum(report, items) : NULL;
+    struct store *books = report_books(report);
+    json_auto_t *groups = books ? groups_read(books, policy) : NULL;
+    json_auto_t *balances = balances_read();
+    struct scrape scrape = {
+        .report = report, .loads = loads, .groups = groups, .balances = balances};
+
+    expose(&scrape.out, METRIC_SOURCE_UP, LABELS("controller"), loads != NULL);
+    expose(&scrape.out, METRIC_SOURCE_UP, LABELS("books"), groups != NULL);
+    expose_plugin(&scrape);
+    expose_time(&scrape, METRIC_METERED, books ? metering_until(books) : 0);
+    expose_time(&scrape, METRIC_BALANCES, number_at(balances, "as_of"));
+    char *outer = enter_zone(policy->timezone);
+    for (size_t i = 0; i < policy->tenant_count; i++)
+        if (query_sight(report->query, &policy->tenants[i]) != SEES_NOTHING &&
+            tenancy_account_on_cluster(policy, &policy->tenants[i].account, report->cluster))
+            expose_tenant(&scrape, &policy->tenants[i]);
+    leave_zone(outer);
+    return exposition_write(&scrape.out, out);
+}
+
+static bool metrics(struct query *query, FILE *out)
+{
+    return report_write(query, out, write_metrics);
+}
+
+static const struct route metrics_route = {
+    .method = "GET",
+    .path = "/metrics",
+    .at_root = true,
+    .summary = "Refusals, quota in use, balances and the policy's health, for Prometheus.",
+    .callers = FOR_USERS,
+    .needs = NEEDS_SERVICE,
+    .media_type = EXPOSITION_MEDIA_TYPE,
+    .write = metrics,
+};
+ROUTE(metrics_route);

@@ -1,0 +1,243 @@
+#include "reports/nodes.h"
+
+#include "base/hostlist.h"
+#include "meter/category.h"
+#include "model/member.h"
+#include "model/nodes.h"
+#include "reports/jobs.h"
+#include "reports/routes.h"
+#include "samples/samples.h"
+#include "util/calendar.h"
+#include "util/render.h"
+
+#include <string.h>
+
+enum {
+    JOBS_OF_A_NODE = 100,
+};
+
+static bool shows_node(const struct query *query, const struct tenancy_node_rule *rule)
+{
+    if (query->is_platform_admin || !rule || (!rule->owner && !rule->owner_user) ||
+        (rule->owner_user && same_text(rule->owner_user, query->user.name)))
+        return true;
+    for (const struct tenancy_member *member =
+             tenancy_member_next(query->policy, &query->user, NULL);
+         member && rule->owner;
+         member = tenancy_member_next(query->policy, &query->user, member->tenant))
+        if (tenancy_tenant_within(query->policy, member->tenant, rule->owner))
+            return true;
+    return false;
+}
+
+bool node_is_shown(const struct report *report, const char *cluster, const char *name)
+{
+    return shows_node(report->query, tenancy_node_rule_find(report->policy, cluster, name));
+}
+
+/* The sum over its GPUs; null unless each one has a reading. */
+static json_t *sum_gpus(json_t *gpus, const char *key, int divisor)
+{
+    json_int_t sum = 0;
+
+    EACH_ITEM (gpu, gpus) {
+        if (!json_is_number(json_object_get(gpu, key)))
+            return json_null();
+        sum += (json_int_t)json_number_value(json_object_get(gpu, key));
+    }
+    if (!json_array_size(gpus))
+        return json_null();
+    return divisor > 1 ? json_real((double)sum / divisor) : json_integer(sum);
+}
+
+static void add_use(json_t *node, const json_t *sample)
+{
+    json_t *gpus = json_object_get(sample, "gpus"), *cpus = json_object_get(sample, "millicpus");
+
+    json_object_update_new(
+        node,
+        pack("{s{so sO? so} so so so}", "used", "cpus",
+             json_is_number(cpus) ? json_real(json_number_value(cpus) / 1000) : json_null(),
+             "memory", json_object_get(sample, "memory_mib"), "gpus",
+             sum_gpus(gpus, "percent", 100), "gpu_memory_used", sum_gpus(gpus, "memory_mib", 1),
+             "gpu_memory", sum_gpus(gpus, "memory_total_mib", 1), "gpus",
+             gpus ? json_incref(gpus) : json_array()));
+    if (text_at(sample, "driver"))
+        append(array_in(node, "tags"), say("driver=%s", text_at(sample, "driver")));
+}
+
+static void add_policy(json_t *node, const struct tenancy_node_rule *rule)
+{
+    json_t *tags = array_in(node, "tags"), *models = array_in(node, "gpu_models");
+
+    put(node, "owner", render_text(rule && rule->owner ? rule->owner->account.name : NULL));
+    put(node, "owner_user", render_text(rule ? rule->owner_user : NULL));
+    for (size_t i = 0; rule && i < rule->tags.count; i++)
+        append(tags, render_text(rule->tags.items[i]));
+    EACH_PAIR (name, count, json_object_get(node, "total")) {
+        if (strncmp(name, "gpus:", strlen("gpus:")) == 0)
+            append(models, json_string(name + strlen("gpus:")));
+    }
+}
+
+json_t *nodes_gather(struct report *report)
+{
+    json_auto_t *all = report_live(report, LIVE_NODES);
+    json_t *nodes = all ? must(json_array()) : NULL;
+    uint64_t unmeasured = 0;
+
+    EACH_ITEM (node, all) {
+        const char *name = text_at(node, "name"), *cluster = text_at(node, "cluster");
+        const struct tenancy_node_rule *rule =
+            tenancy_node_rule_find(report->policy, cluster, name);
+        if (!shows_node(report->query, rule))
+            continue;
+        json_auto_t *sample = same_text(cluster, report->cluster)
+                                  ? samples_of_node(report->query->samples, name)
+                                  : NULL;
+        add_policy(append(nodes, json_incref(node)), rule);
+        add_use(node, sample);
+        unmeasured += !sample && flag_at(node, "up");
+    }
+    if (unmeasured)
+        report_note(
+            report,
+            "real use is not known for %s: it comes from 'stenant watch', through the service",
+            tenancy_say_count(unmeasured, "node").text);
+    return nodes;
+}
+
+static bool has(json_t *list, const char *wanted)
+{
+    EACH_ITEM (item, list) {
+        if (wanted && strcasecmp(json_string_value(item), wanted) == 0)
+            return true;
+    }
+    return !wanted;
+}
+
+static bool is_wanted(const struct query *query, const json_t *node)
+{
+    const char *name = query_text(query, "node"), *owner = query_text(query, "owner");
+
+    return (!name || same_text(name, text_at(node, "name"))) &&
+           (!owner || same_text(owner, text_at(node, "owner")) ||
+            same_text(owner, text_at(node, "owner_user"))) &&
+           has(json_object_get(node, "gpu_models"), query_text(query, "gpu")) &&
+           has(json_object_get(node, "partitions"), query_text(query, "partition")) &&
+           has(json_object_get(node, "tags"), query_text(query, "tag"));
+}
+
+struct counting {
+    json_t *nodes; /* of one cluster, by name */
+    const char *key;
+    json_int_t jobs;
+};
+
+static bool count_on(const char *name, void *context)
+{
+    const struct counting *counting = context;
+    json_t *node = json_object_get(counting->nodes, name);
+
+    if (node)
+        count_up(node, counting->key, counting->jobs);
+    return true;
+}
+
+static void count_jobs(struct report *report, json_t *index, const json_t *job, const char *key,
+                       json_int_t count)
+{
+    if (text_at(job, "nodes") &&
+        report_shows_job(report, text_at(job, "account"), number_at(job, "uid")))
+        tenancy_hostlist_each(
+            text_at(job, "nodes"), count_on,
+            &(struct counting){json_object_get(index, text_at(job, "cluster")), key, count});
+}
+
+static json_t *chosen_nodes(struct report *report)
+{
+    json_auto_t *all = nodes_gather(report);
+    json_auto_t *jobs = all ? report_live(report, LIVE_JOBS) : NULL;
+
+    if (!jobs)
+        return NULL;
+    json_auto_t *past =
+        report_fresh_books(report)
+            ? store_query(report->store,
+                          "SELECT cluster, nodes, account, uid, count(*) AS jobs FROM job"
+                          " WHERE ended > ? GROUP BY 1, 2, 3, 4",
+                          pack("[I]", (json_int_t)time(NULL) - DAY_SECONDS))
+            : NULL;
+    json_auto_t *index = must(json_object());
+    json_t *nodes = must(json_array());
+
+    if (!past)
+        report_note(report, "past jobs are not known: %s", failure());
+    EACH_ITEM (node, all) {
+        if (!is_wanted(report->query, node))
+            continue;
+        put(node, "running_jobs", json_integer(0));
+        put(node, "past_jobs", past ? json_integer(0) : json_null());
+        put(object_in(index, text_at(node, "cluster")), text_at(node, "name"), json_incref(node));
+        append(nodes, json_incref(node));
+    }
+    EACH_ITEM (job, jobs) {
+        if (!number_at(job, "ended"))
+            count_jobs(report, index, job, "running_jobs", 1);
+    }
+    EACH_ITEM (row, past) {
+        count_jobs(report, index, row, "past_jobs", number_at(row, "jobs"));
+    }
+    return nodes;
+}
+
+REPORT(list_nodes)
+{
+    json_t *nodes = chosen_nodes(report);
+    return nodes ? pack("{so}", "nodes", nodes) : NULL;
+}
+
+REPORT(one_node)
+{
+    const char *name = query_text(report->query, "node");
+    json_auto_t *nodes = chosen_nodes(report);
+    json_t *node = json_array_get(nodes, 0);
+
+    if (!node)
+        return nodes
+                   ? query_fail(report->query, API_NOT_FOUND,
+                                "there is no node %s that you may see", tenancy_say_text(name).text)
+                   : NULL;
+    json_t *jobs = report_jobs(report, &(struct job_filter){.cluster = text_at(node, "cluster"),
+                                                            .node = name,
+                                                            .past = true,
+                                                            .limit = JOBS_OF_A_NODE});
+    return jobs ? pack("{sO so}", "node", node, "jobs", jobs) : NULL;
+}
+
+const struct route nodes_route = {
+    .method = "GET",
+    .path = "/nodes",
+    .summary = "The nodes: state, hardware, load, tags, owner and jobs.",
+    .callers = FOR_USERS,
+    .needs = PREFERS_SERVICE,
+    .parameters = {{"cluster", PARAMETER_TEXT, "only this cluster's"},
+                   {"gpu", PARAMETER_TEXT, "only those with this model of GPU"},
+                   {"partition", PARAMETER_TEXT, "only this partition's"},
+                   {"tag", PARAMETER_TEXT, "only those with this tag, such as rack=r1"},
+                   {"owner", PARAMETER_TEXT, "only this tenant's or user's"}},
+    .work = list_nodes,
+};
+ROUTE(nodes_route);
+
+const struct route node_route = {
+    .method = "GET",
+    .path = "/nodes/{node}",
+    .summary = "A node, with its running and past jobs.",
+    .callers = FOR_USERS,
+    .needs = PREFERS_SERVICE,
+    .parameters = {{"node", PARAMETER_TEXT, "the node's name", true},
+                   {"cluster", PARAMETER_TEXT, "its cluster, if several have that name"}},
+    .work = one_node,
+};
+ROUTE(node_route);

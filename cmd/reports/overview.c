@@ -1,0 +1,125 @@
+/* What there is, what is allocated and what is really used. */
+#include "meter/category.h"
+#include "model/allocation.h"
+#include "reports/nodes.h"
+#include "reports/routes.h"
+#include "util/render.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static json_t *new_sum(json_t *name)
+{
+    return pack("{so si si si si s{}}", "name", name, "nodes_up", 0, "nodes_down", 0,
+                "running_jobs", 0, "pending_jobs", 0, "resources");
+}
+
+/* A zone is named with its region, since two regions may each have an `east`. */
+static json_t *sum_for(const struct report *report, json_t *sums, const char *by, const char *name)
+{
+    const struct tenancy_cluster *cluster = tenancy_cluster_find(report->policy, name);
+    const char *region = cluster ? cluster->region : NULL, *zone = cluster ? cluster->zone : NULL;
+    json_auto_t *label = same_text(by, "cluster")  ? render_text(name)
+                         : same_text(by, "region") ? render_text(region)
+                         : region && zone          ? say("%s/%s", region, zone)
+                                                   : render_text(zone);
+    const char *key = json_is_string(label) ? json_string_value(label) : "";
+    json_t *sum = json_object_get(sums, key);
+
+    return sum ? sum : put(sums, key, new_sum(json_incref(label)));
+}
+
+static void add_node(json_t *sum, const json_t *node)
+{
+    count_up(sum, flag_at(node, "up") ? "nodes_up" : "nodes_down", 1);
+    EACH_PAIR (name, total, json_object_get(node, "total")) {
+        json_t *resource = json_object_get(object_in(sum, "resources"), name);
+        const json_t *used = json_object_get(json_object_get(node, "used"), name);
+        /* All GPUs of a node with one model are of that model. */
+        if (strncmp(name, "gpus:", strlen("gpus:")) == 0 &&
+            json_equal(total, json_object_get(json_object_get(node, "total"), "gpus")))
+            used = json_object_get(json_object_get(node, "used"), "gpus");
+        if (!resource)
+            resource = put(object_in(sum, "resources"), name,
+                           pack("{ss si si si sn}", "resource", name, "total", 0, "down", 0,
+                                "allocated", 0, "used"));
+        count_up(resource, "total", json_integer_value(total));
+        count_up(resource, "down", flag_at(node, "up") ? 0 : json_integer_value(total));
+        count_up(resource, "allocated", number_at(json_object_get(node, "allocated"), name));
+        if (json_is_number(used)) {
+            double so_far = json_number_value(json_object_get(resource, "used"));
+            put(resource, "used",
+                json_is_integer(used) ? json_integer((json_int_t)so_far + json_integer_value(used))
+                                      : json_real(so_far + json_real_value(used)));
+        }
+    }
+}
+
+static void add_load(json_t *sum, const json_t *load)
+{
+    count_up(sum, "running_jobs", number_at(load, "running"));
+    count_up(sum, "pending_jobs", number_at(load, "pending"));
+}
+
+/* Turns its resources into a list, in the usual order. */
+static json_t *finish(json_t *sum)
+{
+    json_t *resources = json_object_get(sum, "resources"), *list = must(json_array());
+    const char **names = must(calloc(json_object_size(resources) + 1, sizeof(*names)));
+    size_t count = 0;
+
+    EACH_PAIR (name, resource, resources) {
+        names[count++] = name;
+    }
+    qsort(names, count, sizeof(*names), category_compare);
+    for (size_t i = 0; i < count; i++)
+        append(list, json_incref(json_object_get(resources, names[i])));
+    free(names);
+    put(sum, "resources", list);
+    return sum;
+}
+
+REPORT(overview)
+{
+    const char *by = query_text(report->query, "by");
+
+    by = by ? by : "cluster";
+    if (!same_text(by, "cluster") && !same_text(by, "region") && !same_text(by, "zone"))
+        return query_fail(report->query, API_BAD_REQUEST,
+                          "the overview goes by cluster, region or zone, not by '%s'",
+                          tenancy_say_text(by).text);
+    json_auto_t *nodes = nodes_gather(report);
+    json_auto_t *loads = nodes ? report_live(report, LIVE_LOAD) : NULL;
+    if (!loads)
+        return NULL;
+
+    json_auto_t *sums = must(json_object());
+    json_t *total = new_sum(json_null()), *rows = must(json_array());
+    EACH_ITEM (node, nodes) {
+        add_node(total, node);
+        add_node(sum_for(report, sums, by, text_at(node, "cluster")), node);
+    }
+    EACH_ITEM (load, loads) {
+        if (query_sight(report->query, report_tenant_of(report, text_at(load, "account"))) ==
+            SEES_NOTHING)
+            continue;
+        add_load(total, load);
+        add_load(sum_for(report, sums, by, text_at(load, "cluster")), load);
+    }
+    EACH_PAIR (name, sum, sums) {
+        append(rows, json_incref(finish(sum)));
+    }
+    return pack("{ss so so}", "by", by, "total", finish(total), "rows", rows);
+}
+
+const struct route overview_route = {
+    .method = "GET",
+    .path = "/overview",
+    .summary = "Resources in total, allocated and really used; nodes up and down; jobs.",
+    .callers = FOR_USERS,
+    .needs = PREFERS_SERVICE,
+    .parameters = {{"by", PARAMETER_TEXT, "cluster, region or zone"},
+                   {"cluster", PARAMETER_TEXT, "only this cluster"}},
+    .work = overview,
+};
+ROUTE(overview_route);

@@ -1,0 +1,226 @@
+/* The tenants, and one of them in full. */
+#include "meter/category.h"
+#include "meter/roster.h"
+#include "meter/storage.h"
+#include "model/allocation.h"
+#include "model/balances.h"
+#include "model/limits.h"
+#include "model/volume.h"
+#include "reports/holdings.h"
+#include "reports/routes.h"
+#include "util/render.h"
+
+#include <pwd.h>
+
+static json_t *read_loads(struct report *report)
+{
+    json_auto_t *items = report_live(report, LIVE_LOAD);
+    return items ? loads_sum(report, items) : NULL;
+}
+
+static json_t *with_load(json_t *row, json_t *load)
+{
+    put(row, "running_jobs", json_integer(number_at(load, "running")));
+    put(row, "pending_jobs", json_integer(number_at(load, "pending")));
+    put(row, "in_use", json_incref(object_in(load, "in_use")));
+    return row;
+}
+
+static void put_amount(json_t *amounts, const struct tenancy_amount *amount)
+{
+    put(amounts, category_of(&amount->resource).text, render_amount(amount->value));
+}
+
+static json_t *describe_account(const struct tenancy_account *account, json_t *loads)
+{
+    json_t *row =
+        pack("{ss so s{}}", "name", account->name, "title", render_text(account->title), "quota");
+
+    for (size_t i = 0; i < account->quota.count; i++)
+        put_amount(object_in(row, "quota"), &account->quota.items[i]);
+    return with_load(row, object_in(loads, account->name));
+}
+
+static json_t *describe_tenant(const struct tenancy_tenant *tenant, json_t *roster, json_t *loads)
+{
+    json_t *row = describe_account(&tenant->account, loads);
+
+    json_object_update_new(row, pack("{ss sb sI sI s[] s[]}", "id", tenant->id, "suspended",
+                                     tenant->suspended, "members",
+                                     (json_int_t)json_object_size(roster), "service_accounts",
+                                     (json_int_t)roster_service_accounts(tenant, roster),
+                                     "administrators", "projects"));
+    EACH_PAIR (user, index, roster) {
+        const struct tenancy_member *member = roster_entry(tenant, roster, user);
+        if (same_text(member->role->name, "admin"))
+            append(array_in(row, "administrators"),
+                   pack("{ss so}", "user", user, "email", render_text(member->email)));
+    }
+    for (size_t i = 0; i < tenant->project_count; i++)
+        append(array_in(row, "projects"), json_string(tenant->projects[i].name));
+    return row;
+}
+
+REPORT(tenants)
+{
+    json_auto_t *loads = read_loads(report);
+    json_auto_t *groups = loads ? groups_read(report_books(report), report->policy) : NULL;
+
+    if (!groups)
+        return loads ? report_fail(report) : NULL;
+    json_t *list = must(json_array());
+    for (size_t i = 0; i < report->policy->tenant_count; i++) {
+        const struct tenancy_tenant *tenant = &report->policy->tenants[i];
+        if (query_sight(report->query, tenant) == SEES_NOTHING)
+            continue;
+        json_auto_t *roster = roster_read(tenant, groups);
+        append(list, describe_tenant(tenant, roster, loads));
+    }
+    return pack("{so}", "tenants", list);
+}
+
+static json_t *describe_user(const struct query *query, const char *name,
+                             const struct tenancy_member *member)
+{
+    const struct passwd *user = getpwnam(name);
+    json_t *row =
+        pack("{ss so ss so sb so s{}}", "user", name, "uid",
+             user ? json_integer(user->pw_uid) : json_null(), "role", member->role->name, "email",
+             render_text(member->email), "service_account", member->service_account, "group",
+             render_text(member->is_group ? member->name : NULL), "limit");
+    struct tenancy_cursor cursor = {0};
+    struct tenancy_layers layers;
+
+    tenancy_layers_of_user(&layers, query->policy, query->tenant, member->role, member);
+    for (const struct tenancy_amount *limit;
+         (limit = tenancy_layers_next(&layers, LIMIT_PER_USER, &cursor));)
+        put_amount(object_in(row, "limit"), limit);
+    return row;
+}
+
+static json_t *list_users(const struct query *query, json_t *roster, json_t *loads)
+{
+    bool all = query_sight(query, query->tenant) == SEES_ALL;
+    json_t *by_user = object_in(object_in(loads, query->tenant->account.name), "users");
+    json_t *list = must(json_array());
+
+    EACH_PAIR (name, index, roster) {
+        if (all || same_text(name, query->user.name))
+            append(list,
+                   with_load(describe_user(query, name, roster_entry(query->tenant, roster, name)),
+                             object_in(by_user, name)));
+    }
+    return list;
+}
+
+static json_t *list_volumes(struct report *report)
+{
+    const struct tenancy_tenant *tenant = report->query->tenant;
+    json_auto_t *sizes = storage_sizes(report_books(report), tenant->account.name);
+    json_t *list = must(json_array());
+
+    for (size_t i = 0; tenant->volumes && i < tenant->volumes->count; i++) {
+        const struct tenancy_volume *volume = &tenant->volumes->items[i];
+        const struct tenancy_template *template = volume->template;
+        append(list,
+               pack("{ss ss ss sb sb ss? sO?}", "name", volume->name, "template", template->name,
+                    "type", tenancy_volume_types[template->type], "always", volume->always,
+                    "read_only", template->read_only || template->type == TENANCY_PROJECTION,
+                    "metered_as", template->metered_as, "stored_mib",
+                    template->metered_as ? json_object_get(sizes, volume->name) : NULL));
+    }
+    return list;
+}
+
+static json_t *list_templates(const struct query *query)
+{
+    const struct tenancy_templates *templates = query->policy->templates;
+    const struct tenancy_volumes *volumes = query->tenant->volumes;
+    json_t *list = must(json_array());
+
+    for (size_t i = 0; templates && i < templates->count; i++) {
+        const struct tenancy_template *template = &templates->items[i];
+        if (template->tenants.place.line &&
+            !tenancy_names_have(&template->tenants, query->tenant->account.name))
+            continue;
+        json_t *row = append(list, pack("{ss so so ss? s[]}", "name", template->name, "title",
+                                        render_text(template->title), "description",
+                                        render_text(template->description), "metered_as",
+                                        template->metered_as, "volumes"));
+        for (size_t j = 0; volumes && j < volumes->count; j++)
+            if (volumes->items[j].template == template)
+                append(array_in(row, "volumes"), json_string(volumes->items[j].name));
+    }
+    return list;
+}
+
+static json_t *describe_balance(const json_t *balance)
+{
+    static const char *const amounts[] = {"granted", "used", "reserved", "left"};
+    json_t *copy = balance ? must(json_deep_copy(balance)) : json_null();
+
+    for (size_t i = 0; balance && i < COUNT_OF(amounts); i++) {
+        json_int_t hundredths = number_at(balance, amounts[i]) / (TENANCY_SU_SECONDS / 100);
+        put(copy, amounts[i], json_real((double)hundredths / 100));
+    }
+    return copy;
+}
+
+static json_t *list_projects(const struct query *query, json_t *loads)
+{
+    json_auto_t *file = balances_read();
+    const json_t *balances = json_object_get(file, "accounts");
+    json_t *list = must(json_array());
+
+    for (size_t i = 0; i < query->tenant->project_count; i++) {
+        const struct tenancy_account *project = &query->tenant->projects[i];
+        const struct tenancy_allocation *allocation = project->allocation;
+        if (!shows_project(query, project))
+            continue;
+        json_t *row = append(list, describe_account(project, loads));
+        put(row, "allocation",
+            render_text(allocation ? tenancy_allocation_kinds[allocation->kind] : NULL));
+        put(row, "balance", describe_balance(json_object_get(balances, project->name)));
+        put(row, "high_priority_balance",
+            describe_balance(allocation && allocation->high
+                                 ? json_object_get(balances, allocation->high->name)
+                                 : NULL));
+    }
+    return list;
+}
+
+REPORT(one_tenant)
+{
+    const struct query *query = report->query;
+    json_auto_t *loads = read_loads(report);
+    json_auto_t *groups = loads ? groups_read(report_books(report), report->policy) : NULL;
+
+    if (!groups)
+        return loads ? report_fail(report) : NULL;
+    json_auto_t *roster = roster_read(query->tenant, groups);
+    return pack("{so so so so so}", "tenant", describe_tenant(query->tenant, roster, loads),
+                "users", list_users(query, roster, loads), "projects", list_projects(query, loads),
+                "templates", list_templates(query), "volumes", list_volumes(report));
+}
+
+const struct route tenants_route = {
+    .method = "GET",
+    .path = "/tenants",
+    .summary = "The tenants, with their administrators, members, projects and jobs.",
+    .callers = FOR_USERS,
+    .needs = PREFERS_SERVICE,
+    .work = tenants,
+};
+ROUTE(tenants_route);
+
+const struct route tenant_route = {
+    .method = "GET",
+    .path = "/tenants/{tenant}",
+    .summary =
+        "A tenant's users, projects with their balances, volumes, and the templates open to it.",
+    .callers = FOR_MEMBERS,
+    .needs = PREFERS_SERVICE,
+    .parameters = {{"tenant", PARAMETER_TEXT, "the tenant's name", true}},
+    .work = one_tenant,
+};
+ROUTE(tenant_route);

@@ -1,0 +1,309 @@
+/* Usage and cost in a period, beside the one before. */
+#include "meter/metering.h"
+#include "meter/tally.h"
+#include "model/member.h"
+#include "model/prices.h"
+#include "reports/report.h"
+#include "reports/routes.h"
+#include "session/terms.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum by {
+    BY_CATEGORY,
+    BY_TENANT,
+    BY_PROJECT,
+    BY_USER,
+    BY_CLUSTER,
+    BY_PARTITION,
+    BY_DAY,
+    BY_WEEK,
+    BY_MONTH
+};
+static const char *const by_names[] = {"category",  "tenant", "project", "user", "cluster",
+                                       "partition", "day",    "week",    "month"};
+
+struct view {
+    struct report *report;
+    enum by by;
+    const char *project, *user, *cluster, *partition, *category; /* each NULL: all */
+    struct comparison comparison;
+    struct tally tally;
+    struct tally_category *categories; /* those to show, in order */
+    size_t category_count;
+    int labelled_day;
+    struct tenancy_words label;
+};
+
+/* A member sees the tenant's totals, those of the projects open to them, and their own. */
+static bool may_see(const struct view *view, const struct holding *holding)
+{
+    const struct query *query = view->report->query;
+
+    if (query->is_platform_admin)
+        return true;
+    const struct tenancy_account *tenant =
+        tenancy_map_find(&query->policy->accounts, holding->tenant);
+    enum sight sight = tenant && tenant == &tenant->tenant->account
+                           ? query_sight(query, tenant->tenant)
+                           : SEES_NOTHING;
+    if (sight == SEES_ALL)
+        return true;
+    if (view->tally.per_user)
+        return same_text(holding->user, query->user.name);
+    if (sight == SEES_NOTHING || (view->by != BY_PROJECT && !view->project))
+        return sight != SEES_NOTHING;
+    const struct tenancy_account *account = tenancy_map_find(
+        &query->policy->accounts, report_project_of(view->report, holding->account));
+    return account == tenant || (account && tenancy_account_open_to(account, &query->user));
+}
+
+static const char *label_day(struct view *view, int day)
+{
+    if (day != view->labelled_day) {
+        view->label = day_say(view->by == BY_WEEK ? week_start(day) : day);
+        if (view->by == BY_MONTH)
+            view->label.text[strlen("2026-09")] = '\0';
+    }
+    view->labelled_day = day;
+    return view->label.text;
+}
+
+static bool passes(const char *wanted, const char *name)
+{
+    return !wanted || strcasecmp(wanted, name) == 0;
+}
+
+static bool place(const struct holding *holding, const char **group, void *context)
+{
+    struct view *view = context;
+    const char *project = view->project || view->by == BY_PROJECT
+                              ? report_project_of(view->report, holding->account)
+                              : holding->account;
+    const char *const groups[] = {NULL,          holding->tenant,  project,
+                                  holding->user, holding->cluster, holding->partition};
+
+    *group = view->by < BY_DAY ? groups[view->by] : label_day(view, holding->day);
+    return passes(view->user, holding->user) && passes(view->project, project) &&
+           passes(view->cluster, holding->cluster) && passes(view->partition, holding->partition) &&
+           may_see(view, holding);
+}
+
+static void put_cost(const struct view *view, json_t *row, const wide cost[2])
+{
+    if (!view->report->policy->prices)
+        return;
+    put(row, "cost", cost_json(cost[CURRENT]));
+    put(row, "previous_cost", cost_json(cost[PREVIOUS]));
+    put(row, "cost_trend", trend_json(cost[CURRENT], cost[PREVIOUS]));
+}
+
+static json_t *describe_category(const struct view *view, const struct tally_category *category,
+                                 const struct figures *figures)
+{
+    json_t *row = pack(
+        "{so ss ss? so so so sI}", "category", say("%s", category->name), "unit",
+        category_unit(category->name), "part_of", category->whole ? category->whole->name : NULL,
+        "usage", usage_json(figures->usage[CURRENT]), "previous_usage",
+        usage_json(figures->usage[PREVIOUS]), "usage_trend",
+        trend_json(figures->usage[CURRENT], figures->usage[PREVIOUS]), "counted",
+        figures->counted[CURRENT] < INT64_MAX ? (json_int_t)figures->counted[CURRENT] : INT64_MAX);
+
+    put_cost(view, row, figures->cost);
+    return row;
+}
+
+static json_t *describe_group(const struct view *view, const struct tally_group *group, json_t *row)
+{
+    json_t *list = array_in(row, "categories");
+    wide cost[2] = {0};
+
+    for (size_t i = 0; i < view->category_count; i++) {
+        const struct tally_category *category = &view->categories[i];
+        const struct figures *figures =
+            category->index < group->count ? &group->figures[category->index] : NULL;
+        if (!figures || (!figures->usage[CURRENT] && !figures->usage[PREVIOUS]))
+            continue;
+        append(list, describe_category(view, category, figures));
+        for (int side = 0; side < 2 && (!category->whole || view->category); side++)
+            cost[side] += figures->cost[side];
+    }
+    put_cost(view, row, cost);
+    return row;
+}
+
+static void choose_categories(struct view *view)
+{
+    view->categories =
+        must(calloc(view->tally.categories_by_name.count + 1, sizeof(*view->categories)));
+    for (const struct tally_category *category = view->tally.categories; category;
+         category = category->next)
+        if (passes(view->category, category->name))
+            view->categories[view->category_count++] = *category;
+    qsort(view->categories, view->category_count, sizeof(*view->categories), category_compare);
+    if (view->category && !view->category_count)
+        report_note(view->report, "nothing was metered as %s; without a category, all are shown",
+                    tenancy_say_text(view->category).text);
+}
+
+static int by_name(const void *a, const void *b)
+{
+    return strcmp(((const struct tally_group *)a)->name, ((const struct tally_group *)b)->name);
+}
+
+static json_t *describe_groups(struct view *view)
+{
+    json_t *rows = must(json_array());
+    size_t count = 0;
+
+    /* A chart needs the empty days too. */
+    for (int day = view->comparison.current.first;
+         view->by >= BY_DAY && day <= view->comparison.current.last; day++)
+        tally_group(&view->tally, label_day(view, day));
+    struct tally_group *groups =
+        must(calloc(view->tally.groups_by_name.count + 1, sizeof(*groups)));
+    for (const struct tally_group *group = view->tally.groups; group; group = group->next)
+        groups[count++] = *group;
+    qsort(groups, count, sizeof(*groups), by_name);
+    for (size_t i = 0; i < count; i++) {
+        json_auto_t *row = describe_group(
+            view, &groups[i],
+            pack("{so}", "name", *groups[i].name ? say("%s", groups[i].name) : json_null()));
+        if (view->by >= BY_DAY || json_array_size(json_object_get(row, "categories")))
+            append(rows, json_incref(row));
+    }
+    free(groups);
+    return rows;
+}
+
+static json_t *describe_days(struct days days)
+{
+    return pack("{ss ss}", "from", day_say(days.first).text, "to", day_say(days.last).text);
+}
+
+static bool note_gaps(struct view *view, struct store *store)
+{
+    json_auto_t *rows = store_query(store, "SELECT min(day) AS first FROM day", NULL);
+    int first = (int)number_at(json_array_get(rows, 0), "first");
+
+    if (first > view->comparison.previous.first)
+        report_note(view->report,
+                    "the books begin on %s; 'stenant tick --since' reads earlier days",
+                    day_say(first).text);
+    if (view->tally.unpriced_days)
+        report_note(view->report, "the cost leaves out %s for which there were no prices",
+                    tenancy_say_count((uint64_t)view->tally.unpriced_days, "day").text);
+    if (view->tally.foreign_days)
+        report_note(view->report, "the cost leaves out %s priced in another currency",
+                    tenancy_say_count((uint64_t)view->tally.foreign_days, "day").text);
+    return rows != NULL;
+}
+
+static json_t *describe(struct view *view)
+{
+    const struct tenancy_policy *policy = view->report->policy;
+    struct store *store = report_fresh_books(view->report);
+
+    if (!store || !tally_run(&view->tally, store) || !note_gaps(view, store))
+        return report_fail(view->report);
+    choose_categories(view);
+    json_t *data =
+        pack("{sI ss? so so ss}", "as_of", (json_int_t)metering_until(store), "timezone",
+             policy->timezone, "period", describe_days(view->comparison.current), "previous",
+             describe_days(view->comparison.previous), "by", by_names[view->by]);
+    if (policy->prices)
+        put(data, "currency", say("%s", policy->prices->currency));
+    put(data, "total", describe_group(view, &view->tally.total, must(json_object())));
+    put(data, "rows", describe_groups(view));
+    return data;
+}
+
+/* Narrows what is read, and refuses what could only come out empty. */
+static bool settle_scope(struct view *view)
+{
+    struct query *query = view->report->query;
+    const struct tenancy_member *first = tenancy_member_next(query->policy, &query->user, NULL);
+    bool administers = query->is_platform_admin;
+
+    for (const struct tenancy_member *member = first; member;
+         member = tenancy_member_next(query->policy, &query->user, member->tenant))
+        administers |= (!query->tenant || query->tenant == member->tenant) &&
+                       query_sight(query, member->tenant) == SEES_ALL;
+    if (view->user && !administers && !same_text(view->user, query->user.name)) {
+        query_fail(query, API_FORBIDDEN,
+                   "only an administrator of their tenant may ask about user %s",
+                   tenancy_say_text(view->user).text);
+        return false;
+    }
+    view->tally.per_user = view->user || view->by == BY_USER || (!first && !administers);
+    if (query->tenant)
+        view->tally.tenant = query->tenant->account.name;
+    else if (!query->is_platform_admin && !view->tally.per_user && first &&
+             !tenancy_member_next(query->policy, &query->user, first->tenant))
+        view->tally.tenant = first->tenant->account.name;
+    return true;
+}
+
+REPORT(usage)
+{
+    struct query *query = report->query;
+    const char *by = query_text(query, "by");
+    json_auto_t *prices = prices_json(report->policy);
+    struct view view = {.report = report,
+                        .project = query_text(query, "project"),
+                        .user = query_text(query, "user"),
+                        .cluster = query_text(query, "cluster"),
+                        .partition = query_text(query, "partition"),
+                        .category = query_text(query, "category"),
+                        .labelled_day = -1};
+
+    while (by && view.by < COUNT_OF(by_names) && strcasecmp(by, by_names[view.by]) != 0)
+        view.by++;
+    if (view.by == COUNT_OF(by_names))
+        return query_fail(query, API_BAD_REQUEST,
+                          "usage goes by category, tenant, project, user, cluster, partition, day, "
+                          "week or month, not by '%s'",
+                          tenancy_say_text(by).text);
+    if (!timezone_exists(report->policy->timezone))
+        return report_fail(report);
+    char *outer = enter_zone(report->policy->timezone);
+    view.tally = (struct tally){.comparison = &view.comparison,
+                                .prices = prices,
+                                .today = day_of(time(NULL)),
+                                .place = place,
+                                .context = &view};
+    leave_zone(outer);
+    const char *wrong =
+        comparison_parse(query_text(query, "period"), query_text(query, "from"),
+                         query_text(query, "to"), view.tally.today, &view.comparison);
+    if (wrong)
+        return query_fail(query, API_BAD_REQUEST, "%s", wrong);
+
+    json_t *data = settle_scope(&view) ? describe(&view) : NULL;
+    free(view.categories);
+    tally_free(&view.tally);
+    return data;
+}
+
+const struct route usage_route = {
+    .method = "GET",
+    .path = "/usage",
+    .summary = "Usage and cost in a period, beside the one before.",
+    .callers = FOR_USERS,
+    .needs = NEEDS_BOOKS,
+    .parameters = {{"period", PARAMETER_TEXT,
+                    "such as week, last-month, 30d, 2026-09 or 2026-Q3; this month if left out"},
+                   {"from", PARAMETER_TEXT, "in place of a period: its first day"},
+                   {"to", PARAMETER_TEXT, "its last day; today if left out"},
+                   {"by", PARAMETER_TEXT,
+                    "category, tenant, project, user, cluster, partition, day, week or month"},
+                   {"tenant", PARAMETER_TEXT, "only this tenant"},
+                   {"project", PARAMETER_TEXT, "only this project"},
+                   {"user", PARAMETER_TEXT, "only this user"},
+                   {"cluster", PARAMETER_TEXT, "only this cluster"},
+                   {"partition", PARAMETER_TEXT, "only this partition"},
+                   {"category", PARAMETER_TEXT, "only this, such as cpus or gpus:a100"}},
+    .work = usage,
+};
+ROUTE(usage_route);

@@ -1,0 +1,28 @@
+/* The use of a node that its `watch` could tie to no job, by user. */
+#ifndef STENANT_SAMPLES_STRAYS_H
+#define STENANT_SAMPLES_STRAYS_H
+
+#include "recycle/use.h"
+
+#include <jansson.h>
+#include <stdbool.h>
+
+/* A zeroed one knows of none. */
+struct stray_record {
+    struct stray_user *users; /* those seen of late; to be freed */
+    size_t count;
+    struct tenancy_trace orphans_cpu;
+};
+
+/* Takes a report's `strays`, which may be NULL, and forgets what is older than `memory` seconds.
+ * `*forgotten` rises to the last time of that. False if memory runs out. */
+bool stray_record_add(struct stray_record *record, const json_t *strays, uint32_t now,
+                      uint32_t memory, uint32_t *forgotten);
+
+/* How much of the latest report's may be that user's. TENANCY_NOT_MEASURED if it does not say. */
+uint32_t strays_share(const json_t *strays, uint32_t uid, enum tenancy_measure measure);
+
+/* Fills in the traces of `use` for a job of that user. */
+void stray_record_use(const struct stray_record *record, uint32_t uid, struct tenancy_use *use);
+
+#endif

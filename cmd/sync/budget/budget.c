@@ -1,0 +1,217 @@
+#include "sync/budget/budget.h"
+
+#include "client/controller.h"
+#include "client/settings.h"
+#include "meter/usage.h"
+#include "model/allocation.h"
+#include "sync/budget/unknown.h"
+#include "sync/plan/earlier.h"
+
+static const char memo_name[] = "tick";
+
+struct budgets {
+    struct tenancy_arena arena;
+    struct budget *items;
+    size_t count;
+    time_t now;
+    json_t *records;  /* which the budgets point into */
+    json_t *counters; /* Slurm's, by account */
+};
+
+static void list_budgets(const struct session *session, struct budgets *budgets)
+{
+    budgets->items = must(tenancy_arena_alloc(
+        &budgets->arena, json_object_size(budgets->records) + 1, sizeof(*budgets->items)));
+    EACH_PAIR (key, record, budgets->records) {
+        const json_t *terms = json_object_get(record, "allocation");
+        const char *account = text_at(record, "account");
+        if (!terms || !same_text(text_at(record, "cluster"), session->cluster))
+            continue;
+        budgets->items[budgets->count++] = (struct budget){
+            .account = account,
+            .high_account =
+                terms_are_coop(terms)
+                    ? must(tenancy_arena_printf(&budgets->arena, "%s" TENANCY_HIGH_SUFFIX, account))
+                    : NULL,
+            .tenant = text_at(record, "tenant"),
+            .terms = terms,
+            .period = terms_period(terms, budgets->now),
+        };
+    }
+}
+
+/* Returns Slurm's counters, which are read first: what they have, the books then have too. */
+static json_t *fetch_usage(struct session *session, const struct budgets *budgets)
+{
+    json_auto_t *accounts = must(json_array());
+    json_auto_t *needs = must(json_object());
+    json_auto_t *clusters = pack("{sb}", session->cluster, true);
+
+    for (const struct budget *budget = budgets->items; budget < budgets->items + budgets->count;
+         budget++) {
+        const char *names[] = {budget->account, budget->high_account};
+        for (size_t i = 0; i < COUNT_OF(names) && names[i]; i++) {
+            append(accounts, json_string(names[i]));
+            put(needs, names[i],
+                pack("{sI sI}", "start", (json_int_t)budget->period.start, "end",
+                     (json_int_t)budget->period.end));
+        }
+        EACH_ITEM (cluster, json_object_get(budget->terms, "clusters")) {
+            put(clusters, json_string_value(cluster), json_true());
+        }
+    }
+    json_auto_t *counters = controller_counters(accounts);
+    return counters && usage_copy(session, needs, clusters, budgets->now) ? json_incref(counters)
+                                                                          : NULL;
+}
+
+static int64_t within(int64_t amount, int64_t most)
+{
+    return amount < 0 ? 0 : amount > most ? most : amount;
+}
+
+static bool work_out(struct store *store, struct budget *budget, time_t now)
+{
+    int64_t amount = number_at(budget->terms, "su") * TENANCY_SU_SECONDS;
+    struct tenancy_balance *whole = &budget->whole, *high = &budget->high;
+    struct usage standard = {0}, urgent = {0};
+
+    if (!usage_sum(store, budget->account, budget->period, now, &standard) ||
+        (budget->high_account &&
+         !usage_sum(store, budget->high_account, budget->period, now, &urgent)))
+        return false;
+    whole->state = now < budget->period.start  ? TENANCY_NOT_STARTED
+                   : now >= budget->period.end ? TENANCY_EXPIRED
+                                               : TENANCY_ACTIVE;
+    whole->granted = amount + standard.credited + urgent.credited;
+    whole->used = standard.used + urgent.used;
+    whole->reserved = standard.reserved + urgent.reserved;
+    whole->left =
+        whole->state == TENANCY_ACTIVE ? within(whole->granted - whole->used, INT64_MAX) : 0;
+    high->granted = amount / 3 * budget->period.month + urgent.credited;
+    high->used = urgent.used;
+    high->reserved = urgent.reserved;
+    high->left = within(high->granted - high->used, whole->left);
+    return true;
+}
+
+/* Each controller opens its own balances. When a project moves, the two would both be open until
+ * each had the new policy, so one opens only where all others are shut. */
+static bool open_elsewhere(struct session *session, const struct budget *budget)
+{
+    EACH_ITEM (name, json_object_get(budget->terms, "clusters")) {
+        const char *cluster = json_string_value(name);
+        const struct association *other = tree_account(session->tree, cluster, budget->account);
+        if (other && !same_text(cluster, session->cluster) &&
+            !same_text(association_setting(other, SETTING_BUDGET), "0")) {
+            session_note(session,
+                         "project %s stays shut here while it is open on cluster %s: apply "
+                         "the same policy on both",
+                         budget->account, cluster);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Slurm's counter decays, and resetting it would wipe fair share too, so the limit follows it. With
+ * nothing left the limit is 0, which no decay can lift. A reset still opens the whole limit until
+ * the plugin has seen it, and meanwhile the second one keeps what runs within the balance. */
+static void move_limit(struct plan *plan, const json_t *counters, const char *account, int64_t left)
+{
+    struct step *step = plan_step(plan, plan->session->cluster, account, NULL, NULL);
+    json_int_t minutes = left / 60;
+
+    step->record = json_deep_copy(step->before);
+    if (!step->actual || !step->record)
+        return;
+    json_auto_t *whole = say("%lld", minutes ? number_at(counters, account) + minutes : 0);
+    json_auto_t *running = say("%lld", minutes);
+    step_hold(step, SETTING_BUDGET, json_string_value(whole));
+    step_hold(step, SETTING_RUNNING_BUDGET, json_string_value(running));
+}
+
+static bool move_limits(struct session *session, const struct budgets *budgets)
+{
+    const json_t *counters = budgets->counters;
+    struct plan *plan = plan_new(session, (struct plan_scope){0});
+
+    for (const struct budget *budget = budgets->items; budget < budgets->items + budgets->count;
+         budget++) {
+        if (!flag_at(budget->terms, "enforced"))
+            continue;
+        bool shut = open_elsewhere(session, budget);
+        move_limit(plan, counters, budget->account, shut ? 0 : budget->whole.left);
+        if (budget->high_account)
+            move_limit(plan, counters, budget->high_account, shut ? 0 : budget->high.left);
+    }
+    bool good = plan_apply(plan);
+    plan_free(plan);
+    return good;
+}
+
+static json_t *entry_of(const struct budgets *budgets, const struct budget *budget,
+                        const char *account, const struct tenancy_balance *balance)
+{
+    return pack(
+        "{sO* ss sI sI sI sI ss ss}", "counter",
+        flag_at(budget->terms, "enforced") ? json_object_get(budgets->counters, account) : NULL,
+        "state", tenancy_balance_states[balance->state], "granted", (json_int_t)balance->granted,
+        "used", (json_int_t)balance->used, "reserved", (json_int_t)balance->reserved, "left",
+        (json_int_t)balance->left, "first_day", terms_day(budget->terms, budget->period.start).text,
+        "last_day", terms_day(budget->terms, budget->period.end - 1).text);
+}
+
+static bool publish(struct store *store, const struct budgets *budgets)
+{
+    json_auto_t *file = pack("{si sI s{}}", "version", TENANCY_BALANCES_VERSION, "as_of",
+                             (json_int_t)budgets->now, "accounts");
+    json_auto_t *memo = pack("{sI}", "time", (json_int_t)budgets->now);
+
+    for (const struct budget *budget = budgets->items; budget < budgets->items + budgets->count;
+         budget++) {
+        put(object_in(file, "accounts"), budget->account,
+            entry_of(budgets, budget, budget->account, &budget->whole));
+        if (budget->high_account)
+            put(object_in(file, "accounts"), budget->high_account,
+                entry_of(budgets, budget, budget->high_account, &budget->high));
+    }
+    return store_replace_file(store, TENANCY_BALANCES_FILE, file) &&
+           store_remember(store, memo_name, memo);
+}
+
+static bool update(struct session *session, struct budgets *budgets, json_t *changes)
+{
+    json_auto_t *notices = must(json_array());
+
+    if (!(budgets->counters = fetch_usage(session, budgets)))
+        return false;
+    bool good = store_begin(session->store);
+    for (size_t i = 0; good && i < budgets->count; i++)
+        good = work_out(session->store, &budgets->items[i], budgets->now) &&
+               notices_record(session, &budgets->items[i], budgets->now, notices);
+    if (!store_end(session->store, good))
+        return false;
+    json_array_extend(changes, notices);
+    return budgets_hold_unknown(session, budgets->items, budgets->count) &&
+           move_limits(session, budgets);
+}
+
+bool budgets_update(struct session *session, json_t *changes)
+{
+    struct budgets budgets = {.now = time(NULL), .records = json_incref(session->applied)};
+
+    list_budgets(session, &budgets);
+    bool good =
+        (!budgets.count || update(session, &budgets, changes)) && publish(session->store, &budgets);
+    json_decref(budgets.records);
+    json_decref(budgets.counters);
+    tenancy_arena_free(&budgets.arena);
+    return good;
+}
+
+time_t budgets_last_update(struct store *store)
+{
+    json_auto_t *memo = store_recall(store, memo_name);
+    return memo ? (time_t)number_at(memo, "time") : -1;
+}

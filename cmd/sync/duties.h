@@ -1,0 +1,12 @@
+/* What apply, credit and tick do once their session has started. */
+#ifndef STENANT_SYNC_DUTIES_H
+#define STENANT_SYNC_DUTIES_H
+
+#include "sync/reconcile.h"
+
+/* Runs the reconciler, and prints what it did and what still waits. `own` may be NULL. EXIT_NO if a
+ * removal was refused. */
+enum exit_status duties_do(const struct call *call, struct session *session, enum occasion occasion,
+                           const struct accepted *own);
+
+#endif

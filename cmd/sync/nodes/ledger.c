@@ -1,0 +1,260 @@
+#include "sync/nodes/ledger.h"
+
+#include "model/nodes.h"
+#include "sync/nodes/owner.h"
+#include "sync/nodes/survey.h"
+#include "util/render.h"
+
+#include <stdlib.h>
+
+enum {
+    JOBS_SHOWN = 10,
+};
+
+static const char memo_name[] = "nodes";
+
+const json_t *ledger_state(const struct ledger *ledger, const char *node)
+{
+    return json_object_get(json_object_get(ledger->survey, "nodes"), node);
+}
+
+static json_t *wanted_owner(const struct session *session, const char *node)
+{
+    return owner_of(tenancy_node_rule_find(session->policy, session->cluster, node));
+}
+
+bool ledger_look(struct ledger *ledger)
+{
+    bool with_jobs = false;
+
+    EACH_PAIR (node, entry, ledger->nodes) {
+        with_jobs |= text_at(entry, "next") && (!ledger->survey || ledger_state(ledger, node));
+    }
+    json_t *survey = survey_take(with_jobs);
+    if (survey) {
+        json_decref(ledger->survey);
+        ledger->survey = survey;
+    }
+    return survey != NULL;
+}
+
+bool ledger_read(struct ledger *ledger, bool adopt)
+{
+    const struct tenancy_policy *policy = ledger->session->policy;
+
+    ledger_clear(ledger);
+    if (!(ledger->nodes = store_recall(ledger->session->store, memo_name)))
+        return false;
+    if (!json_object_size(ledger->nodes) && !(adopt && policy && policy->nodes))
+        return true;
+    bool books_are_new = !json_object_size(ledger->nodes);
+    if (!ledger_look(ledger))
+        return false;
+    /* Books that were lost must not cost an owner a wipe of their nodes. */
+    EACH_PAIR (node, state, json_object_get(ledger->survey, "nodes")) {
+        if (books_are_new && text_at(state, "reserved_for"))
+            put(ledger->nodes, node, pack("{ss}", "owner", text_at(state, "reserved_for")));
+    }
+    return true;
+}
+
+void ledger_clear(struct ledger *ledger)
+{
+    json_decref(ledger->nodes);
+    json_decref(ledger->survey);
+    ledger->nodes = ledger->survey = NULL;
+}
+
+bool ledger_commit(struct ledger *ledger, const json_t *events)
+{
+    struct session *session = ledger->session;
+    bool good =
+        store_begin(session->store) && store_remember(session->store, memo_name, ledger->nodes);
+
+    EACH_ITEM (event, events) {
+        /* A tick that ends a hand-over does so for the reason of the apply that began it. */
+        json_auto_t *origin = must(json_copy(session->origin));
+        json_object_update(origin, json_object_get(event, "origin"));
+        json_object_del(event, "origin");
+        good = good && event_record(session->store, origin, event,
+                                    !same_text(text_at(event, "event"), "node.handover"));
+    }
+    if (!store_end(session->store, good))
+        return false;
+    EACH_ITEM (event, events) {
+        put(append(ledger->changes, json_incref(event)), "status", json_string("done"));
+    }
+    return true;
+}
+
+static json_t *say_owner(const char *owner)
+{
+    if (!*owner)
+        return json_string("the shared nodes");
+    size_t kind = strcspn(owner, "-");
+    return say("%.*s %s", (int)kind, owner, owner + kind + (owner[kind] != '\0'));
+}
+
+static json_t *describe_owner(const char *owner)
+{
+    return pack("{so so}", "tenant", render_text(owner_name(owner, OWNER_TENANT)), "user",
+                render_text(owner_name(owner, OWNER_USER)));
+}
+
+static struct event_subject subject_of(const struct ledger *ledger, const char *owner)
+{
+    return (struct event_subject){ledger->session->cluster, owner_name(owner, OWNER_TENANT), NULL,
+                                  owner_name(owner, OWNER_USER)};
+}
+
+json_t *ledger_event(const struct ledger *ledger, const char *name, const char *node,
+                     const char *verb)
+{
+    const json_t *entry = json_object_get(ledger->nodes, node);
+    const char *owner = text_at(entry, "owner"), *next = text_at(entry, "next");
+    json_auto_t *from = say_owner(owner);
+    json_auto_t *to = say_owner(next);
+    json_t *summary = same_text(owner, next)
+                          ? say("keep node %s with %s after all", node, json_string_value(to))
+                          : say("%s node %s from %s to %s", verb, node, json_string_value(from),
+                                json_string_value(to));
+
+    return event_new(name, subject_of(ledger, *next ? next : owner), summary,
+                     pack("{so so so}", "node", render_text(node), "from", describe_owner(owner),
+                          "to", describe_owner(next)));
+}
+
+json_t *ledger_reserve_event(const struct ledger *ledger, const char *owner, json_t *nodes)
+{
+    json_auto_t *whose = say_owner(owner);
+    json_t *list = hostlist_of(nodes);
+
+    return event_new("node.reserve", subject_of(ledger, owner),
+                     say("put right the reservation of %s, to hold %s", json_string_value(whose),
+                         json_object_size(nodes) ? json_string_value(list) : "nothing"),
+                     pack("{so}", "nodes", list));
+}
+
+/* The owner that the books have it with, or on its way to. */
+static bool is_heading_for(const struct ledger *ledger, const char *node, const json_t *owner)
+{
+    const json_t *entry = json_object_get(ledger->nodes, node);
+    const char *heading = text_at(entry, text_at(entry, "next") ? "next" : "owner");
+
+    return same_text(heading ? heading : "", json_string_value(owner));
+}
+
+/* For a node that is not there, the hand-over takes place when it comes. */
+static void adopt_node(struct ledger *ledger, const char *node, json_t *events)
+{
+    struct session *session = ledger->session;
+    json_auto_t *wanted = wanted_owner(session, node);
+    json_t *entry = json_object_get(ledger->nodes, node);
+
+    if ((ledger->only && !json_object_get(ledger->only, node)) ||
+        is_heading_for(ledger, node, wanted))
+        return;
+    if (session->policy->warn_only) {
+        session_note(session, "in warn mode, no node changes its owner");
+        return;
+    }
+    if (!entry)
+        entry = put(ledger->nodes, node, pack("{ss}", "owner", ""));
+    put(entry, "next", json_incref(wanted));
+    json_object_del(entry, "ready");
+    if (session->origin)
+        put(entry, "origin",
+            pack("{sO sO}", "actor", json_object_get(session->origin, "actor"), "reason",
+                 json_object_get(session->origin, "reason")));
+    if (ledger_state(ledger, node))
+        append(events, ledger_event(ledger, "node.drain", node, "drain, to hand over,"));
+    else if (!json_string_length(wanted) && same_text(text_at(entry, "owner"), ""))
+        json_object_del(ledger->nodes, node);
+}
+
+static void note_absent(struct ledger *ledger)
+{
+    struct session *session = ledger->session;
+    const struct tenancy_nodes *rules = session->policy->nodes;
+    json_auto_t *unknown = must(json_object());
+
+    for (const struct tenancy_node_rule *rule = rules ? rules->first : NULL; rule;
+         rule = rule->next) {
+        if (tenancy_node_rule_holds_on(rule, session->cluster) && !ledger_state(ledger, rule->name))
+            put(unknown, rule->name, json_true());
+        else if (!tenancy_node_rule_holds_on(rule, session->cluster) && rule->owner_place.line)
+            session_note(session, "the nodes of cluster %s are handed over by an apply there",
+                         rule->cluster);
+    }
+    json_auto_t *list = hostlist_of(unknown);
+    if (json_object_size(unknown))
+        session_note(session, "the policy names nodes that Slurm does not show: %s",
+                     json_string_value(list));
+}
+
+#define EACH_OWNED(rule, session)                                                                  \
+    for (const struct tenancy_node_rule *(rule) =                                                  \
+             (session)->policy->nodes ? (session)->policy->nodes->first : NULL;                    \
+         (rule); (rule) = (rule)->next)                                                            \
+        if ((rule)->owner_place.line && tenancy_node_rule_holds_on(rule, (session)->cluster))
+
+json_t *ledger_adopt(struct ledger *ledger)
+{
+    json_auto_t *known = must(json_copy(json_object_get(ledger->survey, "nodes")));
+    json_t *events = must(json_array());
+
+    note_absent(ledger);
+    json_object_update_missing(known, ledger->nodes);
+    EACH_OWNED (rule, ledger->session) {
+        object_in(known, rule->name);
+    }
+    EACH_PAIR (node, state, known) {
+        adopt_node(ledger, node, events);
+    }
+    return events;
+}
+
+json_t *ledger_unapplied(const struct ledger *ledger)
+{
+    json_auto_t *nodes = must(json_object());
+
+    EACH_OWNED (rule, ledger->session) {
+        json_auto_t *wanted = owner_of(rule);
+        if (!is_heading_for(ledger, rule->name, wanted))
+            put(nodes, rule->name, json_true());
+    }
+    return hostlist_of(nodes);
+}
+
+json_t *ledger_holdings(const struct ledger *ledger)
+{
+    json_t *holdings = must(json_object());
+
+    EACH_PAIR (owner, reservation, json_object_get(ledger->survey, "reservations")) {
+        object_in(holdings, owner);
+    }
+    EACH_PAIR (node, entry, ledger->nodes) {
+        const char *owner = text_at(entry, flag_at(entry, "ready") ? "next" : "owner");
+        const json_t *state = ledger_state(ledger, node);
+        /* Slurm would not delete a dynamic node that is in a reservation. */
+        if (owner && *owner && state && !flag_at(state, "leaving"))
+            put(object_in(holdings, owner), node, json_true());
+    }
+    return holdings;
+}
+
+json_t *say_jobs(const char *lead, const json_t *jobs)
+{
+    size_t count = json_array_size(jobs), size = 0;
+    char *text = NULL;
+    FILE *out = must(open_memstream(&text, &size));
+
+    for (size_t i = 0; i < count && i < JOBS_SHOWN; i++)
+        fprintf(out, "%s%lld", i ? ", " : lead, json_integer_value(json_array_get(jobs, i)));
+    if (count > JOBS_SHOWN)
+        fprintf(out, " and %zu more", count - JOBS_SHOWN);
+    must(fclose(out) == 0 ? text : NULL);
+    json_t *said = say("%s", text);
+    free(text);
+    return said;
+}

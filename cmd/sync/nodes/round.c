@@ -1,0 +1,88 @@
+/* A dynamic node arrives drained (see gate.h). It is opened only after the plugin knows of it, the
+ * waiting jobs that it is closed to exclude it, and its owner's reservation holds it. */
+#include "sync/nodes/round.h"
+
+#include "sync/nodes/bare.h"
+#include "sync/nodes/follow.h"
+#include "sync/nodes/handover.h"
+#include "sync/nodes/ledger.h"
+#include "sync/nodes/survey.h"
+
+/* {NODE: true}. Those that the plugin has not seen yet are `unseen`, and wait for the next tick. */
+static json_t *find_arrivals(struct ledger *ledger, json_t *unseen)
+{
+    json_t *arrivals = must(json_object());
+
+    EACH_PAIR (node, state, json_object_get(ledger->survey, "nodes")) {
+        if (flag_at(state, "arriving"))
+            put(arrivals, node, json_true());
+    }
+    json_auto_t *facts =
+        json_object_size(arrivals) ? store_read_file(ledger->session->store, "facts.json") : NULL;
+    if (facts)
+        json_object_update(unseen, arrivals);
+    EACH_ITEM (node, json_object_get(facts, "nodes")) {
+        json_object_del(unseen, text_at(node, "name"));
+    }
+    return arrivals;
+}
+
+static bool give_turns(const struct ledger *ledger, const json_t *turns)
+{
+    bool good = true;
+
+    EACH_PAIR (owner, reservation, json_object_get(ledger->survey, "reservations")) {
+        bool is_its_turn = json_object_get(turns, owner);
+        if (flag_at(reservation, "flex") != is_its_turn)
+            good &= reservation_set_flex(text_at(reservation, "name"), is_its_turn);
+    }
+    return good;
+}
+
+static bool follow(struct ledger *ledger, bool nodes_arrive)
+{
+    struct session *session = ledger->session;
+    json_auto_t *bare = bare_nodes_update(session, ledger->changes);
+    json_auto_t *unapplied = ledger_unapplied(ledger);
+    struct following following = {json_string_value(unapplied), json_string_value(bare),
+                                  nodes_arrive};
+    json_auto_t *turns = bare ? follow_waiting(session, &following, ledger->changes) : NULL;
+
+    return turns && give_turns(ledger, turns);
+}
+
+/* One that is on its way to an owner is opened by its hand-over. */
+static bool open_arrivals(struct ledger *ledger, json_t *arrivals, const json_t *unseen)
+{
+    json_auto_t *events = must(json_array());
+    bool good = ledger_read(ledger, false) && ledger_look(ledger);
+
+    EACH_PAIR (node, mark, arrivals) {
+        if (!good || json_object_get(unseen, node) ||
+            !flag_at(ledger_state(ledger, node), "arriving") ||
+            text_at(json_object_get(ledger->nodes, node), "next"))
+            continue;
+        good = node_undrain(node);
+        if (good)
+            append(events,
+                   event_new("node.open",
+                             (struct event_subject){.cluster = ledger->session->cluster},
+                             say("open the new node %s", node), pack("{ss}", "node", node)));
+    }
+    return (!json_array_size(events) || ledger_commit(ledger, events)) && good;
+}
+
+bool nodes_round(struct session *session, json_t *changes)
+{
+    struct ledger ledger = {.session = session, .changes = changes};
+    json_auto_t *unseen = must(json_object());
+
+    if (!session->policy)
+        return nodes_apply(session, changes);
+    bool good = ledger_read(&ledger, false) && (ledger.survey || ledger_look(&ledger));
+    json_auto_t *arrivals = good ? find_arrivals(&ledger, unseen) : NULL;
+    good = good && follow(&ledger, json_object_size(arrivals)) && nodes_apply(session, changes) &&
+           (!json_object_size(arrivals) || open_arrivals(&ledger, arrivals, unseen));
+    ledger_clear(&ledger);
+    return good;
+}

@@ -1,0 +1,337 @@
+/* A plan in words: the events to audit, the changes to show, and notes on what is left alone. */
+#include "client/settings.h"
+#include "session/terms.h"
+#include "sync/plan/plan.h"
+#include "util/render.h"
+
+#include <string.h>
+
+enum {
+    JOBS_SHOWN = 10,
+};
+
+struct telling {
+    struct plan *plan;
+    json_t *staying; /* "TENANT/USER" of those who have an association before and after */
+    json_t *told;    /* and of those whose coming or going has had its event */
+};
+
+static const char *record_text(const struct step *step, const char *key)
+{
+    return text_at(step->record ? step->record : step->before, key);
+}
+
+static void extend(json_t **text, const char *separator, json_t *more)
+{
+    json_t *longer = say("%s%s%s", json_string_value(*text), separator, json_string_value(more));
+
+    json_decref(*text);
+    json_decref(more);
+    *text = longer;
+}
+
+static const char *noun_of(const struct step *step)
+{
+    const char *kind = record_text(step, "kind");
+
+    if (step->user)
+        return "association";
+    if (same_text(kind, "qos"))
+        return kind;
+    return same_text(kind, "tenant") || same_text(kind, "project") ? kind : "account";
+}
+
+static json_t *headline(const struct plan *plan, const struct step *step, const char *verb)
+{
+    const char *link = strcmp(verb, "add") == 0      ? "to"
+                       : strcmp(verb, "remove") == 0 ? "from"
+                                                     : "in";
+    json_t *text = step->user ? say("%s user %s %s %s", verb, step->user, link, step->account)
+                              : say("%s %s %s", verb, noun_of(step), step->account);
+
+    if (step->partition)
+        extend(&text, " ", say("for partition %s", step->partition));
+    if (!same_text(step->cluster, QOS_CLUSTER) &&
+        (plan->session->policy->cluster_count > 1 ||
+         !same_text(step->cluster, plan->session->cluster)))
+        extend(&text, " ", say("on %s", step->cluster));
+    return text;
+}
+
+static json_t *membership_key(const struct step *step)
+{
+    const char *tenant = record_text(step, "tenant");
+    return say("%s/%s", tenant ? tenant : "", step->user);
+}
+
+/* A user's first association in a tenant, and their last, is an event about the member. */
+static const char *noun_for_event(struct telling *telling, const struct step *step)
+{
+    if (!step->user || !same_text(record_text(step, "kind"), "member"))
+        return noun_of(step);
+    json_auto_t *key = membership_key(step);
+    if (json_object_get(telling->staying, json_string_value(key)) ||
+        json_object_get(telling->told, json_string_value(key)))
+        return "association";
+    put(telling->told, json_string_value(key), json_true());
+    return "member";
+}
+
+static json_t *details_of(const struct plan *plan, const struct step *step)
+{
+    const char *name = record_text(step, "tenant");
+    const struct tenancy_account *account =
+        name ? tenancy_map_find(&plan->session->policy->accounts, name) : NULL;
+    json_t *details = must(json_object());
+
+    if (account) {
+        put(details, "title", render_text(account->tenant->account.title));
+        put(details, "group", render_text(account->tenant->group));
+    }
+    if (step->member) {
+        put(details, "role", render_text(step->member->role->name));
+        put(details, "email", render_text(step->member->is_group ? NULL : step->member->email));
+        put(details, "via_group", render_text(step->member->is_group ? step->member->name : NULL));
+        put(details, "service_account", json_boolean(step->member->service_account));
+    }
+    if (step->partition)
+        put(details, "partition", render_text(step->partition));
+    if (step->jobs && (step->leaving ? step->action == ACTION_REMOVE : true))
+        put(details, "jobs", json_incref(step->jobs));
+    return details;
+}
+
+static json_t *event_of(const struct step *step, const char *noun, const char *verb,
+                        json_t *summary, json_t *details)
+{
+    json_auto_t *name = say("%s.%s", noun, verb);
+    struct event_subject subject = {step->cluster, record_text(step, "tenant"), step->account,
+                                    step->user};
+
+    if (same_text(step->cluster, QOS_CLUSTER)) {
+        put(details, "qos", render_text(step->account));
+        subject = (struct event_subject){0};
+    }
+
+    return event_new(json_string_value(name), subject, summary, details);
+}
+
+static void show(struct plan *plan, const json_t *event, const char *status)
+{
+    put(append(plan->changes, json_copy((json_t *)event)), "status", json_string(status));
+}
+
+static void tell(struct plan *plan, struct step *step, json_t *event)
+{
+    show(plan, append(step->events, event), "due");
+}
+
+static void list_jobs(json_t **summary, const char *lead, const json_t *jobs)
+{
+    size_t count = json_array_size(jobs);
+
+    for (size_t i = 0; i < count && i < JOBS_SHOWN; i++)
+        extend(summary, i ? ", " : lead, say("%lld", json_integer_value(json_array_get(jobs, i))));
+    if (count > JOBS_SHOWN)
+        extend(summary, " ", say("and %zu more", count - JOBS_SHOWN));
+}
+
+static void list_settings(const struct step *step, json_t **summary, json_t *details)
+{
+    const json_t *recorded = json_object_get(step->before, "settings");
+    const char *separator = ": ";
+    bool drift = step->before && !step->actual;
+
+    EACH_PAIR (name, value, step->set) {
+        const char *from = step->actual ? association_setting(step->actual, name) : NULL;
+        const char *to = json_string_value(value);
+
+        if (!step->actual && strcmp(name, SETTING_BUDGET) == 0)
+            continue;
+        put(object_in(details, "settings"), name,
+            pack("{so sO}", "from", render_text(from), "to", value));
+        extend(summary, separator,
+               step->actual ? say("%s %s -> %s", name, from ? from : "none", to ? to : "none")
+                            : say("%s=%s", name, to));
+        separator = ", ";
+        drift |= json_object_get(recorded, name) && !same_text(text_at(recorded, name), from);
+    }
+    if (step->is_default) {
+        put(details, "default_account", json_true());
+        extend(summary, separator, json_string("their default account"));
+    }
+    if (drift)
+        extend(summary, " ", say("(%s outside stenant)", step->actual ? "changed" : "removed"));
+    put(details, "drift", json_boolean(drift));
+}
+
+static void tell_change(struct telling *telling, struct step *step)
+{
+    struct plan *plan = telling->plan;
+    bool adds = step->action == ACTION_ADD;
+    bool closes = step->leaving && (same_text(text_at(step->set, "GrpSubmitJobs"), "0") ||
+                                    same_text(text_at(step->set, SETTING_BUDGET), "0"));
+    const char *verb = adds ? "add" : closes ? "close" : "change";
+    json_t *summary = headline(plan, step, verb);
+    json_t *details = details_of(plan, step);
+
+    list_settings(step, &summary, details);
+    if (!step->leaving)
+        list_jobs(&summary, "; this strands the pending jobs ", step->jobs);
+    tell(plan, step,
+         event_of(step, adds ? noun_for_event(telling, step) : noun_of(step), verb, summary,
+                  details));
+}
+
+static void tell_removal(struct telling *telling, struct step *step)
+{
+    struct plan *plan = telling->plan;
+    json_t *summary = headline(plan, step, "remove");
+    json_t *details = details_of(plan, step);
+
+    if (step->action == ACTION_REMOVE) {
+        tell(plan, step, event_of(step, noun_for_event(telling, step), "remove", summary, details));
+        return;
+    }
+    if (step->refusal)
+        extend(&summary, ": ", say("not while %s", step->refusal));
+    list_jobs(&summary, " ", step->jobs);
+    if (step->jobs)
+        put(details, "jobs", json_incref(step->jobs));
+    json_auto_t *event = event_of(step, noun_of(step), "remove", summary, details);
+    show(plan, event, plan->scope.prune ? "refused" : "needs --prune");
+}
+
+/* The site's own limits that a balance is about to take the place of. */
+static json_t *replaced_by_terms(const struct step *step, json_t **summary)
+{
+    const json_t *ours = json_object_get(step->before, "settings");
+    json_t *replaced = must(json_object());
+
+    if (!step->actual || step->backs_out || !json_object_get(step->record, "allocation"))
+        return replaced;
+    EACH_PAIR (name, value, step->actual->settings) {
+        if (!setting_is_budget(name) || json_object_get(ours, name))
+            continue;
+        put(replaced, name, json_incref(value));
+        extend(summary, "; ",
+               say("it replaces %s=%s, which is given back when it ends", name,
+                   json_string_value(value)));
+    }
+    return replaced;
+}
+
+static void tell_terms(struct plan *plan, struct step *step)
+{
+    json_t *from = json_object_get(step->before, "allocation");
+    json_t *to = json_object_get(step->record, "allocation");
+
+    if (step->action == ACTION_REMOVE || (!from && !to) || json_equal(from, to))
+        return;
+    json_t *summary = say("%s allocation of %s", to ? "set" : "end", step->account);
+    if (to)
+        extend(&summary, ": ", terms_say(to));
+    if (to && from)
+        extend(&summary, "; it was ", terms_say(from));
+    json_t *details =
+        pack("{sO? sO? so}", "from", from, "to", to, "replaces", replaced_by_terms(step, &summary));
+    tell(plan, step, event_of(step, "allocation", to ? "set" : "remove", summary, details));
+}
+
+/* Limits that someone else has set where we have applied. */
+static void note_foreign_limits(struct plan *plan, const struct step *step)
+{
+    const json_t *ours = json_object_get(step->record, "settings");
+
+    EACH_PAIR (name, value, step->actual->settings) {
+        bool follows_balance = setting_is_budget(name) &&
+                               (!same_text(step->cluster, plan->session->cluster) ||
+                                flag_at(json_object_get(step->record, "allocation"), "enforced"));
+        if (setting_is_limit(name) && !follows_balance && !json_object_get(ours, name) &&
+            !json_object_get(step->set, name))
+            session_note(plan->session,
+                         "%s%s%s has %s=%s, which the policy does not set; it is left alone",
+                         step->user ? step->user : "", step->user ? " in " : "", step->account,
+                         name, json_string_value(value));
+    }
+}
+
+static void note_strangers(struct plan *plan)
+{
+    struct session *session = plan->session;
+
+    for (size_t i = 0; i < session->tree->count; i++) {
+        const struct association *actual = &session->tree->associations[i];
+        const json_t *account =
+            actual->parent ? json_object_get(session->applied, actual->parent->key) : NULL;
+        if (actual->user && text_at(account, "tenant") &&
+            !tenancy_map_find(&plan->by_key, actual->key))
+            session_note(session,
+                         "user %s is in account %s, but not by the policy; they are left alone",
+                         actual->user, actual->account);
+    }
+}
+
+static void find_staying(struct telling *telling)
+{
+    for (const struct step *step = telling->plan->steps; step; step = step->next) {
+        if (step->user && step->actual && step->action != ACTION_REMOVE) {
+            json_auto_t *key = membership_key(step);
+            put(telling->staying, json_string_value(key), json_true());
+        }
+    }
+}
+
+void plan_describe(struct plan *plan)
+{
+    json_auto_t *staying = must(json_object());
+    json_auto_t *told = must(json_object());
+    struct telling telling = {plan, staying, told};
+
+    find_staying(&telling);
+    for (struct step *step = plan->steps; step; step = step->next) {
+        if (step->action == ACTION_ADD || step->action == ACTION_CHANGE)
+            tell_change(&telling, step);
+        tell_terms(plan, step);
+        if (step->leaving)
+            tell_removal(&telling, step);
+        else if (step->before && step->actual && text_at(step->record, "tenant"))
+            note_foreign_limits(plan, step);
+    }
+    if (!plan->scope.users)
+        note_strangers(plan);
+}
+
+size_t changes_count(const json_t *changes, const char *status)
+{
+    size_t count = 0;
+
+    EACH_ITEM (change, changes) {
+        count += same_text(text_at(change, "status"), status);
+    }
+    return count;
+}
+
+enum exit_status changes_print(const struct call *call, const struct session *session,
+                               json_t *changes, bool quiet)
+{
+    if (call->json) {
+        json_auto_t *data = pack("{sO so}", "changes", changes, "notes", session_notes(session));
+        return render_json(data);
+    }
+    EACH_ITEM (change, changes) {
+        const char *status = text_at(change, "status");
+        const char *verb = strrchr(text_at(change, "event"), '.');
+        bool held = !same_text(status, "due") && !same_text(status, "done");
+        render_line("%c %s%s%s%s",
+                    same_text(verb, ".add")      ? '+'
+                    : same_text(verb, ".remove") ? '-'
+                                                 : '~',
+                    text_at(change, "summary"), held ? " (" : "", held ? status : "",
+                    held ? ")" : "");
+    }
+    if (!json_array_size(changes) && !quiet)
+        puts("No changes.");
+    session_print_notes(session);
+    return EXIT_YES;
+}

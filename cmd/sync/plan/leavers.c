@@ -1,0 +1,204 @@
+/* What we applied once, and the policy no longer names. */
+#include "sync/plan/strand.h"
+
+#include "client/settings.h"
+#include "sync/plan/people.h"
+
+#include <string.h>
+
+static struct step *step_of(const struct plan *plan, const struct association *actual)
+{
+    return actual ? tenancy_map_find(&plan->by_key, actual->key) : NULL;
+}
+
+static bool is_leaving(const struct step *step)
+{
+    return step && step->leaving;
+}
+
+/* Is all that we set there given back, and the association forgotten? A guest was never ours, nor
+ * was a QOS. And to take a tenant out of a policy that only warns is to back out of it. */
+static bool is_given_back(const struct plan *plan, const json_t *record)
+{
+    const struct tenancy_policy *policy = plan->session->policy;
+    const char *kind = text_at(record, "kind");
+    const char *tenant = text_at(record, "tenant");
+
+    return same_text(kind, "guest") || same_text(kind, "qos") ||
+           (policy->warn_only && !flag_at(record, "made") &&
+            !(tenant && tenancy_map_find(&policy->accounts, tenant)));
+}
+
+static void add_recorded(struct plan *plan)
+{
+    EACH_PAIR (key, record, plan->session->applied) {
+        const char *user = text_at(record, "user");
+        if (tenancy_map_find(&plan->by_key, key) ||
+            !plan_covers(plan, text_at(record, "tenant"), user))
+            continue;
+        struct step *step = plan_step(plan, text_at(record, "cluster"), text_at(record, "account"),
+                                      user, text_at(record, "partition"));
+        if (step->actual && !is_given_back(plan, record)) {
+            step->record = must(json_deep_copy(record));
+            step->leaving = true;
+        }
+    }
+}
+
+/* An account cannot go without the users whom the site itself added to it. */
+static void add_strangers(struct plan *plan)
+{
+    const struct tree *tree = plan->session->tree;
+
+    for (size_t i = 0; i < tree->count; i++) {
+        const struct association *actual = &tree->associations[i];
+        if (actual->user && is_leaving(step_of(plan, actual->parent))) {
+            struct step *step =
+                plan_step(plan, actual->cluster, actual->account, actual->user, actual->partition);
+            step->leaving = true;
+            if (!step->record)
+                step->record = json_deep_copy(step->before);
+        }
+    }
+}
+
+static void refuse_upwards(struct plan *plan, const struct association *from, const char *refusal)
+{
+    for (struct step *step; is_leaving(step = step_of(plan, from)); from = from->parent)
+        if (!step->refusal)
+            step->refusal = refusal;
+}
+
+static bool moves_away(const struct step *step, const struct association *actual)
+{
+    const char *wanted = step ? text_at(json_object_get(step->record, "settings"), "Parent") : NULL;
+    const char *last = step ? text_at(json_object_get(step->before, "settings"), "Parent") : NULL;
+
+    return wanted ? !same_text(wanted, actual->parent->account)
+                  : same_text(last, actual->parent->account);
+}
+
+/* A group of the account's with no known members, which the user may well be in; or NULL. */
+static const char *doubtful_group(const struct plan *plan, const struct step *step)
+{
+    const struct tenancy_account *account =
+        tenancy_map_find(&plan->session->policy->accounts, step->account);
+    const json_t *unknown = plan->people->unknown;
+
+    if (!account || !step->user || !json_object_size(unknown) || plan->scope.users ||
+        is_leaving(step_of(plan, step->actual->parent)))
+        return NULL;
+    for (size_t i = 0; i < account->tenant->member_count; i++) {
+        const struct tenancy_member *member = &account->tenant->members[i];
+        if (member->is_group && json_object_get(unknown, member->name))
+            return member->name;
+    }
+    for (size_t i = 0; i < account->members.count; i++) {
+        const char *name = account->members.items[i];
+        if (*name == '@' && json_object_get(unknown, name + 1))
+            return name + 1;
+    }
+    return NULL;
+}
+
+static void find_refusals(struct plan *plan)
+{
+    const struct tree *tree = plan->session->tree;
+    json_auto_t *silent = plan_visit_jobs(plan, is_leaving, step_add_job);
+
+    for (struct step *step = plan->steps; step; step = step->next) {
+        if (step->leaving && step->jobs)
+            step->refusal = "it has jobs";
+        else if (step->leaving && json_object_get(silent, step->cluster))
+            step->refusal = "its jobs cannot be listed";
+        else if (step->leaving && doubtful_group(plan, step))
+            step->refusal = must(tenancy_arena_printf(&plan->arena, "group %s shows no members",
+                                                      doubtful_group(plan, step)));
+    }
+    for (size_t i = 0; i < tree->count; i++) {
+        const struct association *actual = &tree->associations[i];
+        const struct step *step = step_of(plan, actual);
+        if (!actual->user && is_leaving(step_of(plan, actual->parent)) && !is_leaving(step) &&
+            !moves_away(step, actual))
+            refuse_upwards(plan, actual->parent,
+                           must(tenancy_arena_printf(&plan->arena, "account %s is below it",
+                                                     actual->account)));
+    }
+    /* An account that has to stay keeps all that is in it. */
+    for (struct step *step = plan->steps; step; step = step->next) {
+        const struct association *above = step->leaving ? step->actual->parent : NULL;
+        for (; !step->refusal && is_leaving(step_of(plan, above)); above = above->parent)
+            if (step_of(plan, above)->refusal)
+                step->refusal = must(
+                    tenancy_arena_printf(&plan->arena, "account %s has to stay", above->account));
+    }
+}
+
+static void drop_limits(struct step *step)
+{
+    json_auto_t *settings = json_copy(json_object_get(step->record, "settings"));
+
+    EACH_PAIR (name, value, settings) {
+        if (setting_is_limit(name))
+            json_object_del(json_object_get(step->record, "settings"), name);
+    }
+    json_object_del(step->record, "allocation");
+}
+
+/* Until it is pruned, a former member's association takes no new jobs. Else the role `guest`, or
+ * a controller without our plugin, would let them in. */
+static void shut_out(const struct plan *plan, struct step *step)
+{
+    const struct tenancy_policy *policy = plan->session->policy;
+    const char *kind = text_at(step->record, "kind");
+
+    /* No tick counts the jobs of a NAME-hi whose project is no longer a coop. */
+    if (same_text(kind, "high") && !is_leaving(step_of(plan, step->actual->parent)))
+        put(object_in(step->record, "settings"), SETTING_BUDGET, json_string("0"));
+    if (same_text(kind, "member") && tenancy_map_find(&policy->accounts, step->account) &&
+        !doubtful_group(plan, step)) {
+        put(object_in(step->record, "settings"), "GrpSubmitJobs", json_string("0"));
+        put(object_in(step->record, "settings"), "GrpJobs", json_string("0"));
+    }
+}
+
+/* Slurm will not remove a default account while its user has another. */
+static void move_default(struct plan *plan, struct step *gone)
+{
+    const struct association *first = tree_user(plan->session->tree, gone->cluster, gone->user);
+    struct step *best = NULL;
+
+    for (struct step *step = plan->steps; step && !best; step = step->next)
+        if (step->member && same_text(step->user, gone->user) &&
+            same_text(step->cluster, gone->cluster))
+            best = step;
+    for (const struct association *own = first; own && !best; own = own->next_of_user) {
+        const struct step *step = step_of(plan, own);
+        if (!step || step->action != ACTION_REMOVE) {
+            best = plan_step(plan, own->cluster, own->account, own->user, own->partition);
+            if (!step)
+                best->record = json_deep_copy(best->before);
+        }
+    }
+    if (best)
+        best->is_default = true;
+    gone->stays_default = !best;
+}
+
+void plan_leavers(struct plan *plan)
+{
+    add_recorded(plan);
+    add_strangers(plan);
+    find_refusals(plan);
+    for (struct step *step = plan->steps; step; step = step->next) {
+        if (step->leaving && plan->scope.prune && !step->refusal)
+            step->action = ACTION_REMOVE;
+        else if (step->leaving && step->backs_out)
+            drop_limits(step);
+        else if (step->leaving)
+            shut_out(plan, step);
+    }
+    for (struct step *step = plan->steps; step; step = step->next)
+        if (step->action == ACTION_REMOVE && step->user && step->actual->is_default)
+            move_default(plan, step);
+}

@@ -1,0 +1,265 @@
+#include "sync/plan/people.h"
+
+#include "client/visitors.h"
+#include "names/directory.h"
+
+#include <grp.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* {"groups": {GROUP: {USER: true}}, "awaited": {USER: true}}. The awaited did not exist yet. */
+static const char memo_name[] = "people";
+
+static bool any_incomplete(const struct tenancy_directory *directory,
+                           const struct tenancy_names *groups)
+{
+    for (size_t i = 0; i < groups->count; i++) {
+        const struct tenancy_group *group = NULL;
+        if (tenancy_directory_group(directory, groups->items[i], &group) == TENANCY_FOUND &&
+            !group->complete)
+            return true;
+    }
+    return false;
+}
+
+struct search {
+    const struct tenancy_directory *directory;
+    json_t *names;
+};
+
+static void add_if_in_a_group(const struct visitor *visitor, void *context)
+{
+    const struct search *search = context;
+    struct tenancy_arena arena = {0};
+    struct tenancy_user user = {0};
+
+    for (size_t i = 0; i < visitor->group_count; i++)
+        tenancy_directory_add_gid(search->directory, visitor->gids[i], &arena, &user);
+    if (user.group_count || arena.failed)
+        put(search->names, visitor->name, json_true());
+    tenancy_arena_free(&arena);
+}
+
+/* Whom to ask one by one: those who seem to have left a group, and where a group may have members
+ * that it does not list, everyone whom Slurm knows, and the members whom the plugin has met. */
+static json_t *candidates_for(const struct session *session, json_t *rosters,
+                              const struct tenancy_directory *directory)
+{
+    json_t *names = must(json_object());
+
+    EACH_PAIR (group, roster, rosters) {
+        EACH_PAIR (name, mark, roster) {
+            if (tenancy_directory_user(directory, name, NULL) != TENANCY_FOUND)
+                put(names, name, json_true());
+        }
+    }
+    if (!any_incomplete(directory, &session->policy->groups))
+        return names;
+    for (size_t i = 0; i < session->tree->count; i++)
+        if (session->tree->associations[i].user)
+            put(names, session->tree->associations[i].user, json_true());
+    visitors_each(add_if_in_a_group, &(struct search){directory, names});
+    return names;
+}
+
+static struct tenancy_directory *ask_name_service(const struct session *session, json_t *rosters)
+{
+    struct tenancy_directory_query query = {
+        .users = &session->policy->users, .groups = &session->policy->groups, .enumerate = true};
+    struct tenancy_directory *directory = must(tenancy_directory_resolve(&query));
+    json_auto_t *names = candidates_for(session, rosters, directory);
+
+    if (!json_object_size(names))
+        return directory;
+    struct tenancy_names candidates = {.items =
+                                           must(calloc(json_object_size(names), sizeof(char *)))};
+    EACH_PAIR (name, mark, names) {
+        candidates.items[candidates.count++] = name;
+    }
+    query.candidates = &candidates;
+    tenancy_directory_free(directory);
+    directory = must(tenancy_directory_resolve(&query));
+    free(candidates.items);
+    return directory;
+}
+
+/* A local group may list users of a directory that is down, and so seems to know nobody. */
+static bool still_listed(const char *group, const char *user)
+{
+    const struct group *entry = getgrnam(group);
+
+    for (char *const *name = entry ? entry->gr_mem : NULL; name && *name; name++)
+        if (strcmp(*name, user) == 0)
+            return true;
+    return false;
+}
+
+static json_t *roster_of(struct session *session, const struct tenancy_directory *directory,
+                         const char *name, json_t *earlier)
+{
+    const struct tenancy_group *group = NULL;
+    enum tenancy_lookup outcome = tenancy_directory_group(directory, name, &group);
+
+    if (outcome != TENANCY_FOUND || group->member_count == 0) {
+        const char *why = outcome == TENANCY_FOUND          ? "is empty"
+                          : outcome == TENANCY_NO_SUCH_NAME ? "does not exist"
+                                                            : "could not be looked up";
+        if (json_object_size(earlier))
+            session_note(session,
+                         "group %s %s, so its %s stay; to remove them, take the group out of the "
+                         "policy",
+                         name, why,
+                         tenancy_say_count(json_object_size(earlier), "earlier member").text);
+        else if (outcome != TENANCY_FOUND)
+            session_note(session, "group %s %s", name, why);
+        return earlier ? json_incref(earlier) : must(json_object());
+    }
+    json_t *roster = must(json_object());
+    for (size_t i = 0; i < group->member_count; i++)
+        put(roster, group->members[i]->name, json_true());
+    EACH_PAIR (user, mark, earlier) {
+        if (json_object_get(roster, user))
+            continue;
+        outcome = tenancy_directory_user(directory, user, NULL);
+        if (outcome == TENANCY_LOOKUP_FAILED ||
+            (outcome == TENANCY_NO_SUCH_NAME && still_listed(name, user)))
+            put(roster, user, json_true());
+    }
+    return roster;
+}
+
+static void add_missing(json_t *to, json_t *these, const json_t *from)
+{
+    EACH_PAIR (name, mark, these) {
+        if (!json_object_get(from, name))
+            put(to, name, json_true());
+    }
+}
+
+/* A tick follows only the groups that were applied, and the users whom apply had to leave out. */
+static json_t *follow_changes(json_t *changed, json_t *earlier, const json_t *now)
+{
+    json_t *memo = must(json_deep_copy(earlier));
+    json_t *rosters = json_object_get(earlier, "groups");
+    json_t *awaited = json_object_get(earlier, "awaited");
+
+    EACH_PAIR (group, roster, rosters) {
+        json_t *present = json_object_get(json_object_get(now, "groups"), group);
+        if (!present)
+            continue;
+        add_missing(changed, present, roster);
+        add_missing(changed, roster, present);
+        put(json_object_get(memo, "groups"), group, json_incref(present));
+    }
+    EACH_PAIR (user, mark, awaited) {
+        if (!json_object_get(json_object_get(now, "awaited"), user)) {
+            put(changed, user, json_true());
+            json_object_del(json_object_get(memo, "awaited"), user);
+        }
+    }
+    return memo;
+}
+
+static const char *slurm_name(struct people *people, const struct tree *tree, const char *name)
+{
+    return tree->keeps_user_case ? name : lower_case(&people->arena, name);
+}
+
+static void list_people(struct people *people, const struct tree *tree, json_t *groups_by_user,
+                        const struct tenancy_directory *directory)
+{
+    struct tenancy_arena *arena = &people->arena;
+
+    people->items = must(
+        tenancy_arena_alloc(arena, json_object_size(groups_by_user) + 1, sizeof(*people->items)));
+    EACH_PAIR (name, groups, groups_by_user) {
+        struct person *person = &people->items[people->count++];
+        const char **names =
+            must(tenancy_arena_alloc(arena, json_array_size(groups) + 1, sizeof(*names)));
+
+        EACH_ITEM (group, groups) {
+            names[person->user.group_count++] =
+                must(tenancy_arena_strdup(arena, json_string_value(group)));
+        }
+        person->user.groups = names;
+        person->user.name = must(tenancy_arena_strdup(arena, name));
+        person->slurm_name = slurm_name(people, tree, person->user.name);
+        person->exists = tenancy_directory_user(directory, name, NULL) == TENANCY_FOUND;
+    }
+}
+
+/* Lists the people, and returns the memo that describes them. */
+static json_t *gather(struct people *people, struct session *session, json_t *rosters)
+{
+    const struct tenancy_policy *policy = session->policy;
+    struct tenancy_directory *directory = ask_name_service(session, rosters);
+    json_auto_t *groups_by_user = must(json_object());
+    json_t *memo = pack("{s{} s{}}", "groups", "awaited");
+
+    people->unknown = must(json_object());
+    for (size_t i = 0; i < policy->users.count; i++)
+        array_in(groups_by_user, policy->users.items[i]);
+    for (size_t i = 0; i < policy->groups.count; i++) {
+        const char *group = policy->groups.items[i];
+        json_t *roster = put(object_in(memo, "groups"), group,
+                             roster_of(session, directory, group, json_object_get(rosters, group)));
+        if (!json_object_size(roster))
+            put(people->unknown, group, json_true());
+        EACH_PAIR (user, mark, roster) {
+            append(array_in(groups_by_user, user), say("%s", group));
+        }
+    }
+    list_people(people, session->tree, groups_by_user, directory);
+    for (size_t i = 0; i < people->count; i++)
+        if (!people->items[i].exists)
+            put(object_in(memo, "awaited"), people->items[i].user.name, json_true());
+    tenancy_directory_free(directory);
+    return memo;
+}
+
+struct people *people_resolve(struct session *session, struct plan_scope *scope)
+{
+    json_auto_t *earlier = store_recall(session->store, memo_name);
+
+    if (!earlier)
+        return NULL;
+    struct people *people = must(calloc(1, sizeof(*people)));
+    json_auto_t *now = gather(people, session, json_object_get(earlier, "groups"));
+    json_auto_t *memo = NULL;
+
+    if (scope->groups_only) {
+        scope->users = people->changed = must(json_object());
+        memo = follow_changes(people->changed, earlier, now);
+    } else if (scope->users) {
+        memo = must(json_deep_copy(earlier));
+        EACH_PAIR (user, mark, scope->users) {
+            if (json_object_get(json_object_get(now, "awaited"), user))
+                put(object_in(memo, "awaited"), user, json_true());
+        }
+    } else {
+        memo = json_incref(now);
+    }
+    people->memo = json_equal(memo, earlier) ? NULL : json_incref(memo);
+    people->covered = must(json_object());
+    EACH_PAIR (user, mark, scope->users) {
+        put(people->covered, slurm_name(people, session->tree, user), json_true());
+    }
+    return people;
+}
+
+bool people_remember(const struct people *people, struct store *store)
+{
+    return !people->memo || store_remember(store, memo_name, people->memo);
+}
+
+void people_free(struct people *people)
+{
+    if (!people)
+        return;
+    json_decref(people->covered);
+    json_decref(people->changed);
+    json_decref(people->unknown);
+    json_decref(people->memo);
+    tenancy_arena_free(&people->arena);
+    free(people);
+}

@@ -1,0 +1,102 @@
+/* The difference between a policy and Slurm's accounting.
+ *
+ * Three things are compared for each association: what the policy wants, what Slurm has, and the
+ * books' record of what we last applied. The record is what tells our limits from the site's own:
+ *
+ *     {"cluster", "account", "user", "partition", "tenant",
+ *      "kind": "tenant", "project", "high", "parent", "member" or "guest",
+ *      "settings": {as in tree.h}, "allocation": {see terms.h}, and the keys of earlier.h}
+ *
+ * A QOS has a record and a step too, of the kind "qos": see tree_qos(). */
+#ifndef STENANT_SYNC_PLAN_PLAN_H
+#define STENANT_SYNC_PLAN_PLAN_H
+
+#include "session/session.h"
+
+enum action {
+    ACTION_KEEP, /* nothing changes in Slurm; the record may */
+    ACTION_ADD,
+    ACTION_CHANGE,
+    ACTION_REMOVE,
+};
+
+/* What becomes of one association. */
+struct step {
+    const char *key, *cluster, *account, *user, *partition;
+    const struct association *actual;    /* NULL: Slurm has none */
+    json_t *before;                      /* the record in the books, borrowed; NULL: none */
+    json_t *record;                      /* what that is to be; in settings, null: cleared */
+    const struct tenancy_member *member; /* the entry that a member comes by */
+    const struct tenancy_role *role;     /* of a member or guest whom limits hold; else NULL */
+    bool backs_out;                      /* the policy only warns */
+    bool shared;                         /* other controllers apply it too */
+    bool leaving;                        /* it has left the policy */
+    bool is_default;                     /* it is to be its user's default */
+    bool stays_default;                  /* it goes as their default, since they have no other */
+
+    enum action action;
+    json_t *set;         /* the settings to write */
+    const char *refusal; /* why it cannot be removed */
+    json_t *jobs;        /* the ids of those that the step would strand; may be NULL */
+    json_t *events;
+    struct step *next;
+};
+
+struct plan;
+
+struct plan_scope {
+    bool prune; /* remove what has left the policy */
+    /* If not NULL, only the associations of these users (the keys of an object), in accounts that
+     * have been applied; and if `tenant` is not NULL, only there. */
+    json_t *users;
+    const char *tenant;
+    /* Only users whose groups have changed since they were applied, or who have come to exist. */
+    bool groups_only;
+    /* If not NULL, called once all steps are compared, to take back those that are not wanted. */
+    void (*narrow)(struct plan *plan, void *context);
+    void *context;
+};
+
+struct plan {
+    struct session *session;
+    struct plan_scope scope;
+    struct tenancy_arena arena;
+    struct step *steps, **last;
+    struct tenancy_map by_key;
+    struct people *people;
+    /* For the reader: events, each with a "status" of "due", "needs --prune" or "refused". */
+    json_t *changes;
+};
+
+/* After session_read(). NULL comes with failure(). A plan points into the session's tree and
+ * records: all but its `changes` is void after the next session_read(). */
+struct plan *plan_make(struct session *session, struct plan_scope scope);
+void plan_free(struct plan *plan);
+
+/* Makes the due changes as one transaction, audits them, marks them "done", and reads the session
+ * anew. */
+bool plan_apply(struct plan *plan);
+
+size_t changes_count(const json_t *changes, const char *status);
+/* Prints changes and the session's notes, as text or JSON; "No changes." for none unless `quiet`.
+ */
+enum exit_status changes_print(const struct call *call, const struct session *session,
+                               json_t *changes, bool quiet);
+
+/* The parts of planning, for the files that share it. */
+struct plan *plan_new(struct session *session, struct plan_scope scope);
+/* The step for an association, made if there is none. It has no record at first. */
+struct step *plan_step(struct plan *plan, const char *cluster, const char *account,
+                       const char *user, const char *partition);
+void step_begin_record(struct step *step, const char *kind, const char *tenant);
+/* Adds to step->set if Slurm has another value. NULL clears. */
+void step_set(struct step *step, const char *name, const char *wanted);
+bool plan_covers(const struct plan *plan, const char *tenant, const char *user);
+bool plan_wants(struct plan *plan);      /* wants.c: a step for all that the policy names */
+void plan_job_limits(struct plan *plan); /* job_limits.c: Slurm's, where the policy's are looser */
+void plan_leavers(struct plan *plan);    /* leavers.c: and for what it no longer does */
+void step_compare(struct step *step);    /* plan.c: its action and `set` */
+void plan_strandings(struct plan *plan); /* strand.c: pending jobs over a new limit */
+void plan_describe(struct plan *plan);   /* describe.c: events, changes and notes */
+
+#endif

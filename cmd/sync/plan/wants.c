@@ -1,0 +1,370 @@
+/* The accounts and associations that a policy wants. */
+#include "admit/charge.h"
+#include "client/settings.h"
+#include "model/member.h"
+#include "policy/quota.h"
+#include "session/terms.h"
+#include "sync/plan/people.h"
+
+#include <inttypes.h>
+#include <pwd.h>
+#include <string.h>
+
+static json_t *settings_of(struct step *step)
+{
+    return json_object_get(step->record, "settings");
+}
+
+static const char *kind_of(const struct tenancy_account *account)
+{
+    if (account == &account->tenant->account)
+        return "tenant";
+    return tenancy_account_is_high(account) ? "high" : "project";
+}
+
+/* NAME-hi sits below NAME, so that Slurm counts its jobs against the whole balance and quota. */
+static const char *parent_of(const struct tenancy_account *account)
+{
+    if (account == &account->tenant->account)
+        return account->tenant->parent;
+    return tenancy_account_is_high(account) ? account->allocation->project->name
+                                            : account->tenant->account.name;
+}
+
+/* Only what the account would otherwise lack is added, and so only that is ever taken back. */
+static void want_qos(struct plan *plan, struct step *step, const struct tenancy_account *account)
+{
+    struct tree *tree = plan->session->tree;
+    const struct tenancy_names *qos = tenancy_allocation_qos(account);
+    const char *above[] = {account->name, account->tenant->account.name, account->tenant->parent,
+                           "root"};
+    const struct association *nearest = NULL;
+
+    for (size_t i = 0; qos && !nearest && i < COUNT_OF(above); i++)
+        nearest = above[i] ? tree_account(tree, step->cluster, above[i]) : NULL;
+    for (size_t i = 0; nearest && i < qos->count; i++) {
+        json_auto_t *key = say(SETTING_QOS_PREFIX "%s", qos->items[i]);
+        const char *name = json_string_value(key);
+        if (!json_object_get(tree->qos_ids, qos->items[i]))
+            session_note(plan->session,
+                         "allocation_types names QOS %s, which Slurm lacks: sacctmgr add qos %s",
+                         qos->items[i], qos->items[i]);
+        else if (!association_setting(nearest, name) ||
+                 text_at(json_object_get(step->before, "settings"), name))
+            put(settings_of(step), name, json_string("yes"));
+    }
+}
+
+/* A balance is opened by the tick of its own cluster. Until then its account is shut. */
+static void want_budget(struct plan *plan, struct step *step, const struct tenancy_account *account)
+{
+    const struct session *session = plan->session;
+    bool local = same_text(step->cluster, session->cluster);
+    bool enforced = !session->policy->warn_only;
+
+    EACH_PAIR (name, last, json_object_get(step->before, "settings")) {
+        if (enforced && local && step->actual && setting_is_budget(name))
+            put(settings_of(step), name, json_incref(last));
+    }
+    if (enforced && !step->actual)
+        put(local ? settings_of(step) : step->set, SETTING_BUDGET, json_string("0"));
+    if (tenancy_account_is_high(account))
+        return;
+    if (local)
+        put(step->record, "allocation",
+            terms_of(session->policy, account, json_object_get(step->before, "allocation")));
+    else if (!step->actual)
+        session_note(plan->session, "the balance of %s opens with an apply on cluster %s",
+                     account->name, step->cluster);
+}
+
+/* On a cluster that a metered project has left, nothing more may be spent. */
+static void want_shut(struct plan *plan, const char *cluster, const struct tenancy_account *account)
+{
+    if (!tenancy_account_metered(account) ||
+        !tree_account(plan->session->tree, cluster, account->name))
+        return;
+    struct step *step = plan_step(plan, cluster, account->name, NULL, NULL);
+    step_begin_record(step, kind_of(account), account->tenant->account.name);
+    json_object_update(settings_of(step), json_object_get(step->before, "settings"));
+    put(settings_of(step), SETTING_BUDGET, json_string("0"));
+    step->leaving = true;
+}
+
+static void want_account(struct plan *plan, const char *cluster,
+                         const struct tenancy_account *account)
+{
+    const struct tenancy_policy *policy = plan->session->policy;
+    const struct tenancy_tenant *tenant = account->tenant;
+
+    if (!tenancy_account_on_cluster(policy, account, cluster)) {
+        want_shut(plan, cluster, account);
+        return;
+    }
+    struct step *step = plan_step(plan, cluster, account->name, NULL, NULL);
+    step_begin_record(step, kind_of(account), tenant->account.name);
+    json_t *settings = settings_of(step);
+    if (parent_of(account))
+        put(settings, "Parent", json_string(parent_of(account)));
+    if (tenancy_account_metered(account))
+        want_budget(plan, step, account);
+    if (tenancy_account_is_high(account))
+        return;
+
+    if (account->title)
+        put(settings, "Description", say("%s", account->title));
+    if (account->fairshare.place.line)
+        put(settings, "Fairshare", say("%" PRIu64, account->fairshare.value));
+    want_qos(plan, step, account);
+    if (policy->warn_only)
+        return;
+    quota_settings(settings, &account->quota);
+    if (account == &tenant->account && tenant->suspended)
+        put(settings, "GrpSubmitJobs", json_string("0"));
+}
+
+/* A parent that exists is the site's own. One that does not is made, below root. */
+static void want_parent(struct plan *plan, const char *cluster, const char *name)
+{
+    struct step *step = plan_step(plan, cluster, name, NULL, NULL);
+
+    if (!step->record && (!step->actual || step->before))
+        step_begin_record(step, "parent", NULL);
+}
+
+static void want_accounts(struct plan *plan, const char *cluster)
+{
+    const struct tenancy_policy *policy = plan->session->policy;
+
+    for (size_t i = 0; i < policy->tenant_count; i++) {
+        const struct tenancy_tenant *tenant = &policy->tenants[i];
+        if (tenant->parent && strcmp(tenant->parent, "root") != 0 &&
+            tenancy_account_on_cluster(policy, &tenant->account, cluster))
+            want_parent(plan, cluster, tenant->parent);
+        want_account(plan, cluster, &tenant->account);
+        for (size_t j = 0; j < tenant->project_count; j++) {
+            const struct tenancy_account *project = &tenant->projects[j];
+            want_account(plan, cluster, project);
+            if (project->allocation && project->allocation->high)
+                want_account(plan, cluster, project->allocation->high);
+        }
+    }
+}
+
+static void want_user(struct plan *plan, struct step *step, const struct tenancy_user *user,
+                      const struct tenancy_tenant *tenant, const struct tenancy_member *member)
+{
+    const struct tenancy_policy *policy = plan->session->policy;
+    struct tenancy_layers layers;
+
+    step_begin_record(step, member ? "member" : "guest", tenant->account.name);
+    step->member = member;
+    if (policy->warn_only || tenancy_user_listed(user, &policy->exempt))
+        return;
+    step->role = member ? member->role : tenant->guest;
+    tenancy_layers_of_user(&layers, policy, tenant, step->role, member);
+    per_user_settings(settings_of(step), &layers);
+}
+
+/* slurmctld looks a user up by the name that slurmdbd has, and its database has no room for two
+ * that differ only in case. */
+static bool case_allows(struct plan *plan, const char *cluster, const struct person *person)
+{
+    const char *name = person->user.name, *lower = lower_case(&plan->arena, name);
+    struct session *session = plan->session;
+
+    if (same_text(name, lower))
+        return true;
+    if (!session->tree->keeps_user_case && !getpwnam(lower)) {
+        session_note(session,
+                     "user %s is not added until slurmdbd.conf has "
+                     "Parameters=PreserveCaseUser",
+                     name);
+        return false;
+    }
+    if (session->tree->keeps_user_case && tree_user(session->tree, cluster, lower)) {
+        session_note(session,
+                     "user %s is not added while Slurm has them as %s: sacctmgr modify "
+                     "user %s set NewName=%s",
+                     name, lower, lower, name);
+        return false;
+    }
+    return true;
+}
+
+/* Returns the step if it adds an association. Someone whom the site has let into an account for
+ * certain partitions only is not given the others. */
+static struct step *want_member_in(struct plan *plan, const char *cluster,
+                                   const struct tenancy_account *account,
+                                   const struct person *person, const struct tenancy_member *member)
+{
+    struct session *session = plan->session;
+    bool present = false;
+
+    if (!account || !tenancy_account_open_to(account, &person->user) ||
+        !tenancy_account_on_cluster(session->policy, account, cluster))
+        return NULL;
+    for (const struct association *own = tree_user(session->tree, cluster, person->slurm_name); own;
+         own = own->next_of_user) {
+        if (strcmp(own->account, account->name) != 0)
+            continue;
+        want_user(plan, plan_step(plan, cluster, account->name, person->slurm_name, own->partition),
+                  &person->user, member->tenant, member);
+        present = true;
+    }
+    if (present)
+        return NULL;
+    /* slurmctld would not know its uid until the next reconfigure, or for an hour. */
+    if (!person->exists) {
+        session_note(session,
+                     "the name service does not know user %s; a tick adds them once it does",
+                     person->user.name);
+        return NULL;
+    }
+    if (plan->scope.users) {
+        const struct association *applied = tree_account(session->tree, cluster, account->name);
+        if (!applied || !json_object_get(session->applied, applied->key)) {
+            session_note(session, "account %s is not applied yet, so %s is not added to it",
+                         account->name, person->user.name);
+            return NULL;
+        }
+    }
+    if (!case_allows(plan, cluster, person))
+        return NULL;
+    struct step *step = plan_step(plan, cluster, account->name, person->slurm_name, NULL);
+    want_user(plan, step, &person->user, member->tenant, member);
+    return step;
+}
+
+static void want_person(struct plan *plan, const char *cluster, const struct person *person)
+{
+    const struct tenancy_policy *policy = plan->session->policy;
+    struct step *home = NULL;
+
+    for (const struct tenancy_member *member = tenancy_member_next(policy, &person->user, NULL);
+         member; member = tenancy_member_next(policy, &person->user, member->tenant)) {
+        const struct tenancy_tenant *tenant = member->tenant;
+        if (!plan_covers(plan, tenant->account.name, person->slurm_name))
+            continue;
+        struct step *step = want_member_in(
+            plan, cluster, tenancy_account_default(tenant, &person->user), person, member);
+        home = home ? home : step;
+        for (size_t i = 0; i < tenant->project_count; i++) {
+            const struct tenancy_account *project = &tenant->projects[i];
+            step = want_member_in(plan, cluster, project, person, member);
+            home = home ? home : step;
+            if (project->allocation)
+                want_member_in(plan, cluster, project->allocation->high, person, member);
+        }
+    }
+    if (home && !tree_user(plan->session->tree, cluster, person->slurm_name))
+        home->is_default = true;
+}
+
+/* Those whom the site has let into a tenant that has the role `guest`. */
+static void want_guests(struct plan *plan)
+{
+    const struct session *session = plan->session;
+    struct tenancy_map people = {0};
+
+    for (size_t i = 0; i < plan->people->count; i++) {
+        struct person *person = &plan->people->items[i];
+        *(void **)must(tenancy_map_insert(&people, &plan->arena, person->slurm_name)) = person;
+    }
+    for (size_t i = 0; i < session->tree->count; i++) {
+        const struct association *actual = &session->tree->associations[i];
+        const struct tenancy_account *account =
+            tenancy_map_find(&session->policy->accounts, actual->account);
+        const json_t *before = json_object_get(session->applied, actual->key);
+
+        if (!actual->user || !account || !account->tenant->guest ||
+            tenancy_map_find(&plan->by_key, actual->key) ||
+            same_text(text_at(before, "kind"), "member") ||
+            !tenancy_map_find(&plan->by_key, actual->parent ? actual->parent->key : ""))
+            continue;
+        const struct person *known = tenancy_map_find(&people, actual->user);
+        struct tenancy_user user = {.name = actual->user};
+        want_user(
+            plan,
+            plan_step(plan, actual->cluster, actual->account, actual->user, actual->partition),
+            known ? &known->user : &user, account->tenant, NULL);
+    }
+}
+
+static void note_crowding(struct plan *plan)
+{
+    static const struct tenancy_resource members = {.kind = TENANCY_MEMBERS};
+    const struct tenancy_policy *policy = plan->session->policy;
+    size_t *counts =
+        must(tenancy_arena_alloc(&plan->arena, policy->tenant_count + 1, sizeof(*counts)));
+
+    for (size_t i = 0; i < plan->people->count; i++) {
+        const struct tenancy_user *user = &plan->people->items[i].user;
+        for (const struct tenancy_member *member = tenancy_member_next(policy, user, NULL); member;
+             member = tenancy_member_next(policy, user, member->tenant))
+            counts[member->tenant - policy->tenants]++;
+    }
+    for (size_t i = 0; i < policy->tenant_count; i++) {
+        const struct tenancy_account *account = &policy->tenants[i].account;
+        const struct tenancy_amount *quota = tenancy_amounts_find(&account->quota, &members);
+        if (quota && counts[i] > quota->value)
+            session_note(plan->session, "tenant %s has %s, over its quota of %" PRIu64,
+                         account->name, tenancy_say_count(counts[i], "member").text, quota->value);
+    }
+}
+
+/* slurmdbd would refuse the whole transaction, and not say which resource it lacks. */
+static bool check_tres(const struct plan *plan)
+{
+    json_auto_t *missing = must(json_object());
+    const char *list = "";
+
+    for (struct step *step = plan->steps; step; step = step->next) {
+        EACH_PAIR (name, value, settings_of(step)) {
+            const char *tres = setting_tres(name);
+            if (!tres || !json_is_string(value) || json_object_get(missing, tres) ||
+                json_object_get(plan->session->tree->tres_ids, tres))
+                continue;
+            list =
+                json_string_value(put(missing, tres, say("%s%s%s", list, *list ? "," : "", tres)));
+        }
+    }
+    return !*list || fail("the policy limits %s, which Slurm does not track: add it to "
+                          "AccountingStorageTRES in slurm.conf and restart slurmctld",
+                          list);
+}
+
+static bool want_cluster(struct plan *plan, const char *cluster)
+{
+    if (!json_object_get(plan->session->tree->clusters, cluster))
+        return fail("slurmdbd does not know cluster %s: start its slurmctld, or run 'sacctmgr add "
+                    "cluster %s'",
+                    cluster, cluster);
+    if (!plan->scope.users)
+        want_accounts(plan, cluster);
+    for (size_t i = 0; i < plan->people->count; i++)
+        want_person(plan, cluster, &plan->people->items[i]);
+    return true;
+}
+
+bool plan_wants(struct plan *plan)
+{
+    const struct session *session = plan->session;
+    const struct tenancy_policy *policy = session->policy;
+
+    if (policy->cluster_count && !tenancy_cluster_find(policy, session->cluster))
+        return fail("this is cluster %s, which is not among the policy's clusters",
+                    session->cluster);
+    if (!timezone_exists(policy->timezone))
+        return false;
+    if (!policy->cluster_count && !want_cluster(plan, session->cluster))
+        return false;
+    for (size_t i = 0; i < policy->cluster_count; i++)
+        if (!want_cluster(plan, policy->clusters[i].name))
+            return false;
+    if (!plan->scope.users) {
+        want_guests(plan);
+        note_crowding(plan);
+    }
+    return check_tres(plan);
+}

@@ -1,0 +1,18 @@
+/* Slurm's QOS that would take jobs past a quota, a per_user limit or a budget. The plugin refuses
+ * such jobs; this tells the administrator, and holds those that are waiting already. */
+#ifndef STENANT_SYNC_QOS_QOS_H
+#define STENANT_SYNC_QOS_QOS_H
+
+#include "session/session.h"
+
+/* One entry for each setting at fault, on this cluster: [{"text", "fix": a command, "unavoidable":
+ * it is a partition's QOS or a default one}]. NULL comes with failure(). */
+json_t *qos_survey(const struct tenancy_policy *policy);
+
+/* For apply: notes what the survey finds. False, with failure(), if jobs cannot avoid it. */
+bool qos_report(struct session *session);
+
+/* Holds and releases waiting jobs, and appends that to `changes`. False comes with failure(). */
+bool qos_hold_waiting(struct session *session, json_t *changes);
+
+#endif

@@ -1,0 +1,14 @@
+/* The plugin's stamp in a job's AdminComment, which may be NULL: see job_submit_tenancy(8). */
+#ifndef STENANT_UTIL_STAMP_H
+#define STENANT_UTIL_STAMP_H
+
+#include <jansson.h>
+
+/* A string, or null if there is no such field. */
+json_t *stamp_field(const char *comment, const char *key);
+
+/* The whole comment, with that field set or, for NULL, taken out. It must have a stamp. The
+ * result is to be freed. */
+char *stamp_with_field(const char *comment, const char *key, const char *value);
+
+#endif

@@ -1,0 +1,39 @@
+/* Short ways to read and build JSON values. Building ends the process if memory runs out. */
+#ifndef STENANT_UTIL_VALUES_H
+#define STENANT_UTIL_VALUES_H
+
+#include "base/arena.h"
+#include "base/text.h"
+
+#include <jansson.h>
+
+/* Loop over the values of an array, or the keys and values of an object. NULL has none. `break`
+ * does not leave EACH_PAIR. */
+#define EACH_ITEM(item, array)                                                                     \
+    for (size_t item##_at = 0, item##_on = 1; item##_on; item##_on = 0)                            \
+        for (json_t * (item); ((item) = json_array_get(array, item##_at)); item##_at++)
+#define EACH_PAIR(key, value, object)                                                              \
+    for (void *key##_at = json_object_iter(object); key##_at;                                      \
+         key##_at = json_object_iter_next(object, key##_at))                                       \
+        for (const char *(key) = json_object_iter_key(key##_at); key; (key) = NULL)                \
+            for (json_t * (value) = json_object_iter_value(key##_at); value; (value) = NULL)
+
+/* NULL, 0 or false if the object is NULL or lacks such a value. */
+const char *text_at(const json_t *object, const char *key);
+json_int_t number_at(const json_t *object, const char *key);
+bool flag_at(const json_t *object, const char *key);
+
+/* As json_pack(). Its "s" takes only UTF-8: see render_text(). */
+json_t *pack(const char *format, ...) __attribute__((returns_nonnull));
+/* A formatted string, whatever its bytes. */
+json_t *say(const char *format, ...) PRINTF_LIKE(1, 2);
+
+/* These take over the reference to `value`, and return it. */
+json_t *put(json_t *object, const char *key, json_t *value);
+json_t *append(json_t *array, json_t *value);
+
+/* The value at `key`, which is made if there is none. */
+json_t *object_in(json_t *object, const char *key);
+json_t *array_in(json_t *object, const char *key);
+
+#endif
