@@ -27,8 +27,8 @@ cmd_libstenant_a_SOURCES = \
 	cmd/api/cache.c \
 	cmd/api/call.c \
 	cmd/api/credential.c \
+	cmd/api/form.c \
 	cmd/api/loopback.c \
-	cmd/api/print.c \
 	cmd/api/query.c \
 	cmd/api/remote.c \
 	cmd/api/routes.c \
@@ -82,7 +82,6 @@ cmd_libstenant_a_SOURCES = \
 	cmd/sync/budget/credit.c \
 	cmd/sync/budget/notices.c \
 	cmd/sync/budget/unknown.c \
-	cmd/sync/duties.c \
 	cmd/sync/enforcement.c \
 	cmd/sync/former.c \
 	cmd/sync/moves.c \
@@ -111,11 +110,13 @@ cmd_libstenant_a_SOURCES = \
 	cmd/sync/reconcile.c \
 	cmd/util/calendar.c \
 	cmd/util/child.c \
-	cmd/util/conf_path.c \
 	cmd/util/failure.c \
 	cmd/util/file.c \
+	cmd/util/notes.c \
 	cmd/util/render.c \
+	cmd/util/scratch.c \
 	cmd/util/stamp.c \
+	cmd/util/tres.c \
 	cmd/util/values.c \
 	cmd/util/yaml_text.c
 
@@ -126,22 +127,19 @@ stenant_SOURCES = \
 	cmd/cli/check.c \
 	cmd/cli/credit.c \
 	cmd/cli/doctor.c \
+	cmd/cli/duties.c \
 	cmd/cli/import.c \
 	cmd/cli/init.c \
 	cmd/cli/jobs.c \
 	cmd/cli/login.c \
 	cmd/cli/main.c \
-	cmd/cli/nodes.c \
 	cmd/cli/overlay.c \
-	cmd/cli/overview.c \
 	cmd/cli/plan.c \
 	cmd/cli/replay.c \
 	cmd/cli/restore.c \
 	cmd/cli/serve.c \
-	cmd/cli/tenants.c \
 	cmd/cli/test.c \
 	cmd/cli/tick.c \
-	cmd/cli/usage.c \
 	cmd/cli/watch.c \
 	cmd/doctor/accounts.c \
 	cmd/doctor/elf.c \

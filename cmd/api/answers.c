@@ -1,8 +1,5 @@
 #include "api/answers.h"
 
-#include "base/list.h"
-#include "util/values.h"
-
 #include <ctype.h>
 
 /* A shape's fields are NAME:TYPE, with commas between. A type is JSON Schema's, `any`, or a shape's
@@ -183,12 +180,12 @@ json_t *answer_schemas(void)
 
 const char *answer_of(const struct route *route)
 {
-    json_auto_t *name = say("%s %s", route->method, route->path);
+    const char *name = textf("%s %s", route->method, route->path);
 
     for (size_t i = 0; i < COUNT_OF(shapes); i++) {
         const char *routes = shapes[i].routes;
         for (struct span one; list_take(&routes, &one);)
-            if (span_is(one, json_string_value(name)))
+            if (span_is(one, name))
                 return shapes[i].name;
     }
     return NULL;

@@ -20,35 +20,14 @@
 
 #include "api/login.h"
 #include "api/verb.h"
-#include "base/words.h"
 #include "model/facts.h"
 #include "model/policy.h"
-
-#include <jansson.h>
-#include <stdio.h>
+#include "samples/samples.h"
 
 #define API_PREFIX "/api/v1"
 
 enum {
     ROUTE_MAX_PARAMETERS = 16,
-};
-
-/* HTTP's numbers. A verb exits with 1 after API_FORBIDDEN, API_CONFLICT and API_REFUSED, and with 2
- * after any other failure. */
-enum api_status {
-    API_OK = 200,
-    API_BAD_REQUEST = 400,
-    API_UNAUTHORIZED = 401,
-    API_FORBIDDEN = 403,
-    API_NOT_FOUND = 404,
-    API_WRONG_METHOD = 405,
-    API_CONFLICT = 409,
-    API_TOO_LARGE = 413,
-    API_REFUSED = 422,
-    API_TOO_MANY = 429,
-    API_FAILED = 500,
-    API_UNAVAILABLE = 503,
-    API_TIMED_OUT = 504,
 };
 
 /* Who may call. The platform's administrators may call all but FOR_ROOT. */
@@ -80,6 +59,8 @@ enum route_needs {
 enum parameter_type {
     PARAMETER_TEXT,
     PARAMETER_NUMBER, /* whole, and not negative */
+    PARAMETER_TIME,   /* such a number of seconds since the epoch; a verb takes a date */
+    PARAMETER_END,    /* likewise, where a date stands for its end */
     PARAMETER_FLAG,
     PARAMETER_TEXTS, /* an array; in a URL, repeated */
     PARAMETER_JSON,  /* an object or array; not for GET */
@@ -91,7 +72,8 @@ struct parameter {
     enum parameter_type type;
     const char *summary;
     bool required;
-    const char *schema; /* JSON Schema, where the type does not say enough; may be NULL */
+    const char *argument; /* its name in the help of a verb, if NAME, N or TIME will not do */
+    const char *schema;   /* JSON Schema, where the type does not say enough; may be NULL */
 };
 
 struct query {
@@ -111,10 +93,7 @@ struct query {
     const char *console_url;       /* likewise; with no slash at its end */
     FILE *out;                     /* likewise; for a route's `write` */
     /* Likewise; see token.h. */
-    json_t *(*make_token)(struct query *query, const struct login *login);
-    struct tenancy_arena arena; /* freed after the work */
-    enum api_status status;
-    char message[TENANCY_CAUSE_SIZE];
+    json_t *(*make_token)(const struct login *login);
 };
 
 struct route {
@@ -123,35 +102,36 @@ struct route {
     const char *summary;
     enum route_callers callers;
     enum route_needs needs;
-    struct parameter parameters[ROUTE_MAX_PARAMETERS];
-    /* An object, or query_fail(). A bare NULL means that memory ran out. */
+    struct parameter parameters[ROUTE_MAX_PARAMETERS]; /* ends with a zeroed one */
+    /* An object, or NULL with failure(). */
     json_t *(*work)(struct query *query);
     /* In place of `work`, for the little that changes the service's own memory. It runs in the
      * main process and must not block; of `user` it has only the uid, and it is FOR_ROOT. */
     json_t *(*take)(struct query *query, struct samples *samples);
     /* In place of `work`, for an answer that is not JSON. `out` is a file in memory. False after
-     * query_fail(). No verb can call such a route. */
+     * fail(). No verb can call such a route. */
     bool (*write)(struct query *query, FILE *out);
     const char *media_type; /* of what it writes */
     bool at_root;
     enum route_proof proof;
 };
 
+/* Loops over a route's parameters. */
+#define EACH_PARAMETER(parameter, route)                                                           \
+    for (const struct parameter *(parameter) = (route)->parameters; (parameter)->name;             \
+         (parameter)++)
+
 /* Makes a route known to the service. */
 #define ROUTE(name)                                                                                \
     static const struct route *const name##_entry __attribute__((used, section("routes"))) = &(name)
 
 /* For a verb: does the work or has it done, and releases `parameters` (an object, in which null
- * counts as absent; NULL means that memory ran out). Unless it returns EXIT_YES, with `*data` for
+ * counts as absent). Unless it returns EXIT_YES, with `*data` for
  * the caller to release, it has printed why. */
 enum exit_status api_call(const struct call *call, const struct route *route, json_t *parameters,
                           json_t **data);
 
 /* The rest is for the work. */
-
-/* Returns NULL. Pass users' text through tenancy_say_text(). */
-json_t *query_fail(struct query *query, enum api_status status, const char *format, ...)
-    PRINTF_LIKE(3, 4);
 
 /* NULL, `otherwise` or false if it was not given. */
 const char *query_text(const struct query *query, const char *name);
@@ -175,7 +155,7 @@ bool query_administers_any(const struct query *query);
 
 /* The user whom a --user names, or with NULL the caller. A tenant's administrator may name its
  * members, and must then be shown only the tenants for which query_shows() holds. Whoever reads the
- * policy themselves may name anyone. False after query_fail(). */
+ * policy themselves may name anyone. False with failure(). */
 bool query_subject(struct query *query, const char *name, struct tenancy_user *subject);
 bool query_shows(const struct query *query, const struct tenancy_user *subject,
                  const struct tenancy_tenant *tenant);

@@ -1,14 +1,10 @@
 #include "api/cache.h"
 
 #include "client/client.h"
+#include "util/calendar.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
-#include <time.h>
-#include <unistd.h>
 
 enum {
     SLOTS = 256,
@@ -31,14 +27,6 @@ static int file = -1;
 int cache_open(void)
 {
     return file = memfd_create("cache", MFD_CLOEXEC);
-}
-
-static int64_t now_ms(void)
-{
-    struct timespec time = {0};
-
-    clock_gettime(CLOCK_BOOTTIME, &time);
-    return (int64_t)time.tv_sec * 1000 + time.tv_nsec / 1000000;
 }
 
 /* Record locks belong to a process, and so tell workers apart that share a descriptor. */
@@ -72,7 +60,7 @@ static off_t take_slot(const char *name)
 static char *recall(off_t slot, int max_age, struct label *label)
 {
     if (pread(file, label, sizeof(*label), slot) != sizeof(*label) || !label->size ||
-        now_ms() - label->made_ms > max_age * 1000LL)
+        clock_milliseconds() - label->made_ms > max_age * 1000LL)
         return NULL;
     char *text = calloc(1, label->size + 1);
     if (text &&
@@ -94,7 +82,7 @@ static bool keep(off_t slot, const json_t *data, const struct tenancy_cause *why
     struct label label;
 
     memset(&label, 0, sizeof(label));
-    label.made_ms = now_ms();
+    label.made_ms = clock_milliseconds();
     label.size = text ? strlen(text) : 0;
     label.failed = !data;
     /* No write takes over 2 GiB, so none reaches the next slot. */

@@ -2,10 +2,7 @@
 #ifndef STENANT_API_CACHE_H
 #define STENANT_API_CACHE_H
 
-#include "base/words.h"
-
-#include <jansson.h>
-#include <stdbool.h>
+#include "util/util.h"
 
 /* As tenancy_client_ask(), but in the service an answer under `name` that is at most `max_age`
  * seconds old will do, and so will a failure. Callers that come meanwhile wait for the first one.

@@ -5,26 +5,13 @@
 #include "client/state.h"
 #include "policy/load.h"
 #include "slurm/exported.h"
-#include "util/values.h"
 
 #include <fcntl.h>
-#include <stdlib.h>
-#include <unistd.h>
+#include <slurm/slurm.h>
 
 enum {
     PATIENCE_SECONDS = 150, /* longer than the service lets any work run */
 };
-
-static enum exit_status outcome(const struct query *query, const json_t *data)
-{
-    if (data)
-        return EXIT_YES;
-    trouble("%s", query->message);
-    return query->status == API_FORBIDDEN || query->status == API_CONFLICT ||
-                   query->status == API_REFUSED
-               ? EXIT_NO
-               : EXIT_TROUBLE;
-}
 
 /* access() would ask NFS as root. */
 static bool can_list(const char *directory)
@@ -50,8 +37,9 @@ struct reading {
 
 static bool has_policy(struct reading *reading)
 {
+    KEEP_FAILURE;
     if (!reading->tried)
-        in_force_read_for(&reading->in_force, reading->call);
+        in_force_read(&reading->in_force, reading->call->policy_path, reading->call->policy_given);
     reading->tried = true;
     return reading->in_force.policy != NULL;
 }
@@ -66,9 +54,9 @@ static enum exit_status work_here(struct query *query, struct reading *reading, 
         return status;
     query->policy = in_force->policy;
     query->faults = &in_force->notes;
-    query->status = 0;
+
     *data = query_run(query);
-    return outcome(query, *data);
+    return *data ? EXIT_YES : failed();
 }
 
 /* During a fault, only root, SlurmUser and the service can read the policy in force. */
@@ -89,16 +77,16 @@ static enum exit_status dispatch(struct query *query, struct reading *reading, j
         trouble("%s", text_at(*data, "policy_fault"));
         trouble(LAST_GOOD_POLICY_USED);
     }
-    if (*data || query->status != API_UNAVAILABLE || (reached && route_has_body(query->route)))
-        return outcome(query, *data);
+    if (*data || failure_status() != API_UNAVAILABLE || (reached && route_has_body(query->route)))
+        return *data ? EXIT_YES : failed();
     if (needs == PREFERS_SERVICE && has_policy(reading))
         return work_here(query, reading, data);
     if (reached)
-        return outcome(query, NULL);
+        return failed();
     if (reading->in_force.outcome == TENANCY_FAULTY)
         return in_force_tell(&reading->in_force);
     print_notes(&reading->in_force.notes, false);
-    trouble("%s", query->message);
+    failed();
     return trouble(
         "an administrator starts it with 'stenant serve'; STENANT_SERVER names its host");
 }
@@ -113,8 +101,7 @@ enum exit_status api_call(const struct call *call, const struct route *route, js
     struct reading reading = {.call = call};
 
     *data = NULL;
-    enum exit_status status =
-        parameters ? dispatch(&query, &reading, data) : trouble("out of memory");
+    enum exit_status status = dispatch(&query, &reading, data);
     query_clear(&query);
     in_force_clear(&reading.in_force);
     return status;

@@ -1,14 +1,11 @@
 #include "api/credential.h"
 
 #include "api/sack.h"
-#include "base/why.h"
 #include "slurm/exported.h"
 
 #include <munge.h>
 #include <nettle/sha2.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
+#include <slurm/slurm.h>
 
 void credential_seal(struct seal *seal, const char *method, const char *target, const char *body,
                      size_t body_size)
@@ -51,20 +48,22 @@ static const char *say_error(munge_ctx_t context, munge_err_t error)
     return text ? text : munge_strerror(error);
 }
 
-static char *make_by_munge(const struct seal *seal, uid_t service_user, struct tenancy_cause *why)
+static const char *make_by_munge(const struct seal *seal, uid_t service_user)
 {
     munge_ctx_t context = new_context();
     char *credential = NULL;
 
     if (!context)
-        return because(why, "out of memory");
+        return fail("out of memory");
     munge_err_t error = munge_ctx_set(context, MUNGE_OPT_UID_RESTRICTION, service_user);
     if (!error)
         error = munge_encode(&credential, context, seal->text, sizeof(seal->text) - 1);
     if (error)
-        because(why, "munge: %s", say_error(context, error));
+        fail("munge: %s", say_error(context, error));
+    const char *copy = error ? NULL : textf("%s", credential);
+    free(credential);
     munge_ctx_destroy(context);
-    return credential;
+    return copy;
 }
 
 static bool spend_by_munge(struct query *query, const char *credential, struct seal *seal)
@@ -74,29 +73,29 @@ static bool spend_by_munge(struct query *query, const char *credential, struct s
     uid_t meant_for = (uid_t)-1;
     void *payload = NULL;
     int size = 0;
+    bool good = false;
 
     if (!context)
-        return query_fail(query, API_FAILED, "out of memory");
+        return fail_as(API_FAILED, "out of memory");
     munge_err_t error = munge_decode(credential, context, &payload, &size, &uid, NULL);
     if (error == EMUNGE_SOCKET || error == EMUNGE_TIMEOUT)
-        query_fail(query, API_UNAVAILABLE, "the service cannot reach its munged");
+        fail("the service cannot reach its munged");
     else if (error)
-        query_fail(query, API_UNAUTHORIZED, "the credential is not good: %s",
-                   munge_strerror(error));
+        fail_as(API_UNAUTHORIZED, "the credential is not good: %s", munge_strerror(error));
     else if (munge_ctx_get(context, MUNGE_OPT_UID_RESTRICTION, &meant_for) ||
              meant_for != geteuid())
-        query_fail(query, API_UNAUTHORIZED,
-                   "the credential is not restricted to the service's user");
+        fail_as(API_UNAUTHORIZED, "the credential is not restricted to the service's user");
     else if (size != (int)sizeof(seal->text) - 1)
-        query_fail(query, API_UNAUTHORIZED, "the credential names no request");
+        fail_as(API_UNAUTHORIZED, "the credential names no request");
     else {
         *seal = (struct seal){0};
         memcpy(seal->text, payload, (size_t)size);
         query->user.uid = uid;
+        good = true;
     }
     free(payload);
     munge_ctx_destroy(context);
-    return !query->status;
+    return good;
 }
 
 const char *credential_scheme(void)
@@ -104,9 +103,9 @@ const char *credential_scheme(void)
     return sack_is_used() ? "Slurm " : "Munge ";
 }
 
-char *credential_make(const struct seal *seal, uid_t service_user, struct tenancy_cause *why)
+const char *credential_make(const struct seal *seal, uid_t service_user)
 {
-    return (sack_is_used() ? sack_make : make_by_munge)(seal, service_user, why);
+    return (sack_is_used() ? sack_make : make_by_munge)(seal, service_user);
 }
 
 bool credential_spend(struct query *query, const char *credential, struct seal *seal)

@@ -6,10 +6,6 @@
 
 #include "api/api.h"
 
-#include "base/words.h"
-
-#include <sys/types.h>
-
 /* "Munge " or "Slurm ", by AuthType, for the Authorization header. */
 const char *credential_scheme(void);
 
@@ -20,11 +16,11 @@ struct seal {
 void credential_seal(struct seal *seal, const char *method, const char *target, const char *body,
                      size_t body_size);
 
-/* Text to free, or NULL with the reason. */
-char *credential_make(const struct seal *seal, uid_t service_user, struct tenancy_cause *why);
+/* NULL comes with failure(). */
+const char *credential_make(const struct seal *seal, uid_t service_user);
 
 /* Spends a credential, and sets query->user.uid. The seal is still to be held against the request.
- * False after query_fail(). */
+ * False with failure(). */
 bool credential_spend(struct query *query, const char *credential, struct seal *seal);
 
 #endif

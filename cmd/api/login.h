@@ -2,8 +2,7 @@
 #ifndef STENANT_API_LOGIN_H
 #define STENANT_API_LOGIN_H
 
-#include <stdint.h>
-#include <time.h>
+#include "util/util.h"
 
 enum login_kind {
     LOGIN_NONE,    /* the caller is known by munge, or is this process */

@@ -2,9 +2,6 @@
 
 #include <netdb.h>
 #include <netinet/tcp.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum {
     WORD_DIGITS = 8,

@@ -2,9 +2,9 @@
 #ifndef STENANT_API_LOOPBACK_H
 #define STENANT_API_LOOPBACK_H
 
+#include "util/util.h"
+
 #include <netinet/in.h>
-#include <stdbool.h>
-#include <sys/types.h>
 
 /* One of IPv4 as IPv6 maps it, so that both compare alike. */
 struct in6_addr address_of(const struct sockaddr *address);

@@ -1,29 +1,15 @@
 /* Who is asking, and what they may see. */
 #include "api/routes.h"
-#include "base/words.h"
 #include "model/member.h"
 #include "names/directory.h"
 #include "slurm/exported.h"
-#include "util/render.h"
 
-#include <ctype.h>
-#include <string.h>
+#include <slurm/slurm.h>
 #include <sys/stat.h>
-
-json_t *query_fail(struct query *query, enum api_status status, const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    vsnprintf(query->message, sizeof(query->message), format, arguments);
-    va_end(arguments);
-    query->status = status;
-    return NULL;
-}
 
 const char *query_text(const struct query *query, const char *name)
 {
-    return json_string_value(json_object_get(query->parameters, name));
+    return text_at(query->parameters, name);
 }
 
 json_int_t query_number(const struct query *query, const char *name, json_int_t otherwise)
@@ -35,7 +21,7 @@ json_int_t query_number(const struct query *query, const char *name, json_int_t 
 
 bool query_flag(const struct query *query, const char *name)
 {
-    return json_is_true(json_object_get(query->parameters, name));
+    return flag_at(query->parameters, name);
 }
 
 bool query_by_login(const struct query *query)
@@ -96,18 +82,16 @@ bool query_subject(struct query *query, const char *name, struct tenancy_user *s
     if (!name)
         return true;
     enum tenancy_lookup found =
-        tenancy_user_lookup(name, 0, &query->policy->groups, &query->arena, subject);
+        tenancy_user_lookup(name, 0, &query->policy->groups, scratch, subject);
     if (found == TENANCY_FOUND && may_name(query, subject))
         return true;
     if (found == TENANCY_FOUND)
-        query_fail(query, API_FORBIDDEN,
-                   "only an administrator of their tenant may ask about user %s",
-                   tenancy_say_text(name).text);
+        fail_as(API_FORBIDDEN, "only an administrator of their tenant may ask about user %s",
+                tenancy_say_text(name).text);
     else if (found == TENANCY_NO_SUCH_NAME)
-        query_fail(query, API_NOT_FOUND, "there is no user %s", tenancy_say_text(name).text);
+        fail_as(API_NOT_FOUND, "there is no user %s", tenancy_say_text(name).text);
     else
-        query_fail(query, API_UNAVAILABLE, "the name service cannot look up user %s",
-                   tenancy_say_text(name).text);
+        fail("the name service cannot look up user %s", tenancy_say_text(name).text);
     return false;
 }
 
@@ -115,17 +99,15 @@ static bool identify(struct query *query)
 {
     uint32_t uid = query->user.uid;
     enum tenancy_lookup found =
-        tenancy_user_lookup(NULL, uid, &query->policy->groups, &query->arena, &query->user);
+        tenancy_user_lookup(NULL, uid, &query->policy->groups, scratch, &query->user);
 
     if (query_by_login(query) && found != TENANCY_LOOKUP_FAILED &&
         (found != TENANCY_FOUND || strcmp(query->user.name, query->login.user) != 0))
-        return query_fail(query, API_UNAUTHORIZED, "the user who logged in is gone");
-    if (found != TENANCY_FOUND && (query->served || found == TENANCY_LOOKUP_FAILED)) {
-        query_fail(query, found == TENANCY_NO_SUCH_NAME ? API_FORBIDDEN : API_UNAVAILABLE,
-                   "the name service %s uid %u",
-                   found == TENANCY_NO_SUCH_NAME ? "does not know" : "cannot look up", uid);
-        return false;
-    }
+        return fail_as(API_UNAUTHORIZED, "the user who logged in is gone");
+    if (found != TENANCY_FOUND && (query->served || found == TENANCY_LOOKUP_FAILED))
+        return fail_as(found == TENANCY_NO_SUCH_NAME ? API_FORBIDDEN : API_UNAVAILABLE,
+                       "the name service %s uid %u",
+                       found == TENANCY_NO_SUCH_NAME ? "does not know" : "cannot look up", uid);
     query->user.uid = uid;
     /* Until Slurm has read its configuration, SlurmUser is root. */
     query->is_platform_admin = uid == 0 || uid == slurm_conf.slurm_user_id ||
@@ -136,20 +118,15 @@ static bool identify(struct query *query)
 /* To others, a tenant that is not theirs and one that does not exist look the same. */
 static bool find_tenant(struct query *query, const char *name)
 {
-    char *lower = tenancy_arena_strdup(&query->arena, name);
-
-    for (char *letter = lower; letter && *letter; letter++)
-        *letter = (char)tolower((unsigned char)*letter);
     const struct tenancy_account *account =
-        lower ? tenancy_map_find(&query->policy->accounts, lower) : NULL;
+        tenancy_map_find(&query->policy->accounts, lower_case(name));
     if (account && account == &account->tenant->account &&
         query_sight(query, account->tenant) != SEES_NOTHING)
         query->tenant = account->tenant;
     else if (query->is_platform_admin)
-        query_fail(query, API_NOT_FOUND, "there is no tenant %s", tenancy_say_text(name).text);
+        fail_as(API_NOT_FOUND, "there is no tenant %s", tenancy_say_text(name).text);
     else
-        query_fail(query, API_FORBIDDEN, "you belong to no tenant called %s",
-                   tenancy_say_text(name).text);
+        fail_as(API_FORBIDDEN, "you belong to no tenant called %s", tenancy_say_text(name).text);
     return query->tenant != NULL;
 }
 
@@ -177,21 +154,19 @@ bool query_check_proof(struct query *query)
     enum login_kind kind = query->login.kind;
 
     if (kind == LOGIN_LINK && route->proof != BY_LINK)
-        return query_fail(query, API_UNAUTHORIZED, "a link is good only to begin a session");
+        return fail_as(API_UNAUTHORIZED, "a link is good only to begin a session");
     if (route->proof == BY_LINK)
         return kind == LOGIN_LINK ||
-               query_fail(query, API_FORBIDDEN,
-                          "only a link from 'stenant login' begins a session");
+               fail_as(API_FORBIDDEN, "only a link from 'stenant login' begins a session");
     if (route->proof == BY_LOGIN)
-        return kind != LOGIN_NONE ||
-               query_fail(query, API_FORBIDDEN, "only a session or token can do this");
+        return kind != LOGIN_NONE || fail_as(API_FORBIDDEN, "only a session or token can do this");
     if (kind != LOGIN_NONE && (route->proof == BY_MUNGE || route->callers == FOR_ROOT))
-        return query_fail(query, API_FORBIDDEN,
-                          "this takes munge or auth/slurm; no session or token will do");
+        return fail_as(API_FORBIDDEN,
+                       "this takes munge or auth/slurm; no session or token will do");
     if (kind == LOGIN_READ_TOKEN && route_has_body(route))
-        return query_fail(query, API_FORBIDDEN, "this token can only read");
+        return fail_as(API_FORBIDDEN, "this token can only read");
     if (kind == LOGIN_METRICS_TOKEN && !(route->at_root && strcmp(route->path, "/metrics") == 0))
-        return query_fail(query, API_FORBIDDEN, "this token is for /metrics alone");
+        return fail_as(API_FORBIDDEN, "this token is for /metrics alone");
     return true;
 }
 
@@ -212,10 +187,10 @@ static void name_fault(const struct query *query, json_t *data)
     bool open = fault && fault->place.file && stat(fault->place.file, &file) == 0 &&
                 (file.st_mode & S_IROTH);
 
-    json_object_set_new(data, "policy_fault",
-                        render_text(fault && (open || query->is_platform_admin)
-                                        ? fault->line
-                                        : "a file of the policy has a fault"));
+    put(data, "policy_fault",
+        render_text(fault && (open || query->is_platform_admin)
+                        ? fault->line
+                        : "a file of the policy has a fault"));
 }
 
 json_t *query_run(struct query *query)
@@ -227,10 +202,9 @@ json_t *query_run(struct query *query)
         return NULL;
     const char *others = who_may(query);
     if (others)
-        return query_fail(query, API_FORBIDDEN, "only %s may do this", others);
+        return fail_as(API_FORBIDDEN, "only %s may do this", others);
     json_t *data = do_work(query);
-    if (!data && !query->status)
-        query_fail(query, API_FAILED, "out of memory");
+
     if (data && query->faults && query->faults->faults)
         name_fault(query, data);
     return data;
@@ -240,5 +214,4 @@ void query_clear(struct query *query)
 {
     json_decref(query->parameters);
     query->parameters = NULL;
-    tenancy_arena_free(&query->arena);
 }

@@ -4,16 +4,13 @@
 #include "api/loopback.h"
 #include "api/routes.h"
 #include "client/client.h"
-#include "serve/certificate.h"
 #include "slurm/exported.h"
-#include "util/conf_path.h"
+#include "util/file.h"
 
 #include <ctype.h>
 #include <curl/curl.h>
 #include <pwd.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
+#include <slurm/slurm.h>
 
 enum {
     CONNECT_SECONDS = 3,
@@ -22,8 +19,7 @@ enum {
 
 struct exchange {
     struct query *query;
-    char *target;
-    char *body;
+    const char *target, *body;
     struct curl_slist *headers;
     uid_t service_user;
     int seconds;
@@ -47,45 +43,32 @@ static const char *setting(const char *name)
     return value && *value ? value : NULL;
 }
 
-static bool add_header(struct exchange *exchange, const char *line)
-{
-    struct curl_slist *longer = line ? curl_slist_append(exchange->headers, line) : NULL;
-
-    if (!longer)
-        return query_fail(exchange->query, API_FAILED, "out of memory");
-    exchange->headers = longer;
-    return true;
-}
-
 static bool prepare(struct exchange *exchange)
 {
     struct query *query = exchange->query;
     const char *owner = setting("STENANT_SERVER_USER");
     const struct passwd *user = owner ? getpwnam(owner) : NULL;
-    struct tenancy_cause why;
     struct seal seal;
 
     if (owner && !user)
-        return query_fail(query, API_FAILED, "STENANT_SERVER_USER: there is no user %s",
-                          tenancy_say_text(owner).text);
-    if (!route_format(query->route, query->parameters, &exchange->target, &exchange->body))
-        return query_fail(query, API_FAILED, "out of memory");
+        return fail_as(API_FAILED, "STENANT_SERVER_USER: there is no user %s",
+                       tenancy_say_text(owner).text);
+    exchange->target = route_format(query->route, query->parameters, &exchange->body);
     credential_seal(&seal, query->route->method, exchange->target, exchange->body,
                     exchange->body ? strlen(exchange->body) : 0);
     exchange->service_user = user ? user->pw_uid : 0;
-    char *credential = credential_make(&seal, exchange->service_user, &why);
+    const char *credential = credential_make(&seal, exchange->service_user);
     if (!credential)
-        return query_fail(query, API_UNAVAILABLE, "cannot prove who you are: %s", why.text);
-    const char *line =
-        tenancy_arena_printf(&query->arena, "Authorization: %s%s", credential_scheme(), credential);
-    free(credential);
-    return add_header(exchange, line) && add_header(exchange, "Expect:") &&
-           add_header(exchange, "Connection: close") &&
-           add_header(exchange, "Content-Type: application/json");
+        return fail("cannot prove who you are: %s", failure());
+    const char *const lines[] = {textf("Authorization: %s%s", credential_scheme(), credential),
+                                 "Expect:", "Connection: close", "Content-Type: application/json"};
+    for (size_t i = 0; i < COUNT_OF(lines); i++)
+        exchange->headers = must(curl_slist_append(exchange->headers, lines[i]));
+    return true;
 }
 
 /* HOST, HOST:PORT, or either after http:// or https://. */
-static bool read_server(struct tenancy_arena *arena, const char *text, struct server *server)
+static bool read_server(const char *text, struct server *server)
 {
     *server = (struct server){.port = SERVICE_PORT};
     if (strncasecmp(text, "https://", strlen("https://")) == 0)
@@ -95,8 +78,8 @@ static bool read_server(struct tenancy_arena *arena, const char *text, struct se
     if (server->scheme)
         text = strstr(text, "//") + 2;
     size_t length = strcspn(text, "/?#@ \t\r\n");
-    char *host = tenancy_arena_copy(arena, text, length);
-    if (!host || !length || text[length + (text[length] == '/')])
+    char *host = textf("%.*s", (int)length, text);
+    if (!length || text[length + (text[length] == '/')])
         return false;
     char *colon = strrchr(host, ':');
     if (colon && !strchr(colon, ']')) {
@@ -107,17 +90,16 @@ static bool read_server(struct tenancy_arena *arena, const char *text, struct se
     return true;
 }
 
-static const char *origin_of(struct query *query, const struct server *server)
+static const char *origin_of(const struct server *server)
 {
-    return tenancy_arena_printf(&query->arena, "%s://%s:%s",
-                                server->scheme == SCHEME_HTTPS ? "https" : "http", server->host,
-                                server->port);
+    return textf("%s://%s:%s", server->scheme == SCHEME_HTTPS ? "https" : "http", server->host,
+                 server->port);
 }
 
-static json_t *fail_to_reach(struct query *query, const struct server *server, const char *why)
+static json_t *fail_to_reach(const struct server *server, const char *why)
 {
-    return query_fail(query, API_UNAVAILABLE, "the service does not answer at %s: %s",
-                      tenancy_say_whole(origin_of(query, server)).text, why);
+    return fail("the service does not answer at %s: %s", tenancy_say_whole(origin_of(server)).text,
+                why);
 }
 
 /* The service has TLS unless it listens on loopback alone. Without TLS only the kernel can say who
@@ -125,16 +107,14 @@ static json_t *fail_to_reach(struct query *query, const struct server *server, c
  */
 static bool settle_scheme(struct exchange *exchange, struct server *server)
 {
-    struct query *query = exchange->query;
-
     if (server->scheme == SCHEME_HTTPS)
         return true;
     bool is_local = host_is_loopback(server->host);
     if (server->scheme == SCHEME_HTTP)
         return is_local ||
-               query_fail(query, API_FAILED,
-                          "STENANT_SERVER: nothing is sent to %s in the clear; write https://",
-                          tenancy_say_text(server->host).text);
+               fail_as(API_FAILED,
+                       "STENANT_SERVER: nothing is sent to %s in the clear; write https://",
+                       tenancy_say_text(server->host).text);
 
     struct port_holder holder = {0};
     if (is_local)
@@ -143,12 +123,10 @@ static bool settle_scheme(struct exchange *exchange, struct server *server)
     if (server->scheme == SCHEME_HTTPS || (holder.exists && !holder.is_foreign))
         return true;
     return fail_to_reach(
-        query, server,
+        server,
         holder.exists
-            ? tenancy_arena_printf(
-                  &query->arena,
-                  "uid %u holds that port; if that is the service's, set STENANT_SERVER_USER",
-                  holder.uid)
+            ? textf("uid %u holds that port; if that is the service's, set STENANT_SERVER_USER",
+                    holder.uid)
             : "nothing listens there");
 }
 
@@ -194,84 +172,70 @@ static CURLcode transfer_trusting(struct exchange *exchange, const char *url, FI
                                   long *status)
 {
     const char *given = setting("STENANT_CA_FILE");
-    struct conf_path own = conf_path(CERTIFICATE_FILE);
+    const char *own = conf_path(CERTIFICATE_FILE);
 
-    if (given || access(own.text, R_OK) != 0)
+    if (given || access(own, R_OK) != 0)
         return transfer(exchange, url, given, out, status);
-    CURLcode result = transfer(exchange, url, own.text, out, status);
+    CURLcode result = transfer(exchange, url, own, out, status);
     return result == CURLE_PEER_FAILED_VERIFICATION ? transfer(exchange, url, NULL, out, status)
                                                     : result;
 }
 
-static json_t *read_answer(struct query *query, const char *server, long status, const char *text,
-                           size_t size)
+static json_t *read_answer(const char *server, long status, const char *text, size_t size)
 {
     json_auto_t *data = json_loadb(text, size, 0, NULL);
-    const char *error = json_string_value(json_object_get(data, "error"));
+    const char *error = text_at(data, "error");
 
     if (status == API_OK && json_is_object(data))
         return json_incref(data);
     if (status < API_BAD_REQUEST || !error)
-        return query_fail(query, API_FAILED, "what answers at %s is not the service (HTTP %ld)",
-                          tenancy_say_text(server).text, status);
-    query_fail(query, (enum api_status)status, "%s", error);
-    for (char *letter = query->message; *letter; letter++)
+        return fail_as(API_FAILED, "what answers at %s is not the service (HTTP %ld)",
+                       tenancy_say_text(server).text, status);
+
+    for (char *letter = (char *)error; *letter; letter++)
         if (iscntrl((unsigned char)*letter) && *letter != '\n')
             *letter = '?';
-    return NULL;
+    return fail_as((enum api_status)status, "%s", error);
 }
 
-static json_t *fail_in_transfer(struct query *query, const struct server *server, CURLcode result)
+static json_t *fail_in_transfer(const struct server *server, CURLcode result)
 {
     if (result == CURLE_PEER_FAILED_VERIFICATION || result == CURLE_SSL_CACERT_BADFILE)
-        return query_fail(query, API_FAILED,
-                          "cannot trust the certificate of %s: %s; it must be for that name. Copy "
-                          "the controller's " CERTIFICATE_FILE " to %s on this host, or name the "
-                          "authority that signed it in STENANT_CA_FILE",
-                          tenancy_say_whole(origin_of(query, server)).text,
-                          curl_easy_strerror(result),
-                          tenancy_say_whole(conf_path(CERTIFICATE_FILE).text).text);
+        return fail_as(API_FAILED,
+                       "cannot trust the certificate of %s: %s; it must be for that name. Copy "
+                       "the controller's " CERTIFICATE_FILE " to %s on this host, or name the "
+                       "authority that signed it in STENANT_CA_FILE",
+                       tenancy_say_whole(origin_of(server)).text, curl_easy_strerror(result),
+                       tenancy_say_whole(conf_path(CERTIFICATE_FILE)).text);
     return fail_to_reach(
-        query, server,
-        result == CURLE_SSL_CONNECT_ERROR
-            ? "it does not speak TLS; if it is behind a proxy, name that in STENANT_SERVER"
-            : curl_easy_strerror(result));
+        server, result == CURLE_SSL_CONNECT_ERROR
+                    ? "it does not speak TLS; if it is behind a proxy, name that in STENANT_SERVER"
+                    : curl_easy_strerror(result));
 }
 
 static json_t *ask_at(struct exchange *exchange, const char *address)
 {
-    struct query *query = exchange->query;
     struct server server;
-    char *text = NULL;
-    size_t size = 0;
+    struct writing answer;
     long status = 0;
 
-    if (!read_server(&query->arena, address, &server))
-        return query_fail(query, API_FAILED,
-                          "'%s' is not an address of the service; write it like ctl, "
-                          "ctl:" SERVICE_PORT " or https://ctl:" SERVICE_PORT,
-                          tenancy_say_text(address).text);
+    if (!read_server(address, &server))
+        return fail_as(API_FAILED,
+                       "'%s' is not an address of the service; write it like ctl, "
+                       "ctl:" SERVICE_PORT " or https://ctl:" SERVICE_PORT,
+                       tenancy_say_text(address).text);
     if (!settle_scheme(exchange, &server))
         return NULL;
-    const char *url =
-        tenancy_arena_printf(&query->arena, "%s%s", origin_of(query, &server), exchange->target);
-    FILE *out = url ? open_memstream(&text, &size) : NULL;
-    CURLcode result = out ? transfer_trusting(exchange, url, out, &status) : CURLE_OUT_OF_MEMORY;
-    if (out && fclose(out) != 0)
-        result = CURLE_OUT_OF_MEMORY;
-    json_t *data = result == CURLE_OK ? read_answer(query, address, status, text, size)
-                                      : fail_in_transfer(query, &server, result);
-    free(text);
-    return data;
+    const char *url = textf("%s%s", origin_of(&server), exchange->target);
+    CURLcode result = transfer_trusting(exchange, url, writing_begin(&answer), &status);
+    const char *text = writing_end(&answer);
+    return result == CURLE_OK ? read_answer(address, status, text, answer.size)
+                              : fail_in_transfer(&server, result);
 }
 
 static bool is_this_host(const char *name)
 {
-    char own[256] = "";
-
-    gethostname(own, sizeof(own) - 1);
-    size_t length = strcspn(own, ".");
-    return name && strcspn(name, ".") == length && strncmp(name, own, length) == 0;
+    return name && span_is((struct span){name, strcspn(name, ".")}, host_name());
 }
 
 static json_t *ask_controllers(struct exchange *exchange)
@@ -284,11 +248,11 @@ static json_t *ask_controllers(struct exchange *exchange)
         if (is_this_host(slurm_conf.control_machine[i]))
             data = ask_at(exchange, "127.0.0.1");
         if (address && strchr(address, ':'))
-            address = tenancy_arena_printf(&exchange->query->arena, "[%s]", address);
+            address = textf("[%s]", address);
         if (address && !exchange->reached)
             data = ask_at(exchange, address);
         /* A backup's silence must not hide that this one's certificate is not trusted. */
-        if (exchange->query->status == API_FAILED)
+        if (!data && failure_status() == API_FAILED)
             break;
     }
     return data;
@@ -303,12 +267,11 @@ json_t *client_ask(struct query *query, int seconds, bool *reached)
 
     /* Even with an address, slurm.conf may name munged's socket. */
     if (!tenancy_client_start(&why) && !server)
-        query_fail(query, API_UNAVAILABLE, "the service cannot be found: %s", why.text);
+        fail("the service cannot be found: %s", why.text);
     else if (query_check(query) && prepare(&exchange))
         data = server ? ask_at(&exchange, server) : ask_controllers(&exchange);
     curl_slist_free_all(exchange.headers);
-    free(exchange.target);
-    free(exchange.body);
+
     *reached = exchange.reached;
     return data;
 }

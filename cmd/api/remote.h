@@ -6,8 +6,9 @@
 #include "api/api.h"
 
 #define SERVICE_PORT "6825"
+#define CERTIFICATE_FILE "tenancy-tls.crt"
 
-/* The answer to query->route and query->parameters, or NULL after query_fail(). `*reached` is false
+/* The answer to query->route and query->parameters, or NULL with failure(). `*reached` is false
  * if no service can have seen the request. */
 json_t *client_ask(struct query *query, int seconds, bool *reached);
 

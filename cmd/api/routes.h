@@ -16,21 +16,21 @@ bool route_has_body(const struct route *route);
 const struct route *route_find(const char *method, const char *target);
 
 /* Sets query->route and query->parameters from a request. `target` is the URL as it was sent, from
- * its first slash. False after query_fail(). */
+ * its first slash. False with failure(). */
 bool query_parse(struct query *query, const char *method, const char *target, const char *body,
                  size_t body_size);
 
-/* The reverse: both texts are the caller's to free, and `*body` may be NULL. False: no memory. */
-bool route_format(const struct route *route, json_t *parameters, char **target, char **body);
+/* The reverse: it returns the target. `*body` may be NULL. */
+const char *route_format(const struct route *route, json_t *parameters, const char **body);
 
 /* Drops nulls from query->parameters, and holds the rest against the route's. */
 bool query_check(struct query *query);
 
-/* Is query->login, or munge if there is none, good for the route? False after query_fail(). */
+/* Is query->login, or munge if there is none, good for the route? False with failure(). */
 bool query_check_proof(struct query *query);
 
 /* Checks the parameters, finds out who query->user.uid is and whether they may call, and does the
- * work. NULL after query_fail(). */
+ * work. NULL with failure(). */
 json_t *query_run(struct query *query);
 void query_clear(struct query *query);
 

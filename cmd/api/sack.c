@@ -1,16 +1,10 @@
 #include "api/sack.h"
 
-#include "base/why.h"
 #include "slurm/exported.h"
-#include "util/failure.h"
-#include "util/values.h"
 
 #include <nettle/base64.h>
-#include <stdlib.h>
-#include <string.h>
+#include <slurm/slurm.h>
 #include <sys/random.h>
-#include <time.h>
-#include <unistd.h>
 
 /* libslurm exports these. Releases that lack the last parameter ignore it. */
 char *sack_create(uid_t decoder, void *data, int size, char *cluster) __attribute__((weak));
@@ -34,31 +28,28 @@ bool sack_is_used(void)
     return sack_create && slurm_conf.authtype && strstr(slurm_conf.authtype, "auth/slurm");
 }
 
-char *sack_make(const struct seal *seal, uid_t service_user, struct tenancy_cause *why)
+const char *sack_make(const struct seal *seal, uid_t service_user)
 {
     struct payload payload;
 
     memcpy(payload.seal, seal->text, sizeof(payload.seal));
     if (getrandom(payload.nonce, sizeof(payload.nonce), 0) < 0)
-        return because(why, "there are no random numbers");
+        return fail("there are no random numbers");
     char *token = sack_create(service_user, &payload, sizeof(payload), slurm_conf.cluster_name);
-    char *copy = token ? must(strdup(token)) : because(why, "no sackd or slurmd answers here");
+    const char *copy = token ? textf("%s", token) : fail("no sackd or slurmd answers here");
     slurm_xfree((void **)&token);
     return copy;
 }
 
-/* To be freed. NULL if it is not of that alphabet. */
+/* NULL if it is not of that alphabet. */
 static uint8_t *decode(void (*init)(struct base64_decode_ctx *), const char *text, size_t length,
                        size_t *size)
 {
     struct base64_decode_ctx context;
-    uint8_t *bytes = must(malloc(BASE64_DECODE_LENGTH(length) + 1));
+    uint8_t *bytes = NEW_LIST(uint8_t, BASE64_DECODE_LENGTH(length));
 
     init(&context);
-    if (base64_decode_update(&context, size, bytes, length, text))
-        return bytes;
-    free(bytes);
-    return NULL;
+    return base64_decode_update(&context, size, bytes, length, text) ? bytes : NULL;
 }
 
 /* The middle part of a JWT. */
@@ -68,10 +59,7 @@ static json_t *claims_of(const char *token)
     size_t size = 0;
     uint8_t *text =
         start ? decode(base64url_decode_init, start + 1, strcspn(start + 1, "."), &size) : NULL;
-    json_t *claims = text ? json_loadb((char *)text, size, JSON_REJECT_DUPLICATES, NULL) : NULL;
-
-    free(text);
-    return claims;
+    return text ? json_loadb((char *)text, size, JSON_REJECT_DUPLICATES, NULL) : NULL;
 }
 
 static bool read_seal(const json_t *claims, struct seal *seal)
@@ -84,7 +72,7 @@ static bool read_seal(const json_t *claims, struct seal *seal)
     *seal = (struct seal){0};
     if (whole)
         memcpy(seal->text, payload, sizeof(seal->text) - 1);
-    free(payload);
+
     return whole;
 }
 
@@ -120,19 +108,19 @@ static void forget_expired(void)
     }
 }
 
-static bool use_once(struct query *query, const json_t *claims)
+static bool use_once(const json_t *claims)
 {
-    json_auto_t *uid = say("%lld", number_at(claims, "uid"));
+    const char *uid = textf("%lld", number_at(claims, "uid"));
 
-    spent = spent ? spent : must(json_object());
+    spent = spent ? spent : json_object();
     forget_expired();
-    json_t *own = object_in(spent, json_string_value(uid));
+    json_t *own = object_in(spent, uid);
     if (json_object_get(own, text_at(claims, "payload")))
-        return query_fail(query, API_UNAUTHORIZED, "the credential is not good: it has been used");
+        return fail_as(API_UNAUTHORIZED, "the credential is not good: it has been used");
     /* Every node's samples are root's. */
     if (number_at(claims, "uid") &&
         (json_object_size(own) >= MOST_SPENT_BY_USER || spent_count >= MOST_SPENT))
-        return query_fail(query, API_TOO_MANY, "there are too many requests; try again later");
+        return fail_as(API_TOO_MANY, "there are too many requests; try again later");
     put(own, text_at(claims, "payload"), json_integer(number_at(claims, "exp")));
     spent_count++;
     return true;
@@ -145,15 +133,14 @@ bool sack_spend(struct query *query, const char *token, struct seal *seal)
     /* These come first, so that what is no credential of ours never reaches Slurm's daemon. */
     if (!json_is_integer(json_object_get(claims, "uid")) || number_at(claims, "exp") < time(NULL) ||
         number_at(claims, "iat") < begun)
-        return query_fail(query, API_UNAUTHORIZED, "the credential is malformed or has expired");
+        return fail_as(API_UNAUTHORIZED, "the credential is malformed or has expired");
     if (!json_is_integer(json_object_get(claims, "ruid")) || number_at(claims, "ruid") != geteuid())
-        return query_fail(query, API_UNAUTHORIZED,
-                          "the credential is not restricted to the service's user");
+        return fail_as(API_UNAUTHORIZED, "the credential is not restricted to the service's user");
     if (!read_seal(claims, seal))
-        return query_fail(query, API_UNAUTHORIZED, "the credential names no request");
+        return fail_as(API_UNAUTHORIZED, "the credential names no request");
     if (sack_verify((char *)token, slurm_conf.cluster_name) != SLURM_SUCCESS)
-        return query_fail(query, API_UNAUTHORIZED,
-                          "no Slurm daemon on the service's host vouches for the credential");
+        return fail_as(API_UNAUTHORIZED,
+                       "no Slurm daemon on the service's host vouches for the credential");
     query->user.uid = (uint32_t)number_at(claims, "uid");
-    return use_once(query, claims);
+    return use_once(claims);
 }

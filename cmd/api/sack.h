@@ -11,7 +11,7 @@ bool sack_is_used(void);
 void sack_begin(void);
 
 /* As credential_make() and credential_spend(). */
-char *sack_make(const struct seal *seal, uid_t service_user, struct tenancy_cause *why);
+const char *sack_make(const struct seal *seal, uid_t service_user);
 bool sack_spend(struct query *query, const char *token, struct seal *seal);
 
 #endif

@@ -2,17 +2,14 @@
 #ifndef STENANT_API_VERB_H
 #define STENANT_API_VERB_H
 
-#include "base/arena.h"
-
-enum exit_status {
-    EXIT_YES = 0,
-    EXIT_NO = 1,      /* a faulty policy, a refused job, a failed test */
-    EXIT_TROUBLE = 2, /* wrong usage, or it could not run */
-};
+#include "util/render.h"
 
 enum {
     VERB_MAX_OPTIONS = 16,
+    VERB_MAX_FORMS = 6,
 };
+
+struct route;
 
 struct verb_option {
     const char *name;
@@ -22,6 +19,7 @@ struct verb_option {
 
 struct call {
     const struct verb *verb;
+    struct verb_option options[VERB_MAX_OPTIONS]; /* its own, and those of its forms */
     const char *policy_path;           /* --policy, else tenancy.yaml beside slurm.conf */
     const char *installed_policy_path; /* the latter, in any case */
     bool policy_given;
@@ -32,13 +30,25 @@ struct call {
     char **command_line; /* as main() got it, for a verb that another program does */
 };
 
+/* One way to call a verb: a route, whose parameters are the operands and options. */
+struct form {
+    const char *operands; /* such as "stop JOB": a word in capitals gives that parameter */
+    const struct route *route;
+    /* Prints all but JSON. Without it, that is a table of the answer's `rows`. */
+    void (*print)(const struct call *call, json_t *data);
+    const char *rows;
+    const struct column *columns;
+    enum exit_status (*status)(const struct call *call, const json_t *data); /* may be NULL */
+};
+
 struct verb {
     const char *name;
     const char *summary;
     const char *operands; /* for the help, such as "[FILE]"; NULL: it takes none */
     bool prints_data;     /* and so takes --json */
     struct verb_option options[VERB_MAX_OPTIONS]; /* besides --policy, --json and --help */
-    enum exit_status (*run)(const struct call *call);
+    struct form forms[VERB_MAX_FORMS];
+    enum exit_status (*run)(const struct call *call); /* NULL: run_form() */
 };
 
 /* Makes a verb known to main(). */
@@ -48,10 +58,7 @@ struct verb {
 /* The value of one of the verb's options, "" if it takes none, NULL if it was not given. */
 const char *call_option(const struct call *call, const char *name);
 
-/* Prints "stenant: MESSAGE" and returns EXIT_TROUBLE. */
-enum exit_status trouble(const char *format, ...) PRINTF_LIKE(1, 2);
-
-/* Likewise, with the verb's usage line. */
+/* As trouble(), with the verb's usage line. */
 enum exit_status wrong_usage(const struct call *call, const char *format, ...) PRINTF_LIKE(2, 3);
 
 #endif

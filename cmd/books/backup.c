@@ -2,16 +2,12 @@
 
 #include "books/inside.h"
 #include "load/overlay_source.h"
+#include "util/calendar.h"
 #include "util/file.h"
 
 #include <dirent.h>
-#include <errno.h>
 #include <fnmatch.h>
 #include <libgen.h>
-#include <stdlib.h>
-#include <string.h>
-#include <time.h>
-#include <unistd.h>
 
 enum {
     COPIES_KEPT = 7,
@@ -21,9 +17,8 @@ enum {
 /* The overlay is taken as it is, so that no fault in the policy stops a backup. */
 static bool backup_label(struct store *draft, struct backup_of of)
 {
-    struct tenancy_arena arena = {0};
-    const char *path = must((char *)tenancy_overlay_path(&arena, of.policy_path));
-    const char *overlay = read_text_file(path, MOST_OVERLAY_BYTES, &arena, &(size_t){0});
+    const char *path = must((char *)tenancy_overlay_path(scratch, of.policy_path));
+    const char *overlay = read_text_file(path, MOST_OVERLAY_BYTES, &(size_t){0});
     bool good = overlay || errno == ENOENT || fail("cannot read %s: %s", path, strerror(errno));
 
     good = good && store_script(draft,
@@ -31,7 +26,6 @@ static bool backup_label(struct store *draft, struct backup_of of)
                                 "CREATE TABLE backup (time INTEGER, cluster TEXT, overlay TEXT);"
                                 "INSERT INTO backup VALUES (%lld, %Q, %Q)",
                                 (long long)time(NULL), of.cluster, overlay);
-    tenancy_arena_free(&arena);
     return good;
 }
 
@@ -75,20 +69,17 @@ static bool write_through(struct store *books, struct backup_of of, const char *
 
 bool backup_write(struct store *books, struct backup_of of, const char *path)
 {
-    struct tenancy_arena arena = {0};
     /* SQLite is told to follow no link, which holds for the directories too. */
-    char *directory = realpath(dirname(must(tenancy_arena_printf(&arena, "%s", path))), NULL);
+    char *directory = realpath(dirname(textf("%s", path)), NULL);
     bool good = directory || fail("cannot write %s: %s", path, strerror(errno));
 
     if (good) {
-        const char *name = basename(must(tenancy_arena_printf(&arena, "%s", path)));
-        const char *real = must(tenancy_arena_printf(&arena, "%s/%s", directory, name));
+        const char *name = basename(textf("%s", path));
+        const char *real = textf("%s/%s", directory, name);
         good = may_replace(real) &&
-               write_through(books, of, real,
-                             must(tenancy_arena_printf(&arena, "%s/.stenant-XXXXXX", directory)));
+               write_through(books, of, real, textf("%s/.stenant-XXXXXX", directory));
     }
     free(directory);
-    tenancy_arena_free(&arena);
     return good;
 }
 
@@ -100,7 +91,7 @@ static int is_daily(const struct dirent *entry)
 json_t *copies_list(const struct store *books)
 {
     struct dirent **entries = NULL;
-    json_t *names = must(json_array());
+    json_t *names = json_array();
 
     for (int count = scandir(books->copies.path, &entries, is_daily, alphasort); count-- > 0;) {
         append(names, say("%s", entries[count]->d_name));
@@ -112,11 +103,11 @@ json_t *copies_list(const struct store *books)
 
 bool backup_daily(struct store *books, struct backup_of of)
 {
-    char today[32];
+
+    const char *today = textf("books-%s.db", say_utc_time(time(NULL), "%F").text);
 
     if (books->trouble)
         return store_failed(books);
-    strftime(today, sizeof(today), "books-%F.db", gmtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
     if (folder_has(&books->copies, today))
         return true;
     /* The spare is made anew as well, since no update reads its audit trail. */

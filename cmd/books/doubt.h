@@ -5,8 +5,6 @@
 
 #include "books/store.h"
 
-#include <time.h>
-
 #define DOUBT_CONSEQUENCE "no balance rises until 'stenant apply'"
 #define DOUBT_MEMO "doubt"
 

@@ -1,11 +1,5 @@
 #include "books/inside.h"
-
-#include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <string.h>
-#include <time.h>
-#include <unistd.h>
+#include "util/calendar.h"
 
 bool draft_fill(struct store *draft, struct store *from)
 {
@@ -29,15 +23,13 @@ bool draft_fill(struct store *draft, struct store *from)
 
 struct store *draft_make(const struct folder *folder, struct store *from)
 {
-    json_auto_t *path = folder_path(folder, DRAFT_NAME);
+    const char *path = folder_path(folder, DRAFT_NAME);
 
     unlinkat(folder->descriptor, DRAFT_NAME, 0);
     int file = folder_file(folder, DRAFT_NAME);
-    if (file < 0 || close(file) != 0) {
-        fail("cannot write %s: %s", json_string_value(path), strerror(errno));
-        return NULL;
-    }
-    struct store *draft = store_of_file(json_string_value(path), SQLITE_OPEN_READWRITE);
+    if (file < 0 || close(file) != 0)
+        return fail("cannot write %s: %s", path, strerror(errno));
+    struct store *draft = store_of_file(path, SQLITE_OPEN_READWRITE);
     if (draft && (from ? draft_fill(draft, from) : form_migrate(draft)))
         return draft;
     draft_end(folder, draft, NULL, false);
@@ -62,31 +54,24 @@ bool draft_end(const struct folder *folder, struct store *draft, const char *nam
     return good;
 }
 
-json_t *draft_free_name(const struct folder *folder, const char *word)
+const char *draft_free_name(const struct folder *folder, const char *word)
 {
     for (time_t when = time(NULL);; when++) {
-        char stamp[32];
-        strftime(stamp, sizeof(stamp), "%Y%m%dT%H%M%SZ", gmtime_r(&when, &(struct tm){0}));
-        json_t *name = say("books.%s-%s.db", word, stamp);
-        if (!folder_has(folder, json_string_value(name)))
+        const char *name = textf("books.%s-%s.db", word, say_utc_time(when, "%Y%m%dT%H%M%SZ").text);
+        if (!folder_has(folder, name))
             return name;
-        json_decref(name);
     }
 }
 
-json_t *draft_set_aside(const struct folder *folder, const char *name, const char *word)
+const char *draft_set_aside(const struct folder *folder, const char *name, const char *word)
 {
-    json_auto_t *aside = draft_free_name(folder, word);
-    json_auto_t *journal = say("%s-journal", name);
-    json_auto_t *journal_aside = say("%s-journal", json_string_value(aside));
+    const char *aside = draft_free_name(folder, word);
     int at = folder->descriptor;
 
-    if (renameat(at, name, at, json_string_value(aside)) == 0) {
-        renameat(at, json_string_value(journal), at, json_string_value(journal_aside));
-        return say("%s/%s", folder->path, json_string_value(aside));
-    }
-    if (errno == ENOENT)
-        return json_null();
-    fail("cannot set %s/%s aside: %s", folder->path, name, strerror(errno));
-    return NULL;
+    if (renameat(at, name, at, aside) != 0)
+        return errno == ENOENT
+                   ? ""
+                   : fail("cannot set %s/%s aside: %s", folder->path, name, strerror(errno));
+    renameat(at, textf("%s-journal", name), at, textf("%s-journal", aside));
+    return folder_path(folder, aside);
 }

@@ -1,14 +1,10 @@
 #include "books/events.h"
 
 #include "books/hook.h"
-#include "util/render.h"
 
 #include <pwd.h>
-#include <stdlib.h>
-#include <string.h>
+#include <sys/stat.h>
 #include <syslog.h>
-#include <time.h>
-#include <unistd.h>
 
 enum {
     EVENT_VERSION = 1,
@@ -41,14 +37,10 @@ static json_t *person(void)
 
 json_t *event_origin(const char *command, const char *reason)
 {
-    if (!reason || !reason[strspn(reason, " \t\r\n\v\f")]) {
-        fail("no change without a reason: give --reason TEXT");
-        return NULL;
-    }
-    if (strlen(reason) > EVENT_MAX_REASON) {
-        fail("the reason is longer than %d bytes", EVENT_MAX_REASON);
-        return NULL;
-    }
+    if (!reason || !reason[strspn(reason, " \t\r\n\v\f")])
+        return fail("no change without a reason: give --reason TEXT");
+    if (strlen(reason) > EVENT_MAX_REASON)
+        return fail("the reason is longer than %d bytes", EVENT_MAX_REASON);
     return pack("{sI so so ss so}", "time", (json_int_t)time(NULL), "actor", person(), "run_as",
                 name_of(getuid()), "command", command, "reason", render_text(reason));
 }
@@ -75,7 +67,7 @@ bool event_record(struct store *store, const json_t *origin, const json_t *event
     static const char *const columns[] = {"time",    "actor", "run_as",  "command",
                                           "reason",  "event", "cluster", "tenant",
                                           "account", "user",  "summary", "details"};
-    json_t *values = must(json_array());
+    json_t *values = json_array();
 
     for (size_t i = 0; i < COUNT_OF(columns); i++) {
         json_t *value = json_object_get(origin, columns[i]);
@@ -210,7 +202,7 @@ json_t *events_find(struct store *store, const json_t *filter)
 {
     static const char *const keys[] = {"tenant", "account", "user",  "actor",
                                        "event",  "since",   "until", "last"};
-    json_t *values = must(json_array());
+    json_t *values = json_array();
 
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         json_t *value = json_object_get(filter, keys[i]);

@@ -1,9 +1,6 @@
 #include "books/inside.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 static bool hand_over(const struct folder *folder, int file)
 {
@@ -34,23 +31,16 @@ int folder_file(const struct folder *folder, const char *name)
     return -1;
 }
 
-/* With its bytes as they are, which say() would mend. */
-json_t *folder_path(const struct folder *folder, const char *name)
+const char *folder_path(const struct folder *folder, const char *name)
 {
-    char *text = NULL;
-
-    if (asprintf(&text, "%s/%s", folder->path, name) < 0)
-        must(NULL);
-    json_t *path = must(json_string_nocheck(text));
-    free(text);
-    return path;
+    return textf("%s/%s", folder->path, name);
 }
 
 bool folder_has(const struct folder *folder, const char *name)
 {
-    json_auto_t *path = folder_path(folder, name);
+    const char *path = folder_path(folder, name);
 
-    return lstat(json_string_value(path), &(struct stat){0}) == 0;
+    return lstat(path, &(struct stat){0}) == 0;
 }
 
 void folder_close(struct folder *folder)

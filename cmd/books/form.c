@@ -45,7 +45,7 @@ static bool has_tables(struct store *store, json_int_t version)
         good = store_script(model, "%s", store_migrations[step]);
     json_auto_t *wanted = good ? store_query(model, columns, NULL) : NULL;
     json_auto_t *found = wanted ? store_query(store, columns, NULL) : NULL;
-    json_auto_t *names = must(json_object());
+    json_auto_t *names = json_object();
     if (!found)
         return false;
     EACH_ITEM (row, found) {

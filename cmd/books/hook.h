@@ -2,9 +2,7 @@
 #ifndef STENANT_BOOKS_HOOK_H
 #define STENANT_BOOKS_HOOK_H
 
-#include "util/failure.h"
-
-#include <jansson.h>
+#include "util/util.h"
 
 enum {
     HOOK_SECONDS = 60,

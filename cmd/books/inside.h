@@ -75,7 +75,7 @@ bool form_same_books(struct store *one, struct store *other);
 bool folder_open(struct folder *folder);
 /* Made if it is missing; -1 on failure. */
 int folder_file(const struct folder *folder, const char *name);
-json_t *folder_path(const struct folder *folder, const char *name);
+const char *folder_path(const struct folder *folder, const char *name);
 bool folder_has(const struct folder *folder, const char *name);
 void folder_close(struct folder *folder);
 
@@ -86,10 +86,10 @@ bool draft_fill(struct store *draft, struct store *from);
 /* If `good`, gives it that name. Either way the draft is gone, and wants only store_close(). */
 bool draft_end(const struct folder *folder, struct store *draft, const char *name, bool good);
 /* Gives a file and its journal a name that nothing else has, such as books.WORD-TIME.db, in the
- * same folder. Returns the new path; a JSON null if there was no such file. */
-json_t *draft_set_aside(const struct folder *folder, const char *name, const char *word);
+ * same folder. Returns the new path; "" if there was no such file. */
+const char *draft_set_aside(const struct folder *folder, const char *name, const char *word);
 /* A free name of that kind. */
-json_t *draft_free_name(const struct folder *folder, const char *word);
+const char *draft_free_name(const struct folder *folder, const char *word);
 
 /* spare.c: a copy, renewed by each writer, of all that slurmdbd could not tell again. */
 #define SPARE_NAME "spare.db"

@@ -4,10 +4,7 @@
 #include "books/inside.h"
 #include "model/balances.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <string.h>
-#include <unistd.h>
 
 /* The first release left only balances to tell by. */
 static bool there_were_books(const struct store *books)
@@ -22,12 +19,12 @@ static bool there_were_books(const struct store *books)
  * time of the books, and the next checks them only if something else has written them since. */
 void loss_mark(const struct store *books)
 {
-    json_auto_t *lock = folder_path(&books->home, LOCK_NAME);
+    const char *lock = folder_path(&books->home, LOCK_NAME);
     struct stat status = {0};
 
     if (books->damaged || (books->writer && !books->trouble && lstat(books->path, &status) == 0))
-        utimensat(AT_FDCWD, json_string_value(lock),
-                  (struct timespec[]){status.st_mtim, status.st_mtim}, AT_SYMLINK_NOFOLLOW);
+        utimensat(AT_FDCWD, lock, (struct timespec[]){status.st_mtim, status.st_mtim},
+                  AT_SYMLINK_NOFOLLOW);
 }
 
 static bool is_as_left(const struct store *books, const struct stat *status)
@@ -46,7 +43,7 @@ static enum books_state state_of(const struct store *books, bool good)
 /* Other books in the place of ours are somebody's choice, but what they lack is not known. */
 static bool take_over(struct store *books)
 {
-    json_auto_t *aside =
+    const char *aside =
         folder_open(&books->copies) ? draft_set_aside(&books->copies, SPARE_NAME, "spare") : NULL;
 
     fprintf(stderr, "stenant: other books have been put in %s; " DOUBT_CONSEQUENCE "\n",
@@ -135,28 +132,28 @@ static bool record(struct store *draft, const char *loss, const char *copy)
 static bool restore_from(struct store *books, struct store *spare, const char *name,
                          const char *loss)
 {
-    json_auto_t *path = folder_path(&books->copies, name);
-    STORE *copy = store_of_file(json_string_value(path), SQLITE_OPEN_READONLY);
+    const char *path = folder_path(&books->copies, name);
+    STORE *copy = store_of_file(path, SQLITE_OPEN_READONLY);
     STORE *draft = copy ? draft_make(&books->home, copy) : NULL;
     bool good =
         draft &&
         (form_same_books(draft, spare) || fail("%s is a copy of other books", copy->path)) &&
         store_script(draft, "DROP TABLE IF EXISTS backup") && spare_lay_over(spare, draft) &&
         record(draft, loss, copy->path);
-    json_auto_t *aside = good ? draft_set_aside(&books->home, BOOKS_NAME, "damaged") : NULL;
+    const char *aside = good ? draft_set_aside(&books->home, BOOKS_NAME, "damaged") : NULL;
 
     if (!draft_end(&books->home, draft, BOOKS_NAME, aside != NULL))
         return false;
     fprintf(stderr, "stenant: %s; they are restored from %s, with every change since\n", loss,
-            json_string_value(path));
-    if (json_is_string(aside))
-        fprintf(stderr, "stenant: what was found is kept as %s\n", json_string_value(aside));
+            path);
+    if (*aside)
+        fprintf(stderr, "stenant: what was found is kept as %s\n", aside);
     return true;
 }
 
 bool loss_make_good(struct store *books)
 {
-    json_auto_t *loss = say("%s", failure());
+    const char *loss = textf("%s", failure());
     json_auto_t *copies = copies_list(books);
     STORE *spare = spare_open(books);
 
@@ -166,10 +163,10 @@ bool loss_make_good(struct store *books)
     if (!spare)
         fail("%s has no sound " SPARE_NAME ", with the latest changes", books->copies.path);
     EACH_ITEM (name, spare ? copies : NULL) {
-        if (restore_from(books, spare, json_string_value(name), json_string_value(loss)))
+        if (restore_from(books, spare, json_string_value(name), loss))
             return store_connect(books, NULL, SQLITE_OPEN_READWRITE);
     }
     return fail("%s, and cannot be restored: %s. No balance moves until 'stenant restore FILE' "
                 "brings back a backup, or 'stenant restore --new' begins without one",
-                json_string_value(loss), failure());
+                loss, failure());
 }

@@ -1,13 +1,10 @@
 /* Where the books lie, and whose turn it is to write. */
 #include "books/inside.h"
+#include "util/file.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/file.h>
-#include <unistd.h>
 
 static bool file_failed(const struct store *store, const char *verb)
 {
@@ -98,10 +95,10 @@ void store_unlock(struct store *store)
 
 void store_close(struct store *store)
 {
+    KEEP_FAILURE;
+
     if (!store)
         return;
-    /* A caller may yet have to tell why it failed. */
-    char *cause = must(strdup(failure()));
     if (store->lock >= 0)
         store_unlock(store);
     else if (store->home.path)
@@ -112,8 +109,6 @@ void store_close(struct store *store)
     free(store->trouble);
     free(store->path);
     free(store);
-    fail("%s", cause);
-    free(cause);
 }
 
 int store_try_lock(struct store *store, const char *name)
@@ -128,29 +123,20 @@ int store_try_lock(struct store *store, const char *name)
 
 bool store_replace_file(struct store *store, const char *name, const json_t *content)
 {
-    int at = store->home.descriptor;
+    const struct folder *home = &store->home;
+    struct stat like = {.st_uid = home->owner, .st_gid = home->group, .st_mode = 0600};
 
     if (store->trouble)
         return store_failed(store);
-    char *text = must(json_dumps(content, JSON_COMPACT));
-    unlinkat(at, DRAFT_NAME, 0);
-    int file = folder_file(&store->home, DRAFT_NAME);
-    bool good = file >= 0 && dprintf(file, "%s\n", text) > 0 && fsync(file) == 0 &&
-                renameat(at, DRAFT_NAME, at, name) == 0;
-    if (!good)
-        fail("cannot write %s beside %s: %s", name, store->path, strerror(errno));
-    if (file >= 0)
-        close(file);
-    free(text);
-    return good;
+    return (write_draft(home->descriptor, DRAFT_NAME,
+                        span_of(textf("%s\n", json_text(content, JSON_COMPACT))), &like) &&
+            renameat(home->descriptor, DRAFT_NAME, home->descriptor, name) == 0) ||
+           fail("cannot write %s beside %s: %s", name, store->path, strerror(errno));
 }
 
 json_t *store_read_file(struct store *store, const char *name)
 {
-    int file = openat(store->home.descriptor, name, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
-    json_t *content = file >= 0 ? json_loadfd(file, 0, NULL) : NULL;
+    CLOSED int file = openat(store->home.descriptor, name, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
 
-    if (file >= 0)
-        close(file);
-    return content;
+    return file >= 0 ? json_loadfd(file, 0, NULL) : NULL;
 }

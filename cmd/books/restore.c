@@ -1,13 +1,7 @@
 #include "books/restore.h"
 
-#include "base/words.h"
 #include "books/doubt.h"
 #include "books/inside.h"
-
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 static bool read_file(struct restoring *restoring, const char *path)
 {
@@ -101,7 +95,7 @@ static bool carry_over(struct restoring *restoring)
 
 bool restore_prepare(struct restoring *restoring, const char *path)
 {
-    restoring->kept = must(json_array());
+    restoring->kept = json_array();
     if (path)
         return read_file(restoring, path) && read_label(restoring, path) && carry_over(restoring) &&
                doubt_raise(restoring->draft);
@@ -118,14 +112,13 @@ static bool keep_as_backup(struct restoring *restoring)
     STORE *spare = books->trouble || books->damaged ? spare_open(books) : NULL;
     STORE *empty = store_of_file(":memory:", SQLITE_OPEN_READWRITE);
     struct store *best = !books->trouble && !books->damaged ? books : spare ? spare : empty;
-    json_auto_t *name = draft_free_name(&books->copies, "replaced");
+    const char *name = draft_free_name(&books->copies, "replaced");
 
     if (!folder_open(&books->copies))
         return fail("cannot write in %s: %s", books->copies.path, strerror(errno));
-    if (!empty || !form_migrate(empty) ||
-        !backup_keep(best, restoring->of, &books->copies, json_string_value(name)))
+    if (!empty || !form_migrate(empty) || !backup_keep(best, restoring->of, &books->copies, name))
         return false;
-    append(restoring->kept, say("%s/%s", books->copies.path, json_string_value(name)));
+    append(restoring->kept, say("%s/%s", books->copies.path, name));
     return true;
 }
 
@@ -138,12 +131,11 @@ bool restore_commit(struct restoring *restoring)
     if (!keep_as_backup(restoring) && (books->damaged == was_damaged || !keep_as_backup(restoring)))
         return fail("cannot keep what would be replaced: %s", failure());
     bool unread = books->trouble || books->damaged;
-    json_auto_t *aside =
-        unread ? draft_set_aside(&books->home, BOOKS_NAME, "damaged") : json_null();
-    if (json_is_string(aside))
-        append(restoring->kept, json_incref(aside));
+    const char *aside = unread ? draft_set_aside(&books->home, BOOKS_NAME, "damaged") : "";
     if (!aside)
         return false;
+    if (*aside)
+        append(restoring->kept, render_text(aside));
     store_disconnect(books);
     if (!draft_end(&books->home, restoring->draft, BOOKS_NAME, true) ||
         !store_connect(books, NULL, SQLITE_OPEN_READWRITE))

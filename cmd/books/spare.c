@@ -2,10 +2,6 @@
  * the spare laid over it lacks only jobs, which slurmdbd still has. */
 #include "books/inside.h"
 
-#include <errno.h>
-#include <string.h>
-#include <unistd.h>
-
 static bool mirror_table(struct store *store, const json_t *table, const char *from, const char *to)
 {
     const char *name = text_at(table, "name"), *key = text_at(table, "key");
@@ -30,13 +26,12 @@ static bool mirror_table(struct store *store, const json_t *table, const char *f
 static bool mirror(struct store *store, const char *path, const char *from, const char *to)
 {
     STORE *model = store_of_file(":memory:", SQLITE_OPEN_READWRITE);
-    json_auto_t *sql = say("SELECT item.name, group_concat(field.name) AS key"
-                           " FROM sqlite_master AS item, pragma_table_info(item.name) AS field"
-                           " WHERE item.type = 'table' AND field.pk AND item.name NOT IN (%s)"
-                           " GROUP BY item.name",
-                           store_usage_tables);
-    json_auto_t *tables =
-        model && form_migrate(model) ? store_query(model, json_string_value(sql), NULL) : NULL;
+    const char *sql = textf("SELECT item.name, group_concat(field.name) AS key"
+                            " FROM sqlite_master AS item, pragma_table_info(item.name) AS field"
+                            " WHERE item.type = 'table' AND field.pk AND item.name NOT IN (%s)"
+                            " GROUP BY item.name",
+                            store_usage_tables);
+    json_auto_t *tables = model && form_migrate(model) ? store_query(model, sql, NULL) : NULL;
 
     if (!tables || !store_script(store, "ATTACH %Q AS other", path))
         return false;
@@ -51,9 +46,9 @@ static bool mirror(struct store *store, const char *path, const char *from, cons
 
 static struct store *open_unchecked(const struct store *books)
 {
-    json_auto_t *path = folder_path(&books->copies, SPARE_NAME);
+    const char *path = folder_path(&books->copies, SPARE_NAME);
 
-    return store_of_file(json_string_value(path), SQLITE_OPEN_READWRITE);
+    return store_of_file(path, SQLITE_OPEN_READWRITE);
 }
 
 struct store *spare_open(const struct store *books)

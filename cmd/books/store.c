@@ -1,9 +1,7 @@
 /* Statements and transactions. */
-#include "books/inside.h"
-#include "util/render.h"
+#include "books/store.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include "books/inside.h"
 
 enum {
     BUSY_MILLISECONDS = 60 * 1000,
@@ -172,7 +170,7 @@ bool store_run(struct store *store, const char *sql, json_t *values)
 
 json_t *store_query(struct store *store, const char *sql, json_t *values)
 {
-    json_auto_t *rows = must(json_array());
+    json_auto_t *rows = json_array();
     return execute(store, sql, values, rows) ? json_incref(rows) : NULL;
 }
 
@@ -210,7 +208,7 @@ json_t *store_recall(struct store *store, const char *name)
 
     if (!rows)
         return NULL;
-    return value ? json_incref(value) : must(json_object());
+    return value ? json_incref(value) : json_object();
 }
 
 bool store_remember(struct store *store, const char *name, json_t *object)

@@ -2,8 +2,9 @@
 #ifndef STENANT_BOOKS_STORE_H
 #define STENANT_BOOKS_STORE_H
 
-#include "util/failure.h"
-#include "util/values.h"
+#include "util/util.h"
+
+struct store;
 
 enum store_mode {
     STORE_READ,      /* takes no lock and creates nothing: books that don't exist yet are empty */

@@ -1,12 +1,7 @@
 /* stenant access: who may log in where, as rules for pam_access. */
-#include "base/words.h"
-#include "client/tree.h"
+#include "api/verb.h"
 #include "model/nodes.h"
 #include "policy/load.h"
-#include "util/render.h"
-
-#include <string.h>
-#include <strings.h>
 
 struct door {
     const struct tenancy_policy *policy;
@@ -44,7 +39,6 @@ static void admit_tenant(struct door *door, const struct tenancy_tenant *top)
 
 static enum exit_status admit_to_login(struct door *door, char *const *names)
 {
-    struct tenancy_arena arena = {0};
     enum exit_status status = EXIT_YES;
 
     for (size_t i = 0; !*names && i < door->policy->tenant_count; i++)
@@ -53,30 +47,19 @@ static enum exit_status admit_to_login(struct door *door, char *const *names)
                        door->policy->tenants[i].members[j].is_group);
     for (; *names && status == EXIT_YES; names++) {
         const struct tenancy_account *account =
-            tenancy_map_find(&door->policy->accounts, lower_case(&arena, *names));
+            tenancy_map_find(&door->policy->accounts, lower_case(*names));
         if (account && account == &account->tenant->account)
             admit_tenant(door, account->tenant);
         else
             status = trouble("there is no tenant %s", tenancy_say_text(*names).text);
     }
-    tenancy_arena_free(&arena);
     return status;
-}
-
-static json_t *keys_of(json_t *object)
-{
-    json_t *keys = must(json_array());
-
-    EACH_PAIR (key, value, object) {
-        append(keys, say("%s", key));
-    }
-    return keys;
 }
 
 /* One name to a line: pam_access skips a line that is too long for it. */
 static json_t *rules_of(const struct door *door)
 {
-    json_t *rules = must(json_array());
+    json_t *rules = json_array();
 
     EACH_PAIR (name, mark, door->users) {
         append(rules, say("+:%s:ALL", name));
@@ -93,9 +76,9 @@ static enum exit_status print_rules(const struct call *call, const struct door *
     json_auto_t *data =
         pack("{so so so sO}", "rules", rules_of(door), "users", keys_of(door->users), "groups",
              keys_of(door->groups), "omitted", door->omitted);
-    enum exit_status status = call->json ? render_json(data) : EXIT_YES;
-
-    if (!call->json) {
+    if (call->json) {
+        render_json(data);
+    } else {
         render_line("# By 'stenant access %s', for pam_access with the option nodefgroup.",
                     call->operands[0]);
         EACH_ITEM (rule, json_object_get(data, "rules")) {
@@ -105,7 +88,7 @@ static enum exit_status print_rules(const struct call *call, const struct door *
     EACH_ITEM (name, door->omitted) {
         trouble("pam_access cannot name %s, so these rules leave it out", json_string_value(name));
     }
-    return status == EXIT_YES && json_array_size(door->omitted) ? EXIT_NO : status;
+    return json_array_size(door->omitted) ? EXIT_NO : EXIT_YES;
 }
 
 static enum exit_status run(const struct call *call)
@@ -117,13 +100,13 @@ static enum exit_status run(const struct call *call)
     if (!login && (call->operand_count != 1 ||
                    (!same_text(kind, "compute") && !same_text(kind, "controller"))))
         return wrong_usage(call, "give login and any tenants, compute, or controller");
-    enum exit_status status = load_policy(call, &policy);
+    enum exit_status status = load_policy(call->policy_path, call->policy_given, &policy);
     if (status != EXIT_YES)
         return status;
 
     json_auto_t *users = pack("{sb}", "root", true);
-    json_auto_t *groups = must(json_object());
-    json_auto_t *omitted = must(json_array());
+    json_auto_t *groups = json_object();
+    json_auto_t *omitted = json_array();
     struct door door = {policy, users, groups, omitted};
     for (size_t i = 0; i < policy->admins.count; i++) {
         bool is_group = *policy->admins.items[i] == '@';

@@ -1,6 +1,7 @@
 #include "books/doubt.h"
+#include "books/events.h"
+#include "cli/duties.h"
 #include "client/gate.h"
-#include "sync/duties.h"
 #include "sync/enforcement.h"
 #include "sync/qos/qos.h"
 
@@ -11,10 +12,9 @@ static enum exit_status report_gaps(struct session *session, enum exit_status st
     if (session->policy->nodes && !session->policy->warn_only && gate_is_missing())
         append(gaps, say("a dynamic node would take waiting jobs whatever its tags and owner: %s",
                          GATE_FIX));
-    json_object_clear(session->notes); /* they have been printed */
     if (!qos_report(session))
         append(gaps, say("%s", failure()));
-    session_print_notes(session);
+    notes_print();
     EACH_ITEM (gap, gaps) {
         trouble("%s", json_string_value(gap));
     }
@@ -27,13 +27,13 @@ static enum exit_status apply(const struct call *call, struct session *session)
     bool prune = call_option(call, "prune") != NULL;
 
     if (!session_open(session, "apply", call_option(call, "reason")))
-        return trouble("%s", failure());
-    in_force_read_files(&session->in_force, call->policy_path);
+        return failed();
+    in_force_read(&session->in_force, call->policy_path, true);
     if (!(session->policy = files->policy))
         return in_force_tell(files);
     /* Without a slurmdbd there is nothing to wait for, and reading says so. */
     if (!has_slurmdbd() && !session_read(session))
-        return trouble("%s", failure());
+        return failed();
 
     json_auto_t *events =
         pack("[o]", event_new("policy.apply", (struct event_subject){.cluster = session->cluster},
@@ -45,7 +45,7 @@ static enum exit_status apply(const struct call *call, struct session *session)
                                 .reach = {.whole = true, .prune = prune},
                                 .sources = &files->sources};
     if (!accepted_add(session->store, &accepted) || !doubt_end(session->store))
-        return trouble("%s", failure());
+        return failed();
     enum exit_status status = duties_do(call, session, FOR_APPLY, &accepted);
     return status == EXIT_TROUBLE ? status : report_gaps(session, status);
 }

@@ -1,6 +1,7 @@
 #include "books/backup.h"
+#include "api/verb.h"
+#include "books/events.h"
 #include "session/session.h"
-#include "util/render.h"
 
 static bool back_up(const struct call *call, struct session *session)
 {
@@ -14,9 +15,9 @@ static bool back_up(const struct call *call, struct session *session)
         return false;
     if (backup_write(session->store, (struct backup_of){session->cluster, call->policy_path}, path))
         return event_conclude(session->store, event);
-    json_auto_t *cause = say("%s", failure());
+    KEEP_FAILURE;
     event_conclude(session->store, NULL);
-    return fail("%s", json_string_value(cause));
+    return false;
 }
 
 static enum exit_status run(const struct call *call)
@@ -28,7 +29,7 @@ static enum exit_status run(const struct call *call)
         return wrong_usage(call, "give the file to write");
     bool good =
         session_open(&session, "backup", reason ? reason : "none given") && back_up(call, &session);
-    return session_close(&session, good ? EXIT_YES : trouble("%s", failure()));
+    return session_close(&session, good ? EXIT_YES : failed());
 }
 
 static const struct verb backup_verb = {

@@ -1,17 +1,12 @@
 /* stenant check: a policy's faults and warnings. */
-#include "policy/load.h"
-#include "policy/schema.h"
-#include "util/render.h"
-
-#include "base/words.h"
+#include "api/verb.h"
 #include "client/client.h"
 #include "load/lint/lint.h"
 #include "model/member.h"
-#include "names/directory.h"
-
-#include <limits.h>
-#include <string.h>
-#include <unistd.h>
+#include "names/entries.h"
+#include "policy/load.h"
+#include "policy/schema.h"
+#include "slurm/cluster.h"
 
 static json_t *list_notes(const struct tenancy_notes *notes, bool faults)
 {
@@ -20,25 +15,20 @@ static json_t *list_notes(const struct tenancy_notes *notes, bool faults)
     for (size_t i = 0; i < notes->count; i++) {
         const struct tenancy_note *note = &notes->items[i];
         if (note->is_fault == faults)
-            json_array_append_new(list,
-                                  json_pack("{so sI sI so}", "file", render_text(note->place.file),
-                                            "line", (json_int_t)note->place.line, "column",
-                                            (json_int_t)note->place.column, "message",
-                                            render_text(note->text)));
+            append(list, pack("{so sI sI so}", "file", render_text(note->place.file), "line",
+                              (json_int_t)note->place.line, "column",
+                              (json_int_t)note->place.column, "message", render_text(note->text)));
     }
     return list;
 }
 
-static enum exit_status print_json(const char *path, const struct tenancy_policy *policy,
-                                   const struct tenancy_notes *notes)
+static void print_json(const char *path, const struct tenancy_policy *policy,
+                       const struct tenancy_notes *notes)
 {
-    json_t *data = json_pack("{so sb ss? so so}", "file", render_text(path), "ok", policy != NULL,
+    json_auto_t *data = pack("{so sb ss? so so}", "file", render_text(path), "ok", policy != NULL,
                              "digest", policy ? policy->digest : NULL, "faults",
                              list_notes(notes, true), "warnings", list_notes(notes, false));
-    enum exit_status status = render_json(data);
-
-    json_decref(data);
-    return status;
+    render_json(data);
 }
 
 static void print_text(const char *path, const struct tenancy_policy *policy,
@@ -65,16 +55,12 @@ static void warn_of_name(enum tenancy_lookup lookup, const char *what, const cha
                            tenancy_say_text(name).text);
 }
 
-static enum exit_status check_names(const struct tenancy_policy *policy,
-                                    struct tenancy_notes *notes)
+static void check_names(const struct tenancy_policy *policy, struct tenancy_notes *notes)
 {
     const struct tenancy_names *users = &policy->users;
     const struct tenancy_names *groups = &policy->groups;
-    struct tenancy_directory *directory = tenancy_directory_resolve(
-        &(struct tenancy_directory_query){.users = users, .groups = groups});
-
-    if (!directory)
-        return trouble("out of memory");
+    struct tenancy_directory *directory = must(tenancy_directory_resolve(
+        &(struct tenancy_directory_query){.users = users, .groups = groups}));
     for (size_t i = 0; i < users->count; i++)
         warn_of_name(tenancy_directory_user(directory, users->items[i], NULL), "user",
                      users->items[i], tenancy_first_mention(policy, users->items[i], false), notes);
@@ -83,7 +69,6 @@ static enum exit_status check_names(const struct tenancy_policy *policy,
                      groups->items[i], tenancy_first_mention(policy, groups->items[i], true),
                      notes);
     tenancy_directory_free(directory);
-    return EXIT_YES;
 }
 
 static enum exit_status add_warnings(const struct call *call, const struct tenancy_policy *policy,
@@ -94,25 +79,16 @@ static enum exit_status add_warnings(const struct call *call, const struct tenan
 
     if (call_option(call, "live") && !(facts = tenancy_client_facts(&why)))
         return trouble("--live needs the cluster: %s", why.text);
-    enum exit_status status = check_names(policy, notes);
+    check_names(policy, notes);
     tenancy_policy_lint(policy, facts, notes);
     tenancy_facts_free(facts);
-    return notes->out_of_memory ? trouble("out of memory") : status;
-}
-
-static enum exit_status print_schema(void)
-{
-    json_t *schema = policy_schema();
-    enum exit_status status = render_json(schema);
-
-    json_decref(schema);
-    return status;
+    return notes->out_of_memory ? trouble("out of memory") : EXIT_YES;
 }
 
 /* A file of tenancy.d is no policy by itself, so it stands for the one that it belongs to. */
 static const char *whole_policy(const char *path)
 {
-    static char whole[PATH_MAX];
+
     const char *slash = strrchr(path, '/');
     size_t length = strlen(TENANCY_PARTS_DIRECTORY);
     const char *directory = slash && (size_t)(slash - path) >= length ? slash - length : NULL;
@@ -121,8 +97,7 @@ static const char *whole_policy(const char *path)
         (directory > path && directory[-1] != '/') || !tenancy_sources_is_part(slash + 1) ||
         access(path, F_OK) != 0)
         return path;
-    snprintf(whole, sizeof(whole), "%.*stenancy.yaml", (int)(directory - path), path);
-    return whole;
+    return textf("%.*stenancy.yaml", (int)(directory - path), path);
 }
 
 static enum exit_status run(const struct call *call)
@@ -133,13 +108,18 @@ static enum exit_status run(const struct call *call)
 
     if (call->operand_count + call->policy_given > 1)
         return wrong_usage(call, "check takes one policy; the files of tenancy.d are read with it");
-    if (call_option(call, "schema"))
-        return call->operand_count ? wrong_usage(call, "--schema takes no file") : print_schema();
+    if (call_option(call, "schema") && call->operand_count)
+        return wrong_usage(call, "--schema takes no file");
+    if (call_option(call, "schema")) {
+        json_auto_t *schema = policy_schema();
+        render_json(schema);
+        return EXIT_YES;
+    }
 
     enum tenancy_outcome outcome = tenancy_policy_read(path, &policy, &notes);
     enum exit_status status = policy ? add_warnings(call, policy, &notes) : EXIT_YES;
     if (status == EXIT_YES && call->json)
-        status = print_json(path, policy, &notes);
+        print_json(path, policy, &notes);
     else if (status == EXIT_YES)
         print_text(path, policy, &notes);
     if (status == EXIT_YES && outcome != TENANCY_LOADED)

@@ -1,22 +1,22 @@
 #include "sync/budget/credit.h"
-#include "sync/duties.h"
+#include "cli/duties.h"
 
 static enum exit_status credit(const struct call *call, struct session *session, int64_t seconds)
 {
     if (!session_open(session, "credit", call_option(call, "reason")))
-        return trouble("%s", failure());
-    enum exit_status status = session_load_policy(session, call);
+        return failed();
+    enum exit_status status = session_load_policy(session, call->policy_path, call->policy_given);
     if (status != EXIT_YES)
         return status;
     /* Without a slurmdbd there is nothing to wait for, and reading says so. */
     if (!(has_slurmdbd() ? session_read_books(session) : session_read(session)))
-        return trouble("%s", failure());
+        return failed();
 
-    json_auto_t *events = must(json_array());
+    json_auto_t *events = json_array();
     struct accepted accepted = {
         .origin = session->origin, .events = events, .reach.balances = true};
     if (!credit_record(session, call->operands[0], seconds, &accepted)) {
-        trouble("%s", failure());
+        failed();
         return EXIT_NO;
     }
     return duties_do(call, session, FOR_CREDIT, &accepted);

@@ -1,15 +1,11 @@
 #include "doctor/doctor.h"
 #include "api/verb.h"
-#include "util/render.h"
-
-#include <string.h>
 
 static void print_findings(const struct exam *exam)
 {
     size_t gaps = 0;
 
-    for (size_t i = 0; i < json_array_size(exam->findings); i++) {
-        const json_t *finding = json_array_get(exam->findings, i);
+    EACH_ITEM (finding, exam->findings) {
         bool is_gap = strcmp(text_of(finding, "result"), "gap") == 0;
 
         gaps += is_gap;
@@ -27,23 +23,18 @@ static void print_findings(const struct exam *exam)
 static enum exit_status run(const struct call *call)
 {
     struct exam exam;
-    enum exit_status status = EXIT_YES;
 
     examine(&exam, call->policy_path);
-    if (exam.arena.failed) {
-        status = trouble("out of memory");
-    } else if (call->json) {
-        json_t *data = json_pack("{sb sO}", "healthy", exam.worst < FINDING_UNCHECKED, "checks",
-                                 exam.findings);
-        status = render_json(data);
-        json_decref(data);
-    } else {
+    json_auto_t *data =
+        pack("{sb sO}", "healthy", exam.worst < FINDING_UNCHECKED, "checks", exam.findings);
+    if (call->json)
+        render_json(data);
+    else
         print_findings(&exam);
-    }
-    if (status == EXIT_YES && exam.worst >= FINDING_UNCHECKED)
-        status = exam.worst == FINDING_GAP ? EXIT_NO : EXIT_TROUBLE;
     exam_clear(&exam);
-    return status;
+    return exam.worst == FINDING_GAP         ? EXIT_NO
+           : exam.worst == FINDING_UNCHECKED ? EXIT_TROUBLE
+                                             : EXIT_YES;
 }
 
 static const struct verb verb = {

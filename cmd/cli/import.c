@@ -1,40 +1,25 @@
 /* stenant import: a policy for the accounts that Slurm has now. */
 #include "import/import.h"
-
-#include "policy/load.h"
+#include "api/verb.h"
 #include "slurm/exported.h"
 #include "sync/plan/plan.h"
-#include "util/render.h"
 #include "util/yaml_text.h"
 
-#include <stdlib.h>
-#include <unistd.h>
+#include <slurm/slurm.h>
+#include <sys/stat.h>
 
 enum {
     LEVELS_IN_LINES = 4, /* down to a tenant's members */
 };
 
-static json_t *as_yaml(const json_t *policy)
-{
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = must(open_memstream(&text, &size));
-    bool good = yaml_text_write(out, policy, LEVELS_IN_LINES);
-
-    must(fclose(out) == 0 ? text : NULL);
-    json_t *yaml = good ? must(json_stringn(text, size)) : NULL;
-    free(text);
-    return yaml;
-}
-
 /* What `plan` would show for it. NULL comes with failure(). */
-static json_t *differences(struct session *session, const json_t *yaml)
+static json_t *differences(struct session *session, const char *yaml)
 {
     struct tenancy_sources sources = {0};
     struct tenancy_notes notes = {0};
     json_t *changes = NULL;
 
-    if (tenancy_sources_add(&sources, "import", json_string_value(yaml), json_string_length(yaml)))
+    if (tenancy_sources_add(&sources, "import", yaml, strlen(yaml)))
         session->policy = session->loaded = tenancy_policy_parse(&sources, &notes);
     struct plan *plan = session->policy ? plan_make(session, (struct plan_scope){0}) : NULL;
     if (plan)
@@ -47,7 +32,7 @@ static json_t *differences(struct session *session, const json_t *yaml)
     return changes;
 }
 
-static void print_policy(const struct session *session, const json_t *yaml, const json_t *left)
+static void print_policy(const struct session *session, const char *yaml, const json_t *left)
 {
     render_line("# The accounts of cluster %s, by 'stenant import'.", session->cluster);
     if (json_array_size(left))
@@ -56,7 +41,7 @@ static void print_policy(const struct session *session, const json_t *yaml, cons
     EACH_ITEM (line, left) {
         render_line("#   %s", json_string_value(line));
     }
-    fputs(json_string_value(yaml), stdout);
+    fputs(yaml, stdout);
     fflush(stdout);
     if (json_array_size(left))
         fprintf(stderr, "stenant: note: the policy cannot express %s; its first lines name each\n",
@@ -66,20 +51,20 @@ static void print_policy(const struct session *session, const json_t *yaml, cons
 static enum exit_status import(const struct call *call, struct session *session)
 {
     if (!session_open(session, NULL, NULL) || !session_read(session))
-        return trouble("%s", failure());
+        return failed();
     if (geteuid() != 0 && geteuid() != slurm_conf.slurm_user_id)
         return trouble("run this as root or SlurmUser: Slurm may hide accounts from anyone else");
-    json_auto_t *left = must(json_array());
+    json_auto_t *left = json_array();
     json_auto_t *policy = import_policy(session, left);
-    json_auto_t *yaml = policy ? as_yaml(policy) : NULL;
+    const char *yaml = policy ? yaml_text(policy, "", LEVELS_IN_LINES) : NULL;
     if (!yaml)
-        return trouble("%s", failure());
+        return failed();
 
     json_auto_t *data = pack("{sO sO}", "policy", policy, "not_expressed", left);
     if (!call->json)
         print_policy(session, yaml, left);
-    else if (render_json(data) != EXIT_YES)
-        return EXIT_TROUBLE;
+    else
+        render_json(data);
     json_auto_t *changes = differences(session, yaml);
     if (!changes)
         return trouble("this policy needs mending: %s", failure());

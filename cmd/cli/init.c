@@ -1,24 +1,16 @@
-#include "api/verb.h"
-#include "base/list.h"
+#include "api/remote.h"
 #include "client/client.h"
 #include "client/conf.h"
 #include "doctor/doctor.h"
 #include "plan/key.h"
 #include "serve/certificate.h"
 #include "slurm/exported.h"
-#include "util/conf_path.h"
-#include "util/failure.h"
-#include "util/render.h"
+#include "util/file.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <netdb.h>
 #include <pwd.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <slurm/slurm.h>
 
 enum {
     PATIENCE_SECONDS = 10,
@@ -53,21 +45,15 @@ static bool kept(const char *path)
 }
 
 /* slurmctld may be watching, so the file appears whole or not at all. */
-static bool create(struct tenancy_arena *arena, const char *path, const char *text, uid_t owner,
-                   mode_t mode)
+static bool create(const char *path, const char *text, uid_t owner, mode_t mode)
 {
-    char *draft = tenancy_arena_printf(arena, "%s-XXXXXX", path);
-    int fd = draft ? mkostemp(draft, O_CLOEXEC) : -1;
-    bool made = fd >= 0 && write(fd, text, strlen(text)) == (ssize_t)strlen(text) &&
-                fchown(fd, owner, (gid_t)-1) == 0 && fchmod(fd, mode) == 0 && fsync(fd) == 0 &&
-                link(draft, path) == 0;
-    int error = errno;
+    const char *draft = textf("%s-%d", path, getpid());
+    struct stat like = {.st_uid = owner, .st_gid = (gid_t)-1, .st_mode = mode};
+    bool made = (write_draft(AT_FDCWD, draft, span_of(text), &like) && link(draft, path) == 0) ||
+                fail("%s", strerror(errno));
 
-    if (fd >= 0) {
-        close(fd);
-        unlink(draft);
-    }
-    return made || fail("%s", strerror(error));
+    unlink(draft);
+    return made;
 }
 
 static enum exit_status cannot_create(const char *path)
@@ -75,9 +61,9 @@ static enum exit_status cannot_create(const char *path)
     return trouble("cannot create %s: %s", tenancy_say_whole(path).text, failure());
 }
 
-static enum exit_status create_policy(struct tenancy_arena *arena, const char *path)
+static enum exit_status create_policy(const char *path)
 {
-    if (!create(arena, path, starter, (uid_t)-1, 0644))
+    if (!create(path, starter, (uid_t)-1, 0644))
         return cannot_create(path);
     render_line("Created %s, which refuses no job.", path);
     return EXIT_YES;
@@ -89,7 +75,7 @@ static uid_t key_owner(const json_t *settings)
     if (geteuid() != 0)
         return geteuid();
     if (settings)
-        return (uid_t)json_integer_value(json_object_get(settings, "slurm_uid"));
+        return (uid_t)number_at(settings, "slurm_uid");
     const struct passwd *usual = getpwnam("slurm");
     return usual ? usual->pw_uid : 0;
 }
@@ -104,39 +90,38 @@ static enum exit_status create_key(const char *path, const json_t *settings)
     return EXIT_YES;
 }
 
-static const char *with_name(struct tenancy_arena *arena, const char *list, const char *name)
+static const char *with_name(const char *list, const char *name)
 {
     if (!name || list_has(list, span_of(name)))
         return list;
-    return must(tenancy_arena_printf(arena, "%s,%s", list, name));
+    return textf("%s,%s", list, name);
 }
 
 /* Those by which verbs look for the service, and the full ones, which a browser would use. */
-static const char *service_names(struct tenancy_arena *arena, const char *more)
+static const char *service_names(const char *more)
 {
     const char *names = "localhost,127.0.0.1,::1";
 
     for (uint32_t i = 0; i < slurm_conf.control_cnt; i++) {
         const char *host = slurm_conf.control_machine[i];
         struct addrinfo *found = NULL;
-        names = with_name(arena, with_name(arena, names, host), slurm_conf.control_addr[i]);
+        names = with_name(with_name(names, host), slurm_conf.control_addr[i]);
         if (host &&
             getaddrinfo(host, NULL, &(struct addrinfo){.ai_flags = AI_CANONNAME}, &found) == 0) {
-            names = with_name(arena, names, found->ai_canonname);
+            names = with_name(names, found->ai_canonname);
             freeaddrinfo(found);
         }
     }
-    return with_name(arena, names, more);
+    return with_name(names, more);
 }
 
 /* A certificate that has been removed is made anew for the key that is there. */
-static enum exit_status create_certificate(struct tenancy_arena *arena, const char *more,
-                                           const json_t *settings)
+static enum exit_status create_certificate(const char *more, const json_t *settings)
 {
-    struct conf_path path = conf_path(CERTIFICATE_FILE), key = conf_path(CERTIFICATE_KEY_FILE);
+    const char *path = conf_path(CERTIFICATE_FILE), *key = conf_path(CERTIFICATE_KEY_FILE);
     struct tenancy_cause why;
 
-    if (kept(path.text))
+    if (kept(path))
         return more ? trouble("for a certificate with other names, remove that one first")
                     : EXIT_YES;
     if (!tenancy_client_start(&why)) {
@@ -144,17 +129,17 @@ static enum exit_status create_certificate(struct tenancy_arena *arena, const ch
                     why.text);
         return EXIT_YES;
     }
-    if (!kept(key.text)) {
-        const char *secret = certificate_new_key(arena);
-        if (!secret || !create(arena, key.text, secret, key_owner(settings), 0600))
-            return cannot_create(key.text);
-        render_line("Created %s. It stays on the controller and its backup.", key.text);
+    if (!kept(key)) {
+        const char *secret = certificate_new_key();
+        if (!secret || !create(key, secret, key_owner(settings), 0600))
+            return cannot_create(key);
+        render_line("Created %s. It stays on the controller and its backup.", key);
     }
-    const char *names = service_names(arena, more);
-    const char *certificate = certificate_new(arena, key.text, names);
-    if (!certificate || !create(arena, path.text, certificate, (uid_t)-1, 0644))
-        return cannot_create(path.text);
-    render_line("Created %s, for %s. For the service, copy it to login hosts and nodes.", path.text,
+    const char *names = service_names(more);
+    const char *certificate = certificate_new(key, names);
+    if (!certificate || !create(path, certificate, (uid_t)-1, 0644))
+        return cannot_create(path);
+    render_line("Created %s, for %s. For the service, copy it to login hosts and nodes.", path,
                 names);
     return EXIT_YES;
 }
@@ -183,27 +168,22 @@ static void print_lines(const json_t *settings)
 
 static enum exit_status run(const struct call *call)
 {
-    struct tenancy_arena arena = {0};
     struct tenancy_cause why;
     const char *names = call_option(call, "names");
 
     if (names && !are_hosts(names))
         return wrong_usage(call, "write --names like hpc.example.org,192.0.2.1");
     json_t *settings = tenancy_client_ask(tenancy_settings_written, NULL, PATIENCE_SECONDS, &why);
-    const char *key = tenancy_arena_printf(
-        &arena, "%s/" TENANCY_KEY_FILE, dirname(tenancy_arena_strdup(&arena, call->policy_path)));
-    enum exit_status status = arena.failed ? trouble("out of memory") : EXIT_YES;
+    const char *key = path_beside(call->policy_path, TENANCY_KEY_FILE);
+    enum exit_status status = kept(call->policy_path) ? EXIT_YES : create_policy(call->policy_path);
 
-    if (status == EXIT_YES && !kept(call->policy_path))
-        status = create_policy(&arena, call->policy_path);
     if (status == EXIT_YES && !kept(key))
         status = create_key(key, settings);
     if (status == EXIT_YES)
-        status = create_certificate(&arena, names, settings);
+        status = create_certificate(names, settings);
     if (status == EXIT_YES)
         print_lines(settings);
     json_decref(settings);
-    tenancy_arena_free(&arena);
     return status;
 }
 

@@ -1,11 +1,8 @@
 /* stenant login: a link to the console, or a token for the API. */
+#include "api/form.h"
 #include "base/quantity.h"
-#include "base/words.h"
 #include "serve/login_routes.h"
-#include "util/render.h"
-#include "util/values.h"
-
-#include <unistd.h>
+#include "util/calendar.h"
 
 static const struct column columns[] = {
     {"ID", "id", COLUMN_TEXT},           {"USER", "user", COLUMN_TEXT},
@@ -26,7 +23,7 @@ static enum exit_status list_or_end(const struct call *call, const char *end)
     if (status != EXIT_YES)
         return status;
     if (!end || call->json)
-        return render(call, json_incref(data), "logins", columns);
+        return print_answer(call, &(struct form){.rows = "logins", .columns = columns}, data);
     render_line("Ended %s.",
                 tenancy_say_count(json_array_size(json_object_get(data, "logins")), "login").text);
     return EXIT_YES;
@@ -59,21 +56,19 @@ static enum exit_status begin(const struct call *call)
         put(parameters, "seconds", json_integer((json_int_t)amount_min(seconds, INT32_MAX)));
     enum exit_status status = api_call(call, &login_begin_route, parameters, &data);
     if (status != EXIT_YES || call->json)
-        return status == EXIT_YES ? render_json(data) : status;
+        return status == EXIT_YES ? print_answer(call, &(struct form){0}, data) : status;
 
     const char *secret = text_at(data, is_token ? "token" : "link");
     time_t expires = (time_t)number_at(data, "expires");
-    struct tm parts;
-    char until[32] = "";
+
     if (!secret)
         return trouble("the service's answer has no %s", is_token ? "token" : "link");
-    if (localtime_r(&expires, &parts))
-        strftime(until, sizeof(until), "%F %R", &parts);
+
     if (isatty(STDOUT_FILENO))
         fprintf(stderr,
                 is_token ? "Send this as 'Authorization: Bearer TOKEN', until %s:\n"
                          : "Open this link in a browser. It works once, until %s:\n",
-                until);
+                say_local_time(expires, "%F %R").text);
     render_line("%s", secret);
     return EXIT_YES;
 }

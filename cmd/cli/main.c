@@ -1,17 +1,12 @@
 /* stenant: finds the verb and reads its options. */
 #include "config.h"
 
-#include "api/verb.h"
-#include "base/words.h"
+#include "api/form.h"
 #include "client/visitors.h"
-#include "util/conf_path.h"
+#include "util/file.h"
 
-#include <errno.h>
 #include <getopt.h>
 #include <locale.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 /* The linker gathers every VERB() between these two. */
 extern const struct verb *const verbs_begin[] __asm__("__start_verbs");
@@ -23,25 +18,6 @@ enum {
     OPTION_JSON,
 };
 
-static void complain(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
-static void complain(const char *format, va_list arguments)
-{
-    fflush(stdout);
-    fputs("stenant: ", stderr);
-    vfprintf(stderr, format, arguments);
-    fputc('\n', stderr);
-}
-
-enum exit_status trouble(const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    complain(format, arguments);
-    va_end(arguments);
-    return EXIT_TROUBLE;
-}
-
 static void print_usage(FILE *out, const struct verb *verb)
 {
     fprintf(out, "Usage: stenant %s [OPTION...]%s%s\n", verb->name, verb->operands ? " " : "",
@@ -50,22 +26,10 @@ static void print_usage(FILE *out, const struct verb *verb)
 
 enum exit_status wrong_usage(const struct call *call, const char *format, ...)
 {
-    va_list arguments;
-
-    va_start(arguments, format);
-    complain(format, arguments);
-    va_end(arguments);
+    trouble("%s", TEXT_OF_ARGUMENTS(format));
     print_usage(stderr, call->verb);
     fprintf(stderr, "See 'stenant %s --help'.\n", call->verb->name);
     return EXIT_TROUBLE;
-}
-
-const char *call_option(const struct call *call, const char *name)
-{
-    for (size_t i = 0; i < VERB_MAX_OPTIONS && call->verb->options[i].name; i++)
-        if (strcmp(call->verb->options[i].name, name) == 0)
-            return call->values[i];
-    return NULL;
 }
 
 static void print_option(const char *name, const char *argument, const char *help)
@@ -74,12 +38,13 @@ static void print_option(const char *name, const char *argument, const char *hel
     printf("%*s%s\n", width < 23 ? 24 - width : 1, "", help);
 }
 
-static void print_verb_help(const struct verb *verb)
+static void print_verb_help(const struct call *call)
 {
+    const struct verb *verb = call->verb;
     print_usage(stdout, verb);
     printf("%s\n\n", verb->summary);
-    for (size_t i = 0; i < VERB_MAX_OPTIONS && verb->options[i].name; i++)
-        print_option(verb->options[i].name, verb->options[i].argument, verb->options[i].help);
+    for (const struct verb_option *option = call->options; option->name; option++)
+        print_option(option->name, option->argument, option->help);
     print_option("policy", "FILE", "the policy, in place of tenancy.yaml beside slurm.conf");
     if (verb->prints_data)
         print_option("json", NULL, "print JSON");
@@ -104,13 +69,13 @@ static void print_help(FILE *out)
     fputs("\nSee 'stenant VERB --help', stenant(1) and tenancy.yaml(5).\n", out);
 }
 
-static void list_options(const struct verb *verb, struct option *options)
+static void list_for_getopt(const struct call *call, struct option *options)
 {
-    for (int i = 0; i < VERB_MAX_OPTIONS && verb->options[i].name; i++)
-        *options++ = (struct option){verb->options[i].name,
-                                     verb->options[i].argument ? required_argument : no_argument,
+    for (int i = 0; call->options[i].name; i++)
+        *options++ = (struct option){call->options[i].name,
+                                     call->options[i].argument ? required_argument : no_argument,
                                      NULL, OPTION_OWN + i};
-    if (verb->prints_data)
+    if (call->verb->prints_data)
         *options++ = (struct option){"json", no_argument, NULL, OPTION_JSON};
     *options++ = (struct option){"policy", required_argument, NULL, OPTION_POLICY};
     *options = (struct option){"help", no_argument, NULL, 'h'};
@@ -119,17 +84,19 @@ static void list_options(const struct verb *verb, struct option *options)
 /* argv[0] is the verb, and argv[-1] the program. */
 static enum exit_status run_verb(const struct verb *verb, int argc, char **argv)
 {
-    struct conf_path policy = conf_path("tenancy.yaml");
-    struct call call = {.verb = verb, .policy_path = policy.text, .command_line = argv - 1};
+
+    struct call call = {
+        .verb = verb, .policy_path = conf_path("tenancy.yaml"), .command_line = argv - 1};
     struct option options[VERB_MAX_OPTIONS + 4] = {0};
 
     call.installed_policy_path = call.policy_path;
-    list_options(verb, options);
+    list_options(&call);
+    list_for_getopt(&call, options);
     for (int found; (found = getopt_long(argc, argv, ":h", options, NULL)) != -1;) {
         char letter[] = {'-', (char)optopt, '\0'};
         switch (found) {
         case 'h':
-            print_verb_help(verb);
+            print_verb_help(&call);
             return EXIT_YES;
         case ':':
             return wrong_usage(&call, "%s needs a value", tenancy_say_text(argv[optind - 1]).text);
@@ -152,7 +119,7 @@ static enum exit_status run_verb(const struct verb *verb, int argc, char **argv)
     call.operand_count = argc - optind;
     if (call.operand_count && !verb->operands)
         return wrong_usage(&call, "unexpected argument '%s'", tenancy_say_text(argv[optind]).text);
-    return verb->run(&call);
+    return (verb->run ? verb->run : run_form)(&call);
 }
 
 static enum exit_status run(int argc, char **argv)
@@ -175,8 +142,15 @@ static enum exit_status run(int argc, char **argv)
     return trouble("unknown verb '%s'; see 'stenant --help'", tenancy_say_text(argv[1]).text);
 }
 
+/* An answer with a part left out would pass for a whole one. */
+static void *allocate_or_end(size_t size)
+{
+    return must(malloc(size));
+}
+
 int main(int argc, char **argv)
 {
+    json_set_alloc_funcs(allocate_or_end, free);
     setlocale(LC_CTYPE, "");
     visitors_stand_in();
     enum exit_status status = run(argc, argv);

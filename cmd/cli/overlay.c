@@ -1,13 +1,8 @@
 /* stenant overlay: the changes that are laid over the written policy. */
+#include "api/form.h"
 #include "overlay/change.h"
 #include "overlay/routes.h"
-#include "util/failure.h"
-#include "util/render.h"
-#include "util/values.h"
 #include "util/yaml_text.h"
-
-#include <string.h>
-#include <unistd.h>
 
 static bool has_row(const json_t *rows, const json_t *change)
 {
@@ -19,29 +14,22 @@ static bool has_row(const json_t *rows, const json_t *change)
     return false;
 }
 
-static enum exit_status print_changes(const struct call *call, json_t *data)
+static void print_changes(const struct call *call, json_t *data)
 {
-    json_auto_t *owned = data;
-    json_t *changes = json_object_get(owned, "changes");
+    json_t *changes = json_object_get(data, "changes");
 
-    if (call->json)
-        return render_json(owned);
+    (void)call;
     if (!json_array_size(changes))
         puts("Nothing is laid over the policy.");
     EACH_ITEM (change, changes) {
-        json_auto_t *path = json_string("");
-        json_t *value = json_object_get(change, "value");
-        char *text = must(json_dumps(value, JSON_ENCODE_ANY));
+        const char *path = "";
         EACH_ITEM (key, json_object_get(change, "path")) {
-            json_t *longer = say("%s %s", json_string_value(path), json_string_value(key));
-            json_decref(path);
-            path = longer;
+            path = joined(path, " ", json_string_value(key));
         }
         if (flag_at(change, "remove"))
-            render_line("remove%s", json_string_value(path));
+            render_line("remove %s", path);
         else
-            render_line("set%s %s", json_string_value(path), text);
-        free(text);
+            render_line("set %s %s", path, json_text(json_object_get(change, "value"), 0));
         if (text_at(change, "by") && text_at(change, "level") && text_at(change, "time"))
             render_line("    by %s for the %s, %s", text_at(change, "by"), text_at(change, "level"),
                         text_at(change, "time"));
@@ -52,53 +40,47 @@ static enum exit_status print_changes(const struct call *call, json_t *data)
         if (text_at(change, "waiting"))
             render_line("    waiting: %s", text_at(change, "waiting"));
     }
-    EACH_ITEM (change, json_object_get(owned, "waiting")) {
+    EACH_ITEM (change, json_object_get(data, "waiting")) {
         if (!has_row(changes, change))
             render_line("waiting: %s", text_at(change, "summary"));
     }
-    return EXIT_YES;
 }
 
 static bool has_policy(const struct call *call)
 {
     struct in_force in_force = {0};
 
-    in_force_read_for(&in_force, call);
+    in_force_read(&in_force, call->policy_path, call->policy_given);
     bool has = in_force.policy != NULL;
     in_force_clear(&in_force);
     return has;
 }
 
 /* api_call() needs a policy in force, and dropping a change may be what it takes to get one. */
-static enum exit_status ask(const struct call *call, const struct route *route, json_t *parameters,
-                            json_t **data)
+static enum exit_status ask(const struct call *call, const struct form *form, json_t *parameters)
 {
-    struct query query = {.route = route,
+    struct query query = {.route = form->route,
                           .policy_path = call->policy_path,
                           .is_platform_admin = true,
                           .parameters = parameters};
+    json_auto_t *data = NULL;
+    enum exit_status status = read_options(call, form->route, parameters);
 
-    if (geteuid() != 0 || access(call->policy_path, R_OK) != 0 || has_policy(call))
-        return api_call(call, route, parameters, data);
-    *data = route->work(&query);
+    if (status == EXIT_YES &&
+        (geteuid() != 0 || access(call->policy_path, R_OK) != 0 || has_policy(call)))
+        status = api_call(call, form->route, json_incref(parameters), &data);
+    else if (status == EXIT_YES && !(data = form->route->work(&query)))
+        status = failed();
     json_decref(parameters);
-    tenancy_arena_free(&query.arena);
-    if (*data)
-        return EXIT_YES;
-    trouble("%s", query.message);
-    return query.status == API_REFUSED || query.status == API_CONFLICT ? EXIT_NO : EXIT_TROUBLE;
+    return status == EXIT_YES ? print_answer(call, form, data) : status;
 }
 
 static enum exit_status run(const struct call *call)
 {
     const char *action = call->operands[0];
     bool sets = same_text(action, "set");
-    json_t *data = NULL;
-
-    if (!action) {
-        enum exit_status status = ask(call, &overlay_list_route, json_object(), &data);
-        return status == EXIT_YES ? print_changes(call, data) : status;
-    }
+    if (!action)
+        return ask(call, &call->verb->forms[0], json_object());
     if ((!sets && !same_text(action, "remove") && !same_text(action, "drop")) ||
         call->operand_count < 2 + sets)
         return wrong_usage(call, "give set, remove or drop, the keys, and for set a value");
@@ -106,16 +88,11 @@ static enum exit_status run(const struct call *call)
     json_t *value =
         yaml ? yaml_text_read(&(struct tenancy_source){"the value", yaml, strlen(yaml)}) : NULL;
     if (yaml && !value)
-        return trouble("%s", failure());
+        return failed();
     json_t *change = pack("{ss so*}", "action", action, "value", value);
     for (int i = 1; i < call->operand_count - sets; i++)
         append(array_in(change, "path"), render_text(call->operands[i]));
-    json_t *parameters = pack("{s[o] so so sb}", "changes", change, "reason",
-                              render_text(call_option(call, "reason")), "digest",
-                              render_text(call_option(call, "digest")), "dry_run",
-                              call_option(call, "dry-run") != NULL);
-    enum exit_status status = ask(call, &overlay_change_route, parameters, &data);
-    return status == EXIT_YES ? change_print(call, data) : status;
+    return ask(call, &call->verb->forms[1], pack("{s[o]}", "changes", change));
 }
 
 static const struct verb overlay_verb = {
@@ -123,9 +100,8 @@ static const struct verb overlay_verb = {
     .summary = "List, make or drop changes that are laid over the written policy.",
     .operands = "[set KEY... VALUE | remove KEY... | drop KEY...]",
     .prints_data = true,
-    .options = {{"reason", "TEXT", "why, for the audit trail (required for a change)"},
-                {"digest", "DIGEST", "refuse the change unless the policy still has this digest"},
-                {"dry-run", NULL, "only show what would change"}},
+    .forms = {{NULL, &overlay_list_route, print_changes},
+              {NULL, &overlay_change_route, change_print, .status = change_status}},
     .run = run,
 };
 VERB(overlay_verb);

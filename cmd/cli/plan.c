@@ -1,4 +1,5 @@
 #include "sync/plan/plan.h"
+#include "api/form.h"
 #include "overlay/notes.h"
 #include "session/accepted.h"
 #include "sync/nodes/handover.h"
@@ -19,20 +20,20 @@ static bool add_plan(const struct call *call, struct session *session, json_t *c
 static enum exit_status show_plan(const struct call *call, struct session *session)
 {
     if (!session_open(session, NULL, NULL))
-        return trouble("%s", failure());
-    enum exit_status status = session_load_policy(session, call);
+        return failed();
+    enum exit_status status = session_load_policy(session, call->policy_path, call->policy_given);
     if (status != EXIT_YES)
         return status;
     json_auto_t *changes = accepted_waiting(session->store, &session->in_force.sources);
     if (!changes || !add_plan(call, session, changes)) {
         if (json_array_size(changes))
-            changes_print(call, session, changes, true);
-        return trouble("%s", failure());
+            changes_print(call, changes, true);
+        return failed();
     }
     overlay_note(session);
-    status = changes_print(call, session, changes, false);
+    changes_print(call, changes, false);
     bool differs = json_array_size(changes) || in_force_fault(&session->in_force);
-    return status == EXIT_YES && call_option(call, "check") && differs ? EXIT_NO : status;
+    return call_option(call, "check") && differs ? EXIT_NO : status;
 }
 
 static enum exit_status run(const struct call *call)

@@ -1,13 +1,8 @@
 /* stenant replay: past jobs against a candidate policy, beside the one in force. */
 #include "replay/replay.h"
-#include "base/quantity.h"
-#include "judge/setting.h"
+#include "api/form.h"
 #include "policy/load.h"
-#include "util/render.h"
-
-#include <inttypes.h>
-#include <string.h>
-#include <unistd.h>
+#include "util/calendar.h"
 
 enum {
     DEFAULT_DAYS = 30,
@@ -46,31 +41,28 @@ static const struct section {
      {{"NOT JUDGED BECAUSE", "name", COLUMN_TEXT}, {"JOBS", "jobs", COLUMN_NUMBER}, EXAMPLE}},
 };
 
-static enum exit_status print_section(const struct section *section, json_t *rows, bool compared)
+static void print_section(const struct section *section, json_t *rows, bool compared)
 {
     struct column columns[COUNT_OF(section->columns)] = {0};
     size_t all = json_array_size(rows);
     size_t count = 0;
 
     if (!all)
-        return EXIT_YES;
+        return;
     for (const struct column *column = section->columns; column->key; column++)
         if (compared || !strstr(column->key, "_in_force"))
             columns[count++] = *column;
     while (json_array_size(rows) > ROWS_SHOWN)
         json_array_remove(rows, json_array_size(rows) - 1);
     putchar('\n');
-    enum exit_status status = render_table(columns, rows);
+    render_table(columns, rows);
     if (all > ROWS_SHOWN)
         printf("... and %zu more, which --json lists.\n", all - ROWS_SHOWN);
-    return status;
 }
 
-static enum exit_status print_text(const struct replay *replay, const char *const paths[SIDES],
-                                   json_t *report)
+static void print_text(const struct replay *replay, const char *const paths[SIDES], json_t *report)
 {
     const struct tally *total = &replay->total;
-    enum exit_status status = EXIT_YES;
 
     render_line("%s judged, %" PRIu64 " not.", tenancy_say_count(total->jobs, "job").text,
                 replay->unjudged);
@@ -83,41 +75,22 @@ static enum exit_status print_text(const struct replay *replay, const char *cons
         render_line("The candidate refuses %" PRIu64 " that are admitted now, and admits %" PRIu64
                     " that are refused now.",
                     total->newly_refused, total->newly_admitted);
-    for (size_t i = 0; status == EXIT_YES && i < COUNT_OF(sections); i++)
-        status = print_section(&sections[i], json_object_get(report, sections[i].key),
-                               replay->sides == SIDES);
+    for (size_t i = 0; i < COUNT_OF(sections); i++)
+        print_section(&sections[i], json_object_get(report, sections[i].key),
+                      replay->sides == SIDES);
     putchar('\n');
     print_remarks(report);
-    return status;
 }
 
-/* A local date, perhaps with a time, or so long ago. */
-static enum exit_status read_moment(const struct call *call, const char *option, time_t now,
-                                    time_t *moment)
+/* It stays as it is if the option is not given. False comes with failure(). */
+static bool read_moment(const struct call *call, const char *option, time_t *moment)
 {
-    static const char *const forms[] = {"%FT%T", "%FT%R", "%F %T", "%F %R", "%F"};
     const char *text = call_option(call, option);
-    uint64_t minutes = 0;
 
-    if (!text)
-        return EXIT_YES;
-    for (size_t i = 0; i < COUNT_OF(forms); i++) {
-        struct tm parts = {.tm_isdst = -1};
-        const char *end = strptime(text, forms[i], &parts);
-        int day = parts.tm_mday;
-        *moment = end && !*end ? mktime(&parts) : -1;
-        if (*moment > 0 && parts.tm_mday == day)
-            return EXIT_YES;
-    }
-    /* A bare number could be days as well as minutes. */
-    if (!strpbrk(text, "mhdwMHDW") || tenancy_parse_minutes(text, &minutes) ||
-        minutes >= (uint64_t)now / 60)
-        return wrong_usage(call,
-                           "--%s takes a date such as 2026-10-01 or 2026-10-01T08:00, or an age "
-                           "such as 7d; not '%s'",
-                           option, tenancy_say_text(text).text);
-    *moment = now - (time_t)minutes * 60;
-    return EXIT_YES;
+    return !text || moment_parse(text, false, moment) ||
+           fail("--%s takes a date such as 2026-10-01 or 2026-10-01T08:00, or an age such as 7d; "
+                "not '%s'",
+                option, tenancy_say_text(text).text);
 }
 
 static enum exit_status read_jobs(const struct call *call, struct replay *replay)
@@ -127,12 +100,12 @@ static enum exit_status read_jobs(const struct call *call, struct replay *replay
 
     if (call->operand_count)
         return replay_sacct_file(replay, call->operands[0]);
-    if (read_moment(call, "until", now, &until) != EXIT_YES)
-        return EXIT_TROUBLE;
+    if (!read_moment(call, "until", &until))
+        return wrong_usage(call, "%s", failure());
     until = until > now ? now + 1 : until;
     time_t since = until - (time_t)DEFAULT_DAYS * 24 * 3600;
-    if (read_moment(call, "since", now, &since) != EXIT_YES)
-        return EXIT_TROUBLE;
+    if (!read_moment(call, "since", &since))
+        return wrong_usage(call, "%s", failure());
     if (since >= until)
         return wrong_usage(call, "--since must be in the past, and before --until");
     return replay_slurmdbd(replay, since, until);
@@ -148,9 +121,12 @@ static enum exit_status compare(const struct call *call, const char *const paths
 
     if (status == EXIT_YES) {
         json_t *report = replay_report(&replay);
-        json_object_set_new(report, "candidate", render_text(paths[CANDIDATE]));
-        json_object_set_new(report, "in_force", render_text(paths[IN_FORCE]));
-        status = call->json || !report ? render_json(report) : print_text(&replay, paths, report);
+        put(report, "candidate", render_text(paths[CANDIDATE]));
+        put(report, "in_force", render_text(paths[IN_FORCE]));
+        if (call->json)
+            render_json(report);
+        else
+            print_text(&replay, paths, report);
         json_decref(report);
     }
     replay_close(&replay);
@@ -168,9 +144,10 @@ static enum exit_status run(const struct call *call)
         return wrong_usage(call, "--since and --until are for slurmdbd; a file is replayed whole");
     if (!paths[IN_FORCE] && call->policy_given && access(call->installed_policy_path, F_OK) == 0)
         paths[IN_FORCE] = call->installed_policy_path;
-    enum exit_status status = load_policy(call, &policies[CANDIDATE]);
+    enum exit_status status =
+        load_policy(call->policy_path, call->policy_given, &policies[CANDIDATE]);
     if (status == EXIT_YES && paths[IN_FORCE])
-        status = load_policy_file(paths[IN_FORCE], &policies[IN_FORCE]);
+        status = load_policy(paths[IN_FORCE], true, &policies[IN_FORCE]);
     if (status == EXIT_YES)
         status = compare(call, paths, policies);
     tenancy_policy_free(policies[CANDIDATE]);

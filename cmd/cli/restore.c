@@ -1,17 +1,17 @@
 #include "books/restore.h"
+#include "api/verb.h"
 #include "books/doubt.h"
+#include "books/events.h"
 #include "client/client.h"
 #include "client/state.h"
 #include "model/allocation.h"
 #include "model/balances.h"
 #include "overlay/file.h"
 #include "session/accepted.h"
-#include "session/session.h"
 #include "slurm/exported.h"
-#include "util/render.h"
 #include "util/yaml_text.h"
 
-#include <string.h>
+#include <slurm/slurm.h>
 
 struct work {
     const struct call *call;
@@ -28,7 +28,6 @@ static bool open_books(struct work *work)
     struct session *session = &work->session;
     struct tenancy_cause why;
 
-    session->notes = must(json_object());
     if (!(session->origin = event_origin("restore", reason ? reason : "none given")))
         return false;
     if (!tenancy_client_start(&why))
@@ -45,13 +44,12 @@ static json_t *changes_in_backup(const struct work *work)
     const char *text = text_at(work->restoring.label, "overlay");
 
     if (!text)
-        return must(json_array());
+        return json_array();
     json_auto_t *content = yaml_text_read(&(struct tenancy_source){work->path, text, strlen(text)});
     json_t *changes = json_object_get(content, "changes");
     if (same_text(text_at(content, "version"), "1") && json_is_array(changes))
         return json_incref(changes);
-    fail("it is damaged");
-    return NULL;
+    return fail("it is damaged");
 }
 
 static bool try_overlay(struct work *work)
@@ -82,7 +80,7 @@ static bool prepare_overlay(struct work *work)
 
 static json_t *event_of(const struct work *work)
 {
-    json_t *credits = must(json_array());
+    json_t *credits = json_array();
 
     EACH_ITEM (credit, work->restoring.credits) {
         append(credits, pack("{sO sO sf}", "account", json_object_get(credit, "account"), "time",
@@ -100,24 +98,20 @@ static json_t *event_of(const struct work *work)
 static void tell(struct work *work, const json_t *event)
 {
     const struct restoring *restoring = &work->restoring;
-    struct session *session = &work->session;
-
     render_line("%s", text_at(event, "summary"));
     EACH_ITEM (path, restoring->kept) {
-        session_note(session, "what was replaced is kept as %s", json_string_value(path));
+        add_note("what was replaced is kept as %s", json_string_value(path));
     }
     EACH_ITEM (credit, restoring->credits) {
         render_line("take back the credit of %s to %s",
                     tenancy_say_su(number_at(credit, "seconds")).text, text_at(credit, "account"));
     }
     if (work->path && !restoring->knows_since)
-        session_note(session,
-                     "credits and debits since the backup may be missing; syslog has each, "
-                     "as allocation.credit");
-    session_note(session, work->path ? DOUBT_CONSEQUENCE
-                              "; first give again the debits that are to stand"
-                                     : "'stenant apply' takes the accounts over again");
-    session_print_notes(session);
+        add_note("credits and debits since the backup may be missing; syslog has each, "
+                 "as allocation.credit");
+    add_note(work->path ? DOUBT_CONSEQUENCE "; first give again the debits that are to stand"
+                        : "'stenant apply' takes the accounts over again");
+    notes_print();
 }
 
 static bool restore(struct work *work)
@@ -142,7 +136,7 @@ static enum exit_status run(const struct call *call)
 
     if (call->operand_count != (call_option(call, "new") ? 0 : 1))
         return wrong_usage(call, "give the file of a backup, or --new");
-    enum exit_status status = restore(&work) ? EXIT_YES : trouble("%s", failure());
+    enum exit_status status = restore(&work) ? EXIT_YES : failed();
     overlay_file_close(&work.overlay);
     restore_clear(&work.restoring);
     if (status != EXIT_YES) {

@@ -4,8 +4,6 @@
 #include "serve/service.h"
 
 #include <limits.h>
-#include <stdio.h>
-#include <string.h>
 
 static bool is_secure(const char *url)
 {

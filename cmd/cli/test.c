@@ -2,13 +2,10 @@
 #include "judge/cases.h"
 #include "judge/setting.h"
 #include "options/submission.h"
+#include "plan/plan.h"
 #include "policy/load.h"
+#include "slurm/cluster.h"
 #include "slurm/exported.h"
-#include "util/render.h"
-
-#include <errno.h>
-#include <inttypes.h>
-#include <string.h>
 
 struct trial {
     const struct test_case *test;
@@ -38,18 +35,6 @@ static const char *default_qos(void *test, const char *account, const char *part
     return ((const struct test_case *)test)->default_qos;
 }
 
-static void fail(struct trial *trial, const char *format, ...) PRINTF_LIKE(2, 3);
-static void fail(struct trial *trial, const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    const char *text = tenancy_arena_vprintf(&trial->submission.arena, format, arguments);
-    va_end(arguments);
-    trial->submission.arena.failed |=
-        json_array_append_new(trial->failures, render_text(text)) != 0;
-}
-
 /* `text` and `rule` may be NULL. Details count for a rule, as one that only sets says nothing. */
 static bool was_said(const struct trial *trial, const char *text, const char *rule)
 {
@@ -66,15 +51,12 @@ static bool was_said(const struct trial *trial, const char *text, const char *ru
     return false;
 }
 
-static const char *say_volumes(const struct tenancy_verdict *verdict, struct tenancy_arena *arena)
+static const char *say_volumes(const struct tenancy_verdict *verdict)
 {
-    json_t *volumes = job_volumes(verdict);
     const char *text = NULL;
 
-    for (size_t i = 0; i < json_array_size(volumes); i++)
-        text = tenancy_arena_printf(arena, "%s%s%s", text ? text : "", text ? "," : "",
-                                    text_in(json_array_get(volumes, i), "name"));
-    json_decref(volumes);
+    for (size_t i = 0; verdict->plan && i < verdict->plan->mount_count; i++)
+        text = joined(text, ",", verdict->plan->mounts[i].name);
     return text;
 }
 
@@ -95,7 +77,7 @@ static const char *say_outcome(struct trial *trial, const struct wanted *wanted,
         snprintf(words->text, sizeof(words->text), "%" PRIu64, verdict->priority);
         return words->text;
     case GETS_VOLUMES:
-        return say_volumes(verdict, &trial->submission.arena);
+        return say_volumes(verdict);
     default:
         return job_say(&verdict->job, wanted->field, words);
     }
@@ -109,29 +91,29 @@ static void compare(struct trial *trial)
     if (trial->submission.admitted)
         got = was_said(trial, NULL, NULL) ? EXPECT_WARNED : EXPECT_ADMITTED;
     if (got != test->expect)
-        fail(trial, "expected %s, but it is %s", expectations[test->expect], expectations[got]);
+        append(trial->failures,
+               say("expected %s, but it is %s", expectations[test->expect], expectations[got]));
     for (size_t i = 0; i < test->says.count; i++)
         if (!was_said(trial, test->says.items[i], NULL))
-            fail(trial, "no message says '%s'", test->says.items[i]);
+            append(trial->failures, say("no message says '%s'", test->says.items[i]));
     for (size_t i = 0; i < test->rules.count; i++)
         if (!was_said(trial, NULL, test->rules.items[i]))
-            fail(trial, "nothing comes from the rule %s", test->rules.items[i]);
+            append(trial->failures, say("nothing comes from the rule %s", test->rules.items[i]));
     for (const struct wanted *wanted = test->gets; wanted < test->gets + test->gets_count;
          wanted++) {
         struct tenancy_words words;
         const char *value = say_outcome(trial, wanted, &words);
         if (strcmp(value ? value : "unset", wanted->value) != 0)
-            fail(trial, "expected %s %s, but it is %s", wanted->name, wanted->value,
-                 value ? value : "unset");
+            append(trial->failures, say("expected %s %s, but it is %s", wanted->name, wanted->value,
+                                        value ? value : "unset"));
     }
     for (size_t i = 0; json_array_size(trial->failures) && i < trial->submission.judged; i++)
         for (const struct tenancy_message *said = trial->submission.verdicts[i].messages; said;
              said = said->next)
             if (said->tone != TENANCY_DETAIL)
-                fail(trial, "%s: %s", said->rule, said->text);
+                append(trial->failures, say("%s: %s", said->rule, said->text));
 }
 
-/* NULL: out of memory. */
 static json_t *try_case(const struct test_case *test, const struct tenancy_policy *policy,
                         const struct tenancy_facts *facts)
 {
@@ -153,44 +135,32 @@ static json_t *try_case(const struct test_case *test, const struct tenancy_polic
                                       .user = &user,
                                       .release = SLURM_RELEASE};
     struct trial trial = {.test = test, .failures = json_array()};
-    json_t *result = NULL;
-
-    if (!tenancy_submission_read(&trial.submission, &command) &&
-        tenancy_submission_judge(&trial.submission, policy, facts, true)) {
-        compare(&trial);
-        const char *name =
-            test->name ? test->name
-                       : tenancy_arena_printf(&trial.submission.arena, "%s: %s is %s", test->user,
-                                              test->line, expectations[test->expect]);
-        if (!trial.submission.arena.failed)
-            result = json_pack("{so sI sb sO}", "name", render_text(name), "line",
-                               (json_int_t)test->place.line, "ok",
-                               json_array_size(trial.failures) == 0, "failures", trial.failures);
-    }
-    json_decref(trial.failures);
+    if (tenancy_submission_read(&trial.submission, &command) ||
+        !tenancy_submission_judge(&trial.submission, policy, facts, true))
+        must(NULL);
+    compare(&trial);
     tenancy_submission_clear(&trial.submission);
-    return result;
+    return pack("{so sI sb so}", "name",
+                test->name
+                    ? render_text(test->name)
+                    : say("%s: %s is %s", test->user, test->line, expectations[test->expect]),
+                "line", (json_int_t)test->place.line, "ok", json_array_size(trial.failures) == 0,
+                "failures", trial.failures);
 }
 
 /* In TAP a bare # would begin a directive, and "# SKIP" would hide a failure. */
 static void print_result(size_t number, const char *path, const json_t *result)
 {
-    const char *name = json_string_value(json_object_get(result, "name"));
-    const json_t *failures = json_object_get(result, "failures");
-    char escaped[1024];
-    size_t length = 0;
+    const char *name = text_at(result, "name");
+    struct writing escaped;
 
-    for (; *name && length + 2 < sizeof(escaped); name++) {
-        if (*name == '#' || *name == '\\')
-            escaped[length++] = '\\';
-        escaped[length++] = *name;
+    for (writing_begin(&escaped); *name; name++)
+        fprintf(escaped.out, strchr("#\\", *name) ? "\\%c" : "%c", *name);
+    render_line("%s %zu - %s", flag_at(result, "ok") ? "ok" : "not ok", number,
+                writing_end(&escaped));
+    EACH_ITEM (line, json_object_get(result, "failures")) {
+        render_line("# %s:%lld: %s", path, number_at(result, "line"), json_string_value(line));
     }
-    escaped[length] = '\0';
-    render_line("%s %zu - %s", json_array_size(failures) ? "not ok" : "ok", number, escaped);
-    for (size_t i = 0; i < json_array_size(failures); i++)
-        render_line("# %s:%" JSON_INTEGER_FORMAT ": %s", path,
-                    json_integer_value(json_object_get(result, "line")),
-                    json_string_value(json_array_get(failures, i)));
 }
 
 static enum exit_status try_all(const struct call *call, const struct test_cases *cases,
@@ -198,27 +168,23 @@ static enum exit_status try_all(const struct call *call, const struct test_cases
                                 const struct tenancy_facts *facts)
 {
     json_t *results = json_array();
-    size_t failed = 0;
+    size_t missed = 0;
 
     if (!call->json)
         printf("TAP version 13\n1..%zu\n", cases->count);
     for (size_t i = 0; i < cases->count; i++) {
-        json_t *result = try_case(&cases->items[i], policy, facts);
-        if (json_array_append_new(results, result) != 0) {
-            json_decref(results);
-            return trouble("out of memory");
-        }
-        failed += !json_is_true(json_object_get(result, "ok"));
+        json_t *result = append(results, try_case(&cases->items[i], policy, facts));
+        missed += !flag_at(result, "ok");
         if (!call->json)
             print_result(i + 1, call->operands[0], result);
     }
-    json_t *data = json_pack("{sI sI so}", "passed", (json_int_t)(cases->count - failed), "failed",
-                             (json_int_t)failed, "tests", results);
-    enum exit_status status = call->json ? render_json(data) : EXIT_YES;
-    json_decref(data);
-    if (!call->json)
-        printf("# %zu passed, %zu failed\n", cases->count - failed, failed);
-    return status == EXIT_YES && failed ? EXIT_NO : status;
+    json_auto_t *data = pack("{sI sI so}", "passed", (json_int_t)(cases->count - missed), "failed",
+                             (json_int_t)missed, "tests", results);
+    if (call->json)
+        render_json(data);
+    else
+        printf("# %zu passed, %zu failed\n", cases->count - missed, missed);
+    return missed ? EXIT_NO : EXIT_YES;
 }
 
 static enum exit_status read_facts(const struct call *call, struct tenancy_facts **facts)
@@ -243,7 +209,7 @@ static enum exit_status run(const struct call *call)
 
     if (call->operand_count != 1)
         return wrong_usage(call, "test takes one file of tests");
-    enum exit_status status = load_policy_file(call->policy_path, &policy);
+    enum exit_status status = load_policy(call->policy_path, true, &policy);
     if (status == EXIT_YES)
         status = read_facts(call, &facts);
     if (status == EXIT_YES && !test_cases_read(&cases, call->operands[0], &notes))

@@ -1,23 +1,23 @@
 #include "books/backup.h"
+#include "cli/duties.h"
 #include "meter/metering.h"
 #include "meter/storage.h"
-#include "sync/duties.h"
 
 static enum exit_status tick(const struct call *call, struct session *session, json_t **storage)
 {
     const char *since = call_option(call, "since");
 
     if (!session_open(session, "tick", "due by the policy as it was applied"))
-        return trouble("%s", failure());
+        return failed();
     /* Balances follow the books, so even with no policy at hand no renewal stops. */
-    enum exit_status loaded = session_load_policy(session, call);
+    enum exit_status loaded = session_load_policy(session, call->policy_path, call->policy_given);
     enum exit_status status = duties_do(call, session, FOR_TICK, NULL);
     if (session->store &&
         !backup_daily(session->store, (struct backup_of){session->cluster, call->policy_path}))
-        status = trouble("%s", failure());
+        status = failed();
     if (session->policy && session->store && session->tree &&
         !(metering_update(session, since) && (*storage = storage_due(session, since != NULL))))
-        return trouble("%s", failure());
+        return failed();
     if (status == EXIT_YES && loaded == EXIT_YES && in_force_fault(&session->in_force))
         return EXIT_NO; /* all is done, and the timer's unit shows that a file needs mending */
     return status == EXIT_YES ? loaded : status;

@@ -5,14 +5,11 @@
 #include "client/client.h"
 #include "serve/own_routes.h"
 #include "slurm/exported.h"
-#include "util/render.h"
+#include "util/file.h"
 #include "watch/sampler.h"
 
-#include <errno.h>
 #include <signal.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
+#include <slurm/slurm.h>
 
 enum {
     FIRST_SECONDS = 1,
@@ -30,18 +27,14 @@ struct watch {
 };
 
 /* A line for each change, and none for each sample. */
-static void say(struct watch *watch, const char *format, ...) PRINTF_LIKE(2, 3);
-static void say(struct watch *watch, const char *format, ...)
+static void tell(struct watch *watch, const char *format, ...) PRINTF_LIKE(2, 3);
+static void tell(struct watch *watch, const char *format, ...)
 {
-    char line[sizeof(watch->said)];
-    va_list arguments;
+    const char *line = TEXT_OF_ARGUMENTS(format);
 
-    va_start(arguments, format);
-    vsnprintf(line, sizeof(line), format, arguments);
-    va_end(arguments);
     if (strcmp(line, watch->said) != 0)
         trouble("%s", line);
-    memcpy(watch->said, line, sizeof(line));
+    snprintf(watch->said, sizeof(watch->said), "%s", line);
 }
 
 /* Whoever has Slurm use cgroups expects their figures. */
@@ -64,19 +57,19 @@ static void send_report(struct watch *watch, json_t *report)
     const char *node = watch->sampler.steps.node;
     struct query query = {.route = &samples_route,
                           .parameters =
-                              json_pack("{so so sO}", "node", render_text(node), "cluster",
-                                        render_text(slurm_conf.cluster_name), "report", report)};
+                              pack("{so so sO}", "node", render_text(node), "cluster",
+                                   render_text(slurm_conf.cluster_name), "report", report)};
     bool reached = false;
     json_auto_t *answer = client_ask(&query, SEND_SECONDS, &reached);
-    json_int_t interval = json_integer_value(json_object_get(answer, "interval"));
+    json_int_t interval = number_at(answer, "interval");
 
     if (interval > 0 && !watch->interval_fixed)
         watch->interval = (unsigned)amount_min((uint64_t)interval, MAX_SECONDS);
     if (answer)
-        say(watch, "sending the samples of node %s every %s", node,
-            tenancy_say_count(watch->interval, "second").text);
+        tell(watch, "sending the samples of node %s every %s", node,
+             tenancy_say_count(watch->interval, "second").text);
     else
-        say(watch, "%s", query.message);
+        tell(watch, "%s", failure());
     query_clear(&query);
     tell_of_proc(watch);
 }
@@ -85,8 +78,8 @@ static enum exit_status blind(struct watch *watch)
 {
     const struct steps *steps = &watch->sampler.steps;
 
-    say(watch, "cannot watch %s, the SlurmdSpoolDir of node %s: %s",
-        tenancy_say_whole(steps->directory).text, steps->node, strerror(errno));
+    tell(watch, "cannot watch %s, the SlurmdSpoolDir of node %s: %s",
+         tenancy_say_whole(steps->directory).text, steps->node, strerror(errno));
     return EXIT_TROUBLE;
 }
 
@@ -101,13 +94,15 @@ static enum exit_status print_one(struct watch *watch)
     if (!report)
         return blind(watch);
     tell_of_proc(watch);
-    return render_json(report);
+    render_json(report);
+    return EXIT_YES;
 }
 
 static _Noreturn void keep_sending(struct watch *watch)
 {
     signal(SIGPIPE, SIG_IGN);
     for (;;) {
+        SCRATCH_SCOPE;
         json_auto_t *report = sampler_look(&watch->sampler);
         bool starting = !report && !errno;
         if (report)
@@ -122,10 +117,7 @@ static _Noreturn void keep_sending(struct watch *watch)
 /* As slurmd finds it, unless that was given -N. */
 static const char *node_of_this_host(void)
 {
-    static char host[HOST_NAME_MAX + 1];
-
-    gethostname(host, sizeof(host) - 1);
-    host[strcspn(host, ".")] = '\0';
+    const char *host = host_name();
     const char *name = slurm_conf_get_nodename(host);
     name = name ? name : slurm_conf_get_aliased_nodename();
     name = name ? name : slurm_conf_get_nodename("localhost");

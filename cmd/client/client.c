@@ -1,17 +1,14 @@
 #include "client/client.h"
-#include "base/why.h"
 
-#include <errno.h>
+#include "base/why.h"
+#include "slurm/cluster.h"
+
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <slurm/slurm.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
-#include <time.h>
-#include <unistd.h>
 
 enum {
     PATIENCE_SECONDS = 4,

@@ -3,7 +3,8 @@
 #ifndef STENANT_CLIENT_CLIENT_H
 #define STENANT_CLIENT_CLIENT_H
 
-#include "slurm/cluster.h"
+#include "model/facts.h"
+#include "util/util.h"
 
 /* Calls slurm_init(), once, if a child process survives doing so. */
 bool tenancy_client_start(struct tenancy_cause *why);

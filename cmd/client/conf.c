@@ -1,15 +1,11 @@
 #include "client/conf.h"
 
-#include "base/arena.h"
 #include "base/why.h"
 #include "slurm/dbd.h"
 #include "slurm/exported.h"
 
-#include <errno.h>
 #include <slurm/slurm.h>
 #include <slurm/slurmdb.h>
-#include <stdlib.h>
-#include <string.h>
 
 /* These run in a process that ends with its answer, so Slurm's replies are not freed. */
 
@@ -42,10 +38,10 @@ static json_t *describe(const slurm_conf_t *conf)
     json_t *hidden = json_array();
     for (size_t i = 0; i < COUNT_OF(private_data); i++)
         if (conf->private_data & private_data[i].bit)
-            json_array_append_new(hidden, json_string(private_data[i].word));
+            append(hidden, json_string(private_data[i].word));
 
     /* clang-format off */
-    return json_pack("{ss? ss? ss? ss? ss? ss? ss? ss? ss? sI sI sb sb sb sb sb sb so}",
+    return pack("{ss? ss? ss? ss? ss? ss? ss? ss? ss? sI sI sb sb sb sb sb sb so}",
         "cluster", conf->cluster_name,
         "conf", conf->slurm_conf,
         "job_submit", conf->job_submit_plugins,
@@ -87,7 +83,7 @@ json_t *tenancy_settings_running(const void *nothing, struct tenancy_cause *why)
     json_t *names = json_object();
     for (uint32_t i = 0; i < partitions->record_count; i++) {
         const partition_info_t *partition = &partitions->partition_array[i];
-        json_object_set_new(names, partition->name, json_pack("s?", partition->qos_char));
+        put(names, partition->name, pack("s?", partition->qos_char));
     }
     return json_object_set_new(settings, "partitions", names) == 0 ? settings : NULL;
 }
@@ -108,7 +104,7 @@ static json_t *hidden_by_slurmdbd(void *connection)
             continue;
         for (size_t i = 0; i < COUNT_OF(private_data); i++)
             if (strstr(setting->value, private_data[i].word))
-                json_array_append_new(hidden, json_string(private_data[i].word));
+                append(hidden, json_string(private_data[i].word));
     }
     return hidden;
 #endif
@@ -129,9 +125,9 @@ json_t *tenancy_settings_accounting(const void *nothing, struct tenancy_cause *w
 
     json_t *by_name = json_object();
     DBD_EACH (slurmdb_qos_rec_t, qos, all_qos) {
-        json_object_set_new(by_name, qos->name, json_true());
+        put(by_name, qos->name, json_true());
     }
-    json_t *answer = json_pack("{so so}", "private", hidden, "qos", by_name);
+    json_t *answer = pack("{so so}", "private", hidden, "qos", by_name);
     slurmdb_connection_close(&connection);
     return answer;
 }

@@ -3,9 +3,7 @@
 #ifndef STENANT_CLIENT_CONF_H
 #define STENANT_CLIENT_CONF_H
 
-#include "base/words.h"
-
-#include <jansson.h>
+#include "util/util.h"
 
 /* What slurm.conf says on this host. Texts: cluster, conf, job_submit, plugin_dir, plugstack,
  * priority, state_dir, tres. Numbers: slurm_uid, started. Flags: slurmdbd, enforce_associations,

@@ -2,11 +2,11 @@
 
 #include "client/client.h"
 #include "client/settings.h"
+#include "session/session.h"
+#include "slurm/dbd.h"
 #include "slurm/exported.h"
 
-#include <errno.h>
-#include <string.h>
-#include <time.h>
+#include <slurm/slurm.h>
 
 enum {
     ANSWER_SECONDS = 120,
@@ -35,7 +35,7 @@ static json_t *ask_jobs(const void *other_cluster, struct tenancy_cause *why)
     if (slurm_load_jobs(0, &message, SHOW_ALL | SHOW_LOCAL) != SLURM_SUCCESS)
         return no_answer(why);
 
-    json_t *jobs = must(json_array());
+    json_t *jobs = json_array();
     for (uint32_t i = 0; i < message->record_count; i++) {
         const slurm_job_info_t *job = &message->job_array[i];
         uint32_t state = job->job_state & JOB_STATE_BASE;
@@ -54,7 +54,7 @@ json_t *controller_jobs(const struct session *session, const char *cluster)
 
     /* slurmdbd itself refuses to remove what has jobs on a cluster that is shut down. */
     if (!local && !flag_at(session->tree->clusters, cluster))
-        return must(json_array());
+        return json_array();
     json_t *jobs = tenancy_client_ask(ask_jobs, local ? NULL : cluster, ANSWER_SECONDS, &why);
     if (!jobs)
         fail("cannot list the jobs of cluster %s: %s", cluster, why.text);
@@ -96,7 +96,7 @@ static json_t *ask_counters(const void *accounts, struct tenancy_cause *why)
     while (billing < message->tres_cnt && !same_text(message->tres_names[billing], "billing"))
         billing++;
 
-    json_t *counters = must(json_object());
+    json_t *counters = json_object();
     DBD_EACH (slurmdb_assoc_rec_t, record, message->assoc_list) {
         if (!record->user && record->usage && record->usage->usage_tres_raw &&
             billing < message->tres_cnt)

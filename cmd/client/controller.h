@@ -2,7 +2,9 @@
 #ifndef STENANT_CLIENT_CONTROLLER_H
 #define STENANT_CLIENT_CONTROLLER_H
 
-#include "session/session.h"
+#include "util/util.h"
+
+struct session;
 
 /* Its unfinished jobs: [{"id", "association": its id, "pending", "asks": {TRES: amount}}]. */
 json_t *controller_jobs(const struct session *session, const char *cluster);

@@ -1,7 +1,6 @@
 /* Slurm's plugin for slurmdbd calls these to word its errors, but libslurm does not export them.
  * The dynamic linker would end a client at the first fault, such as a lost connection. */
-#include <stdint.h>
-#include <stdio.h>
+#include "util/util.h"
 
 const char *slurmdbd_msg_type_2_str(int type, int as_enum);
 const char *rpc_num2string(uint16_t type);

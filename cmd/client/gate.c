@@ -1,10 +1,8 @@
 #include "client/gate.h"
 
 #include "slurm/exported.h"
-#include "util/values.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <slurm/slurm.h>
 
 enum {
     MOST_DEPTH = 8,
@@ -19,10 +17,10 @@ static void read_included(const char *from, char *name, int depth, bool *drains)
     const char *mark = strstr(name, "%c");
 
     name[strcspn(name, " \t\r\n")] = '\0';
-    json_auto_t *path = say("%.*s%.*s%s%s", slash ? (int)(slash - from + 1) : 0, from,
-                            (int)(mark ? (size_t)(mark - name) : strlen(name)), name,
-                            mark ? slurm_conf.cluster_name : "", mark ? mark + 2 : "");
-    read_conf(json_string_value(path), depth + 1, drains);
+    const char *path = textf("%.*s%.*s%s%s", slash ? (int)(slash - from + 1) : 0, from,
+                             (int)(mark ? (size_t)(mark - name) : strlen(name)), name,
+                             mark ? slurm_conf.cluster_name : "", mark ? mark + 2 : "");
+    read_conf(path, depth + 1, drains);
 }
 
 /* Sets `*drains` by the last default that has a State. */

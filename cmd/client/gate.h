@@ -3,7 +3,7 @@
 #ifndef STENANT_CLIENT_GATE_H
 #define STENANT_CLIENT_GATE_H
 
-#include <stdbool.h>
+#include "util/util.h"
 
 #define GATE_REASON "tenancy: new node"
 #define GATE_FIX                                                                                   \

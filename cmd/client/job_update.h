@@ -2,6 +2,8 @@
 #ifndef STENANT_CLIENT_JOB_UPDATE_H
 #define STENANT_CLIENT_JOB_UPDATE_H
 
+#include "util/util.h"
+
 #include <slurm/slurm.h>
 
 static inline void job_update_init(job_desc_msg_t *change, uint32_t job_id)

@@ -2,10 +2,10 @@
 #ifndef STENANT_CLIENT_RELEASES_H
 #define STENANT_CLIENT_RELEASES_H
 
-#include "slurm/dbd.h"
 #include "slurm/exported.h"
+#include "util/util.h"
 
-#include <stdlib.h>
+#include <slurm/slurm.h>
 
 /* Exported, but in no public header. */
 char *slurm_node_state_string(uint32_t state);

@@ -1,10 +1,10 @@
 #include "client/settings.h"
 
 #include "model/facts.h"
+#include "slurm/dbd.h"
+#include "util/tres.h"
 
-#include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
+#include <slurm/slurm.h>
 
 /* INFINITE64, which clears a limit. To Slurm 26.05, "-1" means one less than before. */
 #define NO_LIMIT "18446744073709551615"
@@ -57,28 +57,11 @@ static const struct field qos_fields[] = {
 
 json_t *tres_parse(const char *text)
 {
-    static const char units[] = "KMGTP";
-    json_t *amounts = must(json_object());
+    json_t *amounts = json_object();
 
-    for (const char *item = text; item && *item; item += strcspn(item, ",")) {
-        item += strspn(item, ",");
-        size_t length = strcspn(item, "=,");
-        if (item[length] != '=')
-            continue;
-        char *name = must(strndup(item, length));
-        char *end = NULL;
-        long double amount = strtold(item + length + 1, &end);
-        const char *unit = *end ? strchr(units, *end) : NULL;
-        for (const char *step = strcmp(name, "mem") ? units : units + 2; unit && step <= unit;
-             step++)
-            amount *= 1024;
-        for (char *letter = name; *letter; letter++)
-            *letter = (char)tolower((unsigned char)*letter);
-        /* Slurm writes a cleared limit as -1, signed or not. */
-        if (amount >= 0 && amount <= INT64_MAX)
-            put(amounts, name, json_integer((json_int_t)amount));
-        free(name);
-    }
+    for (struct tres tres; tres_take(&text, &tres);)
+        if (tres.amount != TENANCY_UNSET)
+            put(amounts, text_lower(tres.name), json_integer((json_int_t)tres.amount));
     return amounts;
 }
 
@@ -90,15 +73,15 @@ static void read_tres(const struct tree *tree, const char *field, const char *te
     json_auto_t *amounts = tres_parse(text);
     EACH_PAIR (id, amount, amounts) {
         const char *resource = text_at(tree->tres_names, id);
-        json_auto_t *name = say("%s:%s", field, resource ? resource : id);
-        put(settings, json_string_value(name), say("%lld", json_integer_value(amount)));
+        const char *name = textf("%s:%s", field, resource ? resource : id);
+        put(settings, name, say("%lld", json_integer_value(amount)));
     }
 }
 
 static void read_qos(const struct tree *tree, const slurmdb_assoc_rec_t *record, json_t *settings)
 {
-    json_auto_t *default_id = say("%u", record->def_qos_id);
-    json_t *default_name = json_object_get(tree->qos_names, json_string_value(default_id));
+    const char *default_id = textf("%u", record->def_qos_id);
+    json_t *default_name = json_object_get(tree->qos_names, default_id);
 
     if (default_name)
         put(settings, "DefaultQOS", json_incref(default_name));
@@ -114,7 +97,7 @@ static void read_qos(const struct tree *tree, const slurmdb_assoc_rec_t *record,
 
 static json_t *read_fields(const struct tree *tree, const struct field *table, const void *record)
 {
-    json_t *settings = must(json_object());
+    json_t *settings = json_object();
 
     for (const struct field *field = table; field->name; field++) {
         const void *value = (const char *)record + field->offset;
@@ -172,10 +155,10 @@ bool setting_is_per_job(const char *name)
 
 bool qos_replaces_count(const struct association *qos, const char *name)
 {
-    json_auto_t *per_user = say("%sPU", name), *per_account = say("%sPA", name);
+    SCRATCH_SCOPE;
 
-    return text_at(qos->settings, name) || text_at(qos->settings, json_string_value(per_user)) ||
-           text_at(qos->settings, json_string_value(per_account));
+    return text_at(qos->settings, name) || text_at(qos->settings, textf("%sPU", name)) ||
+           text_at(qos->settings, textf("%sPA", name));
 }
 
 const char *setting_tres(const char *name)

@@ -3,7 +3,8 @@
 #define STENANT_CLIENT_SETTINGS_H
 
 #include "client/tree.h"
-#include "slurm/dbd.h"
+
+#include <slurm/slurmdb.h>
 
 #define SETTING_BUDGET "GrpTRESMins:billing"
 #define SETTING_RUNNING_BUDGET "GrpTRESRunMins:billing"

@@ -1,15 +1,10 @@
 #include "client/standing.h"
+
 #include "base/why.h"
+#include "client/client.h"
 #include "model/policy.h"
 #include "slurm/dbd.h"
 #include "slurm/qos.h"
-
-#include <errno.h>
-#include <slurm/slurm.h>
-#include <slurm/slurmdb.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 enum {
     PATIENCE_SECONDS = 5,
@@ -28,28 +23,24 @@ static json_t *describe_association(const assoc_mgr_info_msg_t *info,
 
     for (uint32_t i = 0; usage && usage->grp_used_tres && i < info->tres_cnt && i < usage->tres_cnt;
          i++)
-        json_object_set_new(used, info->tres_names[i],
-                            json_integer((json_int_t)usage->grp_used_tres[i]));
+        put(used, info->tres_names[i], json_integer((json_int_t)usage->grp_used_tres[i]));
     if (usage) {
-        json_object_set_new(used, "running_jobs", json_integer(usage->used_jobs));
-        json_object_set_new(used, "queued_jobs", json_integer(usage->used_submit_jobs));
+        put(used, "running_jobs", json_integer(usage->used_jobs));
+        put(used, "queued_jobs", json_integer(usage->used_submit_jobs));
     }
-    return json_pack("{ss? ss? sb ss? so so}", "account", association->acct, "partition",
-                     association->partition, "own", association->user != NULL, "qos",
-                     tenancy_default_qos(info, association), "max_minutes",
-                     wall_minutes(association->max_wall_pj), "used", used);
+    return pack("{ss? ss? sb ss? so so}", "account", association->acct, "partition",
+                association->partition, "own", association->user != NULL, "qos",
+                tenancy_default_qos(info, association), "max_minutes",
+                wall_minutes(association->max_wall_pj), "used", used);
 }
 
 static json_t *describe_qos(const assoc_mgr_info_msg_t *info, const slurmdb_qos_rec_t *record)
 {
     struct tenancy_slurm_qos qos = tenancy_qos_describe(record, record->name);
-    struct tenancy_arena arena = {0};
-    json_t *data =
-        json_pack("{si ss? sf sf}", "settings", (int)qos.settings, "group_tres",
-                  tenancy_qos_group_tres(record, info->tres_names, info->tres_cnt, &arena),
-                  "limit_factor", qos.limit_factor, "usage_factor", qos.usage_factor);
+    json_t *data = pack("{si ss? sf sf}", "settings", (int)qos.settings, "group_tres",
+                        tenancy_qos_group_tres(record, info->tres_names, info->tres_cnt, scratch),
+                        "limit_factor", qos.limit_factor, "usage_factor", qos.usage_factor);
 
-    tenancy_arena_free(&arena);
     return data;
 }
 
@@ -61,20 +52,20 @@ static json_t *describe(const assoc_mgr_info_msg_t *info, const slurm_conf_t *co
     const char *default_account = NULL;
 
     DBD_EACH (slurmdb_assoc_rec_t, association, info->assoc_list) {
-        json_array_append_new(associations, describe_association(info, association));
+        append(associations, describe_association(info, association));
     }
     DBD_EACH (slurmdb_qos_rec_t, qos, info->qos_list) {
-        json_object_set_new(walls, qos->name, wall_minutes(qos->max_wall_pj));
+        put(walls, qos->name, wall_minutes(qos->max_wall_pj));
         if (conf->accounting_storage_enforce & DBD_ENFORCES_LIMITS)
-            json_object_set_new(all_qos, qos->name, describe_qos(info, qos));
+            put(all_qos, qos->name, describe_qos(info, qos));
     }
     DBD_EACH (slurmdb_user_rec_t, user, info->user_list) {
         default_account = user->default_acct && *user->default_acct ? user->default_acct : NULL;
     }
-    return json_pack("{sb ss? so so so}", "enforced",
-                     conf->accounting_storage_enforce & DBD_ENFORCES_ASSOCIATIONS,
-                     "default_account", default_account, "associations", associations,
-                     "qos_minutes", walls, "qos", all_qos);
+    return pack("{sb ss? so so so}", "enforced",
+                conf->accounting_storage_enforce & DBD_ENFORCES_ASSOCIATIONS, "default_account",
+                default_account, "associations", associations, "qos_minutes", walls, "qos",
+                all_qos);
 }
 
 /* In a child process that is about to end, so nothing is freed. */
@@ -103,7 +94,7 @@ static json_t *ask(const void *question, struct tenancy_cause *why)
 
 static bool has_text(const json_t *object, const char *key, const char *text)
 {
-    const char *value = json_string_value(json_object_get(object, key));
+    const char *value = text_at(object, key);
 
     return value && text ? strcmp(value, text) == 0 : value == text;
 }
@@ -115,10 +106,9 @@ static const json_t *find(const json_t *data, const char *account, const char *p
     const json_t *found = NULL;
 
     if (!account)
-        account = json_string_value(json_object_get(data, "default_account"));
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        const json_t *item = json_array_get(list, i);
-        if (!json_is_true(json_object_get(item, "own")) || !has_text(item, "account", account))
+        account = text_at(data, "default_account");
+    EACH_ITEM (item, list) {
+        if (!flag_at(item, "own") || !has_text(item, "account", account))
             continue;
         if (has_text(item, "partition", partition))
             return item;
@@ -130,20 +120,19 @@ static const json_t *find(const json_t *data, const char *account, const char *p
 
 static const char *default_account(void *data)
 {
-    return json_string_value(json_object_get(data, "default_account"));
+    return text_at(data, "default_account");
 }
 
 static enum tenancy_association association(void *data, const char *account, const char *partition)
 {
     if (find(data, account, partition))
         return TENANCY_ASSOCIATION_EXISTS;
-    return json_is_true(json_object_get(data, "enforced")) ? TENANCY_ASSOCIATION_MISSING
-                                                           : TENANCY_ASSOCIATION_UNKNOWN;
+    return flag_at(data, "enforced") ? TENANCY_ASSOCIATION_MISSING : TENANCY_ASSOCIATION_UNKNOWN;
 }
 
 static const char *default_qos(void *data, const char *account, const char *partition)
 {
-    return json_string_value(json_object_get(find(data, account, partition), "qos"));
+    return text_at(find(data, account, partition), "qos");
 }
 
 /* The first of the three that has a limit replaces the others. */
@@ -169,8 +158,8 @@ static bool find_qos(void *data, const char *name, struct tenancy_slurm_qos *qos
 
     *qos = (struct tenancy_slurm_qos){
         .name = name,
-        .settings = (unsigned)json_integer_value(json_object_get(found, "settings")),
-        .group_tres = json_string_value(json_object_get(found, "group_tres")),
+        .settings = (unsigned)number_at(found, "settings"),
+        .group_tres = text_at(found, "group_tres"),
         .limit_factor = json_real_value(json_object_get(found, "limit_factor")),
         .usage_factor = json_real_value(json_object_get(found, "usage_factor")),
     };
@@ -239,11 +228,9 @@ uint64_t tenancy_standing_used(const struct tenancy_standing *standing, const ch
     struct tenancy_words name = counter_name(resource);
     uint64_t total = TENANCY_UNSET;
 
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        const json_t *item = json_array_get(list, i);
+    EACH_ITEM (item, list) {
         const json_t *used = json_object_get(json_object_get(item, "used"), name.text);
-        if (used && json_is_true(json_object_get(item, "own")) == own &&
-            has_text(item, "account", account))
+        if (used && flag_at(item, "own") == own && has_text(item, "account", account))
             total = amount_plus(amount_or(total, 0), (uint64_t)json_integer_value(used));
     }
     return total;

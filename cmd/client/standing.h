@@ -3,8 +3,10 @@
 #ifndef STENANT_CLIENT_STANDING_H
 #define STENANT_CLIENT_STANDING_H
 
-#include "client/client.h"
+#include "model/facts.h"
+#include "util/util.h"
 
+#include <slurm/slurm.h>
 #include <slurm/slurmdb.h>
 
 struct tenancy_standing {

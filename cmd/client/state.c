@@ -2,13 +2,11 @@
 
 #include "slurm/exported.h"
 
-#include <errno.h>
 #include <linux/capability.h>
 #include <pwd.h>
-#include <stdio.h>
+#include <slurm/slurm.h>
 #include <sys/fsuid.h>
 #include <sys/syscall.h>
-#include <unistd.h>
 
 /* An NFS server goes by the file system ids, and local files by the capabilities, which are kept.
  * A program that we start, such as a hook, is plain root again. */

@@ -2,6 +2,8 @@
 #ifndef STENANT_CLIENT_STATE_H
 #define STENANT_CLIENT_STATE_H
 
+#include "util/util.h"
+
 #include <limits.h>
 
 /* That directory. Where NFS shuts root out of it, root from here on opens files as SlurmUser. */

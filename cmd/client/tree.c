@@ -1,16 +1,13 @@
 #include "client/tree.h"
 
 #include "client/settings.h"
+#include "slurm/dbd.h"
 #include "slurm/exported.h"
-#include "util/render.h"
 
-#include <ctype.h>
-#include <errno.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <signal.h>
-#include <stdlib.h>
-#include <string.h>
+#include <slurm/slurm.h>
 
 bool dbd_failed(const char *doing)
 {
@@ -72,14 +69,9 @@ const char *association_key(struct tenancy_arena *arena, const char *cluster, co
                                      partition ? partition : ""));
 }
 
-const char *lower_case(struct tenancy_arena *arena, const char *text)
+static const char *lower_copy(struct tenancy_arena *arena, const char *text)
 {
-    char *copy = must(tenancy_arena_strdup(arena, text));
-
-    for (char *letter = copy; *letter; letter++)
-        if (isascii(*letter))
-            *letter = (char)tolower(*letter);
-    return copy;
+    return must(text_lower(tenancy_arena_strdup(arena, text)));
 }
 
 const struct association *tree_account(struct tree *tree, const char *cluster, const char *account)
@@ -125,10 +117,10 @@ const char *association_setting(const struct association *association, const cha
 
 static void name_id(json_t *ids, json_t *names, const char *name, uint32_t id)
 {
-    json_auto_t *key = say("%u", id);
+    const char *key = textf("%u", id);
 
     put(ids, name, json_integer(id));
-    put(names, json_string_value(key), render_text(name));
+    put(names, key, render_text(name));
 }
 
 static void add_qos(struct tree *tree, const slurmdb_qos_rec_t *record)
@@ -137,7 +129,7 @@ static void add_qos(struct tree *tree, const slurmdb_qos_rec_t *record)
 
     *entry = (struct association){
         .cluster = QOS_CLUSTER,
-        .account = lower_case(&tree->arena, record->name),
+        .account = lower_copy(&tree->arena, record->name),
         .id = record->id,
         .settings = settings_from_qos(tree, record),
     };
@@ -163,9 +155,8 @@ static bool read_names(struct dbd *dbd, struct tree *tree)
 
     DBD_EACH (slurmdb_tres_rec_t, item, tres) {
         const char *name = item->name ? item->name : "";
-        json_auto_t *whole = say("%s%s%s", item->type, *name ? "/" : "", name);
-        name_id(tree->tres_ids, tree->tres_names,
-                lower_case(&tree->arena, json_string_value(whole)), item->id);
+        const char *whole = textf("%s%s%s", item->type, *name ? "/" : "", name);
+        name_id(tree->tres_ids, tree->tres_names, lower_copy(&tree->arena, whole), item->id);
     }
     tree->qos = must(
         tenancy_arena_alloc(&tree->arena, (size_t)slurm_list_count(qos) + 1, sizeof(*tree->qos)));
@@ -173,11 +164,11 @@ static bool read_names(struct dbd *dbd, struct tree *tree)
         add_qos(tree, item);
     }
     DBD_EACH (slurmdb_cluster_rec_t, item, clusters) {
-        put(tree->clusters, lower_case(&tree->arena, item->name),
+        put(tree->clusters, lower_copy(&tree->arena, item->name),
             json_boolean(item->control_port != 0));
     }
     DBD_EACH (slurmdb_account_rec_t, item, accounts) {
-        put(tree->accounts, lower_case(&tree->arena, item->name), render_text(item->description));
+        put(tree->accounts, lower_copy(&tree->arena, item->name), render_text(item->description));
     }
     return true;
 }
@@ -193,8 +184,8 @@ static void add_association(struct tree *tree, const slurmdb_assoc_rec_t *record
     struct association *entry = &tree->associations[tree->count++];
 
     *entry = (struct association){
-        .cluster = lower_case(arena, record->cluster),
-        .account = lower_case(arena, record->acct),
+        .cluster = lower_copy(arena, record->cluster),
+        .account = lower_copy(arena, record->acct),
         .user = copy_if_any(tree, record->user),
         .partition = copy_if_any(tree, record->partition),
         .id = record->id,
@@ -215,7 +206,7 @@ static void add_association(struct tree *tree, const slurmdb_assoc_rec_t *record
     if (json_is_string(description))
         put(entry->settings, "Description", json_incref(description));
     if (record->parent_acct && *record->parent_acct)
-        put(entry->settings, "Parent", render_text(lower_case(arena, record->parent_acct)));
+        put(entry->settings, "Parent", render_text(lower_copy(arena, record->parent_acct)));
 }
 
 static bool read_associations(struct dbd *dbd, struct tree *tree)
@@ -250,12 +241,12 @@ struct tree *tree_read(struct dbd *dbd)
     struct tree *tree = must(calloc(1, sizeof(*tree)));
 
     tree->keeps_user_case = dbd->keeps_user_case;
-    tree->clusters = must(json_object());
-    tree->accounts = must(json_object());
-    tree->tres_ids = must(json_object());
-    tree->tres_names = must(json_object());
-    tree->qos_ids = must(json_object());
-    tree->qos_names = must(json_object());
+    tree->clusters = json_object();
+    tree->accounts = json_object();
+    tree->tres_ids = json_object();
+    tree->tres_names = json_object();
+    tree->qos_ids = json_object();
+    tree->qos_names = json_object();
     errno = 0;
     if (read_names(dbd, tree) && read_associations(dbd, tree))
         return tree;

@@ -2,9 +2,7 @@
 #ifndef STENANT_CLIENT_TREE_H
 #define STENANT_CLIENT_TREE_H
 
-#include "base/map.h"
-#include "util/failure.h"
-#include "util/values.h"
+#include "util/util.h"
 
 struct association {
     const char *key; /* see association_key() */
@@ -60,7 +58,6 @@ void tree_free(struct tree *tree);
 /* "CLUSTER/ACCOUNT/USER/PARTITION". The last two may be NULL. */
 const char *association_key(struct tenancy_arena *arena, const char *cluster, const char *account,
                             const char *user, const char *partition);
-const char *lower_case(struct tenancy_arena *arena, const char *text);
 
 /* NULL: there is none. */
 const struct association *tree_account(struct tree *tree, const char *cluster, const char *account);

@@ -4,13 +4,10 @@
 #include "client/state.h"
 #include "model/question.h"
 #include "names/nss.h"
-#include "slurm/exported.h"
 #include "slurm/identity.h"
-#include "util/failure.h"
 
-#include <string.h>
+#include <slurm/slurm.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 enum {
     KNOCK_SECONDS = 2,

@@ -4,6 +4,7 @@
 #define STENANT_CLIENT_VISITORS_H
 
 #include "names/visitor.h"
+#include "util/util.h"
 
 void visitors_each(void (*visit)(const struct visitor *visitor, void *context), void *context);
 

@@ -2,25 +2,13 @@
 
 #include "model/question.h"
 #include "util/child.h"
-#include "util/failure.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
 #include <pwd.h>
-#include <signal.h>
+#include <slurm/slurm.h>
 #include <slurm/slurm_errno.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 enum {
     PATIENCE_SECONDS = 10,
-    MOST_BYTES = 64 * 1024,
-    CANNOT_START = 127,
 };
 
 /* The commands print an error's text, and not its number. Any other is a refusal. */
@@ -44,14 +32,13 @@ static const struct {
     {SLURMCTLD_COMMUNICATIONS_SHUTDOWN_ERROR, WILL_RUN_NO_ANSWER},
 };
 
-static const char **command_for(enum tenancy_kind kind, const char *const *options,
-                                struct tenancy_arena *arena)
+static const char **command_for(enum tenancy_kind kind, const char *const *options)
 {
     size_t count = 0;
 
     while (options[count])
         count++;
-    const char **words = must(tenancy_arena_alloc(arena, count + 4, sizeof(*words)));
+    const char **words = must(tenancy_arena_alloc(scratch, count + 4, sizeof(*words)));
     words[0] = kind == TENANCY_BATCH ? SLURM_BIN_DIR "/sbatch" : SLURM_BIN_DIR "/srun";
     words[1] = "--test-only";
     memcpy(words + 2, options, count * sizeof(*words));
@@ -59,12 +46,22 @@ static const char **command_for(enum tenancy_kind kind, const char *const *optio
     return words;
 }
 
-/* Of our own, only what says where the cluster is, and in which zone --begin is meant. */
-static void set_environment(const struct passwd *user, const char *const *variables)
+struct asker {
+    uid_t uid;
+    const char *const *variables;
+};
+
+/* Of our own environment, only what says where the cluster is, and in which zone --begin is meant.
+ */
+static bool become_asker(const void *context)
 {
     static const char *const kept[] = {"SLURM_CONF", "SLURM_CONF_SERVER", "TZ"};
+    const struct asker *asker = context;
+    const struct passwd *user = child_become(asker->uid) ? getpwuid(asker->uid) : NULL;
     const char *values[COUNT_OF(kept)];
 
+    if (!user)
+        return false;
     for (size_t i = 0; i < COUNT_OF(kept); i++)
         values[i] = getenv(kept[i]);
     environ = NULL;
@@ -75,43 +72,9 @@ static void set_environment(const struct passwd *user, const char *const *variab
     setenv("USER", user->pw_name, 1);
     setenv("PATH", SLURM_BIN_DIR ":/usr/bin:/bin", 1);
     setenv("SLURM_TIME_FORMAT", "%s", 1);
-    for (; *variables; variables++)
-        putenv((char *)*variables);
-}
-
-static _Noreturn void execute(const char **words, const char *const *variables, uid_t uid, int out)
-{
-    int script = memfd_create("script", 0);
-    const struct passwd *user = NULL;
-
-    if (script >= 0 && dprintf(script, TENANCY_QUESTION_SCRIPT) > 0 &&
-        lseek(script, 0, SEEK_SET) == 0 && dup2(script, STDIN_FILENO) >= 0 &&
-        dup2(out, STDOUT_FILENO) >= 0 && dup2(out, STDERR_FILENO) >= 0 && setsid() >= 0 &&
-        chdir("/") == 0 && child_become(uid) && (user = getpwuid(uid))) {
-        set_environment(user, variables);
-        child_close_from(STDERR_FILENO + 1);
-        alarm(2 * PATIENCE_SECONDS); /* in case we die first */
-        execv(words[0], (char *const *)words);
-    }
-    dprintf(STDERR_FILENO, "cannot run %s: %s\n", words[0], strerror(errno));
-    _exit(CANNOT_START);
-}
-
-/* False if the command falls silent without ending, or says too much. */
-static bool collect(int in, char *text)
-{
-    struct pollfd readable = {.fd = in, .events = POLLIN};
-    time_t end = time(NULL) + PATIENCE_SECONDS;
-
-    for (size_t size = 0; size < MOST_BYTES && time(NULL) <= end;) {
-        if (poll(&readable, 1, 1000) <= 0)
-            continue;
-        ssize_t got = read(in, text + size, MOST_BYTES - size);
-        if (got <= 0)
-            return got == 0;
-        size += (size_t)got;
-    }
-    return false;
+    for (const char *const *variable = asker->variables; *variable; variable++)
+        putenv((char *)*variable);
+    return true;
 }
 
 static bool take_prefix(char **text, const char *prefix)
@@ -122,27 +85,26 @@ static bool take_prefix(char **text, const char *prefix)
     return has;
 }
 
-static const char *word_after(const char *line, const char *label, struct tenancy_arena *arena)
+static const char *word_after(const char *line, const char *label)
 {
     const char *word = strstr(line, label);
 
     if (!word)
         return NULL;
     word += strlen(label);
-    return must(tenancy_arena_copy(arena, word, strcspn(word, " ")));
+    return must(tenancy_arena_copy(scratch, word, strcspn(word, " ")));
 }
 
 /* "Job 7 to start at 1767225600 using 2 processors on nodes n1 in partition cpu" */
-static bool take_estimate(struct will_run *test, char *line, struct tenancy_arena *arena)
+static bool take_estimate(struct will_run *test, char *line)
 {
-    const char *start =
-        take_prefix(&line, "Job ") ? word_after(line, " to start at ", arena) : NULL;
+    const char *start = take_prefix(&line, "Job ") ? word_after(line, " to start at ") : NULL;
 
     if (!start)
         return false;
     test->start = (time_t)strtoll(start, NULL, 10);
-    test->nodes = word_after(line, " on nodes ", arena);
-    test->partition = word_after(line, " in partition ", arena);
+    test->nodes = word_after(line, " on nodes ");
+    test->partition = word_after(line, " in partition ");
     return true;
 }
 
@@ -162,7 +124,7 @@ static void add_line(struct will_run *test, const char *line)
     test->lines[test->line_count++] = line;
 }
 
-static void read_answer(struct will_run *test, char *text, int status, struct tenancy_arena *arena)
+static void read_answer(struct will_run *test, char *text, int status)
 {
     if (status == CANNOT_START)
         test->outcome = WILL_RUN_NO_ANSWER;
@@ -174,7 +136,7 @@ static void read_answer(struct will_run *test, char *text, int status, struct te
             test->outcome = outcome_of(line, !test->line_count);
         else if (take_prefix(&line, "sbatch: ") || take_prefix(&line, "srun: "))
             take_prefix(&line, "error: ");
-        if (status || !take_estimate(test, line, arena))
+        if (status || !take_estimate(test, line))
             add_line(test, line);
     }
     if (status && !test->line_count)
@@ -182,33 +144,20 @@ static void read_answer(struct will_run *test, char *text, int status, struct te
 }
 
 void will_run_test(struct will_run *test, const struct tenancy_request *request,
-                   const struct tenancy_spelling *spelling, struct tenancy_arena *arena)
+                   const struct tenancy_spelling *spelling)
 {
-    const char **words = command_for(request->kind, spelling->options, arena);
-    char *text = must(tenancy_arena_alloc(arena, MOST_BYTES + 1, 1));
-    int ends[2] = {-1, -1};
-    int status = 0;
+    struct program command = {.words = command_for(request->kind, spelling->options),
+                              .input = TENANCY_QUESTION_SCRIPT,
+                              .seconds = PATIENCE_SECONDS,
+                              .errors_are_output = true,
+                              .prepare = become_asker,
+                              .context = &(struct asker){request->user->uid, spelling->variables}};
+    char *text = NULL;
+    int status = program_run(&command, &text);
 
     *test = (struct will_run){0};
-    pid_t child = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
-    if (child == 0)
-        execute(words, spelling->variables, request->user->uid, ends[1]);
-    if (child < 0)
-        add_line(test,
-                 must(tenancy_arena_printf(arena, "cannot start a process: %s", strerror(errno))));
-    if (ends[0] < 0)
-        return;
-    close(ends[1]);
-    bool whole = child > 0 && collect(ends[0], text);
-    close(ends[0]);
-    if (child < 0)
-        return;
-    if (!whole)
-        kill(child, SIGKILL);
-    TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
-    if (whole && WIFEXITED(status))
-        read_answer(test, text, WEXITSTATUS(status), arena);
+    if (status < 0)
+        add_line(test, textf("%s", failure()));
     else
-        add_line(test, must(tenancy_arena_printf(arena, "%s gave none within %d seconds", words[0],
-                                                 PATIENCE_SECONDS)));
+        read_answer(test, text, status);
 }

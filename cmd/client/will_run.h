@@ -4,8 +4,7 @@
 #define STENANT_CLIENT_WILL_RUN_H
 
 #include "options/respell.h"
-
-#include <time.h>
+#include "util/util.h"
 
 enum {
     WILL_RUN_MOST_LINES = 32,
@@ -33,6 +32,6 @@ struct will_run {
 /* The command runs as the request's user, who must be ours unless we are root, and with none of
  * the user's environment but the spelling's. */
 void will_run_test(struct will_run *test, const struct tenancy_request *request,
-                   const struct tenancy_spelling *spelling, struct tenancy_arena *arena);
+                   const struct tenancy_spelling *spelling);
 
 #endif

@@ -2,10 +2,11 @@
 
 #include "client/controller.h"
 #include "client/settings.h"
+#include "slurm/dbd.h"
+#include "sync/plan/plan.h"
 
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
+#include <slurm/slurm.h>
+#include <slurm/slurm_errno.h>
 
 enum {
     MAX_DEPTH = 1000,
@@ -77,7 +78,7 @@ static int depth_of(struct plan *plan, const char *cluster, const char *account)
 
 static bool write_account_names(struct plan *plan)
 {
-    json_auto_t *known = must(json_copy(plan->session->tree->accounts));
+    json_auto_t *known = json_copy(plan->session->tree->accounts);
     DBD_LIST *records = slurm_list_create(NULL);
 
     for (const struct step *step = plan->steps; step; step = step->next) {
@@ -111,7 +112,7 @@ static bool write_account_names(struct plan *plan)
 /* Adding a user who exists would reset their AdminLevel. */
 static bool write_user_names(struct plan *plan)
 {
-    json_auto_t *newcomers = must(json_object());
+    json_auto_t *newcomers = json_object();
 
     for (const struct step *step = plan->steps; step; step = step->next)
         if (step->user && step->action == ACTION_ADD &&
@@ -225,7 +226,7 @@ static void join_group(struct plan *plan, json_t *group, const struct step *step
 
 static bool write_one(struct plan *plan, const struct step *step, slurmdb_assoc_rec_t *record)
 {
-    json_auto_t *group = must(json_object());
+    json_auto_t *group = json_object();
 
     join_group(plan, group, step);
     return write_group(plan, group, record);
@@ -263,12 +264,12 @@ static bool place_accounts(struct plan *plan)
 /* Associations that get the same settings get them in one call. */
 static bool change_settings(struct plan *plan)
 {
-    json_auto_t *groups = must(json_object());
+    json_auto_t *groups = json_object();
 
     for (const struct step *step = plan->steps; step; step = step->next) {
         if (step->action != ACTION_CHANGE || same_text(step->cluster, QOS_CLUSTER))
             continue;
-        json_auto_t *set = must(json_copy(step->set));
+        json_auto_t *set = json_copy(step->set);
         json_object_del(set, "Parent");
         json_object_del(set, "Description");
         if (!json_object_size(set))
@@ -322,7 +323,7 @@ static bool move_defaults(struct plan *plan)
 
 static bool remove_users(struct plan *plan, bool defaults)
 {
-    json_auto_t *groups = must(json_object());
+    json_auto_t *groups = json_object();
 
     for (const struct step *step = plan->steps; step; step = step->next)
         if (step->action == ACTION_REMOVE && step->user && step->stays_default == defaults)
@@ -375,7 +376,7 @@ static bool remove_associations(struct plan *plan)
 static bool remove_account_names(struct plan *plan)
 {
     const struct tree *tree = plan->session->tree;
-    json_auto_t *names = must(json_object());
+    json_auto_t *names = json_object();
     DBD_LIST *list = slurm_list_create(NULL);
 
     for (const struct step *step = plan->steps; step; step = step->next)

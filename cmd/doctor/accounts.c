@@ -1,12 +1,9 @@
 /* Checks of Slurm's accounting, which enforces all that spans jobs. */
-#include "doctor/doctor.h"
-
 #include "client/client.h"
 #include "client/conf.h"
+#include "doctor/doctor.h"
 #include "doctor/health.h"
-#include "util/failure.h"
-
-#include <string.h>
+#include "policy/walk.h"
 
 enum {
     PATIENCE_SECONDS = 60, /* a large site's associations take a while */
@@ -106,19 +103,19 @@ static void check_hidden(struct exam *exam, const json_t *settings, const char *
         bool found = false;
         for (size_t i = 0; i < json_array_size(hidden); i++)
             found |= strcmp(json_string_value(json_array_get(hidden, i)), *needed) == 0;
-        all = exam_text(exam, "%s,%s", all, *needed);
+        all = textf("%s,%s", all, *needed);
         if (!found)
-            open = exam_text(exam, "%s, %s", open, *needed);
+            open = textf("%s, %s", open, *needed);
     }
     if (json_is_null(hidden))
         exam_note(exam, FINDING_ADVICE,
-                  exam_text(exam, "See that there is PrivateData=%s in %s.", all + 1, file),
+                  textf("See that there is PrivateData=%s in %s.", all + 1, file),
                   "This release of Slurm does not tell what %s hides.", file);
     else if (*open && *all)
-        exam_note(exam, FINDING_ADVICE,
-                  exam_text(exam, "To hide them, put PrivateData=%s in %s, and restart its daemon.",
-                            all + 1, file),
-                  "By %s, users can see other tenants' %s.", file, open + 2);
+        exam_note(
+            exam, FINDING_ADVICE,
+            textf("To hide them, put PrivateData=%s in %s, and restart its daemon.", all + 1, file),
+            "By %s, users can see other tenants' %s.", file, open + 2);
 }
 
 void check_privacy(struct exam *exam)

@@ -2,10 +2,8 @@
 #ifndef STENANT_DOCTOR_H
 #define STENANT_DOCTOR_H
 
-#include "base/words.h"
 #include "model/policy.h"
-
-#include <jansson.h>
+#include "util/util.h"
 
 enum finding {
     FINDING_OK,
@@ -24,7 +22,6 @@ struct exam {
     const char *check; /* the name of the one under way */
     json_t *findings;  /* of {check, result, text, fix} */
     enum finding worst;
-    struct tenancy_arena arena; /* `failed`: the findings may be incomplete */
 };
 
 /* Runs every check. Release the result with exam_clear(). */
@@ -34,8 +31,6 @@ void exam_clear(struct exam *exam);
 /* `fix` may be NULL. */
 void exam_note(struct exam *exam, enum finding finding, const char *fix, const char *format, ...)
     PRINTF_LIKE(4, 5);
-/* Text that lasts as long as the exam; never NULL. */
-const char *exam_text(struct exam *exam, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* A setting as the controller has it, else as it is written. An unset text is "". */
 const char *exam_setting(const struct exam *exam, const char *key);
@@ -47,20 +42,6 @@ const char *exam_beside_conf(struct exam *exam, const char *name);
 const char *text_of(const json_t *object, const char *key);
 /* Where `word` stands in a list with commas, or NULL. */
 const char *find_word(const char *list, const char *word);
-
-/* survey.c: what a policy makes use of. Each calls `test` until it returns true, and says whether
- * it did. */
-typedef bool limits_test(const struct tenancy_limits *limits, const void *context);
-bool any_limits_of(const struct tenancy_tenant *tenant, limits_test *test, const void *context);
-bool any_limits(const struct tenancy_policy *policy, limits_test *test, const void *context);
-typedef bool amount_test(const struct tenancy_amount *amount, const void *context);
-/* The quotas of a tenant and its projects. */
-bool any_quota_of(const struct tenancy_tenant *tenant, amount_test *test, const void *context);
-/* The per_user amounts that may hold for a tenant's members. */
-bool any_per_user_of(const struct tenancy_policy *policy, const struct tenancy_tenant *tenant,
-                     amount_test *test, const void *context);
-/* Every amount of per_job, per_user, a quota or a spec. */
-bool any_amount(const struct tenancy_policy *policy, amount_test *test, const void *context);
 
 /* elf.c: the `plugin_version` of one of Slurm's plugins, without loading it. 0: it has none. */
 uint32_t plugin_version_of(const char *path);

@@ -4,8 +4,6 @@
 
 #include <fcntl.h>
 #include <link.h>
-#include <string.h>
-#include <unistd.h>
 
 static const char wanted[] = "plugin_version";
 

@@ -1,13 +1,8 @@
 /* The table of checks, and their findings. */
-#include "doctor/doctor.h"
-
 #include "client/client.h"
 #include "client/conf.h"
+#include "doctor/doctor.h"
 #include "load/load.h"
-#include "util/render.h"
-
-#include <string.h>
-#include <strings.h>
 
 enum {
     PATIENCE_SECONDS = 10,
@@ -95,38 +90,21 @@ void exam_clear(struct exam *exam)
     json_decref(exam->running);
     json_decref(exam->accounting);
     json_decref(exam->findings);
-    tenancy_arena_free(&exam->arena);
 }
 
 void exam_note(struct exam *exam, enum finding finding, const char *fix, const char *format, ...)
 {
     static const char *const results[] = {"ok", "advice", "unchecked", "gap"};
-    va_list arguments;
-
-    va_start(arguments, format);
-    const char *text = tenancy_arena_vprintf(&exam->arena, format, arguments);
-    va_end(arguments);
-    json_t *row = json_pack("{ss ss so so}", "check", exam->check, "result", results[finding],
-                            "text", render_text(text), "fix", render_text(fix));
-    if (json_array_append_new(exam->findings, row) != 0)
-        exam->arena.failed = true;
+    append(exam->findings,
+           pack("{ss ss so so}", "check", exam->check, "result", results[finding], "text",
+                render_text(TEXT_OF_ARGUMENTS(format)), "fix", render_text(fix)));
     if (finding > exam->worst)
         exam->worst = finding;
 }
 
-const char *exam_text(struct exam *exam, const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    const char *text = tenancy_arena_vprintf(&exam->arena, format, arguments);
-    va_end(arguments);
-    return text ? text : "";
-}
-
 const char *text_of(const json_t *object, const char *key)
 {
-    const char *text = json_string_value(json_object_get(object, key));
+    const char *text = text_at(object, key);
     return text ? text : "";
 }
 
@@ -137,7 +115,7 @@ const char *exam_setting(const struct exam *exam, const char *key)
 
 bool exam_flag(const struct exam *exam, const char *key)
 {
-    return json_is_true(json_object_get(exam->running ? exam->running : exam->written, key));
+    return flag_at(exam->running ? exam->running : exam->written, key);
 }
 
 const char *exam_beside_conf(struct exam *exam, const char *name)
@@ -145,7 +123,7 @@ const char *exam_beside_conf(struct exam *exam, const char *name)
     const char *conf = text_of(exam->written, "conf");
     const char *slash = strrchr(conf, '/');
 
-    return exam_text(exam, "%.*s%s", slash ? (int)(slash - conf + 1) : 0, conf, name);
+    return textf("%.*s%s", slash ? (int)(slash - conf + 1) : 0, conf, name);
 }
 
 const char *find_word(const char *list, const char *word)

@@ -1,13 +1,15 @@
 #include "doctor/health.h"
 
 #include "model/allocation.h"
+#include "policy/quota.h"
 #include "slurm/dbd.h"
 #include "slurm/exported.h"
 #include "sync/budget/budget.h"
 #include "sync/enforcement.h"
 #include "sync/plan/plan.h"
 
-#include <string.h>
+#include <slurm/slurm.h>
+#include <slurm/slurmdb.h>
 
 enum {
     STALE_SECONDS = 60 * 60,

@@ -2,8 +2,8 @@
 #ifndef STENANT_DOCTOR_HEALTH_H
 #define STENANT_DOCTOR_HEALTH_H
 
-#include "policy/quota.h"
-#include "util/failure.h"
+#include "model/policy.h"
+#include "util/util.h"
 
 /* `check` is tres, safe, applied, coordinators or tick. */
 typedef void accounting_gap(void *context, const char *check, const char *problem, const char *fix);

@@ -1,13 +1,10 @@
 /* Checks of what would let a job onto the wrong node, or a login past a job's volumes. */
-#include "doctor/doctor.h"
-
 #include "client/client.h"
 #include "client/gate.h"
 #include "client/state.h"
+#include "doctor/doctor.h"
 #include "plan/entries.h"
 #include "slurm/exported.h"
-
-#include <string.h>
 
 void check_dynamic(struct exam *exam)
 {
@@ -42,10 +39,9 @@ void check_namespace(struct exam *exam)
     if (strstr(others, "none"))
         others = "";
     exam_note(exam, FINDING_ADVICE,
-              exam_text(exam,
-                        "Put " SLURM_NAMESPACE_KEY "=" SLURM_NAMESPACE_TYPE "/tenancy%s%s and "
-                        "PrologFlags=Contain in slurm.conf, and restart slurmctld and slurmd.",
-                        *others ? "," : "", others),
+              textf("Put " SLURM_NAMESPACE_KEY "=" SLURM_NAMESPACE_TYPE "/tenancy%s%s and "
+                    "PrologFlags=Contain in slurm.conf, and restart slurmctld and slurmd.",
+                    *others ? "," : "", others),
               "%sa slurmd that lacks the SPANK plugin %s.",
               *others ? "As it is, " : "sbcast and ssh do not reach a job's volumes, and ",
               SLURM_RELEASE == 2311 ? "would run jobs without them, unnoticed"

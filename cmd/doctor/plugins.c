@@ -2,18 +2,13 @@
 #include "config.h"
 
 #include "doctor/doctor.h"
-
 #include "model/limits.h"
 #include "plan/key.h"
+#include "policy/walk.h"
 #include "slurm/exported.h"
 
-#include <errno.h>
 #include <glob.h>
 #include <slurm/slurm.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 #define SPANK_FILE "spank_tenancy.so"
 #define NODE_HELPER PKGLIBEXECDIR "/tenancy-node"
@@ -27,7 +22,7 @@ static const char *find_plugin(struct exam *exam, const char *name)
 {
     for (const char *at = text_of(exam->written, "plugin_dir"); *at; at += *at == ':') {
         size_t length = strcspn(at, ":");
-        const char *path = exam_text(exam, "%.*s/%s", (int)length, at, name);
+        const char *path = textf("%.*s/%s", (int)length, at, name);
         if (access(path, F_OK) == 0)
             return path;
         at += length;
@@ -35,10 +30,10 @@ static const char *find_plugin(struct exam *exam, const char *name)
     return NULL;
 }
 
-static const char *say_version(struct exam *exam, uint32_t version)
+static const char *say_version(uint32_t version)
 {
-    return exam_text(exam, "%u.%02u.%u", SLURM_VERSION_MAJOR(version), SLURM_VERSION_MINOR(version),
-                     SLURM_VERSION_MICRO(version));
+    return textf("%u.%02u.%u", SLURM_VERSION_MAJOR(version), SLURM_VERSION_MINOR(version),
+                 SLURM_VERSION_MICRO(version));
 }
 
 /* Slurm compares the bits of `mask`. */
@@ -56,7 +51,7 @@ static void check_version(struct exam *exam, const char *path, uint32_t mask, co
         exam_note(exam, FINDING_GAP, fix, "%s is unreadable or no plugin: %s.", path, effect);
     else if ((ours ^ slurm) & mask)
         exam_note(exam, FINDING_GAP, fix, "%s was built for Slurm %s, and this is %s: %s.", path,
-                  say_version(exam, ours), say_version(exam, slurm), effect);
+                  say_version(ours), say_version(slurm), effect);
 }
 
 void check_plugin_files(struct exam *exam)
@@ -98,17 +93,17 @@ void check_job_submit(struct exam *exam)
 {
     const char *written = text_of(exam->written, "job_submit");
     const char *loaded = exam_setting(exam, "job_submit");
-    const char *add = exam_text(exam, "Put JobSubmitPlugins=%s%stenancy in slurm.conf", written,
-                                *written ? "," : "");
+    const char *add =
+        textf("Put JobSubmitPlugins=%s%stenancy in slurm.conf", written, *written ? "," : "");
     const char *ours = find_ours(loaded);
 
     if (!ours)
         exam_note(exam, FINDING_GAP,
                   find_ours(written) ? "slurm.conf names it already: restart slurmctld."
-                                     : exam_text(exam, "%s, and restart slurmctld.", add),
+                                     : textf("%s, and restart slurmctld.", add),
                   "slurmctld does not load the plugin, so no job is checked.");
     else if (!find_ours(written))
-        exam_note(exam, FINDING_GAP, exam_text(exam, "%s.", add),
+        exam_note(exam, FINDING_GAP, textf("%s.", add),
                   "slurm.conf no longer names the plugin: slurmctld's next start drops it.");
     else if (strchr(ours, ','))
         exam_note(exam, FINDING_GAP, "Put tenancy last in JobSubmitPlugins, and restart slurmctld.",
@@ -131,7 +126,7 @@ static enum listing listing_below(struct exam *exam, const char *path, const cha
     glob_t files;
 
     if (*pattern != '/' && slash)
-        pattern = exam_text(exam, "%.*s/%s", (int)(slash - path), path, pattern);
+        pattern = textf("%.*s/%s", (int)(slash - path), path, pattern);
     if (depth == MAX_INCLUDE_DEPTH || glob(pattern, 0, NULL, &files) != 0)
         return NOT_LISTED;
     for (size_t i = 0; i < files.gl_pathc && !listing; i++)
@@ -170,8 +165,8 @@ void check_spank(struct exam *exam)
     const char *path = text_of(exam->written, "plugstack");
     if (!*path)
         path = exam_beside_conf(exam, "plugstack.conf");
-    const char *fix = exam_text(
-        exam, "Put 'required " SPANK_FILE "' in %s on all hosts, and restart slurmd.", path);
+    const char *fix =
+        textf("Put 'required " SPANK_FILE "' in %s on all hosts, and restart slurmd.", path);
     enum listing listing = listing_in(exam, path, 0);
 
     if (listing == NOT_LISTED)
@@ -196,7 +191,7 @@ void check_prolog(struct exam *exam)
 void check_key(struct exam *exam)
 {
     const char *path = exam_beside_conf(exam, TENANCY_KEY_FILE);
-    uid_t slurm_user = (uid_t)json_integer_value(json_object_get(exam->written, "slurm_uid"));
+    uid_t slurm_user = (uid_t)number_at(exam->written, "slurm_uid");
     struct tenancy_signing_key key;
     struct tenancy_cause trouble;
 

@@ -1,19 +1,16 @@
 /* Checks of the policy itself: its files, whether it is in force, and what it names. */
 #include "config.h"
 
-#include "doctor/doctor.h"
-
 #include "client/client.h"
 #include "client/state.h"
+#include "doctor/doctor.h"
 #include "model/limits.h"
 #include "policy/load.h"
+#include "policy/walk.h"
+#include "slurm/cluster.h"
 
-#include <errno.h>
 #include <libgen.h>
-#include <string.h>
 #include <sys/stat.h>
-#include <time.h>
-#include <unistd.h>
 
 enum {
     RELOAD_TENTHS = 40, /* of a second: twice what the plugin takes over an edit */
@@ -23,7 +20,7 @@ void check_policy(struct exam *exam)
 {
     struct in_force in_force = {0};
 
-    in_force_read(&in_force, exam->policy_path);
+    in_force_read(&in_force, exam->policy_path, false);
     enum tenancy_outcome outcome = in_force.outcome;
     const char *first = in_force_fault(&in_force);
     exam->policy = in_force.policy;
@@ -48,7 +45,7 @@ static void check_writers(struct exam *exam, const char *path)
 
     if (stat(path, &file) == 0 && (file.st_mode & S_IWOTH))
         exam_note(
-            exam, FINDING_GAP, exam_text(exam, "chmod o-w %s", path),
+            exam, FINDING_GAP, textf("chmod o-w %s", path),
             "Every user can write to %s, and so lift their limits or have root mount any path.",
             path);
 }
@@ -57,10 +54,10 @@ void check_permissions(struct exam *exam)
 {
     struct tenancy_sources sources = {0};
     struct tenancy_notes notes = {0};
-    const char *directory = dirname(tenancy_arena_strdup(&exam->arena, exam->policy_path));
+    const char *directory = dirname(tenancy_arena_strdup(scratch, exam->policy_path));
 
     check_writers(exam, directory);
-    check_writers(exam, exam_text(exam, "%s/" TENANCY_PARTS_DIRECTORY, directory));
+    check_writers(exam, textf("%s/" TENANCY_PARTS_DIRECTORY, directory));
     tenancy_sources_read(&sources, exam->policy_path, &notes);
     for (size_t i = 0; i < sources.count; i++)
         check_writers(exam, sources.items[i].name);
@@ -70,8 +67,7 @@ void check_permissions(struct exam *exam)
 
 static bool is_current(const struct exam *exam, const json_t *status)
 {
-    return status && json_integer_value(json_object_get(status, "written")) >=
-                         json_integer_value(json_object_get(exam->running, "started"));
+    return status && number_at(status, "written") >= number_at(exam->running, "started");
 }
 
 static bool has_digest(const struct exam *exam, const json_t *status)
@@ -84,8 +80,8 @@ static json_t *await_status(const struct exam *exam, const char *path)
 {
     for (int tenths = 0;; tenths++) {
         json_t *status = json_load_file(path, 0, NULL);
-        if (tenths == RELOAD_TENTHS || (is_current(exam, status) && has_digest(exam, status) &&
-                                        json_is_true(json_object_get(status, "ready"))))
+        if (tenths == RELOAD_TENTHS ||
+            (is_current(exam, status) && has_digest(exam, status) && flag_at(status, "ready")))
             return status;
         json_decref(status);
         nanosleep(&(struct timespec){.tv_nsec = 100000000}, NULL);
@@ -105,18 +101,18 @@ static void judge_status(struct exam *exam, const json_t *status)
         exam_note(exam, FINDING_GAP, "Mend that; SlurmUser must be able to read every file.",
                   "slurmctld %s. It says: %s", state, fault);
     else if (!has_digest(exam, status))
-        exam_note(exam, FINDING_GAP,
-                  exam_text(exam, "Save this one as %s on the controller, and close it.",
-                            text_of(policy, "path")),
-                  "slurmctld %s.", state);
-    else if (*facts || !json_is_true(json_object_get(status, "ready")))
+        exam_note(
+            exam, FINDING_GAP,
+            textf("Save this one as %s on the controller, and close it.", text_of(policy, "path")),
+            "slurmctld %s.", state);
+    else if (*facts || !flag_at(status, "ready"))
         exam_note(exam, FINDING_GAP, "See slurmctld's log.",
                   "The plugin lacks current facts about nodes or users: %s.",
                   *facts ? facts : "it is still waiting for them");
     if (*volumes && exam->policy->templates)
         exam_note(exam, FINDING_GAP, "Mend that on the controller.",
                   "slurmctld refuses jobs with volumes: %s.", volumes);
-    if (json_integer_value(json_object_get(json_object_get(status, "names"), "failures")))
+    if (number_at(json_object_get(status, "names"), "failures"))
         exam_note(exam, FINDING_ADVICE, "Try 'getent passwd' and 'getent group' on the controller.",
                   "The name service fails for some users or groups; their last answers stand.");
     if (strcmp(text_of(status, "release"), PACKAGE_VERSION) != 0)
@@ -128,7 +124,7 @@ static void judge_status(struct exam *exam, const json_t *status)
 void check_in_force(struct exam *exam)
 {
     const char *directory = exam_setting(exam, "state_dir");
-    const char *path = exam_text(exam, "%s/tenancy/status.json", directory);
+    const char *path = textf("%s/tenancy/status.json", directory);
     struct tenancy_cause why;
     struct stat file;
 
@@ -138,7 +134,7 @@ void check_in_force(struct exam *exam)
     }
     if (tenancy_client_start(&why))
         state_location();
-    if (stat(exam_text(exam, "%s/clustername", directory), &file) != 0 ||
+    if (stat(textf("%s/clustername", directory), &file) != 0 ||
         (stat(path, &file) != 0 && errno == EACCES)) {
         exam_note(exam, FINDING_UNCHECKED, "Run this as root on the controller.",
                   "Cannot see the plugin's status in %s.", directory);
@@ -202,7 +198,7 @@ static void look_for(const struct inventory *inventory, const json_t *known, con
 {
     if (!known || json_object_get(known, name))
         return;
-    const char *what = exam_text(inventory->exam, "%s %s", kind, name);
+    const char *what = textf("%s %s", kind, name);
     if (first_sight(inventory, what))
         note_unknown(inventory->exam, place, what);
 }

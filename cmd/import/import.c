@@ -1,12 +1,12 @@
 #include "import/import.h"
 
+#include "base/name.h"
 #include "client/settings.h"
 #include "import/limits.h"
-#include "load/keys/reader.h"
+#include "slurm/dbd.h"
 #include "slurm/exported.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <slurm/slurm.h>
 
 enum {
     LONGEST_TITLE = 200,
@@ -117,7 +117,7 @@ static void carry_settings(struct importing *importing, const struct association
 static void repeat_inherited(struct importing *importing, const struct association *account,
                              json_t *tenant)
 {
-    json_auto_t *nearest = must(json_object());
+    json_auto_t *nearest = json_object();
 
     for (const struct association *above = account->parent; above; above = above->parent)
         json_object_update_missing(nearest, above->settings);
@@ -180,8 +180,8 @@ static json_t *tidy_tenant(json_t *tenant)
 {
     static const char *const order[] = {"title", "parent", "fairshare", "quota", "limits", "roles"};
     json_t *members = json_object_get(tenant, "members");
-    json_auto_t *names = must(json_array());
-    json_t *tidy = must(json_object());
+    json_auto_t *names = json_array();
+    json_t *tidy = json_object();
 
     for (size_t i = 0; i < COUNT_OF(order); i++)
         if (json_object_get(tenant, order[i]))
@@ -231,10 +231,10 @@ static void import_associations(struct importing *importing, const char *cluster
 
 json_t *import_policy(const struct session *session, json_t *left)
 {
-    json_auto_t *tenants = must(json_object());
-    json_auto_t *for_partitions = must(json_object());
-    json_auto_t *loosest = must(json_object());
-    json_auto_t *shared = must(json_object());
+    json_auto_t *tenants = json_object();
+    json_auto_t *for_partitions = json_object();
+    json_auto_t *loosest = json_object();
+    json_auto_t *shared = json_object();
     json_auto_t *policy = pack("{si ss ss ss}", "version", 1, "mode", "enforce", "outsiders",
                                "allow", "default_account", "slurm");
     struct importing importing = {

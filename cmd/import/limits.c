@@ -1,10 +1,7 @@
 #include "import/limits.h"
 
+#include "base/name.h"
 #include "client/settings.h"
-#include "load/keys/reader.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 static const struct mapping {
     const char *setting; /* with a colon: and a resource */

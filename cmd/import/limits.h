@@ -2,8 +2,7 @@
 #ifndef STENANT_IMPORT_LIMITS_H
 #define STENANT_IMPORT_LIMITS_H
 
-#include <jansson.h>
-#include <stdbool.h>
+#include "util/util.h"
 
 enum holder {
     OF_ACCOUNT,

@@ -1,10 +1,7 @@
-#include "import/import.h"
-
+#include "base/name.h"
 #include "client/settings.h"
+#include "import/import.h"
 #include "import/limits.h"
-#include "load/keys/reader.h"
-
-#include <stdlib.h>
 
 static bool is_nameable(const struct association *qos)
 {
@@ -24,7 +21,7 @@ bool qos_loosens_unsaid(const struct tree *tree, const char *setting)
 {
     for (const struct association *qos = tree->qos; qos < tree->qos + tree->qos_count; qos++) {
         const char *value = text_at(qos->settings, setting);
-        json_auto_t *entry = must(json_object());
+        json_auto_t *entry = json_object();
 
         if (value && !same_text(value, "0") &&
             !(is_nameable(qos) && limit_carry(entry, OF_QOS, setting, value)))
@@ -44,10 +41,10 @@ static bool lets_past(const struct association *qos, const char *setting)
 
 json_t *import_qos(const struct tree *tree, json_t *shared, json_t *left)
 {
-    json_t *entries = must(json_object());
+    json_t *entries = json_object();
 
     for (const struct association *qos = tree->qos; qos < tree->qos + tree->qos_count; qos++) {
-        json_auto_t *entry = must(json_object());
+        json_auto_t *entry = json_object();
 
         EACH_PAIR (setting, value, qos->settings) {
             if (!is_nameable(qos) || !limit_carry(entry, OF_QOS, setting, json_string_value(value)))

@@ -1,27 +1,13 @@
 #include "judge/allowance.h"
 
 #include "model/allocation.h"
-#include "model/balances.h"
-#include "model/limits.h"
 #include "model/member.h"
 #include "recycle/judge.h"
-#include "util/render.h"
-
-#include <strings.h>
 
 json_t *list_kinds(uint64_t kinds)
 {
-    return json_pack("[s* s*]", kinds & TENANCY_BATCH ? "batch" : NULL,
-                     kinds & TENANCY_INTERACTIVE ? "interactive" : NULL);
-}
-
-static json_t *list_names(const char *const *names, size_t count)
-{
-    json_t *list = json_array();
-
-    for (size_t i = 0; i < count; i++)
-        json_array_append_new(list, render_text(names[i]));
-    return list;
+    return pack("[s* s*]", kinds & TENANCY_BATCH ? "batch" : NULL,
+                kinds & TENANCY_INTERACTIVE ? "interactive" : NULL);
 }
 
 static const char *unit_of(const struct tenancy_resource *resource)
@@ -36,7 +22,7 @@ static void add_row(json_t *rows, const struct tenancy_layers *layers, enum tena
     const struct tenancy_limit_key *key = &tenancy_limit_keys[id];
 
     /* clang-format off */
-    json_array_append_new(rows, json_pack("{ss so so so so ss? so}",
+    json_array_append_new(rows, pack("{ss so so so so ss? so}",
         "key", key->name,
         "qos", render_text(layers->qos[0] ? layers->qos[0]->name : NULL),
         "resource", resource ? render_text(tenancy_say_resource(resource).text) : json_null(),
@@ -49,14 +35,12 @@ static void add_row(json_t *rows, const struct tenancy_layers *layers, enum tena
 
 static json_t *say_recycling(const struct tenancy_recycle_entry *entry)
 {
-    struct tenancy_arena arena = {0};
-    const char *when = tenancy_say_recycling(entry, &arena);
+    const char *when = tenancy_say_recycling(entry, scratch);
     const char *which = entry->kinds.value == TENANCY_BATCH         ? "a batch job"
                         : entry->kinds.value == TENANCY_INTERACTIVE ? "an interactive job"
                                                                     : "any job";
-    json_t *words = json_pack("[o]", json_sprintf("ends %s %s", which, when ? when : ""));
+    json_t *words = pack("[o]", say("ends %s %s", which, when ? when : ""));
 
-    tenancy_arena_free(&arena);
     return words;
 }
 
@@ -81,7 +65,7 @@ static void add_limits(json_t *rows, const struct tenancy_layers *layers)
                         say_recycling(&setting->recycling->entries[i]));
         else
             add_row(rows, layers, id, NULL, cursor.level,
-                    limit_has_names(id)   ? list_names(setting->names.items, setting->names.count)
+                    limit_has_names(id)   ? texts_of(setting->names.items, setting->names.count)
                     : form == FORM_KINDS  ? list_kinds(setting->number.value)
                     : form == FORM_SWITCH ? json_boolean(setting->number.value)
                                           : render_amount(setting->number.value));
@@ -119,7 +103,7 @@ static void add_quota(json_t *rows, const struct setting *setting, const char *a
     if (amount->resource.kind == TENANCY_MEMBERS || amount->value == TENANCY_UNLIMITED)
         return;
     /* clang-format off */
-    json_array_append_new(rows, json_pack("{ss ss so so so so ss?}",
+    json_array_append_new(rows, pack("{ss ss so so so so ss?}",
         "account", account,
         "shared_by", own ? "you" : "all",
         "resource", render_text(tenancy_say_resource(&amount->resource).text),
@@ -144,7 +128,7 @@ static json_t *describe_account(const struct setting *setting,
     const struct tenancy_balance *balance = tenancy_balance_of(setting->balances, account->name);
 
     /* clang-format off */
-    return json_pack("{ss so sb ss? ss? so so so so ss? so}",
+    return pack("{ss so sb ss? ss? so so so so ss? so}",
         "name", account->name,
         "title", render_text(account->title),
         "default", account == tenancy_account_default(account->tenant, &setting->user),
@@ -193,8 +177,7 @@ static void note_newcomer(struct setting *setting, const struct tenancy_tenant *
         user->accounting->association(user->accounting->context, account->name,
                                       setting->facts->default_partition) ==
             TENANCY_ASSOCIATION_MISSING)
-        setting_note(setting, TENANCY_NEWCOMER, tenancy_say_text(user->name).text, member->name,
-                     account->name);
+        add_note(TENANCY_NEWCOMER, tenancy_say_text(user->name).text, member->name, account->name);
 }
 
 static void add_account(json_t *accounts, json_t *quotas, const struct setting *setting,
@@ -207,7 +190,7 @@ static void add_account(json_t *accounts, json_t *quotas, const struct setting *
         !(layers->member ? tenancy_account_open_to(account, &setting->user)
                          : is_let_in(setting, account)))
         return;
-    json_array_append_new(accounts, describe_account(setting, account));
+    append(accounts, describe_account(setting, account));
     for (size_t i = 0; account != &account->tenant->account && i < account->quota.count; i++)
         add_quota(quotas, setting, account->name, false, &account->quota.items[i]);
     for (const struct tenancy_amount *amount;
@@ -243,13 +226,13 @@ static json_t *describe_tenant(const struct setting *setting, const struct tenan
     for (size_t i = 0; i < tenant->partition_count; i++) {
         if (!tenancy_layers_of_partition(&layers, tenant, role, tenant->partitions[i].partition))
             continue;
-        json_array_append_new(partitions, render_text(tenant->partitions[i].partition));
+        append(partitions, render_text(tenant->partitions[i].partition));
         add_limits(limits, &layers);
     }
-    return json_pack("{ss so so sb so so so so}", "name", tenant->account.name, "title",
-                     render_text(tenant->account.title), "role", render_text(role->name),
-                     "suspended", tenant->suspended, "accounts", accounts, "partitions", partitions,
-                     "limits", limits, "quotas", quotas);
+    return pack("{ss so so sb so so so so}", "name", tenant->account.name, "title",
+                render_text(tenant->account.title), "role", render_text(role->name), "suspended",
+                tenant->suspended, "accounts", accounts, "partitions", partitions, "limits", limits,
+                "quotas", quotas);
 }
 
 static bool lacks_usage(const json_t *tenants)
@@ -276,12 +259,11 @@ json_t *describe_allowance(struct setting *setting)
         const struct tenancy_role *role = role_in(setting, &policy->tenants[i]);
         if (!role)
             continue;
-        json_array_append_new(tenants, describe_tenant(setting, &policy->tenants[i], role));
+        append(tenants, describe_tenant(setting, &policy->tenants[i], role));
         note_newcomer(setting, &policy->tenants[i]);
     }
     if (user->accounting && lacks_usage(tenants))
-        setting_note(
-            setting,
+        add_note(
             "some use is not known: Slurm's accounting does not count it, or keeps it private.");
     if (policy->outsiders_allowed) {
         struct tenancy_layers layers;
@@ -291,7 +273,7 @@ json_t *describe_allowance(struct setting *setting)
         add_qos_limits(outside, policy, &layers);
     }
     /* clang-format off */
-    return json_pack("{ss sb sb so so so}",
+    return pack("{ss sb sb so so so}",
         "mode", policy->warn_only ? "warn" : "enforce",
         "exempt", tenancy_user_listed(user, &policy->exempt),
         "administrator", user->uid == 0 || tenancy_user_listed(user, &policy->admins),

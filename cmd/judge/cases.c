@@ -5,8 +5,6 @@
 #include "options/submission.h"
 #include "util/file.h"
 
-#include <string.h>
-
 const char *const expectations[] = {"admitted", "warned", "refused", NULL};
 
 static const char *const outcome_names[] = {"tenant", "role", "spec", "priority", "volumes"};
@@ -220,7 +218,7 @@ bool test_cases_read(struct test_cases *cases, const char *path, struct tenancy_
     struct tenancy_yaml root = {.place.file = path};
     size_t budget = TENANCY_MAX_POLICY_BYTES;
 
-    source.text = read_text_file(path, budget, &cases->arena, &source.size);
+    source.text = read_text_file(path, budget, &source.size);
     if (!source.text)
         return false;
     if (tenancy_yaml_parse(&source, &cases->arena, &budget, notes, &root))

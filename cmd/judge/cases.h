@@ -2,7 +2,6 @@
 #ifndef STENANT_JUDGE_CASES_H
 #define STENANT_JUDGE_CASES_H
 
-#include "base/notes.h"
 #include "policy/job_fields.h"
 
 enum expectation {

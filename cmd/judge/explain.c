@@ -1,14 +1,11 @@
 /* stenant explain: the verdict for a job, and the policy line behind each limit. */
+#include "api/form.h"
 #include "judge/explanation.h"
 #include "options/submission.h"
+#include "util/calendar.h"
 #include "util/file.h"
-#include "util/render.h"
 
-#include <errno.h>
 #include <limits.h>
-#include <string.h>
-#include <time.h>
-#include <unistd.h>
 
 static json_t *work(struct query *query)
 {
@@ -38,19 +35,17 @@ ROUTE(explain_route);
 
 static void print_messages(const json_t *messages, const char *kind, const char *heading)
 {
-    for (size_t i = 0; i < json_array_size(messages); i++) {
-        const json_t *said = json_array_get(messages, i);
-        if (!text_in(said, "kind") || strcmp(text_in(said, "kind"), kind) != 0)
+    EACH_ITEM (said, messages) {
+        if (!same_text(text_at(said, "kind"), kind))
             continue;
         if (heading)
             render_line("%s", heading);
         heading = NULL;
-        if (text_in(said, "file"))
-            render_line("  %s:%" JSON_INTEGER_FORMAT ": %s: %s", text_in(said, "file"),
-                        json_integer_value(json_object_get(said, "line")), text_in(said, "rule"),
-                        text_in(said, "message"));
+        if (text_at(said, "file"))
+            render_line("  %s:%" JSON_INTEGER_FORMAT ": %s: %s", text_at(said, "file"),
+                        number_at(said, "line"), text_at(said, "rule"), text_at(said, "message"));
         else
-            render_line("  %s: %s", text_in(said, "rule"), text_in(said, "message"));
+            render_line("  %s: %s", text_at(said, "rule"), text_at(said, "message"));
     }
 }
 
@@ -58,46 +53,40 @@ static void print_component(const char *user, const json_t *component)
 {
     const json_t *messages = json_object_get(component, "messages");
     const json_t *changes = json_object_get(component, "changes");
-    const char *account = text_in(component, "account");
-    const char *role = text_in(component, "role");
+    const char *account = text_at(component, "account");
+    const char *role = text_at(component, "role");
 
-    if (text_in(component, "tenant"))
-        render_line("User %s, tenant %s, account %s, role %s.", user, text_in(component, "tenant"),
+    if (text_at(component, "tenant"))
+        render_line("User %s, tenant %s, account %s, role %s.", user, text_at(component, "tenant"),
                     account ? account : "as Slurm chooses", role ? role : "none");
     print_messages(messages, "refusal", "Reasons:");
     print_messages(messages, "warning", "Warnings:");
     print_messages(messages, "detail", "Limits and rules:");
     if (json_array_size(changes))
         render_line("Changes to the job:");
-    for (size_t i = 0; i < json_array_size(changes); i++) {
-        const json_t *change = json_array_get(changes, i);
-        render_line("  %s: %s (was %s)", text_in(change, "field"), text_in(change, "to"),
-                    text_in(change, "from"));
+    EACH_ITEM (change, changes) {
+        render_line("  %s: %s (was %s)", text_at(change, "field"), text_at(change, "to"),
+                    text_at(change, "from"));
     }
 }
 
 static void print_estimate(const json_t *slurm)
 {
-    time_t start = (time_t)json_integer_value(json_object_get(slurm, "start"));
-    const char *nodes = text_in(slurm, "nodes");
-    const char *partition = text_in(slurm, "partition");
-    char date[sizeof("2026-01-01T00:00:00")];
-    struct tm local;
+    const char *nodes = text_at(slurm, "nodes"), *partition = text_at(slurm, "partition");
 
-    if (!start || !localtime_r(&start, &local) || !strftime(date, sizeof(date), "%FT%T", &local))
+    if (!number_at(slurm, "start"))
         render_line("Slurm would take it.");
-    else if (nodes && partition)
-        render_line("Slurm would take it, and estimates a start at %s on %s in partition %s.", date,
-                    nodes, partition);
     else
-        render_line("Slurm would take it, and estimates a start at %s.", date);
+        render_line("Slurm would take it, and estimates a start at %s%s.",
+                    say_local_time((time_t)number_at(slurm, "start"), "%FT%T").text,
+                    nodes && partition ? textf(" on %s in partition %s", nodes, partition) : "");
 }
 
 static void print_slurm(const json_t *slurm)
 {
     const json_t *reasons = json_object_get(slurm, "reasons");
 
-    if (!json_is_true(json_object_get(slurm, "takes")))
+    if (!flag_at(slurm, "takes"))
         render_line("Slurm would refuse it%s", json_array_size(reasons) ? ":" : ".");
     else if (json_array_size(reasons))
         render_line("Slurm would take it, and it would wait:");
@@ -107,15 +96,15 @@ static void print_slurm(const json_t *slurm)
         render_line("  %s", json_string_value(json_array_get(reasons, i)));
 }
 
-static void print_text(const json_t *data, bool admitted)
+static void print_text(json_t *data, bool admitted)
 {
     const json_t *components = json_object_get(data, "components");
 
     render_line("%s", admitted ? "Admitted." : "Refused.");
     for (size_t i = 0; i < json_array_size(components); i++) {
-        if (json_is_true(json_object_get(data, "heterogeneous")))
+        if (flag_at(data, "heterogeneous"))
             render_line("Component %zu:", i);
-        print_component(text_in(data, "user"), json_array_get(components, i));
+        print_component(text_at(data, "user"), json_array_get(components, i));
     }
     if (json_is_object(json_object_get(data, "slurm")))
         print_slurm(json_object_get(data, "slurm"));
@@ -133,25 +122,18 @@ static const char *script_fault(const char *text, size_t size)
 }
 
 /* Of the script, only the lines before its first command leave this process. */
-static enum exit_status read_script(const char *path, json_t **head)
+static const char *read_script(const char *path)
 {
-    struct tenancy_arena arena = {0};
-    enum exit_status status = EXIT_YES;
     size_t size = 0;
-    char *text = read_text_file(path, TENANCY_MAX_SCRIPT_BYTES, &arena, &size);
+    char *text = read_text_file(path, TENANCY_MAX_SCRIPT_BYTES, &size);
 
-    if (!text) {
-        status =
-            trouble("cannot read the script %s: %s", tenancy_say_text(path).text, strerror(errno));
-    } else if (script_fault(text, size)) {
-        status = trouble("sbatch would not take %s: %s", tenancy_say_text(path).text,
-                         script_fault(text, size));
-    } else {
-        text[tenancy_script_head(text)] = '\0';
-        *head = render_text(text);
-    }
-    tenancy_arena_free(&arena);
-    return status;
+    if (!text)
+        return fail("cannot read the script %s: %s", tenancy_say_text(path).text, strerror(errno));
+    if (script_fault(text, size))
+        return fail("sbatch would not take %s: %s", tenancy_say_text(path).text,
+                    script_fault(text, size));
+    text[tenancy_script_head(text)] = '\0';
+    return text;
 }
 
 static json_t *list_words(char *const *words, const char *prefix)
@@ -160,44 +142,41 @@ static json_t *list_words(char *const *words, const char *prefix)
 
     for (; *words; words++)
         if (strncmp(*words, prefix, strlen(prefix)) == 0)
-            json_array_append_new(list, render_text(*words));
+            append(list, render_text(*words));
     return list;
 }
 
 static enum exit_status run(const struct call *call)
 {
     const char *path = tenancy_command_script((const char *const *)call->operands);
+    const char *script = path ? read_script(path) : NULL;
     char workdir[PATH_MAX];
-    char host[HOST_NAME_MAX + 1] = "";
-    json_t *script = NULL;
     json_t *facts = NULL;
-    json_t *data = NULL;
+    json_auto_t *data = NULL;
 
-    if ((path && read_script(path, &script) != EXIT_YES) ||
-        read_facts_option(call, &facts) != EXIT_YES) {
-        json_decref(script);
+    if (path && !script)
+        return failed();
+    if (read_facts_option(call, &facts) != EXIT_YES)
         return EXIT_TROUBLE;
-    }
     /* clang-format off */
-    enum exit_status status = api_call(call, &explain_route, json_pack("{so so so? so so so so? so?}",
+    enum exit_status status = api_call(call, &explain_route, pack("{so so so? so so so so? so?}",
         "user", render_text(call_option(call, "user")),
         "options", list_words(call->operands, ""),
-        "script", script,
+        "script", render_text(script),
         "environment", list_words(environ, "SBATCH_"),
         "workdir", render_text(getcwd(workdir, sizeof(workdir))),
-        "host", render_text(gethostname(host, sizeof(host) - 1) == 0 ? strtok(host, ".") : NULL),
+        "host", render_text(host_name()),
         "facts", facts,
         "draft", strcmp(call->policy_path, call->installed_policy_path) ? json_true() : NULL), &data);
     /* clang-format on */
     if (status != EXIT_YES)
         return status;
-    bool admitted = json_is_true(json_object_get(data, "admitted"));
+    bool admitted = flag_at(data, "admitted");
     if (call->json)
-        status = render_json(data);
+        render_json(data);
     else
         print_text(data, admitted);
-    json_decref(data);
-    return status == EXIT_YES && !admitted ? EXIT_NO : status;
+    return admitted ? EXIT_YES : EXIT_NO;
 }
 
 static const struct verb verb = {

@@ -2,10 +2,9 @@
 
 #include "judge/slurm_verdict.h"
 #include "model/member.h"
-#include "options/submission.h"
 #include "policy/job_fields.h"
+#include "slurm/cluster.h"
 #include "slurm/exported.h"
-#include "util/render.h"
 
 static const char *const tones[] = {
     [TENANCY_REFUSAL] = "refusal", [TENANCY_WARNING] = "warning", [TENANCY_DETAIL] = "detail"};
@@ -16,11 +15,10 @@ static json_t *list_messages(const struct tenancy_verdict *verdict)
 
     for (const struct tenancy_message *said = verdict->messages; said; said = said->next) {
         bool placed = said->place.line;
-        json_array_append_new(
-            list, json_pack("{ss so so so so}", "kind", tones[said->tone], "rule",
-                            render_text(said->rule), "message", render_text(said->text), "file",
-                            render_text(placed ? said->place.file : NULL), "line",
-                            render_amount(placed ? said->place.line : TENANCY_UNSET)));
+        append(list, pack("{ss so so so so}", "kind", tones[said->tone], "rule",
+                          render_text(said->rule), "message", render_text(said->text), "file",
+                          render_text(placed ? said->place.file : NULL), "line",
+                          render_amount(placed ? said->place.line : TENANCY_UNSET)));
     }
     return list;
 }
@@ -34,15 +32,14 @@ static json_t *describe(const struct tenancy_request *asked, const struct tenanc
 
     for (const struct job_field *field = job_fields; field < job_fields + job_field_count;
          field++) {
-        json_object_set_new(job, field->name, job_value(&verdict->job, field));
+        put(job, field->name, job_value(&verdict->job, field));
         if (verdict->admitted && job_field_differs(asked, &verdict->job, field))
-            json_array_append_new(changes,
-                                  json_pack("{ss so so}", "field", field->name, "from",
-                                            render_text(job_say(asked, field, &before)), "to",
-                                            render_text(job_say(&verdict->job, field, &after))));
+            append(changes, pack("{ss so so}", "field", field->name, "from",
+                                 render_text(job_say(asked, field, &before)), "to",
+                                 render_text(job_say(&verdict->job, field, &after))));
     }
     /* clang-format off */
-    return json_pack("{sb so so so so so so so so so}",
+    return pack("{sb so so so so so so so so so}",
         "admitted", verdict->admitted,
         "tenant", render_text(verdict->account ? verdict->account->tenant->account.name : NULL),
         "account", render_text(verdict->job.account),
@@ -58,23 +55,20 @@ static json_t *describe(const struct tenancy_request *asked, const struct tenanc
 
 static json_t *describe_slurm(const struct slurm_verdict *verdict)
 {
-    json_t *reasons = json_array();
 
-    for (size_t i = 0; i < verdict->reason_count; i++)
-        json_array_append_new(reasons, render_text(verdict->reasons[i]));
-    return json_pack("{sb so so so so}", "takes", verdict->takes, "reasons", reasons, "start",
-                     verdict->start ? json_integer(verdict->start) : json_null(), "nodes",
-                     render_text(verdict->nodes), "partition", render_text(verdict->partition));
+    return pack("{sb so so so so}", "takes", verdict->takes, "reasons",
+                texts_of(verdict->reasons, verdict->reason_count), "start",
+                verdict->start ? json_integer(verdict->start) : json_null(), "nodes",
+                render_text(verdict->nodes), "partition", render_text(verdict->partition));
 }
 
 /* Ends with NULL. */
-static const char **texts_of(struct query *query, const char *name)
+static const char **words_of(struct query *query, const char *name)
 {
     const json_t *list = json_object_get(query->parameters, name);
-    const char **texts =
-        tenancy_arena_alloc(&query->arena, json_array_size(list) + 1, sizeof(char *));
+    const char **texts = NEW_LIST(const char *, json_array_size(list));
 
-    for (size_t i = 0; texts && i < json_array_size(list); i++)
+    for (size_t i = 0; i < json_array_size(list); i++)
         texts[i] = json_string_value(json_array_get(list, i));
     return texts;
 }
@@ -104,50 +98,46 @@ static bool add_facts(struct setting *setting)
         setting_add_cluster(setting);
         setting_add_balances(setting);
         if (!setting->facts)
-            setting_note(setting,
-                         "the job is judged by what it says; on real nodes it may hold more.");
+            add_note("the job is judged by what it says; on real nodes it may hold more.");
         return true;
     }
-    setting_note(setting, "with --facts, Slurm's accounting is not asked.");
+    add_note("with --facts, Slurm's accounting is not asked.");
     setting->facts = tenancy_facts_from(description, &why);
     if (!setting->facts)
-        query_fail(setting->query, API_BAD_REQUEST, "%s", why.text);
+        fail_as(API_BAD_REQUEST, "%s", why.text);
     return setting->facts;
 }
 
 static json_t *judge(struct setting *setting, struct tenancy_submission *submission)
 {
     struct query *query = setting->query;
-    struct tenancy_command command = {.words = texts_of(query, "options"),
+    struct tenancy_command command = {.words = words_of(query, "options"),
                                       .script = query_text(query, "script"),
-                                      .environment = texts_of(query, "environment"),
+                                      .environment = words_of(query, "environment"),
                                       .workdir = query_text(query, "workdir"),
                                       .submit_host = query_text(query, "host"),
                                       .user = &setting->user,
                                       .release = SLURM_RELEASE};
 
-    if (!command.words || !command.environment)
-        return NULL;
     const char *fault = tenancy_submission_read(submission, &command);
     if (fault)
-        return query_fail(query, API_BAD_REQUEST, "%s", fault);
-    if (!add_facts(setting) ||
-        !tenancy_submission_judge(submission, setting->policy, setting->facts, true))
+        return fail_as(API_BAD_REQUEST, "%s", fault);
+    if (!add_facts(setting))
         return NULL;
+    if (!tenancy_submission_judge(submission, setting->policy, setting->facts, true))
+        must(NULL);
     if (!may_be_shown(setting, submission))
-        return query_fail(query, API_FORBIDDEN,
-                          "this verdict concerns a tenant that you do not administer");
+        return fail_as(API_FORBIDDEN, "this verdict concerns a tenant that you do not administer");
 
     struct slurm_verdict slurm;
     bool asked = slurm_verdict_ask(&slurm, setting, submission);
     json_t *components = json_array();
     for (size_t i = 0; i < submission->judged; i++)
-        json_array_append_new(components,
-                              describe(&submission->requests[i], &submission->verdicts[i]));
-    return json_pack("{sb so sb sb so}", "admitted", asked ? slurm.takes : submission->admitted,
-                     "slurm", asked ? describe_slurm(&slurm) : json_null(), "cluster_known",
-                     setting->facts != NULL, "heterogeneous", submission->count > 1, "components",
-                     components);
+        append(components, describe(&submission->requests[i], &submission->verdicts[i]));
+    return pack("{sb so sb sb so}", "admitted", asked ? slurm.takes : submission->admitted, "slurm",
+                asked ? describe_slurm(&slurm) : json_null(), "cluster_known",
+                setting->facts != NULL, "heterogeneous", submission->count > 1, "components",
+                components);
 }
 
 json_t *explain_job(struct setting *setting)

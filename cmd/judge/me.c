@@ -1,11 +1,8 @@
 /* stenant me: what I may use, and how much is left. */
+#include "api/form.h"
 #include "client/visitors.h"
 #include "judge/allowance.h"
 #include "names/nss.h"
-#include "util/render.h"
-
-#include <string.h>
-#include <unistd.h>
 
 static const struct column limit_columns[] = {{"LIMIT", "key", COLUMN_TEXT},
                                               {"VALUE", "value", COLUMN_TEXT},
@@ -41,8 +38,7 @@ static json_t *work(struct query *query)
     /* They may ask because they have just joined a group. The console asks for every page. */
     if (groups->count && query->user.uid && query->user.name && !query_by_login(query) &&
         nss_renew(query->user.name, query->user.gid) &&
-        tenancy_user_lookup(NULL, query->user.uid, groups, &query->arena, &renewed) ==
-            TENANCY_FOUND)
+        tenancy_user_lookup(NULL, query->user.uid, groups, scratch, &renewed) == TENANCY_FOUND)
         query->user = renewed;
     return setting_run(query, describe_allowance);
 }
@@ -62,7 +58,7 @@ ROUTE(me_route);
 static void put_in_words(json_t *row)
 {
     static const char *const keys[] = {"value", "limit", "used", "left"};
-    const char *unit = text_in(row, "unit");
+    const char *unit = text_at(row, "unit");
 
     for (size_t i = 0; unit && i < COUNT_OF(keys); i++) {
         const json_t *value = json_object_get(row, keys[i]);
@@ -70,99 +66,84 @@ static void put_in_words(json_t *row)
         struct tenancy_words words =
             strcmp(unit, "MiB") == 0 ? tenancy_say_mib(amount) : tenancy_say_minutes(amount);
         if (json_is_integer(value))
-            json_object_set_new(row, keys[i], json_string(words.text));
+            put(row, keys[i], json_string(words.text));
     }
     if (json_is_array(json_object_get(row, "value")) &&
         !json_array_size(json_object_get(row, "value")))
-        json_object_set_new(row, "value", json_string("none"));
-    if (text_in(row, "key") && text_in(row, "resource"))
-        json_object_set_new(row, "key",
-                            json_sprintf("%s %s", text_in(row, "key"), text_in(row, "resource")));
+        put(row, "value", json_string("none"));
+    if (text_at(row, "key") && text_at(row, "resource"))
+        put(row, "key", say("%s %s", text_at(row, "key"), text_at(row, "resource")));
 }
 
-static bool print_rows(const struct column *columns, json_t *rows)
+static void print_table(const struct call *call, const struct column *columns, json_t *rows)
 {
-    if (!json_array_size(rows))
-        return true;
-    for (size_t i = 0; i < json_array_size(rows); i++)
-        put_in_words(json_array_get(rows, i));
-    putchar('\n');
-    return render_table(columns, rows) == EXIT_YES;
+    EACH_ITEM (row, rows) {
+        put_in_words(row);
+    }
+    print_more(call, columns, rows);
 }
 
-static bool print_tenant(const char *user, json_t *tenant)
+static void print_tenant(const struct call *call, const char *user, json_t *tenant)
 {
     json_t *accounts = json_object_get(tenant, "accounts");
     json_t *limits = json_object_get(tenant, "limits");
     json_t *partitions = json_object_get(tenant, "partitions");
-    const char *title = text_in(tenant, "title");
+    const char *title = text_at(tenant, "title");
     bool metered = false;
 
-    render_line("%s has the role %s in tenant %s%s%s%s.", user, text_in(tenant, "role"),
-                text_in(tenant, "name"), title ? " (" : "", title ? title : "", title ? ")" : "");
-    if (json_is_true(json_object_get(tenant, "suspended")))
+    render_line("%s has the role %s in tenant %s%s%s%s.", user, text_at(tenant, "role"),
+                text_at(tenant, "name"), title ? " (" : "", title ? title : "", title ? ")" : "");
+    if (flag_at(tenant, "suspended"))
         render_line("The tenant is suspended, and takes no new jobs.");
     if (!json_array_size(accounts))
         render_line("None of its accounts is open to %s here.", user);
     for (size_t i = 0; i < json_array_size(accounts); i++)
-        metered = metered || text_in(json_array_get(accounts, i), "allocation");
+        metered = metered || text_at(json_array_get(accounts, i), "allocation");
     if (json_is_array(partitions))
         json_array_insert_new(limits, 0,
-                              json_pack("{ss sO so}", "key", "partitions", "value", partitions,
-                                        "set_by",
-                                        json_sprintf("tenant %s", text_in(tenant, "name"))));
-    return print_rows(metered ? balance_columns : account_columns, accounts) &&
-           print_rows(limit_columns, limits) &&
-           print_rows(quota_columns, json_object_get(tenant, "quotas"));
+                              pack("{ss sO so}", "key", "partitions", "value", partitions, "set_by",
+                                   say("tenant %s", text_at(tenant, "name"))));
+    print_table(call, metered ? balance_columns : account_columns, accounts);
+    print_table(call, limit_columns, limits);
+    print_table(call, quota_columns, json_object_get(tenant, "quotas"));
+    putchar('\n');
 }
 
-static enum exit_status print_text(json_t *data)
+static void print_text(const struct call *call, json_t *data)
 {
     json_t *tenants = json_object_get(data, "tenants");
     json_t *outside = json_object_get(data, "outsider_limits");
-    const char *user = text_in(data, "user");
-    bool exempt = json_is_true(json_object_get(data, "exempt"));
-    bool printed = true;
-
-    for (size_t i = 0; printed && i < json_array_size(tenants); i++) {
-        printed = print_tenant(user, json_array_get(tenants, i));
-        putchar('\n');
+    const char *user = text_at(data, "user");
+    bool exempt = flag_at(data, "exempt");
+    EACH_ITEM (tenant, tenants) {
+        print_tenant(call, user, tenant);
     }
     if (exempt) {
         render_line("%s is exempt from rules and limits.", user);
     } else if (!json_array_size(tenants)) {
         render_line("%s is not a member of any tenant%s.", user,
                     json_is_array(outside) ? ", and may run jobs under the defaults" : "");
-        printed = print_rows(limit_columns, outside);
+        print_table(call, limit_columns, outside);
     }
-    if (text_in(data, "mode") && strcmp(text_in(data, "mode"), "warn") == 0)
+    if (same_text(text_at(data, "mode"), "warn"))
         render_line("The policy is in warn mode: a job over a limit gets a warning, and runs.");
     print_remarks(data);
-    if (text_in(data, "contact"))
-        render_line("Help: %s", text_in(data, "contact"));
-    return printed ? EXIT_YES : EXIT_TROUBLE;
+    if (text_at(data, "contact"))
+        render_line("Help: %s", text_at(data, "contact"));
 }
 
 static enum exit_status run(const struct call *call)
 {
-    json_t *data = NULL;
-
     if (getuid() != 0 && !call_option(call, "user") && !call->policy_given)
         visitors_knock();
-    enum exit_status status = api_call(
-        call, &me_route, json_pack("{so}", "user", render_text(call_option(call, "user"))), &data);
-
-    if (status == EXIT_YES)
-        status = call->json ? render_json(data) : print_text(data);
-    json_decref(data);
-    return status;
+    return run_form(call);
 }
 
 static const struct verb verb = {
     .name = "me",
     .summary = "Shows what you may use, and how much is left.",
     .prints_data = true,
-    .options = {USER_OPTION},
+    .forms = {{NULL, &me_route, print_text}},
     .run = run,
 };
 VERB(verb);

@@ -2,11 +2,8 @@
 
 #include "admit/size/fit.h"
 #include "client/client.h"
-#include "util/failure.h"
 
 #include <slurm/slurm.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum {
     PATIENCE_SECONDS = 4,
@@ -57,13 +54,13 @@ static json_t *ask(const void *context, struct tenancy_cause *why)
         if (tenancy_request_uses(question->job, question->facts, partition->name))
             all_down = all_down && partition->state_up == PARTITION_DOWN;
     }
-    return json_pack(
-        "[bobb]", all_down, list_away(nodes), conf->enforce_part_limits != PARTITION_ENFORCE_NONE,
-        !conf->sched_params || !strcasestr(conf->sched_params, "ignore_prefer_validation"));
+    return pack("[bobb]", all_down, list_away(nodes),
+                conf->enforce_part_limits != PARTITION_ENFORCE_NONE,
+                !conf->sched_params || !strcasestr(conf->sched_params, "ignore_prefer_validation"));
 }
 
 bool outage_find(struct outage *outage, const struct tenancy_request *job,
-                 const struct tenancy_facts *facts, struct tenancy_arena *arena)
+                 const struct tenancy_facts *facts)
 {
     struct tenancy_cause why;
     json_auto_t *answer =
@@ -73,7 +70,7 @@ bool outage_find(struct outage *outage, const struct tenancy_request *job,
         return false;
     *outage = (struct outage){
         .partitions = json_is_true(json_array_get(answer, 0)),
-        .nodes = must(tenancy_arena_strdup(arena, json_string_value(json_array_get(answer, 1)))),
+        .nodes = must(tenancy_arena_strdup(scratch, json_string_value(json_array_get(answer, 1)))),
         .enforces_limits = json_is_true(json_array_get(answer, 2)),
         .checks_prefer = json_is_true(json_array_get(answer, 3))};
     return true;

@@ -4,6 +4,7 @@
 #define STENANT_JUDGE_OUTAGE_H
 
 #include "model/request.h"
+#include "util/util.h"
 
 struct outage {
     bool partitions;   /* each is DOWN */
@@ -14,6 +15,6 @@ struct outage {
 
 /* False if the controller does not answer. */
 bool outage_find(struct outage *outage, const struct tenancy_request *job,
-                 const struct tenancy_facts *facts, struct tenancy_arena *arena);
+                 const struct tenancy_facts *facts);
 
 #endif

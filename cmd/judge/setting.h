@@ -5,10 +5,11 @@
 
 #include "api/api.h"
 #include "client/standing.h"
+#include "model/balances.h"
 
 /* clang-format off */
 #define USER_OPTION {"user", "USER", "for this user, and not for you"}
-#define USER_PARAMETER {"user", PARAMETER_TEXT, "for this user, and not for the caller", false}
+#define USER_PARAMETER {"user", PARAMETER_TEXT, "for this user, and not for the caller", .argument = "USER"}
 #define FACTS_OPTION {"facts", "FILE", "the cluster is as in this copy of the plugin's facts.json"}
 /* clang-format on */
 
@@ -20,7 +21,6 @@ struct setting {
     struct tenancy_facts *facts; /* NULL: not to be had */
     struct tenancy_standing standing;
     struct tenancy_balances *balances; /* NULL: likewise */
-    json_t *notes;                     /* sentences on what could not be found out */
 };
 
 /* Runs `work` for the user whom the query names. */
@@ -30,12 +30,7 @@ json_t *setting_run(struct query *query, json_t *(*work)(struct setting *setting
 void setting_add_cluster(struct setting *setting);
 void setting_add_balances(struct setting *setting);
 
-void setting_note(struct setting *setting, const char *format, ...) PRINTF_LIKE(2, 3);
-
 /* For the verbs. `*description` stays NULL without --facts. */
 enum exit_status read_facts_option(const struct call *call, json_t **description);
-void print_remarks(const json_t *data);
-/* NULL if it is not a string. */
-const char *text_in(const json_t *object, const char *key);
 
 #endif

@@ -4,11 +4,7 @@
 #include "admit/size/fit.h"
 #include "judge/outage.h"
 #include "slurm/exported.h"
-#include "util/failure.h"
-
-#include <limits.h>
-#include <string.h>
-#include <unistd.h>
+#include "util/file.h"
 
 #define OURS "tenancy: "
 
@@ -48,10 +44,7 @@ static bool depends_on_place(const struct hearing *hearing, struct tenancy_reque
 {
     const struct setting *setting = hearing->setting;
     struct tenancy_verdict verdict;
-    char host[HOST_NAME_MAX + 1] = "";
-
-    gethostname(host, sizeof(host) - 1);
-    host[strcspn(host, ".")] = '\0';
+    const char *host = host_name();
     bool is_elsewhere = !request.submit_host || strcmp(request.submit_host, host) != 0;
     if (request.workdir && !is_elsewhere)
         return false;
@@ -89,8 +82,7 @@ static struct slurm_verdict refusal(const struct hearing *hearing)
 
 static enum tenancy_fit fit_of(const struct hearing *hearing, const struct tenancy_request *job)
 {
-    return tenancy_request_fit(job, hearing->setting->facts, SLURM_RELEASE,
-                               &hearing->setting->query->arena);
+    return tenancy_request_fit(job, hearing->setting->facts, SLURM_RELEASE, scratch);
 }
 
 /* If it seems to fit without them, Slurm has a reason that we do not know, such as --tmp. */
@@ -101,8 +93,7 @@ static bool needs_nodes_away(const struct hearing *hearing, const struct outage 
     if (!*outage->nodes || fit_of(hearing, &job) < TENANCY_NEEDS_UNLISTED_NODES)
         return false;
     job.exclude =
-        must(tenancy_arena_printf(&hearing->setting->query->arena, "%s%s%s", outage->nodes,
-                                  job.exclude ? "," : "", job.exclude ? job.exclude : ""));
+        textf("%s%s%s", outage->nodes, job.exclude ? "," : "", job.exclude ? job.exclude : "");
     return fit_of(hearing, &job) == TENANCY_FITS_NO_NODES;
 }
 
@@ -175,22 +166,18 @@ static bool hear(struct slurm_verdict *verdict, struct setting *setting,
     if (!tenancy_submission_respell(submission, component, &hearing.spelling))
         must(NULL);
     if (hearing.spelling.withheld) {
-        setting_note(setting, "Slurm was not asked: this --%s cannot be handed on.",
-                     hearing.spelling.withheld);
+        add_note("Slurm was not asked: this --%s cannot be handed on.", hearing.spelling.withheld);
         return false;
     }
-    will_run_test(&hearing.test, &submission->requests[component], &hearing.spelling,
-                  &setting->query->arena);
+    will_run_test(&hearing.test, &submission->requests[component], &hearing.spelling);
     if (test->outcome == WILL_RUN_NO_ANSWER) {
-        setting_note(setting, "Slurm was asked, and there is no answer: %s.",
-                     test->lines[test->line_count - 1]);
+        add_note("Slurm was asked, and there is no answer: %s.", test->lines[test->line_count - 1]);
         return false;
     }
     if (depends_on_place(&hearing, submission->requests[component])) {
-        setting_note(setting,
-                     "Slurm's answer is left out, as it depends on where the job is submitted. "
-                     "From the service's host it is: %s.",
-                     test->outcome == WILL_RUN_STARTS ? "it takes the job" : test->lines[0]);
+        add_note("Slurm's answer is left out, as it depends on where the job is submitted. "
+                 "From the service's host it is: %s.",
+                 test->outcome == WILL_RUN_STARTS ? "it takes the job" : test->lines[0]);
         return false;
     }
     if (test->outcome == WILL_RUN_REFUSED || test->outcome == WILL_RUN_DENIED) {
@@ -198,8 +185,8 @@ static bool hear(struct slurm_verdict *verdict, struct setting *setting,
         return true;
     }
     struct outage outage;
-    if (!outage_find(&outage, &hearing.policy->job, setting->facts, &setting->query->arena)) {
-        setting_note(setting, "Slurm was asked, and the controller has stopped answering.");
+    if (!outage_find(&outage, &hearing.policy->job, setting->facts)) {
+        add_note("Slurm was asked, and the controller has stopped answering.");
         return false;
     }
     *verdict = place(&hearing, &outage);
@@ -215,7 +202,7 @@ bool slurm_verdict_ask(struct slurm_verdict *verdict, struct setting *setting,
     if (!obstacle && submission->count > 1 && !submission->admitted)
         obstacle = "it tests the components of a job only one by one";
     if (obstacle) {
-        setting_note(setting, "Slurm was not asked: %s.", obstacle);
+        add_note("Slurm was not asked: %s.", obstacle);
         return false;
     }
     if (!hear(verdict, setting, submission, 0))
@@ -230,8 +217,7 @@ bool slurm_verdict_ask(struct slurm_verdict *verdict, struct setting *setting,
         verdict->nodes = verdict->partition = NULL;
     }
     if (verdict->takes && !submission->admitted)
-        setting_note(
-            setting,
+        add_note(
             "Slurm would take the job although the policy as read here refuses it: the controller "
             "has another policy in force, or sees the job otherwise. See 'stenant doctor'.");
     return true;

@@ -1,11 +1,9 @@
 /* stenant specs: the ready-made job sizes that a user may ask for. */
 #include "admit/admit.h"
+#include "api/form.h"
 #include "judge/allowance.h"
-#include "model/limits.h"
 #include "model/member.h"
-#include "util/render.h"
-
-#include <string.h>
+#include "model/resources.h"
 
 #define SIZE_COLUMNS                                                                               \
     {"SPEC", "name", COLUMN_TEXT}, {"NODES", "nodes", COLUMN_NUMBER},                              \
@@ -73,7 +71,7 @@ static json_t *describe(const struct setting *setting, const struct tenancy_spec
         uint64_t here =
             role_in(setting, tenant) ? usable_kinds(setting, spec, tenant->account.name) : 0;
         if (here)
-            json_array_append_new(tenants, json_string(tenant->account.name));
+            append(tenants, json_string(tenant->account.name));
         kinds |= here;
     }
     for (size_t i = 0; i < spec->resources.count; i++) {
@@ -81,13 +79,12 @@ static json_t *describe(const struct setting *setting, const struct tenancy_spec
         if (amount->resource.kind < COUNT_OF(amounts))
             amounts[amount->resource.kind] = amount->value;
         else
-            json_object_set_new(gres, tenancy_say_resource(&amount->resource).text,
-                                render_amount(amount->value));
+            put(gres, tenancy_say_resource(&amount->resource).text, render_amount(amount->value));
     }
     uint64_t own_kinds =
         spec->kinds.place.line ? spec->kinds.value : TENANCY_BATCH | TENANCY_INTERACTIVE;
     /* clang-format off */
-    return json_pack("{ss so so so so so so so sb sb}",
+    return pack("{ss so so so so so so so sb sb}",
         "name", spec->name,
         "description", render_text(spec->description),
         "nodes", render_amount(amounts[TENANCY_NODES]),
@@ -119,15 +116,15 @@ static json_t *list_specs(struct setting *setting)
         setting_add_cluster(setting);
     for (size_t i = 0; i < policy->spec_count; i++) {
         json_t *spec = describe(setting, &policy->specs[i]);
-        if (query_flag(setting->query, "all") || json_is_true(json_object_get(spec, "usable")))
+        if (query_flag(setting->query, "all") || flag_at(spec, "usable"))
             json_array_append(specs, spec);
         json_decref(spec);
     }
     if (json_array_size(specs) < policy->spec_count)
-        setting_note(
-            setting, "%s cannot use %s; --all shows every one.", setting->user.name,
+        add_note(
+            "%s cannot use %s; --all shows every one.", setting->user.name,
             tenancy_say_count(policy->spec_count - json_array_size(specs), "further spec").text);
-    return json_pack("{so}", "specs", specs);
+    return pack("{so}", "specs", specs);
 }
 
 static json_t *work(struct query *query)
@@ -147,27 +144,17 @@ static const struct route specs_route = {
 };
 ROUTE(specs_route);
 
-static enum exit_status run(const struct call *call)
+static void print(const struct call *call, json_t *data)
 {
-    bool all = call_option(call, "all");
-    json_t *data = NULL;
-    enum exit_status status = api_call(
-        call, &specs_route,
-        json_pack("{so sb}", "user", render_text(call_option(call, "user")), "all", all), &data);
-
-    if (status == EXIT_YES)
-        status = render(call, json_incref(data), "specs", all ? all_columns : usable_columns);
-    if (!call->json)
-        print_remarks(data);
-    json_decref(data);
-    return status;
+    render_table(call_option(call, "all") ? all_columns : usable_columns,
+                 json_object_get(data, "specs"));
+    print_remarks(data);
 }
 
 static const struct verb verb = {
     .name = "specs",
     .summary = "Lists the job sizes that you may ask for with --spec.",
     .prints_data = true,
-    .options = {USER_OPTION, {"all", NULL, "also those that the user may not use"}},
-    .run = run,
+    .forms = {{NULL, &specs_route, print}},
 };
 VERB(verb);

@@ -1,11 +1,8 @@
 /* stenant volumes: what a user can mount and set. */
 #include "admit/volumes.h"
+#include "api/form.h"
 #include "judge/allowance.h"
 #include "model/variable.h"
-#include "util/render.h"
-
-#include <stdio.h>
-#include <string.h>
 
 static const char *value_of(const struct tenancy_volume *volume, size_t index)
 {
@@ -14,7 +11,7 @@ static const char *value_of(const struct tenancy_volume *volume, size_t index)
 }
 
 /* With the defaults filled in, and other variables as they are written. */
-static const char *default_target(struct tenancy_arena *arena, const struct tenancy_volume *volume)
+static const char *default_target(const struct tenancy_volume *volume)
 {
     const struct tenancy_template *template = volume->template;
     const char *text = "";
@@ -23,60 +20,49 @@ static const char *default_target(struct tenancy_arena *arena, const struct tena
         int own = piece->slot - TENANCY_BUILTINS;
         const char *value = piece->slot < 0 ? "" : own < 0 ? NULL : value_of(volume, (size_t)own);
         if (value)
-            text = tenancy_arena_printf(arena, "%s%.*s%s", text, (int)piece->length, piece->text,
-                                        value);
+            text = textf("%s%.*s%s", text, (int)piece->length, piece->text, value);
         else
-            text = tenancy_arena_printf(arena, "%s%.*s${%s}", text, (int)piece->length, piece->text,
-                                        own < 0 ? tenancy_builtins()[piece->slot].name
-                                                : template->variables[own].name);
+            text = textf("%s%.*s${%s}", text, (int)piece->length, piece->text,
+                         own < 0 ? tenancy_builtins()[piece->slot].name
+                                 : template->variables[own].name);
     }
     return text;
 }
 
-static json_t *list_texts(const struct tenancy_names *names)
-{
-    json_t *texts = json_array();
-    for (size_t i = 0; i < names->count; i++)
-        json_array_append_new(texts, render_text(names->items[i]));
-    return texts;
-}
-
-static json_t *describe_variable(struct tenancy_arena *arena, const struct tenancy_volume *volume,
-                                 size_t index)
+static json_t *describe_variable(const struct tenancy_volume *volume, size_t index)
 {
     const struct tenancy_variable *variable = &volume->template->variables[index];
     const struct tenancy_number *max = &variable->max_mib;
     /* clang-format off */
-    return json_pack("{ss so so ss sb so so so so so}",
+    return pack("{ss so so ss sb so so so so so}",
         "name", variable->name,
         "title", render_text(variable->title),
         "description", render_text(variable->description),
         "set_by", variable->set_by == TENANCY_SET_BY_USER ? "user" : "tenant",
         "required", variable->required && !value_of(volume, index),
         "value", render_text(value_of(volume, index)),
-        "allowed", render_text(tenancy_variable_allowed(arena, variable)),
-        "choices", list_texts(&variable->choices),
-        "under", list_texts(&variable->under),
+        "allowed", render_text(tenancy_variable_allowed(scratch, variable)),
+        "choices", texts_of(variable->choices.items, variable->choices.count),
+        "under", texts_of(variable->under.items, variable->under.count),
         "max_mib", render_amount(max->place.line ? max->value : TENANCY_UNSET));
     /* clang-format on */
 }
 
-static json_t *describe(struct tenancy_arena *arena, const struct tenancy_tenant *tenant,
-                        const struct tenancy_volume *volume)
+static json_t *describe(const struct tenancy_tenant *tenant, const struct tenancy_volume *volume)
 {
     const struct tenancy_template *template = volume->template;
     json_t *variables = json_array();
     for (size_t i = 0; i < template->variable_count; i++)
-        json_array_append_new(variables, describe_variable(arena, volume, i));
+        append(variables, describe_variable(volume, i));
     /* clang-format off */
-    return json_pack("{ss ss ss ss so so so sb sb so}",
+    return pack("{ss ss ss ss so so so sb sb so}",
         "name", volume->name,
         "tenant", tenant->account.name,
         "template", template->name,
         "type", tenancy_volume_types[template->type],
         "title", render_text(template->title),
         "description", render_text(template->description),
-        "target", render_text(default_target(arena, volume)),
+        "target", render_text(default_target(volume)),
         "always", volume->always,
         "read_only", template->read_only || template->type == TENANCY_PROJECTION,
         "variables", variables);
@@ -109,14 +95,13 @@ static json_t *list_volumes(struct setting *setting)
         for (size_t j = 0; role && j < tenant->volumes->count; j++) {
             const struct tenancy_volume *volume = &tenant->volumes->items[j];
             if (tenancy_volume_open_to(volume, role))
-                json_array_append_new(volumes, describe(&setting->query->arena, tenant, volume));
+                append(volumes, describe(tenant, volume));
         }
     }
     for (size_t i = 0; i < TENANCY_BUILTINS; i++)
-        json_array_append_new(builtins,
-                              json_pack("{ss ss}", "name", tenancy_builtins()[i].name,
-                                        "description", tenancy_builtins()[i].description));
-    return json_pack("{so so}", "volumes", volumes, "builtin_variables", builtins);
+        append(builtins, pack("{ss ss}", "name", tenancy_builtins()[i].name, "description",
+                              tenancy_builtins()[i].description));
+    return pack("{so so}", "volumes", volumes, "builtin_variables", builtins);
 }
 
 static json_t *work(struct query *query)
@@ -139,27 +124,24 @@ ROUTE(volumes_route);
 static json_t *list_settings(const json_t *volumes)
 {
     json_t *rows = json_array();
-    for (size_t i = 0; i < json_array_size(volumes); i++) {
-        const json_t *volume = json_array_get(volumes, i);
-        const json_t *variables = json_object_get(volume, "variables");
-        for (size_t j = 0; j < json_array_size(variables); j++) {
-            json_t *row = json_copy(json_array_get(variables, j));
+
+    EACH_ITEM (volume, volumes) {
+        EACH_ITEM (variable, json_object_get(volume, "variables")) {
+            if (!same_text(text_at(variable, "set_by"), "user"))
+                continue;
+            json_t *row = append(rows, json_copy(variable));
             json_object_set(row, "volume", json_object_get(volume, "name"));
             json_object_set(row, "tenant", json_object_get(volume, "tenant"));
-            if (!text_in(row, "description"))
+            if (!text_at(row, "description"))
                 json_object_set(row, "description", json_object_get(row, "title"));
-            if (json_is_true(json_object_get(row, "required")))
-                json_object_set_new(row, "value", json_string("(required)"));
-            const char *setter = text_in(row, "set_by");
-            if (setter && strcmp(setter, "user") == 0)
-                json_array_append(rows, row);
-            json_decref(row);
+            if (flag_at(row, "required"))
+                put(row, "value", json_string("(required)"));
         }
     }
     return rows;
 }
 
-static enum exit_status print_tables(const json_t *data)
+static void print_tables(const struct call *call, json_t *data)
 {
     static const struct column volume_columns[] = {
         {"VOLUME", "name", COLUMN_TEXT},
@@ -184,42 +166,25 @@ static enum exit_status print_tables(const json_t *data)
         {"VARIABLE", "name", COLUMN_TEXT}, {"DESCRIPTION", "description", COLUMN_TEXT}, {0}};
 
     const json_t *volumes = json_object_get(data, "volumes");
-    json_t *settings = list_settings(volumes);
-    enum exit_status status = EXIT_YES;
-    if (json_array_size(volumes) == 0)
-        render_line("No tenant offers %s a volume.", text_in(data, "user"));
-    else
-        status = render_table(volume_columns, volumes);
-    if (status == EXIT_YES && json_array_size(settings) > 0) {
-        puts("\nSet with --volume=VOLUME,VARIABLE=VALUE:");
-        status = render_table(setting_columns, settings);
-    }
-    json_decref(settings);
-    if (status != EXIT_YES)
-        return status;
-    puts("\nBuilt in, for templates to use as ${VARIABLE}:");
-    return render_table(builtin_columns, json_object_get(data, "builtin_variables"));
-}
+    json_auto_t *settings = list_settings(volumes);
 
-static enum exit_status run(const struct call *call)
-{
-    json_t *data = NULL;
-    enum exit_status status =
-        api_call(call, &volumes_route,
-                 json_pack("{so}", "user", render_text(call_option(call, "user"))), &data);
-    if (status == EXIT_YES)
-        status = call->json ? render_json(data) : print_tables(data);
-    if (!call->json)
-        print_remarks(data);
-    json_decref(data);
-    return status;
+    if (json_array_size(volumes) == 0)
+        render_line("No tenant offers %s a volume.", text_at(data, "user"));
+    else
+        print_rows(call, volume_columns, volumes);
+    if (json_array_size(settings) > 0) {
+        puts("\nSet with --volume=VOLUME,VARIABLE=VALUE:");
+        print_rows(call, setting_columns, settings);
+    }
+    puts("\nBuilt in, for templates to use as ${VARIABLE}:");
+    print_rows(call, builtin_columns, json_object_get(data, "builtin_variables"));
+    print_remarks(data);
 }
 
 static const struct verb verb = {
     .name = "volumes",
     .summary = "Lists what you may mount with --volume, and what you may set.",
     .prints_data = true,
-    .options = {USER_OPTION},
-    .run = run,
+    .forms = {{NULL, &volumes_route, print_tables}},
 };
 VERB(verb);

@@ -1,12 +1,10 @@
 #include "meter/category.h"
 
 #include "client/settings.h"
-#include "model/limits.h"
 #include "model/prices.h"
+#include "model/resources.h"
 
 #include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum {
     HOUR = 3600,
@@ -158,8 +156,8 @@ void resources_add_gres(json_t *resources, const char *name, const char *type, j
 json_t *resources_from_tres(const char *text)
 {
     json_auto_t *tres = tres_parse(text);
-    json_auto_t *typed = must(json_object());
-    json_t *resources = must(json_object());
+    json_auto_t *typed = json_object();
+    json_t *resources = json_object();
 
     EACH_PAIR (name, value, tres) {
         json_int_t count = json_integer_value(value);

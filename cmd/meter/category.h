@@ -2,10 +2,8 @@
 #ifndef STENANT_METER_CATEGORY_H
 #define STENANT_METER_CATEGORY_H
 
-#include "base/words.h"
 #include "model/policy.h"
-
-#include <jansson.h>
+#include "util/util.h"
 
 #define CATEGORY_JOBS "jobs"
 #define CATEGORY_RUN_TIME "run_time"

@@ -6,10 +6,9 @@
 #include "client/client.h"
 #include "meter/usage.h"
 #include "slurm/dbd.h"
-#include "slurm/exported.h"
 
-#include <errno.h>
-#include <string.h>
+#include <slurm/slurm.h>
+#include <slurm/slurmdb.h>
 
 enum {
     PATIENCE_SECONDS = 5,
@@ -70,7 +69,7 @@ bool late_ask(struct session *session, json_t *clusters, time_t now, struct late
 {
     json_auto_t *memo = store_recall(session->store, memo_name);
 
-    late->arrived = must(json_object());
+    late->arrived = json_object();
     EACH_PAIR (cluster, mark, memo ? clusters : NULL) {
         const json_t *before = json_object_get(json_object_get(memo, "clusters"), cluster);
         if (!json_object_get(session->tree->clusters, cluster))
@@ -117,7 +116,7 @@ bool late_find(struct store *store, time_t now, time_t suspended_since, struct l
                         (json_int_t)suspended_since))
              : NULL;
 
-    late->lowered = must(json_object());
+    late->lowered = json_object();
     EACH_ITEM (row, rows) {
         lower(late, number_at(row, "since"));
         if (number_at(row, "falls"))
@@ -150,7 +149,7 @@ bool late_forget_ended(struct store *store, time_t start, time_t end)
 json_t *late_clusters(struct store *store)
 {
     json_auto_t *memo = store_recall(store, memo_name);
-    json_t *behind = memo ? must(json_object()) : NULL;
+    json_t *behind = memo ? json_object() : NULL;
 
     EACH_PAIR (cluster, state, json_object_get(memo, "clusters")) {
         if (text_at(state, "cause"))

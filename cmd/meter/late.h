@@ -4,8 +4,6 @@
 
 #include "session/session.h"
 
-#include <time.h>
-
 /* The past that must be metered again. */
 struct lateness {
     time_t since;    /* each function below only lowers it */

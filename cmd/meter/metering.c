@@ -8,7 +8,6 @@
  *   job_output      where batch jobs wrote, which slurmdbd does not keep */
 #include "meter/metering.h"
 
-#include "books/rows.h"
 #include "meter/category.h"
 #include "meter/late.h"
 #include "meter/roster.h"
@@ -16,11 +15,9 @@
 #include "meter/usage.h"
 #include "model/allocation.h"
 #include "reports/live.h"
-#include "session/terms.h"
 #include "util/calendar.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <sqlite3.h>
 
 enum {
     /* Records reach slurmdbd a little late, and its clock is not ours. So each tick looks back
@@ -357,10 +354,10 @@ bool metering_update(struct session *session, const char *since)
         return false;
     for (size_t i = 0; i < policy->cluster_count; i++)
         put(clusters, policy->clusters[i].name, json_true());
-    char *outer = enter_zone(policy->timezone);
+    IN_ZONE(policy->timezone);
     meter.today = day_of(meter.now);
     bool good = update(&meter, since);
-    leave_zone(outer);
+
     json_decref(meter.late.lowered);
     json_decref(meter.late.arrived);
     return good;

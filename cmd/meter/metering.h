@@ -4,8 +4,6 @@
 
 #include "session/session.h"
 
-#include <time.h>
-
 enum {
     JOBS_KEPT_DAYS = 7, /* one by one; their sums are kept for ever */
 };

@@ -1,8 +1,6 @@
 #include "meter/roster.h"
 
-#include "names/directory.h"
-
-#include <stdlib.h>
+#include "names/entries.h"
 
 static void ask_name_service(json_t *groups, const struct tenancy_names *names)
 {
@@ -14,15 +12,14 @@ static void ask_name_service(json_t *groups, const struct tenancy_names *names)
         if (tenancy_directory_group(directory, names->items[i], &group) != TENANCY_FOUND)
             continue;
         for (size_t j = 0; j < group->member_count; j++)
-            json_object_set_new(object_in(groups, names->items[i]), group->members[j]->name,
-                                json_true());
+            put(object_in(groups, names->items[i]), group->members[j]->name, json_true());
     }
     tenancy_directory_free(directory);
 }
 
 json_t *groups_read(struct store *store, const struct tenancy_policy *policy)
 {
-    json_auto_t *memo = store ? store_recall(store, "people") : must(json_object());
+    json_auto_t *memo = store ? store_recall(store, "people") : json_object();
 
     if (!memo)
         return NULL;
@@ -41,11 +38,11 @@ json_t *groups_read(struct store *store, const struct tenancy_policy *policy)
 
 json_t *roster_read(const struct tenancy_tenant *tenant, const json_t *groups)
 {
-    json_t *roster = must(json_object());
+    json_t *roster = json_object();
 
     for (size_t i = 0; i < tenant->member_count; i++)
         if (!tenant->members[i].is_group)
-            json_object_set_new(roster, tenant->members[i].name, json_integer((json_int_t)i));
+            put(roster, tenant->members[i].name, json_integer((json_int_t)i));
     for (size_t i = 0; i < tenant->member_count; i++) {
         if (!tenant->members[i].is_group)
             continue;

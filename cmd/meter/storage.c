@@ -7,16 +7,12 @@
 #include "model/volume.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <pwd.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
 enum {
     PATIENCE_SECONDS = 20,         /* of the tick */
@@ -99,9 +95,9 @@ static void add_directory(json_t *directories, const struct holder *holder,
         own |= whole && piece->slot >= 0 && piece->slot != TENANCY_BUILTIN_CLUSTER;
     }
     const char *text = json_string_value(path), *slash = strrchr(text, '/');
-    json_auto_t *cut =
-        say("%.*s", (int)(whole || !slash ? strlen(text) : (size_t)(slash - text)), text);
-    json_t *directory = object_in(directories, json_string_value(cut));
+    const char *cut =
+        textf("%.*s", (int)(whole || !slash ? strlen(text) : (size_t)(slash - text)), text);
+    json_t *directory = object_in(directories, cut);
     const char *tenant = holder->tenant->account.name;
 
     if (!json_object_size(directory))
@@ -140,7 +136,7 @@ static void add_source(json_t *directories, struct holder holder,
 
 static json_t *list_directories(struct session *session, const json_t *groups)
 {
-    json_t *directories = must(json_object());
+    json_t *directories = json_object();
 
     for (size_t i = 0; i < session->policy->tenant_count; i++) {
         const struct tenancy_tenant *tenant = &session->policy->tenants[i];
@@ -164,14 +160,14 @@ json_t *storage_due(struct session *session, bool again)
     if (!memo || !rows)
         return NULL;
     if (number_at(memo, "day") == day && !again)
-        return must(json_object());
+        return json_object();
     json_auto_t *groups = groups_read(session->store, session->policy);
     json_auto_t *directories = groups ? list_directories(session, groups) : NULL;
     if (!groups)
         return NULL;
     /* With nothing to measure there may still be yesterday's amounts to drop. */
     if (!json_object_size(directories) && !number_at(memo, "directories"))
-        return must(json_object());
+        return json_object();
     return pack("{sI ss? sO}", "day", day, "command", session->policy->measure_storage,
                 "directories", directories);
 }
@@ -255,7 +251,7 @@ static void add_to_volumes(json_t *by_tenant, const json_t *directory, bool know
 /* Gives [[tenant, account, user, category, MiB or null if it is not known]...]. */
 static json_t *measure_all(json_t *due, json_t *by_tenant, bool *good)
 {
-    json_t *directories = json_object_get(due, "directories"), *sizes = must(json_array());
+    json_t *directories = json_object_get(due, "directories"), *sizes = json_array();
 
     EACH_PAIR (path, directory, directories) {
         if (flag_at(directory, "shared")) {
@@ -320,11 +316,11 @@ static bool work(json_t *due)
     store_close(store);
     if (lock < 0)
         return true;
-    json_auto_t *by_tenant = must(json_object());
+    json_auto_t *by_tenant = json_object();
     json_auto_t *sizes = measure_all(due, by_tenant, &good);
     if (record(due, sizes, by_tenant))
         return good;
-    trouble("%s", failure());
+    failed();
     return false;
 }
 

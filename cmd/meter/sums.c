@@ -4,9 +4,6 @@
 #include "meter/category.h"
 #include "meter/usage.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 /* Jobs that started, and those that went on in a new size. It is not stored. */
 #define RECORDS "records"
 
@@ -63,8 +60,8 @@ static void add_job(const struct sums *sums, const struct day *day, sqlite3_stmt
 
 static json_t *sum_jobs(const struct summing *summing, const struct day *day)
 {
-    json_auto_t *sums = must(json_object());
-    json_auto_t *sizes = must(json_object());
+    json_auto_t *sums = json_object();
+    json_auto_t *sizes = json_object();
     ROWS *jobs = rows_prepare(
         summing->store,
         "SELECT account, cluster, partition, coalesce(user, uid), " JOB_BEGAN ","
@@ -103,7 +100,7 @@ static json_t *amounts_text(json_t *amounts)
  */
 static bool write_sum(struct store *store, json_t *where, const char *user, json_t *amounts)
 {
-    json_t *values = must(json_copy(where));
+    json_t *values = json_copy(where);
 
     append(values, json_integer(user != NULL));
     append(values, json_string(user ? user : ""));
@@ -116,7 +113,7 @@ static bool write_sum(struct store *store, json_t *where, const char *user, json
 
 static bool write_users(struct store *store, json_t *where, json_t *users)
 {
-    json_auto_t *whole = must(json_object());
+    json_auto_t *whole = json_object();
 
     EACH_PAIR (user, amounts, users) {
         json_object_del(amounts, RECORDS);
@@ -140,8 +137,8 @@ static json_int_t total_of(json_t *users, const char *category)
 /* `name` is like ",jobs=". */
 static json_int_t stored_amount(const json_t *stored, const char *name)
 {
-    json_auto_t *text = say(",%s", text_at(stored, "amounts"));
-    const char *at = strstr(json_string_value(text), name);
+    const char *text = textf(",%s", text_at(stored, "amounts"));
+    const char *at = strstr(text, name);
 
     return at ? strtoll(at + strlen(name), NULL, 10) : 0;
 }
@@ -193,7 +190,7 @@ static bool make_room(const struct summing *summing, const struct day *day, json
 bool sums_renew(const struct summing *summing, const struct day *day)
 {
     json_auto_t *sums = sum_jobs(summing, day);
-    json_auto_t *tenants = must(json_object());
+    json_auto_t *tenants = json_object();
     bool good = sums && make_room(summing, day, sums, tenants);
 
     EACH_PAIR (account, clusters, sums) {

@@ -4,8 +4,6 @@
 
 #include "books/store.h"
 
-#include <time.h>
-
 struct day {
     int number;
     time_t starts, ends;

@@ -2,9 +2,6 @@
 
 #include "books/rows.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 /* Leaves room to add up any number of rows. */
 #define MOST_COST ((wide)1 << 100)
 

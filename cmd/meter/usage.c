@@ -1,14 +1,15 @@
 #include "meter/usage.h"
 
 #include "client/settings.h"
-#include "util/render.h"
+#include "slurm/dbd.h"
+#include "util/calendar.h"
 
-#include <errno.h>
+#include <slurm/slurm.h>
 
 enum {
     /* slurmdb_jobs_get() does not stream, and a job takes some kilobytes. So we read a day at a
      * time, and more only while there is little to read. */
-    DAY_SECONDS = 24 * 60 * 60,
+
     WIDEST_SECONDS = 8 * DAY_SECONDS,
     FEW_JOBS = 1000,
     /* Records reach slurmdbd a little late, and its clock is not ours. */
@@ -42,7 +43,7 @@ static bool keep_job(struct session *session, const slurmdb_job_rec_t *job)
     if (!job->start || job->start == (time_t)NO_VAL)
         return true;
     json_auto_t *held = tres_parse(job->tres_alloc_str);
-    json_auto_t *billing = say("%lld", number_at(session->tree->tres_ids, "billing"));
+    const char *billing = textf("%lld", number_at(session->tree->tres_ids, "billing"));
     json_int_t limit_seconds = job->timelimit < NO_VAL ? job->timelimit * 60LL : 0;
 
     return store_run(
@@ -52,8 +53,8 @@ static bool keep_job(struct session *session, const slurmdb_job_rec_t *job)
              (json_int_t)job->submit, render_text(job->account ? job->account : ""),
              render_text(job->user), render_text(job->partition), (json_int_t)job->start,
              (json_int_t)job->end, (json_int_t)job->suspended, limit_seconds,
-             number_at(held, json_string_value(billing)), by_name(session->tree, held),
-             render_text(job->jobname), slurm_job_state_string(job->state), render_text(job->nodes),
+             number_at(held, billing), by_name(session->tree, held), render_text(job->jobname),
+             slurm_job_state_string(job->state), render_text(job->nodes),
              render_text(job->admin_comment), (json_int_t)job->uid));
 }
 
@@ -136,7 +137,7 @@ static json_int_t next_needed(json_t *parts, json_int_t start)
 bool usage_copy(struct session *session, json_t *needs, json_t *clusters, time_t now)
 {
     json_auto_t *copied = store_recall(session->store, memo_name);
-    json_auto_t *parts = must(json_object());
+    json_auto_t *parts = json_object();
     json_int_t width = DAY_SECONDS;
 
     if (!copied)

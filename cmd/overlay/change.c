@@ -1,4 +1,8 @@
 /* A batch from its request to its answer. */
+#include "overlay/change.h"
+
+#include "api/form.h"
+#include "books/events.h"
 #include "load/overlay_source.h"
 #include "overlay/edit.h"
 #include "overlay/values.h"
@@ -7,9 +11,6 @@
 #include "sync/moves.h"
 #include "sync/nodes/handover.h"
 #include "sync/reconcile.h"
-#include "util/render.h"
-
-#include <string.h>
 
 /* The digest of the settings among which all edits are; empty if there are no such. */
 static struct tenancy_digest digest_of_settings(const struct batch *batch,
@@ -34,9 +35,9 @@ static bool check_digest(struct batch *batch)
     batch->digest_is_of_settings =
         *digest && strcmp(digest, digest_of_settings(batch, &batch->file.before.sources).text) == 0;
     return batch->digest_is_of_settings ||
-           query_fail(batch->query, API_CONFLICT,
-                      "the policy has been changed since you read it; look again, and repeat the "
-                      "change if it is still right");
+           fail_as(API_CONFLICT,
+                   "the policy has been changed since you read it; look again, and repeat the "
+                   "change if it is still right");
 }
 
 /* A change may be what makes the policy faulty, so a drop must work then too. */
@@ -45,12 +46,12 @@ static bool check_edit(const struct edit *edit)
     struct query *query = edit->batch->query;
 
     if (!edit->batch->before && !query->is_platform_admin)
-        return query_fail(query, API_CONFLICT,
-                          "the written policy has a fault; the platform's administrators must mend "
-                          "it first");
+        return fail_as(API_CONFLICT,
+                       "the written policy has a fault; the platform's administrators must mend "
+                       "it first");
     if (!edit->batch->before && edit->action != CHANGE_DROP)
-        return query_fail(query, API_CONFLICT, "the policy has a fault: %s",
-                          in_force_fault(&edit->batch->file.before));
+        return fail_as(API_CONFLICT, "the policy has a fault: %s",
+                       in_force_fault(&edit->batch->file.before));
     return edit_is_allowed(edit);
 }
 
@@ -63,11 +64,11 @@ static bool begin(struct batch *batch)
     json_auto_t *origin = writing ? event_origin(command, request->reason) : NULL;
 
     if (writing && !origin)
-        return query_fail(query, API_BAD_REQUEST, "%s", failure());
+        return fail_as(API_BAD_REQUEST, "%s", failure());
     if (!session_open(&batch->session, writing ? command : NULL, request->reason) ||
         !overlay_file_open(&batch->file, query->policy_path, writing) ||
         (writing && !accepted_settle(batch->session.store, &batch->file.before.sources)))
-        return query_fail(query, API_UNAVAILABLE, "%s", failure());
+        return NULL;
     if (writing && query->served)
         put(batch->session.origin, "actor", render_text(query->user.name));
     batch->before = batch->file.before.policy;
@@ -80,7 +81,7 @@ static bool begin(struct batch *batch)
 
 static bool check_outcome(struct batch *batch)
 {
-    batch->users = must(json_object());
+    batch->users = json_object();
     EACH_EDIT (edit, batch) {
         if (!members_check(edit))
             return false;
@@ -129,8 +130,8 @@ static json_t *bring_about(struct session *session, const struct accepted *accep
                            json_t *changes, bool *waits)
 {
     const struct reach *reach = &accepted->reach;
-    json_auto_t *troubles = must(json_array());
-    json_auto_t *no_others = must(json_object());
+    json_auto_t *troubles = json_array();
+    json_auto_t *no_others = json_object();
     struct round round = {FOR_CHANGE, reach_is_empty(reach) ? 0 : accepted->id, changes, troubles,
                           false};
 
@@ -141,19 +142,18 @@ static json_t *bring_about(struct session *session, const struct accepted *accep
     *waits = round.own_waits || nodes_are_moving(session->store, reach->nodes);
     json_auto_t *gaps = json_object_size(reach->limits) ? enforcement_gaps(session) : NULL;
     EACH_ITEM (gap, gaps) {
-        session_note(session, "%s", json_string_value(gap));
+        add_note("%s", json_string_value(gap));
     }
     return json_array_size(troubles) ? json_incref(json_array_get(troubles, 0)) : json_null();
 }
 
 /* The reconciler's notes, troubles and held jobs may speak of any tenant. */
-static void keep_to_tenant(const struct batch *batch, json_t *notes, json_t *changes,
+static void keep_to_tenant(const struct batch *batch, size_t notes, json_t *changes,
                            json_t *trouble)
 {
     const char *text = json_string_value(trouble);
 
-    json_object_clear(batch->session.notes);
-    json_object_update(batch->session.notes, notes);
+    notes_keep(notes);
     for (size_t i = json_array_size(changes); i-- > 0;) {
         bool is_theirs = false;
         EACH_EDIT (edit, batch) {
@@ -174,12 +174,12 @@ static json_t *carry_out(struct batch *batch, struct accepted *accepted)
     bool dry_run = batch->request->dry_run, waits = false;
 
     if (!dry_run && !record(batch, accepted))
-        return query_fail(batch->query, API_FAILED, "%s", failure());
+        return fail_as(API_FAILED, "%s", failure());
     if (!batch->after)
-        session_note(session, "the policy still has a fault; see 'stenant check'");
+        add_note("the policy still has a fault; see 'stenant check'");
     json_t *digest = next_digest(batch);
-    json_t *changes = must(json_copy(accepted->events));
-    json_auto_t *own_notes = must(json_copy(session->notes));
+    json_t *changes = json_copy(accepted->events);
+    size_t own_notes = notes_count();
 
     /* The session takes them over, as what is in force from here on. */
     session->in_force = (struct in_force){.sources = batch->file.sources, .policy = batch->after};
@@ -194,13 +194,13 @@ static json_t *carry_out(struct batch *batch, struct accepted *accepted)
     }
     if (batch->authority == TENANCY_BY_TENANT)
         keep_to_tenant(batch, own_notes, changes, trouble);
-    return pack("{so so so so}", "changes", changes, "notes", session_notes(session), "digest",
-                digest, "trouble", trouble);
+    return pack("{so so so so}", "changes", changes, "notes", notes_take(), "digest", digest,
+                "trouble", trouble);
 }
 
 static json_t *take(struct batch *batch)
 {
-    json_auto_t *events = must(json_array());
+    json_auto_t *events = json_array();
     struct accepted accepted = {
         .origin = batch->session.origin,
         .events = events,
@@ -238,20 +238,15 @@ json_t *change_make(struct query *query, const struct change_request *request)
     return data;
 }
 
-enum exit_status change_print(const struct call *call, json_t *data)
+void change_print(const struct call *call, json_t *data)
 {
-    json_auto_t *owned = data;
-    json_auto_t *notes = must(json_object());
-    json_t *changes = json_object_get(owned, "changes");
+    changes_print(call, json_object_get(data, "changes"), false);
+}
 
-    EACH_ITEM (note, json_object_get(owned, "notes")) {
-        if (json_is_string(note))
-            put(notes, json_string_value(note), json_incref(note));
-    }
-    enum exit_status status =
-        call->json ? render_json(owned)
-                   : changes_print(call, &(struct session){.notes = notes}, changes, false);
-    if (text_at(owned, "trouble"))
-        return trouble("%s", text_at(owned, "trouble"));
-    return status == EXIT_YES && changes_count(changes, "refused") ? EXIT_NO : status;
+enum exit_status change_status(const struct call *call, const json_t *data)
+{
+    (void)call;
+    if (text_at(data, "trouble"))
+        return trouble("%s", text_at(data, "trouble"));
+    return changes_count(json_object_get(data, "changes"), "refused") ? EXIT_NO : EXIT_YES;
 }

@@ -23,10 +23,11 @@ struct change_request {
  * and nodes' owners is applied to Slurm at once.
  *
  * Returns {"changes": as in a plan, "notes", "digest": to give with the next change, "trouble":
- * null, or what failed after they were made}; or NULL after query_fail(), with nothing changed. */
+ * null, or what failed after they were made}; or NULL with failure(), with nothing changed. */
 json_t *change_make(struct query *query, const struct change_request *request);
 
-/* Prints that, and releases it. */
-enum exit_status change_print(const struct call *call, json_t *data);
+/* For a verb's form. */
+void change_print(const struct call *call, json_t *data);
+enum exit_status change_status(const struct call *call, const json_t *data);
 
 #endif

@@ -1,10 +1,8 @@
 /* One key's change: what is asked, who may, and how it is told. */
 #include "overlay/edit.h"
 
+#include "books/events.h"
 #include "model/member.h"
-#include "util/render.h"
-
-#include <string.h>
 
 enum {
     MOST_EDITS = 100,
@@ -44,18 +42,13 @@ const char *edit_say_path(const struct edit *edit)
     const char *text = "";
 
     for (size_t i = 0; i < edit->length; i++)
-        text = must(tenancy_arena_printf(&edit->batch->query->arena, "%s%s%s", text, i ? "." : "",
-                                         tenancy_say_text(edit->path[i]).text));
+        text = textf("%s%s%s", text, i ? "." : "", tenancy_say_text(edit->path[i]).text);
     return text;
 }
 
 json_t *edit_path_as_json(const struct edit *edit)
 {
-    json_t *path = must(json_array());
-
-    for (size_t i = 0; i < edit->length; i++)
-        append(path, render_text(edit->path[i]));
-    return path;
+    return texts_of(edit->path, edit->length);
 }
 
 static bool read_path(struct edit *edit, const json_t *path)
@@ -67,38 +60,35 @@ static bool read_path(struct edit *edit, const json_t *path)
         size_t at = edit->length;
         if (!(good = good && at < TENANCY_MAX_PATH && json_string_length(key)))
             break;
-        edit->path[edit->length++] = tenancy_change_key(
-            &query->arena, at, at ? edit->path[at - 1] : "", json_string_value(key));
+        edit->path[edit->length++] =
+            tenancy_change_key(scratch, at, at ? edit->path[at - 1] : "", json_string_value(key));
     }
     if (!good)
-        return query_fail(query, API_BAD_REQUEST, "a path is a list of 1 to %d keys, none empty",
-                          TENANCY_MAX_PATH);
+        return fail_as(API_BAD_REQUEST, "a path is a list of 1 to %d keys, none empty",
+                       TENANCY_MAX_PATH);
     edit->rule = tenancy_change_rule_find(edit->path, edit->length);
     return edit->rule || (edit->action == CHANGE_DROP && query->is_platform_admin) ||
-           query_fail(query, API_REFUSED, "%s can only be changed in the written policy",
-                      edit_say_path(edit));
+           fail_as(API_REFUSED, "%s can only be changed in the written policy",
+                   edit_say_path(edit));
 }
 
 static bool read_edit(struct edit *edit, const json_t *asked)
 {
-    struct query *query = edit->batch->query;
     const json_t *value = json_object_get(asked, "value");
 
     while (!same_text(text_at(asked, "action"), actions[edit->action]))
         if (++edit->action == COUNT_OF(actions))
-            return query_fail(query, API_BAD_REQUEST, "a change's action is set, remove or drop");
+            return fail_as(API_BAD_REQUEST, "a change's action is set, remove or drop");
     if (!read_path(edit, json_object_get(asked, "path")))
         return false;
     if (json_object_size(asked) > 2U + (value != NULL))
-        return query_fail(query, API_BAD_REQUEST, "a change has only action, path and value");
+        return fail_as(API_BAD_REQUEST, "a change has only action, path and value");
     if (edit->action != CHANGE_SET)
-        return !value || json_is_null(value) ||
-               query_fail(query, API_BAD_REQUEST, "only set takes a value");
+        return !value || json_is_null(value) || fail_as(API_BAD_REQUEST, "only set takes a value");
     if (!value)
-        return query_fail(query, API_BAD_REQUEST, "there is no value to set");
+        return fail_as(API_BAD_REQUEST, "there is no value to set");
     if (json_dumpb(asked, NULL, 0, JSON_COMPACT) > LARGEST_VALUE)
-        return query_fail(query, API_TOO_LARGE, "a change is limited to %d KiB",
-                          LARGEST_VALUE / 1024);
+        return fail_as(API_TOO_LARGE, "a change is limited to %d KiB", LARGEST_VALUE / 1024);
     edit->value = must(json_deep_copy(value));
     return true;
 }
@@ -120,9 +110,9 @@ bool edits_read(struct batch *batch)
     size_t count = json_array_size(batch->request->changes);
 
     if (!count || count > MOST_EDITS)
-        return query_fail(query, API_BAD_REQUEST, "give a list of 1 to %d changes", MOST_EDITS);
+        return fail_as(API_BAD_REQUEST, "give a list of 1 to %d changes", MOST_EDITS);
     batch->authority = query->is_platform_admin ? TENANCY_BY_PLATFORM : TENANCY_BY_TENANT;
-    batch->edits = must(tenancy_arena_alloc(&query->arena, count, sizeof(*batch->edits)));
+    batch->edits = must(tenancy_arena_alloc(scratch, count, sizeof(*batch->edits)));
     EACH_ITEM (asked, batch->request->changes) {
         struct edit *edit = &batch->edits[batch->count++];
         edit->batch = batch;
@@ -130,8 +120,7 @@ bool edits_read(struct batch *batch)
             return false;
         for (const struct edit *earlier = batch->edits; earlier < edit; earlier++)
             if (undoes(edit, earlier))
-                return query_fail(query, API_BAD_REQUEST, "%s is changed twice",
-                                  edit_say_path(earlier));
+                return fail_as(API_BAD_REQUEST, "%s is changed twice", edit_say_path(earlier));
     }
     return true;
 }
@@ -146,24 +135,22 @@ bool edit_is_allowed(const struct edit *edit)
     if (batch->authority == TENANCY_BY_PLATFORM)
         return true;
     if (edit_is_kind(edit, TENANCY_CHANGE_SETTING))
-        return query_fail(batch->query, API_FORBIDDEN,
-                          "only the platform's administrators may change %s", edit_say_path(edit));
+        return fail_as(API_FORBIDDEN, "only the platform's administrators may change %s",
+                       edit_say_path(edit));
     return (caller && same_text(caller->role->name, "admin")) ||
-           query_fail(batch->query, API_FORBIDDEN, "you administer no tenant called %s",
-                      tenancy_say_text(edit->path[1]).text);
+           fail_as(API_FORBIDDEN, "you administer no tenant called %s",
+                   tenancy_say_text(edit->path[1]).text);
 }
 
 static json_t *say_setting(const char *path, const json_t *value)
 {
-    char *json = must(json_dumps(value, JSON_ENCODE_ANY));
-    const char *text = json_is_string(value) ? json_string_value(value) : json;
+
+    const char *text = json_is_string(value) ? json_string_value(value) : json_text(value, 0);
     size_t length = strnlen(text, SHOWN_BYTES);
 
     while (((unsigned char)text[length] & 0xc0) == 0x80) /* within a character */
         length--;
-    json_t *summary = say("set %s to %.*s%s", path, (int)length, text, text[length] ? "..." : "");
-    free(json);
-    return summary;
+    return say("set %s to %.*s%s", path, (int)length, text, text[length] ? "..." : "");
 }
 
 json_t *edit_event(struct edit *edit)

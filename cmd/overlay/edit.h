@@ -1,5 +1,5 @@
 /* A request's changes in progress, for the files that share the work. The functions that return
- * false have called query_fail(), unless they say otherwise. */
+ * false have called fail(), unless they say otherwise. */
 #ifndef STENANT_OVERLAY_EDIT_H
 #define STENANT_OVERLAY_EDIT_H
 

@@ -1,8 +1,6 @@
 /* The file's list of changes, as a batch leaves it. */
 #include "overlay/edit.h"
-
-#include <inttypes.h>
-#include <time.h>
+#include "util/calendar.h"
 
 enum {
     /* Bytes, so that no tenant can fill the policy to its limit. */
@@ -59,14 +57,11 @@ static void add_entry(struct edit *edit)
 {
     struct batch *batch = edit->batch;
     json_t *actor = json_object_get(batch->session.origin, "actor");
-    time_t now = time(NULL);
-    char stamp[sizeof("2000-01-01T00:00:00Z")];
-    struct tm parts;
 
-    strftime(stamp, sizeof(stamp), "%FT%TZ", gmtime_r(&now, &parts));
     edit->entry = pack("{so sO ss sO* ss}", "path", edit_path_as_json(edit),
                        edit->value ? "value" : "remove", edit->value ? edit->value : json_true(),
-                       "level", tenancy_authorities[batch->authority], "by", actor, "time", stamp);
+                       "level", tenancy_authorities[batch->authority], "by", actor, "time",
+                       say_utc_time(time(NULL), "%FT%TZ").text);
     append(batch->file.changes, json_incref(edit->entry));
 }
 
@@ -81,10 +76,10 @@ static bool within_share(const struct edit *edit)
             size += json_dumpb(entry, NULL, 0, JSON_COMPACT);
     }
     return size <= LARGEST_SHARE ||
-           query_fail(edit->batch->query, API_TOO_LARGE,
-                      "a tenant's changes are limited to %d MiB; drop some, or have them written "
-                      "into the policy",
-                      LARGEST_SHARE >> 20);
+           fail_as(API_TOO_LARGE,
+                   "a tenant's changes are limited to %d MiB; drop some, or have them written "
+                   "into the policy",
+                   LARGEST_SHARE >> 20);
 }
 
 static bool enter(struct edit *edit)
@@ -95,9 +90,8 @@ static bool enter(struct edit *edit)
     edit->changed = true;
     if (edit->action == CHANGE_DROP)
         return edit->supersedes ||
-               query_fail(edit->batch->query, API_REFUSED, "there is no change of %s%s",
-                          edit_say_path(edit),
-                          edit->batch->authority == TENANCY_BY_TENANT ? " by the tenant" : "");
+               fail_as(API_REFUSED, "there is no change of %s%s", edit_say_path(edit),
+                       edit->batch->authority == TENANCY_BY_TENANT ? " by the tenant" : "");
     add_entry(edit);
     return within_share(edit);
 }
@@ -106,7 +100,7 @@ static bool load(struct batch *batch)
 {
     tenancy_policy_free(batch->after);
     batch->after = overlay_file_try(&batch->file);
-    return batch->after || !batch->before || query_fail(batch->query, API_REFUSED, "%s", failure());
+    return batch->after || !batch->before || fail_as(API_REFUSED, "%s", failure());
 }
 
 /* The loader is the judge: a change that it would set aside is not made. Sets `*needless` for a
@@ -117,14 +111,13 @@ static bool judge(struct edit *edit, const struct tenancy_change *outcome, bool 
     const char *member = edit_member_name(edit);
 
     if (outcome->hides.line && batch->authority == TENANCY_BY_PLATFORM)
-        session_note(&batch->session, "this hides what is written at %s:%" PRIu32,
-                     outcome->hides.file, outcome->hides.line);
+        add_note("this hides what is written at %s:%" PRIu32, outcome->hides.file,
+                 outcome->hides.line);
     *needless = outcome->idle;
     if (!outcome->idle || (edit->action == CHANGE_REMOVE && edit->supersedes))
         return true;
     if (edit->action == CHANGE_SET || !member || *member == '@')
-        return query_fail(batch->query, API_REFUSED, "cannot change %s: %s", edit_say_path(edit),
-                          outcome->idle);
+        return fail_as(API_REFUSED, "cannot change %s: %s", edit_say_path(edit), outcome->idle);
     /* Whoever has left may still have associations to prune. */
     edit->changed = false;
     return batch->request->prune || member_refuse_removal(edit);

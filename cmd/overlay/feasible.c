@@ -5,6 +5,8 @@
 #include "slurm/exported.h"
 #include "sync/enforcement.h"
 
+#include <slurm/slurm.h>
+
 static bool read_slurm(struct batch *batch)
 {
     return batch->session.tree || session_read(&batch->session);
@@ -21,9 +23,9 @@ static bool check_tracked(struct batch *batch)
             is_new &= !json_equal(name, known);
         }
         if (is_new && !tres_is_tracked(slurm_conf.accounting_storage_tres, json_string_value(name)))
-            return query_fail(batch->query, API_REFUSED,
-                              "Slurm does not track %s: it is not in AccountingStorageTRES",
-                              json_string_value(name));
+            return fail_as(API_REFUSED,
+                           "Slurm does not track %s: it is not in AccountingStorageTRES",
+                           json_string_value(name));
     }
     return true;
 }
@@ -35,12 +37,12 @@ static bool check_clusters_known(struct batch *batch)
         if (same_text(name, batch->session.cluster) || tenancy_cluster_find(batch->before, name))
             continue;
         if (!read_slurm(batch))
-            return query_fail(batch->query, API_UNAVAILABLE, "%s", failure());
+            return NULL;
         if (!json_object_get(batch->session.tree->clusters, name))
-            return query_fail(batch->query, API_REFUSED,
-                              "slurmdbd does not know cluster %s: start its slurmctld, or run "
-                              "'sacctmgr add cluster %s'",
-                              name, name);
+            return fail_as(API_REFUSED,
+                           "slurmdbd does not know cluster %s: start its slurmctld, or run "
+                           "'sacctmgr add cluster %s'",
+                           name, name);
     }
     return true;
 }
@@ -55,9 +57,8 @@ bool feasible_check(struct batch *batch)
     if (!batch->before || !batch->after)
         return true;
     if (holds_here(batch, batch->before) && !holds_here(batch, batch->after))
-        return query_fail(batch->query, API_REFUSED,
-                          "this is cluster %s, which must be among the policy's clusters",
-                          batch->session.cluster);
+        return fail_as(API_REFUSED, "this is cluster %s, which must be among the policy's clusters",
+                       batch->session.cluster);
     return !has_slurmdbd() ||
            (check_tracked(batch) && check_clusters_known(batch) && site_limits_check(batch));
 }

@@ -4,8 +4,6 @@
 
 #include "policy/load.h"
 
-#include <jansson.h>
-
 #define OVERLAY_FILE_CLOSED ((struct overlay_file){.directory = -1, .lock = -1})
 
 struct overlay_file {
@@ -17,7 +15,6 @@ struct overlay_file {
     struct tenancy_sources sources; /* as last tried */
     struct tenancy_digest digest;   /* of `before` */
     json_t *changes;                /* as the file has them; the caller edits them */
-    struct tenancy_arena arena;
 };
 
 /* Reads the policy in force. With `writing` it first waits for other writers. */

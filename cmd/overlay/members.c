@@ -1,12 +1,12 @@
 /* What a change means for a tenant's members. */
-#include "model/limits.h"
+#include "books/events.h"
 #include "model/member.h"
-#include "names/directory.h"
+#include "model/resources.h"
+#include "names/entries.h"
 #include "overlay/edit.h"
 #include "slurm/exported.h"
-#include "util/render.h"
 
-#include <inttypes.h>
+#include <slurm/slurm.h>
 
 static const struct tenancy_member *own_entry(const struct edit *edit,
                                               const struct tenancy_policy *policy)
@@ -34,8 +34,7 @@ static const struct tenancy_member *entry_in_force(const struct edit *edit,
 
     if (own || !tenant || *name == '@')
         return own;
-    enum tenancy_lookup found =
-        tenancy_user_lookup(name, 0, &policy->groups, &edit->batch->query->arena, &user);
+    enum tenancy_lookup found = tenancy_user_lookup(name, 0, &policy->groups, scratch, &user);
     if (found == TENANCY_LOOKUP_FAILED && known)
         *known = false;
     return found == TENANCY_FOUND ? tenancy_member_find(policy, tenant, &user) : NULL;
@@ -48,7 +47,7 @@ bool member_prepare(struct edit *edit)
 
     if (!json_is_object(edit->value)) {
         json_t *role = edit->value;
-        edit->value = json_is_null(role) ? must(json_object()) : pack("{so}", "role", role);
+        edit->value = json_is_null(role) ? json_object() : pack("{so}", "role", role);
     }
     EACH_PAIR (key, value, edit->value) {
         const char *text = json_string_value(value);
@@ -69,12 +68,10 @@ bool member_refuse_removal(struct edit *edit)
     struct tenancy_words name = tenancy_say_text(edit_member_name(edit));
 
     if (member)
-        query_fail(edit->batch->query, API_REFUSED,
-                   "%s is a member of %s through group %s; take them out of that group", name.text,
-                   edit->path[1], tenancy_say_text(member->name).text);
+        fail_as(API_REFUSED, "%s is a member of %s through group %s; take them out of that group",
+                name.text, edit->path[1], tenancy_say_text(member->name).text);
     else
-        query_fail(edit->batch->query, API_REFUSED, "%s is no member of %s", name.text,
-                   edit->path[1]);
+        fail_as(API_REFUSED, "%s is no member of %s", name.text, edit->path[1]);
     return false;
 }
 
@@ -90,9 +87,8 @@ static bool add_known(const struct edit *edit, const char *group, json_t *users)
 /* Adds a tenant's users as keys. Returns a group that could not be looked up, or NULL. */
 static const char *add_roster(struct edit *edit, const struct tenancy_tenant *tenant, json_t *users)
 {
-    struct tenancy_names groups = {
-        .items = must(tenancy_arena_alloc(&edit->batch->query->arena, tenant->member_count + 1,
-                                          sizeof(*groups.items)))};
+    struct tenancy_names groups = {.items = must(tenancy_arena_alloc(
+                                       scratch, tenant->member_count + 1, sizeof(*groups.items)))};
     const char *failed = NULL;
 
     for (size_t i = 0; i < tenant->member_count; i++)
@@ -123,8 +119,8 @@ static bool check_quota(struct edit *edit, const struct tenancy_tenant *was,
     const struct tenancy_amount *quota = tenancy_amounts_find(
         &is->account.quota, &(struct tenancy_resource){.kind = TENANCY_MEMBERS});
     const char *name = edit_member_name(edit);
-    json_auto_t *before = must(json_object());
-    json_auto_t *after = must(json_object());
+    json_auto_t *before = json_object();
+    json_auto_t *after = json_object();
 
     add_roster(edit, was, before);
     const char *failed = add_roster(edit, is, after);
@@ -139,13 +135,11 @@ static bool check_quota(struct edit *edit, const struct tenancy_tenant *was,
     if (!quota || quota->value == TENANCY_UNLIMITED || count <= json_object_size(before))
         return true;
     if (count > quota->value)
-        return query_fail(edit->batch->query, API_REFUSED,
-                          "tenant %s would have %s, and its quota allows %" PRIu64,
-                          is->account.name, tenancy_say_count(count, "member").text, quota->value);
-    return !failed || query_fail(edit->batch->query, API_UNAVAILABLE,
-                                 "cannot count the members of %s for its quota: the name service "
-                                 "cannot look up group %s",
-                                 is->account.name, tenancy_say_text(failed).text);
+        return fail_as(API_REFUSED, "tenant %s would have %s, and its quota allows %" PRIu64,
+                       is->account.name, tenancy_say_count(count, "member").text, quota->value);
+    return !failed || fail("cannot count the members of %s for its quota: the name service "
+                           "cannot look up group %s",
+                           is->account.name, tenancy_say_text(failed).text);
 }
 
 /* A user's own entry wins over a group's, so adding or removing one could shed an entry's limits.
@@ -158,18 +152,16 @@ static bool check_limits_kept(struct edit *edit)
     struct tenancy_words name = tenancy_say_text(edit_member_name(edit));
 
     if (is && is->is_group && *edit_member_name(edit) != '@' && edit->changed)
-        session_note(&edit->batch->session, "%s stays a member for as long as they are in group %s",
-                     name.text, is->name);
+        add_note("%s stays a member for as long as they are in group %s", name.text, is->name);
     if (edit->batch->authority == TENANCY_BY_PLATFORM)
         return true;
     if (!known)
-        return query_fail(edit->batch->query, API_UNAVAILABLE,
-                          "the name service cannot look up user %s", name.text);
+        return fail("the name service cannot look up user %s", name.text);
     if (was && is && was->limits.first && was->is_group != is->is_group)
-        return query_fail(edit->batch->query, API_FORBIDDEN,
-                          "that would free %s of the limits of their present entry; ask the "
-                          "platform's administrators",
-                          name.text);
+        return fail_as(API_FORBIDDEN,
+                       "that would free %s of the limits of their present entry; ask the "
+                       "platform's administrators",
+                       name.text);
     return true;
 }
 
@@ -184,16 +176,15 @@ static bool check_not_privileged(struct edit *edit, uint32_t uid)
         (query->user.uid == 0 || query->user.uid == slurm_conf.slurm_user_id))
         return true;
     enum tenancy_lookup found =
-        tenancy_user_lookup(NULL, uid, &batch->after->groups, &query->arena, &user);
+        tenancy_user_lookup(NULL, uid, &batch->after->groups, scratch, &user);
     if (found == TENANCY_LOOKUP_FAILED)
-        return query_fail(query, API_UNAVAILABLE, "the name service cannot look up uid %" PRIu32,
-                          uid);
+        return fail("the name service cannot look up uid %" PRIu32, uid);
     if (found != TENANCY_FOUND ||
         !tenancy_member_find(batch->after, edit_tenant(edit, batch->after), &user) ||
         tenancy_member_find(batch->before, edit_tenant(edit, batch->before), &user))
         return true;
-    return query_fail(query, API_FORBIDDEN, "only root, on the command line, may make %s a member",
-                      tenancy_say_text(user.name).text);
+    return fail_as(API_FORBIDDEN, "only root, on the command line, may make %s a member",
+                   tenancy_say_text(user.name).text);
 }
 
 /* Likewise for the platform's administrators, whose jobs' output the tenant's could then read. */
@@ -206,18 +197,15 @@ static bool check_newcomer(struct edit *edit)
     if (batch->authority == TENANCY_BY_PLATFORM || !edit->value ||
         entry_in_force(edit, batch->before, NULL))
         return true;
-    enum tenancy_lookup found =
-        tenancy_user_lookup(name, 0, &batch->after->groups, &batch->query->arena, &user);
+    enum tenancy_lookup found = tenancy_user_lookup(name, 0, &batch->after->groups, scratch, &user);
     if (found == TENANCY_LOOKUP_FAILED)
-        return query_fail(batch->query, API_UNAVAILABLE, "the name service cannot look up user %s",
-                          tenancy_say_text(name).text);
+        return fail("the name service cannot look up user %s", tenancy_say_text(name).text);
     if (found == TENANCY_NO_SUCH_NAME)
-        session_note(&batch->session, "there is no user %s yet; check the spelling",
-                     tenancy_say_text(name).text);
+        add_note("there is no user %s yet; check the spelling", tenancy_say_text(name).text);
     return found != TENANCY_FOUND || !tenancy_user_listed(&user, &batch->after->admins) ||
-           query_fail(batch->query, API_FORBIDDEN,
-                      "%s administers the platform, and can only be added by one who does",
-                      tenancy_say_text(name).text);
+           fail_as(API_FORBIDDEN,
+                   "%s administers the platform, and can only be added by one who does",
+                   tenancy_say_text(name).text);
 }
 
 static bool bears_on_associations(const struct edit *edit)

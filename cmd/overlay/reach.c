@@ -66,8 +66,7 @@ struct reach reach_of(struct batch *batch)
         return (struct reach){0};
     EACH_EDIT (edit, batch) {
         if (leaves_work(edit))
-            session_note(&batch->session,
-                         "'stenant plan' shows what of this is left for 'stenant apply'");
+            add_note("'stenant plan' shows what of this is left for 'stenant apply'");
     }
     if (!batch->before)
         return (struct reach){0};
@@ -75,8 +74,8 @@ struct reach reach_of(struct batch *batch)
     struct reach reach = {.prune = batch->request->prune,
                           .by_tenant = batch->authority == TENANCY_BY_TENANT,
                           .members = json_incref(batch->users),
-                          .limits = must(json_object()),
-                          .nodes = must(json_object())};
+                          .limits = json_object(),
+                          .nodes = json_object()};
     EACH_EDIT (edit, batch) {
         if (bears_on_limits(edit))
             add_tenants(edit, reach.limits);

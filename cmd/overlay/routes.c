@@ -3,11 +3,6 @@
 #include "model/overlay.h"
 #include "overlay/change.h"
 #include "overlay/waiting.h"
-#include "util/failure.h"
-#include "util/render.h"
-#include "util/values.h"
-
-#include <inttypes.h>
 
 json_t *overlay_row(const struct overlay_file *file, const struct tenancy_policy *policy, size_t at)
 {
@@ -55,8 +50,6 @@ static json_t *list_changes(struct query *query)
                 append(array_in(data, "changes"), json_incref(row));
         }
         put(data, "waiting", waiting_mark(query, &file, array_in(data, "changes")));
-    } else {
-        query_fail(query, API_UNAVAILABLE, "%s", failure());
     }
     overlay_file_close(&file);
     return data;
@@ -76,7 +69,7 @@ static json_t *make_changes(struct query *query)
 {
     /* Before the locks, which nobody else should get to hold. */
     if (!query_administers_any(query))
-        return query_fail(query, API_FORBIDDEN, "you administer no tenant");
+        return fail_as(API_FORBIDDEN, "you administer no tenant");
     return change_make(query, &(struct change_request){
                                   .changes = json_object_get(query->parameters, "changes"),
                                   .command = "overlay",
@@ -101,10 +94,13 @@ const struct route overlay_change_route = {
     .summary = "Changes keys of the policy, all or none, and answers with the plan.",
     .callers = FOR_USERS,
     .needs = NEEDS_BOOKS,
-    .parameters = {{"changes", PARAMETER_JSON, "made in this order", true, changes_schema},
-                   {"reason", PARAMETER_TEXT, "why, for the audit trail; a dry run needs none"},
+    .parameters = {{"changes", PARAMETER_JSON, "made in this order", true,
+                    .schema = changes_schema},
+                   {"reason", PARAMETER_TEXT, "why, for the audit trail; a dry run needs none",
+                    .argument = "TEXT"},
                    {"digest", PARAMETER_TEXT,
-                    "of the policy, or of the settings that are changed: 409 if it is stale"},
+                    "of the policy, or of the settings that are changed; a stale one is a conflict",
+                    .argument = "DIGEST"},
                    {"dry_run", PARAMETER_FLAG, "only show what would change"}},
     .work = make_changes,
 };

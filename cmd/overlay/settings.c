@@ -1,23 +1,19 @@
 /* The routes from which a form is filled in. */
-#include "base/words.h"
 #include "model/nodes.h"
 #include "model/variable.h"
 #include "overlay/routes.h"
 #include "overlay/values.h"
 #include "overlay/waiting.h"
 #include "slurm/exported.h"
-#include "util/failure.h"
-#include "util/render.h"
-#include "util/values.h"
 #include "util/yaml_text.h"
 
-#include <string.h>
+#include <slurm/slurm.h>
 
 #define EXAMPLES EXAMPLESDIR "/volume-templates.yaml"
 
 static json_t *names_of(const struct tenancy_names *names)
 {
-    json_t *list = must(json_array());
+    json_t *list = json_array();
 
     for (size_t i = 0; names && i < names->count; i++)
         append(list, render_text(names->items[i]));
@@ -53,8 +49,8 @@ static json_t *node_entry(const struct tenancy_policy *policy, const char *name)
              "owner_user", rule->owner_user, "cluster", rule->cluster);
     for (size_t i = 0; i < rule->tags.count; i++) {
         const char *tag = rule->tags.items[i], *sign = strchr(tag, '=');
-        json_auto_t *key = say("%.*s", (int)strcspn(tag, "="), tag);
-        put(object_in(entry, "tags"), json_string_value(key), render_text(sign ? sign + 1 : NULL));
+        const char *key = textf("%.*s", (int)strcspn(tag, "="), tag);
+        put(object_in(entry, "tags"), key, render_text(sign ? sign + 1 : NULL));
     }
     if (rule->gpu_sharing.place.line)
         put(entry, "gpu_sharing", json_string(rule->gpu_sharing.value ? "true" : "false"));
@@ -69,7 +65,7 @@ static void add_for_platform(struct query *query, const struct tenancy_policy *p
         put(data, "node", node_entry(policy, query_text(query, "node")));
 }
 
-static json_t *describe_variable(struct query *query, const struct tenancy_variable *variable)
+static json_t *describe_variable(const struct tenancy_variable *variable)
 {
     const struct tenancy_number *most = &variable->max_mib;
 
@@ -84,7 +80,7 @@ static json_t *describe_variable(struct query *query, const struct tenancy_varia
         "choices", names_of(&variable->choices),
         "under", names_of(&variable->under),
         "max", render_text(most->place.line ? tenancy_say_mib(most->value).text : NULL),
-        "allowed", render_text(tenancy_variable_allowed(&query->arena, variable)));
+        "allowed", render_text(tenancy_variable_allowed(scratch, variable)));
     /* clang-format on */
 }
 
@@ -107,9 +103,9 @@ static void add_for_tenant(struct query *query, const struct tenancy_policy *pol
         const struct tenancy_template *template = &policy->templates->items[i];
         if (!is_open_to(template, query->tenant->account.name))
             continue;
-        json_t *variables = must(json_array());
+        json_t *variables = json_array();
         for (size_t j = 0; j < template->variable_count; j++)
-            append(variables, describe_variable(query, &template->variables[j]));
+            append(variables, describe_variable(&template->variables[j]));
         append(templates,
                pack("{ss so so ss so}", "name", template->name, "title",
                     render_text(template->title), "description", render_text(template->description),
@@ -141,10 +137,10 @@ static json_t *show_settings(struct query *query)
     json_t *data = policy ? describe(query, &file, policy) : NULL;
 
     if (!policy)
-        query_fail(query, opened ? API_CONFLICT : API_UNAVAILABLE,
-                   "nothing can be edited while the policy has a fault: %s",
-                   query->is_platform_admin ? (opened ? in_force_fault(&file.before) : failure())
-                                            : "the platform's administrators must mend it");
+        fail_as(opened ? API_CONFLICT : API_UNAVAILABLE,
+                "nothing can be edited while the policy has a fault: %s",
+                query->is_platform_admin ? (opened ? in_force_fault(&file.before) : failure())
+                                         : "the platform's administrators must mend it");
     overlay_file_close(&file);
     return data;
 }

@@ -4,8 +4,6 @@
 #include "overlay/edit.h"
 #include "sync/moves.h"
 
-#include <string.h>
-
 static const char *inherited(const struct association *association, const char *name)
 {
     while (association && !text_at(association->settings, name))
@@ -41,10 +39,10 @@ static bool check_inherited(const struct edit *edit, const char *name)
                                 ? inherited(actual, name)
                                 : NULL;
         if (limit && !tenancy_parse_count(limit, &most) && asked > most)
-            return query_fail(batch->query, API_REFUSED,
-                              "cannot change %s: a tenant can only tighten the platform's limit, "
-                              "and in Slurm account %s has %s=%s",
-                              edit_say_path(edit), actual->account, name, limit);
+            return fail_as(API_REFUSED,
+                           "cannot change %s: a tenant can only tighten the platform's limit, "
+                           "and in Slurm account %s has %s=%s",
+                           edit_say_path(edit), actual->account, name, limit);
     }
     return true;
 }
@@ -54,13 +52,12 @@ static bool check_own(struct batch *batch, const char *tenant, json_t *users)
     struct plan *plan = plan_make(
         &batch->session,
         (struct plan_scope){.prune = batch->request->prune, .users = users, .tenant = tenant});
-    bool good = plan || query_fail(batch->query, API_UNAVAILABLE, "%s", failure());
+    bool good = plan || NULL;
 
     for (const struct step *step = plan ? plan->steps : NULL; good && step; step = step->next) {
         const char *name = step_undoes_site_limit(step);
         if (name)
-            good =
-                query_fail(batch->query, API_FORBIDDEN,
+            good = fail_as(API_FORBIDDEN,
                            "that would undo %s=%s, which was set in Slurm for %s in %s; ask the "
                            "platform's administrators",
                            name, text_at(step->actual->settings, name), step->user, step->account);
@@ -87,17 +84,15 @@ bool site_limits_check(struct batch *batch)
     if (batch->authority == TENANCY_BY_PLATFORM || !json_object_size(batch->users))
         return true;
     if (!session->tree && !session_read(session))
-        return can_be_checked_later(batch) ||
-               query_fail(batch->query, API_UNAVAILABLE, "%s", failure());
+        return can_be_checked_later(batch) || NULL;
     EACH_EDIT (edit, batch) {
         good = good && (!setting_of(edit) || check_inherited(edit, setting_of(edit)));
     }
     session->policy = batch->after;
-    json_auto_t *own_notes = must(json_copy(session->notes));
+    size_t own_notes = notes_count();
     EACH_PAIR (tenant, users, batch->users) {
         good = good && check_own(batch, tenant, users);
     }
-    json_object_clear(session->notes);
-    json_object_update(session->notes, own_notes);
+    notes_keep(own_notes);
     return good;
 }

@@ -2,13 +2,7 @@
 
 #include "load/stages.h"
 #include "model/overlay.h"
-#include "util/failure.h"
-#include "util/values.h"
 #include "util/yaml_text.h"
-
-#include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 
 /* A list of names and of maps stands for a map. */
 static void add_entries(json_t *map, json_t *entries)
@@ -23,41 +17,40 @@ static void add_entries(json_t *map, json_t *entries)
 
 static json_t *as_map(json_t *parent, const char *key)
 {
-    json_t *map = must(json_object());
+    json_t *map = json_object();
 
     add_entries(map, json_object_get(parent, key));
     return put(parent, key, map);
 }
 
 /* Gives the keys below `map` the spelling that a change's path has. */
-static void respell(struct tenancy_arena *arena, json_t *map, size_t depth, const char *name)
+static void respell(json_t *map, size_t depth, const char *name)
 {
-    json_auto_t *old = json_is_object(map) ? must(json_copy(map)) : NULL;
+    json_auto_t *old = json_is_object(map) ? json_copy(map) : NULL;
 
     json_object_clear(map);
     EACH_PAIR (key, value, old) {
-        const char *spelt = tenancy_change_key(arena, depth, name, key);
-        respell(arena, put(map, spelt, json_incref(value)), depth + 1, spelt);
+        const char *spelt = tenancy_change_key(scratch, depth, name, key);
+        respell(put(map, spelt, json_incref(value)), depth + 1, spelt);
     }
 }
 
-static json_t *pick(struct tenancy_arena *arena, const struct tenancy_yaml *node, size_t depth,
-                    const char *const *keys)
+static json_t *pick(const struct tenancy_yaml *node, size_t depth, const char *const *keys)
 {
-    json_t *picked = must(json_object());
+    json_t *picked = json_object();
 
     for (; *keys; keys++) {
         const struct tenancy_yaml *value = tenancy_yaml_find(node, *keys);
         if (value)
-            respell(arena, put(picked, *keys, yaml_tree_as_json(value)), depth + 1, *keys);
+            respell(put(picked, *keys, yaml_tree_as_json(value)), depth + 1, *keys);
     }
     return picked;
 }
 
-static json_t *of_platform(struct tenancy_arena *arena, const struct tenancy_yaml *root)
+static json_t *of_platform(const struct tenancy_yaml *root)
 {
     static const char *const keys[] = {"specs", "volume_templates", "clusters", "nodes", NULL};
-    json_t *values = pick(arena, root, 0, keys);
+    json_t *values = pick(root, 0, keys);
 
     for (const char *const *key = keys; *key; key++)
         as_map(values, *key);
@@ -74,12 +67,11 @@ static const struct tenancy_yaml *find_tenant(const struct tenancy_yaml *root, c
     return NULL;
 }
 
-static json_t *of_tenant(struct tenancy_arena *arena, const struct tenancy_yaml *root,
-                         const char *name)
+static json_t *of_tenant(const struct tenancy_yaml *root, const char *name)
 {
     static const char *const keys[] = {"title",  "suspended", "quota",   "members", "roles",
                                        "limits", "projects",  "volumes", NULL};
-    json_t *values = pick(arena, find_tenant(root, name), 2, keys);
+    json_t *values = pick(find_tenant(root, name), 2, keys);
 
     for (const char *const *key = keys + 2; *key; key++)
         as_map(values, *key);
@@ -100,22 +92,20 @@ static json_t *of_tenant(struct tenancy_arena *arena, const struct tenancy_yaml 
 
 json_t *values_read(const struct tenancy_sources *sources, const char *tenant)
 {
-    struct tenancy_arena arena = {0};
     struct tenancy_stages stages;
     json_t *values = NULL;
 
-    must(tenancy_overlay_stages(sources, &arena, &stages) ? &stages : NULL);
+    must(tenancy_overlay_stages(sources, scratch, &stages) ? &stages : NULL);
     if (tenant) {
-        values = pick(&arena, &stages.written, 2, (const char *const[]){"defaults", NULL});
+        values = pick(&stages.written, 2, (const char *const[]){"defaults", NULL});
         as_map(values, "defaults");
-        put(values, "values", of_tenant(&arena, &stages.in_force, tenant));
-        put(values, "platform", of_tenant(&arena, &stages.platform, tenant));
-        put(values, "written", of_tenant(&arena, &stages.written, tenant));
+        put(values, "values", of_tenant(&stages.in_force, tenant));
+        put(values, "platform", of_tenant(&stages.platform, tenant));
+        put(values, "written", of_tenant(&stages.written, tenant));
     } else {
-        values = pack("{so so}", "values", of_platform(&arena, &stages.in_force), "written",
-                      of_platform(&arena, &stages.written));
+        values = pack("{so so}", "values", of_platform(&stages.in_force), "written",
+                      of_platform(&stages.written));
     }
-    tenancy_arena_free(&arena);
     return values;
 }
 

@@ -3,8 +3,7 @@
 #define STENANT_OVERLAY_VALUES_H
 
 #include "load/load.h"
-
-#include <jansson.h>
+#include "util/util.h"
 
 /* From the sources of a sound policy. For a tenant: {"values": in force, "platform": before its own
  * changes, "written", "defaults"}. With NULL, the platform's sections: {"values", "written"}. */

@@ -52,7 +52,7 @@ json_t *waiting_mark(const struct query *query, const struct overlay_file *file,
     json_auto_t *unknown =
         waiting || !session.cluster ? NULL : json_string("not known, as the books cannot be read");
     json_auto_t *ledger = read_ledger(session.store);
-    json_t *visible = must(json_array());
+    json_t *visible = json_array();
 
     session_close(&session, EXIT_YES);
     EACH_ITEM (change, waiting) {

@@ -1,9 +1,6 @@
 #include "policy/job_fields.h"
-#include "plan/plan.h"
-#include "util/render.h"
 
-#include <inttypes.h>
-#include <string.h>
+#include "plan/plan.h"
 
 #define AT(field) offsetof(struct tenancy_request, field)
 
@@ -105,8 +102,7 @@ json_t *job_volumes(const struct tenancy_verdict *verdict)
     json_t *volumes = json_array();
 
     for (size_t i = 0; verdict->plan && i < verdict->plan->mount_count; i++)
-        json_array_append_new(
-            volumes, json_pack("{so so}", "name", render_text(verdict->plan->mounts[i].name),
-                               "target", render_text(verdict->plan->mounts[i].target.text)));
+        append(volumes, pack("{so so}", "name", render_text(verdict->plan->mounts[i].name),
+                             "target", render_text(verdict->plan->mounts[i].target.text)));
     return volumes;
 }

@@ -2,10 +2,8 @@
 #ifndef STENANT_POLICY_JOB_FIELDS_H
 #define STENANT_POLICY_JOB_FIELDS_H
 
-#include "base/words.h"
 #include "model/verdict.h"
-
-#include <jansson.h>
+#include "util/util.h"
 
 enum job_field_kind {
     FIELD_TEXT,

@@ -4,11 +4,6 @@
 #include "client/state.h"
 #include "load/overlay_source.h"
 #include "load/stored.h"
-#include "util/values.h"
-
-#include <limits.h>
-#include <stdlib.h>
-#include <string.h>
 
 void print_notes(const struct tenancy_notes *notes, bool with_warnings)
 {
@@ -72,7 +67,7 @@ bool last_good_sources(struct tenancy_sources *sources, const char *path)
     return true;
 }
 
-void in_force_read_files(struct in_force *in_force, const char *path)
+static void read_files(struct in_force *in_force, const char *path)
 {
     in_force->outcome = tenancy_sources_read(&in_force->sources, path, &in_force->notes);
     if (in_force->outcome != TENANCY_LOADED)
@@ -81,22 +76,17 @@ void in_force_read_files(struct in_force *in_force, const char *path)
         in_force->outcome = in_force->notes.out_of_memory ? TENANCY_UNREADABLE : TENANCY_FAULTY;
 }
 
-void in_force_read(struct in_force *in_force, const char *path)
+void in_force_read(struct in_force *in_force, const char *path, bool files_only)
 {
     struct tenancy_sources last = {0};
 
-    in_force_read_files(in_force, path);
-    if (in_force->policy)
+    read_files(in_force, path);
+    if (in_force->policy || files_only)
         return;
     in_force->policy = last_good_sources(&last, path) ? parse_quietly(&last) : NULL;
     tenancy_sources_clear(in_force->policy ? &in_force->sources : &last);
     if (in_force->policy)
         in_force->sources = last;
-}
-
-void in_force_read_for(struct in_force *in_force, const struct call *call)
-{
-    (call->policy_given ? in_force_read_files : in_force_read)(in_force, call->policy_path);
 }
 
 void in_force_clear(struct in_force *in_force)
@@ -124,31 +114,14 @@ enum exit_status in_force_tell(const struct in_force *in_force)
     return EXIT_YES;
 }
 
-static enum exit_status load(void (*read)(struct in_force *, const char *), const char *path,
-                             struct tenancy_policy **policy)
+enum exit_status load_policy(const char *path, bool files_only, struct tenancy_policy **policy)
 {
     struct in_force in_force = {0};
 
-    read(&in_force, path);
+    in_force_read(&in_force, path, files_only);
     enum exit_status status = in_force_tell(&in_force);
     *policy = in_force.policy;
     in_force.policy = NULL;
     in_force_clear(&in_force);
     return status;
-}
-
-enum exit_status load_policy_file(const char *path, struct tenancy_policy **policy)
-{
-    return load(in_force_read_files, path, policy);
-}
-
-enum exit_status load_policy_in_force(const char *path, struct tenancy_policy **policy)
-{
-    return load(in_force_read, path, policy);
-}
-
-enum exit_status load_policy(const struct call *call, struct tenancy_policy **policy)
-{
-    return (call->policy_given ? load_policy_file : load_policy_in_force)(call->policy_path,
-                                                                          policy);
 }

@@ -3,8 +3,8 @@
 #ifndef STENANT_POLICY_LOAD_H
 #define STENANT_POLICY_LOAD_H
 
-#include "api/verb.h"
 #include "load/load.h"
+#include "util/util.h"
 
 #define LAST_GOOD_POLICY_USED                                                                      \
     "until that is mended, the last good policy stays in force, and is used"
@@ -17,11 +17,8 @@ struct in_force {
     struct tenancy_notes notes;    /* likewise */
 };
 
-/* These print nothing. The second leaves out the last good policy, and so does the third if
- * the verb was given --policy. */
-void in_force_read(struct in_force *in_force, const char *path);
-void in_force_read_files(struct in_force *in_force, const char *path);
-void in_force_read_for(struct in_force *in_force, const struct call *call);
+/* It prints nothing. With `files_only`, as for --policy, it leaves out the last good policy. */
+void in_force_read(struct in_force *in_force, const char *path, bool files_only);
 void in_force_clear(struct in_force *in_force);
 
 /* The sources of the last good policy at `path`, into an empty set. False if this user cannot read
@@ -36,10 +33,8 @@ const char *in_force_fault(const struct in_force *in_force);
  */
 enum exit_status in_force_tell(const struct in_force *in_force);
 
-/* Read and tell, for a policy to pass to tenancy_policy_free(). The last takes the files alone. */
-enum exit_status load_policy(const struct call *call, struct tenancy_policy **policy);
-enum exit_status load_policy_in_force(const char *path, struct tenancy_policy **policy);
-enum exit_status load_policy_file(const char *path, struct tenancy_policy **policy);
+/* Reads and tells, for a policy to pass to tenancy_policy_free(). */
+enum exit_status load_policy(const char *path, bool files_only, struct tenancy_policy **policy);
 
 /* NULL if it is faulty. */
 struct tenancy_policy *parse_quietly(const struct tenancy_sources *sources);

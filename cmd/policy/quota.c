@@ -1,12 +1,8 @@
 #include "policy/quota.h"
 
-#include "admit/charge.h"
 #include "client/settings.h"
-#include "util/failure.h"
-#include "util/values.h"
 
 #include <ctype.h>
-#include <strings.h>
 
 /* `values` gets numbers. Slurm takes gpus:H100 and gpus:h100 as one, and then the lower holds. */
 static void add_value(json_t *values, const struct tenancy_amount *amount, const char *of_jobs,
@@ -47,7 +43,7 @@ static void add_settings(json_t *settings, json_t *values)
 
 void quota_settings(json_t *settings, const struct tenancy_amounts *quota)
 {
-    json_auto_t *values = must(json_object());
+    json_auto_t *values = json_object();
 
     for (size_t i = 0; i < quota->count; i++)
         add_value(values, &quota->items[i], "Grp", "Grp");
@@ -56,7 +52,7 @@ void quota_settings(json_t *settings, const struct tenancy_amounts *quota)
 
 void per_user_settings(json_t *settings, const struct tenancy_layers *layers)
 {
-    json_auto_t *values = must(json_object());
+    json_auto_t *values = json_object();
     struct tenancy_cursor cursor = {0};
 
     for (const struct tenancy_amount *amount;
@@ -67,7 +63,7 @@ void per_user_settings(json_t *settings, const struct tenancy_layers *layers)
 
 void per_job_settings(json_t *settings, const struct tenancy_limits *limits)
 {
-    json_auto_t *values = must(json_object());
+    json_auto_t *values = json_object();
     const struct tenancy_amounts *per_job = tenancy_limits_amounts(limits, LIMIT_PER_JOB);
     uint64_t minutes = tenancy_limits_number(limits, LIMIT_MAX_TIME).value;
 
@@ -110,8 +106,8 @@ static void add_gres(json_t *names, const struct tenancy_amounts *amounts)
 
 json_t *accounting_needed_tres(const struct tenancy_policy *policy)
 {
-    json_auto_t *names = must(json_object());
-    json_t *list = must(json_array());
+    json_auto_t *names = json_object();
+    json_t *list = json_array();
 
     add_gres(names, tenancy_limits_amounts(&policy->defaults, LIMIT_PER_USER));
     for (size_t i = 0; i < policy->tenant_count; i++) {

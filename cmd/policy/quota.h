@@ -3,8 +3,7 @@
 #define STENANT_POLICY_QUOTA_H
 
 #include "model/limits.h"
-
-#include <jansson.h>
+#include "util/util.h"
 
 /* Each adds to `settings`, as in tree.h; `unlimited` gives null. */
 void quota_settings(json_t *settings, const struct tenancy_amounts *quota);

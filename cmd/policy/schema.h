@@ -2,7 +2,7 @@
 #ifndef STENANT_POLICY_SCHEMA_H
 #define STENANT_POLICY_SCHEMA_H
 
-#include <jansson.h>
+#include "util/util.h"
 
 json_t *policy_schema(void);
 

@@ -1,5 +1,5 @@
-/* Walks over a policy's limits and amounts. */
-#include "doctor/doctor.h"
+#include "policy/walk.h"
+
 #include "model/limits.h"
 
 static bool any_role(const struct tenancy_roles *roles, limits_test *test, const void *context)

@@ -1,12 +1,7 @@
 #include "replay/align.h"
 
-#include "util/failure.h"
-
 #include <ctype.h>
 #include <fnmatch.h>
-#include <stdint.h>
-#include <stdlib.h>
-#include <string.h>
 
 size_t job_id_length(const char *text)
 {

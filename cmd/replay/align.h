@@ -3,8 +3,7 @@
 #ifndef STENANT_REPLAY_ALIGN_H
 #define STENANT_REPLAY_ALIGN_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "util/util.h"
 
 enum column_nature {
     PLAIN,

@@ -2,13 +2,8 @@
  * them, so the request asks for exactly those totals. */
 #include "replay/past.h"
 
-#include "base/list.h"
 #include "base/quantity.h"
 #include "options/submission.h"
-
-#include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
 
 enum {
     MOST_TRES = 32,

@@ -2,10 +2,8 @@
 #ifndef STENANT_REPLAY_PAST_H
 #define STENANT_REPLAY_PAST_H
 
-#include "api/verb.h"
 #include "model/request.h"
-
-#include <time.h>
+#include "util/util.h"
 
 /* Named after sacct's columns. */
 enum past_field {
@@ -52,7 +50,6 @@ struct replay;
 bool replay_job(struct replay *replay, const struct past_job *job);
 /* `reason` must last; `example` says which job or line. */
 bool replay_skip(struct replay *replay, const char *reason, const char *example);
-void replay_note(struct replay *replay, const char *format, ...) PRINTF_LIKE(2, 3);
 /* How far the source has been read, from 0 to 1; below 0: not known. */
 void replay_progress(struct replay *replay, double done);
 

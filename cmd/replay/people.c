@@ -3,8 +3,7 @@
 #include "options/submission.h"
 #include "replay/replay.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <pwd.h>
 
 struct person {
     struct tenancy_user user;

@@ -3,24 +3,8 @@
 #include "admit/admit.h"
 #include "model/member.h"
 #include "policy/job_fields.h"
-#include "util/render.h"
-
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 #define NO_TENANT "(none)"
-
-void replay_note(struct replay *replay, const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    json_array_append_new(replay->notes,
-                          render_text(tenancy_arena_vprintf(&replay->arena, format, arguments)));
-    va_end(arguments);
-}
 
 void replay_progress(struct replay *replay, double done)
 {
@@ -38,8 +22,7 @@ bool replay_open(struct replay *replay, const struct tenancy_policy *candidate,
 {
     const struct tenancy_policy *policies[] = {candidate, in_force};
 
-    *replay = (struct replay){
-        .sides = in_force ? 2 : 1, .notes = json_array(), .shows_progress = isatty(STDERR_FILENO)};
+    *replay = (struct replay){.sides = in_force ? 2 : 1, .shows_progress = isatty(STDERR_FILENO)};
     replay->groups.items = tenancy_arena_alloc(
         &replay->arena, candidate->groups.count + (in_force ? in_force->groups.count : 0) + 1,
         sizeof(char *));
@@ -49,16 +32,16 @@ bool replay_open(struct replay *replay, const struct tenancy_policy *candidate,
         replay->policies[side] = *policies[side];
         replay->policies[side].warn_only = false;
         if (policies[side]->warn_only)
-            replay_note(replay, "%s is in warn mode; it is judged as if it were enforced.",
-                        side == CANDIDATE ? "the candidate" : "the policy in force");
+            add_note("%s is in warn mode; it is judged as if it were enforced.",
+                     side == CANDIDATE ? "the candidate" : "the policy in force");
         for (size_t i = 0; i < policies[side]->groups.count; i++)
             replay->groups.items[replay->groups.count++] = policies[side]->groups.items[i];
     }
     replay->directory =
         tenancy_directory_resolve(&(struct tenancy_directory_query){.groups = &replay->groups});
     if (replay->directory && tenancy_directory_failures(replay->directory))
-        replay_note(replay, "the name service failed for %s, so members may be missing.",
-                    tenancy_say_count(tenancy_directory_failures(replay->directory), "name").text);
+        add_note("the name service failed for %s, so members may be missing.",
+                 tenancy_say_count(tenancy_directory_failures(replay->directory), "name").text);
     return replay->directory;
 }
 
@@ -68,7 +51,6 @@ void replay_close(struct replay *replay)
         tenancy_arena_free(&replay->components[side].arena);
     tenancy_directory_free(replay->directory);
     tenancy_arena_free(&replay->arena);
-    json_decref(replay->notes);
 }
 
 static struct tally *tally_of(struct replay *replay, struct tenancy_map *map, const char *name)

@@ -2,11 +2,8 @@
 #ifndef STENANT_REPLAY_REPLAY_H
 #define STENANT_REPLAY_REPLAY_H
 
-#include "model/verdict.h"
-#include "names/directory.h"
+#include "names/entries.h"
 #include "replay/past.h"
-
-#include <jansson.h>
 
 enum side {
     CANDIDATE,
@@ -48,7 +45,6 @@ struct replay {
     uint64_t unjudged;
     uint64_t kinds_unknown;
     uint64_t accounts_assumed;
-    json_t *notes;
 
     /* What the components so far of a heterogeneous job hold. */
     struct components {

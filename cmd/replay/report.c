@@ -1,10 +1,5 @@
 /* A replay's counts as JSON, those who are hit hardest first. */
-#include "base/words.h"
 #include "replay/replay.h"
-#include "util/render.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 /* Which counts mean something for a list. */
 enum parts {
@@ -15,7 +10,7 @@ enum parts {
 
 static void put_count(json_t *object, const char *key, uint64_t count, bool known)
 {
-    json_object_set_new(object, key, render_amount(known ? count : TENANCY_UNSET));
+    put(object, key, render_amount(known ? count : TENANCY_UNSET));
 }
 
 static json_t *describe(const struct replay *replay, const struct tally *tally, unsigned parts)
@@ -27,7 +22,7 @@ static json_t *describe(const struct replay *replay, const struct tally *tally, 
     bool compared = replay->sides == SIDES;
 
     if (tally->name)
-        json_object_set_new(object, "name", render_text(tally->name));
+        put(object, "name", render_text(tally->name));
     if (parts & JOBS)
         put_count(object, "jobs", tally->jobs, true);
     for (size_t side = 0; side < SIDES; side++)
@@ -40,7 +35,7 @@ static json_t *describe(const struct replay *replay, const struct tally *tally, 
         put_count(object, "newly_admitted", tally->newly_admitted, compared);
     }
     if (tally->name)
-        json_object_set_new(object, "example", render_text(tally->example));
+        put(object, "example", render_text(tally->example));
     return object;
 }
 
@@ -69,7 +64,7 @@ static json_t *list(struct replay *replay, const struct tenancy_map *map, unsign
     qsort((void *)sorted, count, sizeof(void *), hardest_first);
     json_t *rows = json_array();
     for (size_t i = 0; i < count; i++)
-        json_array_append_new(rows, describe(replay, sorted[i], parts));
+        append(rows, describe(replay, sorted[i], parts));
     return rows;
 }
 
@@ -78,17 +73,15 @@ json_t *replay_report(struct replay *replay)
     if (replay->shown)
         fputs("\r\033[K", stderr);
     if (replay->kinds_unknown)
-        replay_note(replay, "%s taken as batch, for want of a SubmitLine.",
-                    tenancy_say_count(replay->kinds_unknown, "job").text);
+        add_note("%s taken as batch, for want of a SubmitLine.",
+                 tenancy_say_count(replay->kinds_unknown, "job").text);
     if (replay->accounts_assumed)
-        replay_note(replay,
-                    "%s taken to have named no account, as the candidate lacks the one on record.",
-                    tenancy_say_count(replay->accounts_assumed, "job").text);
-    replay_note(replay,
-                "not judged: volumes, balances, waiting for a quota, and options that Slurm "
-                "does not record. See stenant(1).");
+        add_note("%s taken to have named no account, as the candidate lacks the one on record.",
+                 tenancy_say_count(replay->accounts_assumed, "job").text);
+    add_note("not judged: volumes, balances, waiting for a quota, and options that Slurm "
+             "does not record. See stenant(1).");
     /* clang-format off */
-    return json_pack("{so sI so so so so so sO}",
+    return pack("{so sI so so so so so so}",
         "total", describe(replay, &replay->total, EVERYTHING),
         "unjudged", (json_int_t)replay->unjudged,
         "rules", list(replay, &replay->rules, 1U << REFUSED | 1U << WARNED),
@@ -96,6 +89,6 @@ json_t *replay_report(struct replay *replay)
         "tenants", list(replay, &replay->tenants, EVERYTHING),
         "users", list(replay, &replay->users, EVERYTHING),
         "unjudged_reasons", list(replay, &replay->skipped, JOBS),
-        "notes", replay->notes);
+        "notes", notes_take());
     /* clang-format on */
 }

@@ -1,13 +1,8 @@
 /* Past jobs from what `sacct -P` has printed, a row at a time. */
-#include "base/words.h"
 #include "replay/align.h"
-#include "replay/past.h"
+#include "replay/replay.h"
 
 #include <ctype.h>
-#include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 
 #define RECIPE                                                                                     \
@@ -220,7 +215,7 @@ static bool list_missing(const struct file *file, enum past_field first, enum pa
     return *list;
 }
 
-static enum exit_status read_heading(struct file *file, struct replay *replay)
+static enum exit_status read_heading(struct file *file)
 {
     const char *name = file->name.text;
     char missing[256];
@@ -254,7 +249,7 @@ static enum exit_status read_heading(struct file *file, struct replay *replay)
         return trouble("the heading of %s lacks the column %s. Make it with:\n" RECIPE, name,
                        missing);
     if (list_missing(file, PAST_REQ_TRES, PAST_WCKEY, missing))
-        replay_note(replay, "the file has no column %s; each counts as empty.", missing);
+        add_note("the file has no column %s; each counts as empty.", missing);
     return EXIT_YES;
 }
 
@@ -403,7 +398,7 @@ enum exit_status replay_sacct_file(struct replay *replay, const char *path)
     file->name = tenancy_say_text(is_stdin ? "standard input" : path);
     file->in = is_stdin ? stdin : fopen(path, "re");
     enum exit_status status = file->in
-                                  ? read_heading(file, replay)
+                                  ? read_heading(file)
                                   : trouble("cannot read %s: %s", file->name.text, strerror(errno));
     if (status == EXIT_YES)
         status = read_jobs(file, replay);

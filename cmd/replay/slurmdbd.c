@@ -1,16 +1,12 @@
 /* Past jobs from slurmdbd. It answers all at once, with up to 5 KB a job, so it is asked for one
  * stretch of time after another, each short enough to hold a few thousand. */
-#include "base/list.h"
 #include "client/client.h"
-#include "replay/past.h"
+#include "replay/replay.h"
 #include "slurm/dbd.h"
 #include "slurm/exported.h"
 
-#include <errno.h>
-#include <inttypes.h>
+#include <slurm/slurm.h>
 #include <slurm/slurmdb.h>
-#include <stdlib.h>
-#include <unistd.h>
 
 enum {
     SHORTEST_STRETCH = 60,
@@ -176,7 +172,7 @@ enum exit_status replay_slurmdbd(struct replay *replay, time_t since, time_t unt
                                   ? read_stretches(&source)
                                   : trouble("cannot reach slurmdbd: %s", slurm_strerror(errno));
     if (getuid() != 0 && getuid() != slurm_conf.slurm_user_id)
-        replay_note(replay, "PrivateData in slurmdbd.conf may hide other users' jobs from you.");
+        add_note("PrivateData in slurmdbd.conf may hide other users' jobs from you.");
     if (source.tres)
         slurm_list_destroy(source.tres);
     if (source.qos)

@@ -2,8 +2,6 @@
 #include "meter/category.h"
 #include "model/allocation.h"
 #include "reports/nodes.h"
-#include "reports/routes.h"
-#include "util/render.h"
 
 static json_t *describe(struct report *report, const char *name)
 {
@@ -19,7 +17,7 @@ static json_t *describe(struct report *report, const char *name)
                        json_copy(count), "nodes_down", count);
 
     if (!nodes)
-        report_note(report, "cannot ask cluster %s: %s", name, why.text);
+        add_note("cannot ask cluster %s: %s", name, why.text);
     EACH_ITEM (node, nodes) {
         if (node_is_shown(report, name, text_at(node, "name")))
             count_up(row, flag_at(node, "up") ? "nodes_up" : "nodes_down", 1);
@@ -30,7 +28,7 @@ static json_t *describe(struct report *report, const char *name)
 REPORT(clusters)
 {
     json_auto_t *names = report_clusters(report);
-    json_t *list = must(json_array());
+    json_t *list = json_array();
 
     EACH_ITEM (name, names) {
         append(list, describe(report, json_string_value(name)));

@@ -1,19 +1,17 @@
 /* Reads a job's output, stops it and starts it again: each in a child that has become the job's
  * owner, or the output's reader, so that nobody gets from the service what they could not do. */
+#include "reports/control.h"
+
 #include "books/events.h"
 #include "client/client.h"
 #include "client/state.h"
 #include "reports/jobs.h"
 #include "reports/output.h"
-#include "reports/routes.h"
 #include "slurm/exported.h"
 #include "util/child.h"
-#include "util/render.h"
 
-#include <errno.h>
 #include <signal.h>
-#include <string.h>
-#include <unistd.h>
+#include <slurm/slurm_errno.h>
 
 enum {
     PATIENCE_SECONDS = 20,
@@ -58,14 +56,14 @@ static json_t *as_owner(struct errand errand)
 
     bool mighty = owner == 0 || owner == slurm_conf.slurm_user_id;
     if (mighty && query_by_login(query))
-        return query_fail(query, API_FORBIDDEN, "no login may act for %s; use the command line",
-                          text_at(job, "user"));
+        return fail_as(API_FORBIDDEN, "no login may act for %s; use the command line",
+                       text_at(job, "user"));
     if (mighty && query->user.uid != owner && query->user.uid != 0)
-        return query_fail(query, API_FORBIDDEN, "only root may act for %s", text_at(job, "user"));
+        return fail_as(API_FORBIDDEN, "only root may act for %s", text_at(job, "user"));
     json_auto_t *result = tenancy_client_ask(in_child, &errand, PATIENCE_SECONDS, &why);
     if (!json_is_object(result))
-        return query_fail(query, result ? API_CONFLICT : API_UNAVAILABLE, "job %s: %s",
-                          text_at(job, "label"), result ? json_string_value(result) : why.text);
+        return fail_as(result ? API_CONFLICT : API_UNAVAILABLE, "job %s: %s", text_at(job, "label"),
+                       result ? json_string_value(result) : why.text);
     put(result, "job", json_incref(json_object_get(job, "label")));
     return json_incref(result);
 }
@@ -77,15 +75,13 @@ static json_t *read_output(const struct errand *errand)
     json_t *result = NULL;
     off_t size = 0;
 
-    if (!path) {
-        fail("no output file of it is known");
-        return NULL;
-    }
+    if (!path)
+        return fail("no output file of it is known");
     int file = output_open_for(path, (uid_t)number_at(errand->job, "uid"), query->user.uid, &size);
     if (file >= 0 && !errand->out)
         result = output_tail(file, size, query_number(query, "lines", USUAL_LINES));
     else if (file >= 0 && output_copy(file, size, query_number(query, "offset", -1), errand->out))
-        result = must(json_object());
+        result = json_object();
     if (file >= 0)
         close(file);
     if (result)
@@ -105,8 +101,7 @@ static json_t *outcome(bool good, const char *done)
 
 static json_t *refuse(const char *words)
 {
-    fail("%s", words);
-    return NULL;
+    return fail("%s", words);
 }
 
 /* For an array, Slurm tells each task's error apart. */
@@ -173,10 +168,10 @@ static json_t *start(const struct errand *errand)
 static json_t *event_of(const struct report *report, const char *verb, const json_t *job,
                         const char *done)
 {
-    json_auto_t *name = say("job.%s", verb);
+    const char *name = textf("job.%s", verb);
     json_auto_t *deed = done ? say("%s", done) : say("tried to %s", verb);
 
-    return event_new(json_string_value(name),
+    return event_new(name,
                      (struct event_subject){report->cluster, text_at(job, "tenant"),
                                             text_at(job, "account"), text_at(job, "user")},
                      say("%s job %s of %s", json_string_value(deed), text_at(job, "label"),
@@ -187,18 +182,17 @@ static json_t *event_of(const struct report *report, const char *verb, const jso
 static json_t *act_audited(struct report *report, struct store *store, const json_t *origin,
                            const char *verb, struct errand errand)
 {
-    struct query *query = report->query;
     json_auto_t *attempt = event_of(report, verb, errand.job, NULL);
 
     if (!store || !event_announce(store, origin, attempt))
-        return query_fail(query, API_UNAVAILABLE, "job %s is left as it is: %s",
-                          text_at(errand.job, "label"), failure());
+        return fail("job %s is left as it is: %s", text_at(errand.job, "label"), failure());
     json_t *result = as_owner(errand);
     json_auto_t *deed = result ? event_of(report, verb, errand.job, text_at(result, "done")) : NULL;
     /* Slurm may have done what it gave no answer to. */
-    bool unknown = !result && query->status == API_UNAVAILABLE;
+    bool unknown = !result && failure_status() == API_UNAVAILABLE;
+    KEEP_FAILURE;
     if (!event_conclude(store, unknown ? attempt : deed) || !events_log(store))
-        report_note(report, "the audit trail has only the attempt: %s", failure());
+        add_note("the audit trail has only the attempt: %s", failure());
     return result;
 }
 
@@ -210,7 +204,7 @@ static json_t *control(struct report *report, const char *verb,
     json_auto_t *origin = event_origin("jobs", reason ? reason : "none given");
 
     if (!origin)
-        return query_fail(query, API_BAD_REQUEST, "%s", failure());
+        return fail_as(API_BAD_REQUEST, "%s", failure());
     if (query->served)
         put(origin, "actor", render_text(query->user.name));
     live_forget();
@@ -261,7 +255,8 @@ REPORT(start_job)
     }
 #define REASON_PARAMETER                                                                           \
     {                                                                                              \
-        "reason", PARAMETER_TEXT, "for the audit trail"                                            \
+        "reason", PARAMETER_TEXT, "with stop and start: why, for the audit trail",                 \
+            .argument = "TEXT"                                                                     \
     }
 
 const struct route output_route = {
@@ -270,7 +265,8 @@ const struct route output_route = {
     .summary = "The end of a job's output, if the caller may read the file: at most 1 MiB.",
     .callers = FOR_USERS,
     .needs = PREFERS_SERVICE,
-    .parameters = {JOB_PARAMETER, {"lines", PARAMETER_NUMBER, "how many; 100 if left out"}},
+    .parameters = {JOB_PARAMETER,
+                   {"lines", PARAMETER_NUMBER, "how many lines of output; 100 if left out"}},
     .work = show_output,
 };
 ROUTE(output_route);

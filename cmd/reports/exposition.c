@@ -1,12 +1,5 @@
 #include "reports/exposition.h"
 
-#include "base/amount.h"
-#include "util/failure.h"
-#include "util/values.h"
-
-#include <stdlib.h>
-#include <string.h>
-
 /* A name that ends in _total is a counter's, and any other a gauge's. */
 static const struct {
     const char *name, *help;

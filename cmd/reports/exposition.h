@@ -2,8 +2,7 @@
 #ifndef STENANT_REPORTS_EXPOSITION_H
 #define STENANT_REPORTS_EXPOSITION_H
 
-#include <stdbool.h>
-#include <stdio.h>
+#include "util/util.h"
 
 #define EXPOSITION_MEDIA_TYPE "text/plain; version=0.0.4; charset=utf-8"
 

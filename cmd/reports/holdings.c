@@ -15,7 +15,7 @@ static void add_load(json_t *sum, const json_t *item)
 json_t *loads_sum(struct report *report, json_t *items)
 {
     const struct tenancy_tenant *only = report->query->tenant;
-    json_t *loads = must(json_object());
+    json_t *loads = json_object();
 
     EACH_ITEM (item, items) {
         const struct tenancy_tenant *tenant = report_tenant_of(report, text_at(item, "account"));

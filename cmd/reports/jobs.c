@@ -1,18 +1,12 @@
 #include "reports/jobs.h"
 
 #include "base/hostlist.h"
-#include "base/list.h"
 #include "books/rows.h"
 #include "meter/category.h"
 #include "meter/metering.h"
-#include "reports/routes.h"
 #include "reports/waiting.h"
-#include "samples/samples.h"
 #include "util/calendar.h"
-#include "util/render.h"
 #include "util/stamp.h"
-
-#include <stdlib.h>
 
 enum {
     USUAL_LIMIT = 1000,
@@ -85,7 +79,7 @@ static void complete(struct report *report, json_t *job, struct waiting *waiting
     put(job, "local", json_boolean(local));
     put(job, "tenant", render_text(tenant ? tenant->account.name : NULL));
     for (size_t i = 0; i < COUNT_OF(stamped); i++)
-        put(job, stamped[i], stamp_field(text_at(job, "comment"), stamped[i]));
+        put(job, stamped[i], render_text(stamp_field(text_at(job, "comment"), stamped[i])));
     put(job, "why",
         same_text(text_at(job, "state"), "PENDING") ? waiting_why(waiting, job) : json_null());
     put(job, "used", used ? used : json_null());
@@ -181,12 +175,12 @@ static bool is_named(const json_t *job, const char *name)
 json_t *report_jobs(struct report *report, const struct job_filter *filter)
 {
     json_auto_t *live = report_live(report, LIVE_JOBS);
-    json_auto_t *known = must(json_object());
+    json_auto_t *known = json_object();
     struct waiting waiting = {.report = report, .jobs = live};
 
     if (!live)
         return NULL;
-    json_t *jobs = must(json_array());
+    json_t *jobs = json_array();
     for (size_t i = json_array_size(live); i-- > 0;) {
         json_t *job = json_array_get(live, i);
         if ((!filter->past && number_at(job, "ended")) || !is_named(job, filter->job) ||
@@ -204,9 +198,9 @@ json_t *report_jobs(struct report *report, const struct job_filter *filter)
     }
     if (filter->past && !(filter->job && json_array_size(jobs)) &&
         !add_past(report, filter, known, jobs))
-        report_note(report, "past jobs are not known: %s", failure());
+        add_note("past jobs are not known: %s", failure());
     if ((json_int_t)json_array_size(jobs) > filter->limit && !filter->job)
-        report_note(report, "there are more jobs than these %lld", filter->limit);
+        add_note("there are more jobs than these %lld", filter->limit);
     while ((json_int_t)json_array_size(jobs) > filter->limit)
         json_array_remove(jobs, json_array_size(jobs) - 1);
     EACH_ITEM (job, jobs) {
@@ -226,9 +220,8 @@ json_t *report_job(struct report *report)
             .job = name, .cluster = cluster ? cluster : report->cluster, .past = true, .limit = 1});
 
     if (jobs && !json_array_size(jobs))
-        return query_fail(report->query, API_NOT_FOUND,
-                          "there is no job %s of the last %d days that you may see",
-                          tenancy_say_text(name).text, JOBS_KEPT_DAYS);
+        return fail_as(API_NOT_FOUND, "there is no job %s of the last %d days that you may see",
+                       tenancy_say_text(name).text, JOBS_KEPT_DAYS);
     return json_incref(json_array_get(jobs, 0));
 }
 
@@ -249,11 +242,11 @@ REPORT(list_jobs)
     while (state < COUNT_OF(states) && !passes(filter.state, states[state]))
         state++;
     if (state == COUNT_OF(states))
-        return query_fail(query, API_BAD_REQUEST,
-                          "'%s' is no state of a job; write it like pending, running or failed",
-                          tenancy_say_text(filter.state).text);
+        return fail_as(API_BAD_REQUEST,
+                       "'%s' is no state of a job; write it like pending, running or failed",
+                       tenancy_say_text(filter.state).text);
     if (filter.limit < 1 || filter.limit > HIGHEST_LIMIT)
-        return query_fail(query, API_BAD_REQUEST, "the limit is from 1 to %d", HIGHEST_LIMIT);
+        return fail_as(API_BAD_REQUEST, "the limit is from 1 to %d", HIGHEST_LIMIT);
     filter.past |= state >= STATES_BEFORE_THE_END;
     json_t *jobs = report_jobs(report, &filter);
     return jobs ? pack("{so}", "jobs", jobs) : NULL;
@@ -277,7 +270,8 @@ const struct route jobs_route = {
                    {"cluster", PARAMETER_TEXT, "only this cluster's"},
                    {"partition", PARAMETER_TEXT, "only this partition's"},
                    {"node", PARAMETER_TEXT, "only those on this node"},
-                   {"state", PARAMETER_TEXT, "only those in this state"},
+                   {"state", PARAMETER_TEXT, "only those in this state, such as pending",
+                    .argument = "STATE"},
                    {"past", PARAMETER_FLAG, "also those that ended in the last 7 days"},
                    {"limit", PARAMETER_NUMBER, "at most so many; 1000 if left out"}},
     .work = list_jobs,
@@ -295,3 +289,23 @@ const struct route job_route = {
     .work = one_job,
 };
 ROUTE(job_route);
+
+const struct column job_columns[] = {
+    {"JOB", "label", COLUMN_TEXT},        {NULL, "cluster", COLUMN_TEXT},
+    {"NAME", "name", COLUMN_TEXT},        {"USER", "user", COLUMN_TEXT},
+    {NULL, "tenant", COLUMN_TEXT},        {"ACCOUNT", "account", COLUMN_TEXT},
+    {NULL, "partition", COLUMN_TEXT},     {"STATE", "state", COLUMN_TEXT},
+    {"SPEC", "spec", COLUMN_TEXT},        {"CPUS", "cpus", COLUMN_NUMBER},
+    {"MEMORY", "memory", COLUMN_MIB},     {"GPUS", "gpus", COLUMN_NUMBER},
+    {NULL, "submitted", COLUMN_TIME},     {"STARTED", "started", COLUMN_TIME},
+    {NULL, "ended", COLUMN_TIME},         {"NODES", "nodes", COLUMN_TEXT},
+    {"WHY IT WAITS", "why", COLUMN_TEXT}, {0},
+};
+
+json_t *job_rows(json_t *jobs)
+{
+    EACH_ITEM (job, jobs) {
+        json_object_update_missing(job, json_object_get(job, "resources"));
+    }
+    return jobs;
+}

@@ -13,10 +13,16 @@ struct job_filter {
     json_int_t limit;
 };
 
-/* The newest first. NULL after query_fail(). */
+/* The newest first. NULL with failure(). */
 json_t *report_jobs(struct report *report, const struct job_filter *filter);
 
-/* The one that the parameters `job` and `cluster` name. NULL after query_fail(). */
+/* The one that the parameters `job` and `cluster` name. NULL with failure(). */
 json_t *report_job(struct report *report);
+
+extern const struct route jobs_route, job_route;
+
+/* For a table of jobs. The second readies them for it, and returns them. */
+extern const struct column job_columns[];
+json_t *job_rows(json_t *jobs);
 
 #endif

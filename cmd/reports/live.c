@@ -6,15 +6,11 @@
 #include "client/releases.h"
 #include "meter/category.h"
 #include "reports/output.h"
-#include "slurm/exported.h"
-#include "util/failure.h"
-#include "util/render.h"
-#include "util/values.h"
+#include "slurm/cluster.h"
+#include "slurm/dbd.h"
 
-#include <errno.h>
 #include <pwd.h>
-#include <stdlib.h>
-#include <string.h>
+#include <slurm/slurmdb.h>
 
 enum {
     PATIENCE_SECONDS = 20,
@@ -40,7 +36,7 @@ static json_t *time_or_null(time_t when)
 
 static json_t *split(const char *list)
 {
-    json_t *items = must(json_array());
+    json_t *items = json_array();
 
     for (const char *at = list; at && *(at += strspn(at, ",")); at += strcspn(at, ","))
         append(items, say("%.*s", (int)strcspn(at, ","), at));
@@ -87,7 +83,7 @@ static json_t *describe_node(node_info_t *node)
 static json_t *ask_nodes(const void *cluster, struct tenancy_cause *why)
 {
     node_info_msg_t *nodes = NULL;
-    json_t *list = must(json_array());
+    json_t *list = json_array();
 
     if (!turn_to(cluster, why))
         return NULL;
@@ -141,7 +137,7 @@ static const char *user_name(uint32_t uid)
     char number[16];
 
     snprintf(number, sizeof(number), "%u", uid);
-    known = known ? known : must(json_object());
+    known = known ? known : json_object();
     if (!json_object_get(known, number)) {
         const struct passwd *user = getpwuid(uid);
         put(known, number, render_text(user ? user->pw_name : number));
@@ -183,7 +179,7 @@ static json_t *describe_job(const slurm_job_info_t *job)
 static json_t *ask_jobs(const void *cluster, struct tenancy_cause *why)
 {
     const job_info_msg_t *jobs = load_jobs(cluster, why);
-    json_t *list = jobs ? must(json_array()) : NULL;
+    json_t *list = jobs ? json_array() : NULL;
 
     for (uint32_t i = 0; jobs && i < jobs->record_count; i++)
         append(list, describe_job(&jobs->job_array[i]));
@@ -193,7 +189,7 @@ static json_t *ask_jobs(const void *cluster, struct tenancy_cause *why)
 static json_t *ask_load(const void *cluster, struct tenancy_cause *why)
 {
     const job_info_msg_t *jobs = load_jobs(cluster, why);
-    json_t *list = jobs ? must(json_array()) : NULL, *by_account = must(json_object());
+    json_t *list = jobs ? json_array() : NULL, *by_account = json_object();
 
     for (uint32_t i = 0; jobs && i < jobs->record_count; i++) {
         const slurm_job_info_t *job = &jobs->job_array[i];
@@ -216,7 +212,7 @@ static json_t *ask_load(const void *cluster, struct tenancy_cause *why)
 static json_t *ask_outputs(const void *cluster, struct tenancy_cause *why)
 {
     const job_info_msg_t *jobs = load_jobs(cluster, why);
-    json_t *list = jobs ? must(json_array()) : NULL;
+    json_t *list = jobs ? json_array() : NULL;
 
     for (uint32_t i = 0; jobs && i < jobs->record_count; i++) {
         const slurm_job_info_t *job = &jobs->job_array[i];

@@ -2,9 +2,7 @@
 #ifndef STENANT_REPORTS_LIVE_H
 #define STENANT_REPORTS_LIVE_H
 
-#include "base/words.h"
-
-#include <jansson.h>
+#include "util/util.h"
 
 /* Each is an array of objects. `resources` and its like are as resources_from_tres() makes them. */
 enum live_part {

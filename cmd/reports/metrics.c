@@ -6,10 +6,8 @@
 #include "meter/roster.h"
 #include "model/allocation.h"
 #include "model/balances.h"
-#include "model/limits.h"
 #include "reports/exposition.h"
 #include "reports/holdings.h"
-#include "session/terms.h"
 #include "util/calendar.h"
 
 struct scrape {
@@ -92,7 +90,7 @@ static void expose_amount(struct scrape *scrape, enum metric metric,
 static json_t *in_use(const struct scrape *scrape, const struct tenancy_account *account)
 {
     const json_t *load = json_object_get(scrape->loads, account->name);
-    json_t *amounts = must(json_object());
+    json_t *amounts = json_object();
 
     if (scrape->groups && account == &account->tenant->account) {
         json_auto_t *roster = roster_read(account->tenant, scrape->groups);
@@ -187,12 +185,12 @@ static bool write_metrics(struct report *report, FILE *out)
     expose_plugin(&scrape);
     expose_time(&scrape, METRIC_METERED, books ? metering_until(books) : 0);
     expose_time(&scrape, METRIC_BALANCES, number_at(balances, "as_of"));
-    char *outer = enter_zone(policy->timezone);
+    IN_ZONE(policy->timezone);
     for (size_t i = 0; i < policy->tenant_count; i++)
         if (query_sight(report->query, &policy->tenants[i]) != SEES_NOTHING &&
             tenancy_account_on_cluster(policy, &policy->tenants[i].account, report->cluster))
             expose_tenant(&scrape, &policy->tenants[i]);
-    leave_zone(outer);
+
     return exposition_write(&scrape.out, out);
 }
 

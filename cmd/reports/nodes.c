@@ -1,16 +1,12 @@
 #include "reports/nodes.h"
 
+#include "api/form.h"
 #include "base/hostlist.h"
 #include "meter/category.h"
 #include "model/member.h"
 #include "model/nodes.h"
 #include "reports/jobs.h"
-#include "reports/routes.h"
-#include "samples/samples.h"
 #include "util/calendar.h"
-#include "util/render.h"
-
-#include <string.h>
 
 enum {
     JOBS_OF_A_NODE = 100,
@@ -83,7 +79,7 @@ static void add_policy(json_t *node, const struct tenancy_node_rule *rule)
 json_t *nodes_gather(struct report *report)
 {
     json_auto_t *all = report_live(report, LIVE_NODES);
-    json_t *nodes = all ? must(json_array()) : NULL;
+    json_t *nodes = all ? json_array() : NULL;
     uint64_t unmeasured = 0;
 
     EACH_ITEM (node, all) {
@@ -100,10 +96,8 @@ json_t *nodes_gather(struct report *report)
         unmeasured += !sample && flag_at(node, "up");
     }
     if (unmeasured)
-        report_note(
-            report,
-            "real use is not known for %s: it comes from 'stenant watch', through the service",
-            tenancy_say_count(unmeasured, "node").text);
+        add_note("real use is not known for %s: it comes from 'stenant watch', through the service",
+                 tenancy_say_count(unmeasured, "node").text);
     return nodes;
 }
 
@@ -168,11 +162,11 @@ static json_t *chosen_nodes(struct report *report)
                           " WHERE ended > ? GROUP BY 1, 2, 3, 4",
                           pack("[I]", (json_int_t)time(NULL) - DAY_SECONDS))
             : NULL;
-    json_auto_t *index = must(json_object());
-    json_t *nodes = must(json_array());
+    json_auto_t *index = json_object();
+    json_t *nodes = json_array();
 
     if (!past)
-        report_note(report, "past jobs are not known: %s", failure());
+        add_note("past jobs are not known: %s", failure());
     EACH_ITEM (node, all) {
         if (!is_wanted(report->query, node))
             continue;
@@ -204,10 +198,9 @@ REPORT(one_node)
     json_t *node = json_array_get(nodes, 0);
 
     if (!node)
-        return nodes
-                   ? query_fail(report->query, API_NOT_FOUND,
-                                "there is no node %s that you may see", tenancy_say_text(name).text)
-                   : NULL;
+        return nodes ? fail_as(API_NOT_FOUND, "there is no node %s that you may see",
+                               tenancy_say_text(name).text)
+                     : NULL;
     json_t *jobs = report_jobs(report, &(struct job_filter){.cluster = text_at(node, "cluster"),
                                                             .node = name,
                                                             .past = true,
@@ -215,22 +208,24 @@ REPORT(one_node)
     return jobs ? pack("{sO so}", "node", node, "jobs", jobs) : NULL;
 }
 
-const struct route nodes_route = {
+static const struct route nodes_route = {
     .method = "GET",
     .path = "/nodes",
     .summary = "The nodes: state, hardware, load, tags, owner and jobs.",
     .callers = FOR_USERS,
     .needs = PREFERS_SERVICE,
     .parameters = {{"cluster", PARAMETER_TEXT, "only this cluster's"},
-                   {"gpu", PARAMETER_TEXT, "only those with this model of GPU"},
+                   {"gpu", PARAMETER_TEXT, "only those with this model of GPU",
+                    .argument = "MODEL"},
                    {"partition", PARAMETER_TEXT, "only this partition's"},
-                   {"tag", PARAMETER_TEXT, "only those with this tag, such as rack=r1"},
+                   {"tag", PARAMETER_TEXT, "only those with this tag, such as rack=r1",
+                    .argument = "KEY=VALUE"},
                    {"owner", PARAMETER_TEXT, "only this tenant's or user's"}},
     .work = list_nodes,
 };
 ROUTE(nodes_route);
 
-const struct route node_route = {
+static const struct route node_route = {
     .method = "GET",
     .path = "/nodes/{node}",
     .summary = "A node, with its running and past jobs.",
@@ -241,3 +236,70 @@ const struct route node_route = {
     .work = one_node,
 };
 ROUTE(node_route);
+
+static const struct column columns[] = {
+    {"NODE", "name", COLUMN_TEXT},
+    {"CLUSTER", "cluster", COLUMN_TEXT},
+    {"STATE", "state", COLUMN_TEXT},
+    {"CPUS", "cpus", COLUMN_NUMBER},
+    {"ALLOC", "cpus_allocated", COLUMN_NUMBER},
+    {"USED", "cpus_used", COLUMN_NUMBER},
+    {NULL, "load", COLUMN_NUMBER},
+    {"MEMORY", "memory", COLUMN_MIB},
+    {"ALLOC", "memory_allocated", COLUMN_MIB},
+    {"USED", "memory_used", COLUMN_MIB},
+    {"MODEL", "gpu_models", COLUMN_TEXT},
+    {"GPUS", "gpus", COLUMN_NUMBER},
+    {"ALLOC", "gpus_allocated", COLUMN_NUMBER},
+    {"USED", "gpus_used", COLUMN_NUMBER},
+    {NULL, "gpu_memory", COLUMN_MIB},
+    {"GPU MEMORY", "gpu_memory_used", COLUMN_MIB},
+    {"JOBS", "running_jobs", COLUMN_NUMBER},
+    {"PAST", "past_jobs", COLUMN_NUMBER},
+    {"OWNER", "owner", COLUMN_TEXT},
+    {"TAGS", "tags", COLUMN_TEXT},
+    {"REASON", "reason", COLUMN_TEXT},
+    {0},
+};
+
+static void print_nodes(const struct call *call, json_t *nodes)
+{
+    static const char *const parts[][2] = {
+        {"total", ""}, {"allocated", "_allocated"}, {"used", "_used"}};
+
+    EACH_ITEM (node, nodes) {
+        json_object_del(node, "gpus");
+        for (size_t i = 0; i < COUNT_OF(parts); i++) {
+            EACH_PAIR (resource, amount, json_object_get(node, parts[i][0])) {
+                const char *key = textf("%s%s", resource, parts[i][1]);
+                put(node, key, json_incref(amount));
+            }
+        }
+        if (text_at(node, "owner_user"))
+            put(node, "owner", say("user %s", text_at(node, "owner_user")));
+    }
+    print_rows(call, columns, nodes);
+}
+
+static void print_all(const struct call *call, json_t *data)
+{
+    print_nodes(call, json_object_get(data, "nodes"));
+}
+
+static void print_one(const struct call *call, json_t *data)
+{
+    json_auto_t *nodes = pack("[O]", json_object_get(data, "node"));
+
+    print_nodes(call, nodes);
+    print_more(call, job_columns, job_rows(json_object_get(data, "jobs")));
+}
+
+static const struct verb nodes_verb = {
+    .name = "nodes",
+    .summary = "Lists the nodes with their load, tags and owner, or one node's jobs.",
+    .operands = "[NODE]",
+    .prints_data = true,
+    .options = {CSV_OPTION},
+    .forms = {{NULL, &nodes_route, print_all}, {"NODE", &node_route, print_one}},
+};
+VERB(nodes_verb);

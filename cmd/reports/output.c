@@ -1,16 +1,7 @@
 #include "reports/output.h"
 
-#include "base/amount.h"
-#include "util/failure.h"
-#include "util/render.h"
-#include "util/values.h"
-
-#include <errno.h>
 #include <fcntl.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 enum {
     MOST_WIDTH = 10,

@@ -4,9 +4,7 @@
 
 #include "api/api.h"
 
-#include <jansson.h>
 #include <slurm/slurm.h>
-#include <stdbool.h>
 
 enum {
     OUTPUT_MOST_BYTES = 1024 * 1024,

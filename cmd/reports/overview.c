@@ -1,12 +1,8 @@
 /* What there is, what is allocated and what is really used. */
+#include "api/form.h"
 #include "meter/category.h"
 #include "model/allocation.h"
 #include "reports/nodes.h"
-#include "reports/routes.h"
-#include "util/render.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 static json_t *new_sum(json_t *name)
 {
@@ -64,7 +60,7 @@ static void add_load(json_t *sum, const json_t *load)
 /* Turns its resources into a list, in the usual order. */
 static json_t *finish(json_t *sum)
 {
-    json_t *resources = json_object_get(sum, "resources"), *list = must(json_array());
+    json_t *resources = json_object_get(sum, "resources"), *list = json_array();
     const char **names = must(calloc(json_object_size(resources) + 1, sizeof(*names)));
     size_t count = 0;
 
@@ -85,16 +81,15 @@ REPORT(overview)
 
     by = by ? by : "cluster";
     if (!same_text(by, "cluster") && !same_text(by, "region") && !same_text(by, "zone"))
-        return query_fail(report->query, API_BAD_REQUEST,
-                          "the overview goes by cluster, region or zone, not by '%s'",
-                          tenancy_say_text(by).text);
+        return fail_as(API_BAD_REQUEST, "the overview goes by cluster, region or zone, not by '%s'",
+                       tenancy_say_text(by).text);
     json_auto_t *nodes = nodes_gather(report);
     json_auto_t *loads = nodes ? report_live(report, LIVE_LOAD) : NULL;
     if (!loads)
         return NULL;
 
-    json_auto_t *sums = must(json_object());
-    json_t *total = new_sum(json_null()), *rows = must(json_array());
+    json_auto_t *sums = json_object();
+    json_t *total = new_sum(json_null()), *rows = json_array();
     EACH_ITEM (node, nodes) {
         add_node(total, node);
         add_node(sum_for(report, sums, by, text_at(node, "cluster")), node);
@@ -112,14 +107,79 @@ REPORT(overview)
     return pack("{ss so so}", "by", by, "total", finish(total), "rows", rows);
 }
 
-const struct route overview_route = {
+static const struct route overview_route = {
     .method = "GET",
     .path = "/overview",
     .summary = "Resources in total, allocated and really used; nodes up and down; jobs.",
     .callers = FOR_USERS,
     .needs = PREFERS_SERVICE,
-    .parameters = {{"by", PARAMETER_TEXT, "cluster, region or zone"},
+    .parameters = {{"by", PARAMETER_TEXT, "cluster, region or zone", .argument = "WHAT"},
                    {"cluster", PARAMETER_TEXT, "only this cluster"}},
     .work = overview,
 };
 ROUTE(overview_route);
+
+/* Memory in a table is in GiB. */
+static void add_lines(const struct call *call, json_t *lines, json_t *sum)
+{
+    static const char *const amounts[] = {"total", "down", "allocated", "used"};
+
+    EACH_ITEM (resource, json_object_get(sum, "resources")) {
+        json_t *line = append(lines, json_copy(resource));
+        bool in_gib = same_text(text_at(line, "resource"), "memory") && !wants_csv(call);
+        json_object_update_missing(line, sum);
+        for (size_t i = 0; in_gib && i < COUNT_OF(amounts); i++)
+            if (json_is_number(json_object_get(line, amounts[i])))
+                put(line, amounts[i],
+                    say("%.1fG", json_number_value(json_object_get(line, amounts[i])) / 1024));
+    }
+}
+
+static void print(const struct call *call, json_t *data)
+{
+    const char *by = text_at(data, "by");
+    const char *heading = same_text(by, "cluster")  ? "CLUSTER"
+                          : same_text(by, "region") ? "REGION"
+                                                    : "ZONE";
+    const struct column resource_columns[] = {
+        {heading, "name", COLUMN_TEXT},
+        {"RESOURCE", "resource", COLUMN_TEXT},
+        {"TOTAL", "total", COLUMN_NUMBER},
+        {"DOWN", "down", COLUMN_NUMBER},
+        {"ALLOCATED", "allocated", COLUMN_NUMBER},
+        {"USED", "used", COLUMN_NUMBER},
+        {NULL, "nodes_up", COLUMN_NUMBER},
+        {NULL, "nodes_down", COLUMN_NUMBER},
+        {NULL, "running_jobs", COLUMN_NUMBER},
+        {NULL, "pending_jobs", COLUMN_NUMBER},
+        {0},
+    };
+    const struct column count_columns[] = {
+        {heading, "name", COLUMN_TEXT},
+        {"NODES UP", "nodes_up", COLUMN_NUMBER},
+        {"NODES DOWN", "nodes_down", COLUMN_NUMBER},
+        {"RUNNING JOBS", "running_jobs", COLUMN_NUMBER},
+        {"PENDING JOBS", "pending_jobs", COLUMN_NUMBER},
+        {0},
+    };
+    json_t *sums = json_object_get(data, "rows");
+    json_auto_t *lines = json_array();
+
+    if (json_array_size(sums) > 1 && !wants_csv(call))
+        put(append(sums, json_incref(json_object_get(data, "total"))), "name",
+            json_string("total"));
+    EACH_ITEM (sum, sums) {
+        add_lines(call, lines, sum);
+    }
+    print_rows(call, resource_columns, lines);
+    print_more(call, count_columns, sums);
+}
+
+static const struct verb overview_verb = {
+    .name = "overview",
+    .summary = "Shows resources in total, allocated and really used, with nodes and jobs.",
+    .prints_data = true,
+    .options = {CSV_OPTION},
+    .forms = {{NULL, &overview_route, print}},
+};
+VERB(overview_verb);

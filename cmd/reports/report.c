@@ -8,8 +8,7 @@
 #include "model/allocation.h"
 #include "slurm/exported.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <slurm/slurm.h>
 
 enum {
     FRESH_SECONDS = 60,
@@ -25,21 +24,17 @@ static bool begin(struct report *report, struct query *query)
 {
     struct tenancy_cause why;
 
-    if (!tenancy_client_start(&why)) {
-        query_fail(query, API_UNAVAILABLE, "%s", why.text);
-        return false;
-    }
-    *report = (struct report){.query = query,
-                              .policy = query->policy,
-                              .cluster = slurm_conf.cluster_name,
-                              .notes = must(json_object())};
+    if (!tenancy_client_start(&why))
+        return fail("%s", why.text);
+    *report = (struct report){
+        .query = query, .policy = query->policy, .cluster = slurm_conf.cluster_name};
     return true;
 }
 
 static void end(struct report *report)
 {
     store_close(report->store);
-    json_decref(report->notes);
+
     json_decref(report->owners);
 }
 
@@ -53,10 +48,7 @@ json_t *report_run(struct query *query, json_t *(*work)(struct report *report))
     if (data) {
         if (!json_object_get(data, "as_of"))
             put(data, "as_of", json_integer(time(NULL)));
-        json_t *notes = array_in(data, "notes");
-        EACH_PAIR (text, note, report.notes) {
-            append(notes, json_incref(note));
-        }
+        put(data, "notes", notes_take());
     }
     end(&report);
     return data;
@@ -71,23 +63,6 @@ bool report_write(struct query *query, FILE *out, bool (*write)(struct report *r
     bool good = write(&report, out);
     end(&report);
     return good;
-}
-
-void report_note(struct report *report, const char *format, ...)
-{
-    char text[TENANCY_CAUSE_SIZE];
-    va_list arguments;
-
-    va_start(arguments, format);
-    vsnprintf(text, sizeof(text), format, arguments);
-    va_end(arguments);
-    json_t *note = say("%s", text);
-    put(report->notes, json_string_value(note), note);
-}
-
-json_t *report_fail(struct report *report)
-{
-    return query_fail(report->query, API_UNAVAILABLE, "%s", failure());
 }
 
 struct store *report_books(struct report *report)
@@ -122,8 +97,8 @@ static struct store *with_note_of_missing(struct report *report)
             number_at(state, "until") && minutes > 0
                 ? say(" from the last %s", tenancy_say_minutes((uint64_t)minutes).text)
                 : say("%s", "");
-        report_note(report, "jobs of cluster %s%s may be missing: %s", cluster,
-                    json_string_value(span), text_at(state, "cause"));
+        add_note("jobs of cluster %s%s may be missing: %s", cluster, json_string_value(span),
+                 text_at(state, "cause"));
     }
     return behind ? report->store : NULL;
 }
@@ -146,10 +121,10 @@ struct store *report_fresh_books(struct report *report)
     const char *reason =
         wrong ? json_string_value(wrong) : "there is more for 'stenant tick' to read";
     if (until <= 0)
-        report_note(report, "nothing has been metered yet: %s", reason);
+        add_note("nothing has been metered yet: %s", reason);
     else if (age > 2 * FRESH_SECONDS)
-        report_note(report, "the books are %s behind: %s",
-                    tenancy_say_minutes((uint64_t)age / 60).text, reason);
+        add_note("the books are %s behind: %s", tenancy_say_minutes((uint64_t)age / 60).text,
+                 reason);
     return with_note_of_missing(report);
 }
 
@@ -164,7 +139,7 @@ const struct tenancy_tenant *report_tenant_of(struct report *report, const char 
         json_auto_t *rows = report_books(report)
                                 ? store_query(report->store, "SELECT * FROM account_tenant", NULL)
                                 : NULL;
-        report->owners = must(json_object());
+        report->owners = json_object();
         EACH_ITEM (row, rows) {
             put(report->owners, text_at(row, "account"), json_string(text_at(row, "tenant")));
         }
@@ -201,7 +176,7 @@ static bool shows_cluster(struct report *report, const char *name)
 
 json_t *report_clusters(struct report *report)
 {
-    json_t *names = must(json_array());
+    json_t *names = json_array();
 
     for (size_t i = 0; i <= report->policy->cluster_count; i++) {
         const char *cluster = i ? report->policy->clusters[i - 1].name : report->cluster;
@@ -222,20 +197,18 @@ json_t *report_live(struct report *report, enum live_part part)
 {
     const char *asked = query_text(report->query, "cluster");
     json_auto_t *names = report_clusters(report);
-    json_auto_t *all = must(json_array());
+    json_auto_t *all = json_array();
 
     if (asked && !json_array_size(names))
-        return query_fail(report->query, API_NOT_FOUND, "there is no cluster %s",
-                          tenancy_say_text(asked).text);
+        return fail_as(API_NOT_FOUND, "there is no cluster %s", tenancy_say_text(asked).text);
     EACH_ITEM (name, names) {
         const char *cluster = json_string_value(name);
         struct tenancy_cause why;
         json_auto_t *items = report_read(report, part, cluster, &why);
         if (!items && (asked || same_text(cluster, report->cluster)))
-            return query_fail(report->query, API_UNAVAILABLE, "cannot ask cluster %s: %s", cluster,
-                              why.text);
+            return fail("cannot ask cluster %s: %s", cluster, why.text);
         if (!items)
-            report_note(report, "cluster %s is left out: %s", cluster, why.text);
+            add_note("cluster %s is left out: %s", cluster, why.text);
         EACH_ITEM (item, items) {
             put(append(all, json_incref(item)), "cluster", json_incref(name));
         }

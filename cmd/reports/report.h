@@ -10,7 +10,7 @@ struct report {
     struct query *query;
     const struct tenancy_policy *policy;
     const char *cluster; /* this one */
-    json_t *notes;
+
     struct store *store; /* see report_books() */
     bool books_tried;
     json_t *owners;
@@ -31,12 +31,6 @@ bool report_write(struct query *query, FILE *out, bool (*write)(struct report *r
     }                                                                                              \
     static json_t *name##_of(struct report *report)
 
-/* Something that the reader should know about the figures. The same note twice is kept once. */
-void report_note(struct report *report, const char *format, ...) PRINTF_LIKE(2, 3);
-
-/* query_fail() with failure(). */
-json_t *report_fail(struct report *report);
-
 /* The books as they are. NULL comes with failure(). */
 struct store *report_books(struct report *report);
 /* Likewise, after bringing them up to now if the last tick was over a minute ago. */
@@ -51,7 +45,7 @@ json_t *report_read(const struct report *report, enum live_part part, const char
                     struct tenancy_cause *why);
 
 /* The part from each of report_clusters(), with "cluster" added to each item. Another cluster's
- * silence is a note; NULL after query_fail(). */
+ * silence is a note; NULL with failure(). */
 json_t *report_live(struct report *report, enum live_part part);
 
 /* Whose account it is; NULL: nobody's. */

@@ -1,14 +1,12 @@
 /* The tenants, and one of them in full. */
+#include "api/form.h"
 #include "meter/category.h"
 #include "meter/roster.h"
 #include "meter/storage.h"
 #include "model/allocation.h"
-#include "model/balances.h"
 #include "model/limits.h"
 #include "model/volume.h"
 #include "reports/holdings.h"
-#include "reports/routes.h"
-#include "util/render.h"
 
 #include <pwd.h>
 
@@ -67,8 +65,8 @@ REPORT(tenants)
     json_auto_t *groups = loads ? groups_read(report_books(report), report->policy) : NULL;
 
     if (!groups)
-        return loads ? report_fail(report) : NULL;
-    json_t *list = must(json_array());
+        return NULL;
+    json_t *list = json_array();
     for (size_t i = 0; i < report->policy->tenant_count; i++) {
         const struct tenancy_tenant *tenant = &report->policy->tenants[i];
         if (query_sight(report->query, tenant) == SEES_NOTHING)
@@ -102,7 +100,7 @@ static json_t *list_users(const struct query *query, json_t *roster, json_t *loa
 {
     bool all = query_sight(query, query->tenant) == SEES_ALL;
     json_t *by_user = object_in(object_in(loads, query->tenant->account.name), "users");
-    json_t *list = must(json_array());
+    json_t *list = json_array();
 
     EACH_PAIR (name, index, roster) {
         if (all || same_text(name, query->user.name))
@@ -117,7 +115,7 @@ static json_t *list_volumes(struct report *report)
 {
     const struct tenancy_tenant *tenant = report->query->tenant;
     json_auto_t *sizes = storage_sizes(report_books(report), tenant->account.name);
-    json_t *list = must(json_array());
+    json_t *list = json_array();
 
     for (size_t i = 0; tenant->volumes && i < tenant->volumes->count; i++) {
         const struct tenancy_volume *volume = &tenant->volumes->items[i];
@@ -136,7 +134,7 @@ static json_t *list_templates(const struct query *query)
 {
     const struct tenancy_templates *templates = query->policy->templates;
     const struct tenancy_volumes *volumes = query->tenant->volumes;
-    json_t *list = must(json_array());
+    json_t *list = json_array();
 
     for (size_t i = 0; templates && i < templates->count; i++) {
         const struct tenancy_template *template = &templates->items[i];
@@ -170,7 +168,7 @@ static json_t *list_projects(const struct query *query, json_t *loads)
 {
     json_auto_t *file = balances_read();
     const json_t *balances = json_object_get(file, "accounts");
-    json_t *list = must(json_array());
+    json_t *list = json_array();
 
     for (size_t i = 0; i < query->tenant->project_count; i++) {
         const struct tenancy_account *project = &query->tenant->projects[i];
@@ -196,14 +194,14 @@ REPORT(one_tenant)
     json_auto_t *groups = loads ? groups_read(report_books(report), report->policy) : NULL;
 
     if (!groups)
-        return loads ? report_fail(report) : NULL;
+        return NULL;
     json_auto_t *roster = roster_read(query->tenant, groups);
     return pack("{so so so so so}", "tenant", describe_tenant(query->tenant, roster, loads),
                 "users", list_users(query, roster, loads), "projects", list_projects(query, loads),
                 "templates", list_templates(query), "volumes", list_volumes(report));
 }
 
-const struct route tenants_route = {
+static const struct route tenants_route = {
     .method = "GET",
     .path = "/tenants",
     .summary = "The tenants, with their administrators, members, projects and jobs.",
@@ -213,7 +211,7 @@ const struct route tenants_route = {
 };
 ROUTE(tenants_route);
 
-const struct route tenant_route = {
+static const struct route tenant_route = {
     .method = "GET",
     .path = "/tenants/{tenant}",
     .summary =
@@ -224,3 +222,89 @@ const struct route tenant_route = {
     .work = one_tenant,
 };
 ROUTE(tenant_route);
+
+static const struct column tenant_columns[] = {
+    {"TENANT", "name", COLUMN_TEXT},
+    {NULL, "title", COLUMN_TEXT},
+    {"ID", "id", COLUMN_TEXT},
+    {"ADMINISTRATORS", "administrators", COLUMN_TEXT},
+    {"USERS", "members", COLUMN_NUMBER},
+    {"QUOTA", "members_quota", COLUMN_NUMBER},
+    {"PROJECTS", "projects", COLUMN_TEXT},
+    {"RUNNING", "running_jobs", COLUMN_NUMBER},
+    {"PENDING", "pending_jobs", COLUMN_NUMBER},
+    {"SUSPENDED", "suspended", COLUMN_TEXT},
+    {0},
+};
+
+static const struct column user_columns[] = {
+    {"USER", "user", COLUMN_TEXT},
+    {"UID", "uid", COLUMN_NUMBER},
+    {"ROLE", "role", COLUMN_TEXT},
+    {"E-MAIL", "email", COLUMN_TEXT},
+    {"BY GROUP", "group", COLUMN_TEXT},
+    {"SERVICE ACCOUNT", "service_account", COLUMN_TEXT},
+    {0},
+};
+
+static const struct column project_columns[] = {
+    {"PROJECT", "name", COLUMN_TEXT},           {"ALLOCATION", "allocation", COLUMN_TEXT},
+    {"SU USED", "used", COLUMN_NUMBER},         {"SU LEFT", "left", COLUMN_NUMBER},
+    {"UNTIL", "last_day", COLUMN_TEXT},         {"RUNNING", "running_jobs", COLUMN_NUMBER},
+    {"PENDING", "pending_jobs", COLUMN_NUMBER}, {0},
+};
+
+static const struct column template_columns[] = {
+    {"TEMPLATE", "name", COLUMN_TEXT},
+    {"VOLUMES", "volumes", COLUMN_TEXT},
+    {"METERED AS", "metered_as", COLUMN_TEXT},
+    {"TITLE", "title", COLUMN_TEXT},
+    {0},
+};
+
+static void print_tenants(const struct call *call, json_t *tenants)
+{
+    EACH_ITEM (tenant, tenants) {
+        json_t *names = json_array();
+        EACH_ITEM (person, json_object_get(tenant, "administrators")) {
+            const char *user = text_at(person, "user"), *email = text_at(person, "email");
+            append(names, email ? say("%s <%s>", user, email) : say("%s", user));
+        }
+        put(tenant, "administrators", names);
+        json_object_set(tenant, "members_quota",
+                        json_object_get(json_object_get(tenant, "quota"), "members"));
+    }
+    print_rows(call, tenant_columns, tenants);
+}
+
+static void print_all(const struct call *call, json_t *data)
+{
+    print_tenants(call, json_object_get(data, "tenants"));
+}
+
+static void print_one(const struct call *call, json_t *data)
+{
+    json_auto_t *tenants = pack("[O]", json_object_get(data, "tenant"));
+    json_t *users = json_object_get(data, "users"), *projects = json_object_get(data, "projects");
+
+    if (wants_csv(call))
+        render_csv(user_columns, users);
+    else
+        print_tenants(call, tenants);
+    EACH_ITEM (project, projects) {
+        json_object_update_missing(project, json_object_get(project, "balance"));
+    }
+    print_more(call, user_columns, users);
+    print_more(call, project_columns, projects);
+    print_more(call, template_columns, json_object_get(data, "templates"));
+}
+
+static const struct verb tenants_verb = {
+    .name = "tenants",
+    .summary = "Lists the tenants, or one tenant's users, projects and templates.",
+    .operands = "[TENANT]",
+    .prints_data = true,
+    .options = {CSV_OPTION},
+    .forms = {{NULL, &tenants_route, print_all}, {"TENANT", &tenant_route, print_one}},
+};
+VERB(tenants_verb);

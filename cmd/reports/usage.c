@@ -1,14 +1,12 @@
 /* Usage and cost in a period, beside the one before. */
+#include "api/form.h"
 #include "meter/metering.h"
 #include "meter/tally.h"
 #include "model/member.h"
 #include "model/prices.h"
 #include "reports/report.h"
-#include "reports/routes.h"
-#include "session/terms.h"
 
-#include <stdlib.h>
-#include <string.h>
+#include <ctype.h>
 
 enum by {
     BY_CATEGORY,
@@ -143,8 +141,8 @@ static void choose_categories(struct view *view)
             view->categories[view->category_count++] = *category;
     qsort(view->categories, view->category_count, sizeof(*view->categories), category_compare);
     if (view->category && !view->category_count)
-        report_note(view->report, "nothing was metered as %s; without a category, all are shown",
-                    tenancy_say_text(view->category).text);
+        add_note("nothing was metered as %s; without a category, all are shown",
+                 tenancy_say_text(view->category).text);
 }
 
 static int by_name(const void *a, const void *b)
@@ -154,7 +152,7 @@ static int by_name(const void *a, const void *b)
 
 static json_t *describe_groups(struct view *view)
 {
-    json_t *rows = must(json_array());
+    json_t *rows = json_array();
     size_t count = 0;
 
     /* A chart needs the empty days too. */
@@ -188,15 +186,14 @@ static bool note_gaps(struct view *view, struct store *store)
     int first = (int)number_at(json_array_get(rows, 0), "first");
 
     if (first > view->comparison.previous.first)
-        report_note(view->report,
-                    "the books begin on %s; 'stenant tick --since' reads earlier days",
-                    day_say(first).text);
+        add_note("the books begin on %s; 'stenant tick --since' reads earlier days",
+                 day_say(first).text);
     if (view->tally.unpriced_days)
-        report_note(view->report, "the cost leaves out %s for which there were no prices",
-                    tenancy_say_count((uint64_t)view->tally.unpriced_days, "day").text);
+        add_note("the cost leaves out %s for which there were no prices",
+                 tenancy_say_count((uint64_t)view->tally.unpriced_days, "day").text);
     if (view->tally.foreign_days)
-        report_note(view->report, "the cost leaves out %s priced in another currency",
-                    tenancy_say_count((uint64_t)view->tally.foreign_days, "day").text);
+        add_note("the cost leaves out %s priced in another currency",
+                 tenancy_say_count((uint64_t)view->tally.foreign_days, "day").text);
     return rows != NULL;
 }
 
@@ -206,7 +203,7 @@ static json_t *describe(struct view *view)
     struct store *store = report_fresh_books(view->report);
 
     if (!store || !tally_run(&view->tally, store) || !note_gaps(view, store))
-        return report_fail(view->report);
+        return NULL;
     choose_categories(view);
     json_t *data =
         pack("{sI ss? so so ss}", "as_of", (json_int_t)metering_until(store), "timezone",
@@ -214,7 +211,7 @@ static json_t *describe(struct view *view)
              describe_days(view->comparison.previous), "by", by_names[view->by]);
     if (policy->prices)
         put(data, "currency", say("%s", policy->prices->currency));
-    put(data, "total", describe_group(view, &view->tally.total, must(json_object())));
+    put(data, "total", describe_group(view, &view->tally.total, json_object()));
     put(data, "rows", describe_groups(view));
     return data;
 }
@@ -230,12 +227,9 @@ static bool settle_scope(struct view *view)
          member = tenancy_member_next(query->policy, &query->user, member->tenant))
         administers |= (!query->tenant || query->tenant == member->tenant) &&
                        query_sight(query, member->tenant) == SEES_ALL;
-    if (view->user && !administers && !same_text(view->user, query->user.name)) {
-        query_fail(query, API_FORBIDDEN,
-                   "only an administrator of their tenant may ask about user %s",
-                   tenancy_say_text(view->user).text);
-        return false;
-    }
+    if (view->user && !administers && !same_text(view->user, query->user.name))
+        return fail_as(API_FORBIDDEN, "only an administrator of their tenant may ask about user %s",
+                       tenancy_say_text(view->user).text);
     view->tally.per_user = view->user || view->by == BY_USER || (!first && !administers);
     if (query->tenant)
         view->tally.tenant = query->tenant->account.name;
@@ -261,24 +255,24 @@ REPORT(usage)
     while (by && view.by < COUNT_OF(by_names) && strcasecmp(by, by_names[view.by]) != 0)
         view.by++;
     if (view.by == COUNT_OF(by_names))
-        return query_fail(query, API_BAD_REQUEST,
-                          "usage goes by category, tenant, project, user, cluster, partition, day, "
-                          "week or month, not by '%s'",
-                          tenancy_say_text(by).text);
+        return fail_as(API_BAD_REQUEST,
+                       "usage goes by category, tenant, project, user, cluster, partition, day, "
+                       "week or month, not by '%s'",
+                       tenancy_say_text(by).text);
     if (!timezone_exists(report->policy->timezone))
-        return report_fail(report);
-    char *outer = enter_zone(report->policy->timezone);
+        return NULL;
+    IN_ZONE(report->policy->timezone);
     view.tally = (struct tally){.comparison = &view.comparison,
                                 .prices = prices,
                                 .today = day_of(time(NULL)),
                                 .place = place,
                                 .context = &view};
-    leave_zone(outer);
+
     const char *wrong =
         comparison_parse(query_text(query, "period"), query_text(query, "from"),
                          query_text(query, "to"), view.tally.today, &view.comparison);
     if (wrong)
-        return query_fail(query, API_BAD_REQUEST, "%s", wrong);
+        return fail_as(API_BAD_REQUEST, "%s", wrong);
 
     json_t *data = settle_scope(&view) ? describe(&view) : NULL;
     free(view.categories);
@@ -286,7 +280,7 @@ REPORT(usage)
     return data;
 }
 
-const struct route usage_route = {
+static const struct route usage_route = {
     .method = "GET",
     .path = "/usage",
     .summary = "Usage and cost in a period, beside the one before.",
@@ -294,10 +288,12 @@ const struct route usage_route = {
     .needs = NEEDS_BOOKS,
     .parameters = {{"period", PARAMETER_TEXT,
                     "such as week, last-month, 30d, 2026-09 or 2026-Q3; this month if left out"},
-                   {"from", PARAMETER_TEXT, "in place of a period: its first day"},
-                   {"to", PARAMETER_TEXT, "its last day; today if left out"},
+                   {"from", PARAMETER_TEXT, "in place of a period: its first day",
+                    .argument = "DAY"},
+                   {"to", PARAMETER_TEXT, "its last day; today if left out", .argument = "DAY"},
                    {"by", PARAMETER_TEXT,
-                    "category, tenant, project, user, cluster, partition, day, week or month"},
+                    "category, tenant, project, user, cluster, partition, day, week or month",
+                    .argument = "WHAT"},
                    {"tenant", PARAMETER_TEXT, "only this tenant"},
                    {"project", PARAMETER_TEXT, "only this project"},
                    {"user", PARAMETER_TEXT, "only this user"},
@@ -307,3 +303,107 @@ const struct route usage_route = {
     .work = usage,
 };
 ROUTE(usage_route);
+
+/* In a table a trend has its sign; in CSV it stays a number. */
+static void add_line(const struct call *call, json_t *lines, json_t *group, json_t *figures,
+                     const json_t *data)
+{
+    static const char *const trends[] = {"usage_trend", "cost_trend"};
+    static const char *const amounts[] = {"usage", "previous_usage"};
+    json_t *line = append(lines, json_copy(figures));
+    json_t *name = json_object_get(group, "name");
+
+    if (name)
+        put(line, text_at(data, "by"), json_incref(name));
+    if (text_at(data, "currency"))
+        put(line, "currency", json_string(text_at(data, "currency")));
+    if (!text_at(line, "category"))
+        put(line, "category", json_string("total"));
+    for (size_t i = 0; i < 2; i++) {
+        const json_t *trend = json_object_get(line, trends[i]),
+                     *amount = json_object_get(line, amounts[i]);
+        if (json_is_number(trend) && !wants_csv(call))
+            put(line, trends[i], say("%+.1f%%", json_number_value(trend)));
+        if (amount && !same_text(text_at(line, "unit"), "jobs"))
+            put(line, amounts[i], say("%.*f", wants_csv(call) ? 6 : 2, json_number_value(amount)));
+    }
+}
+
+static bool costs_something(const json_t *figures)
+{
+    return !same_text(text_at(figures, "cost"), "0.00") ||
+           !same_text(text_at(figures, "previous_cost"), "0.00");
+}
+
+static json_t *list_lines(const struct call *call, json_t *data, bool cost, bool grouped)
+{
+    json_t *total = json_object_get(data, "total"), *lines = json_array();
+    json_auto_t *groups = grouped ? json_incref(json_object_get(data, "rows")) : pack("[O]", total);
+
+    EACH_ITEM (group, groups) {
+        if (cost && grouped) {
+            add_line(call, lines, group, group, data);
+            continue;
+        }
+        EACH_ITEM (figures, json_object_get(group, "categories")) {
+            if (!cost || costs_something(figures))
+                add_line(call, lines, group, figures, data);
+        }
+    }
+    if (cost && !wants_csv(call)) {
+        json_auto_t *name = pack("{ss}", "name", "total");
+        add_line(call, lines, name, total, data);
+    }
+    return lines;
+}
+
+static void print(const struct call *call, json_t *data)
+{
+    const char *by = text_at(data, "by"), *currency = text_at(data, "currency");
+    const json_t *period = json_object_get(data, "period"),
+                 *previous = json_object_get(data, "previous");
+    bool cost = call_option(call, "cost"), grouped = !same_text(by, "category");
+    struct column columns[12] = {{0}}, *next = columns;
+    char heading[16] = "";
+
+    if (cost && !currency)
+        return;
+    for (size_t i = 0; by[i] && i < sizeof(heading) - 1; i++)
+        heading[i] = (char)toupper((unsigned char)by[i]);
+    if (grouped)
+        *next++ = (struct column){heading, by, COLUMN_TEXT};
+    if (!grouped || !cost) {
+        *next++ = (struct column){"CATEGORY", "category", COLUMN_TEXT};
+        *next++ = (struct column){NULL, "part_of", COLUMN_TEXT};
+    }
+    if (!cost)
+        *next++ = (struct column){"UNIT", "unit", COLUMN_TEXT};
+    *next++ = (struct column){cost ? "COST" : "USAGE", cost ? "cost" : "usage", COLUMN_NUMBER};
+    *next++ = (struct column){"BEFORE", cost ? "previous_cost" : "previous_usage", COLUMN_NUMBER};
+    *next++ = (struct column){"TREND", cost ? "cost_trend" : "usage_trend", COLUMN_NUMBER};
+    if (cost)
+        *next = (struct column){NULL, "currency", COLUMN_TEXT};
+
+    if (!wants_csv(call))
+        render_line("%s to %s, beside %s to %s%s%s", text_at(period, "from"), text_at(period, "to"),
+                    text_at(previous, "from"), text_at(previous, "to"), cost ? ", in " : "",
+                    cost ? currency : "");
+    json_auto_t *lines = list_lines(call, data, cost, grouped);
+    print_rows(call, columns, lines);
+}
+
+static enum exit_status status_of(const struct call *call, const json_t *data)
+{
+    return !call->json && call_option(call, "cost") && !text_at(data, "currency")
+               ? trouble("the policy has no prices, so there is no cost to show")
+               : EXIT_YES;
+}
+
+static const struct verb usage_verb = {
+    .name = "usage",
+    .summary = "Shows usage or cost in a period, beside the one before.",
+    .prints_data = true,
+    .options = {{"cost", NULL, "show cost instead of usage"}, CSV_OPTION},
+    .forms = {{NULL, &usage_route, print, .status = status_of}},
+};
+VERB(usage_verb);

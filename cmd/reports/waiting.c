@@ -7,8 +7,6 @@
 #include "names/directory.h"
 #include "session/hold.h"
 
-#include <string.h>
-
 /* By the beginning of Slurm's name for it. */
 static const struct {
     const char *reason, *words;
@@ -45,13 +43,13 @@ static const struct {
 static json_t *in_use(struct waiting *waiting, const json_t *job, const char *account,
                       const char *user)
 {
-    json_auto_t *key = say("%s/%s/%s", text_at(job, "cluster"), account, user);
-    return object_in(waiting->in_use, json_string_value(key));
+    const char *key = textf("%s/%s/%s", text_at(job, "cluster"), account, user);
+    return object_in(waiting->in_use, key);
 }
 
 static void sum_running(struct waiting *waiting)
 {
-    waiting->in_use = must(json_object());
+    waiting->in_use = json_object();
     EACH_ITEM (job, waiting->jobs) {
         const char *account = text_at(job, "account");
         const struct tenancy_tenant *tenant = report_tenant_of(waiting->report, account);
@@ -91,18 +89,17 @@ static const struct tenancy_member *
 member_of(struct waiting *waiting, const struct tenancy_tenant *tenant, const json_t *job)
 {
     const struct tenancy_policy *policy = waiting->report->policy;
-    json_auto_t *key = say("%s/%lld", tenant->account.name, number_at(job, "uid"));
-    const json_t *index = json_object_get(waiting->users, json_string_value(key));
+    const char *key = textf("%s/%lld", tenant->account.name, number_at(job, "uid"));
+    const json_t *index = json_object_get(waiting->users, key);
 
     if (!index) {
         struct tenancy_user user;
         const struct tenancy_member *member =
-            tenancy_user_lookup(NULL, (uint32_t)number_at(job, "uid"), &policy->groups,
-                                &waiting->report->query->arena, &user) == TENANCY_FOUND
+            tenancy_user_lookup(NULL, (uint32_t)number_at(job, "uid"), &policy->groups, scratch,
+                                &user) == TENANCY_FOUND
                 ? tenancy_member_find(policy, tenant, &user)
                 : NULL;
-        index = put(waiting->users, json_string_value(key),
-                    json_integer(member ? member - tenant->members : -1));
+        index = put(waiting->users, key, json_integer(member ? member - tenant->members : -1));
     }
     return json_integer_value(index) < 0 ? NULL : &tenant->members[json_integer_value(index)];
 }
@@ -129,15 +126,15 @@ static json_t *over_own_limit(struct waiting *waiting, const json_t *job,
 static json_t *over_quota(struct waiting *waiting, const json_t *job,
                           const struct tenancy_account *account, enum tenancy_resource_kind kind)
 {
-    json_auto_t *who =
-        say("the quota of %s %s", account == &account->tenant->account ? "tenant" : "project",
-            account->name);
+    const char *who =
+        textf("the quota of %s %s", account == &account->tenant->account ? "tenant" : "project",
+              account->name);
     const json_t *held = in_use(waiting, job, account->name, "");
     json_t *why = NULL;
 
     for (size_t i = 0; !why && i < account->quota.count; i++)
         if (account->quota.items[i].resource.kind == kind)
-            why = say_if_over(job, &account->quota.items[i], held, json_string_value(who), "");
+            why = say_if_over(job, &account->quota.items[i], held, who, "");
     return why;
 }
 
@@ -157,7 +154,7 @@ static json_t *by_policy(struct waiting *waiting, const json_t *job, const char 
             continue;
         if (!waiting->in_use) {
             sum_running(waiting);
-            waiting->users = must(json_object());
+            waiting->users = json_object();
         }
         json_t *why = over_own_limit(waiting, job, tenant, quota_reasons[i].kind);
         if (!why && project)

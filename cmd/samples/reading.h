@@ -3,8 +3,7 @@
 #define STENANT_SAMPLES_READING_H
 
 #include "recycle/use.h"
-
-#include <jansson.h>
+#include "util/util.h"
 
 /* TENANCY_NOT_MEASURED for anything but a number that fits. */
 static inline uint32_t reading(const json_t *object, const char *key)

@@ -1,14 +1,9 @@
 #include "samples/samples.h"
 
-#include "base/amount.h"
 #include "base/hostlist.h"
-#include "base/map.h"
 #include "samples/reading.h"
 #include "samples/strays.h"
-
-#include <stdlib.h>
-#include <string.h>
-#include <time.h>
+#include "util/calendar.h"
 
 enum {
     MAX_JOBS = 4096, /* on one node */
@@ -89,10 +84,7 @@ uint32_t samples_interval(const struct samples *samples)
 
 uint32_t samples_clock(void)
 {
-    struct timespec time = {0};
-
-    clock_gettime(CLOCK_BOOTTIME, &time);
-    return (uint32_t)time.tv_sec + 1;
+    return (uint32_t)(clock_milliseconds() / 1000) + 1;
 }
 
 static const char *fault_of(const json_t *report)
@@ -134,7 +126,7 @@ static struct node *find_or_add(struct samples *samples, const char *name)
 
 static bool comes_from(const json_t *job, const char *source)
 {
-    const char *given = json_string_value(json_object_get(job, "source"));
+    const char *given = text_at(job, "source");
 
     return given && strcmp(given, source) == 0;
 }
@@ -143,7 +135,7 @@ static bool comes_from(const json_t *job, const char *source)
 static void record(struct track *track, const json_t *job, const json_t *strays, uint32_t now)
 {
     /* A step that ended between two samples did things that nobody measured. */
-    bool unseen_work = json_is_true(json_object_get(job, "step_ended"));
+    bool unseen_work = flag_at(job, "step_ended");
 
     track->gpu_memory_mib = reading(job, "gpu_memory_mib");
     track->has_cgroup = comes_from(job, "cgroup");
@@ -200,8 +192,8 @@ static bool merge_jobs(struct node *node, const json_t *report, uint32_t before,
 
 static void keep_hardware(struct node *node, const json_t *report)
 {
-    json_auto_t *hardware = json_pack("{sO? sO}", "driver", json_object_get(report, "driver"),
-                                      "gpus", json_object_get(report, "gpus"));
+    json_auto_t *hardware = pack("{sO? sO}", "driver", json_object_get(report, "driver"), "gpus",
+                                 json_object_get(report, "gpus"));
 
     free(node->hardware);
     node->hardware = json_dumps(hardware, JSON_COMPACT);
@@ -218,7 +210,7 @@ const char *samples_take(struct samples *samples, const char *name, const json_t
     if (!node)
         return "there is no room for another node";
 
-    json_int_t sequence = json_integer_value(json_object_get(report, "sequence"));
+    json_int_t sequence = number_at(report, "sequence");
     uint32_t span = (uint32_t)amount_boxes(reading(report, "milliseconds"), 1000);
     if (!node->until || sequence <= node->sequence || sequence - 1 != node->sequence ||
         now - node->until > span + SLACK_SECONDS)
@@ -313,8 +305,8 @@ json_t *samples_of_node(const struct samples *samples, const char *name)
         add(&cpu, track->latest[TENANCY_CPU_USE]);
         add(&memory, track->latest[TENANCY_MEMORY_USE]);
     }
-    json_object_update_new(data, json_pack("{sI so so}", "age", (json_int_t)(now - node->until),
-                                           "millicpus", total(&cpu), "memory_mib", total(&memory)));
+    json_object_update_new(data, pack("{sI so so}", "age", (json_int_t)(now - node->until),
+                                      "millicpus", total(&cpu), "memory_mib", total(&memory)));
     return data;
 }
 
@@ -356,7 +348,7 @@ json_t *samples_of_job(const struct samples *samples, uint32_t job, const char *
 
     if (!samples || !nodes || !tenancy_hostlist_each(nodes, add_node, &sums) || !sums.nodes)
         return NULL;
-    return json_pack("{si so so so so}", "nodes", sums.nodes, "millicpus", total(&sums.cpu),
-                     "memory_mib", total(&sums.memory), "gpu_percent", total(&sums.gpu),
-                     "gpu_memory_mib", total(&sums.gpu_memory));
+    return pack("{si so so so so}", "nodes", sums.nodes, "millicpus", total(&sums.cpu),
+                "memory_mib", total(&sums.memory), "gpu_percent", total(&sums.gpu),
+                "gpu_memory_mib", total(&sums.gpu_memory));
 }

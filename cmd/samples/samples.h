@@ -3,9 +3,7 @@
 #define STENANT_SAMPLES_SAMPLES_H
 
 #include "recycle/use.h"
-
-#include <jansson.h>
-#include <stdbool.h>
+#include "util/util.h"
 
 struct samples;
 

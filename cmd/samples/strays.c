@@ -2,8 +2,6 @@
 
 #include "samples/reading.h"
 
-#include <stdlib.h>
-
 struct stray_user {
     uint32_t uid, seen;
     struct tenancy_trace traces[TENANCY_HOST_MEASURES];
@@ -48,8 +46,7 @@ bool stray_record_add(struct stray_record *record, const json_t *strays, uint32_
         }
     if (strays)
         tenancy_trace_add(&record->orphans_cpu, now, share_of(strays, NULL, TENANCY_CPU_USE));
-    for (size_t i = 0; i < json_array_size(entries); i++) {
-        const json_t *entry = json_array_get(entries, i);
+    EACH_ITEM (entry, entries) {
         uint32_t uid = reading(entry, "uid");
         struct stray_user *user = find(record, uid);
         if (!user && !(user = add(record, uid)))

@@ -3,9 +3,7 @@
 #define STENANT_SAMPLES_STRAYS_H
 
 #include "recycle/use.h"
-
-#include <jansson.h>
-#include <stdbool.h>
+#include "util/util.h"
 
 /* A zeroed one knows of none. */
 struct stray_record {

@@ -1,28 +1,24 @@
 #include "serve/certificate.h"
 
-#include "base/list.h"
-#include "base/words.h"
-#include "util/failure.h"
+#include "util/calendar.h"
 
 #include <arpa/inet.h>
 #include <gnutls/crypto.h>
 #include <gnutls/x509.h>
-#include <string.h>
-#include <time.h>
 
 #define COMMON_NAME "slurm-tenancy"
 
 enum {
-    DAY_SECONDS = 24 * 60 * 60,
+
     LIFE_DAYS = 3650,
     SERIAL_BYTES = 16,
 };
 
 /* Takes over `pem`. `error` is GnuTLS's. */
-static const char *text_of(struct tenancy_arena *arena, int error, gnutls_datum_t *pem)
+static const char *text_of(int error, gnutls_datum_t *pem)
 {
     const char *text =
-        error < 0 ? NULL : must(tenancy_arena_copy(arena, (char *)pem->data, pem->size));
+        error < 0 ? NULL : must(tenancy_arena_copy(scratch, (char *)pem->data, pem->size));
 
     gnutls_free(pem->data);
     if (!text)
@@ -30,7 +26,7 @@ static const char *text_of(struct tenancy_arena *arena, int error, gnutls_datum_
     return text;
 }
 
-const char *certificate_new_key(struct tenancy_arena *arena)
+const char *certificate_new_key(void)
 {
     gnutls_x509_privkey_t key = NULL;
     gnutls_datum_t pem = {0};
@@ -43,7 +39,7 @@ const char *certificate_new_key(struct tenancy_arena *arena)
         error = gnutls_x509_privkey_export2_pkcs8(key, GNUTLS_X509_FMT_PEM, NULL, GNUTLS_PKCS_PLAIN,
                                                   &pem);
     gnutls_x509_privkey_deinit(key);
-    return text_of(arena, error, &pem);
+    return text_of(error, &pem);
 }
 
 static int add_name(gnutls_x509_crt_t certificate, const char *name)
@@ -98,7 +94,7 @@ static int load_key(gnutls_x509_privkey_t *key, const char *path)
     return error;
 }
 
-const char *certificate_new(struct tenancy_arena *arena, const char *key_path, const char *names)
+const char *certificate_new(const char *key_path, const char *names)
 {
     gnutls_x509_privkey_t key = NULL;
     gnutls_x509_crt_t certificate = NULL;
@@ -115,12 +111,12 @@ const char *certificate_new(struct tenancy_arena *arena, const char *key_path, c
     if (error >= 0)
         error = describe(certificate, key);
     for (struct span name; error >= 0 && list_take(&names, &name);)
-        error = add_name(certificate, must(tenancy_arena_copy(arena, name.text, name.length)));
+        error = add_name(certificate, must(tenancy_arena_copy(scratch, name.text, name.length)));
     if (error >= 0)
         error = gnutls_x509_crt_sign2(certificate, certificate, key, GNUTLS_DIG_SHA256, 0);
     if (error >= 0)
         error = gnutls_x509_crt_export2(certificate, GNUTLS_X509_FMT_PEM, &pem);
     gnutls_x509_crt_deinit(certificate);
     gnutls_x509_privkey_deinit(key);
-    return text_of(arena, error, &pem);
+    return text_of(error, &pem);
 }

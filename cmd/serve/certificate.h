@@ -3,14 +3,13 @@
 #ifndef STENANT_SERVE_CERTIFICATE_H
 #define STENANT_SERVE_CERTIFICATE_H
 
-#include "base/arena.h"
+#include "util/util.h"
 
-#define CERTIFICATE_FILE "tenancy-tls.crt"
 #define CERTIFICATE_KEY_FILE "tenancy-tls.key"
 
 /* Both give PEM, or NULL with failure(). */
-const char *certificate_new_key(struct tenancy_arena *arena);
+const char *certificate_new_key(void);
 /* For `names`, which are hosts and addresses with commas between. */
-const char *certificate_new(struct tenancy_arena *arena, const char *key_path, const char *names);
+const char *certificate_new(const char *key_path, const char *names);
 
 #endif

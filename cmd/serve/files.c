@@ -2,13 +2,8 @@
 
 #include "serve/files.h"
 
-#include "base/words.h"
-
-#include <errno.h>
 #include <fcntl.h>
-#include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #ifndef CHART_JS
 #define CHART_JS "/usr/share/javascript/chart.js/chart.min.js"
@@ -50,26 +45,19 @@ static bool open_plain_file(const char *path, struct console_file *file)
     return false;
 }
 
-bool console_file_open(struct query *query, const char *target, struct console_file *file)
+bool console_file_open(const char *target, struct console_file *file)
 {
-    const char *name = tenancy_arena_copy(&query->arena, target, strcspn(target, "?"));
-    bool is_index = name && strcmp(name, "/") == 0;
-    bool is_chart = name && strcmp(name, "/chart.js") == 0;
+    const char *name = textf("%.*s", (int)strcspn(target, "?"), target);
+    bool is_index = same_text(name, "/"), is_chart = same_text(name, "/chart.js");
 
-    if (is_index)
-        name = "/index.html";
-    const char *path = is_chart
-                           ? CHART_JS
-                           : tenancy_arena_printf(&query->arena, CONSOLEDIR "%s", name ? name : "");
-    if (!name || !path)
-        return query_fail(query, API_FAILED, "out of memory");
+    name = is_index ? "/index.html" : name;
+    const char *path = is_chart ? CHART_JS : textf(CONSOLEDIR "%s", name);
     /* No escape is decoded, and no name begins with a dot. */
     bool is_plain = *name == '/' && !name[strspn(name, PATH_LETTERS)] && !strstr(name, "/.");
     if (is_plain && (file->media_type = media_type_of(name)) && open_plain_file(path, file))
         return true;
     if (is_index || is_chart)
-        return query_fail(query, API_NOT_FOUND, "%s is not installed: cannot read %s: %s",
-                          is_chart ? "Chart.js" : "the console", path, strerror(errno));
-    return query_fail(query, API_NOT_FOUND, "the console has no file %s",
-                      tenancy_say_text(name).text);
+        return fail_as(API_NOT_FOUND, "%s is not installed: cannot read %s: %s",
+                       is_chart ? "Chart.js" : "the console", path, strerror(errno));
+    return fail_as(API_NOT_FOUND, "the console has no file %s", tenancy_say_text(name).text);
 }

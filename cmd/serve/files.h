@@ -2,7 +2,7 @@
 #ifndef STENANT_SERVE_FILES_H
 #define STENANT_SERVE_FILES_H
 
-#include "api/api.h"
+#include "util/util.h"
 
 struct console_file {
     int descriptor; /* the caller's to close */
@@ -10,7 +10,7 @@ struct console_file {
     const char *media_type;
 };
 
-/* `target` is a URL from its first slash. False after query_fail(). */
-bool console_file_open(struct query *query, const char *target, struct console_file *file);
+/* `target` is a URL from its first slash. False with failure(). */
+bool console_file_open(const char *target, struct console_file *file);
 
 #endif

@@ -2,10 +2,6 @@
  * needs a web server's libraries. That program is stenant with service.c in place of this file. */
 #include "serve/service.h"
 
-#include <errno.h>
-#include <string.h>
-#include <unistd.h>
-
 #define SERVICE_PROGRAM PKGLIBEXECDIR "/stenant-serve"
 
 enum exit_status service_run(const struct call *call, const struct listening *listening)

@@ -7,10 +7,7 @@
 #include "serve/response.h"
 #include "serve/token.h"
 #include "serve/workers.h"
-#include "util/render.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <sys/queue.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -39,6 +36,7 @@ struct peer {
     char *body;
     size_t size;
     struct query query;
+    enum api_status status;        /* of its answer; 0 until there is one */
     struct MHD_Response *response; /* from a worker, for when the connection is resumed */
 };
 
@@ -77,6 +75,7 @@ static void forget_request(struct peer *peer)
     peer->target = NULL;
     peer->response = NULL;
     peer->greeted = false;
+    peer->status = 0;
 }
 
 static mhd_result on_accept(void *listener, const struct sockaddr *address, socklen_t size)
@@ -133,19 +132,20 @@ static void on_completion(void *context, struct MHD_Connection *connection, void
 static mhd_result send_response(struct peer *peer, struct MHD_Response *response)
 {
     peer->deadline = samples_clock() + WORK_SECONDS;
-    return response_send(peer->connection, peer->query.status ? peer->query.status : API_OK,
-                         response);
+    return response_send(peer->connection, peer->status ? peer->status : API_OK, response);
 }
 
-static json_t *failure_of(const struct query *query)
+static json_t *failure_answer(void)
 {
-    return json_pack("{so}", "error", render_text(query->message));
+    return pack("{so}", "error", render_text(failure()));
 }
 
-/* Takes over `data`. NULL sends the query's failure. */
+/* Takes over `data`. NULL sends failure(). */
 static mhd_result send_json(struct peer *peer, json_t *data)
 {
-    json_auto_t *answer = data ? data : failure_of(&peer->query);
+    json_auto_t *answer = data ? data : failure_answer();
+
+    peer->status = data ? API_OK : failure_status();
 
     return send_response(peer, response_of_json(answer));
 }
@@ -160,12 +160,9 @@ static const char *console_url(struct peer *peer)
 {
     const char *given = peer->http->service->console_url;
     const char *host = header(peer, "Host");
-    struct tenancy_arena *arena = &peer->query.arena;
-
     if (given)
-        return tenancy_arena_copy(arena, given, strlen(given) - (given[strlen(given) - 1] == '/'));
-    return tenancy_arena_printf(arena, "%s://%s", peer->http->has_tls ? "https" : "http",
-                                host ? host : "localhost");
+        return textf("%.*s", (int)strlen(given) - (given[strlen(given) - 1] == '/'), given);
+    return textf("%s://%s", peer->http->has_tls ? "https" : "http", host ? host : "localhost");
 }
 
 static void run_query(struct task *task)
@@ -180,7 +177,7 @@ static void run_query(struct task *task)
     query->samples = service->samples;
     query->make_token = token_make;
     query->console_url = console_url(peer);
-    if (!query->console_url || (query->route->write && !(query->out = task_open_answer())))
+    if (query->route->write && !(query->out = task_open_answer()))
         return;
     json_t *data = !query_by_login(query) || logins_admit(query) ? query_run(query) : NULL;
     if (data && query->out) {
@@ -189,18 +186,18 @@ static void run_query(struct task *task)
     }
     if (query->out)
         fclose(query->out);
-    task_answer(data ? API_OK : query->status, data ? data : failure_of(query));
+    task_answer(data ? API_OK : failure_status(), data ? data : failure_answer());
 }
 
-static json_t *fail_for_want_of_worker(struct query *query, enum api_status status)
+static json_t *fail_for_want_of_worker(enum api_status status)
 {
     if (status == API_TOO_MANY)
-        return query_fail(query, status, "you have too many requests waiting; try again later");
+        return fail_as(status, "you have too many requests waiting; try again later");
     if (status == API_TIMED_OUT)
-        return query_fail(query, status, "the service gave up after %d seconds", WORK_SECONDS);
+        return fail_as(status, "the service gave up after %d seconds", WORK_SECONDS);
     if (status == API_UNAVAILABLE)
-        return query_fail(query, status, "the service is busy or stopping; try again later");
-    return query_fail(query, API_FAILED, "the service failed; its log may say why");
+        return fail_as(status, "the service is busy or stopping; try again later");
+    return fail_as(API_FAILED, "the service failed; its log may say why");
 }
 
 static void finish_query(struct task *task, enum api_status status, int file)
@@ -214,10 +211,7 @@ static void finish_query(struct task *task, enum api_status status, int file)
                              status == API_OK ? peer->query.route->media_type : NULL);
     else if (file >= 0)
         close(file);
-    if (peer->response)
-        peer->query.status = status;
-    else
-        fail_for_want_of_worker(&peer->query, file < 0 ? status : API_FAILED);
+    peer->status = peer->response || file < 0 ? status : API_FAILED;
     MHD_resume_connection(peer->connection);
     peer->http->resumed = true;
 }
@@ -240,7 +234,7 @@ static mhd_result send_public(struct peer *peer)
         return send_json(peer, query_parse(query, "GET", peer->target, NULL, 0)
                                    ? query->route->work(query)
                                    : NULL);
-    if (!console_file_open(query, peer->target, &file))
+    if (!console_file_open(peer->target, &file))
         return send_json(peer, NULL);
     return send_response(peer, response_of_file(file.descriptor, 0, file.size, file.media_type));
 }
@@ -261,10 +255,10 @@ static bool greet(struct peer *peer)
     const char *length = header(peer, "Content-Length");
 
     if (!credential && !token)
-        return query_fail(&peer->query, API_UNAUTHORIZED,
-                          "the request has no token and no munge credential; run 'stenant login'");
+        return fail_as(API_UNAUTHORIZED,
+                       "the request has no token and no munge credential; run 'stenant login'");
     if (length && strtoull(length, NULL, 10) > MAX_BODY_BYTES)
-        return query_fail(&peer->query, API_TOO_LARGE, "the request is over 1 MiB");
+        return fail_as(API_TOO_LARGE, "the request is over 1 MiB");
     return token ? token_read(&peer->query, token)
                  : credential_spend(&peer->query, credential, &peer->seal);
 }
@@ -291,7 +285,7 @@ static bool check_seal(struct peer *peer, const char *method)
 
     credential_seal(&seal, method, peer->target, peer->body, peer->size);
     return strcmp(seal.text, peer->seal.text) == 0 ||
-           query_fail(&peer->query, API_UNAUTHORIZED, "the credential is for another request");
+           fail_as(API_UNAUTHORIZED, "the credential is for another request");
 }
 
 static bool understand(struct peer *peer, const char *method)
@@ -306,11 +300,9 @@ static json_t *take_here(struct peer *peer)
     struct query *query = &peer->query;
 
     if (!is_root(peer))
-        return query_fail(query, API_FORBIDDEN, "only root may do this");
+        return fail_as(API_FORBIDDEN, "only root may do this");
     query->policy = peer->http->service->policy;
-    json_t *data =
-        query_check(query) ? query->route->take(query, peer->http->service->samples) : NULL;
-    return data || query->status ? data : query_fail(query, API_FAILED, "out of memory");
+    return query_check(query) ? query->route->take(query, peer->http->service->samples) : NULL;
 }
 
 static mhd_result dispatch(struct peer *peer, const char *method)
@@ -324,7 +316,7 @@ static mhd_result dispatch(struct peer *peer, const char *method)
         (struct task){.uid = peer->query.user.uid, .run = run_query, .finish = finish_query};
     enum api_status status = workers_submit(&peer->task);
     if (status != API_OK)
-        return send_json(peer, fail_for_want_of_worker(&peer->query, status));
+        return send_json(peer, fail_for_want_of_worker(status));
     peer->deadline = 0;
     MHD_suspend_connection(peer->connection);
     return MHD_YES;
@@ -354,11 +346,12 @@ static mhd_result on_request(void *context, struct MHD_Connection *connection, c
         *size = 0;
         return kept ? MHD_YES : MHD_NO;
     }
-    if (!peer->query.status)
+    if (!peer->status)
         return dispatch(peer, method);
     struct MHD_Response *response = peer->response;
     peer->response = NULL;
-    return response ? send_response(peer, response) : send_json(peer, NULL);
+    return response ? send_response(peer, response)
+                    : send_json(peer, fail_for_want_of_worker(peer->status));
 }
 
 /* Each connection may need a second descriptor, for its answer. */
@@ -377,7 +370,7 @@ static unsigned connection_limit(void)
 
 struct http *http_start(struct service *service, struct listener *listener)
 {
-    struct http *http = calloc(1, sizeof(*http));
+    struct http *http = NEW(struct http);
     struct MHD_OptionItem tls[] = {
         {listener->key ? MHD_OPTION_HTTPS_MEM_KEY : MHD_OPTION_END, 0, listener->key},
         {MHD_OPTION_HTTPS_MEM_CERT, 0, listener->certificate},
@@ -385,10 +378,6 @@ struct http *http_start(struct service *service, struct listener *listener)
         {MHD_OPTION_END, 0, NULL},
     };
 
-    if (!http) {
-        trouble("out of memory");
-        return NULL;
-    }
     http->service = service;
     http->has_tls = listener->key != NULL;
     /* clang-format off */
@@ -411,7 +400,7 @@ struct http *http_start(struct service *service, struct listener *listener)
     trouble(listener->key ? "cannot start TLS: is the key that of the certificate, and without a "
                             "passphrase?"
                           : "cannot start the HTTP server");
-    free(http);
+
     return NULL;
 }
 
@@ -419,7 +408,6 @@ void http_stop(struct http *http)
 {
     MHD_run(http->daemon);
     MHD_stop_daemon(http->daemon);
-    free(http);
 }
 
 int http_descriptor(struct http *http)

@@ -2,16 +2,10 @@
 
 #include "api/loopback.h"
 #include "api/remote.h"
-#include "base/list.h"
-#include "base/words.h"
 #include "serve/certificate.h"
-#include "util/conf_path.h"
+#include "util/file.h"
 
-#include <errno.h>
 #include <netdb.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 enum {
     MAX_PEM_BYTES = 256 * 1024,
@@ -150,7 +144,7 @@ static bool secure(struct listener *listener, const struct sockaddr *own)
     struct in6_addr address = address_of(own);
 
     if (listener->key || listener->proxy_count || address_is_loopback(&address) ||
-        read_tls(listener, conf_path(CERTIFICATE_FILE).text, conf_path(CERTIFICATE_KEY_FILE).text))
+        read_tls(listener, conf_path(CERTIFICATE_FILE), conf_path(CERTIFICATE_KEY_FILE)))
         return true;
     trouble("beyond loopback the service needs TLS: run 'stenant init' for a certificate, or give "
             "--tls-cert and --tls-key, or --proxy");

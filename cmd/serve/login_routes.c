@@ -1,13 +1,8 @@
 #include "serve/login_routes.h"
 
-#include "base/words.h"
 #include "serve/logins.h"
-#include "util/failure.h"
-#include "util/render.h"
-#include "util/values.h"
 
 #include <pwd.h>
-#include <string.h>
 
 enum {
     MAX_LOGINS_PER_USER = 100,
@@ -19,13 +14,12 @@ static json_t *issue(struct query *query, enum login_kind kind, json_int_t secon
     json_auto_t *others = logins_find((struct login_filter){.uid = login.uid}, false);
 
     if (json_array_size(others) >= MAX_LOGINS_PER_USER)
-        return query_fail(query, API_TOO_MANY,
-                          "you have %d logins; end some with 'stenant login --end'",
-                          MAX_LOGINS_PER_USER);
+        return fail_as(API_TOO_MANY, "you have %d logins; end some with 'stenant login --end'",
+                       MAX_LOGINS_PER_USER);
     snprintf(login.user, sizeof(login.user), "%s", query->user.name);
     if (!others || !logins_add(&login))
-        return query_fail(query, API_UNAVAILABLE, "%s", failure());
-    json_t *token = query->make_token(query, &login);
+        return NULL;
+    json_t *token = query->make_token(&login);
     if (!token)
         return NULL;
     fprintf(stderr, "stenant: %s %s for %s, good for %lld seconds\n", login_terms[kind].name,
@@ -39,13 +33,12 @@ static json_t *login_begin(struct query *query)
     enum login_kind kind = login_kind_called(query_text(query, "kind"));
 
     if (kind == LOGIN_NONE || kind == LOGIN_SESSION)
-        return query_fail(query, API_BAD_REQUEST,
-                          "the kind is link, token, read-token or metrics-token");
+        return fail_as(API_BAD_REQUEST, "the kind is link, token, read-token or metrics-token");
     const struct login_terms *terms = &login_terms[kind];
     json_int_t seconds = query_number(query, "seconds", terms->usual_seconds);
     if (!seconds || seconds > terms->most_seconds)
-        return query_fail(query, API_REFUSED, "a %s lasts from 1 second to %s", terms->name,
-                          tenancy_say_minutes(terms->most_seconds / 60).text);
+        return fail_as(API_REFUSED, "a %s lasts from 1 second to %s", terms->name,
+                       tenancy_say_minutes(terms->most_seconds / 60).text);
     json_t *data = issue(query, kind, seconds);
     /* A browser sends a fragment to nobody, so it reaches no log and no Referer. */
     if (data && kind == LOGIN_LINK) {
@@ -60,7 +53,7 @@ static json_t *find(struct query *query, struct login_filter filter, bool end)
     json_t *logins = logins_find(filter, end);
 
     if (!logins)
-        return query_fail(query, API_UNAVAILABLE, "%s", failure());
+        return NULL;
     EACH_ITEM (login, logins) {
         const struct passwd *user = getpwuid((uid_t)number_at(login, "uid"));
         put(login, "user", render_text(user ? user->pw_name : NULL));
@@ -79,11 +72,11 @@ static bool read_filter(struct query *query, struct login_filter *filter)
     filter->everyone = query_flag(query, "everyone");
     filter->id = query_text(query, "id");
     if (name && filter->everyone)
-        return query_fail(query, API_BAD_REQUEST, "give a user or everyone, not both");
+        return fail_as(API_BAD_REQUEST, "give a user or everyone, not both");
     if (!query->is_platform_admin &&
         (filter->everyone || (name && !same_text(name, query->user.name))))
-        return query_fail(query, API_FORBIDDEN,
-                          "only the platform's administrators may see or end others' logins");
+        return fail_as(API_FORBIDDEN,
+                       "only the platform's administrators may see or end others' logins");
     if (!query_subject(query, name, &subject))
         return false;
     filter->uid = subject.uid;
@@ -103,8 +96,7 @@ static json_t *login_end(struct query *query)
     json_auto_t *data = read_filter(query, &filter) ? find(query, filter, true) : NULL;
 
     if (data && filter.id && !json_array_size(json_object_get(data, "logins")))
-        return query_fail(query, API_NOT_FOUND, "there is no login %s",
-                          tenancy_say_text(filter.id).text);
+        return fail_as(API_NOT_FOUND, "there is no login %s", tenancy_say_text(filter.id).text);
     return json_incref(data);
 }
 

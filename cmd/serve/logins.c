@@ -2,18 +2,12 @@
 
 #include "client/state.h"
 #include "slurm/exported.h"
-#include "util/failure.h"
-#include "util/values.h"
 
 #include <dirent.h>
-#include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
+#include <slurm/slurm.h>
 #include <sys/random.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #define OWN_DIRECTORY "/tenancy"
 #define LOGINS OWN_DIRECTORY "/logins"
@@ -130,14 +124,14 @@ bool logins_admit(struct query *query)
     int directory = open_directory();
 
     if (directory < 0)
-        return query_fail(query, API_UNAVAILABLE, "%s", failure());
+        return NULL;
     bool stands = is_link ? unlinkat(directory, name.text, 0) == 0 && fsync(directory) == 0
                           : fstatat(directory, name.text, &about, AT_SYMLINK_NOFOLLOW) == 0;
     if (!stands && errno == ENOENT)
-        query_fail(query, API_UNAUTHORIZED, "the %s; run 'stenant login'",
-                   is_link ? "link has been used" : "login has been ended");
+        fail_as(API_UNAUTHORIZED, "the %s; run 'stenant login'",
+                is_link ? "link has been used" : "login has been ended");
     else if (!stands)
-        query_fail(query, API_UNAVAILABLE, "cannot look up the login: %s", strerror(errno));
+        fail("cannot look up the login: %s", strerror(errno));
     close(directory);
     return stands;
 }
@@ -173,7 +167,7 @@ static bool visit(int directory, const char *name, const struct login_filter *fi
 
 json_t *logins_find(struct login_filter filter, bool end)
 {
-    json_auto_t *found = must(json_array());
+    json_auto_t *found = json_array();
     int directory = open_directory();
     bool good = true;
 

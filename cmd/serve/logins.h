@@ -23,7 +23,7 @@ bool logins_prepare(char key_path[PATH_MAX]);
 /* Gives it an id, and records it. */
 bool logins_add(struct login *login);
 
-/* Does query->login stand? A link is spent by asking. False after query_fail(). */
+/* Does query->login stand? A link is spent by asking. False with failure(). */
 bool logins_admit(struct query *query);
 
 struct login_filter {

@@ -3,11 +3,8 @@
 
 #include "api/answers.h"
 #include "api/routes.h"
-#include "util/failure.h"
-#include "util/values.h"
 
 #include <ctype.h>
-#include <string.h>
 
 static const char *const caller_words[] = {
     [FOR_ROOT] = "root",
@@ -18,7 +15,7 @@ static const char *const caller_words[] = {
     [FOR_ANYONE] = "anyone",
 };
 
-static const struct failure {
+static const struct {
     const char *status, *name, *description;
     bool of_changes; /* a GET never ends so */
 } failures[] = {
@@ -54,7 +51,12 @@ static json_t *schema_of(const struct parameter *parameter)
     case PARAMETER_TEXT:
         return pack("{ss}", "type", "string");
     case PARAMETER_NUMBER:
+
         return pack("{ss si}", "type", "integer", "minimum", 0);
+    case PARAMETER_TIME:
+    case PARAMETER_END:
+        return pack("{ss si ss}", "type", "integer", "minimum", 0, "description",
+                    "Seconds since the epoch.");
     case PARAMETER_FLAG:
         return pack("{ss}", "type", "boolean");
     case PARAMETER_TEXTS:
@@ -108,7 +110,7 @@ static json_t *responses_of(const struct route *route)
 
 static json_t *security_of(const struct route *route)
 {
-    json_t *schemes = must(json_array());
+    json_t *schemes = json_array();
 
     if (route->callers == FOR_ANYONE)
         return schemes;
@@ -152,7 +154,7 @@ static void describe_route(const struct route *route, json_t *paths)
 
 static json_t *components(void)
 {
-    json_t *responses = must(json_object());
+    json_t *responses = json_object();
 
     for (size_t i = 0; i < COUNT_OF(failures); i++)
         put(responses, failures[i].name,
@@ -174,7 +176,7 @@ static json_t *components(void)
 
 static json_t *describe_api(struct query *query)
 {
-    json_t *paths = must(json_object());
+    json_t *paths = json_object();
 
     (void)query;
     for (const struct route *const *route = routes_begin; route != routes_end; route++)

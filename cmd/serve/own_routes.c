@@ -1,12 +1,9 @@
 #include "serve/own_routes.h"
 
-#include "base/words.h"
 #include "model/member.h"
-#include "samples/samples.h"
 #include "slurm/exported.h"
-#include "util/render.h"
 
-#include <strings.h>
+#include <slurm/slurm.h>
 
 static json_t *describe_caller(struct query *query)
 {
@@ -15,10 +12,10 @@ static json_t *describe_caller(struct query *query)
 
     for (const struct tenancy_member *member = tenancy_member_next(query->policy, user, NULL);
          member; member = tenancy_member_next(query->policy, user, member->tenant))
-        json_array_append_new(tenants, json_pack("{ss ss}", "name", member->tenant->account.name,
-                                                 "role", member->role->name));
-    return json_pack("{so sI sb so}", "user", render_text(user->name), "uid", (json_int_t)user->uid,
-                     "platform_admin", query->is_platform_admin, "tenants", tenants);
+        append(tenants,
+               pack("{ss ss}", "name", member->tenant->account.name, "role", member->role->name));
+    return pack("{so sI sb so}", "user", render_text(user->name), "uid", (json_int_t)user->uid,
+                "platform_admin", query->is_platform_admin, "tenants", tenants);
 }
 
 static const struct route caller_route = {
@@ -37,13 +34,13 @@ static json_t *take_samples(struct query *query, struct samples *samples)
 
     /* Jobs and nodes of another cluster may have the same numbers and names. */
     if (strcasecmp(cluster, slurm_conf.cluster_name) != 0)
-        return query_fail(query, API_CONFLICT, "this is the service of cluster %s, not of %s",
-                          slurm_conf.cluster_name, tenancy_say_text(cluster).text);
+        return fail_as(API_CONFLICT, "this is the service of cluster %s, not of %s",
+                       slurm_conf.cluster_name, tenancy_say_text(cluster).text);
     const char *fault = samples_take(samples, query_text(query, "node"),
                                      json_object_get(query->parameters, "report"), samples_clock());
     if (fault)
-        return query_fail(query, API_BAD_REQUEST, "the report is refused: %s", fault);
-    return json_pack("{sI}", "interval", (json_int_t)samples_interval(samples));
+        return fail_as(API_BAD_REQUEST, "the report is refused: %s", fault);
+    return pack("{sI}", "interval", (json_int_t)samples_interval(samples));
 }
 
 const struct route samples_route = {
@@ -65,8 +62,8 @@ static json_t *show_samples(struct query *query)
     json_t *data = samples_of_node(query->samples, node);
 
     return data ? data
-                : query_fail(query, API_NOT_FOUND, "node %s has sent no samples of late",
-                             tenancy_say_text(node).text);
+                : fail_as(API_NOT_FOUND, "node %s has sent no samples of late",
+                          tenancy_say_text(node).text);
 }
 
 static const struct route node_samples_route = {

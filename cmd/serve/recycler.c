@@ -2,8 +2,6 @@
 
 #include "serve/sweep.h"
 
-#include <unistd.h>
-
 static void run(struct task *task)
 {
     const struct recycler *recycler = (struct recycler *)task;

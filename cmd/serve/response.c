@@ -1,9 +1,5 @@
 #include "serve/response.h"
 
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
 static const char *const headers[][2] = {
     {"Cache-Control", "no-store"},
     {"Content-Security-Policy",

@@ -2,7 +2,7 @@
 #ifndef STENANT_SERVE_RESPONSE_H
 #define STENANT_SERVE_RESPONSE_H
 
-#include "api/api.h"
+#include "util/util.h"
 
 #include <microhttpd.h>
 

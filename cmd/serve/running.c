@@ -1,12 +1,10 @@
 #include "serve/running.h"
 
 #include "base/hostlist.h"
-#include "util/failure.h"
+#include "model/allocation.h"
 
-#include <errno.h>
 #include <signal.h>
-#include <stdlib.h>
-#include <string.h>
+#include <slurm/slurm_errno.h>
 
 #define MARK "tenancy-recycled:"
 

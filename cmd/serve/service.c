@@ -8,12 +8,9 @@
 #include "serve/recycler.h"
 #include "serve/token.h"
 
-#include <errno.h>
 #include <poll.h>
 #include <signal.h>
-#include <string.h>
 #include <sys/signalfd.h>
-#include <unistd.h>
 
 enum {
     LOOK_SECONDS = 2, /* at the policy's files, when no request makes it look */
@@ -110,6 +107,8 @@ static void loop(struct service *service, struct http *http, int signals)
     uint32_t look_at = 0;
 
     for (bool stopping = false; !stopping || workers_busy();) {
+        SCRATCH_SCOPE;
+
         poll(sources, COUNT_OF(sources), http_patience(http));
         if (sources[0].revents && told_to_stop(signals)) {
             stopping = true;

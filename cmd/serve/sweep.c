@@ -1,16 +1,12 @@
 #include "serve/sweep.h"
 
+#include "books/events.h"
 #include "client/state.h"
 #include "model/member.h"
 #include "names/directory.h"
 #include "serve/running.h"
 #include "serve/workers.h"
 #include "session/session.h"
-#include "slurm/exported.h"
-#include "util/render.h"
-
-#include <errno.h>
-#include <string.h>
 
 enum {
     ACT_SECONDS = 20, /* after that a judgement is too old to act on, and the next round goes on */
@@ -187,7 +183,7 @@ static void judge_run(struct round *round, const struct run *run)
     if (!hearing.subject.user)
         return;
     hearing.told = json_object_get(round->earlier, hearing.subject.key);
-    hearing.standing = must(json_object());
+    hearing.standing = json_object();
     if (!tenancy_user_listed(hearing.subject.user, &round->policy->exempt))
         judge_limits(round, &hearing);
     EACH_PAIR (reason, told, (json_t *)hearing.told) {
@@ -252,8 +248,8 @@ static void act(struct round *round, struct session *session, struct action *act
     const struct run *run = action->subject.run;
     json_auto_t *summary = summary_of(action);
     bool is_idle = action->deed == TELL && strstr(action->reason, "idle");
-    json_auto_t *message =
-        say("tenancy: %s.%s", json_string_value(summary), is_idle ? " Use it to keep it." : "");
+    const char *message =
+        textf("tenancy: %s.%s", json_string_value(summary), is_idle ? " Use it to keep it." : "");
     json_auto_t *origin = must(event_origin("serve", action->reason));
     json_auto_t *event = event_of(session, action, summary);
 
@@ -262,11 +258,11 @@ static void act(struct round *round, struct session *session, struct action *act
         trouble("recycling, job %s: %s", run_name(run).text, failure());
         return;
     }
-    bool done = action->deed != END || run_end(run, action->reason, json_string_value(message));
+    bool done = action->deed != END || run_end(run, action->reason, message);
     if (!done)
         trouble("recycling, job %s: %s", run_name(run).text, slurm_strerror(errno));
     else if (action->deed != END)
-        run_tell(run, json_string_value(message));
+        run_tell(run, message);
     if (!event_conclude(session->store, done ? event : NULL))
         trouble("recycling, job %s: %s", run_name(run).text, failure());
     if (!done)
@@ -304,7 +300,7 @@ void sweep(const struct service *service, const json_t *notices)
                           .samples = service->samples,
                           .now = samples_clock(),
                           .earlier = notices,
-                          .notices = must(json_object()),
+                          .notices = json_object(),
                           .end = &round.actions};
     struct session session = {.policy = service->policy};
     job_info_msg_t *jobs = NULL;

@@ -3,14 +3,10 @@
 #include "plan/key.h"
 #include "serve/logins.h"
 #include "slurm/exported.h"
-#include "util/failure.h"
-#include "util/values.h"
 
 #include <jwt.h>
-#include <stdlib.h>
-#include <string.h>
+#include <slurm/slurm.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #define AUDIENCE "stenant"
 
@@ -34,17 +30,16 @@ void tokens_start(void)
         trouble("nobody can log in: %s", key_trouble.text);
 }
 
-static bool has_key(struct query *query)
+static bool has_key(void)
 {
-    return *key.id || query_fail(query, API_UNAVAILABLE,
-                                 "the service has no key for logins; its log says why");
+    return *key.id || fail("the service has no key for logins; its log says why");
 }
 
-json_t *token_make(struct query *query, const struct login *login)
+json_t *token_make(const struct login *login)
 {
     jwt_t *jwt = NULL;
 
-    if (!has_key(query))
+    if (!has_key())
         return NULL;
     bool good = !jwt_new(&jwt) && !jwt_add_grant(jwt, "aud", AUDIENCE) &&
                 !jwt_add_grant(jwt, "sub", login->user) &&
@@ -58,7 +53,7 @@ json_t *token_make(struct query *query, const struct login *login)
 
     free(text);
     jwt_free(jwt);
-    return token ? token : query_fail(query, API_FAILED, "cannot sign a token for your name");
+    return token ? token : fail_as(API_FAILED, "cannot sign a token for your name");
 }
 
 static bool read_claims(jwt_t *jwt, struct login *login)
@@ -82,7 +77,7 @@ bool token_read(struct query *query, const char *token)
     struct login login = {0};
     jwt_t *jwt = NULL;
 
-    if (!has_key(query))
+    if (!has_key())
         return false;
     /* libjwt takes the algorithm from the token. */
     bool good = strlen(token) <= MAX_TOKEN_BYTES &&
@@ -90,11 +85,11 @@ bool token_read(struct query *query, const char *token)
                 jwt_get_alg(jwt) == JWT_ALG_HS256 && read_claims(jwt, &login);
     jwt_free(jwt);
     if (!good)
-        return query_fail(query, API_UNAUTHORIZED,
-                          "the token is not signed by this service; run 'stenant login'");
+        return fail_as(API_UNAUTHORIZED,
+                       "the token is not signed by this service; run 'stenant login'");
     if (login.expires <= time(NULL))
-        return query_fail(query, API_UNAUTHORIZED, "the %s has expired; run 'stenant login'",
-                          login.kind == LOGIN_LINK ? "link" : "login");
+        return fail_as(API_UNAUTHORIZED, "the %s has expired; run 'stenant login'",
+                       login.kind == LOGIN_LINK ? "link" : "login");
     query->login = login;
     query->user.uid = login.uid;
     return true;

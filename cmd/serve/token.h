@@ -10,10 +10,10 @@
  * two functions give that reason. */
 void tokens_start(void);
 
-/* Both fail after query_fail(). */
+/* Both fail with failure(). */
 
 /* A string. */
-json_t *token_make(struct query *query, const struct login *login);
+json_t *token_make(const struct login *login);
 
 /* Sets query->login and query->user.uid. Whether the login still stands is for logins_admit(). */
 bool token_read(struct query *query, const char *token);

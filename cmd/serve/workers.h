@@ -3,9 +3,7 @@
 #ifndef STENANT_SERVE_WORKERS_H
 #define STENANT_SERVE_WORKERS_H
 
-#include "api/api.h"
-
-#include <sys/types.h>
+#include "util/util.h"
 
 enum {
     WORK_SECONDS = 120, /* from the moment that a task is submitted */

@@ -2,11 +2,10 @@
  * policy's, and after them a second set with the earlier overlay. */
 #include "session/accepted.h"
 
+#include "books/events.h"
 #include "books/rows.h"
 #include "load/overlay_source.h"
 #include "load/stored.h"
-
-#include <stdlib.h>
 
 bool reach_is_empty(const struct reach *reach)
 {
@@ -209,7 +208,7 @@ bool accepted_settle(struct store *store, const struct tenancy_sources *sources)
 json_t *accepted_list(struct store *store)
 {
     json_auto_t *rows = all_rows(store);
-    json_t *list = rows ? must(json_array()) : NULL;
+    json_t *list = rows ? json_array() : NULL;
     json_int_t apply = latest_apply(rows);
 
     EACH_ITEM (row, rows) {
@@ -269,7 +268,7 @@ bool accepted_again(struct session *session)
 json_t *accepted_waiting(struct store *store, const struct tenancy_sources *sources)
 {
     json_auto_t *rows = all_rows(store);
-    json_auto_t *changes = must(json_array());
+    json_auto_t *changes = json_array();
     json_int_t apply = latest_apply(rows);
     bool good = rows != NULL;
 

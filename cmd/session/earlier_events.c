@@ -1,11 +1,7 @@
 /* Books of version 1 kept no earlier values. But each change had an event with what it replaced,
  * and a setting that had none was taken over as it stood. */
-#include "sync/plan/earlier.h"
-
 #include "client/settings.h"
-#include "util/render.h"
-
-#include <string.h>
+#include "session/session.h"
 
 /* `history` is {"made", "first": {SETTING: {"value", "adopted"}}}, for one association. */
 static void follow_event(json_t *history, const json_t *event)
@@ -36,18 +32,16 @@ static json_t *read_histories(struct store *store)
                     " WHERE cluster IS NOT NULL AND account IS NOT NULL AND event NOT LIKE"
                     " 'allocation.%' ORDER BY id",
                     NULL);
-    struct tenancy_arena arena = {0};
 
     if (!events)
         return NULL;
-    json_t *histories = must(json_object());
+    json_t *histories = json_object();
     EACH_ITEM (event, events) {
-        const char *key = association_key(&arena, text_at(event, "cluster"),
+        const char *key = association_key(scratch, text_at(event, "cluster"),
                                           text_at(event, "account"), text_at(event, "user"),
                                           text_at(json_object_get(event, "details"), "partition"));
         follow_event(object_in(histories, key), event);
     }
-    tenancy_arena_free(&arena);
     return histories;
 }
 
@@ -84,7 +78,7 @@ static void complete(json_t *record, const json_t *history)
 
 bool earlier_recover(struct session *session)
 {
-    json_auto_t *lacking = must(json_object());
+    json_auto_t *lacking = json_object();
 
     EACH_PAIR (key, record, session->applied) {
         if (!json_object_get(record, "earlier"))

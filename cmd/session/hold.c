@@ -1,11 +1,10 @@
 #include "session/hold.h"
 
+#include "books/events.h"
 #include "client/client.h"
 #include "client/job_update.h"
-#include "util/render.h"
 
-#include <errno.h>
-#include <string.h>
+#include <slurm/slurm_errno.h>
 
 #define MARK "tenancy:held="
 #define WAS ",was="
@@ -42,8 +41,8 @@ static enum hold hold_beneath(const slurm_job_info_t *job)
 
 static json_t *without_mark(const char *comment, const char *cause)
 {
-    json_auto_t *start = say(MARK "%s,", cause);
-    const char *mark = strstr(comment, json_string_value(start));
+    const char *start = textf(MARK "%s,", cause);
+    const char *mark = strstr(comment, start);
     const char *end = mark ? strchr(mark, ']') : NULL;
 
     if (!end)

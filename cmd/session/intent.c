@@ -1,10 +1,11 @@
 #include "session/intent.h"
 
-#include "util/render.h"
+#include "books/events.h"
+#include "sync/plan/plan.h"
 
 json_t *intent_steps(const struct plan *plan)
 {
-    json_t *steps = must(json_array());
+    json_t *steps = json_array();
 
     for (const struct step *step = plan->steps; step; step = step->next) {
         json_t *record = step->action == ACTION_REMOVE ? NULL : step->record;

@@ -3,7 +3,9 @@
 #ifndef STENANT_SESSION_INTENT_H
 #define STENANT_SESSION_INTENT_H
 
-#include "sync/plan/plan.h"
+#include "session/session.h"
+
+struct plan;
 
 /* The steps that change Slurm or the books, in the form that is stored. */
 json_t *intent_steps(const struct plan *plan);

@@ -1,20 +1,17 @@
 #include "session/session.h"
 
+#include "books/events.h"
 #include "client/client.h"
 #include "client/state.h"
 #include "session/intent.h"
 #include "slurm/exported.h"
-#include "sync/plan/earlier.h"
 
-#include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
+#include <slurm/slurm.h>
 
 bool session_open(struct session *session, const char *command, const char *reason)
 {
     struct tenancy_cause why;
 
-    session->notes = must(json_object());
     if (command && !(session->origin = event_origin(command, reason)))
         return false;
     if (!tenancy_client_start(&why))
@@ -24,10 +21,10 @@ bool session_open(struct session *session, const char *command, const char *reas
     return session->store != NULL;
 }
 
-enum exit_status session_load_policy(struct session *session, const struct call *call)
+enum exit_status session_load_policy(struct session *session, const char *path, bool files_only)
 {
     in_force_clear(&session->in_force);
-    in_force_read_for(&session->in_force, call);
+    in_force_read(&session->in_force, path, files_only);
     session->policy = session->in_force.policy;
     return in_force_tell(&session->in_force);
 }
@@ -47,62 +44,25 @@ bool session_read_books(struct session *session)
     json_auto_t *rows = store_query(session->store, "SELECT key, record FROM applied", NULL);
 
     json_decref(session->applied);
-    session->applied = must(json_object());
+    session->applied = json_object();
     EACH_ITEM (row, rows) {
         put(session->applied, text_at(row, "key"), json_incref(json_object_get(row, "record")));
     }
     return rows && earlier_recover(session);
 }
 
-void session_note(struct session *session, const char *format, ...)
-{
-    va_list arguments;
-    char *text = NULL;
-
-    va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
-    va_end(arguments);
-    for (char *letter = must(length < 0 ? NULL : text); *letter; letter++)
-        if (iscntrl((unsigned char)*letter))
-            *letter = '?';
-    put(session->notes, text, say("%s", text));
-    free(text);
-}
-
-void session_set_notes(struct session *session, json_t *notes)
-{
-    json_object_clear(session->notes);
-    json_object_update(session->notes, notes);
-}
-
-json_t *session_notes(const struct session *session)
-{
-    json_t *notes = must(json_array());
-
-    EACH_PAIR (text, note, session->notes) {
-        append(notes, json_incref(note));
-    }
-    return notes;
-}
-
-void session_print_notes(const struct session *session)
-{
-    fflush(stdout);
-    EACH_PAIR (text, note, session->notes) {
-        fprintf(stderr, "stenant: note: %s\n", text);
-    }
-}
-
 enum exit_status session_close(struct session *session, enum exit_status status)
 {
+    KEEP_FAILURE;
+
     dbd_close(&session->dbd);
     if (session->store && session->origin) {
         if (!events_log(session->store))
-            status = trouble("%s", failure());
+            status = failed();
         store_unlock(session->store);
         /* Without a policy there is no telling which hook they are for, so events wait. */
         if (session->policy && !events_deliver(session->store, session->policy->on_change)) {
-            trouble("%s", failure());
+            failed();
             status = status == EXIT_YES ? EXIT_NO : status;
         }
     }
@@ -112,7 +72,7 @@ enum exit_status session_close(struct session *session, enum exit_status status)
     in_force_clear(&session->in_force);
     json_decref(session->origin);
     json_decref(session->applied);
-    json_decref(session->notes);
+
     *session = (struct session){0};
     return status;
 }

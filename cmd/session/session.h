@@ -2,8 +2,7 @@
 #ifndef STENANT_SESSION_SESSION_H
 #define STENANT_SESSION_SESSION_H
 
-#include "base/words.h"
-#include "books/events.h"
+#include "books/store.h"
 #include "client/tree.h"
 #include "policy/load.h"
 
@@ -18,14 +17,13 @@ struct session {
     struct dbd dbd;
     struct tree *tree;
     json_t *applied; /* the books' record of each association, by key: see plan.h */
-    json_t *notes;   /* lines for the administrator, which change nothing */
 };
 
 /* Opens the books. With a `command` they are locked for writing, and `reason` must be one. */
 bool session_open(struct session *session, const char *command, const char *reason);
 
 /* As load_policy(). It comes after the lock, so that whoever waited applies the latest policy. */
-enum exit_status session_load_policy(struct session *session, const struct call *call);
+enum exit_status session_load_policy(struct session *session, const char *path, bool files_only);
 
 /* Reads Slurm's accounting and the books' record of it. A writer first books what an interrupted
  * one got done. Call it again to see changes. */
@@ -33,16 +31,12 @@ bool session_read(struct session *session);
 /* The record alone, which needs no slurmdbd. */
 bool session_read_books(struct session *session);
 
-/* The same note twice is kept once. */
-void session_note(struct session *session, const char *format, ...) PRINTF_LIKE(2, 3);
-/* Goes back to a copy of session->notes. */
-void session_set_notes(struct session *session, json_t *notes);
-/* The notes as an array, for JSON; or on standard error. */
-json_t *session_notes(const struct session *session);
-void session_print_notes(const struct session *session);
-
 /* Sends new events to syslog, unlocks, runs on_change and frees everything. Returns `status`, or
  * worse if one of these fails. */
 enum exit_status session_close(struct session *session, enum exit_status status);
+
+/* earlier_events.c: completes session->applied where a record has no "earlier", from the audit
+ * trail, and stores the result if the session writes. False comes with failure(). */
+bool earlier_recover(struct session *session);
 
 #endif

@@ -1,50 +1,25 @@
 #include "session/terms.h"
 
 #include "model/allocation.h"
-#include "util/failure.h"
-
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-
-char *enter_zone(const char *zone)
-{
-    const char *outer = getenv("TZ");
-    char *saved = outer ? must(strdup(outer)) : NULL;
-
-    /* Whoever runs a tick, their own TZ must not move a quarter. */
-    if (zone ? setenv("TZ", zone, 1) : unsetenv("TZ"))
-        must(NULL);
-    tzset();
-    return saved;
-}
-
-void leave_zone(char *saved)
-{
-    if (saved ? setenv("TZ", saved, 1) : unsetenv("TZ"))
-        must(NULL);
-    tzset();
-    free(saved);
-}
+#include "util/calendar.h"
 
 static struct tm date_at(const json_t *terms, time_t when)
 {
-    char *outer = enter_zone(text_at(terms, "timezone"));
+    IN_ZONE(text_at(terms, "timezone"));
     struct tm date = {0};
 
     localtime_r(&when, &date);
-    leave_zone(outer);
+
     return date;
 }
 
 /* Months and days may run over. */
 static time_t midnight(const json_t *terms, int year, int month, int day)
 {
-    char *outer = enter_zone(text_at(terms, "timezone"));
+    IN_ZONE(text_at(terms, "timezone"));
     time_t when =
         mktime(&(struct tm){.tm_year = year, .tm_mon = month, .tm_mday = day, .tm_isdst = -1});
 
-    leave_zone(outer);
     return when;
 }
 
@@ -96,18 +71,6 @@ time_t terms_month(const json_t *terms, int ahead)
 {
     struct tm date = first_day(terms);
     return midnight(terms, date.tm_year, date.tm_mon + ahead, 1);
-}
-
-bool timezone_exists(const char *zone)
-{
-    const char *directory = getenv("TZDIR");
-    struct stat status;
-
-    if (!zone || strcmp(zone, "UTC") == 0)
-        return true;
-    json_auto_t *path = say("%s/%s", directory ? directory : "/usr/share/zoneinfo", zone);
-    return (stat(json_string_value(path), &status) == 0 && S_ISREG(status.st_mode)) ||
-           fail("unknown timezone '%s': there is no %s", zone, json_string_value(path));
 }
 
 json_t *terms_of(const struct tenancy_policy *policy, const struct tenancy_account *project,

@@ -8,24 +8,14 @@
 #ifndef STENANT_SESSION_TERMS_H
 #define STENANT_SESSION_TERMS_H
 
-#include "base/words.h"
 #include "model/policy.h"
-#include "util/values.h"
-
-#include <time.h>
+#include "util/util.h"
 
 /* `earlier` are its terms so far, or NULL. */
 json_t *terms_of(const struct tenancy_policy *policy, const struct tenancy_account *project,
                  const json_t *earlier);
 json_t *terms_say(const json_t *terms);
 bool terms_are_coop(const json_t *terms);
-
-/* False comes with failure(). NULL is the controller's own. */
-bool timezone_exists(const char *zone);
-
-/* The C library knows one zone at a time. The first returns the earlier one, for the second. */
-char *enter_zone(const char *zone);
-void leave_zone(char *saved);
 
 /* A time in which one amount can be spent: a coop's quarter, or all of a grant. */
 struct period {

@@ -1,11 +1,11 @@
 #include "sync/enforcement.h"
 
-#include "base/list.h"
 #include "client/client.h"
 #include "client/settings.h"
+#include "slurm/dbd.h"
 #include "slurm/exported.h"
 
-#include <errno.h>
+#include <slurm/slurm.h>
 
 enum {
     ANSWER_SECONDS = 30,
@@ -47,7 +47,7 @@ static json_t *ask_controller(const void *nothing, struct tenancy_cause *why)
 /* {SETTING: an account that has it}, for the limits that bind jobs here. */
 static json_t *applied_limits(const struct session *session)
 {
-    json_t *limits = must(json_object());
+    json_t *limits = json_object();
 
     EACH_PAIR (key, record, session->applied) {
         if (!same_text(text_at(record, "cluster"), session->cluster))
@@ -108,7 +108,7 @@ static void check_tres(const json_t *conf, json_t *limits, json_t *gaps)
 json_t *enforcement_gaps(const struct session *session)
 {
     json_auto_t *limits = applied_limits(session);
-    json_t *gaps = must(json_array());
+    json_t *gaps = json_array();
     const char *metered = text_at(limits, SETTING_BUDGET);
     struct tenancy_cause why;
 

@@ -4,6 +4,7 @@
 #include "names/directory.h"
 #include "session/hold.h"
 #include "sync/plan/people.h"
+#include "sync/plan/plan.h"
 
 #include <pwd.h>
 
@@ -21,13 +22,11 @@ static bool admits(const struct tenancy_policy *policy, const char *name,
 
 bool is_member_now(const struct tenancy_policy *policy, const char *account, const char *name)
 {
-    struct tenancy_arena arena = {0};
     struct tenancy_user user = {0};
     bool is = policy &&
-              tenancy_user_lookup(name, 0, &policy->groups, &arena, &user) == TENANCY_FOUND &&
+              tenancy_user_lookup(name, 0, &policy->groups, scratch, &user) == TENANCY_FOUND &&
               admits(policy, account, &user);
 
-    tenancy_arena_free(&arena);
     return is;
 }
 
@@ -45,13 +44,11 @@ static bool record_is_closed(const json_t *record)
 
 static void add(json_t *former, const json_t *record)
 {
-    struct tenancy_arena arena = {0};
     const char *user = text_at(record, "user"), *account = text_at(record, "account");
 
-    put(object_in(former, account), lower_case(&arena, user),
+    put(object_in(former, account), lower_case(user),
         say("%s may no longer use account %s of tenant %s", user, account,
             text_at(record, "tenant")));
-    tenancy_arena_free(&arena);
 }
 
 /* A group of which no member is known may well have them. */
@@ -71,12 +68,12 @@ static bool add_leaving(const struct session *session, const struct tenancy_poli
                         json_t *former)
 {
     struct tree none = {0};
-    json_auto_t *notes = must(json_object());
-    struct session asking = {
-        .store = session->store, .policy = accepted, .tree = &none, .notes = notes};
+    size_t notes = notes_count();
+    struct session asking = {.store = session->store, .policy = accepted, .tree = &none};
     struct people *people = people_resolve(&asking, &(struct plan_scope){0});
     struct tenancy_map by_name = {0};
 
+    notes_keep(notes);
     if (!people)
         return false;
     for (struct person *person = people->items; person < people->items + people->count; person++)
@@ -86,8 +83,7 @@ static bool add_leaving(const struct session *session, const struct tenancy_poli
         const char *name = text_at(record, "account"), *user = text_at(record, "user");
         const struct tenancy_account *account =
             is_local_member(session, record) ? tenancy_map_find(&accepted->accounts, name) : NULL;
-        if (account &&
-            !admits(accepted, name, tenancy_map_find(&by_name, lower_case(&people->arena, user))) &&
+        if (account && !admits(accepted, name, tenancy_map_find(&by_name, lower_case(user))) &&
             !is_in_doubt(people, account) && !is_member_now(session->policy, name, user))
             add(former, record);
     }
@@ -100,17 +96,15 @@ static const char *why_held(const slurm_job_info_t *job, const void *former)
     const json_t *users = job->account ? json_object_get(former, job->account) : NULL;
     const struct passwd *owner = users ? getpwuid(job->user_id) : NULL;
     const char *name = owner ? owner->pw_name : job->user_name;
-    struct tenancy_arena arena = {0};
-    const char *why = users && name ? text_at(users, lower_case(&arena, name)) : NULL;
+    const char *why = users && name ? text_at(users, lower_case(name)) : NULL;
 
-    tenancy_arena_free(&arena);
     return why;
 }
 
 bool former_hold_jobs(struct session *session, const struct tenancy_policy *accepted,
                       json_t *changes)
 {
-    json_auto_t *former = must(json_object()); /* {ACCOUNT: {USER in lower case: why}} */
+    json_auto_t *former = json_object(); /* {ACCOUNT: {USER in lower case: why}} */
     json_auto_t *memo = store_recall(session->store, memo_name);
 
     EACH_PAIR (key, record, session->applied) {

@@ -2,7 +2,6 @@
 
 #include "client/settings.h"
 #include "load/overlay_source.h"
-#include "policy/load.h"
 #include "sync/former.h"
 #include "sync/nodes/handover.h"
 #include "sync/plan/people.h"
@@ -53,8 +52,8 @@ static void spare_site_limits(struct plan *plan, void *nothing)
         const char *name = step_undoes_site_limit(step);
         if (!name)
             continue;
-        session_note(plan->session, "%s in %s has %s from the site, and waits for 'stenant apply'",
-                     step->user, step->account, name);
+        add_note("%s in %s has %s from the site, and waits for 'stenant apply'", step->user,
+                 step->account, name);
         take_back(step);
     }
 }
@@ -102,7 +101,7 @@ static void add_differing(json_t *names, json_t *these, const json_t *those)
 static void keep_only(struct step *step, json_t *names)
 {
     json_auto_t *whole = json_incref(step->record);
-    json_auto_t *set = must(json_copy(step->set));
+    json_auto_t *set = json_copy(step->set);
 
     take_back(step);
     EACH_PAIR (name, mark, names) {
@@ -136,7 +135,7 @@ static void keep_difference(struct plan *plan, void *context)
     for (struct step *step = plan->steps; step; step = step->next) {
         const char *tenant = text_at(step->record, "tenant");
         json_t *without = json_object_get(difference->without, step->key);
-        json_auto_t *names = must(json_object());
+        json_auto_t *names = json_object();
 
         if (without && !step->leaving && tenant &&
             json_object_get(difference->reach->limits, tenant)) {
@@ -157,9 +156,9 @@ static void keep_difference(struct plan *plan, void *context)
 static bool move_limits(struct session *session, const struct accepted *accepted, json_t *changes)
 {
     const struct tenancy_policy *policy = session->policy;
-    json_auto_t *without = must(json_object());
-    json_auto_t *unapplied = must(json_object());
-    json_auto_t *notes = must(json_copy(session->notes));
+    json_auto_t *without = json_object();
+    json_auto_t *unapplied = json_object();
+    size_t notes = notes_count();
     struct difference difference = {&accepted->reach, without, unapplied};
     struct tenancy_sources sources = {0};
 
@@ -180,12 +179,11 @@ static bool move_limits(struct session *session, const struct accepted *accepted
                                                                     .context = &difference}),
                              changes);
     /* The planner's notes are about the whole policy. */
-    session_set_notes(session, notes);
+    notes_keep(notes);
     EACH_PAIR (account, cluster, unapplied) {
-        session_note(session,
-                     "account %s is not applied yet on cluster %s; its limits wait for 'stenant "
-                     "apply'",
-                     account, json_string_value(cluster));
+        add_note("account %s is not applied yet on cluster %s; its limits wait for 'stenant "
+                 "apply'",
+                 account, json_string_value(cluster));
     }
     return good;
 }
@@ -199,15 +197,14 @@ static bool is_applied(struct session *session, const char *account)
 
 static bool move_nodes(struct session *session, json_t *nodes, json_t *changes)
 {
-    json_auto_t *ready = must(json_object());
+    json_auto_t *ready = json_object();
 
     EACH_PAIR (node, tenant, nodes) {
         if (json_is_null(tenant) || is_applied(session, json_string_value(tenant)))
             put(ready, node, json_true());
         else
-            session_note(session,
-                         "account %s is not applied yet, so its nodes wait for 'stenant apply'",
-                         json_string_value(tenant));
+            add_note("account %s is not applied yet, so its nodes wait for 'stenant apply'",
+                     json_string_value(tenant));
     }
     return !json_object_size(ready) || nodes_begin(session, changes, ready);
 }
@@ -267,8 +264,8 @@ bool moves_follow_qos(struct session *session, json_t *changes)
     }
     if (!lags)
         return true;
-    json_auto_t *notes = must(json_copy(session->notes));
+    size_t notes = notes_count();
     bool good = carry_out(plan_make(session, (struct plan_scope){.narrow = keep_counts}), changes);
-    session_set_notes(session, notes); /* the planner's are about the whole policy */
+    notes_keep(notes); /* the planner's are about the whole policy */
     return good;
 }

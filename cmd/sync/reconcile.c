@@ -7,8 +7,6 @@
 #include "sync/nodes/round.h"
 #include "sync/qos/qos.h"
 
-#include <time.h>
-
 #define CARRIES_ON "the next tick carries on"
 
 static void add_trouble(struct round *round, const char *outlook)
@@ -49,9 +47,9 @@ static bool carry(struct session *session, const struct accepted *accepted, json
         session->policy = owned = parse_quietly(accepted->sources);
     session->origin = accepted->origin;
     put(session->origin, "time", json_integer(time(NULL)));
-    bool good = session->policy
-                    ? moves_make(session, accepted, changes, unplanned)
-                    : fail("the policy that was accepted does not load; apply it again");
+    bool good =
+        (session->policy || fail("the policy that was accepted does not load; apply it again")) &&
+        moves_make(session, accepted, changes, unplanned);
     session->origin = origin;
     session->policy = in_force;
     tenancy_policy_free(owned);
@@ -62,8 +60,8 @@ static bool carry(struct session *session, const struct accepted *accepted, json
 static bool attempt(struct session *session, struct round *round, json_int_t id, bool *done)
 {
     bool own = id == round->own, told = own || round->occasion != FOR_CHANGE;
-    json_auto_t *changes = told ? json_incref(round->changes) : must(json_array());
-    json_auto_t *notes = must(json_copy(session->notes));
+    json_auto_t *changes = told ? json_incref(round->changes) : json_array();
+    size_t notes = notes_count();
     struct recalled recalled = {0};
     bool unplanned = false;
 
@@ -71,7 +69,7 @@ static bool attempt(struct session *session, struct round *round, json_int_t id,
             carry(session, &recalled.accepted, changes, &unplanned);
     recalled_clear(&recalled);
     if (!told)
-        session_set_notes(session, notes);
+        notes_keep(notes);
     if (own)
         round->own_waits = !*done;
     if (*done)
@@ -162,7 +160,7 @@ static void follow_people(struct session *session, struct round *round, bool lag
     if (!session_read_books(session) ||
         !former_hold_jobs(session, lags ? applied : NULL, round->changes) ||
         !qos_hold_waiting(session, round->changes))
-        session_note(session, "%s; " CARRIES_ON, failure());
+        add_note("%s; " CARRIES_ON, failure());
     tenancy_policy_free(owned);
 }
 

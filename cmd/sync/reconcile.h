@@ -3,7 +3,7 @@
 #ifndef STENANT_SYNC_RECONCILE_H
 #define STENANT_SYNC_RECONCILE_H
 
-#include "session/accepted.h"
+#include "session/session.h"
 
 /* Whose round it is. Each first finishes all that waits. */
 enum occasion {

@@ -1,10 +1,10 @@
 #include "util/calendar.h"
 
-#include <stdlib.h>
-#include <string.h>
-#include <strings.h>
+#include "base/quantity.h"
 
-static struct tm date_of(int day)
+#include <sys/stat.h>
+
+struct tm date_of(int day)
 {
     time_t noon = (time_t)day * DAY_SECONDS + DAY_SECONDS / 2;
     struct tm date = {0};
@@ -13,8 +13,7 @@ static struct tm date_of(int day)
     return date;
 }
 
-/* As in a struct tm, and the month may run over. */
-static int day_from(int year, int month, int day)
+int day_from(int year, int month, int day)
 {
     return (int)(timegm(&(struct tm){.tm_year = year, .tm_mon = month, .tm_mday = day}) /
                  DAY_SECONDS);
@@ -68,8 +67,7 @@ int week_start(int day)
     return day - (date_of(day).tm_wday + 6) % 7;
 }
 
-/* The 31st of a shorter month is its last day. */
-static int add_months(int day, int months)
+int add_months(int day, int months)
 {
     struct tm date = date_of(day);
     int start = day_from(date.tm_year, date.tm_mon + months, 1);
@@ -197,4 +195,81 @@ int comparison_forward(const struct comparison *comparison, int day)
 {
     return earlier(add_months(day, comparison->months) + comparison->days,
                    comparison->current.last);
+}
+
+struct zone zone_enter(const char *name)
+{
+    const char *outer = getenv("TZ");
+    struct zone zone = {outer ? textf("%s", outer) : NULL};
+
+    /* Whoever runs a tick, their own TZ must not move a quarter. */
+    zone_leave(&(struct zone){name});
+    return zone;
+}
+
+void zone_leave(const struct zone *zone)
+{
+    if (zone->outer ? setenv("TZ", zone->outer, 1) : unsetenv("TZ"))
+        must(NULL);
+    tzset();
+}
+
+bool timezone_exists(const char *zone)
+{
+    const char *directory = getenv("TZDIR");
+    struct stat status;
+
+    if (!zone || strcmp(zone, "UTC") == 0)
+        return true;
+    const char *path = textf("%s/%s", directory ? directory : "/usr/share/zoneinfo", zone);
+    return (stat(path, &status) == 0 && S_ISREG(status.st_mode)) ||
+           fail("unknown timezone '%s': there is no %s", zone, path);
+}
+
+bool moment_parse(const char *text, bool whole_day, time_t *when)
+{
+    static const char *const formats[] = {"%F", "%F %R", "%FT%R", "%F %T", "%FT%T"};
+    uint64_t minutes = 0;
+
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        struct tm date;
+        if (!scan(text, formats[i], &date))
+            continue;
+        int day = day_from(date.tm_year, date.tm_mon, date.tm_mday);
+        bool exists = date_of(day).tm_mon == date.tm_mon;
+        date.tm_isdst = -1;
+        *when = i ? mktime(&date) : day_begins(day + whole_day);
+        return exists;
+    }
+    /* Slurm would read 2026, 2026-09 and 12:00 as lengths of time, and 7 could be days. */
+    if (!strpbrk(text, "mhdwMHDW") || tenancy_parse_minutes(text, &minutes) ||
+        minutes >= (uint64_t)time(NULL) / 60)
+        return false;
+    *when = time(NULL) - (time_t)minutes * 60;
+    return true;
+}
+
+struct tenancy_words say_local_time(time_t when, const char *format)
+{
+    struct tenancy_words words = {""};
+    struct tm parts;
+
+    if (localtime_r(&when, &parts))
+        strftime(words.text, sizeof(words.text), format, &parts);
+    return words;
+}
+
+struct tenancy_words say_utc_time(time_t when, const char *format)
+{
+    IN_ZONE("UTC");
+
+    return say_local_time(when, format);
+}
+
+int64_t clock_milliseconds(void)
+{
+    struct timespec time = {0};
+
+    clock_gettime(CLOCK_BOOTTIME, &time);
+    return (int64_t)time.tv_sec * 1000 + time.tv_nsec / 1000000;
 }

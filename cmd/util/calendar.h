@@ -2,10 +2,7 @@
 #ifndef STENANT_UTIL_CALENDAR_H
 #define STENANT_UTIL_CALENDAR_H
 
-#include "base/words.h"
-
-#include <stdbool.h>
-#include <time.h>
+#include "util/util.h"
 
 enum {
     DAY_SECONDS = 24 * 60 * 60,
@@ -15,6 +12,11 @@ enum {
 /* "2026-09-01". */
 struct tenancy_words day_say(int day);
 bool day_parse(const char *text, int *day);
+struct tm date_of(int day);
+/* As in a struct tm. The month and the day may run over. */
+int day_from(int year, int month, int day);
+/* The 31st of a shorter month is its last day. */
+int add_months(int day, int months);
 int days_in_month(int day);
 int month_start(int day);
 int week_start(int day); /* a Monday */
@@ -22,6 +24,26 @@ int week_start(int day); /* a Monday */
 /* In the process's time zone. */
 int day_of(time_t when);
 time_t day_begins(int day);
+/* A date, perhaps with a time of day, or how long ago. With `whole_day`, a date means its end. */
+bool moment_parse(const char *text, bool whole_day, time_t *when);
+#define MOMENT_EXAMPLES "2026-09-01, '2026-09-01 14:30' or 7d"
+/* By a format of strftime(). */
+struct tenancy_words say_local_time(time_t when, const char *format);
+struct tenancy_words say_utc_time(time_t when, const char *format);
+
+/* The C library knows one zone at a time. NULL is the host's own. False comes with failure(). */
+bool timezone_exists(const char *zone);
+struct zone {
+    const char *outer;
+};
+struct zone zone_enter(const char *name);
+void zone_leave(const struct zone *zone);
+/* That is the process's zone to the end of this scope. */
+#define IN_ZONE(name)                                                                              \
+    MAYBE_UNUSED __attribute__((cleanup(zone_leave))) struct zone zone_ = zone_enter(name)
+
+/* It never jumps. */
+int64_t clock_milliseconds(void);
 
 /* Both ends belong to it. */
 struct days {

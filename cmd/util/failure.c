@@ -1,34 +1,62 @@
 #include "util/failure.h"
 
-#include "api/verb.h"
-#include "base/words.h"
+#include "util/util.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+static struct failure last;
 
-static _Thread_local char message[TENANCY_CAUSE_SIZE];
-
-bool fail(const char *format, ...)
+void *fail(const char *format, ...)
 {
-    char text[sizeof(message)];
-    va_list arguments;
+    return fail_as(API_UNAVAILABLE, "%s", TEXT_OF_ARGUMENTS(format));
+}
 
-    va_start(arguments, format);
-    vsnprintf(text, sizeof(text), format, arguments);
-    va_end(arguments);
-    memcpy(message, text, strlen(text) + 1);
-    return false;
+void *fail_as(enum api_status status, const char *format, ...)
+{
+    const char *text = TEXT_OF_ARGUMENTS(format);
+
+    snprintf(last.text, sizeof(last.text), "%s", text);
+    last.status = status;
+    return NULL;
 }
 
 const char *failure(void)
 {
-    return message;
+    return last.text;
+}
+
+enum api_status failure_status(void)
+{
+    return last.status;
+}
+
+struct failure failure_save(void)
+{
+    return last;
+}
+
+void failure_restore(const struct failure *saved)
+{
+    last = *saved;
+}
+
+enum exit_status trouble(const char *format, ...)
+{
+    fflush(stdout);
+    fprintf(stderr, "stenant: %s\n", TEXT_OF_ARGUMENTS(format));
+    return EXIT_TROUBLE;
+}
+
+enum exit_status failed(void)
+{
+    trouble("%s", last.text);
+    return last.status == API_FORBIDDEN || last.status == API_CONFLICT || last.status == API_REFUSED
+               ? EXIT_NO
+               : EXIT_TROUBLE;
 }
 
 void *must(void *allocated)
 {
-    if (!allocated)
-        exit(trouble("out of memory"));
-    return allocated;
+    if (allocated)
+        return allocated;
+    fputs("stenant: out of memory\n", stderr);
+    exit(EXIT_TROUBLE);
 }

@@ -1,36 +1,69 @@
+#include "config.h"
+
 #include "util/file.h"
 
-#include "base/amount.h"
+#include <fcntl.h>
+#include <limits.h>
 
-#include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
-
-char *read_text_file(const char *path, size_t limit, struct tenancy_arena *arena, size_t *size)
+void descriptor_release(const int *file)
 {
-    FILE *in = fopen(path, "re");
+    int error = errno;
 
-    if (!in)
-        return NULL;
-    char *bytes = NULL;
-    int error = 0;
-    *size = 0;
-    for (size_t room = BUFSIZ; !error && !feof(in); room = amount_min(room * 2, limit + 1)) {
-        char *grown = realloc(bytes, room);
-        if (!grown) {
-            error = ENOMEM;
-            break;
-        }
-        bytes = grown;
-        *size += fread(bytes + *size, 1, room - *size, in);
-        if (ferror(in))
-            error = errno;
-        else if (*size > limit)
-            error = EFBIG;
-    }
-    char *text = bytes && !error ? tenancy_arena_copy(arena, bytes, *size) : NULL;
-    free(bytes);
-    fclose(in);
-    errno = error ? error : ENOMEM;
-    return text;
+    if (*file >= 0)
+        close(*file);
+    errno = error;
+}
+
+char *read_text_file(const char *path, size_t limit, size_t *size)
+{
+    CLOSED int file = open(path, O_RDONLY | O_CLOEXEC);
+    char buffer[64 * 1024];
+    struct writing all;
+    ssize_t length = -1;
+
+    writing_begin(&all);
+    for (*size = 0;
+         file >= 0 && *size <= limit && (length = read(file, buffer, sizeof(buffer))) > 0;
+         *size += (size_t)length)
+        fwrite(buffer, 1, (size_t)length, all.out);
+    int error = length > 0 ? EFBIG : errno;
+    char *text = writing_end(&all);
+    errno = error;
+    return length ? NULL : text;
+}
+
+bool write_draft(int directory, const char *name, struct span content, const struct stat *like)
+{
+    unlinkat(directory, name, 0);
+    CLOSED int file = openat(directory, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+
+    for (ssize_t done = 0; file >= 0 && content.length;
+         content.text += done, content.length -= done)
+        if ((done = write(file, content.text, content.length)) < 0)
+            return false;
+    return file >= 0 && (fchown(file, like->st_uid, like->st_gid) == 0 || geteuid() != 0) &&
+           fchmod(file, like->st_mode) == 0 && fsync(file) == 0;
+}
+
+const char *path_beside(const char *file, const char *name)
+{
+    const char *slash = *name == '/' ? NULL : strrchr(file, '/');
+
+    return textf("%.*s%s", slash ? (int)(slash - file + 1) : 0, file, name);
+}
+
+const char *conf_path(const char *name)
+{
+    const char *given = getenv("SLURM_CONF");
+
+    return path_beside(given && *given ? given : SLURM_CONF_DIR "/slurm.conf", name);
+}
+
+const char *host_name(void)
+{
+    static char host[HOST_NAME_MAX + 1];
+
+    gethostname(host, sizeof(host) - 1);
+    host[strcspn(host, ".")] = '\0';
+    return host;
 }

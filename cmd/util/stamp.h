@@ -2,13 +2,11 @@
 #ifndef STENANT_UTIL_STAMP_H
 #define STENANT_UTIL_STAMP_H
 
-#include <jansson.h>
+#include "util/util.h"
 
-/* A string, or null if there is no such field. */
-json_t *stamp_field(const char *comment, const char *key);
-
-/* The whole comment, with that field set or, for NULL, taken out. It must have a stamp. The
- * result is to be freed. */
-char *stamp_with_field(const char *comment, const char *key, const char *value);
+/* NULL if there is no such field. */
+const char *stamp_field(const char *comment, const char *key);
+/* The whole comment, with that field set or, for NULL, taken out. It must have a stamp. */
+const char *stamp_with_field(const char *comment, const char *key, const char *value);
 
 #endif

@@ -1,4 +1,4 @@
-/* Short ways to read and build JSON values. Building ends the process if memory runs out. */
+/* Short ways to read and build JSON values. Running out of memory ends the process: see main(). */
 #ifndef STENANT_UTIL_VALUES_H
 #define STENANT_UTIL_VALUES_H
 
@@ -6,6 +6,7 @@
 #include "base/text.h"
 
 #include <jansson.h>
+#include <stdint.h>
 
 /* Loop over the values of an array, or the keys and values of an object. NULL has none. `break`
  * does not leave EACH_PAIR. */
@@ -35,5 +36,20 @@ json_t *append(json_t *array, json_t *value);
 /* The value at `key`, which is made if there is none. */
 json_t *object_in(json_t *object, const char *key);
 json_t *array_in(json_t *object, const char *key);
+
+/* As arrays of strings. */
+json_t *keys_of(json_t *object);
+json_t *texts_of(const char *const *texts, size_t count);
+
+/* Any bytes as a JSON string: what is not UTF-8 becomes U+FFFD. NULL gives null. json_string() and
+ * the "s" of pack() fail on such text, so use this, with "o", for all that a user can write. */
+json_t *render_text(const char *text);
+/* TENANCY_UNSET gives null, TENANCY_UNLIMITED "unlimited". */
+json_t *render_amount(uint64_t amount);
+/* The length of the UTF-8 character at `text`, and its code; 0 if there is none. */
+size_t read_character(const char *text, wchar_t *code);
+
+/* As json_dumps(), of any kind of value. */
+const char *json_text(const json_t *value, size_t flags);
 
 #endif

@@ -1,11 +1,5 @@
 #include "util/yaml_text.h"
 
-#include "util/failure.h"
-#include "util/render.h"
-#include "util/values.h"
-
-#include <string.h>
-#include <strings.h>
 #include <yaml.h>
 
 json_t *yaml_tree_as_json(const struct tenancy_yaml *node)
@@ -105,7 +99,7 @@ static bool emit(yaml_emitter_t *emitter, const json_t *value, int levels)
     return good;
 }
 
-bool yaml_text_write(FILE *out, const json_t *value, int levels)
+static bool write_yaml(FILE *out, const json_t *value, int levels)
 {
     yaml_emitter_t emitter;
     yaml_event_t event;
@@ -125,4 +119,14 @@ bool yaml_text_write(FILE *out, const json_t *value, int levels)
         fail("cannot write YAML: %s", emitter.problem ? emitter.problem : "out of memory");
     yaml_emitter_delete(&emitter);
     return good;
+}
+
+const char *yaml_text(const json_t *value, const char *heading, int levels)
+{
+    struct writing writing;
+
+    fputs(heading, writing_begin(&writing));
+    bool good = write_yaml(writing.out, value, levels);
+    const char *text = writing_end(&writing);
+    return good ? text : NULL;
 }

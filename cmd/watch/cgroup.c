@@ -1,16 +1,9 @@
 #include "watch/cgroup.h"
 
-#include "base/arena.h"
-
 #include <dirent.h>
 #include <fcntl.h>
 #include <glob.h>
-#include <inttypes.h>
 #include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 struct text {
     char bytes[8192];

@@ -1,11 +1,8 @@
 #include "watch/gpus.h"
 
-#include "util/render.h"
 #include "watch/cgroup.h"
 
 #include <dlfcn.h>
-#include <limits.h>
-#include <stdlib.h>
 
 enum {
     MAX_GPUS = 64,
@@ -171,10 +168,10 @@ static json_t *describe(const struct gpus *gpus, const struct gpu *gpu, uint64_t
     bool named = gpu->device && gpus->name(gpu->device, name, sizeof(name) - 1) == 0;
     bool sized = gpu->device && gpus->memory(gpu->device, &memory) == 0;
 
-    return json_pack("{so so so so}", "model", render_text(named ? name : NULL), "percent",
-                     render_amount(percent), "memory_mib",
-                     render_amount(sized ? memory.used / MIB : TENANCY_UNSET), "memory_total_mib",
-                     render_amount(sized ? memory.total / MIB : TENANCY_UNSET));
+    return pack("{so so so so}", "model", render_text(named ? name : NULL), "percent",
+                render_amount(percent), "memory_mib",
+                render_amount(sized ? memory.used / MIB : TENANCY_UNSET), "memory_total_mib",
+                render_amount(sized ? memory.total / MIB : TENANCY_UNSET));
 }
 
 bool gpus_measure(struct gpus *gpus, const struct processes *processes, struct jobs *jobs,
@@ -192,11 +189,11 @@ bool gpus_measure(struct gpus *gpus, const struct processes *processes, struct j
         uint64_t percent = gpu->missed ? TENANCY_UNSET : amount_boxes(gpu->percent_sum, gpu->polls);
         struct charging charging = {.processes = processes, .jobs = jobs, .percent = percent};
         stray = amount_max(stray, charge_jobs(gpus, gpu, &charging));
-        json_array_append_new(list, describe(gpus, gpu, percent));
+        append(list, describe(gpus, gpu, percent));
         *gpu = (struct gpu){.device = gpu->device, .last_job = gpu->last_job};
     }
-    json_object_set_new(report, "driver", render_text(answers ? driver : NULL));
-    json_object_set_new(report, "gpus", list);
-    json_object_set_new(report, "stray_gpu_percent", render_amount(stray));
+    put(report, "driver", render_text(answers ? driver : NULL));
+    put(report, "gpus", list);
+    put(report, "stray_gpu_percent", render_amount(stray));
     return answers;
 }

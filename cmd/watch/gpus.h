@@ -4,8 +4,6 @@
 
 #include "watch/processes.h"
 
-#include <jansson.h>
-
 /* NULL: there is no such library, or no driver or GPU behind it. */
 struct gpus *gpus_open(void);
 void gpus_close(struct gpus *gpus);

@@ -1,12 +1,7 @@
 #include "watch/jobs.h"
 
-#include "api/verb.h"
-
 #include <ctype.h>
 #include <fcntl.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 void *grow(void *items, size_t count, size_t *capacity, size_t size)
 {

@@ -2,11 +2,7 @@
 #ifndef STENANT_WATCH_JOBS_H
 #define STENANT_WATCH_JOBS_H
 
-#include "base/amount.h"
-
-#include <stdbool.h>
-#include <stddef.h>
-#include <sys/types.h>
+#include "util/util.h"
 
 enum source {
     FROM_NOWHERE,

@@ -1,16 +1,10 @@
 #include "watch/processes.h"
 
-#include "base/arena.h"
-
 #include <ctype.h>
 #include <dirent.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 enum {
     MAX_DEPTH = 4096,

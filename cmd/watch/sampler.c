@@ -1,27 +1,14 @@
 #include "watch/sampler.h"
 
-#include "util/render.h"
+#include "util/calendar.h"
 #include "watch/cgroup.h"
+#include "watch/gpus.h"
 #include "watch/strays.h"
-
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
-#include <time.h>
-#include <unistd.h>
 
 enum {
     GPU_POLL_SECONDS = 3,
     GPU_RETRY_MILLISECONDS = 5 * 60 * 1000, /* the driver may be loaded after we start */
 };
-
-static uint64_t milliseconds(void)
-{
-    struct timespec time = {0};
-
-    clock_gettime(CLOCK_BOOTTIME, &time);
-    return (uint64_t)time.tv_sec * 1000 + (uint64_t)time.tv_nsec / 1000000;
-}
 
 bool sampler_open(struct sampler *sampler, const char *node, const char *spool,
                   const char *proctrack, const char *cgroup_root)
@@ -75,7 +62,7 @@ static json_t *describe(const struct job *job, const struct job *before, uint64_
     static const char *const sources[] = {[FROM_CGROUP] = "cgroup", [FROM_PROC] = "proc"};
 
     /* clang-format off */
-    return json_pack("{sI so ss? sb so so so so}",
+    return pack("{sI so ss? sb so so so so}",
         "id", (json_int_t)job->id,
         "uid", render_amount(job->uid ? job->uid : TENANCY_UNSET),
         "source", sources[job->source],
@@ -94,12 +81,12 @@ static json_t *describe_strays(const struct strays *strays, uint64_t span)
 
     for (const struct stray *user = strays->users; user < strays->users + strays->count; user++)
         if (json_array_append_new(
-                users, json_pack("{sI so so}", "uid", (json_int_t)user->uid, "millicpus",
-                                 render_amount(rate_of(user->cpu_microseconds, span)), "memory_mib",
-                                 render_amount(amount_boxes(user->memory_kib, 1024)))) != 0)
+                users, pack("{sI so so}", "uid", (json_int_t)user->uid, "millicpus",
+                            render_amount(rate_of(user->cpu_microseconds, span)), "memory_mib",
+                            render_amount(amount_boxes(user->memory_kib, 1024)))) != 0)
             return NULL;
-    return json_pack("{so sO}", "orphans_millicpus",
-                     render_amount(rate_of(strays->orphans_microseconds, span)), "users", users);
+    return pack("{so sO}", "orphans_millicpus",
+                render_amount(rate_of(strays->orphans_microseconds, span)), "users", users);
 }
 
 /* Processes may outlive their step, even one that no look has seen. */
@@ -151,10 +138,10 @@ json_t *sampler_look(struct sampler *sampler)
     struct jobs jobs = {0};
     bool whole = steps_list(&sampler->steps, &jobs);
     int error = errno;
-    uint64_t now = milliseconds();
+    uint64_t now = (uint64_t)clock_milliseconds();
     uint64_t span = now - sampler->looked_at;
-    json_t *report = json_pack("{si sI sI s[] s[]}", "version", 1, "sequence", ++sampler->sequence,
-                               "milliseconds", (json_int_t)span, "jobs", "gpus");
+    json_t *report = pack("{si sI sI s[] s[]}", "version", 1, "sequence", ++sampler->sequence,
+                          "milliseconds", (json_int_t)span, "jobs", "gpus");
 
     cgroup_measure(sampler->cgroup_root, sampler->steps.node, &jobs);
     whole &= measure_processes(sampler, &jobs, report, span);

@@ -2,7 +2,7 @@
 #ifndef STENANT_WATCH_SAMPLER_H
 #define STENANT_WATCH_SAMPLER_H
 
-#include "watch/gpus.h"
+#include "watch/processes.h"
 
 struct sampler {
     const char *cgroup_root;

@@ -1,28 +1,22 @@
 #include "watch/steps.h"
 
+#include "util/file.h"
+
 #include <ctype.h>
 #include <dirent.h>
-#include <errno.h>
 #include <stdalign.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/inotify.h>
-#include <unistd.h>
 
 bool steps_open(struct steps *steps, const char *node, const char *spool)
 {
-    char host[HOST_NAME_MAX + 1] = "";
     size_t length = 0;
 
     *steps = (struct steps){.node = node, .watched = -1};
-    gethostname(host, sizeof(host) - 1);
-    host[strcspn(host, ".")] = '\0';
     for (; *spool && length < sizeof(steps->directory); spool++) {
         char letter[] = {*spool, '\0'};
         const char *part = letter;
         if (spool[0] == '%' && (spool[1] == 'n' || spool[1] == 'h'))
-            part = *++spool == 'n' ? node : host;
+            part = *++spool == 'n' ? node : host_name();
         length += (size_t)snprintf(steps->directory + length, sizeof(steps->directory) - length,
                                    "%s", part);
     }

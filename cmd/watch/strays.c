@@ -1,7 +1,5 @@
 #include "watch/strays.h"
 
-#include <string.h>
-
 enum {
     INIT = 1,
     MAX_DEPTH = 4096,

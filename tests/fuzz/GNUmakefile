@@ -4,7 +4,7 @@ OUT = build-fuzz
 CC = clang
 OPTIMISE = -O0
 CFLAGS = $(OPTIMISE) -gline-tables-only -fsanitize=address,undefined -fno-sanitize-recover=all
-packages = yaml-0.1 jansson nettle uuid smartcols
+packages = yaml-0.1 jansson nettle uuid smartcols libcurl
 flags := -std=c11 -D_GNU_SOURCE -DTENANCY_FUZZING -Wall -Wextra -Werror \
 	-Wno-missing-field-initializers \
 	-I$(OUT) -Ilib -Icmd $(shell pkg-config --cflags $(packages))
@@ -13,9 +13,7 @@ libraries := $(shell pkg-config --libs $(packages))
 targets = $(basename $(notdir $(wildcard tests/fuzz/targets/*.c)))
 product = $(filter-out lib/slurm/% lib/names/%,$(wildcard lib/*/*.c lib/*/*/*.c)) \
 	lib/names/directory.c lib/slurm/facts.c lib/slurm/node_gres.c \
-	cmd/judge/cases.c cmd/policy/job_fields.c cmd/util/file.c \
-	cmd/util/render.c cmd/replay/align.c cmd/replay/past.c cmd/replay/sacct.c cmd/api/routes.c \
-	cmd/util/failure.c
+	cmd/judge/cases.c cmd/policy/job_fields.c $(wildcard cmd/util/*.c) \ cmd/replay/align.c cmd/replay/past.c cmd/replay/sacct.c cmd/api/routes.c
 shared = $(wildcard tests/fuzz/*.c)
 
 all: $(targets:%=$(OUT)/%)
@@ -26,9 +24,9 @@ $(targets:%=$(OUT)/%): $(OUT)/%: $(OUT)/tests/fuzz/targets/%.o $(shared:%.c=$(OU
 $(OUT)/product.a: $(product:%.c=$(OUT)/%.o)
 	rm -f $@ && $(AR) rc $@ $^
 
-# Nothing that is built here depends on what configure finds.
+# In place of what configure finds.
 $(OUT)/config.h:
-	mkdir -p $(@D) && touch $@
+	mkdir -p $(@D) && echo '#define SLURM_CONF_DIR "/etc/slurm"' >$@
 
 $(OUT)/%.o: %.c | $(OUT)/config.h
 	mkdir -p $(@D)

@@ -13,12 +13,14 @@ size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
+    SCRATCH_SCOPE;
     struct tenancy_arena arena = {0};
     char *text = calloc(size + 1, 1); /* not in the arena, where ASan would miss an overrun */
 
     MUST(text);
     memcpy(text, data, size);
     fuzz_one(text, size, &arena);
+    notes_keep(0);
     tenancy_arena_free(&arena);
     free(text);
     return 0;
@@ -29,13 +31,6 @@ _Noreturn void broken(const char *file, int line, const char *property, const ch
 {
     fprintf(stderr, "%s:%d: it does not hold that %s\n%s\n%s\n", file, line, property, a, b);
     abort();
-}
-
-/* The real one is beside stenant's main(). */
-enum exit_status trouble(const char *format, ...)
-{
-    MUST(*format);
-    return EXIT_TROUBLE;
 }
 
 const char *as_file(const char *bytes, size_t size)

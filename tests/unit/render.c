@@ -6,14 +6,7 @@
 static const struct column columns[] = {
     {"NAME", "name", COLUMN_TEXT}, {"MEMORY", "mib", COLUMN_MIB}, {0}};
 
-enum exit_status trouble(const char *format, ...)
-{
-    ck_abort_msg("%s", format);
-    return EXIT_TROUBLE;
-}
-
-static const char *printed(enum exit_status (*print)(const struct column *, const json_t *),
-                           const char *name)
+static const char *printed(void (*print)(const struct column *, const json_t *), const char *name)
 {
     static char text[500];
     json_t *rows = json_pack("[{so si}]", "name", render_text(name), "mib", 2048);
@@ -22,7 +15,7 @@ static const char *printed(enum exit_status (*print)(const struct column *, cons
     ck_assert_ptr_nonnull(file);
     fflush(stdout);
     dup2(fileno(file), STDOUT_FILENO);
-    ck_assert_int_eq(print(columns, rows), EXIT_YES);
+    print(columns, rows);
     fflush(stdout);
     memset(text, 0, sizeof(text));
     ck_assert_int_gt(pread(fileno(file), text, sizeof(text) - 1, 0), 0);

@@ -2,13 +2,6 @@
 #include "unit.h"
 
 #include "api/routes.h"
-#include "api/verb.h"
-
-enum exit_status trouble(const char *format, ...)
-{
-    ck_abort_msg("%s", format);
-    return EXIT_TROUBLE;
-}
 
 #define PARAMETERS                                                                                 \
     {                                                                                              \
@@ -46,16 +39,12 @@ START_TEST(any_text_arrives_as_it_was_sent)
                                       awkward_text(&seed), "count", i, "flag", i % 3, "list",
                                       awkward_text(&seed), awkward_text(&seed));
         struct query query = {0};
-        char *target = NULL;
-        char *body = NULL;
-        ck_assert(route_format(route, sent, &target, &body));
+        const char *body = NULL, *target = route_format(route, sent, &body);
         ck_assert_ptr_null(strpbrk(target, " \r\n#"));
         ck_assert(query_parse(&query, route->method, target, body, body ? strlen(body) : 0));
         ck_assert(query_check(&query) && query.route == route &&
                   json_equal(query.parameters, sent));
         query_clear(&query);
-        free(target);
-        free(body);
     }
 }
 
@@ -94,7 +83,7 @@ START_TEST(a_bad_request_names_its_fault)
         ck_assert(
             !query_parse(&query, cases[i][0], cases[i][1], cases[i][2], strlen(cases[i][2])) ||
             !query_check(&query));
-        assert_has(query.message, cases[i][3]);
+        assert_has(failure(), cases[i][3]);
         query_clear(&query);
     }
 }

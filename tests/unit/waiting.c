@@ -9,12 +9,6 @@
 #include "unit.h"
 #include "util/stamp.h"
 
-enum exit_status trouble(const char *format, ...)
-{
-    ck_abort_msg("%s", format);
-    return EXIT_TROUBLE;
-}
-
 enum {
     NODES = 8,
     ROUNDS = 500,
@@ -123,30 +117,18 @@ START_TEST(a_waiting_job_ends_up_excluding_what_a_new_one_would)
     ck_assert_int_gt(changes, ROUNDS / 2);
 }
 
-static void is_text(json_t *value, const char *expected)
-{
-    ck_assert_pstr_eq(json_string_value(value), expected);
-    json_decref(value);
-}
-
-static void becomes(char *comment, const char *expected)
-{
-    ck_assert_str_eq(comment, expected);
-    free(comment);
-}
-
 START_TEST(a_field_of_the_stamp_changes_and_the_rest_of_the_comment_stays)
 {
     const char *comment =
         "site,off=x tenancy:v=1,kind=batch,off=n[1;3],tags=a tenancy:held=qos,was=free[]";
 
-    is_text(stamp_field(comment, "off"), "n[1,3]");
-    is_text(stamp_field(comment, "was"), NULL);
-    is_text(stamp_field(NULL, "off"), NULL);
-    becomes(stamp_with_field(comment, "off", NULL),
-            "site,off=x tenancy:v=1,kind=batch,tags=a tenancy:held=qos,was=free[]");
-    becomes(stamp_with_field("tenancy:v=1,kind=batch more", "off", "a,b"),
-            "tenancy:v=1,kind=batch,off=a;b more");
+    ck_assert_pstr_eq(stamp_field(comment, "off"), "n[1,3]");
+    ck_assert_pstr_eq(stamp_field(comment, "was"), NULL);
+    ck_assert_pstr_eq(stamp_field(NULL, "off"), NULL);
+    ck_assert_pstr_eq(stamp_with_field(comment, "off", NULL),
+                      "site,off=x tenancy:v=1,kind=batch,tags=a tenancy:held=qos,was=free[]");
+    ck_assert_pstr_eq(stamp_with_field("tenancy:v=1,kind=batch more", "off", "a,b"),
+                      "tenancy:v=1,kind=batch,off=a;b more");
 }
 
 static void count_equal(struct visitor *visitor, void *context)

@@ -43,8 +43,8 @@ static void list_budgets(const struct session *session, struct budgets *budgets)
 /* Returns Slurm's counters, which are read first: what they have, the books then have too. */
 static json_t *fetch_usage(struct session *session, const struct budgets *budgets)
 {
-    json_auto_t *accounts = must(json_array());
-    json_auto_t *needs = must(json_object());
+    json_auto_t *accounts = json_array();
+    json_auto_t *needs = json_object();
     json_auto_t *clusters = pack("{sb}", session->cluster, true);
 
     for (const struct budget *budget = budgets->items; budget < budgets->items + budgets->count;
@@ -104,10 +104,9 @@ static bool open_elsewhere(struct session *session, const struct budget *budget)
         const struct association *other = tree_account(session->tree, cluster, budget->account);
         if (other && !same_text(cluster, session->cluster) &&
             !same_text(association_setting(other, SETTING_BUDGET), "0")) {
-            session_note(session,
-                         "project %s stays shut here while it is open on cluster %s: apply "
-                         "the same policy on both",
-                         budget->account, cluster);
+            add_note("project %s stays shut here while it is open on cluster %s: apply "
+                     "the same policy on both",
+                     budget->account, cluster);
             return true;
         }
     }
@@ -125,10 +124,10 @@ static void move_limit(struct plan *plan, const json_t *counters, const char *ac
     step->record = json_deep_copy(step->before);
     if (!step->actual || !step->record)
         return;
-    json_auto_t *whole = say("%lld", minutes ? number_at(counters, account) + minutes : 0);
-    json_auto_t *running = say("%lld", minutes);
-    step_hold(step, SETTING_BUDGET, json_string_value(whole));
-    step_hold(step, SETTING_RUNNING_BUDGET, json_string_value(running));
+    const char *whole = textf("%lld", minutes ? number_at(counters, account) + minutes : 0);
+    const char *running = textf("%lld", minutes);
+    step_hold(step, SETTING_BUDGET, whole);
+    step_hold(step, SETTING_RUNNING_BUDGET, running);
 }
 
 static bool move_limits(struct session *session, const struct budgets *budgets)
@@ -182,7 +181,7 @@ static bool publish(struct store *store, const struct budgets *budgets)
 
 static bool update(struct session *session, struct budgets *budgets, json_t *changes)
 {
-    json_auto_t *notices = must(json_array());
+    json_auto_t *notices = json_array();
 
     if (!(budgets->counters = fetch_usage(session, budgets)))
         return false;

@@ -1,12 +1,10 @@
 #include "sync/budget/credit.h"
 
 #include "base/quantity.h"
+#include "books/events.h"
 #include "model/allocation.h"
 #include "model/balances.h"
 #include "session/terms.h"
-
-#include <string.h>
-#include <strings.h>
 
 bool credit_parse(const char *text, int64_t *seconds)
 {
@@ -17,15 +15,14 @@ bool credit_parse(const char *text, int64_t *seconds)
 
     digits += negative || *digits == '+';
     size_t length = strspn(digits, "0123456789,_");
-    json_auto_t *count = say("%.*s", (int)length, digits);
+    const char *count = textf("%.*s", (int)length, digits);
     const char *rest = digits + length;
     size_t places = *rest == '.' ? strspn(++rest, "0123456789") : 0;
     for (size_t i = 0; i < 2; i++)
         hundredths = hundredths * 10 + (i < places ? rest[i] - '0' : 0);
     rest += places + strspn(rest + places, " ");
     if (places > 2 || (*rest && strcasecmp(rest, "SU") != 0) ||
-        tenancy_parse_count(json_string_value(count), &whole) || whole > TENANCY_MAX_SU ||
-        (!whole && !hundredths))
+        tenancy_parse_count(count, &whole) || whole > TENANCY_MAX_SU || (!whole && !hundredths))
         return fail("'%s' is not a number of service units from 0.01 to %lld; write it like 500 or "
                     "12.25",
                     tenancy_say_text(text).text, (long long)TENANCY_MAX_SU);
@@ -39,37 +36,29 @@ static const json_t *terms_for(struct session *session, const struct tenancy_acc
 {
     const struct tenancy_allocation *allocation = account->allocation;
 
-    if (!tenancy_account_metered(account)) {
-        fail("%s has no balance: only a coop or a grant has", account->name);
-        return NULL;
-    }
-    if (!tenancy_account_on_cluster(session->policy, account, session->cluster)) {
-        fail("the books of %s are not kept here: run this on the controller of %s%s", account->name,
-             allocation->cluster ? "cluster " : "its cluster",
-             allocation->cluster ? allocation->cluster : "");
-        return NULL;
-    }
-    struct tenancy_arena arena = {0};
+    if (!tenancy_account_metered(account))
+        return fail("%s has no balance: only a coop or a grant has", account->name);
+    if (!tenancy_account_on_cluster(session->policy, account, session->cluster))
+        return fail("the books of %s are not kept here: run this on the controller of %s%s",
+                    account->name, allocation->cluster ? "cluster " : "its cluster",
+                    allocation->cluster ? allocation->cluster : "");
     const char *key =
-        association_key(&arena, session->cluster, allocation->project->name, NULL, NULL);
+        association_key(scratch, session->cluster, allocation->project->name, NULL, NULL);
     const json_t *terms = json_object_get(json_object_get(session->applied, key), "allocation");
-    tenancy_arena_free(&arena);
     if (same_text(text_at(terms, "type"), tenancy_allocation_kinds[allocation->kind]))
         return terms;
-    fail("the allocation of %s is not applied yet: run 'stenant apply' first", account->name);
-    return NULL;
+    return fail("the allocation of %s is not applied yet: run 'stenant apply' first",
+                account->name);
 }
 
 bool credit_record(struct session *session, const char *name, int64_t seconds,
                    struct accepted *accepted)
 {
-    struct tenancy_arena arena = {0};
     const struct tenancy_account *account =
-        tenancy_map_find(&session->policy->accounts, lower_case(&arena, name));
+        tenancy_map_find(&session->policy->accounts, lower_case(name));
     const json_t *terms = account ? terms_for(session, account) : NULL;
     time_t now = time(NULL);
 
-    tenancy_arena_free(&arena);
     if (!account)
         return fail("the policy has no project '%s'", tenancy_say_text(name).text);
     if (!terms)

@@ -1,8 +1,7 @@
 /* The events in an allocation's life. They tell of the balance, and never decide it. */
-#include "sync/budget/budget.h"
-
+#include "books/events.h"
 #include "model/allocation.h"
-#include "util/render.h"
+#include "sync/budget/budget.h"
 
 enum {
     LOW_PARTS = 10, /* a balance is low with less than a tenth left */
@@ -21,7 +20,7 @@ static json_t *admins_of(const struct tenancy_policy *policy, const char *name)
 {
     const struct tenancy_account *account =
         policy ? tenancy_map_find(&policy->accounts, name) : NULL;
-    json_t *admins = must(json_array());
+    json_t *admins = json_array();
 
     for (size_t i = 0; account && i < account->tenant->member_count; i++) {
         const struct tenancy_member *member = &account->tenant->members[i];
@@ -131,7 +130,7 @@ bool notices_record(struct session *session, const struct budget *budget, time_t
 {
     json_auto_t *rows = store_query(session->store, "SELECT name FROM notice WHERE account = ?",
                                     pack("[s]", budget->account));
-    json_auto_t *told = must(json_object());
+    json_auto_t *told = json_object();
     struct crier crier = {session, budget, changes, told, rows != NULL};
 
     EACH_ITEM (row, rows) {

@@ -23,7 +23,7 @@ static void hold(const json_t *published, const char *account, struct tenancy_ba
 static json_t *run_where_behind(struct session *session)
 {
     json_auto_t *behind = late_clusters(session->store);
-    json_auto_t *accounts = must(json_object());
+    json_auto_t *accounts = json_object();
 
     if (!behind)
         return NULL;
@@ -52,7 +52,7 @@ bool budgets_hold_unknown(struct session *session, struct budget *budgets, size_
         return behind != NULL;
     json_auto_t *published = store_read_file(session->store, TENANCY_BALANCES_FILE);
     if (all)
-        session_note(session, "the books were put back, so " DOUBT_CONSEQUENCE);
+        add_note("the books were put back, so " DOUBT_CONSEQUENCE);
     for (struct budget *budget = budgets; budget < budgets + count; budget++) {
         const char *cluster = text_at(behind, budget->account);
         int64_t known = budget->whole.left;
@@ -66,9 +66,8 @@ bool budgets_hold_unknown(struct session *session, struct budget *budgets, size_
         if (budget->high.left > budget->whole.left)
             budget->high.left = budget->whole.left;
         if (!all && budget->whole.left < known)
-            session_note(session,
-                         "the balance of %s does not rise while jobs of cluster %s may be missing",
-                         budget->account, cluster);
+            add_note("the balance of %s does not rise while jobs of cluster %s may be missing",
+                     budget->account, cluster);
     }
     return behind != NULL;
 }

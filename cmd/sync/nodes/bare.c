@@ -4,18 +4,15 @@
 
 #include "base/hostlist.h"
 #include "base/why.h"
+#include "books/events.h"
 #include "client/client.h"
-#include "model/nodes.h"
 #include "plan/entries.h"
 #include "slurm/exported.h"
 #include "sync/nodes/survey.h"
 #include "util/stamp.h"
 
-#include <errno.h>
 #include <signal.h>
-#include <string.h>
-#include <time.h>
-#include <unistd.h>
+#include <slurm/slurm.h>
 
 enum {
     ANSWER_SECONDS = 120,
@@ -128,8 +125,8 @@ static bool look_at_job_on(const char *node, void *context)
     if (!entry || same_text(text_at(entry, "state"), PROVEN) || time(NULL) >= search->deadline ||
         job->start_time <= number_at(entry, "started") - 1)
         return true;
-    json_auto_t *path = say(TENANCY_NODE_STATE "/%u", job->job_id);
-    enum presence presence = probe(node, json_string_value(path));
+    const char *path = textf(TENANCY_NODE_STATE "/%u", job->job_id);
+    enum presence presence = probe(node, path);
     if (presence == PRESENT)
         put(entry, "state", json_string(PROVEN));
     if (presence != ABSENT || (!is_bare && time(NULL) < job->start_time + PROLOG_SECONDS) ||
@@ -153,8 +150,7 @@ static bool has_doubt(json_t *memo)
 /* It runs in a process of its own, and so frees nothing. */
 static json_t *search_cluster(const void *before, struct tenancy_cause *why)
 {
-    struct search search = {must(json_object()), must(json_array()), time(NULL) + PROBE_SECONDS,
-                            NULL};
+    struct search search = {json_object(), json_array(), time(NULL) + PROBE_SECONDS, NULL};
     node_info_msg_t *nodes = NULL;
     job_info_msg_t *jobs = NULL;
 
@@ -169,8 +165,8 @@ static json_t *search_cluster(const void *before, struct tenancy_cause *why)
     search.deadline = time(NULL) + PROBE_SECONDS;
     for (uint32_t i = 0; jobs && i < jobs->record_count; i++) {
         search.job = &jobs->job_array[i];
-        json_auto_t *volumes = stamp_field(search.job->admin_comment, "volumes");
-        if (is_launched(search.job) && json_is_string(volumes))
+        const char *volumes = stamp_field(search.job->admin_comment, "volumes");
+        if (is_launched(search.job) && volumes)
             tenancy_hostlist_each(search.job->nodes, look_at_job_on, &search);
     }
     return pack("{so so}", "memo", search.memo, "ended", search.ended);
@@ -178,7 +174,7 @@ static json_t *search_cluster(const void *before, struct tenancy_cause *why)
 
 static json_t *bare_in(json_t *memo)
 {
-    json_auto_t *bare = must(json_object());
+    json_auto_t *bare = json_object();
 
     EACH_PAIR (node, entry, memo) {
         if (same_text(text_at(entry, "state"), BARE))
@@ -191,7 +187,7 @@ static json_t *events_of(const struct session *session, const json_t *answer, js
                          json_t *bare)
 {
     struct event_subject subject = {.cluster = session->cluster};
-    json_t *events = must(json_array());
+    json_t *events = json_array();
 
     if (!json_equal(was, bare))
         append(events,
@@ -243,10 +239,8 @@ json_t *bare_nodes_update(struct session *session, json_t *changes)
     json_auto_t *answer = session->policy->templates
                               ? tenancy_client_ask(search_cluster, before, ANSWER_SECONDS, &why)
                               : pack("{s{}}", "memo");
-    if (!answer) {
-        fail("cannot tell which nodes have the SPANK plugin: %s", why.text);
-        return NULL;
-    }
+    if (!answer)
+        return fail("cannot tell which nodes have the SPANK plugin: %s", why.text);
     json_t *memo = json_object_get(answer, "memo");
     json_auto_t *was = bare_in(before);
     json_auto_t *bare = bare_in(memo);

@@ -4,7 +4,7 @@
 #include "sync/nodes/follow.h"
 
 #include "admit/waiting.h"
-#include "base/list.h"
+#include "books/events.h"
 #include "client/client.h"
 #include "client/job_update.h"
 #include "model/hosts.h"
@@ -14,9 +14,7 @@
 #include "sync/nodes/queue.h"
 #include "util/stamp.h"
 
-#include <errno.h>
-#include <stdlib.h>
-#include <time.h>
+#include <slurm/slurm_errno.h>
 
 enum {
     ANSWER_SECONDS = 300,
@@ -39,24 +37,24 @@ struct judgement {
 
 static bool is_stamped(const slurm_job_info_t *job)
 {
-    json_auto_t *kind = stamp_field(job->admin_comment, "kind");
+    const char *kind = stamp_field(job->admin_comment, "kind");
 
-    return json_is_string(kind);
+    return kind;
 }
 
 /* Release `judgement->verdict` afterwards. */
 static void judge(struct round *round, const slurm_job_info_t *job, bool stays_home,
                   struct judgement *judgement)
 {
-    json_auto_t *tags = stamp_field(job->admin_comment, "tags");
-    json_auto_t *kept_off = stamp_field(job->admin_comment, "off");
-    json_auto_t *volumes = stamp_field(job->admin_comment, "volumes");
+    const char *tags = stamp_field(job->admin_comment, "tags");
+    const char *kept_off = stamp_field(job->admin_comment, "off");
+    const char *volumes = stamp_field(job->admin_comment, "volumes");
     struct tenancy_waiting waiting = {
         .job = &judgement->request,
-        .tags = json_string_value(tags),
-        .kept_off = json_string_value(kept_off),
+        .tags = tags,
+        .kept_off = kept_off,
         .unapplied = round->following->unapplied,
-        .has_volumes = json_is_string(volumes),
+        .has_volumes = volumes,
         .user_is_known = queue_request(&round->queue, job, &judgement->request),
         .stays_home = stays_home,
     };
@@ -143,20 +141,20 @@ static bool must_stay_home(struct round *round, const slurm_job_info_t *job)
 
 static bool send_update(const slurm_job_info_t *job, const char *own, const char *kept_off)
 {
-    json_auto_t *list =
-        say("%s%s%s", own ? own : "", own && kept_off ? "," : "", kept_off ? kept_off : "");
+    const char *list =
+        textf("%s%s%s", own ? own : "", own && kept_off ? "," : "", kept_off ? kept_off : "");
     job_desc_msg_t change;
 
     job_update_init(&change, job->job_id);
-    change.admin_comment = stamp_with_field(job->admin_comment, "off", kept_off);
-    change.exc_nodes = (char *)json_string_value(list);
+    change.admin_comment = (char *)stamp_with_field(job->admin_comment, "off", kept_off);
+    change.exc_nodes = (char *)list;
     /* Slurm would pass over the same text, and keep the places that those nodes once had. */
-    json_auto_t *twice = say("%s,%s", change.exc_nodes, change.exc_nodes);
+    const char *twice = textf("%s,%s", change.exc_nodes, change.exc_nodes);
     if (*change.exc_nodes && same_text(change.exc_nodes, job->exc_nodes))
-        change.exc_nodes = (char *)json_string_value(twice);
+        change.exc_nodes = (char *)twice;
     bool sent = slurm_update_job(&change) == SLURM_SUCCESS || errno == ESLURM_JOB_NOT_PENDING ||
                 errno == ESLURM_JOB_FINISHED || errno == ESLURM_INVALID_JOB_ID;
-    free(change.admin_comment);
+
     return sent;
 }
 
@@ -190,7 +188,7 @@ static json_t *follow(const void *question, struct tenancy_cause *why)
     if (!queue_load(&round.queue, round.policy, why))
         return NULL;
     round.queue.facts->bare_nodes = round.following->bare;
-    round.placeholders = must(json_object());
+    round.placeholders = json_object();
     round.answer = pack("{s{}}", "turns");
     if (round.policy->nodes && round.policy->nodes->any_owned)
         find_turns(&round);
@@ -209,13 +207,10 @@ json_t *follow_waiting(struct session *session, const struct following *followin
     json_auto_t *answer = tenancy_client_ask(follow, &round, ANSWER_SECONDS, &why);
     json_t *jobs = json_object_get(answer, "changed");
 
-    if (!answer) {
-        fail("cannot follow the nodes for waiting jobs: %s", why.text);
-        return NULL;
-    }
+    if (!answer)
+        return fail("cannot follow the nodes for waiting jobs: %s", why.text);
     if (text_at(answer, "trouble"))
-        session_note(session, "Slurm will not change the excluded nodes of %s",
-                     text_at(answer, "trouble"));
+        add_note("Slurm will not change the excluded nodes of %s", text_at(answer, "trouble"));
     if (jobs)
         put(append(changes,
                    event_new("job.place", (struct event_subject){.cluster = session->cluster},

@@ -2,12 +2,10 @@
  * interruption carries on. A node stays drained until its new reservation is in place. */
 #include "sync/nodes/handover.h"
 
+#include "books/events.h"
 #include "books/hook.h"
 #include "sync/nodes/ledger.h"
-#include "sync/nodes/owner.h"
 #include "sync/nodes/survey.h"
-
-#include <unistd.h>
 
 enum {
     HANDOVER_HOOK_SECONDS = 15 * 60,
@@ -37,7 +35,7 @@ static bool note_stranded(struct session *session)
     json_auto_t *said = say_jobs("the nodes' new owners strand the pending jobs ", jobs);
 
     if (json_array_size(jobs))
-        session_note(session, "%s", json_string_value(said));
+        add_note("%s", json_string_value(said));
     return jobs != NULL;
 }
 
@@ -129,10 +127,10 @@ static void run_hooks(struct ledger *ledger, json_t *due, json_t *cleared)
 static bool clear_by_hook(struct ledger *ledger, json_t *due, int *lock)
 {
     struct session *session = ledger->session;
-    json_auto_t *cleared = must(json_object());
+    json_auto_t *cleared = json_object();
 
     if ((*lock = store_try_lock(session->store, "handover.lock")) < 0) {
-        session_note(session, "another stenant is running on_change for nodes");
+        add_note("another stenant is running on_change for nodes");
         return true;
     }
     if (!events_log(session->store))
@@ -154,7 +152,7 @@ static bool clear_by_hook(struct ledger *ledger, json_t *due, int *lock)
 static bool make_ready(struct ledger *ledger, int *lock)
 {
     const struct tenancy_policy *policy = ledger->session->policy;
-    json_auto_t *due = must(json_object());
+    json_auto_t *due = json_object();
 
     /* Without a sound policy there is no telling whether it has a hook. */
     EACH_PAIR (node, entry, ledger->nodes) {
@@ -190,7 +188,7 @@ static bool shrink_reservations(struct ledger *ledger, json_t *holdings, json_t 
 
     EACH_PAIR (owner, reservation, json_object_get(ledger->survey, "reservations")) {
         json_t *held = json_object_get(reservation, "nodes");
-        json_auto_t *kept = must(json_object());
+        json_auto_t *kept = json_object();
         EACH_PAIR (node, mark, held) {
             if (json_object_get(json_object_get(holdings, owner), node))
                 put(kept, node, json_true());
@@ -208,8 +206,8 @@ static bool shrink_reservations(struct ledger *ledger, json_t *holdings, json_t 
 static bool write_reservations(struct ledger *ledger, json_t *stuck)
 {
     json_auto_t *holdings = ledger_holdings(ledger);
-    json_auto_t *repairs = must(json_object());
-    json_auto_t *events = must(json_array());
+    json_auto_t *repairs = json_object();
+    json_auto_t *events = json_array();
 
     EACH_PAIR (owner, nodes, holdings) {
         if (!reservation_is_right(ledger->session, ledger->survey, owner, nodes) &&
@@ -260,8 +258,8 @@ static bool finish_node(struct ledger *ledger, const char *node, const json_t *s
 
 static bool finish(struct ledger *ledger)
 {
-    json_auto_t *stuck = must(json_object());
-    json_auto_t *ready = must(json_object());
+    json_auto_t *stuck = json_object();
+    json_auto_t *ready = json_object();
     bool good = true;
 
     EACH_PAIR (node, entry, ledger->nodes) {
@@ -299,7 +297,7 @@ static bool go_without_hook(struct ledger *ledger)
         return false;
     if (!ledger->session->policy->on_change)
         return make_ready(ledger, &no_lock) && finish(ledger);
-    session_note(ledger->session, "once a node is empty, a tick runs on_change and hands it over");
+    add_note("once a node is empty, a tick runs on_change and hands it over");
     return true;
 }
 

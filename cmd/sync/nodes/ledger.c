@@ -1,11 +1,8 @@
 #include "sync/nodes/ledger.h"
 
-#include "model/nodes.h"
+#include "books/events.h"
 #include "sync/nodes/owner.h"
 #include "sync/nodes/survey.h"
-#include "util/render.h"
-
-#include <stdlib.h>
 
 enum {
     JOBS_SHOWN = 10,
@@ -73,7 +70,7 @@ bool ledger_commit(struct ledger *ledger, const json_t *events)
 
     EACH_ITEM (event, events) {
         /* A tick that ends a hand-over does so for the reason of the apply that began it. */
-        json_auto_t *origin = must(json_copy(session->origin));
+        json_auto_t *origin = json_copy(session->origin);
         json_object_update(origin, json_object_get(event, "origin"));
         json_object_del(event, "origin");
         good = good && event_record(session->store, origin, event,
@@ -155,7 +152,7 @@ static void adopt_node(struct ledger *ledger, const char *node, json_t *events)
         is_heading_for(ledger, node, wanted))
         return;
     if (session->policy->warn_only) {
-        session_note(session, "in warn mode, no node changes its owner");
+        add_note("in warn mode, no node changes its owner");
         return;
     }
     if (!entry)
@@ -176,20 +173,18 @@ static void note_absent(struct ledger *ledger)
 {
     struct session *session = ledger->session;
     const struct tenancy_nodes *rules = session->policy->nodes;
-    json_auto_t *unknown = must(json_object());
+    json_auto_t *unknown = json_object();
 
     for (const struct tenancy_node_rule *rule = rules ? rules->first : NULL; rule;
          rule = rule->next) {
         if (tenancy_node_rule_holds_on(rule, session->cluster) && !ledger_state(ledger, rule->name))
             put(unknown, rule->name, json_true());
         else if (!tenancy_node_rule_holds_on(rule, session->cluster) && rule->owner_place.line)
-            session_note(session, "the nodes of cluster %s are handed over by an apply there",
-                         rule->cluster);
+            add_note("the nodes of cluster %s are handed over by an apply there", rule->cluster);
     }
     json_auto_t *list = hostlist_of(unknown);
     if (json_object_size(unknown))
-        session_note(session, "the policy names nodes that Slurm does not show: %s",
-                     json_string_value(list));
+        add_note("the policy names nodes that Slurm does not show: %s", json_string_value(list));
 }
 
 #define EACH_OWNED(rule, session)                                                                  \
@@ -201,7 +196,7 @@ static void note_absent(struct ledger *ledger)
 json_t *ledger_adopt(struct ledger *ledger)
 {
     json_auto_t *known = must(json_copy(json_object_get(ledger->survey, "nodes")));
-    json_t *events = must(json_array());
+    json_t *events = json_array();
 
     note_absent(ledger);
     json_object_update_missing(known, ledger->nodes);
@@ -216,7 +211,7 @@ json_t *ledger_adopt(struct ledger *ledger)
 
 json_t *ledger_unapplied(const struct ledger *ledger)
 {
-    json_auto_t *nodes = must(json_object());
+    json_auto_t *nodes = json_object();
 
     EACH_OWNED (rule, ledger->session) {
         json_auto_t *wanted = owner_of(rule);
@@ -228,7 +223,7 @@ json_t *ledger_unapplied(const struct ledger *ledger)
 
 json_t *ledger_holdings(const struct ledger *ledger)
 {
-    json_t *holdings = must(json_object());
+    json_t *holdings = json_object();
 
     EACH_PAIR (owner, reservation, json_object_get(ledger->survey, "reservations")) {
         object_in(holdings, owner);

@@ -4,9 +4,7 @@
 #define STENANT_SYNC_NODES_OWNER_H
 
 #include "model/nodes.h"
-#include "util/values.h"
-
-#include <string.h>
+#include "util/util.h"
 
 #define OWNER_TENANT "tenant-"
 #define OWNER_USER "user-"

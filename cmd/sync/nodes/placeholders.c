@@ -4,7 +4,8 @@
 #include "client/gate.h"
 #include "model/nodes.h"
 #include "slurm/exported.h"
-#include "util/values.h"
+
+#include <slurm/slurm.h>
 
 #define FEATURE "tenancy-placeholder"
 
@@ -35,9 +36,9 @@ static bool make(const char *name, void *context)
 
     if (tenancy_node_exists(making->facts, name) || json_object_get(making->made, name))
         return true;
-    json_auto_t *line = say("NodeName=%s State=FUTURE Feature=" FEATURE, name);
+    const char *line = textf("NodeName=%s State=FUTURE Feature=" FEATURE, name);
     slurm_init_update_node_msg(&message);
-    message.extra = (char *)json_string_value(line);
+    message.extra = (char *)line;
     return slurm_create_node(&message) == SLURM_SUCCESS && put(making->made, name, json_true());
 }
 

@@ -5,8 +5,7 @@
 #define STENANT_SYNC_NODES_PLACEHOLDERS_H
 
 #include "model/facts.h"
-
-#include <jansson.h>
+#include "util/util.h"
 
 /* Of the host list `excluded`, which may be NULL. */
 bool any_node_is_gone(const struct tenancy_facts *facts, const char *excluded);

@@ -3,10 +3,8 @@
 #include "base/why.h"
 #include "names/nss.h"
 #include "slurm/cluster.h"
-#include "util/failure.h"
 
-#include <errno.h>
-#include <stdlib.h>
+#include <pwd.h>
 
 struct known_user {
     struct tenancy_user user;

@@ -3,9 +3,9 @@
 #ifndef STENANT_SYNC_NODES_QUEUE_H
 #define STENANT_SYNC_NODES_QUEUE_H
 
-#include "base/words.h"
 #include "model/request.h"
-#include "names/directory.h"
+#include "names/entries.h"
+#include "util/util.h"
 
 #include <slurm/slurm.h>
 

@@ -2,6 +2,7 @@
  * waiting jobs that it is closed to exclude it, and its owner's reservation holds it. */
 #include "sync/nodes/round.h"
 
+#include "books/events.h"
 #include "sync/nodes/bare.h"
 #include "sync/nodes/follow.h"
 #include "sync/nodes/handover.h"
@@ -11,7 +12,7 @@
 /* {NODE: true}. Those that the plugin has not seen yet are `unseen`, and wait for the next tick. */
 static json_t *find_arrivals(struct ledger *ledger, json_t *unseen)
 {
-    json_t *arrivals = must(json_object());
+    json_t *arrivals = json_object();
 
     EACH_PAIR (node, state, json_object_get(ledger->survey, "nodes")) {
         if (flag_at(state, "arriving"))
@@ -54,7 +55,7 @@ static bool follow(struct ledger *ledger, bool nodes_arrive)
 /* One that is on its way to an owner is opened by its hand-over. */
 static bool open_arrivals(struct ledger *ledger, json_t *arrivals, const json_t *unseen)
 {
-    json_auto_t *events = must(json_array());
+    json_auto_t *events = json_array();
     bool good = ledger_read(ledger, false) && ledger_look(ledger);
 
     EACH_PAIR (node, mark, arrivals) {
@@ -75,7 +76,7 @@ static bool open_arrivals(struct ledger *ledger, json_t *arrivals, const json_t 
 bool nodes_round(struct session *session, json_t *changes)
 {
     struct ledger ledger = {.session = session, .changes = changes};
-    json_auto_t *unseen = must(json_object());
+    json_auto_t *unseen = json_object();
 
     if (!session->policy)
         return nodes_apply(session, changes);

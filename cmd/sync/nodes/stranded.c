@@ -29,7 +29,7 @@ static json_t *ask(const void *policy, struct tenancy_cause *why)
 
     if (!queue_load(&queue, policy, why))
         return NULL;
-    json_t *ids = must(json_array());
+    json_t *ids = json_array();
     EACH_PENDING (job, &queue) {
         if (is_stranded(&queue, job))
             append(ids, json_integer(job->job_id));

@@ -5,16 +5,9 @@
 #include "client/gate.h"
 #include "client/releases.h"
 #include "model/allocation.h"
-#include "model/nodes.h"
-#include "slurm/exported.h"
 #include "sync/nodes/owner.h"
-#include "util/render.h"
 
-#include <errno.h>
 #include <slurm/slurm_errno.h>
-#include <stdlib.h>
-#include <time.h>
-#include <unistd.h>
 
 #define DRAIN_PREFIX "tenancy: "
 #define RESERVATION_PREFIX "tenancy-"

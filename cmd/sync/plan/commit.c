@@ -2,6 +2,7 @@
 #include "client/write.h"
 #include "session/intent.h"
 #include "sync/plan/people.h"
+#include "sync/plan/plan.h"
 
 bool plan_apply(struct plan *plan)
 {

@@ -1,10 +1,8 @@
 /* A plan in words: the events to audit, the changes to show, and notes on what is left alone. */
+#include "books/events.h"
 #include "client/settings.h"
 #include "session/terms.h"
 #include "sync/plan/plan.h"
-#include "util/render.h"
-
-#include <string.h>
 
 enum {
     JOBS_SHOWN = 10,
@@ -82,7 +80,7 @@ static json_t *details_of(const struct plan *plan, const struct step *step)
     const char *name = record_text(step, "tenant");
     const struct tenancy_account *account =
         name ? tenancy_map_find(&plan->session->policy->accounts, name) : NULL;
-    json_t *details = must(json_object());
+    json_t *details = json_object();
 
     if (account) {
         put(details, "title", render_text(account->tenant->account.title));
@@ -104,7 +102,7 @@ static json_t *details_of(const struct plan *plan, const struct step *step)
 static json_t *event_of(const struct step *step, const char *noun, const char *verb,
                         json_t *summary, json_t *details)
 {
-    json_auto_t *name = say("%s.%s", noun, verb);
+    const char *name = textf("%s.%s", noun, verb);
     struct event_subject subject = {step->cluster, record_text(step, "tenant"), step->account,
                                     step->user};
 
@@ -113,7 +111,7 @@ static json_t *event_of(const struct step *step, const char *noun, const char *v
         subject = (struct event_subject){0};
     }
 
-    return event_new(json_string_value(name), subject, summary, details);
+    return event_new(name, subject, summary, details);
 }
 
 static void show(struct plan *plan, const json_t *event, const char *status)
@@ -206,7 +204,7 @@ static void tell_removal(struct telling *telling, struct step *step)
 static json_t *replaced_by_terms(const struct step *step, json_t **summary)
 {
     const json_t *ours = json_object_get(step->before, "settings");
-    json_t *replaced = must(json_object());
+    json_t *replaced = json_object();
 
     if (!step->actual || step->backs_out || !json_object_get(step->record, "allocation"))
         return replaced;
@@ -249,10 +247,9 @@ static void note_foreign_limits(struct plan *plan, const struct step *step)
                                 flag_at(json_object_get(step->record, "allocation"), "enforced"));
         if (setting_is_limit(name) && !follows_balance && !json_object_get(ours, name) &&
             !json_object_get(step->set, name))
-            session_note(plan->session,
-                         "%s%s%s has %s=%s, which the policy does not set; it is left alone",
-                         step->user ? step->user : "", step->user ? " in " : "", step->account,
-                         name, json_string_value(value));
+            add_note("%s%s%s has %s=%s, which the policy does not set; it is left alone",
+                     step->user ? step->user : "", step->user ? " in " : "", step->account, name,
+                     json_string_value(value));
     }
 }
 
@@ -266,9 +263,8 @@ static void note_strangers(struct plan *plan)
             actual->parent ? json_object_get(session->applied, actual->parent->key) : NULL;
         if (actual->user && text_at(account, "tenant") &&
             !tenancy_map_find(&plan->by_key, actual->key))
-            session_note(session,
-                         "user %s is in account %s, but not by the policy; they are left alone",
-                         actual->user, actual->account);
+            add_note("user %s is in account %s, but not by the policy; they are left alone",
+                     actual->user, actual->account);
     }
 }
 
@@ -284,8 +280,8 @@ static void find_staying(struct telling *telling)
 
 void plan_describe(struct plan *plan)
 {
-    json_auto_t *staying = must(json_object());
-    json_auto_t *told = must(json_object());
+    json_auto_t *staying = json_object();
+    json_auto_t *told = json_object();
     struct telling telling = {plan, staying, told};
 
     find_staying(&telling);
@@ -310,28 +306,4 @@ size_t changes_count(const json_t *changes, const char *status)
         count += same_text(text_at(change, "status"), status);
     }
     return count;
-}
-
-enum exit_status changes_print(const struct call *call, const struct session *session,
-                               json_t *changes, bool quiet)
-{
-    if (call->json) {
-        json_auto_t *data = pack("{sO so}", "changes", changes, "notes", session_notes(session));
-        return render_json(data);
-    }
-    EACH_ITEM (change, changes) {
-        const char *status = text_at(change, "status");
-        const char *verb = strrchr(text_at(change, "event"), '.');
-        bool held = !same_text(status, "due") && !same_text(status, "done");
-        render_line("%c %s%s%s%s",
-                    same_text(verb, ".add")      ? '+'
-                    : same_text(verb, ".remove") ? '-'
-                                                 : '~',
-                    text_at(change, "summary"), held ? " (" : "", held ? status : "",
-                    held ? ")" : "");
-    }
-    if (!json_array_size(changes) && !quiet)
-        puts("No changes.");
-    session_print_notes(session);
-    return EXIT_YES;
 }

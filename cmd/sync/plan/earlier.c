@@ -1,7 +1,6 @@
 #include "sync/plan/earlier.h"
 
 #include "client/settings.h"
-#include "util/render.h"
 
 static const json_t *part_of(const json_t *record, const char *part, const char *name)
 {
@@ -82,7 +81,7 @@ static void carry_over(struct step *step)
 void step_keep_earlier(struct step *step)
 {
     json_t *wanted = json_object_get(step->record, "settings");
-    json_auto_t *held = must(json_object());
+    json_auto_t *held = json_object();
 
     if (step->record)
         carry_over(step);

@@ -22,8 +22,4 @@ void step_hold(struct step *step, const char *name, const char *value);
 /* What the association itself would have without us, or NULL. */
 const char *step_site_value(const struct step *step, const char *name);
 
-/* earlier_events.c: completes session->applied where a record has no "earlier", from the audit
- * trail, and stores the result if the session writes. False comes with failure(). */
-bool earlier_recover(struct session *session);
-
 #endif

@@ -6,9 +6,6 @@
 #include "policy/quota.h"
 #include "sync/plan/earlier.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
-
 /* An association's limit, as those below it will inherit it. */
 struct handed_down {
     uint64_t value;
@@ -147,7 +144,7 @@ static void add_names(json_t *names, json_t *settings)
 void plan_job_limits(struct plan *plan)
 {
     const struct session *session = plan->session;
-    json_auto_t *names = must(json_object());
+    json_auto_t *names = json_object();
 
     if (session->policy->warn_only)
         return;

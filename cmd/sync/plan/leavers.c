@@ -1,10 +1,7 @@
 /* What we applied once, and the policy no longer names. */
-#include "sync/plan/strand.h"
-
 #include "client/settings.h"
 #include "sync/plan/people.h"
-
-#include <string.h>
+#include "sync/plan/strand.h"
 
 static struct step *step_of(const struct plan *plan, const struct association *actual)
 {

@@ -1,11 +1,11 @@
 #include "sync/plan/people.h"
 
 #include "client/visitors.h"
-#include "names/directory.h"
+#include "names/entries.h"
+#include "sync/plan/plan.h"
 
 #include <grp.h>
-#include <stdlib.h>
-#include <string.h>
+#include <slurm/slurm.h>
 
 /* {"groups": {GROUP: {USER: true}}, "awaited": {USER: true}}. The awaited did not exist yet. */
 static const char memo_name[] = "people";
@@ -30,14 +30,12 @@ struct search {
 static void add_if_in_a_group(const struct visitor *visitor, void *context)
 {
     const struct search *search = context;
-    struct tenancy_arena arena = {0};
     struct tenancy_user user = {0};
 
     for (size_t i = 0; i < visitor->group_count; i++)
-        tenancy_directory_add_gid(search->directory, visitor->gids[i], &arena, &user);
-    if (user.group_count || arena.failed)
+        tenancy_directory_add_gid(search->directory, visitor->gids[i], scratch, &user);
+    if (user.group_count || scratch->failed)
         put(search->names, visitor->name, json_true());
-    tenancy_arena_free(&arena);
 }
 
 /* Whom to ask one by one: those who seem to have left a group, and where a group may have members
@@ -45,7 +43,7 @@ static void add_if_in_a_group(const struct visitor *visitor, void *context)
 static json_t *candidates_for(const struct session *session, json_t *rosters,
                               const struct tenancy_directory *directory)
 {
-    json_t *names = must(json_object());
+    json_t *names = json_object();
 
     EACH_PAIR (group, roster, rosters) {
         EACH_PAIR (name, mark, roster) {
@@ -94,8 +92,8 @@ static bool still_listed(const char *group, const char *user)
     return false;
 }
 
-static json_t *roster_of(struct session *session, const struct tenancy_directory *directory,
-                         const char *name, json_t *earlier)
+static json_t *roster_of(const struct tenancy_directory *directory, const char *name,
+                         json_t *earlier)
 {
     const struct tenancy_group *group = NULL;
     enum tenancy_lookup outcome = tenancy_directory_group(directory, name, &group);
@@ -105,16 +103,15 @@ static json_t *roster_of(struct session *session, const struct tenancy_directory
                           : outcome == TENANCY_NO_SUCH_NAME ? "does not exist"
                                                             : "could not be looked up";
         if (json_object_size(earlier))
-            session_note(session,
-                         "group %s %s, so its %s stay; to remove them, take the group out of the "
-                         "policy",
-                         name, why,
-                         tenancy_say_count(json_object_size(earlier), "earlier member").text);
+            add_note("group %s %s, so its %s stay; to remove them, take the group out of the "
+                     "policy",
+                     name, why,
+                     tenancy_say_count(json_object_size(earlier), "earlier member").text);
         else if (outcome != TENANCY_FOUND)
-            session_note(session, "group %s %s", name, why);
-        return earlier ? json_incref(earlier) : must(json_object());
+            add_note("group %s %s", name, why);
+        return earlier ? json_incref(earlier) : json_object();
     }
-    json_t *roster = must(json_object());
+    json_t *roster = json_object();
     for (size_t i = 0; i < group->member_count; i++)
         put(roster, group->members[i]->name, json_true());
     EACH_PAIR (user, mark, earlier) {
@@ -162,7 +159,7 @@ static json_t *follow_changes(json_t *changed, json_t *earlier, const json_t *no
 
 static const char *slurm_name(struct people *people, const struct tree *tree, const char *name)
 {
-    return tree->keeps_user_case ? name : lower_case(&people->arena, name);
+    return tree->keeps_user_case ? name : must((char *)text_in_lower_case(&people->arena, name));
 }
 
 static void list_people(struct people *people, const struct tree *tree, json_t *groups_by_user,
@@ -193,16 +190,16 @@ static json_t *gather(struct people *people, struct session *session, json_t *ro
 {
     const struct tenancy_policy *policy = session->policy;
     struct tenancy_directory *directory = ask_name_service(session, rosters);
-    json_auto_t *groups_by_user = must(json_object());
+    json_auto_t *groups_by_user = json_object();
     json_t *memo = pack("{s{} s{}}", "groups", "awaited");
 
-    people->unknown = must(json_object());
+    people->unknown = json_object();
     for (size_t i = 0; i < policy->users.count; i++)
         array_in(groups_by_user, policy->users.items[i]);
     for (size_t i = 0; i < policy->groups.count; i++) {
         const char *group = policy->groups.items[i];
         json_t *roster = put(object_in(memo, "groups"), group,
-                             roster_of(session, directory, group, json_object_get(rosters, group)));
+                             roster_of(directory, group, json_object_get(rosters, group)));
         if (!json_object_size(roster))
             put(people->unknown, group, json_true());
         EACH_PAIR (user, mark, roster) {
@@ -228,7 +225,7 @@ struct people *people_resolve(struct session *session, struct plan_scope *scope)
     json_auto_t *memo = NULL;
 
     if (scope->groups_only) {
-        scope->users = people->changed = must(json_object());
+        scope->users = people->changed = json_object();
         memo = follow_changes(people->changed, earlier, now);
     } else if (scope->users) {
         memo = must(json_deep_copy(earlier));
@@ -240,7 +237,7 @@ struct people *people_resolve(struct session *session, struct plan_scope *scope)
         memo = json_incref(now);
     }
     people->memo = json_equal(memo, earlier) ? NULL : json_incref(memo);
-    people->covered = must(json_object());
+    people->covered = json_object();
     EACH_PAIR (user, mark, scope->users) {
         put(people->covered, slurm_name(people, session->tree, user), json_true());
     }

@@ -4,7 +4,9 @@
 #define STENANT_SYNC_PLAN_PEOPLE_H
 
 #include "model/facts.h"
-#include "sync/plan/plan.h"
+#include "session/session.h"
+
+struct plan_scope;
 
 struct person {
     struct tenancy_user user;

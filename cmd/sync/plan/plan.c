@@ -4,10 +4,6 @@
 #include "sync/plan/earlier.h"
 #include "sync/plan/people.h"
 #include "sync/plan/qos.h"
-#include "util/render.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 struct plan *plan_new(struct session *session, struct plan_scope scope)
 {
@@ -16,7 +12,7 @@ struct plan *plan_new(struct session *session, struct plan_scope scope)
     plan->session = session;
     plan->scope = scope;
     plan->last = &plan->steps;
-    plan->changes = must(json_array());
+    plan->changes = json_array();
     return plan;
 }
 
@@ -56,8 +52,8 @@ struct step *plan_step(struct plan *plan, const char *cluster, const char *accou
         .before = json_object_get(plan->session->applied, key),
         .backs_out = policy && policy->warn_only,
         .shared = policy && policy->cluster_count > 1,
-        .set = must(json_object()),
-        .events = must(json_array()),
+        .set = json_object(),
+        .events = json_array(),
     };
     *slot = *plan->last = step;
     plan->last = &step->next;

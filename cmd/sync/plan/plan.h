@@ -42,6 +42,7 @@ struct step {
     struct step *next;
 };
 
+struct people;
 struct plan;
 
 struct plan_scope {
@@ -78,10 +79,6 @@ void plan_free(struct plan *plan);
 bool plan_apply(struct plan *plan);
 
 size_t changes_count(const json_t *changes, const char *status);
-/* Prints changes and the session's notes, as text or JSON; "No changes." for none unless `quiet`.
- */
-enum exit_status changes_print(const struct call *call, const struct session *session,
-                               json_t *changes, bool quiet);
 
 /* The parts of planning, for the files that share it. */
 struct plan *plan_new(struct session *session, struct plan_scope scope);

@@ -4,9 +4,6 @@
 #include "policy/quota.h"
 #include "sync/plan/earlier.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
-
 /* Each count of a user's jobs, and the limit that says the same of one association. */
 static const char *const counts[][2] = {{"MaxJobs", "GrpJobs"}, {"MaxSubmitJobs", "GrpSubmitJobs"}};
 
@@ -75,7 +72,7 @@ static bool any_association_has(const struct tree *tree, const char *name)
 static void want_limits(struct plan *plan, const struct tenancy_qos *qos)
 {
     struct tree *tree = plan->session->tree;
-    json_auto_t *wanted = must(json_object());
+    json_auto_t *wanted = json_object();
     struct step *step = plan_step(plan, QOS_CLUSTER, qos->name, NULL, NULL);
 
     step_begin_record(step, "qos", NULL);
@@ -103,7 +100,6 @@ void plan_qos(struct plan *plan)
         if (tree_qos(plan->session->tree, name))
             want_limits(plan, &policy->qos[i]);
         else
-            session_note(plan->session, "qos names %s, which Slurm lacks: sacctmgr add qos %s",
-                         name, name);
+            add_note("qos names %s, which Slurm lacks: sacctmgr add qos %s", name, name);
     }
 }

@@ -3,9 +3,6 @@
 #include "client/controller.h"
 #include "client/settings.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 static const char *id_key(struct plan *plan, const char *cluster, json_int_t id)
 {
     return must(tenancy_arena_printf(&plan->arena, "%s/%lld", cluster, id));
@@ -15,8 +12,8 @@ json_t *plan_visit_jobs(struct plan *plan, bool (*of_interest)(const struct step
                         void (*visit)(struct step *step, const json_t *job))
 {
     struct tree *tree = plan->session->tree;
-    json_auto_t *clusters = must(json_object());
-    json_t *silent = must(json_object());
+    json_auto_t *clusters = json_object();
+    json_t *silent = json_object();
     struct tenancy_map by_id = {0};
 
     for (const struct step *step = plan->steps; step; step = step->next)
@@ -30,7 +27,7 @@ json_t *plan_visit_jobs(struct plan *plan, bool (*of_interest)(const struct step
     EACH_PAIR (cluster, mark, clusters) {
         json_auto_t *jobs = controller_jobs(plan->session, cluster);
         if (!jobs) {
-            session_note(plan->session, "%s", failure());
+            add_note("%s", failure());
             put(silent, cluster, json_true());
         }
         EACH_ITEM (job, jobs) {
@@ -49,7 +46,7 @@ json_t *plan_visit_jobs(struct plan *plan, bool (*of_interest)(const struct step
 void step_add_job(struct step *step, const json_t *job)
 {
     if (!step->jobs)
-        step->jobs = must(json_array());
+        step->jobs = json_array();
     append(step->jobs, json_integer(number_at(job, "id")));
 }
 

@@ -1,14 +1,14 @@
 /* The accounts and associations that a policy wants. */
-#include "admit/charge.h"
 #include "client/settings.h"
+#include "model/allocation.h"
 #include "model/member.h"
 #include "policy/quota.h"
 #include "session/terms.h"
 #include "sync/plan/people.h"
+#include "sync/plan/plan.h"
+#include "util/calendar.h"
 
-#include <inttypes.h>
 #include <pwd.h>
-#include <string.h>
 
 static json_t *settings_of(struct step *step)
 {
@@ -43,12 +43,11 @@ static void want_qos(struct plan *plan, struct step *step, const struct tenancy_
     for (size_t i = 0; qos && !nearest && i < COUNT_OF(above); i++)
         nearest = above[i] ? tree_account(tree, step->cluster, above[i]) : NULL;
     for (size_t i = 0; nearest && i < qos->count; i++) {
-        json_auto_t *key = say(SETTING_QOS_PREFIX "%s", qos->items[i]);
-        const char *name = json_string_value(key);
+        const char *key = textf(SETTING_QOS_PREFIX "%s", qos->items[i]);
+        const char *name = key;
         if (!json_object_get(tree->qos_ids, qos->items[i]))
-            session_note(plan->session,
-                         "allocation_types names QOS %s, which Slurm lacks: sacctmgr add qos %s",
-                         qos->items[i], qos->items[i]);
+            add_note("allocation_types names QOS %s, which Slurm lacks: sacctmgr add qos %s",
+                     qos->items[i], qos->items[i]);
         else if (!association_setting(nearest, name) ||
                  text_at(json_object_get(step->before, "settings"), name))
             put(settings_of(step), name, json_string("yes"));
@@ -74,8 +73,8 @@ static void want_budget(struct plan *plan, struct step *step, const struct tenan
         put(step->record, "allocation",
             terms_of(session->policy, account, json_object_get(step->before, "allocation")));
     else if (!step->actual)
-        session_note(plan->session, "the balance of %s opens with an apply on cluster %s",
-                     account->name, step->cluster);
+        add_note("the balance of %s opens with an apply on cluster %s", account->name,
+                 step->cluster);
 }
 
 /* On a cluster that a metered project has left, nothing more may be spent. */
@@ -170,23 +169,21 @@ static void want_user(struct plan *plan, struct step *step, const struct tenancy
  * that differ only in case. */
 static bool case_allows(struct plan *plan, const char *cluster, const struct person *person)
 {
-    const char *name = person->user.name, *lower = lower_case(&plan->arena, name);
+    const char *name = person->user.name, *lower = lower_case(name);
     struct session *session = plan->session;
 
     if (same_text(name, lower))
         return true;
     if (!session->tree->keeps_user_case && !getpwnam(lower)) {
-        session_note(session,
-                     "user %s is not added until slurmdbd.conf has "
-                     "Parameters=PreserveCaseUser",
-                     name);
+        add_note("user %s is not added until slurmdbd.conf has "
+                 "Parameters=PreserveCaseUser",
+                 name);
         return false;
     }
     if (session->tree->keeps_user_case && tree_user(session->tree, cluster, lower)) {
-        session_note(session,
-                     "user %s is not added while Slurm has them as %s: sacctmgr modify "
-                     "user %s set NewName=%s",
-                     name, lower, lower, name);
+        add_note("user %s is not added while Slurm has them as %s: sacctmgr modify "
+                 "user %s set NewName=%s",
+                 name, lower, lower, name);
         return false;
     }
     return true;
@@ -216,16 +213,15 @@ static struct step *want_member_in(struct plan *plan, const char *cluster,
         return NULL;
     /* slurmctld would not know its uid until the next reconfigure, or for an hour. */
     if (!person->exists) {
-        session_note(session,
-                     "the name service does not know user %s; a tick adds them once it does",
-                     person->user.name);
+        add_note("the name service does not know user %s; a tick adds them once it does",
+                 person->user.name);
         return NULL;
     }
     if (plan->scope.users) {
         const struct association *applied = tree_account(session->tree, cluster, account->name);
         if (!applied || !json_object_get(session->applied, applied->key)) {
-            session_note(session, "account %s is not applied yet, so %s is not added to it",
-                         account->name, person->user.name);
+            add_note("account %s is not applied yet, so %s is not added to it", account->name,
+                     person->user.name);
             return NULL;
         }
     }
@@ -308,15 +304,15 @@ static void note_crowding(struct plan *plan)
         const struct tenancy_account *account = &policy->tenants[i].account;
         const struct tenancy_amount *quota = tenancy_amounts_find(&account->quota, &members);
         if (quota && counts[i] > quota->value)
-            session_note(plan->session, "tenant %s has %s, over its quota of %" PRIu64,
-                         account->name, tenancy_say_count(counts[i], "member").text, quota->value);
+            add_note("tenant %s has %s, over its quota of %" PRIu64, account->name,
+                     tenancy_say_count(counts[i], "member").text, quota->value);
     }
 }
 
 /* slurmdbd would refuse the whole transaction, and not say which resource it lacks. */
 static bool check_tres(const struct plan *plan)
 {
-    json_auto_t *missing = must(json_object());
+    json_auto_t *missing = json_object();
     const char *list = "";
 
     for (struct step *step = plan->steps; step; step = step->next) {

@@ -1,13 +1,10 @@
 #include "sync/qos/clash.h"
 
-#include "admit/charge.h"
-#include "base/text.h"
-#include "client/tree.h"
+#include "model/allocation.h"
+#include "slurm/dbd.h"
 #include "slurm/qos.h"
-#include "util/failure.h"
 
-#include <string.h>
-#include <strings.h>
+#include <slurm/slurmdb.h>
 
 bool view_load(struct view *view, const struct tenancy_policy *policy)
 {
@@ -63,7 +60,7 @@ bool clash_start(struct clash *clash, struct view *view, const char *qos, const 
     *clash = (struct clash){.asks = asks, .view = view};
     /* slurm.conf may spell a QOS in any case. */
     tenancy_regime_init(&clash->regime, view->policy, &accounting, qos,
-                        partition_qos ? lower_case(&view->arena, partition_qos) : NULL);
+                        partition_qos ? lower_case(partition_qos) : NULL);
     return !clash->regime.outside_quota;
 }
 

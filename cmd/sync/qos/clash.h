@@ -4,8 +4,9 @@
 #define STENANT_SYNC_QOS_CLASH_H
 
 #include "admit/regime.h"
-#include "slurm/dbd.h"
-#include "util/values.h"
+#include "util/util.h"
+
+#include <slurm/slurm.h>
 
 /* The QOS and the partitions, as slurmctld has them. */
 struct view {

@@ -1,15 +1,11 @@
 /* Tries each QOS that an account's jobs can come under against its limits. */
-#include "sync/qos/qos.h"
-
 #include "base/why.h"
 #include "client/client.h"
 #include "client/standing.h"
-#include "doctor/doctor.h"
+#include "policy/walk.h"
+#include "slurm/dbd.h"
 #include "sync/qos/clash.h"
-
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
+#include "sync/qos/qos.h"
 
 enum {
     ANSWER_SECONDS = 120,
@@ -54,12 +50,12 @@ static void add_finding(struct survey *survey, const struct clash *clash, const 
 static void try_qos(struct survey *survey, const struct tenancy_account *account, const char *qos,
                     const char *partition_qos, const char *jobs, bool unavoidable)
 {
-    json_auto_t *key = say("%s\n%s\n%s", account->name, qos ? qos : partition_qos, jobs);
+    const char *key = textf("%s\n%s\n%s", account->name, qos ? qos : partition_qos, jobs);
     struct clash clash;
 
-    if (json_object_get(survey->tried, json_string_value(key)))
+    if (json_object_get(survey->tried, key))
         return;
-    put(survey->tried, json_string_value(key), json_true());
+    put(survey->tried, key, json_true());
     if (clash_start(&clash, &survey->view, qos, partition_qos, NULL) &&
         (clash_with_account(&clash, account) ||
          any_per_user_of(survey->view.policy, account->tenant, meets_per_user,
@@ -117,18 +113,18 @@ static void try_association(struct survey *survey, const slurmdb_assoc_rec_t *as
         const partition_info_t *partition = &view->partitions->partition_array[i];
         if (!partition->qos_char || !has_partition(account->tenant, partition->name))
             continue;
-        json_auto_t *jobs = say("jobs in partition %s", partition->name);
-        try_qos(survey, account, NULL, partition->qos_char, json_string_value(jobs), true);
+        const char *jobs = textf("jobs in partition %s", partition->name);
+        try_qos(survey, account, NULL, partition->qos_char, jobs, true);
     }
 }
 
 static json_t *ask(const void *question, struct tenancy_cause *why)
 {
     const struct tenancy_policy *policy = question;
-    struct survey survey = {.findings = must(json_object()), .tried = must(json_object())};
+    struct survey survey = {.findings = json_object(), .tried = json_object()};
     assoc_mgr_info_request_msg_t request = {.flags = ASSOC_MGR_INFO_FLAG_ASSOC};
     assoc_mgr_info_msg_t *all = NULL;
-    json_t *findings = must(json_array());
+    json_t *findings = json_array();
 
     if (!view_load(&survey.view, policy))
         return because(why, "%s", slurm_strerror(errno));
@@ -160,17 +156,16 @@ json_t *qos_survey(const struct tenancy_policy *policy)
 
 bool qos_report(struct session *session)
 {
-    json_auto_t *findings =
-        session->policy->warn_only ? must(json_array()) : qos_survey(session->policy);
+    json_auto_t *findings = session->policy->warn_only ? json_array() : qos_survey(session->policy);
     const json_t *worst = NULL;
 
     if (!findings)
-        session_note(session, "%s", failure());
+        add_note("%s", failure());
     EACH_ITEM (finding, findings) {
         if (!worst && flag_at(finding, "unavoidable"))
             worst = finding;
         else
-            session_note(session, "%s Or: %s", text_at(finding, "text"), text_at(finding, "fix"));
+            add_note("%s Or: %s", text_at(finding, "text"), text_at(finding, "fix"));
     }
     return !worst || fail("%s Or: %s", text_at(worst, "text"), text_at(worst, "fix"));
 }

@@ -1,14 +1,10 @@
 /* Jobs that were admitted before their quota was set, or before their QOS was changed. */
-#include "sync/qos/qos.h"
-
-#include "base/list.h"
 #include "client/settings.h"
 #include "model/member.h"
 #include "names/directory.h"
 #include "session/hold.h"
 #include "sync/qos/clash.h"
-
-#include <unistd.h>
+#include "sync/qos/qos.h"
 
 static const char *partition_qos(const struct view *view, struct span name)
 {

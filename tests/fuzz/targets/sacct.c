@@ -11,11 +11,6 @@ struct replay {
     size_t lines;
 };
 
-void replay_note(struct replay *replay, const char *format, ...)
-{
-    MUST(replay && *format);
-}
-
 void replay_progress(struct replay *replay, double done)
 {
     MUST(replay && done <= 1);

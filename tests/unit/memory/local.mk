@@ -13,7 +13,7 @@ tests_unit_memory_test_LDADD = $(failing_libraries)
 tests_unit_memory_test_LDFLAGS = $(failing_link)
 
 tests_unit_memory_slurm_SOURCES = tests/unit/memory/slurm.c tests/unit/memory/stand_ins.c \
-	$(failing_sources) lib/slurm/daemon/associations.c cmd/client/client.c lib/slurm/daemon/job_desc.c
+	$(failing_sources) lib/slurm/daemon/associations.c lib/slurm/daemon/job_desc.c
 # So that these get objects of their own, beside the plugin's.
 tests_unit_memory_slurm_CPPFLAGS = $(AM_CPPFLAGS)
 tests_unit_memory_slurm_LDADD = $(failing_libraries)

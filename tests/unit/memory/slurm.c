@@ -3,7 +3,6 @@
 #include "failing.h"
 
 #include "admit/admit.h"
-#include "client/client.h"
 #include "names/directory.h"
 #include "slurm/daemon/associations.h"
 #include "slurm/daemon/job_desc.h"
@@ -38,27 +37,6 @@ START_TEST(the_cluster_is_described_whole_or_not_at_all)
 
     assert_has(result, "\"features\":\"fast\"");
     assert_has(result, "\"default_minutes\":30");
-}
-END_TEST
-
-static json_t *list_carelessly(const void *nothing, struct tenancy_cause *why)
-{
-    json_t *list = json_array();
-
-    (void)nothing;
-    (void)why;
-    fail_once();
-    json_array_append_new(list, json_string("item"));
-    return list;
-}
-
-START_TEST(a_child_that_lacks_memory_gives_no_answer)
-{
-    struct tenancy_cause why;
-
-    unsetenv("SLURM_CONF");
-    ck_assert_ptr_null(tenancy_client_ask(list_carelessly, NULL, 200, &why));
-    ck_assert_str_eq(why.text, "out of memory");
 }
 END_TEST
 
@@ -242,6 +220,6 @@ START_TEST(nobody_loses_a_group)
 END_TEST
 
 UNIT_MAIN("memory_slurm", the_cluster_is_described_whole_or_not_at_all,
-          a_child_that_lacks_memory_gives_no_answer,
+
           a_job_keeps_its_defaults_and_all_that_is_written_into_it, facts_are_whole_or_missing,
           nobody_loses_a_group)

@@ -1,7 +1,9 @@
 /* What apply, credit and tick do once their session has started. */
-#ifndef STENANT_SYNC_DUTIES_H
-#define STENANT_SYNC_DUTIES_H
+#ifndef STENANT_CLI_DUTIES_H
+#define STENANT_CLI_DUTIES_H
 
+#include "api/verb.h"
+#include "session/accepted.h"
 #include "sync/reconcile.h"
 
 /* Runs the reconciler, and prints what it did and what still waits. `own` may be NULL. EXIT_NO if a

@@ -1,12 +1,13 @@
-#include "sync/duties.h"
+#include "cli/duties.h"
 
+#include "api/form.h"
 #include "sync/plan/plan.h"
 
 enum exit_status duties_do(const struct call *call, struct session *session, enum occasion occasion,
                            const struct accepted *own)
 {
-    json_auto_t *changes = must(json_array());
-    json_auto_t *troubles = must(json_array());
+    json_auto_t *changes = json_array();
+    json_auto_t *troubles = json_array();
     struct round round = {occasion, own ? own->id : 0, changes, troubles, false};
 
     reconcile(session, &round);
@@ -17,8 +18,8 @@ enum exit_status duties_do(const struct call *call, struct session *session, enu
     json_auto_t *waiting =
         session->store ? accepted_waiting(session->store, &session->in_force.sources) : NULL;
     json_array_extend(changes, waiting);
-    enum exit_status status =
-        changes_print(call, session, changes, occasion == FOR_TICK || json_array_size(troubles));
+    enum exit_status status = EXIT_YES;
+    changes_print(call, changes, occasion == FOR_TICK || json_array_size(troubles));
     EACH_ITEM (line, troubles) {
         status = trouble("%s", json_string_value(line));
     }
