@@ -9,6 +9,7 @@ AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/lib -I$(srcdir)/cmd -DLOCALSTATEDIR='"$(
 AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wshadow -Wformat-security -Wmissing-prototypes \
 	-fstack-protector-strong -fno-semantic-interposition $(WERROR)
 AM_LDFLAGS = -Wl,-z,relro -Wl,-z,now -Wl,--as-needed
+ARFLAGS = cr
 
 BUILT_SOURCES =
 CLEANFILES = $(man_MANS) man/stenant.1.scd

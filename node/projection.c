@@ -148,8 +148,7 @@ static bool copy_directory(struct copying *copying, int from, int into, int dept
 bool projection_copy(const struct job *job, const struct tenancy_mount *volume, int into)
 {
     struct copying copying = {.job = job};
-    for (size_t i = 0; i < volume->source_count; i++) {
-        const struct tenancy_path *source = &volume->sources[i];
+    EACH_OF (source, volume->sources, volume->source_count) {
         copying.source = source->text;
         CLOSING int from = walk_open(job, source);
         if (from < 0 || (source->user_names && !act_as_user(job)))

@@ -30,8 +30,7 @@ static void admit_tenant(struct door *door, const struct tenancy_tenant *top)
 {
     const struct tenancy_policy *policy = door->policy;
 
-    for (const struct tenancy_tenant *tenant = policy->tenants;
-         tenant < policy->tenants + policy->tenant_count; tenant++)
+    EACH_OF (tenant, policy->tenants, policy->tenant_count)
         for (size_t i = 0; i < tenant->member_count && tenancy_tenant_within(policy, tenant, top);
              i++)
             admit_name(door, tenant->members[i].name, tenant->members[i].is_group);

@@ -12,8 +12,7 @@ static json_t *list_notes(const struct tenancy_notes *notes, bool faults)
 {
     json_t *list = json_array();
 
-    for (size_t i = 0; i < notes->count; i++) {
-        const struct tenancy_note *note = &notes->items[i];
+    EACH (note, notes) {
         if (note->is_fault == faults)
             append(list, pack("{so sI sI so}", "file", render_text(note->place.file), "line",
                               (json_int_t)note->place.line, "column",

@@ -99,8 +99,7 @@ static void compare(struct trial *trial)
     for (size_t i = 0; i < test->rules.count; i++)
         if (!was_said(trial, NULL, test->rules.items[i]))
             append(trial->failures, say("nothing comes from the rule %s", test->rules.items[i]));
-    for (const struct wanted *wanted = test->gets; wanted < test->gets + test->gets_count;
-         wanted++) {
+    EACH_OF (wanted, test->gets, test->gets_count) {
         struct tenancy_words words;
         const char *value = say_outcome(trial, wanted, &words);
         if (strcmp(value ? value : "unset", wanted->value) != 0)

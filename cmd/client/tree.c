@@ -222,8 +222,7 @@ static bool read_associations(struct dbd *dbd, struct tree *tree)
     DBD_EACH (slurmdb_assoc_rec_t, record, records) {
         add_association(tree, record);
     }
-    for (size_t i = 0; i < tree->count; i++) {
-        struct association *entry = &tree->associations[i];
+    EACH_OF (entry, tree->associations, tree->count) {
         const char *parent = entry->user ? entry->account : text_at(entry->settings, "Parent");
         const struct association *above =
             parent ? tree_account(tree, entry->cluster, parent) : NULL;

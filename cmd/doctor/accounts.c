@@ -17,8 +17,7 @@ static bool spans_jobs(const struct tenancy_amount *amount, const void *context)
 
 static bool needs_accounting(const struct tenancy_policy *policy)
 {
-    for (size_t i = 0; i < policy->tenant_count; i++) {
-        const struct tenancy_tenant *tenant = &policy->tenants[i];
+    EACH_OF (tenant, policy->tenants, policy->tenant_count) {
         if (tenant->project_count || tenant->account.fairshare.place.line ||
             any_quota_of(tenant, spans_jobs, NULL) ||
             any_per_user_of(policy, tenant, spans_jobs, NULL))

@@ -72,7 +72,7 @@ static unsigned available(const struct exam *exam)
 void examine(struct exam *exam, const char *policy_path)
 {
     *exam = (struct exam){.policy_path = policy_path, .findings = json_array()};
-    for (const struct check *check = checks; check < checks + COUNT_OF(checks); check++) {
+    EACH_OF (check, checks, COUNT_OF(checks)) {
         if (check->needs & ~available(exam))
             continue;
         size_t before = json_array_size(exam->findings);

@@ -172,8 +172,7 @@ static bool some_node_has(const struct tenancy_facts *facts, const struct tenanc
 {
     for (size_t i = 0; i < facts->node_count; i++) {
         const struct tenancy_shape *shape = facts->nodes[i].shape;
-        for (size_t j = 0; j < shape->gres_count; j++) {
-            const struct tenancy_node_gres *gres = &shape->gres[j];
+        EACH_OF (gres, shape->gres, shape->gres_count) {
             if (strcmp(gres->name, wanted->gres) == 0 &&
                 (!wanted->type || (gres->type && strcmp(gres->type, wanted->type) == 0)))
                 return true;
@@ -224,8 +223,7 @@ void check_names(struct exam *exam)
     }
 
     struct inventory inventory = {exam, facts, json_object()};
-    for (size_t i = 0; i < exam->policy->tenant_count; i++) {
-        const struct tenancy_tenant *tenant = &exam->policy->tenants[i];
+    EACH_OF (tenant, exam->policy->tenants, exam->policy->tenant_count) {
         for (size_t j = 0; j < tenant->partition_count; j++)
             look_for(&inventory, json_object_get(exam->running, "partitions"), "partition",
                      tenant->partitions[j].partition, &tenant->partitions[j].place);

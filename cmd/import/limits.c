@@ -25,7 +25,7 @@ static const struct mapping {
 
 static const struct mapping *mapping_of(const char *setting, enum holder holder)
 {
-    for (const struct mapping *row = mappings; row < mappings + COUNT_OF(mappings); row++)
+    EACH_OF (row, mappings, COUNT_OF(mappings))
         if (row->holder == holder &&
             (row->key ? strcmp(setting, row->setting)
                       : strncmp(setting, row->setting, strlen(row->setting))) == 0)

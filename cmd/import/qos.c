@@ -19,7 +19,7 @@ static bool multiplies_limits(const struct association *qos)
 
 bool qos_loosens_unsaid(const struct tree *tree, const char *setting)
 {
-    for (const struct association *qos = tree->qos; qos < tree->qos + tree->qos_count; qos++) {
+    EACH_OF (qos, tree->qos, tree->qos_count) {
         const char *value = text_at(qos->settings, setting);
         json_auto_t *entry = json_object();
 
@@ -43,7 +43,7 @@ json_t *import_qos(const struct tree *tree, json_t *shared, json_t *left)
 {
     json_t *entries = json_object();
 
-    for (const struct association *qos = tree->qos; qos < tree->qos + tree->qos_count; qos++) {
+    EACH_OF (qos, tree->qos, tree->qos_count) {
         json_auto_t *entry = json_object();
 
         EACH_PAIR (setting, value, qos->settings) {

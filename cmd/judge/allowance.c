@@ -84,8 +84,7 @@ static bool has_qos(const struct tenancy_names *allowed, const char *name)
 static void add_qos_limits(json_t *rows, const struct tenancy_policy *policy,
                            const struct tenancy_layers *own)
 {
-    for (size_t i = 0; i < policy->qos_count; i++) {
-        const struct tenancy_qos *qos = &policy->qos[i];
+    EACH_OF (qos, policy->qos, policy->qos_count) {
         struct tenancy_layers layers = {0};
 
         tenancy_layers_add_qos(&layers, qos, NULL);

@@ -30,8 +30,7 @@ static json_t *describe(const struct tenancy_request *asked, const struct tenanc
     struct tenancy_words before;
     struct tenancy_words after;
 
-    for (const struct job_field *field = job_fields; field < job_fields + job_field_count;
-         field++) {
+    EACH_OF (field, job_fields, job_field_count) {
         put(job, field->name, job_value(&verdict->job, field));
         if (verdict->admitted && job_field_differs(asked, &verdict->job, field))
             append(changes, pack("{ss so so}", "field", field->name, "from",

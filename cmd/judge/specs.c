@@ -66,16 +66,14 @@ static json_t *describe(const struct setting *setting, const struct tenancy_spec
     json_t *tenants = json_array();
     json_t *gres = json_object();
 
-    for (const struct tenancy_tenant *tenant = policy->tenants;
-         tenant < policy->tenants + policy->tenant_count; tenant++) {
+    EACH_OF (tenant, policy->tenants, policy->tenant_count) {
         uint64_t here =
             role_in(setting, tenant) ? usable_kinds(setting, spec, tenant->account.name) : 0;
         if (here)
             append(tenants, json_string(tenant->account.name));
         kinds |= here;
     }
-    for (size_t i = 0; i < spec->resources.count; i++) {
-        const struct tenancy_amount *amount = &spec->resources.items[i];
+    EACH (amount, &spec->resources) {
         if (amount->resource.kind < COUNT_OF(amounts))
             amounts[amount->resource.kind] = amount->value;
         else

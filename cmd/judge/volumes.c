@@ -71,8 +71,7 @@ static json_t *describe(const struct tenancy_tenant *tenant, const struct tenanc
 
 static bool guests_have_volumes(const struct tenancy_policy *policy)
 {
-    for (size_t i = 0; i < policy->tenant_count; i++) {
-        const struct tenancy_tenant *tenant = &policy->tenants[i];
+    EACH_OF (tenant, policy->tenants, policy->tenant_count) {
         for (size_t j = 0; tenant->volumes && j < tenant->volumes->count; j++)
             if (tenancy_volume_open_to(&tenant->volumes->items[j], tenant->guest))
                 return true;
@@ -89,8 +88,7 @@ static json_t *list_volumes(struct setting *setting)
     /* Only Slurm knows who is a guest. */
     if (guests_have_volumes(policy))
         setting_add_cluster(setting);
-    for (size_t i = 0; i < policy->tenant_count; i++) {
-        const struct tenancy_tenant *tenant = &policy->tenants[i];
+    EACH_OF (tenant, policy->tenants, policy->tenant_count) {
         const struct tenancy_role *role = tenant->volumes ? role_in(setting, tenant) : NULL;
         for (size_t j = 0; role && j < tenant->volumes->count; j++) {
             const struct tenancy_volume *volume = &tenant->volumes->items[j];

@@ -138,8 +138,7 @@ static json_t *list_directories(struct session *session, const json_t *groups)
 {
     json_t *directories = json_object();
 
-    for (size_t i = 0; i < session->policy->tenant_count; i++) {
-        const struct tenancy_tenant *tenant = &session->policy->tenants[i];
+    EACH_OF (tenant, session->policy->tenants, session->policy->tenant_count) {
         for (size_t j = 0; tenant->volumes && j < tenant->volumes->count; j++) {
             const struct tenancy_volume *volume = &tenant->volumes->items[j];
             const struct tenancy_template *template = volume->template;

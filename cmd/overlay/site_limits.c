@@ -31,8 +31,7 @@ static bool check_inherited(const struct edit *edit, const char *name)
 
     if (json_is_string(edit->value) && tenancy_parse_count(json_string_value(edit->value), &asked))
         asked = TENANCY_UNLIMITED;
-    for (size_t i = 0; i < tree->count; i++) {
-        const struct association *actual = &tree->associations[i];
+    EACH_OF (actual, tree->associations, tree->count) {
         const struct tenancy_account *account =
             actual->user ? NULL : tenancy_map_find(&batch->after->accounts, actual->account);
         const char *limit = account && account->tenant == edit_tenant(edit, batch->after)

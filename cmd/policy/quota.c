@@ -97,8 +97,7 @@ struct tenancy_number per_job_limit(const struct tenancy_layers *layers, const c
 
 static void add_gres(json_t *names, const struct tenancy_amounts *amounts)
 {
-    for (size_t i = 0; i < amounts->count; i++) {
-        const struct tenancy_amount *amount = &amounts->items[i];
+    EACH (amount, amounts) {
         if (amount->resource.kind == TENANCY_GRES && amount->value != TENANCY_UNLIMITED)
             put(names, tenancy_say_tres(&amount->resource).text, json_true());
     }
@@ -110,8 +109,7 @@ json_t *accounting_needed_tres(const struct tenancy_policy *policy)
     json_t *list = json_array();
 
     add_gres(names, tenancy_limits_amounts(&policy->defaults, LIMIT_PER_USER));
-    for (size_t i = 0; i < policy->tenant_count; i++) {
-        const struct tenancy_tenant *tenant = &policy->tenants[i];
+    EACH_OF (tenant, policy->tenants, policy->tenant_count) {
         add_gres(names, &tenant->account.quota);
         add_gres(names, tenancy_limits_amounts(&tenant->limits, LIMIT_PER_USER));
         for (size_t j = 0; j < tenant->project_count; j++)

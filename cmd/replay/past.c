@@ -59,7 +59,7 @@ static void raise_to_given(struct totals *asked, const struct totals *given)
 {
     if (amount_max(total_of(asked, "node"), 1) != total_of(given, "node"))
         return;
-    for (const struct total *more = given->items; more < given->items + given->count; more++) {
+    EACH (more, given) {
         size_t i = 0;
         while (i < asked->count && strcmp(asked->items[i].name, more->name) != 0)
             i++;
@@ -75,15 +75,14 @@ static const char *list_gres(const struct totals *totals, struct tenancy_arena *
 {
     const char *list = NULL;
 
-    for (const struct total *item = totals->items; item < totals->items + totals->count; item++) {
+    EACH (item, totals) {
         size_t length = strcspn(item->name, ":");
         uint64_t all = 0;
         uint64_t typed = 0;
 
         if (strncmp(item->name, "gres/", strlen("gres/")) != 0 || !item->count)
             continue;
-        for (const struct total *other = totals->items; other < totals->items + totals->count;
-             other++) {
+        EACH (other, totals) {
             if (strncmp(other->name, item->name, length) != 0)
                 continue;
             if (other->name[length] == ':')

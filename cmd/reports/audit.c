@@ -51,8 +51,7 @@ static json_t *find_visible(struct query *query, struct store *store, json_t *fi
 
     if (query->is_platform_admin)
         return events_find(store, filter);
-    for (const struct tenancy_tenant *tenant = policy->tenants;
-         tenant < policy->tenants + policy->tenant_count; tenant++) {
+    EACH_OF (tenant, policy->tenants, policy->tenant_count) {
         if (query_sight(query, tenant) != SEES_ALL || (query->tenant && tenant != query->tenant))
             continue;
         put(filter, "tenant", json_string(tenant->account.name));

@@ -112,8 +112,7 @@ static void expose_quota(struct scrape *scrape, const struct tenancy_account *ac
     bool whole = account == &account->tenant->account;
     json_auto_t *amounts = in_use(scrape, account);
 
-    for (size_t i = 0; i < account->quota.count; i++) {
-        const struct tenancy_amount *quota = &account->quota.items[i];
+    EACH (quota, &account->quota) {
         if (quota->value != TENANCY_UNLIMITED)
             expose_amount(scrape, whole ? METRIC_TENANT_QUOTA : METRIC_PROJECT_QUOTA, account,
                           category_of(&quota->resource).text, (double)quota->value);
@@ -155,8 +154,7 @@ static void expose_tenant(struct scrape *scrape, const struct tenancy_tenant *te
         expose(&scrape->out, METRIC_TENANT_JOBS, LABELS(tenant->account.name, states[i]),
                (double)number_at(load, states[i]));
     expose_quota(scrape, &tenant->account);
-    for (size_t i = 0; i < tenant->project_count; i++) {
-        const struct tenancy_account *project = &tenant->projects[i];
+    EACH_OF (project, tenant->projects, tenant->project_count) {
         if (!shows_project(report->query, project) ||
             !tenancy_account_on_cluster(report->policy, project, report->cluster))
             continue;

@@ -67,8 +67,7 @@ REPORT(tenants)
     if (!groups)
         return NULL;
     json_t *list = json_array();
-    for (size_t i = 0; i < report->policy->tenant_count; i++) {
-        const struct tenancy_tenant *tenant = &report->policy->tenants[i];
+    EACH_OF (tenant, report->policy->tenants, report->policy->tenant_count) {
         if (query_sight(report->query, tenant) == SEES_NOTHING)
             continue;
         json_auto_t *roster = roster_read(tenant, groups);
@@ -170,8 +169,7 @@ static json_t *list_projects(const struct query *query, json_t *loads)
     const json_t *balances = json_object_get(file, "accounts");
     json_t *list = json_array();
 
-    for (size_t i = 0; i < query->tenant->project_count; i++) {
-        const struct tenancy_account *project = &query->tenant->projects[i];
+    EACH_OF (project, query->tenant->projects, query->tenant->project_count) {
         const struct tenancy_allocation *allocation = project->allocation;
         if (!shows_project(query, project))
             continue;

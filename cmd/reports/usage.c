@@ -117,8 +117,7 @@ static json_t *describe_group(const struct view *view, const struct tally_group 
     json_t *list = array_in(row, "categories");
     wide cost[2] = {0};
 
-    for (size_t i = 0; i < view->category_count; i++) {
-        const struct tally_category *category = &view->categories[i];
+    EACH_OF (category, view->categories, view->category_count) {
         const struct figures *figures =
             category->index < group->count ? &group->figures[category->index] : NULL;
         if (!figures || (!figures->usage[CURRENT] && !figures->usage[PREVIOUS]))

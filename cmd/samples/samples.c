@@ -301,7 +301,7 @@ json_t *samples_of_node(const struct samples *samples, const char *name)
 
     if (!data)
         return NULL;
-    for (const struct track *track = node->tracks; track < node->tracks + node->count; track++) {
+    EACH_OF (track, node->tracks, node->count) {
         add(&cpu, track->latest[TENANCY_CPU_USE]);
         add(&memory, track->latest[TENANCY_MEMORY_USE]);
     }

@@ -230,8 +230,7 @@ bool run_end(const struct run *run, const char *reason, const char *message)
     if (slurm_load_job(&jobs, judged->job_id, SHOW_ALL | SHOW_LOCAL) != SLURM_SUCCESS)
         return false;
     errno = ESLURM_ALREADY_DONE;
-    for (const slurm_job_info_t *job = jobs->job_array; job < jobs->job_array + jobs->record_count;
-         job++)
+    EACH_OF (job, jobs->job_array, jobs->record_count)
         if (job->job_id == judged->job_id && job->start_time == judged->start_time &&
             is_running(job))
             ended =

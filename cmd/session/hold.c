@@ -103,8 +103,7 @@ static json_t *update_jobs(const void *cause, struct tenancy_cause *why)
         return NULL;
     }
     json_t *answer = pack("{s[]}", "done");
-    for (const slurm_job_info_t *job = jobs->job_array; job < jobs->job_array + jobs->record_count;
-         job++)
+    EACH_OF (job, jobs->job_array, jobs->record_count)
         if ((job->job_state & JOB_STATE_BASE) <= JOB_SUSPENDED &&
             !update_job(job, cause, array_in(answer, "done")))
             put(answer, "trouble", say("job %u: %s", job->job_id, slurm_strerror(errno)));

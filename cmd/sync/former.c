@@ -76,7 +76,7 @@ static bool add_leaving(const struct session *session, const struct tenancy_poli
     notes_keep(notes);
     if (!people)
         return false;
-    for (struct person *person = people->items; person < people->items + people->count; person++)
+    EACH (person, people)
         *(void **)must(tenancy_map_insert(&by_name, &people->arena, person->slurm_name)) =
             &person->user;
     EACH_PAIR (key, record, session->applied) {

@@ -19,9 +19,4 @@
 #include <time.h>
 #include <unistd.h>
 
-/* Loops over anything that has `items` and a `count`. */
-#define EACH(item, list)                                                                           \
-    for (__typeof__(*(list)->items) *(item) = (list)->items;                                       \
-         (item) && (item) < (list)->items + (list)->count; (item)++)
-
 #endif

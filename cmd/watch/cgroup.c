@@ -106,7 +106,7 @@ static void measure_v1_user(int root, const char *top, const char *user, struct 
     struct text cpu;
     struct text memory;
 
-    for (struct job *job = jobs->items; job < jobs->items + jobs->count; job++) {
+    EACH (job, jobs) {
         if (job->source ||
             !read_file(&cpu, root, "cpuacct/%s/%s/job_%u/cpuacct.usage", top, user, job->id) ||
             !read_file(&memory, root, "memory/%s/%s/job_%u/memory.stat", top, user, job->id))
@@ -156,7 +156,7 @@ uint32_t cgroup_job_of(const struct jobs *jobs, pid_t pid)
         return 0;
     *step = '\0';
     const char *name = basename(text.bytes);
-    for (const struct job *job = jobs->items; job < jobs->items + jobs->count; job++)
+    EACH (job, jobs)
         if (number_after(name, "job_") == job->id || (*name && strcmp(name, job->cgroup) == 0))
             return job->id;
     return 0;

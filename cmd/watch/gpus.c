@@ -102,7 +102,7 @@ void gpus_close(struct gpus *gpus)
 
 void gpus_poll(struct gpus *gpus)
 {
-    for (struct gpu *gpu = gpus->items; gpu < gpus->items + gpus->count; gpu++) {
+    EACH (gpu, gpus) {
         struct nvml_rates rates = {0};
         gpu->missed |= !gpu->device || gpus->rates(gpu->device, &rates) != 0;
         gpu->percent_sum += rates.gpu;
@@ -133,7 +133,7 @@ static void charge_processes(list_processes *list, void *device, struct charging
         charging->stranger = true;
         return;
     }
-    for (const struct nvml_process *process = found; process < found + count; process++) {
+    EACH_OF (process, found, count) {
         uint32_t id = processes_job_of(charging->processes, (pid_t)process->pid);
         struct job *job =
             jobs_find(charging->jobs, id ? id : cgroup_job_of(charging->jobs, (pid_t)process->pid));
@@ -185,7 +185,7 @@ bool gpus_measure(struct gpus *gpus, const struct processes *processes, struct j
     for (size_t i = 0; i < jobs->count; i++)
         jobs->items[i].gpu_percent = jobs->items[i].gpu_memory_mib = 0;
     gpus_poll(gpus);
-    for (struct gpu *gpu = gpus->items; gpu < gpus->items + gpus->count; gpu++) {
+    EACH (gpu, gpus) {
         uint64_t percent = gpu->missed ? TENANCY_UNSET : amount_boxes(gpu->percent_sum, gpu->polls);
         struct charging charging = {.processes = processes, .jobs = jobs, .percent = percent};
         stray = amount_max(stray, charge_jobs(gpus, gpu, &charging));

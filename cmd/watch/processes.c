@@ -237,8 +237,7 @@ static void add_use(const struct process *process, struct job *job)
 static void note_losses(const struct processes *before, const struct processes *table,
                         const struct jobs *jobs)
 {
-    for (size_t i = 0; i < before->count; i++) {
-        const struct process *process = &before->items[i];
+    EACH (process, before) {
         struct job *job = process->job ? jobs_find(jobs, process->job) : NULL;
         if (job && !processes_same(table, process) &&
             processes_job_of(before, process->parent) != process->job)

@@ -79,7 +79,7 @@ static json_t *describe_strays(const struct strays *strays, uint64_t span)
 {
     json_auto_t *users = json_array();
 
-    for (const struct stray *user = strays->users; user < strays->users + strays->count; user++)
+    EACH_OF (user, strays->users, strays->count)
         if (json_array_append_new(
                 users, pack("{sI so so}", "uid", (json_int_t)user->uid, "millicpus",
                             render_amount(rate_of(user->cpu_microseconds, span)), "memory_mib",
@@ -146,8 +146,7 @@ json_t *sampler_look(struct sampler *sampler)
     cgroup_measure(sampler->cgroup_root, sampler->steps.node, &jobs);
     whole &= measure_processes(sampler, &jobs, report, span);
     measure_gpus(sampler, &jobs, report, now);
-    for (size_t i = 0; i < jobs.count; i++) {
-        const struct job *job = &jobs.items[i];
+    EACH (job, &jobs) {
         whole &=
             json_array_append_new(json_object_get(report, "jobs"),
                                   describe(job, jobs_find(&sampler->last, job->id), span)) == 0;

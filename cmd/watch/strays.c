@@ -62,8 +62,7 @@ struct strays strays_between(const struct processes *before, const struct proces
 {
     struct strays strays = {.orphans_microseconds = orphans_use(before, after)};
 
-    for (size_t i = 0; i < after->count; i++) {
-        const struct process *process = &after->items[i];
+    EACH (process, after) {
         if (process->job || process->is_elsewhere || !process->uid)
             continue;
         struct stray *stray = stray_of(&strays, process->uid);

@@ -47,8 +47,7 @@ static uint64_t check_regimes(struct admission *admission, const struct venue *v
     const struct tenancy_account *account = admission->verdict->account;
     uint64_t least = TENANCY_UNLIMITED;
 
-    for (size_t i = 0; i < admission->regime_count; i++) {
-        const struct regime *regime = &admission->regimes[i];
+    EACH_OF (regime, admission->regimes, admission->regime_count) {
         struct qos_effect effect = tenancy_regime_effect_on_budget(regime);
         if (regime->venue && regime->venue != venue)
             continue;
@@ -108,7 +107,7 @@ static struct tenancy_cost cost_of(struct admission *admission)
     if (!trial_init(&trial, admission, NULL, &asks, &marks))
         return cost;
     trial_find_fewest_nodes(&trial);
-    for (struct fit *fit = trial.fits; fit < trial.fits + trial.count; fit++) {
+    EACH_OF (fit, trial.fits, trial.count) {
         if (!fit->venue->partition)
             continue;
         uint64_t rate = least_rate(admission, fit);

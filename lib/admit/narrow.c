@@ -88,7 +88,7 @@ static bool bound_nodes(struct search *search)
     if (fewest == TENANCY_UNLIMITED && search->fits_somewhere)
         return false;
     trial->max_nodes = TENANCY_UNLIMITED;
-    for (struct fit *fit = trial->fits; fit < trial->fits + trial->count; fit++) {
+    EACH_OF (fit, trial->fits, trial->count) {
         trial->max_nodes = amount_min(trial->max_nodes, most_nodes_allowed(fit, trial->ceilings));
         most = amount_max(most, fit->demand.max_nodes);
         if (!search->fits_somewhere)
@@ -119,9 +119,8 @@ static void exclude_shape(struct search *search, const struct tenancy_shape *sha
 {
     struct trial *trial = &search->trial;
 
-    for (struct fit *fit = trial->fits; fit < trial->fits + trial->count; fit++)
-        for (struct stock *stock = fit->pool.stocks; stock < fit->pool.stocks + fit->pool.count;
-             stock++) {
+    EACH_OF (fit, trial->fits, trial->count)
+        EACH_OF (stock, fit->pool.stocks, fit->pool.count) {
             if (stock->set->shape != shape || !stock->nodes)
                 continue;
             const char *so_far = search->excluded;
@@ -137,9 +136,8 @@ static bool exclude_too_large(struct search *search, const struct tenancy_asks *
 
     if (!begin(search, asks) || !lay_out(search))
         return false;
-    for (struct fit *fit = trial->fits; fit < trial->fits + trial->count; fit++)
-        for (size_t i = 0; i < fit->pool.count; i++) {
-            const struct stock *stock = &fit->pool.stocks[i];
+    EACH_OF (fit, trial->fits, trial->count)
+        EACH_OF (stock, fit->pool.stocks, fit->pool.count) {
             if (stock->nodes && too_much(fit, stock, trial->ceilings))
                 exclude_shape(search, stock->set->shape);
         }
@@ -156,7 +154,7 @@ static size_t list_types(const struct trial *trial, const char *name, const char
 {
     struct tenancy_names found = {.items = types};
 
-    for (const struct fit *fit = trial->fits; fit < trial->fits + trial->count; fit++)
+    EACH_OF (fit, trial->fits, trial->count)
         for (size_t i = 0; i < fit->pool.count; i++) {
             const struct tenancy_shape *shape = fit->pool.stocks[i].set->shape;
             for (size_t j = 0; fit->pool.stocks[i].nodes && j < shape->gres_count; j++) {
@@ -226,7 +224,7 @@ static const struct tenancy_asks *with_sockets_fixed(struct search *search, uint
     const struct trial *trial = search->as_asked;
     bool changed = false;
 
-    for (const struct fit *fit = trial->fits; fit < trial->fits + trial->count; fit++) {
+    EACH_OF (fit, trial->fits, trial->count) {
         const struct demand *demand = &fit->demand;
         if (fit->fewest_nodes == TENANCY_UNLIMITED)
             continue;
@@ -259,7 +257,7 @@ static uint64_t sockets_with_tasks(const struct trial *trial)
 {
     uint64_t most = 0;
 
-    for (const struct fit *fit = trial->fits; fit < trial->fits + trial->count; fit++) {
+    EACH_OF (fit, trial->fits, trial->count) {
         const struct demand *demand = &fit->demand;
         uint64_t nodes = fit_fewest_nodes(fit);
 

@@ -67,7 +67,7 @@ static bool depends_on_nodes(const struct fit *fit, const struct ceiling *ceilin
 
 static bool nodes_are_known(struct admission *admission, const struct trial *trial)
 {
-    for (const struct fit *fit = trial->fits; fit < trial->fits + trial->count; fit++) {
+    EACH_OF (fit, trial->fits, trial->count) {
         const struct tenancy_partition *partition = fit->venue->partition;
         if (partition && partition->hidden_nodes && depends_on_nodes(fit, trial->ceilings)) {
             tenancy_verdict_refuse(admission->verdict, "per_job", NULL,
@@ -118,7 +118,7 @@ static bool refuse_on(struct admission *admission, struct trial *trial, bool few
                                              : " Give --nodes and one --partition.";
     bool refused = false;
 
-    for (struct fit *fit = trial->fits; fit < trial->fits + trial->count; fit++) {
+    EACH_OF (fit, trial->fits, trial->count) {
         uint64_t nodes = fewest ? fit_fewest_nodes(fit) : fit->demand.max_nodes;
         for (const struct ceiling *ceiling = trial->ceilings; ceiling; ceiling = ceiling->next) {
             if (!ceiling_holds_in(ceiling, fit))
@@ -140,7 +140,7 @@ static uint64_t worst_anywhere(struct trial *trial, const struct tenancy_resourc
 {
     uint64_t worst = 0;
 
-    for (struct fit *fit = trial->fits; fit < trial->fits + trial->count; fit++)
+    EACH_OF (fit, trial->fits, trial->count)
         if (!only || fit->venue == only)
             worst = amount_max(worst, trial_worst(trial, fit, resource));
     return worst;
@@ -206,7 +206,7 @@ static void note_held(struct admission *admission, struct trial *trial)
         hold(admission, trial, admission->earlier->items[i].resource);
     for (size_t i = 0; i < trial->asks.count; i++)
         hold_gres(admission, trial, trial->asks.items[i].name, trial->asks.items[i].type);
-    for (const struct fit *fit = trial->fits; fit < trial->fits + trial->count; fit++)
+    EACH_OF (fit, trial->fits, trial->count)
         for (size_t i = 0; i < fit->pool.count; i++) {
             const struct tenancy_shape *shape = fit->pool.stocks[i].set->shape;
             for (size_t j = 0; j < shape->gres_count; j++)

@@ -43,8 +43,7 @@ static void write_gres(const struct tenancy_spec *spec, struct tenancy_request *
                        struct tenancy_arena *arena)
 {
     memset(job->gres, 0, sizeof(job->gres));
-    for (size_t i = 0; i < spec->resources.count; i++) {
-        const struct tenancy_amount *amount = &spec->resources.items[i];
+    EACH (amount, &spec->resources) {
         const char *type = amount->resource.type;
         const char *list = job->gres[TENANCY_PER_NODE];
         if (amount->resource.kind == TENANCY_GRES && amount->value)

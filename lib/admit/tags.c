@@ -55,7 +55,7 @@ static bool is_tag(const struct tenancy_policy *policy, const struct tenancy_fac
 static bool names_a_tag(const struct tenancy_policy *policy, const struct tenancy_facts *facts,
                         struct span term)
 {
-    for (const char *at = term.text; at < term.text + term.length; at++) {
+    EACH_OF (at, term.text, term.length) {
         struct span name = {at, strcspn(at, OPERATORS)};
         if (name.length && is_tag(policy, facts, name))
             return true;

@@ -42,8 +42,7 @@ static bool is_open(struct admission *admission, const struct tenancy_terms *ter
 static bool is_under(struct fit *fit, const struct tenancy_amounts *amounts, enum ceiling_kind kind,
                      const struct regime *regime)
 {
-    for (const struct tenancy_amount *amount = amounts->items;
-         amount != amounts->items + amounts->count; amount++) {
+    EACH (amount, amounts) {
         const struct ceiling ceiling = {.amount = amount, .kind = kind};
         if (fit_exceeds(fit, &ceiling, fit->demand.max_nodes) ||
             (regime && (fit_evades(fit, &ceiling) ||

@@ -20,7 +20,7 @@ uint64_t trial_find_fewest_nodes(struct trial *trial)
 {
     uint64_t fewest = TENANCY_UNLIMITED;
 
-    for (struct fit *fit = trial->fits; fit < trial->fits + trial->count; fit++) {
+    EACH_OF (fit, trial->fits, trial->count) {
         fit->fewest_nodes = pool_fewest_nodes(&fit->pool, &fit->demand);
         fewest = amount_min(fewest, fit->fewest_nodes);
     }
@@ -70,7 +70,7 @@ bool fit_passes(struct fit *fit, const struct ceiling *ceilings, uint64_t nodes)
 
 bool trial_passes(struct trial *trial)
 {
-    for (struct fit *fit = trial->fits; fit < trial->fits + trial->count; fit++)
+    EACH_OF (fit, trial->fits, trial->count)
         if (!fit_passes(fit, trial->ceilings, trial_nodes(trial, fit)))
             return false;
     return true;

@@ -7,6 +7,11 @@
 #include <stddef.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+/* Loops over so many items, which may be NULL for none; or over anything with `items` and a
+ * `count`. */
+#define EACH_OF(item, items, count)                                                                \
+    for (__typeof__(*(items)) *(item) = (items); (item) && (item) < (items) + (count); (item)++)
+#define EACH(item, list) EACH_OF (item, (list)->items, (list)->count)
 #define MAYBE_UNUSED __attribute__((unused))
 #define PRINTF_LIKE(text, first) __attribute__((format(printf, text, first)))
 

@@ -45,8 +45,7 @@ static void confine_sources(struct tenancy_reader *reader, const struct tenancy_
 {
     const struct tenancy_names *roots = &reader->policy->templates->roots;
 
-    for (size_t i = 0; i < template->sources.count; i++) {
-        const struct tenancy_pattern *source = &template->sources.items[i];
+    EACH (source, &template->sources) {
         const char *bound = bound_of(reader, source);
         const char *list = NULL;
         bool within = false;

@@ -338,7 +338,7 @@ struct tenancy_yaml overlay_lay_in_stages(struct tenancy_reader *reader,
     for (enum round round = PLATFORM_ROUND; round < ROUNDS; round++) {
         struct branch root = {.key = "", .last = &root.children};
 
-        for (struct change *change = changes; change < changes + count; change++) {
+        EACH_OF (change, changes, count) {
             if (!change->rule || round_of(change) != round)
                 continue;
             const char *why = round == PLATFORM_ROUND ? NULL : beyond_tenant(reader, &tree, change);

@@ -11,8 +11,7 @@
 bool tenancy_sources_store(const struct tenancy_sources *sources, FILE *out)
 {
     fputs(SOURCES_HEADING, out);
-    for (size_t i = 0; i < sources->count; i++) {
-        const struct tenancy_source *item = &sources->items[i];
+    EACH (item, sources) {
         fprintf(out, "%zu %zu\n%s\n", strlen(item->name), item->size, item->name);
         fwrite(item->text, 1, item->size, out);
         fputc('\n', out);

@@ -81,8 +81,7 @@ const struct tenancy_account *tenancy_account_default(const struct tenancy_tenan
 {
     const struct tenancy_account *first = tenant->project_count ? NULL : &tenant->account;
 
-    for (size_t i = 0; i < tenant->project_count; i++) {
-        const struct tenancy_account *project = &tenant->projects[i];
+    EACH_OF (project, tenant->projects, tenant->project_count) {
         if ((first && !project->is_default) || !tenancy_account_open_to(project, user))
             continue;
         if (project->is_default)

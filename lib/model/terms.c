@@ -75,8 +75,7 @@ static struct tenancy_amounts amounts_of(struct compiler *compiler, enum tenancy
     struct tenancy_amounts all = {0};
     size_t most = 0;
 
-    for (const struct tenancy_layers *layers = compiler->layers; layers < compiler->layers + 2;
-         layers++)
+    EACH_OF (layers, compiler->layers, 2)
         for (size_t i = 0; i < layers->count; i++)
             most += tenancy_limits_amounts(layers->items[i].limits, id)->count;
     compiler->steps += most * most;
@@ -172,8 +171,7 @@ void tenancy_policy_compile(struct tenancy_policy *policy, struct tenancy_arena 
 {
     struct compiler compiler = {.policy = policy, .scratch = scratch};
 
-    for (struct tenancy_tenant *tenant = policy->tenants;
-         tenant < policy->tenants + policy->tenant_count; tenant++)
+    EACH_OF (tenant, policy->tenants, policy->tenant_count)
         for (size_t i = 0; i < tenant->roles.count; i++)
             tenant->roles.items[i].terms = terms_of(&compiler, tenant, &tenant->roles.items[i]);
 }

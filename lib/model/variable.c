@@ -163,8 +163,7 @@ char *pattern_expand(struct tenancy_arena *arena, const struct tenancy_pattern *
                      const struct values *values, size_t *chosen_from)
 {
     size_t size = 1;
-    for (size_t i = 0; i < pattern->count; i++) {
-        const struct tenancy_piece *piece = &pattern->pieces[i];
+    EACH_OF (piece, pattern->pieces, pattern->count) {
         size += piece->length + (piece->slot < 0 ? 0 : strlen(values->slots[piece->slot].text));
     }
     char *text = tenancy_arena_alloc(arena, size, 1);
@@ -173,8 +172,7 @@ char *pattern_expand(struct tenancy_arena *arena, const struct tenancy_pattern *
 
     *chosen_from = NOT_CHOSEN;
     char *end = text;
-    for (size_t i = 0; i < pattern->count; i++) {
-        const struct tenancy_piece *piece = &pattern->pieces[i];
+    EACH_OF (piece, pattern->pieces, pattern->count) {
         end = mempcpy(end, piece->text, piece->length);
         if (piece->slot < 0)
             continue;

@@ -35,7 +35,7 @@ static const struct option_row *find_name(const char *name, size_t length, enum 
     const struct option_row *found = NULL;
 
     *rival = NULL;
-    for (const struct option_row *row = option_rows; row < option_rows + option_row_count; row++) {
+    EACH_OF (row, option_rows, option_row_count) {
         if (!applies(row, kind) || strncmp(row->name, name, length) != 0)
             continue;
         *rival = row->name[length] ? found : NULL;

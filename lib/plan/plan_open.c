@@ -182,8 +182,7 @@ static bool read_word(struct opening *opening, char *word)
 
 static bool is_whole(const struct tenancy_plan *plan)
 {
-    for (size_t i = 0; i < plan->mount_count; i++) {
-        const struct tenancy_mount *mount = &plan->mounts[i];
+    EACH_OF (mount, plan->mounts, plan->mount_count) {
         if (mount->type == TENANCY_VOLUME_TYPES || !mount->target.text ||
             !(mount->type == TENANCY_TMPFS ? mount->size_mib : mount->source_count))
             return false;

@@ -47,8 +47,7 @@ static json_t *fetch_usage(struct session *session, const struct budgets *budget
     json_auto_t *needs = json_object();
     json_auto_t *clusters = pack("{sb}", session->cluster, true);
 
-    for (const struct budget *budget = budgets->items; budget < budgets->items + budgets->count;
-         budget++) {
+    EACH (budget, budgets) {
         const char *names[] = {budget->account, budget->high_account};
         for (size_t i = 0; i < COUNT_OF(names) && names[i]; i++) {
             append(accounts, json_string(names[i]));
@@ -135,8 +134,7 @@ static bool move_limits(struct session *session, const struct budgets *budgets)
     const json_t *counters = budgets->counters;
     struct plan *plan = plan_new(session, (struct plan_scope){0});
 
-    for (const struct budget *budget = budgets->items; budget < budgets->items + budgets->count;
-         budget++) {
+    EACH (budget, budgets) {
         if (!flag_at(budget->terms, "enforced"))
             continue;
         bool shut = open_elsewhere(session, budget);
@@ -167,8 +165,7 @@ static bool publish(struct store *store, const struct budgets *budgets)
                              (json_int_t)budgets->now, "accounts");
     json_auto_t *memo = pack("{sI}", "time", (json_int_t)budgets->now);
 
-    for (const struct budget *budget = budgets->items; budget < budgets->items + budgets->count;
-         budget++) {
+    EACH (budget, budgets) {
         put(object_in(file, "accounts"), budget->account,
             entry_of(budgets, budget, budget->account, &budget->whole));
         if (budget->high_account)

@@ -53,7 +53,7 @@ bool budgets_hold_unknown(struct session *session, struct budget *budgets, size_
     json_auto_t *published = store_read_file(session->store, TENANCY_BALANCES_FILE);
     if (all)
         add_note("the books were put back, so " DOUBT_CONSEQUENCE);
-    for (struct budget *budget = budgets; budget < budgets + count; budget++) {
+    EACH_OF (budget, budgets, count) {
         const char *cluster = text_at(behind, budget->account);
         int64_t known = budget->whole.left;
         if (!cluster && budget->high_account)

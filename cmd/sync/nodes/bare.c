@@ -92,7 +92,7 @@ static bool still_runs(const slurm_job_info_t *job)
 
     if (slurm_load_job(&now, job->job_id, SHOW_ALL | SHOW_LOCAL) != SLURM_SUCCESS)
         return false;
-    for (const slurm_job_info_t *it = now->job_array; it < now->job_array + now->record_count; it++)
+    EACH_OF (it, now->job_array, now->record_count)
         if (it->job_id == job->job_id)
             return is_launched(it) && it->start_time == job->start_time &&
                    same_text(it->nodes, job->nodes);
@@ -156,8 +156,7 @@ static json_t *search_cluster(const void *before, struct tenancy_cause *why)
 
     if (slurm_load_node(0, &nodes, SHOW_ALL | SHOW_LOCAL) != SLURM_SUCCESS)
         return because(why, "%s", slurm_strerror(errno));
-    for (const node_info_t *node = nodes->node_array;
-         node < nodes->node_array + nodes->record_count; node++)
+    EACH_OF (node, nodes->node_array, nodes->record_count)
         if (node->name && *node->name)
             look_at_node(&search, node, json_deep_copy(json_object_get(before, node->name)));
     if (has_doubt(search.memo) && slurm_load_jobs(0, &jobs, SHOW_ALL | SHOW_LOCAL) != SLURM_SUCCESS)

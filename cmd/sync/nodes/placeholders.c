@@ -55,8 +55,7 @@ void placeholders_remove(void)
 
     if (!are_needed() || slurm_load_node(0, &nodes, SHOW_ALL | SHOW_FUTURE) != SLURM_SUCCESS)
         return;
-    for (const node_info_t *node = nodes->node_array;
-         node < nodes->node_array + nodes->record_count; node++) {
+    EACH_OF (node, nodes->node_array, nodes->record_count) {
         if ((node->node_state & NODE_STATE_BASE) != NODE_STATE_FUTURE ||
             !same_text(node->features, FEATURE))
             continue;

@@ -203,8 +203,7 @@ static json_t *accounts_of(const struct tenancy_policy *policy, const char *name
     if (!owner)
         return NULL;
     FILE *out = must(open_memstream(&text, &size));
-    for (size_t i = 0; i < policy->tenant_count; i++) {
-        const struct tenancy_tenant *tenant = &policy->tenants[i];
+    EACH_OF (tenant, policy->tenants, policy->tenant_count) {
         if (!tenancy_tenant_within(policy, tenant, owner->tenant))
             continue;
         list_account(out, &tenant->account);

@@ -257,8 +257,7 @@ static void note_strangers(struct plan *plan)
 {
     struct session *session = plan->session;
 
-    for (size_t i = 0; i < session->tree->count; i++) {
-        const struct association *actual = &session->tree->associations[i];
+    EACH_OF (actual, session->tree->associations, session->tree->count) {
         const json_t *account =
             actual->parent ? json_object_get(session->applied, actual->parent->key) : NULL;
         if (actual->user && text_at(account, "tenant") &&

@@ -47,8 +47,7 @@ static void add_strangers(struct plan *plan)
 {
     const struct tree *tree = plan->session->tree;
 
-    for (size_t i = 0; i < tree->count; i++) {
-        const struct association *actual = &tree->associations[i];
+    EACH_OF (actual, tree->associations, tree->count) {
         if (actual->user && is_leaving(step_of(plan, actual->parent))) {
             struct step *step =
                 plan_step(plan, actual->cluster, actual->account, actual->user, actual->partition);
@@ -85,8 +84,7 @@ static const char *doubtful_group(const struct plan *plan, const struct step *st
     if (!account || !step->user || !json_object_size(unknown) || plan->scope.users ||
         is_leaving(step_of(plan, step->actual->parent)))
         return NULL;
-    for (size_t i = 0; i < account->tenant->member_count; i++) {
-        const struct tenancy_member *member = &account->tenant->members[i];
+    EACH_OF (member, account->tenant->members, account->tenant->member_count) {
         if (member->is_group && json_object_get(unknown, member->name))
             return member->name;
     }
@@ -112,8 +110,7 @@ static void find_refusals(struct plan *plan)
             step->refusal = must(tenancy_arena_printf(&plan->arena, "group %s shows no members",
                                                       doubtful_group(plan, step)));
     }
-    for (size_t i = 0; i < tree->count; i++) {
-        const struct association *actual = &tree->associations[i];
+    EACH_OF (actual, tree->associations, tree->count) {
         const struct step *step = step_of(plan, actual);
         if (!actual->user && is_leaving(step_of(plan, actual->parent)) && !is_leaving(step) &&
             !moves_away(step, actual))

@@ -11,7 +11,7 @@ static bool is_replaced(const struct session *session, const char *count)
 {
     const struct tree *tree = session->tree;
 
-    for (const struct association *qos = tree->qos; qos < tree->qos + tree->qos_count; qos++) {
+    EACH_OF (qos, tree->qos, tree->qos_count) {
         const struct tenancy_qos *entry =
             tenancy_map_find(&session->policy->qos_by_name, qos->account);
         if (!(entry && entry->outside_quota) && qos_replaces_count(qos, count))

@@ -135,14 +135,12 @@ static void want_accounts(struct plan *plan, const char *cluster)
 {
     const struct tenancy_policy *policy = plan->session->policy;
 
-    for (size_t i = 0; i < policy->tenant_count; i++) {
-        const struct tenancy_tenant *tenant = &policy->tenants[i];
+    EACH_OF (tenant, policy->tenants, policy->tenant_count) {
         if (tenant->parent && strcmp(tenant->parent, "root") != 0 &&
             tenancy_account_on_cluster(policy, &tenant->account, cluster))
             want_parent(plan, cluster, tenant->parent);
         want_account(plan, cluster, &tenant->account);
-        for (size_t j = 0; j < tenant->project_count; j++) {
-            const struct tenancy_account *project = &tenant->projects[j];
+        EACH_OF (project, tenant->projects, tenant->project_count) {
             want_account(plan, cluster, project);
             if (project->allocation && project->allocation->high)
                 want_account(plan, cluster, project->allocation->high);
@@ -245,8 +243,7 @@ static void want_person(struct plan *plan, const char *cluster, const struct per
         struct step *step = want_member_in(
             plan, cluster, tenancy_account_default(tenant, &person->user), person, member);
         home = home ? home : step;
-        for (size_t i = 0; i < tenant->project_count; i++) {
-            const struct tenancy_account *project = &tenant->projects[i];
+        EACH_OF (project, tenant->projects, tenant->project_count) {
             step = want_member_in(plan, cluster, project, person, member);
             home = home ? home : step;
             if (project->allocation)
@@ -263,12 +260,10 @@ static void want_guests(struct plan *plan)
     const struct session *session = plan->session;
     struct tenancy_map people = {0};
 
-    for (size_t i = 0; i < plan->people->count; i++) {
-        struct person *person = &plan->people->items[i];
+    EACH (person, plan->people) {
         *(void **)must(tenancy_map_insert(&people, &plan->arena, person->slurm_name)) = person;
     }
-    for (size_t i = 0; i < session->tree->count; i++) {
-        const struct association *actual = &session->tree->associations[i];
+    EACH_OF (actual, session->tree->associations, session->tree->count) {
         const struct tenancy_account *account =
             tenancy_map_find(&session->policy->accounts, actual->account);
         const json_t *before = json_object_get(session->applied, actual->key);

@@ -141,8 +141,7 @@ static struct tenancy_ask gpus_asked(struct view *view)
     const struct tenancy_asks *asks = &view_size(view)->asks;
     struct tenancy_ask all = {.name = "gpu"};
 
-    for (size_t i = 0; i < asks->count; i++) {
-        const struct tenancy_ask *ask = &asks->items[i];
+    EACH (ask, asks) {
         for (enum tenancy_gres_scope scope = 0; ask_is_gpu(ask) && scope < TENANCY_SCOPES; scope++)
             all.per[scope] = amount_plus(all.per[scope], ask->per[scope]);
         if (ask_is_gpu(ask) && !all.type)

@@ -14,9 +14,7 @@ static inline bool condition_holds(const struct condition *condition, struct vie
         if (value->halves >= condition->ranges[i].least &&
             value->halves <= condition->ranges[i].most)
             return value->halves != TENANCY_UNSET;
-    for (size_t i = 0; i < condition->pattern_count; i++) {
-        const struct pattern *pattern = &condition->patterns[i];
-
+    EACH_OF (pattern, condition->patterns, condition->pattern_count) {
         if (pattern->kind == PATTERN_GROUP && tenancy_user_in_group(view->job->user, pattern->text))
             return true;
         for (size_t j = 0; pattern->kind != PATTERN_GROUP && j < value->count; j++)
@@ -58,14 +56,13 @@ static bool condition_spares(const struct condition *condition, struct view *vie
 
 static inline bool test_holds(const struct test *test, struct view *view, bool spares)
 {
-    for (const struct clause *clause = test->clauses; clause < test->clauses + test->count;
-         clause++) {
-        const struct condition *next = clause->conditions;
-        const struct condition *end = next + clause->count;
+    EACH_OF (clause, test->clauses, test->count) {
+        size_t met = 0;
 
-        while (next < end && (spares ? condition_spares(next, view) : condition_holds(next, view)))
-            next++;
-        if (next == end)
+        while (met < clause->count &&
+               (spares ? condition_spares : condition_holds)(&clause->conditions[met], view))
+            met++;
+        if (met == clause->count)
             return true;
     }
     return false;

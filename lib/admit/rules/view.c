@@ -346,8 +346,7 @@ static void hold_gres(struct view *view, struct span name, const char *type, str
     const struct job_size *size = view_size(view);
     uint64_t total = 0;
 
-    for (size_t i = 0; i < size->asks.count; i++) {
-        const struct tenancy_ask *ask = &size->asks.items[i];
+    EACH (ask, &size->asks) {
         if (span_is(name, ask->name) && (!type || (ask->type && strcmp(ask->type, type) == 0)))
             total = amount_plus(
                 total, demand_ask(&size->demand, ask, size->nodes, size->demand.sockets_per_node));

@@ -187,8 +187,7 @@ static uint64_t nodes_if_scattered(const struct demand *demand)
     uint64_t nodes = amount_boxes(cpus, demand_cpus_per_node(demand));
 
     nodes = amount_max(nodes, amount_boxes(demand->tasks, amount_max(demand->tasks_per_node, 1)));
-    for (size_t i = 0; i < demand->asks->count; i++) {
-        const struct tenancy_ask *ask = &demand->asks->items[i];
+    EACH (ask, demand->asks) {
         nodes = amount_max(
             nodes, amount_boxes(ask->per[TENANCY_PER_JOB], demand_ask_per_node(demand, ask)));
     }

@@ -15,8 +15,7 @@ static bool is_over_size(const struct tenancy_request *request, const struct dem
     uint64_t nodes = 0;
     uint64_t cpus = 0;
 
-    for (size_t i = 0; i < partition->set_count; i++) {
-        const struct tenancy_node_set *set = &partition->sets[i];
+    EACH_OF (set, partition->sets, partition->set_count) {
         uint64_t each = amount_min(set->shape->cpus, partition->max_cpus_per_node);
         nodes += set->count;
         cpus = amount_plus(cpus, amount_times(set->count, each));

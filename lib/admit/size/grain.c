@@ -99,7 +99,7 @@ static uint64_t in_mixed_sockets(const struct pool *pool, const struct demand *d
     uint64_t taken = 0, cores = 0, size = 0, whole_node = 0;
     bool fills = true;
 
-    for (const struct stock *stock = pool->stocks; stock < pool->stocks + pool->count; stock++) {
+    EACH_OF (stock, pool->stocks, pool->count) {
         const struct tenancy_shape *shape = stock->set->shape;
         if (!stock->nodes)
             continue;
@@ -124,7 +124,7 @@ uint64_t grain_cpus(const struct pool *pool, const struct demand *demand, uint64
 
     if (!pool->count)
         return cpus;
-    for (const struct stock *stock = pool->stocks; stock < pool->stocks + pool->count; stock++) {
+    EACH_OF (stock, pool->stocks, pool->count) {
         const struct tenancy_shape *shape = stock->set->shape;
         if (!stock->nodes)
             continue;

@@ -88,8 +88,7 @@ const char *tenancy_gres_prefix(const char *name, const char *type)
 struct tenancy_ask *tenancy_asks_add(struct tenancy_asks *asks, struct span name, struct span type,
                                      struct tenancy_arena *arena)
 {
-    for (size_t i = 0; i < asks->count; i++) {
-        struct tenancy_ask *ask = &asks->items[i];
+    EACH (ask, asks) {
         if (span_is(name, ask->name) && span_is(type, ask->type ? ask->type : ""))
             return ask;
     }

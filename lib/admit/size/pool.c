@@ -96,8 +96,7 @@ uint64_t shape_cpus_taken(const struct tenancy_shape *shape, const struct demand
 /* Only what is certain to keep a job off a node may stand here: the worst case ignores the node. */
 static bool can_host(const struct tenancy_shape *shape, const struct demand *demand)
 {
-    for (size_t i = 0; i < demand->asks->count; i++) {
-        const struct tenancy_ask *ask = &demand->asks->items[i];
+    EACH (ask, demand->asks) {
         if (shape_gres(shape, ask->name, ask->type) < amount_max(ask->per[TENANCY_PER_NODE], 1))
             return false;
     }
@@ -166,8 +165,7 @@ uint64_t pool_top(const struct pool *pool, uint64_t nodes)
 {
     uint64_t total = 0;
 
-    for (size_t i = 0; i < pool->count; i++) {
-        const struct stock *stock = &pool->stocks[i];
+    EACH_OF (stock, pool->stocks, pool->count) {
         total = amount_plus(total, amount_times(stock->required, stock->unit));
         nodes -= amount_min(nodes, stock->required);
     }
@@ -175,8 +173,7 @@ uint64_t pool_top(const struct pool *pool, uint64_t nodes)
     for (uint64_t below = TENANCY_UNLIMITED; nodes && below;) {
         uint64_t unit = 0;
         uint64_t count = 0;
-        for (size_t i = 0; i < pool->count; i++) {
-            const struct stock *stock = &pool->stocks[i];
+        EACH_OF (stock, pool->stocks, pool->count) {
             if (stock->unit >= below || stock->unit < unit)
                 continue;
             count = (stock->unit == unit ? count : 0) + stock->nodes - stock->required;
@@ -230,8 +227,7 @@ static uint64_t task_room(const struct tenancy_shape *shape, const struct demand
         tasks = amount_min(tasks, demand->tasks_per_node);
     if (demand->tasks_per_socket && !demand->overcommit)
         tasks = amount_min(tasks, amount_times(demand->tasks_per_socket, shape->sockets));
-    for (size_t i = 0; i < demand->asks->count; i++) {
-        const struct tenancy_ask *ask = &demand->asks->items[i];
+    EACH (ask, demand->asks) {
         uint64_t room = ask_room(shape, demand, ask);
         if (room < demand_ask_per_node(demand, ask))
             return 0;
@@ -293,8 +289,7 @@ uint64_t pool_fewest_nodes(struct pool *pool, const struct demand *demand)
     uint64_t tasks = demand_tasks(demand, nodes);
     nodes = nodes_for(pool, demand, nodes, NEED_TASKS, NULL, tasks);
     nodes = nodes_for(pool, demand, nodes, NEED_CPUS, NULL, demand->min_cpus);
-    for (size_t i = 0; i < demand->asks->count; i++) {
-        const struct tenancy_ask *ask = &demand->asks->items[i];
+    EACH (ask, demand->asks) {
         nodes = nodes_for(pool, demand, nodes, NEED_GRES, ask, ask->per[TENANCY_PER_JOB]);
     }
     nodes = nodes_for(pool, demand, nodes, NEED_NODES, NULL, nodes);

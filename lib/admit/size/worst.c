@@ -68,8 +68,7 @@ static uint64_t of_one_type(struct pool *pool, const struct demand *demand,
     uint64_t each = ask->per[TENANCY_PER_NODE] ? ask->per[TENANCY_PER_NODE] : TENANCY_HUGE;
     uint64_t others = demand->min_nodes;
 
-    for (size_t i = 0; i < pool->count; i++) {
-        struct stock *stock = &pool->stocks[i];
+    EACH_OF (stock, pool->stocks, pool->count) {
         stock->unit = amount_min(each, shape_has(stock->set->shape, resource));
         others -= amount_min(others, stock->unit ? stock->nodes : 0);
     }
@@ -82,8 +81,7 @@ static uint64_t most_gres(struct pool *pool, const struct demand *demand,
 {
     uint64_t total = 0;
 
-    for (size_t i = 0; i < demand->asks->count; i++) {
-        const struct tenancy_ask *ask = &demand->asks->items[i];
+    EACH (ask, demand->asks) {
         if (!asks_for(ask, resource))
             continue;
         uint64_t sockets = ask->per[TENANCY_PER_SOCKET] ? most_sockets(pool, demand, nodes) : 1;

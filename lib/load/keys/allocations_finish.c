@@ -116,8 +116,7 @@ static void check_owner(struct tenancy_reader *reader, const struct tenancy_clus
                       cluster->name, cluster->owner);
         return;
     }
-    for (size_t i = 0; i < policy->tenant_count; i++) {
-        const struct tenancy_tenant *tenant = &policy->tenants[i];
+    EACH_OF (tenant, policy->tenants, policy->tenant_count) {
         if (tenant != owner->tenant && tenancy_names_have(&tenant->clusters, cluster->name))
             tenancy_fault(reader, &tenant->clusters.place, "cluster %s belongs to tenant %s alone",
                           cluster->name, cluster->owner);
@@ -131,8 +130,7 @@ void allocations_finish(struct tenancy_reader *reader)
     for (size_t i = 0; i < policy->cluster_count; i++)
         if (policy->clusters[i].owner)
             check_owner(reader, &policy->clusters[i]);
-    for (size_t i = 0; i < policy->tenant_count; i++) {
-        const struct tenancy_tenant *tenant = &policy->tenants[i];
+    EACH_OF (tenant, policy->tenants, policy->tenant_count) {
         for (size_t j = 0; tenant->account.name && j < tenant->project_count; j++)
             if (tenant->projects[j].name && tenant->projects[j].allocation)
                 finish_project(reader, &tenant->projects[j]);

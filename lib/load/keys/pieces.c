@@ -9,7 +9,7 @@
 static const struct field *find_field(struct tenancy_reader *reader,
                                       const struct tenancy_place *place, struct span name)
 {
-    for (const struct field *field = all_fields; field < all_fields + JOB_FIELD_COUNT; field++)
+    EACH_OF (field, all_fields, JOB_FIELD_COUNT)
         if (strncasecmp(field->name, name.text, name.length) == 0 && !field->name[name.length] &&
             !field_takes_argument(field))
             return field;

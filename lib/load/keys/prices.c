@@ -99,8 +99,7 @@ static TENANCY_READS(read_storage)
     size_t count = tenancy_expect_map(reader, node);
     bool good = true;
 
-    for (size_t i = 0; i < count; i++) {
-        const struct tenancy_yaml_pair *pair = &node->pairs[i];
+    EACH_OF (pair, node->pairs, count) {
         const char *name = tenancy_expect_name(reader, &pair->key, TENANCY_PLAIN_NAME, "storage");
         good &= name &&
                 add_price(reader, &pair->value, field,

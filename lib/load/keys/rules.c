@@ -205,8 +205,7 @@ static struct guard guard_of(const struct test *when)
         const struct condition *condition = &when->clauses->conditions[i];
         bool plain = !condition->if_unset && !condition->argument;
         uint64_t marks = 0;
-        for (const struct range *range = condition->ranges;
-             range && range < condition->ranges + condition->range_count; range++)
+        EACH_OF (range, condition->ranges, condition->range_count)
             marks |= (2 * mark_of_number(range->most) - 1) & ~(mark_of_number(range->least) - 1);
         for (size_t j = 0; j < condition->pattern_count; j++) {
             plain &= condition->patterns[j].kind == PATTERN_LITERAL;

@@ -19,8 +19,7 @@ static TENANCY_READS(read_spec)
     bool good = reserve_amounts(reader, node, &spec->resources) &&
                 tenancy_read_keys(reader, node, type, spec);
 
-    for (size_t i = 0; i < spec->resources.count; i++) {
-        const struct tenancy_amount *amount = &spec->resources.items[i];
+    EACH (amount, &spec->resources) {
         enum tenancy_resource_kind kind = amount->resource.kind;
 
         if (kind == TENANCY_GRES)
@@ -47,8 +46,7 @@ static TENANCY_READS(read_specs)
     policy->specs = tenancy_arena_alloc(reader->arena, count, sizeof(*policy->specs));
     if (!policy->specs || !tenancy_map_reserve(&policy->specs_by_name, reader->arena, count))
         return false;
-    for (size_t i = 0; i < count; i++) {
-        const struct tenancy_yaml_pair *pair = &node->pairs[i];
+    EACH_OF (pair, node->pairs, count) {
         struct tenancy_spec *spec = &policy->specs[policy->spec_count];
 
         *spec = (struct tenancy_spec){.enabled = true, .place = pair->key.place};

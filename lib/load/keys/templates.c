@@ -166,8 +166,7 @@ static TENANCY_READS(read_templates)
         return false;
 
     bool good = true;
-    for (size_t i = 0; i < count; i++) {
-        const struct tenancy_yaml_pair *pair = &node->pairs[i];
+    EACH_OF (pair, node->pairs, count) {
         const char *name = tenancy_expect_name(reader, &pair->key, TENANCY_PLAIN_NAME, "template");
         void **slot = name ? tenancy_map_insert(&templates->by_name, reader->arena, name) : NULL;
         if (!slot) {

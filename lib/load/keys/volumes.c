@@ -175,8 +175,7 @@ static TENANCY_READS(read_volumes)
     tenant->volumes = volumes;
 
     bool good = true;
-    for (size_t i = 0; i < count; i++) {
-        const struct tenancy_yaml_pair *pair = &node->pairs[i];
+    EACH_OF (pair, node->pairs, count) {
         const char *name = tenancy_expect_name(reader, &pair->key, TENANCY_PLAIN_NAME, "volume");
         if (!name) {
             good = false;

@@ -92,8 +92,7 @@ static struct tenancy_number most_of_anyone(struct lint *lint, const struct tena
         if (own.value >= most.value)
             most = own;
     }
-    for (size_t i = 0; i < tenant->member_count; i++) {
-        const struct tenancy_member *member = &tenant->members[i];
+    EACH_OF (member, tenant->members, tenant->member_count) {
         if (member->limits.first && (!role || strcmp(role, member->role->name) == 0) &&
             limit_in(&member->limits, resource).value > most.value)
             most = limit_in(&member->limits, resource);
@@ -193,8 +192,7 @@ void lint_hidden_limits(struct lint *lint, const struct tenancy_tenant *tenant)
     for (size_t i = 0; i < tenant->project_count; i++)
         check_under(lint, &tenant->projects[i].quota, &tenant->account.quota, "the tenant's quota");
 
-    for (size_t i = 0; i < tenant->partition_count; i++) {
-        const struct tenancy_access *access = &tenant->partitions[i];
+    EACH_OF (access, tenant->partitions, tenant->partition_count) {
         check_ceiling(lint, tenant, NULL, &access->limits);
         for (size_t j = 0; j < access->roles.count; j++)
             check_ceiling(lint, tenant, access->roles.items[j].name,

@@ -46,8 +46,7 @@ void lint_gres(struct lint *lint, const char *name, const char *type,
 
 static void lint_amounts(struct lint *lint, const struct tenancy_amounts *amounts)
 {
-    for (size_t i = 0; i < amounts->count; i++) {
-        const struct tenancy_amount *amount = &amounts->items[i];
+    EACH (amount, amounts) {
         if (amount->resource.gres && (amount->value || amount->resource.type))
             lint_gres(lint, amount->resource.gres, amount->resource.type, &amount->place);
     }
@@ -116,9 +115,7 @@ void tenancy_policy_lint(const struct tenancy_policy *policy, const struct tenan
 {
     struct lint lint = {.policy = policy, .notes = notes};
 
-    for (size_t i = 0; i < policy->tenant_count; i++) {
-        const struct tenancy_tenant *tenant = &policy->tenants[i];
-
+    EACH_OF (tenant, policy->tenants, policy->tenant_count) {
         for (size_t j = 0; j < tenant->roles.count; j++) {
             void **slot =
                 tenancy_map_insert(&lint.role_names, &lint.arena, tenant->roles.items[j].name);

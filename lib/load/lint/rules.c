@@ -14,8 +14,7 @@ static bool ranges_cover(const struct condition *wide, struct range range)
 
 static bool patterns_cover(const struct condition *wide, const struct pattern *pattern)
 {
-    for (const struct pattern *other = wide->patterns; other < wide->patterns + wide->pattern_count;
-         other++) {
+    EACH_OF (other, wide->patterns, wide->pattern_count) {
         if (other->kind == pattern->kind && strcmp(other->text, pattern->text) == 0)
             return true;
         if (pattern->kind == PATTERN_LITERAL && other->kind != PATTERN_GROUP &&
@@ -127,8 +126,7 @@ static bool wants_gpus_and_none(const struct clause *clause)
     bool some = false;
     bool none = false;
 
-    for (const struct condition *condition = clause->conditions;
-         condition < clause->conditions + clause->count; condition++) {
+    EACH_OF (condition, clause->conditions, clause->count) {
         enum field_id field = condition->field;
         bool only_zero = true;
 
@@ -145,8 +143,7 @@ static bool wants_gpus_and_none(const struct clause *clause)
 /* Does `rule` give a value to a field that the clause wants unset? */
 static bool fills_in(const struct rule *rule, const struct clause *clause)
 {
-    for (size_t i = 0; i < rule->assignment_count; i++) {
-        const struct assignment *assignment = &rule->assignments[i];
+    EACH_OF (assignment, rule->assignments, rule->assignment_count) {
         enum field_id field = assignment->field;
         bool is_sure = (field < JOB_EXCLUSIVE || field == JOB_MEMORY || field == JOB_PARTITION) &&
                        (assignment->value.count == 1 || assignment->number != TENANCY_UNSET);

@@ -89,8 +89,7 @@ static const struct tenancy_place *obstacle_for_all(struct lint *lint,
 
     if (policy->outsiders_allowed && !(place = obstacle_for(lint, spec, NULL, NULL, NULL)))
         return NULL;
-    for (const struct tenancy_tenant *tenant = policy->tenants;
-         tenant < policy->tenants + policy->tenant_count; tenant++) {
+    EACH_OF (tenant, policy->tenants, policy->tenant_count) {
         if (!lint_may_go_on(lint, 1) ||
             (tenant->guest && !(place = obstacle_for(lint, spec, tenant, tenant->guest, NULL))))
             return NULL;
@@ -104,8 +103,7 @@ static const struct tenancy_place *obstacle_for_all(struct lint *lint,
 
 void lint_specs(struct lint *lint)
 {
-    for (size_t i = 0; i < lint->policy->spec_count; i++) {
-        const struct tenancy_spec *spec = &lint->policy->specs[i];
+    EACH_OF (spec, lint->policy->specs, lint->policy->spec_count) {
         const struct tenancy_place *place = spec->enabled ? obstacle_for_all(lint, spec) : NULL;
 
         if (place)

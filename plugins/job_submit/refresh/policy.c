@@ -61,10 +61,8 @@ static enum shortening shortening(const struct tenancy_sources *old,
 {
     enum shortening found = NOT_SHORTENED;
 
-    for (size_t i = 0; i < new->count; i++) {
-        const struct tenancy_source *now = &new->items[i];
-        for (size_t j = 0; j < old->count; j++) {
-            const struct tenancy_source *before = &old->items[j];
+    EACH (now, new) {
+        EACH (before, old) {
             if (now->size >= before->size || strcmp(now->name, before->name) != 0 ||
                 memcmp(now->text, before->text, now->size) != 0)
                 continue;

@@ -65,7 +65,7 @@ uint64_t file_signature(const char *path, uint64_t so_far)
 
 static struct writer *find_writer(struct watch *watch, int directory, const char *name)
 {
-    for (struct writer *writer = watch->writers; writer < watch->writers + WATCH_WRITERS; writer++)
+    EACH_OF (writer, watch->writers, WATCH_WRITERS)
         if (writer->directory == directory && strcmp(writer->name, name) == 0)
             return writer;
     return NULL;
