@@ -16,7 +16,7 @@ CLEANFILES = $(man_MANS) man/stenant.1.scd
 EXTRA_DIST = contrib $(man_sources) man/stenant man/stenant-head.scd man/stenant-foot.scd \
 	$(srcdir)/lib/*/*.h $(srcdir)/lib/*/*/*.h $(srcdir)/node/*.h $(srcdir)/plugins/*/*.h \
 	$(srcdir)/plugins/*/*/*.h $(srcdir)/cmd/*/*.h $(srcdir)/cmd/*/*/*.h
-dist_doc_DATA = README.md NEWS.md COPYING
+dist_doc_DATA = README.md NEWS.md SECURITY.md COPYING
 
 pkglibexec_PROGRAMS =
 
