@@ -1,4 +1,4 @@
-// The pictures of docs/console.md: see contrib/showcase/screenshots.
+// The pictures of docs/service.md: see contrib/showcase/screenshots.
 
 import { launch, PHONE, play } from "./browser.js";
 import { check, enter, press } from "./steps.js";
