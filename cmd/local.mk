@@ -24,7 +24,6 @@ stenant_serve_LDFLAGS = $(stenant_LDFLAGS)
 
 cmd_libstenant_a_SOURCES = \
 	cmd/api/answers.c \
-	cmd/api/cache.c \
 	cmd/api/call.c \
 	cmd/api/credential.c \
 	cmd/api/form.c \
@@ -45,13 +44,18 @@ cmd_libstenant_a_SOURCES = \
 	cmd/books/schema.c \
 	cmd/books/spare.c \
 	cmd/books/store.c \
-	cmd/client/client.c \
+	cmd/client/accounts.c \
+	cmd/client/actions.c \
+	cmd/client/ask.c \
+	cmd/client/cache.c \
 	cmd/client/conf.c \
-	cmd/client/controller.c \
 	cmd/client/dbd.c \
 	cmd/client/gate.c \
+	cmd/client/jobs.c \
+	cmd/client/nodes.c \
+	cmd/client/records.c \
+	cmd/client/sack.c \
 	cmd/client/settings.c \
-	cmd/client/standing.c \
 	cmd/client/state.c \
 	cmd/client/tree.c \
 	cmd/client/visitors.c \
@@ -67,6 +71,7 @@ cmd_libstenant_a_SOURCES = \
 	cmd/meter/usage.c \
 	cmd/policy/job_fields.c \
 	cmd/policy/load.c \
+	cmd/policy/lookup.c \
 	cmd/policy/quota.c \
 	cmd/policy/schema.c \
 	cmd/policy/walk.c \
@@ -89,10 +94,8 @@ cmd_libstenant_a_SOURCES = \
 	cmd/sync/nodes/follow.c \
 	cmd/sync/nodes/handover.c \
 	cmd/sync/nodes/ledger.c \
-	cmd/sync/nodes/placeholders.c \
 	cmd/sync/nodes/queue.c \
 	cmd/sync/nodes/round.c \
-	cmd/sync/nodes/stranded.c \
 	cmd/sync/nodes/survey.c \
 	cmd/sync/plan/commit.c \
 	cmd/sync/plan/describe.c \
@@ -144,12 +147,9 @@ stenant_SOURCES = \
 	cmd/doctor/accounts.c \
 	cmd/doctor/elf.c \
 	cmd/doctor/exam.c \
-	cmd/doctor/health.c \
 	cmd/doctor/nodes.c \
 	cmd/doctor/plugins.c \
 	cmd/doctor/policy.c \
-	cmd/doctor/qos.c \
-	cmd/doctor/waiting.c \
 	cmd/import/import.c \
 	cmd/import/limits.c \
 	cmd/import/qos.c \
@@ -158,10 +158,10 @@ stenant_SOURCES = \
 	cmd/judge/explain.c \
 	cmd/judge/explanation.c \
 	cmd/judge/me.c \
-	cmd/judge/outage.c \
 	cmd/judge/setting.c \
 	cmd/judge/slurm_verdict.c \
 	cmd/judge/specs.c \
+	cmd/judge/standing.c \
 	cmd/judge/volumes.c \
 	cmd/overlay/change.c \
 	cmd/overlay/edit.c \
@@ -190,7 +190,6 @@ stenant_SOURCES = \
 	cmd/reports/exposition.c \
 	cmd/reports/holdings.c \
 	cmd/reports/jobs.c \
-	cmd/reports/live.c \
 	cmd/reports/metrics.c \
 	cmd/reports/nodes.c \
 	cmd/reports/output.c \

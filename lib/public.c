@@ -62,8 +62,8 @@ static void keep_verdicts(tenancy_answer_t *answer, const struct tenancy_submiss
     const struct tenancy_verdict *verdicts = submission->verdicts;
     size_t room = 1;
 
-    for (size_t i = 0; i < submission->judged; i++)
-        for (const struct tenancy_message *said = verdicts[i].messages; said; said = said->next)
+    EACH_OF (verdict, verdicts, submission->judged)
+        for (const struct tenancy_message *said = verdict->messages; said; said = said->next)
             room++;
     answer->messages = tenancy_arena_alloc(&answer->arena, room, sizeof(char *));
     for (size_t i = 0; answer->messages && i < submission->judged; i++)
@@ -95,8 +95,8 @@ tenancy_answer_t *tenancy_judge(const tenancy_t *tenancy, const char *user,
     else if (tenancy_submission_judge(&submission, tenancy->policy, NULL, false))
         keep_verdicts(answer, &submission);
     bool failed = submission.arena.failed || answer->arena.failed;
-    for (size_t i = 0; i < submission.judged; i++)
-        failed |= submission.verdicts[i].arena.failed;
+    EACH_OF (verdict, submission.verdicts, submission.judged)
+        failed |= verdict->arena.failed;
     tenancy_submission_clear(&submission);
     if (!failed)
         return answer;

@@ -118,8 +118,8 @@ bool cover_reach(struct walk *walk)
 
 bool covers_seal(void)
 {
-    for (size_t i = 0; i < cover_count; i++)
-        if (mount(NULL, fd_path(covers[i].fd).text, NULL,
+    EACH_OF (cover, covers, cover_count)
+        if (mount(NULL, fd_path(cover->fd).text, NULL,
                   MS_REMOUNT | MS_RDONLY | MS_NOSUID | MS_NODEV, NULL) != 0)
             return fail("cannot make the parent of a mount point read-only: %m");
     return true;

@@ -1,6 +1,7 @@
 #include "prolog.h"
 
 #include "base/path.h"
+#include "base/text.h"
 #include "controller.h"
 #include "mounts.h"
 #include "plan/state.h"
@@ -40,9 +41,9 @@ static bool read_arguments(struct prolog *prolog, char **arguments)
     for (; *arguments; arguments++) {
         const char *argument = *arguments;
         uint32_t seconds = 0;
-        if (strncmp(argument, "key=/", strlen("key=/")) == 0)
+        if (starts_with(argument, "key=/"))
             prolog->key_path = argument + strlen("key=");
-        else if (strncmp(argument, "timeout=", strlen("timeout=")) == 0 &&
+        else if (starts_with(argument, "timeout=") &&
                  parse_number(argument + strlen("timeout="), &seconds) && seconds > 0 &&
                  seconds <= MAX_SECONDS)
             prolog->job->seconds = (int)seconds;

@@ -1,5 +1,6 @@
 #include "scratch.h"
 
+#include "base/text.h"
 #include "plan/state.h"
 #include "process.h"
 #include "remove.h"
@@ -39,7 +40,7 @@ bool scratch_is_ours(int source, const char *name, const char *cluster, const ch
 {
     char copy[NAME_MAX + 1];
     char place[NAME_MAX + 1];
-    if (strncmp(name, PREFIX, strlen(PREFIX)) != 0)
+    if (!starts_with(name, PREFIX))
         return false;
     (void)snprintf(copy, sizeof(copy), "%s", name + strlen(PREFIX));
     (void)snprintf(place, sizeof(place), "%s.%s", cluster, node);

@@ -1,5 +1,6 @@
 #include "sweep.h"
 
+#include "base/text.h"
 #include "controller.h"
 #include "plan/state.h"
 #include "process.h"
@@ -25,7 +26,7 @@ enum {
 static bool sweep_state(const struct settings *settings, int states, const char *name)
 {
     struct job job = {0};
-    if (strncmp(name, ENDED_PREFIX, strlen(ENDED_PREFIX)) == 0)
+    if (starts_with(name, ENDED_PREFIX))
         state_release(name);
     if (!parse_number(name, &job.id))
         return true;

@@ -91,7 +91,7 @@ struct query {
     bool served;                   /* this is the service, with more rights than the caller */
     const struct samples *samples; /* see samples.h; NULL unless served */
     const char *console_url;       /* likewise; with no slash at its end */
-    FILE *out;                     /* likewise; for a route's `write` */
+    FILE *out;                     /* likewise; a file in memory, for a route with a `media_type` */
     /* Likewise; see token.h. */
     json_t *(*make_token)(const struct login *login);
 };
@@ -108,10 +108,8 @@ struct route {
     /* In place of `work`, for the little that changes the service's own memory. It runs in the
      * main process and must not block; of `user` it has only the uid, and it is FOR_ROOT. */
     json_t *(*take)(struct query *query, struct samples *samples);
-    /* In place of `work`, for an answer that is not JSON. `out` is a file in memory. False after
-     * fail(). No verb can call such a route. */
-    bool (*write)(struct query *query, FILE *out);
-    const char *media_type; /* of what it writes */
+    /* For an answer that is not JSON: the work writes it to query->out. No verb can call it. */
+    const char *media_type;
     bool at_root;
     enum route_proof proof;
 };

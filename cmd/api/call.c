@@ -1,13 +1,12 @@
 /* Whether a verb does its work itself, or asks the service. */
 #include "api/remote.h"
 #include "api/routes.h"
-#include "client/client.h"
+#include "client/ask.h"
+#include "client/conf.h"
 #include "client/state.h"
 #include "policy/load.h"
-#include "slurm/exported.h"
 
 #include <fcntl.h>
-#include <slurm/slurm.h>
 
 enum {
     PATIENCE_SECONDS = 150, /* longer than the service lets any work run */
@@ -23,10 +22,8 @@ static bool can_list(const char *directory)
 
 static bool books_in_reach(void)
 {
-    struct tenancy_cause why;
 
-    return tenancy_client_start(&why) &&
-           (geteuid() == 0 || geteuid() == slurm_conf.slurm_user_id) && can_list(state_location());
+    return client_start() && (is_mighty(geteuid())) && can_list(state_location());
 }
 
 struct reading {
@@ -72,7 +69,7 @@ static enum exit_status dispatch(struct query *query, struct reading *reading, j
         return work_here(query, reading, data);
 
     /* A change that may have been made must not be made again. */
-    *data = client_ask(query, PATIENCE_SECONDS, &reached);
+    *data = service_ask(query, PATIENCE_SECONDS, &reached);
     if (text_at(*data, "policy_fault")) {
         trouble("%s", text_at(*data, "policy_fault"));
         trouble(LAST_GOOD_POLICY_USED);

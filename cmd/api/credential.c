@@ -1,11 +1,11 @@
 #include "api/credential.h"
 
 #include "api/sack.h"
-#include "slurm/exported.h"
+#include "client/conf.h"
+#include "client/sack.h"
 
 #include <munge.h>
 #include <nettle/sha2.h>
-#include <slurm/slurm.h>
 
 void credential_seal(struct seal *seal, const char *method, const char *target, const char *body,
                      size_t body_size)
@@ -28,7 +28,7 @@ void credential_seal(struct seal *seal, const char *method, const char *target, 
 static munge_ctx_t new_context(void)
 {
     munge_ctx_t context = munge_ctx_create();
-    const char *info = slurm_conf.authinfo ? slurm_conf.authinfo : "";
+    const char *info = site_conf.auth_info ? site_conf.auth_info : "";
     const char *path = strstr(info, "socket=");
     char socket[128];
 

@@ -1,10 +1,8 @@
 /* Who is asking, and what they may see. */
 #include "api/routes.h"
-#include "model/member.h"
-#include "names/directory.h"
-#include "slurm/exported.h"
+#include "client/conf.h"
+#include "policy/lookup.h"
 
-#include <slurm/slurm.h>
 #include <sys/stat.h>
 
 const char *query_text(const struct query *query, const char *name)
@@ -37,18 +35,15 @@ enum sight query_sight(const struct query *query, const struct tenancy_tenant *t
         tenant ? tenancy_member_find(query->policy, tenant, &query->user) : NULL;
     if (!member)
         return SEES_NOTHING;
-    return strcmp(member->role->name, "admin") == 0 ? SEES_ALL : SEES_TOTALS;
+    return is_administrator(member) ? SEES_ALL : SEES_TOTALS;
 }
 
 bool query_administers_any(const struct query *query)
 {
-    const struct tenancy_member *member = NULL;
-
     if (query->is_platform_admin)
         return true;
-    while (
-        (member = tenancy_member_next(query->policy, &query->user, member ? member->tenant : NULL)))
-        if (query_sight(query, member->tenant) == SEES_ALL)
+    EACH_MEMBERSHIP (member, query->policy, &query->user)
+        if (is_administrator(member))
             return true;
     return false;
 }
@@ -69,8 +64,7 @@ static bool may_name(const struct query *query, const struct tenancy_user *subje
 {
     if (query_shows(query, subject, NULL))
         return true;
-    for (const struct tenancy_member *member = tenancy_member_next(query->policy, subject, NULL);
-         member; member = tenancy_member_next(query->policy, subject, member->tenant))
+    EACH_MEMBERSHIP (member, query->policy, subject)
         if (query_shows(query, subject, member->tenant))
             return true;
     return false;
@@ -110,19 +104,18 @@ static bool identify(struct query *query)
                        found == TENANCY_NO_SUCH_NAME ? "does not know" : "cannot look up", uid);
     query->user.uid = uid;
     /* Until Slurm has read its configuration, SlurmUser is root. */
-    query->is_platform_admin = uid == 0 || uid == slurm_conf.slurm_user_id ||
-                               tenancy_user_listed(&query->user, &query->policy->admins);
+    query->is_platform_admin =
+        is_mighty(uid) || tenancy_user_listed(&query->user, &query->policy->admins);
     return true;
 }
 
 /* To others, a tenant that is not theirs and one that does not exist look the same. */
 static bool find_tenant(struct query *query, const char *name)
 {
-    const struct tenancy_account *account =
-        tenancy_map_find(&query->policy->accounts, lower_case(name));
-    if (account && account == &account->tenant->account &&
-        query_sight(query, account->tenant) != SEES_NOTHING)
-        query->tenant = account->tenant;
+    const struct tenancy_tenant *tenant = tenant_named(query->policy, lower_case(name));
+
+    if (tenant && query_sight(query, tenant) != SEES_NOTHING)
+        query->tenant = tenant;
     else if (query->is_platform_admin)
         fail_as(API_NOT_FOUND, "there is no tenant %s", tenancy_say_text(name).text);
     else
@@ -170,15 +163,6 @@ bool query_check_proof(struct query *query)
     return true;
 }
 
-static json_t *do_work(struct query *query)
-{
-    const struct route *route = query->route;
-
-    if (!route->write)
-        return route->work(query);
-    return route->write(query, query->out) ? json_object() : NULL;
-}
-
 /* A fault quotes its file, so it is for those who could read that. */
 static void name_fault(const struct query *query, json_t *data)
 {
@@ -203,7 +187,7 @@ json_t *query_run(struct query *query)
     const char *others = who_may(query);
     if (others)
         return fail_as(API_FORBIDDEN, "only %s may do this", others);
-    json_t *data = do_work(query);
+    json_t *data = query->route->work(query);
 
     if (data && query->faults && query->faults->faults)
         name_fault(query, data);

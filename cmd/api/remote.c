@@ -3,14 +3,13 @@
 #include "api/credential.h"
 #include "api/loopback.h"
 #include "api/routes.h"
-#include "client/client.h"
-#include "slurm/exported.h"
+#include "client/ask.h"
+#include "client/conf.h"
 #include "util/file.h"
 
 #include <ctype.h>
 #include <curl/curl.h>
 #include <pwd.h>
-#include <slurm/slurm.h>
 
 enum {
     CONNECT_SECONDS = 3,
@@ -241,11 +240,11 @@ static bool is_this_host(const char *name)
 static json_t *ask_controllers(struct exchange *exchange)
 {
     json_t *data = NULL;
+    const char *host = NULL, *address = NULL;
 
-    for (uint32_t i = 0; i < slurm_conf.control_cnt && !exchange->reached; i++) {
-        const char *address = slurm_conf.control_addr[i];
+    for (size_t i = 0; !exchange->reached && controller_at(i, &host, &address); i++) {
         /* The controller's own name need not lead to loopback, where the service listens first. */
-        if (is_this_host(slurm_conf.control_machine[i]))
+        if (is_this_host(host))
             data = ask_at(exchange, "127.0.0.1");
         if (address && strchr(address, ':'))
             address = textf("[%s]", address);
@@ -258,16 +257,16 @@ static json_t *ask_controllers(struct exchange *exchange)
     return data;
 }
 
-json_t *client_ask(struct query *query, int seconds, bool *reached)
+json_t *service_ask(struct query *query, int seconds, bool *reached)
 {
     struct exchange exchange = {.query = query, .seconds = seconds};
     const char *server = setting("STENANT_SERVER");
-    struct tenancy_cause why;
+
     json_t *data = NULL;
 
     /* Even with an address, slurm.conf may name munged's socket. */
-    if (!tenancy_client_start(&why) && !server)
-        fail("the service cannot be found: %s", why.text);
+    if (!client_start() && !server)
+        fail("the service cannot be found: %s", failure());
     else if (query_check(query) && prepare(&exchange))
         data = server ? ask_at(&exchange, server) : ask_controllers(&exchange);
     curl_slist_free_all(exchange.headers);

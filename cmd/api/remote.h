@@ -10,6 +10,6 @@
 
 /* The answer to query->route and query->parameters, or NULL with failure(). `*reached` is false
  * if no service can have seen the request. */
-json_t *client_ask(struct query *query, int seconds, bool *reached);
+json_t *service_ask(struct query *query, int seconds, bool *reached);
 
 #endif

@@ -1,14 +1,9 @@
 #include "api/sack.h"
 
-#include "slurm/exported.h"
+#include "client/sack.h"
 
 #include <nettle/base64.h>
-#include <slurm/slurm.h>
 #include <sys/random.h>
-
-/* libslurm exports these. Releases that lack the last parameter ignore it. */
-char *sack_create(uid_t decoder, void *data, int size, char *cluster) __attribute__((weak));
-int sack_verify(char *token, char *cluster) __attribute__((weak));
 
 enum {
     MOST_TOKEN_BYTES = 16 * 1024,
@@ -23,11 +18,6 @@ struct payload {
     uint8_t nonce[12];
 };
 
-bool sack_is_used(void)
-{
-    return sack_create && slurm_conf.authtype && strstr(slurm_conf.authtype, "auth/slurm");
-}
-
 const char *sack_make(const struct seal *seal, uid_t service_user)
 {
     struct payload payload;
@@ -35,10 +25,7 @@ const char *sack_make(const struct seal *seal, uid_t service_user)
     memcpy(payload.seal, seal->text, sizeof(payload.seal));
     if (getrandom(payload.nonce, sizeof(payload.nonce), 0) < 0)
         return fail("there are no random numbers");
-    char *token = sack_create(service_user, &payload, sizeof(payload), slurm_conf.cluster_name);
-    const char *copy = token ? textf("%s", token) : fail("no sackd or slurmd answers here");
-    slurm_xfree((void **)&token);
-    return copy;
+    return sack_sign(service_user, &payload, sizeof(payload));
 }
 
 /* NULL if it is not of that alphabet. */
@@ -138,7 +125,7 @@ bool sack_spend(struct query *query, const char *token, struct seal *seal)
         return fail_as(API_UNAUTHORIZED, "the credential is not restricted to the service's user");
     if (!read_seal(claims, seal))
         return fail_as(API_UNAUTHORIZED, "the credential names no request");
-    if (sack_verify((char *)token, slurm_conf.cluster_name) != SLURM_SUCCESS)
+    if (!sack_vouches_for(token))
         return fail_as(API_UNAUTHORIZED,
                        "no Slurm daemon on the service's host vouches for the credential");
     query->user.uid = (uint32_t)number_at(claims, "uid");

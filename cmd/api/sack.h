@@ -1,11 +1,8 @@
-/* Credentials of auth/slurm, for a site without munge. A Slurm daemon on each host makes and checks
- * them, with a key that we never see. credential.h says what they are for. */
+/* Credentials of auth/slurm, for a site without munge.  credential.h says what they are for. */
 #ifndef STENANT_API_SACK_H
 #define STENANT_API_SACK_H
 
 #include "api/credential.h"
-
-bool sack_is_used(void);
 
 /* For the service, as it starts. It cannot know which earlier credentials have been used. */
 void sack_begin(void);

@@ -46,7 +46,7 @@ static bool may_replace(const char *path)
     if (S_ISREG(status.st_mode) && !status.st_size)
         return true;
     STORE *earlier = S_ISREG(status.st_mode) ? store_of_file(path, SQLITE_OPEN_READONLY) : NULL;
-    return (earlier && store_number(earlier, "SELECT count(overlay) + 1 FROM backup") > 0) ||
+    return (earlier && store_number(earlier, "SELECT count(overlay) + 1 FROM backup", NULL) > 0) ||
            fail("%s is there already, and is no backup; it is left as it is", path);
 }
 

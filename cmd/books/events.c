@@ -1,13 +1,14 @@
 #include "books/events.h"
 
 #include "books/hook.h"
+#include "util/file.h"
 
 #include <pwd.h>
-#include <sys/stat.h>
 #include <syslog.h>
 
 enum {
     EVENT_VERSION = 1,
+    JOBS_SHOWN = 10,
     MAX_ATTEMPTS = 10,         /* for one event */
     MAX_FAILURES_IN_A_ROW = 5, /* in one run: the hook is then broken, and the rest wait */
 };
@@ -23,24 +24,18 @@ static json_t *name_of(uid_t uid)
 static json_t *person(void)
 {
     const char *sudo = getenv("SUDO_USER");
-    char text[16] = "";
+    const char *text = read_text_file("/proc/self/loginuid", 16, &(size_t){0});
+    uid_t login = text ? (uid_t)strtoul(text, NULL, 10) : (uid_t)-1;
 
-    if (sudo && *sudo)
-        return say("%.256s", sudo);
-    FILE *file = fopen("/proc/self/loginuid", "re");
-    bool known = file && fgets(text, sizeof(text), file);
-    if (file)
-        fclose(file);
-    uid_t login = (uid_t)strtoul(text, NULL, 10);
-    return name_of(known && login != (uid_t)-1 ? login : getuid());
+    return sudo && *sudo ? say("%.256s", sudo) : name_of(login != (uid_t)-1 ? login : getuid());
 }
 
 json_t *event_origin(const char *command, const char *reason)
 {
     if (!reason || !reason[strspn(reason, " \t\r\n\v\f")])
-        return fail("no change without a reason: give --reason TEXT");
+        return fail_as(API_BAD_REQUEST, "no change without a reason: give --reason TEXT");
     if (strlen(reason) > EVENT_MAX_REASON)
-        return fail("the reason is longer than %d bytes", EVENT_MAX_REASON);
+        return fail_as(API_BAD_REQUEST, "the reason is longer than %d bytes", EVENT_MAX_REASON);
     return pack("{sI so so ss so}", "time", (json_int_t)time(NULL), "actor", person(), "run_as",
                 name_of(getuid()), "command", command, "reason", render_text(reason));
 }
@@ -126,9 +121,8 @@ bool events_log(struct store *store)
     openlog("stenant", LOG_PID, LOG_AUTHPRIV);
     EACH_ITEM (row, rows) {
         /* As JSON in ASCII, no text can forge a field or a line. */
-        char *line = must(json_dumps(row, JSON_COMPACT | JSON_ENSURE_ASCII));
-        syslog(LOG_NOTICE, "%s", line);
-        free(line);
+        SCRATCH_SCOPE;
+        syslog(LOG_NOTICE, "%s", json_text(row, JSON_COMPACT | JSON_ENSURE_ASCII));
     }
     closelog();
     return release(store) && store_run(store, "DELETE FROM unlogged", NULL);
@@ -137,17 +131,15 @@ bool events_log(struct store *store)
 static bool count_failure(struct store *store, const json_t *event)
 {
     json_int_t id = number_at(event, "id");
-    json_auto_t *dropped = NULL;
-
-    fprintf(stderr, "stenant: event %lld (%s): %s\n", id, text_at(event, "event"), failure());
-    if (!store_run(store, "UPDATE undelivered SET attempts = attempts + 1 WHERE id = ?",
-                   pack("[I]", id)))
-        return false;
-    dropped = store_query(store, "SELECT id FROM undelivered WHERE id = ? AND attempts >= ?",
-                          pack("[Ii]", id, MAX_ATTEMPTS));
-    if (!json_array_size(dropped))
-        return dropped != NULL;
-    fprintf(stderr, "stenant: giving up on event %lld after %d attempts\n", id, MAX_ATTEMPTS);
+    trouble("event %lld (%s): %s", id, text_at(event, "event"), failure());
+    json_int_t attempts =
+        store_run(store, "UPDATE undelivered SET attempts = attempts + 1 WHERE id = ?",
+                  pack("[I]", id))
+            ? store_number(store, "SELECT attempts FROM undelivered WHERE id = ?", pack("[I]", id))
+            : -1;
+    if (attempts < MAX_ATTEMPTS)
+        return attempts >= 0;
+    trouble("giving up on event %lld after %d attempts", id, MAX_ATTEMPTS);
     return store_run(store, "DELETE FROM undelivered WHERE id = ?", pack("[I]", id));
 }
 
@@ -184,18 +176,14 @@ bool events_deliver(struct store *store, const char *program)
         return store_run(store, "DELETE FROM undelivered", NULL);
     /* A hook that cannot be started costs no event an attempt. */
     if (!hook_usable(program)) {
-        json_auto_t *rows = store_query(store, "SELECT id FROM undelivered LIMIT 1", NULL);
-        return rows &&
-               (!json_array_size(rows) ||
+        json_int_t any = store_number(store, "SELECT count(*) FROM undelivered", NULL);
+        return any >= 0 &&
+               (!any ||
                 fail("on_change: %s; the changes stand, and their events are kept", failure()));
     }
     /* Whoever holds this lock will come to our events too, or else the next tick does. */
-    int lock = store_try_lock(store, "hook.lock");
-    if (lock < 0)
-        return true;
-    bool good = deliver_all(store, program);
-    close(lock);
-    return good;
+    CLOSED int lock = store_try_lock(store, "hook.lock");
+    return lock < 0 || deliver_all(store, program);
 }
 
 json_t *events_find(struct store *store, const json_t *filter)
@@ -218,4 +206,21 @@ json_t *events_find(struct store *store, const json_t *filter)
         " AND (?6 IS NULL OR time >= ?6) AND (?7 IS NULL OR time < ?7)"
         " ORDER BY id DESC LIMIT coalesce(?8, -1)) ORDER BY id",
         values);
+}
+
+json_t *event_show(json_t *changes, json_t *event, const char *status)
+{
+    put(event, "status", json_string(status));
+    return append(changes, event);
+}
+
+const char *say_jobs(const char *lead, const json_t *jobs)
+{
+    size_t count = json_array_size(jobs);
+    const char *text = "";
+
+    for (size_t i = 0; i < count && i < JOBS_SHOWN; i++)
+        text =
+            textf("%s%s%lld", text, i ? ", " : lead, json_integer_value(json_array_get(jobs, i)));
+    return count > JOBS_SHOWN ? textf("%s and %zu more", text, count - JOBS_SHOWN) : text;
 }

@@ -46,4 +46,11 @@ bool events_deliver(struct store *store, const char *program);
  * times since and until, and last (a count). */
 json_t *events_find(struct store *store, const json_t *filter);
 
+/* Appends it to the changes that a verb shows, with a status such as "done". It takes over the
+ * event. */
+json_t *event_show(json_t *changes, json_t *event, const char *status);
+
+/* "LEAD 1, 2 and 7 more", or "" for no jobs. `jobs` is an array of ids, or NULL. */
+const char *say_jobs(const char *lead, const json_t *jobs);
+
 #endif

@@ -59,8 +59,6 @@ bool store_break(struct store *store);
 bool store_failed(struct store *store);
 /* Any number of statements, formatted as by sqlite3_mprintf(). */
 bool store_script(struct store *store, const char *format, ...);
-/* The first column of the first row, or -1. */
-json_int_t store_number(struct store *store, const char *sql);
 
 /* form.c */
 /* The number of migrations that it has had, or -1. */

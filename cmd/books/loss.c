@@ -46,8 +46,7 @@ static bool take_over(struct store *books)
     const char *aside =
         folder_open(&books->copies) ? draft_set_aside(&books->copies, SPARE_NAME, "spare") : NULL;
 
-    fprintf(stderr, "stenant: other books have been put in %s; " DOUBT_CONSEQUENCE "\n",
-            books->path);
+    trouble("other books have been put in %s; " DOUBT_CONSEQUENCE "", books->path);
     return doubt_raise(books) && aside;
 }
 
@@ -63,12 +62,12 @@ static bool agrees_with_spare(struct store *books)
 
     /* What takes a credit or an account out of the books also adds an event. */
     for (size_t i = 0; spare && !ahead && i < COUNT_OF(measures); i++) {
-        json_int_t ours = store_number(books, measures[i]);
+        json_int_t ours = store_number(books, measures[i], NULL);
         if (ours < 0)
             return false;
-        ahead = ours - store_number(spare, measures[i]);
+        ahead = ours - store_number(spare, measures[i], NULL);
     }
-    if (spare && !form_same_books(books, spare) && store_number(books, measures[0]) > 0)
+    if (spare && !form_same_books(books, spare) && store_number(books, measures[0], NULL) > 0)
         return take_over(books);
     books->damaged = ahead < 0;
     return ahead >= 0 || fail("the books in %s lack entries that they had", books->path);
@@ -144,10 +143,9 @@ static bool restore_from(struct store *books, struct store *spare, const char *n
 
     if (!draft_end(&books->home, draft, BOOKS_NAME, aside != NULL))
         return false;
-    fprintf(stderr, "stenant: %s; they are restored from %s, with every change since\n", loss,
-            path);
+    trouble("%s; they are restored from %s, with every change since", loss, path);
     if (*aside)
-        fprintf(stderr, "stenant: what was found is kept as %s\n", aside);
+        trouble("what was found is kept as %s", aside);
     return true;
 }
 

@@ -23,10 +23,9 @@ static bool locate(struct store *store, const char *state_location)
                     state_location, strerror(errno));
     store->home = store->copies = (struct folder){NULL, -1, state.st_uid, state.st_gid};
     /* The copies lie beside our directory, so that they outlast it. */
-    if (asprintf(&store->home.path, "%s/tenancy", real) < 0 ||
-        asprintf(&store->copies.path, "%s/tenancy-copies", real) < 0 ||
-        asprintf(&store->path, "%s/" BOOKS_NAME, store->home.path) < 0)
-        must(NULL);
+    store->home.path = must(strdup(textf("%s/tenancy", real)));
+    store->copies.path = must(strdup(textf("%s/tenancy-copies", real)));
+    store->path = must(strdup(folder_path(&store->home, BOOKS_NAME)));
     return true;
 }
 
@@ -87,7 +86,7 @@ void store_unlock(struct store *store)
     if (store->lock < 0)
         return;
     if (!store->trouble && !store->damaged && !spare_update(store))
-        fprintf(stderr, "stenant: the latest changes have no copy: %s\n", failure());
+        trouble("the latest changes have no copy: %s", failure());
     loss_mark(store);
     close(store->lock);
     store->lock = -1;

@@ -26,7 +26,7 @@ static bool read_label(struct restoring *restoring, const char *path)
 {
     struct store *draft = restoring->draft;
     json_int_t has =
-        store_number(draft, "SELECT count(*) FROM sqlite_master WHERE name = 'backup'");
+        store_number(draft, "SELECT count(*) FROM sqlite_master WHERE name = 'backup'", NULL);
 
     if (has <= 0)
         return has == 0;
@@ -88,8 +88,9 @@ static bool carry_over(struct restoring *restoring)
     STORE *spare = spare_open(books);
     if (!spare)
         return true;
-    restoring->knows_since = form_same_books(spare, draft) &&
-                             store_number(spare, last_event) >= store_number(draft, last_event);
+    restoring->knows_since =
+        form_same_books(spare, draft) &&
+        store_number(spare, last_event, NULL) >= store_number(draft, last_event, NULL);
     return (!restoring->knows_since || carry_on(draft, spare)) && take_the_rest(restoring, spare);
 }
 

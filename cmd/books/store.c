@@ -174,9 +174,9 @@ json_t *store_query(struct store *store, const char *sql, json_t *values)
     return execute(store, sql, values, rows) ? json_incref(rows) : NULL;
 }
 
-json_int_t store_number(struct store *store, const char *sql)
+json_int_t store_number(struct store *store, const char *sql, json_t *values)
 {
-    json_auto_t *rows = store_query(store, sql, NULL);
+    json_auto_t *rows = store_query(store, sql, values);
     void *first = json_object_iter(json_array_get(rows, 0));
 
     return rows ? json_integer_value(json_object_iter_value(first)) : -1;

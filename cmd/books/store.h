@@ -2,7 +2,7 @@
 #ifndef STENANT_BOOKS_STORE_H
 #define STENANT_BOOKS_STORE_H
 
-#include "util/util.h"
+#include "client/state.h"
 
 struct store;
 
@@ -37,6 +37,8 @@ json_t *store_read_file(struct store *store, const char *name);
 bool store_run(struct store *store, const char *sql, json_t *values);
 json_t *store_query(struct store *store, const char *sql, json_t *values);
 
+/* The first column of the first row, 0 if there is none, or -1. */
+json_int_t store_number(struct store *store, const char *sql, json_t *values);
 /* For a query with too many rows to hold. */
 struct sqlite3 *store_handle(struct store *store);
 

@@ -2,6 +2,7 @@
 #include "api/verb.h"
 #include "model/nodes.h"
 #include "policy/load.h"
+#include "policy/lookup.h"
 
 struct door {
     const struct tenancy_policy *policy;
@@ -30,7 +31,7 @@ static void admit_tenant(struct door *door, const struct tenancy_tenant *top)
 {
     const struct tenancy_policy *policy = door->policy;
 
-    EACH_OF (tenant, policy->tenants, policy->tenant_count)
+    EACH_TENANT (tenant, policy)
         for (size_t i = 0; i < tenant->member_count && tenancy_tenant_within(policy, tenant, top);
              i++)
             admit_name(door, tenant->members[i].name, tenant->members[i].is_group);
@@ -38,21 +39,16 @@ static void admit_tenant(struct door *door, const struct tenancy_tenant *top)
 
 static enum exit_status admit_to_login(struct door *door, char *const *names)
 {
-    enum exit_status status = EXIT_YES;
-
-    for (size_t i = 0; !*names && i < door->policy->tenant_count; i++)
-        for (size_t j = 0; j < door->policy->tenants[i].member_count; j++)
-            admit_name(door, door->policy->tenants[i].members[j].name,
-                       door->policy->tenants[i].members[j].is_group);
-    for (; *names && status == EXIT_YES; names++) {
-        const struct tenancy_account *account =
-            tenancy_map_find(&door->policy->accounts, lower_case(*names));
-        if (account && account == &account->tenant->account)
-            admit_tenant(door, account->tenant);
-        else
-            status = trouble("there is no tenant %s", tenancy_say_text(*names).text);
+    EACH_OF (tenant, door->policy->tenants, *names ? 0 : door->policy->tenant_count)
+        EACH_OF (member, tenant->members, tenant->member_count)
+            admit_name(door, member->name, member->is_group);
+    for (; *names; names++) {
+        const struct tenancy_tenant *tenant = tenant_named(door->policy, lower_case(*names));
+        if (!tenant)
+            return trouble("there is no tenant %s", tenancy_say_text(*names).text);
+        admit_tenant(door, tenant);
     }
-    return status;
+    return EXIT_YES;
 }
 
 /* One name to a line: pam_access skips a line that is too long for it. */

@@ -1,6 +1,7 @@
 #include "books/doubt.h"
 #include "books/events.h"
 #include "cli/duties.h"
+#include "client/conf.h"
 #include "client/gate.h"
 #include "sync/enforcement.h"
 #include "sync/qos/qos.h"
@@ -32,7 +33,7 @@ static enum exit_status apply(const struct call *call, struct session *session)
     if (!(session->policy = files->policy))
         return in_force_tell(files);
     /* Without a slurmdbd there is nothing to wait for, and reading says so. */
-    if (!has_slurmdbd() && !session_read(session))
+    if (!site_conf.has_slurmdbd && !session_read(session))
         return failed();
 
     json_auto_t *events =

@@ -1,6 +1,6 @@
 /* stenant check: a policy's faults and warnings. */
 #include "api/verb.h"
-#include "client/client.h"
+#include "client/ask.h"
 #include "load/lint/lint.h"
 #include "model/member.h"
 #include "names/entries.h"
@@ -74,10 +74,9 @@ static enum exit_status add_warnings(const struct call *call, const struct tenan
                                      struct tenancy_notes *notes)
 {
     struct tenancy_facts *facts = NULL;
-    struct tenancy_cause why;
 
-    if (call_option(call, "live") && !(facts = tenancy_client_facts(&why)))
-        return trouble("--live needs the cluster: %s", why.text);
+    if (call_option(call, "live") && !(facts = facts_read(FACTS_SECONDS)))
+        return trouble("--live needs the cluster: %s", failure());
     check_names(policy, notes);
     tenancy_policy_lint(policy, facts, notes);
     tenancy_facts_free(facts);

@@ -1,5 +1,6 @@
 #include "sync/budget/credit.h"
 #include "cli/duties.h"
+#include "client/conf.h"
 
 static enum exit_status credit(const struct call *call, struct session *session, int64_t seconds)
 {
@@ -9,7 +10,7 @@ static enum exit_status credit(const struct call *call, struct session *session,
     if (status != EXIT_YES)
         return status;
     /* Without a slurmdbd there is nothing to wait for, and reading says so. */
-    if (!(has_slurmdbd() ? session_read_books(session) : session_read(session)))
+    if (!(site_conf.has_slurmdbd ? session_read_books(session) : session_read(session)))
         return failed();
 
     json_auto_t *events = json_array();

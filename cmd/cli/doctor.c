@@ -6,13 +6,13 @@ static void print_findings(const struct exam *exam)
     size_t gaps = 0;
 
     EACH_ITEM (finding, exam->findings) {
-        bool is_gap = strcmp(text_of(finding, "result"), "gap") == 0;
+        bool is_gap = strcmp(text_or_empty(finding, "result"), "gap") == 0;
 
         gaps += is_gap;
-        render_line("%-9s %-12s %s", is_gap ? "GAP" : text_of(finding, "result"),
-                    text_of(finding, "check"), text_of(finding, "text"));
-        if (*text_of(finding, "fix"))
-            render_line("%-22s Fix: %s", "", text_of(finding, "fix"));
+        render_line("%-9s %-12s %s", is_gap ? "GAP" : text_or_empty(finding, "result"),
+                    text_or_empty(finding, "check"), text_or_empty(finding, "text"));
+        if (*text_or_empty(finding, "fix"))
+            render_line("%-22s Fix: %s", "", text_or_empty(finding, "fix"));
     }
     if (gaps)
         render_line("%s.", tenancy_say_count(gaps, "gap").text);

@@ -1,11 +1,10 @@
 /* stenant import: a policy for the accounts that Slurm has now. */
 #include "import/import.h"
 #include "api/verb.h"
-#include "slurm/exported.h"
+#include "client/conf.h"
 #include "sync/plan/plan.h"
 #include "util/yaml_text.h"
 
-#include <slurm/slurm.h>
 #include <sys/stat.h>
 
 enum {
@@ -44,7 +43,7 @@ static void print_policy(const struct session *session, const char *yaml, const 
     fputs(yaml, stdout);
     fflush(stdout);
     if (json_array_size(left))
-        fprintf(stderr, "stenant: note: the policy cannot express %s; its first lines name each\n",
+        trouble("note: the policy cannot express %s; its first lines name each",
                 tenancy_say_count(json_array_size(left), "setting").text);
 }
 
@@ -52,7 +51,7 @@ static enum exit_status import(const struct call *call, struct session *session)
 {
     if (!session_open(session, NULL, NULL) || !session_read(session))
         return failed();
-    if (geteuid() != 0 && geteuid() != slurm_conf.slurm_user_id)
+    if (!is_mighty(geteuid()))
         return trouble("run this as root or SlurmUser: Slurm may hide accounts from anyone else");
     json_auto_t *left = json_array();
     json_auto_t *policy = import_policy(session, left);

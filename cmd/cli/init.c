@@ -1,20 +1,13 @@
 #include "api/remote.h"
-#include "client/client.h"
+#include "client/ask.h"
 #include "client/conf.h"
-#include "doctor/doctor.h"
 #include "plan/key.h"
 #include "serve/certificate.h"
-#include "slurm/exported.h"
 #include "util/file.h"
 
 #include <fcntl.h>
 #include <netdb.h>
 #include <pwd.h>
-#include <slurm/slurm.h>
-
-enum {
-    PATIENCE_SECONDS = 10,
-};
 
 static const char starter[] =
     "# Who may use what on this cluster: see tenancy.yaml(5).\n"
@@ -70,21 +63,21 @@ static enum exit_status create_policy(const char *path)
 }
 
 /* SlurmUser, whom only root can give a file to. */
-static uid_t key_owner(const json_t *settings)
+static uid_t key_owner(void)
 {
     if (geteuid() != 0)
         return geteuid();
-    if (settings)
-        return (uid_t)number_at(settings, "slurm_uid");
+    if (client_start())
+        return site_conf.slurm_uid;
     const struct passwd *usual = getpwnam("slurm");
     return usual ? usual->pw_uid : 0;
 }
 
-static enum exit_status create_key(const char *path, const json_t *settings)
+static enum exit_status create_key(const char *path)
 {
     struct tenancy_cause problem;
 
-    if (!tenancy_key_create(path, key_owner(settings), &problem))
+    if (!tenancy_key_create(path, key_owner(), &problem))
         return trouble("%s", problem.text);
     render_line("Created %s. For volumes, copy it to every node, with its owner and mode.", path);
     return EXIT_YES;
@@ -102,10 +95,11 @@ static const char *service_names(const char *more)
 {
     const char *names = "localhost,127.0.0.1,::1";
 
-    for (uint32_t i = 0; i < slurm_conf.control_cnt; i++) {
-        const char *host = slurm_conf.control_machine[i];
+    const char *host = NULL, *address = NULL;
+
+    for (size_t i = 0; controller_at(i, &host, &address); i++) {
         struct addrinfo *found = NULL;
-        names = with_name(with_name(names, host), slurm_conf.control_addr[i]);
+        names = with_name(with_name(names, host), address);
         if (host &&
             getaddrinfo(host, NULL, &(struct addrinfo){.ai_flags = AI_CANONNAME}, &found) == 0) {
             names = with_name(names, found->ai_canonname);
@@ -116,22 +110,21 @@ static const char *service_names(const char *more)
 }
 
 /* A certificate that has been removed is made anew for the key that is there. */
-static enum exit_status create_certificate(const char *more, const json_t *settings)
+static enum exit_status create_certificate(const char *more)
 {
     const char *path = conf_path(CERTIFICATE_FILE), *key = conf_path(CERTIFICATE_KEY_FILE);
-    struct tenancy_cause why;
 
     if (kept(path))
         return more ? trouble("for a certificate with other names, remove that one first")
                     : EXIT_YES;
-    if (!tenancy_client_start(&why)) {
+    if (!client_start()) {
         render_line("Made no certificate for the service, whose hosts slurm.conf names: %s",
-                    why.text);
+                    failure());
         return EXIT_YES;
     }
     if (!kept(key)) {
         const char *secret = certificate_new_key();
-        if (!secret || !create(key, secret, key_owner(settings), 0600))
+        if (!secret || !create(key, secret, key_owner(), 0600))
             return cannot_create(key);
         render_line("Created %s. It stays on the controller and its backup.", key);
     }
@@ -152,9 +145,9 @@ static bool are_hosts(const char *list)
     return *list && !list[strspn(list, letters)];
 }
 
-static void print_lines(const json_t *settings)
+static void print_lines(void)
 {
-    const char *plugins = text_of(settings, "job_submit");
+    const char *plugins = site_conf.job_submit ? site_conf.job_submit : "";
     bool listed = strstr(plugins, "tenancy");
 
     puts("\nIn slurm.conf (keep any PrologFlags that you have):\n");
@@ -168,22 +161,22 @@ static void print_lines(const json_t *settings)
 
 static enum exit_status run(const struct call *call)
 {
-    struct tenancy_cause why;
+
     const char *names = call_option(call, "names");
 
     if (names && !are_hosts(names))
         return wrong_usage(call, "write --names like hpc.example.org,192.0.2.1");
-    json_t *settings = tenancy_client_ask(tenancy_settings_written, NULL, PATIENCE_SECONDS, &why);
+
     const char *key = path_beside(call->policy_path, TENANCY_KEY_FILE);
     enum exit_status status = kept(call->policy_path) ? EXIT_YES : create_policy(call->policy_path);
 
     if (status == EXIT_YES && !kept(key))
-        status = create_key(key, settings);
+        status = create_key(key);
     if (status == EXIT_YES)
-        status = create_certificate(names, settings);
+        status = create_certificate(names);
     if (status == EXIT_YES)
-        print_lines(settings);
-    json_decref(settings);
+        print_lines();
+
     return status;
 }
 

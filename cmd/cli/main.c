@@ -7,6 +7,7 @@
 
 #include <getopt.h>
 #include <locale.h>
+#include <signal.h>
 
 /* The linker gathers every VERB() between these two. */
 extern const struct verb *const verbs_begin[] __asm__("__start_verbs");
@@ -152,6 +153,7 @@ int main(int argc, char **argv)
 {
     json_set_alloc_funcs(allocate_or_end, free);
     setlocale(LC_CTYPE, "");
+    signal(SIGCHLD, SIG_DFL);
     visitors_stand_in();
     enum exit_status status = run(argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout))

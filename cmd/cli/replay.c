@@ -75,9 +75,8 @@ static void print_text(const struct replay *replay, const char *const paths[SIDE
         render_line("The candidate refuses %" PRIu64 " that are admitted now, and admits %" PRIu64
                     " that are refused now.",
                     total->newly_refused, total->newly_admitted);
-    for (size_t i = 0; i < COUNT_OF(sections); i++)
-        print_section(&sections[i], json_object_get(report, sections[i].key),
-                      replay->sides == SIDES);
+    EACH_OF (section, sections, COUNT_OF(sections))
+        print_section(section, json_object_get(report, section->key), replay->sides == SIDES);
     putchar('\n');
     print_remarks(report);
 }
@@ -115,9 +114,8 @@ static enum exit_status compare(const struct call *call, const char *const paths
                                 struct tenancy_policy *const policies[SIDES])
 {
     struct replay replay;
-    enum exit_status status = replay_open(&replay, policies[CANDIDATE], policies[IN_FORCE])
-                                  ? read_jobs(call, &replay)
-                                  : trouble("out of memory");
+    replay_open(&replay, policies[CANDIDATE], policies[IN_FORCE]);
+    enum exit_status status = read_jobs(call, &replay);
 
     if (status == EXIT_YES) {
         json_t *report = replay_report(&replay);

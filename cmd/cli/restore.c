@@ -2,16 +2,13 @@
 #include "api/verb.h"
 #include "books/doubt.h"
 #include "books/events.h"
-#include "client/client.h"
-#include "client/state.h"
+#include "client/ask.h"
+#include "client/conf.h"
 #include "model/allocation.h"
 #include "model/balances.h"
 #include "overlay/file.h"
 #include "session/accepted.h"
-#include "slurm/exported.h"
 #include "util/yaml_text.h"
-
-#include <slurm/slurm.h>
 
 struct work {
     const struct call *call;
@@ -26,13 +23,12 @@ static bool open_books(struct work *work)
 {
     const char *reason = call_option(work->call, "reason");
     struct session *session = &work->session;
-    struct tenancy_cause why;
 
     if (!(session->origin = event_origin("restore", reason ? reason : "none given")))
         return false;
-    if (!tenancy_client_start(&why))
-        return fail("%s", why.text);
-    session->cluster = slurm_conf.cluster_name;
+    if (!client_start())
+        return false;
+    session->cluster = site_conf.cluster;
     session->store = store_open(state_location(), STORE_REPLACE);
     work->restoring.books = session->store;
     work->restoring.of = (struct backup_of){session->cluster, work->call->policy_path};

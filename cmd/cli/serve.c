@@ -7,12 +7,12 @@
 
 static bool is_secure(const char *url)
 {
-    return url && strncmp(url, "https://", strlen("https://")) == 0;
+    return url && starts_with(url, "https://");
 }
 
 static bool is_base_url(const char *url)
 {
-    return (strncmp(url, "http://", strlen("http://")) == 0 || is_secure(url)) &&
+    return (starts_with(url, "http://") || is_secure(url)) &&
            !strchr("/", strstr(url, "://")[strlen("://")]) && !strpbrk(url, "?# \t\r\n");
 }
 

@@ -1,11 +1,12 @@
 /* stenant test: runs assertions about a policy, and prints TAP. */
+#include "client/conf.h"
 #include "judge/cases.h"
 #include "judge/setting.h"
 #include "options/submission.h"
 #include "plan/plan.h"
 #include "policy/load.h"
+#include "policy/lookup.h"
 #include "slurm/cluster.h"
-#include "slurm/exported.h"
 
 struct trial {
     const struct test_case *test;
@@ -13,34 +14,11 @@ struct trial {
     json_t *failures;
 };
 
-static const char *default_account(void *test)
-{
-    return ((const struct test_case *)test)->default_account;
-}
-
-/* A default account is the one association that a test states. */
-static enum tenancy_association association(void *test, const char *account, const char *partition)
-{
-    const char *own = default_account(test);
-
-    (void)partition;
-    return own && account && strcasecmp(own, account) == 0 ? TENANCY_ASSOCIATION_EXISTS
-                                                           : TENANCY_ASSOCIATION_UNKNOWN;
-}
-
-static const char *default_qos(void *test, const char *account, const char *partition)
-{
-    (void)account;
-    (void)partition;
-    return ((const struct test_case *)test)->default_qos;
-}
-
 /* `text` and `rule` may be NULL. Details count for a rule, as one that only sets says nothing. */
 static bool was_said(const struct trial *trial, const char *text, const char *rule)
 {
-    for (size_t i = 0; i < trial->submission.judged; i++) {
-        for (const struct tenancy_message *said = trial->submission.verdicts[i].messages; said;
-             said = said->next) {
+    EACH_OF (verdict, trial->submission.verdicts, trial->submission.judged) {
+        for (const struct tenancy_message *said = verdict->messages; said; said = said->next) {
             bool shown = said->tone != TENANCY_DETAIL;
             if (rule
                     ? (shown || trial->test->expect == EXPECT_ADMITTED) && !strcmp(said->rule, rule)
@@ -116,23 +94,21 @@ static void compare(struct trial *trial)
 static json_t *try_case(const struct test_case *test, const struct tenancy_policy *policy,
                         const struct tenancy_facts *facts)
 {
-    struct tenancy_accounting accounting = {.default_account = default_account,
-                                            .association = association,
-                                            .default_qos = default_qos,
-                                            .context = (void *)test};
+    struct stated_accounting stated = {test->default_account, test->default_qos};
     uint32_t id = strcmp(test->user, "root") == 0 ? 0 : TENANCY_NOBODY;
-    struct tenancy_user user = {test->user,
-                                id,
-                                id,
-                                test->groups.items,
-                                test->groups.count,
-                                test->default_account || test->default_qos ? &accounting : NULL};
+    struct tenancy_user user = {
+        test->user,
+        id,
+        id,
+        test->groups.items,
+        test->groups.count,
+        test->default_account || test->default_qos ? accounting_stated(&stated) : NULL};
     struct tenancy_command command = {.words = test->words,
                                       .script = test->script,
                                       .workdir = test->workdir,
                                       .submit_host = test->host,
                                       .user = &user,
-                                      .release = SLURM_RELEASE};
+                                      .release = slurm_release};
     struct trial trial = {.test = test, .failures = json_array()};
     if (tenancy_submission_read(&trial.submission, &command) ||
         !tenancy_submission_judge(&trial.submission, policy, facts, true))

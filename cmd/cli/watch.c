@@ -2,14 +2,12 @@
 #include "api/remote.h"
 #include "api/routes.h"
 #include "base/quantity.h"
-#include "client/client.h"
+#include "client/ask.h"
+#include "client/conf.h"
 #include "serve/own_routes.h"
-#include "slurm/exported.h"
-#include "util/file.h"
 #include "watch/sampler.h"
 
 #include <signal.h>
-#include <slurm/slurm.h>
 
 enum {
     FIRST_SECONDS = 1,
@@ -56,11 +54,10 @@ static void send_report(struct watch *watch, json_t *report)
 {
     const char *node = watch->sampler.steps.node;
     struct query query = {.route = &samples_route,
-                          .parameters =
-                              pack("{so so sO}", "node", render_text(node), "cluster",
-                                   render_text(slurm_conf.cluster_name), "report", report)};
+                          .parameters = pack("{so so sO}", "node", render_text(node), "cluster",
+                                             render_text(site_conf.cluster), "report", report)};
     bool reached = false;
-    json_auto_t *answer = client_ask(&query, SEND_SECONDS, &reached);
+    json_auto_t *answer = service_ask(&query, SEND_SECONDS, &reached);
     json_int_t interval = number_at(answer, "interval");
 
     if (interval > 0 && !watch->interval_fixed)
@@ -114,16 +111,6 @@ static _Noreturn void keep_sending(struct watch *watch)
     }
 }
 
-/* As slurmd finds it, unless that was given -N. */
-static const char *node_of_this_host(void)
-{
-    const char *host = host_name();
-    const char *name = slurm_conf_get_nodename(host);
-    name = name ? name : slurm_conf_get_aliased_nodename();
-    name = name ? name : slurm_conf_get_nodename("localhost");
-    return name ? name : host;
-}
-
 static bool is_node_name(const char *name)
 {
     return strcmp(tenancy_say_text(name).text, name) == 0 && !strpbrk(name, "/ ,[]{}*?\\");
@@ -135,7 +122,7 @@ static enum exit_status run(const struct call *call)
     const char *cgroups = call_option(call, "cgroup-root");
     const char *node = getenv("SLURMD_NODENAME");
     bool once = call_option(call, "once") || call->json;
-    struct tenancy_cause why;
+
     uint64_t seconds = 0;
 
     if (interval && (tenancy_parse_count(interval, &seconds) || !seconds || seconds > MAX_SECONDS))
@@ -144,13 +131,13 @@ static enum exit_status run(const struct call *call)
         return trouble("SLURMD_NODENAME is not the name of one node");
     if (geteuid() != 0)
         return trouble("only root can see every job, and only root's samples count");
-    if (!tenancy_client_start(&why))
-        return trouble("%s", why.text);
+    if (!client_start())
+        return failed();
     if (!node || !*node)
         node = node_of_this_host();
 
     struct watch watch = {.interval = (unsigned)seconds, .interval_fixed = interval != NULL};
-    if (!sampler_open(&watch.sampler, node, slurm_conf.slurmd_spooldir, slurm_conf.proctrack_type,
+    if (!sampler_open(&watch.sampler, node, site_conf.spool_dir, site_conf.proctrack,
                       cgroups ? cgroups : "/sys/fs/cgroup"))
         return trouble("cannot use inotify: %s", strerror(errno));
     if (!once)

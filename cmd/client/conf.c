@@ -1,13 +1,12 @@
 #include "client/conf.h"
 
-#include "base/why.h"
-#include "slurm/dbd.h"
-#include "slurm/exported.h"
+#include "client/ask.h"
+#include "client/inside.h"
+#include "util/file.h"
 
-#include <slurm/slurm.h>
-#include <slurm/slurmdb.h>
-
-/* These run in a process that ends with its answer, so Slurm's replies are not freed. */
+const unsigned slurm_release = SLURM_RELEASE;
+const char namespace_key[] = SLURM_NAMESPACE_KEY, namespace_type[] = SLURM_NAMESPACE_TYPE;
+struct site_conf site_conf;
 
 /* An item of slurmdb_config_get(), which is in no public header. */
 struct setting {
@@ -26,108 +25,122 @@ static const struct {
     {"users", PRIVATE_DATA_USERS},
 };
 
-static json_t *describe(const slurm_conf_t *conf)
+struct site_conf conf_describe(const slurm_conf_t *conf)
 {
-    const char *storage = conf->accounting_storage_type;
-    unsigned enforce = conf->accounting_storage_enforce;
-    bool in_job = false;
+    struct site_conf site = {
+        .cluster = conf->cluster_name,
+        .path = conf->slurm_conf,
+        .plugin_dir = conf->plugindir,
+        .plugstack = conf->plugstack,
+        .state_dir = conf->state_save_location,
+        .spool_dir = conf->slurmd_spooldir,
+        .job_submit = conf->job_submit_plugins,
+        .namespaces = SLURM_NAMESPACE_PLUGINS(conf),
+        .priority = conf->priority_type,
+        .proctrack = conf->proctrack_type,
+        .tres = conf->accounting_storage_tres,
+        .auth_type = conf->authtype,
+        .auth_info = conf->authinfo,
+        .slurm_uid = conf->slurm_user_id,
+        .started = conf->boot_time,
+        .enforce = conf->accounting_storage_enforce,
+        .has_slurmdbd =
+            conf->accounting_storage_type && strstr(conf->accounting_storage_type, "slurmdbd"),
+        .prolog_alloc = conf->prolog_flags & PROLOG_FLAG_ALLOC,
 #ifdef PROLOG_FLAG_RUN_IN_JOB
-    in_job = conf->prolog_flags & PROLOG_FLAG_RUN_IN_JOB;
+        .prolog_in_job = conf->prolog_flags & PROLOG_FLAG_RUN_IN_JOB,
 #endif
+        .has_dynamic_nodes = conf->max_node_cnt && conf->max_node_cnt != NO_VAL,
+        .enforces_part_limits = conf->enforce_part_limits != PARTITION_ENFORCE_NONE,
+        .checks_prefer =
+            !conf->sched_params || !strcasestr(conf->sched_params, "ignore_prefer_validation"),
+    };
+    char *end = site.hidden;
 
-    json_t *hidden = json_array();
-    for (size_t i = 0; i < COUNT_OF(private_data); i++)
-        if (conf->private_data & private_data[i].bit)
-            append(hidden, json_string(private_data[i].word));
-
-    /* clang-format off */
-    return pack("{ss? ss? ss? ss? ss? ss? ss? ss? ss? sI sI sb sb sb sb sb sb so}",
-        "cluster", conf->cluster_name,
-        "conf", conf->slurm_conf,
-        "job_submit", conf->job_submit_plugins,
-        "namespace", SLURM_NAMESPACE_PLUGINS(conf),
-        "plugin_dir", conf->plugindir,
-        "plugstack", conf->plugstack,
-        "priority", conf->priority_type,
-        "state_dir", conf->state_save_location,
-        "tres", conf->accounting_storage_tres,
-        "slurm_uid", (json_int_t)conf->slurm_user_id,
-        "started", (json_int_t)conf->boot_time,
-        "slurmdbd", storage && strstr(storage, "slurmdbd"),
-        "enforce_associations", (enforce & DBD_ENFORCES_ASSOCIATIONS) != 0,
-        "enforce_limits", (enforce & DBD_ENFORCES_LIMITS) != 0,
-        "enforce_qos", (enforce & DBD_ENFORCES_QOS) != 0,
-        "prolog_alloc", (conf->prolog_flags & PROLOG_FLAG_ALLOC) != 0,
-        "prolog_in_job", in_job,
-        "private", hidden);
-    /* clang-format on */
+    EACH_OF (text, (const char **)&site, offsetof(struct site_conf, slurm_uid) / sizeof(char *))
+        *text = *text ? *text : "";
+    EACH_OF (row, private_data, COUNT_OF(private_data))
+        if (conf->private_data & row->bit)
+            end = stpcpy(stpcpy(end, *site.hidden ? "," : ""), row->word);
+    return site;
 }
 
-json_t *tenancy_settings_written(const void *nothing, struct tenancy_cause *why)
-{
-    (void)nothing;
-    (void)why;
-    return describe(&slurm_conf);
-}
-
-json_t *tenancy_settings_running(const void *nothing, struct tenancy_cause *why)
+static bool ask_running(MAYBE_UNUSED const void *nothing)
 {
     slurm_conf_t *conf = NULL;
-    partition_info_msg_t *partitions = NULL;
 
-    (void)nothing;
-    if (slurm_load_ctl_conf(0, &conf) || slurm_load_partitions(0, &partitions, SHOW_ALL))
-        return because(why, "%s", slurm_strerror(errno));
-
-    json_t *settings = describe(conf);
-    json_t *names = json_object();
-    for (uint32_t i = 0; i < partitions->record_count; i++) {
-        const partition_info_t *partition = &partitions->partition_array[i];
-        put(names, partition->name, pack("s?", partition->qos_char));
-    }
-    return json_object_set_new(settings, "partitions", names) == 0 ? settings : NULL;
+    if (slurm_load_ctl_conf(0, &conf) != SLURM_SUCCESS)
+        return slurm_failed();
+    struct site_conf running = conf_describe(conf);
+    answer_with(&running);
+    return true;
 }
 
-static json_t *hidden_by_slurmdbd(void *connection)
+const struct site_conf *conf_running(int seconds)
 {
-#if SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(26, 5, 0)
-    (void)connection;
-    return json_null();
-#else
-    void *settings = slurmdb_config_get(connection);
-    if (!settings)
-        return NULL;
-
-    json_t *hidden = json_array();
-    DBD_EACH (struct setting, setting, settings) {
-        if (strcmp(setting->name, "PrivateData") != 0 || !setting->value)
-            continue;
-        for (size_t i = 0; i < COUNT_OF(private_data); i++)
-            if (strstr(setting->value, private_data[i].word))
-                append(hidden, json_string(private_data[i].word));
-    }
-    return hidden;
-#endif
+    return client_ask((struct question){RECORDS(struct site_conf, slurm_uid), ask_running},
+                      (struct asking){.seconds = seconds}, NULL);
 }
 
-json_t *tenancy_settings_accounting(const void *nothing, struct tenancy_cause *why)
+static bool ask_dbd(MAYBE_UNUSED const void *nothing)
 {
-    (void)nothing;
+    struct dbd_conf conf = {0};
+
     errno = 0;
     void *connection = slurmdb_connection_get(NULL);
-    if (!connection || errno)
-        return because(why, "%s", slurm_strerror(errno));
-
-    json_t *hidden = hidden_by_slurmdbd(connection);
-    void *all_qos = slurmdb_qos_get(connection, &(slurmdb_qos_cond_t){0});
-    if (!hidden || !all_qos)
-        return because(why, "%s", slurm_strerror(errno));
-
-    json_t *by_name = json_object();
+    void *all_qos =
+        connection && !errno ? slurmdb_qos_get(connection, &(slurmdb_qos_cond_t){0}) : NULL;
+    if (!all_qos)
+        return slurm_failed();
     DBD_EACH (slurmdb_qos_rec_t, qos, all_qos) {
-        put(by_name, qos->name, json_true());
+        conf.qos = joined(conf.qos, ",", qos->name);
+        conf.qos_count++;
     }
-    json_t *answer = pack("{so so}", "private", hidden, "qos", by_name);
+#if SLURM_VERSION_NUMBER < SLURM_VERSION_NUM(26, 5, 0)
+    void *settings = slurmdb_config_get(connection);
+    if (!settings)
+        return slurm_failed();
+    conf.hidden = "";
+    DBD_EACH (struct setting, setting, settings) {
+        if (same_text(setting->name, "PrivateData") && setting->value)
+            conf.hidden = setting->value;
+    }
+#endif
+    answer_with(&conf);
     slurmdb_connection_close(&connection);
-    return answer;
+    return true;
+}
+
+const struct dbd_conf *dbd_conf_read(int seconds)
+{
+    return client_ask((struct question){RECORDS(struct dbd_conf, qos_count), ask_dbd},
+                      (struct asking){.seconds = seconds}, NULL);
+}
+
+bool controller_at(size_t index, const char **host, const char **address)
+{
+    if (index >= slurm_conf.control_cnt)
+        return false;
+    *host = slurm_conf.control_machine[index];
+    *address = slurm_conf.control_addr[index];
+    return true;
+}
+
+const char *node_of_this_host(void)
+{
+    const char *host = host_name();
+    const char *name = slurm_conf_get_nodename(host);
+    name = name ? name : slurm_conf_get_aliased_nodename();
+    name = name ? name : slurm_conf_get_nodename("localhost");
+    return name ? name : host;
+}
+
+bool is_mighty(uid_t uid)
+{
+    return uid == 0 || uid == site_conf.slurm_uid;
+}
+
+uint32_t library_version(void)
+{
+    return (uint32_t)slurm_api_version();
 }

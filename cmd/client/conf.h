@@ -1,21 +1,60 @@
-/* The settings of Slurm on which a policy depends, as JSON. Each is a question for
- * tenancy_client_ask(). */
+/* Slurm's configuration. False and NULL come with failure(). */
 #ifndef STENANT_CLIENT_CONF_H
 #define STENANT_CLIENT_CONF_H
 
 #include "util/util.h"
 
-/* What slurm.conf says on this host. Texts: cluster, conf, job_submit, plugin_dir, plugstack,
- * priority, state_dir, tres. Numbers: slurm_uid, started. Flags: slurmdbd, enforce_associations,
- * enforce_limits, enforce_qos, prolog_alloc, prolog_in_job. `private`: a list of PrivateData's
- * words about tenants. */
-json_t *tenancy_settings_written(const void *nothing, struct tenancy_cause *why);
+/* The words of AccountingStorageEnforce, by their bits, which are in no public header. */
+enum {
+    ENFORCES_ASSOCIATIONS = 1 << 0,
+    ENFORCES_LIMITS = 1 << 1,
+    ENFORCES_SAFE = 1 << 4,
+    ENFORCES_NO_JOBS = 1 << 5,
+};
 
-/* The same as the controller has them, and `partitions`: each one's QOS, or null. */
-json_t *tenancy_settings_running(const void *nothing, struct tenancy_cause *why);
+/* The words of PrivateData that bear on tenants. */
+#define PRIVATE_WORDS "accounts,jobs,reservations,usage,users"
 
-/* From slurmdbd: `private`, or null from 26.05, which does not tell it; and `qos`, whose keys are
- * the names of the QOS. */
-json_t *tenancy_settings_accounting(const void *nothing, struct tenancy_cause *why);
+/* A text that is not set is "". */
+struct site_conf {
+    const char *cluster; /* in lower case */
+    const char *path, *plugin_dir, *plugstack, *state_dir, *spool_dir;
+    const char *job_submit, *namespaces, *priority, *proctrack, *tres;
+    const char *auth_type, *auth_info;
+    uid_t slurm_uid; /* until Slurm has read its configuration, root's */
+    time_t started;
+    unsigned enforce;
+    char hidden[sizeof(PRIVATE_WORDS)]; /* those of them that are set */
+    bool has_slurmdbd, prolog_alloc, prolog_in_job;
+    bool has_dynamic_nodes;    /* it lets them in */
+    bool enforces_part_limits; /* a job over them is refused, and does not wait */
+    bool checks_prefer;        /* a job is refused if no nodes are as it prefers */
+};
+
+/* What slurm.conf says on this host, after client_start(). */
+extern struct site_conf site_conf;
+/* As the controller has it. */
+const struct site_conf *conf_running(int seconds);
+
+struct dbd_conf {
+    const char *hidden; /* NULL from 26.05, which does not tell */
+    const char *qos;    /* their names, with commas between */
+    size_t qos_count;
+};
+const struct dbd_conf *dbd_conf_read(int seconds);
+
+/* Each SlurmctldHost in turn; false past the last. Either may be NULL. */
+bool controller_at(size_t index, const char **host, const char **address);
+/* As slurmd finds it, unless that was given -N. */
+const char *node_of_this_host(void);
+/* Is it root or SlurmUser? */
+bool is_mighty(uid_t uid);
+
+/* Of the Slurm that this was built for: 2205 for 22.05, and how it names its plugins for
+ * namespaces. */
+extern const unsigned slurm_release;
+extern const char namespace_key[], namespace_type[];
+/* Of the library that is loaded, as a plugin's `plugin_version`. */
+uint32_t library_version(void);
 
 #endif

@@ -1,6 +1,8 @@
 #include "client/gate.h"
 
+#include "client/conf.h"
 #include "slurm/exported.h"
+#include "util/file.h"
 
 #include <slurm/slurm.h>
 
@@ -13,14 +15,13 @@ static void read_conf(const char *path, int depth, bool *drains);
 /* In its name, %c is the cluster's. */
 static void read_included(const char *from, char *name, int depth, bool *drains)
 {
-    const char *slash = *name == '/' ? NULL : strrchr(from, '/');
+    name[strcspn(name, " \t\r\n")] = '\0';
     const char *mark = strstr(name, "%c");
 
-    name[strcspn(name, " \t\r\n")] = '\0';
-    const char *path = textf("%.*s%.*s%s%s", slash ? (int)(slash - from + 1) : 0, from,
-                             (int)(mark ? (size_t)(mark - name) : strlen(name)), name,
-                             mark ? slurm_conf.cluster_name : "", mark ? mark + 2 : "");
-    read_conf(path, depth + 1, drains);
+    read_conf(path_beside(from, mark ? textf("%.*s%s%s", (int)(mark - name), name,
+                                             site_conf.cluster, mark + 2)
+                                     : name),
+              depth + 1, drains);
 }
 
 /* Sets `*drains` by the last default that has a State. */
@@ -46,16 +47,11 @@ static void read_conf(const char *path, int depth, bool *drains)
         fclose(in);
 }
 
-bool nodes_may_be_dynamic(void)
-{
-    return slurm_conf.max_node_cnt && slurm_conf.max_node_cnt != NO_VAL;
-}
-
 bool gate_is_missing(void)
 {
     bool drains = false;
 
-    if (!nodes_may_be_dynamic())
+    if (!site_conf.has_dynamic_nodes)
         return false;
     read_conf(slurm_conf.slurm_conf, 0, &drains);
     return !drains;

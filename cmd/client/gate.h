@@ -10,9 +10,7 @@
     "put 'NodeName=DEFAULT State=DRAIN Reason=\"" GATE_REASON "\"' after the last NodeName line "  \
     "of slurm.conf, and restart slurmctld"
 
-/* Does slurm.conf let dynamic nodes in? Both are for after tenancy_client_start(). */
-bool nodes_may_be_dynamic(void);
-/* Does it, without that line? */
+/* Does slurm.conf let dynamic nodes in, without that line? It is for after client_start(). */
 bool gate_is_missing(void);
 
 #endif

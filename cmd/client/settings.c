@@ -1,10 +1,8 @@
 #include "client/settings.h"
 
+#include "client/inside.h"
 #include "model/facts.h"
-#include "slurm/dbd.h"
 #include "util/tres.h"
-
-#include <slurm/slurm.h>
 
 /* INFINITE64, which clears a limit. To Slurm 26.05, "-1" means one less than before. */
 #define NO_LIMIT "18446744073709551615"
@@ -55,26 +53,16 @@ static const struct field qos_fields[] = {
     {0},
 };
 
-json_t *tres_parse(const char *text)
-{
-    json_t *amounts = json_object();
-
-    for (struct tres tres; tres_take(&text, &tres);)
-        if (tres.amount != TENANCY_UNSET)
-            put(amounts, text_lower(tres.name), json_integer((json_int_t)tres.amount));
-    return amounts;
-}
-
 static void read_tres(const struct tree *tree, const char *field, const char *text,
                       json_t *settings)
 {
-    if (!text || !*text)
-        return;
-    json_auto_t *amounts = tres_parse(text);
-    EACH_PAIR (id, amount, amounts) {
-        const char *resource = text_at(tree->tres_names, id);
-        const char *name = textf("%s:%s", field, resource ? resource : id);
-        put(settings, name, say("%lld", json_integer_value(amount)));
+    SCRATCH_SCOPE;
+
+    for (struct tres tres; tres_take(&text, &tres);) {
+        const char *resource = text_at(tree->tres_names, tres.name);
+        if (tres.amount != TENANCY_UNSET)
+            put(settings, textf("%s:%s", field, resource ? resource : tres.name),
+                say("%" PRIu64, tres.amount));
     }
 }
 
@@ -150,7 +138,7 @@ bool setting_is_budget(const char *name)
 
 bool setting_is_per_job(const char *name)
 {
-    return same_text(name, "MaxWall") || strncmp(name, "MaxTRES:", strlen("MaxTRES:")) == 0;
+    return same_text(name, "MaxWall") || starts_with(name, "MaxTRES:");
 }
 
 bool qos_replaces_count(const struct association *qos, const char *name)
@@ -209,7 +197,7 @@ void settings_to_slurm(const struct tree *tree, json_t *settings, struct tenancy
 {
     write_fields(tree, fields, settings, arena, record);
     EACH_PAIR (name, value, settings) {
-        if (strncmp(name, SETTING_QOS_PREFIX, strlen(SETTING_QOS_PREFIX)) != 0)
+        if (!starts_with(name, SETTING_QOS_PREFIX))
             continue;
         json_int_t id = number_at(tree->qos_ids, name + strlen(SETTING_QOS_PREFIX));
         if (!record->qos_list)

@@ -33,10 +33,7 @@ const char *state_location(void)
     return path;
 }
 
-struct state_path state_path(const char *name)
+const char *state_path(const char *name)
 {
-    struct state_path path;
-
-    snprintf(path.text, sizeof(path.text), "%s/tenancy/%s", state_location(), name);
-    return path;
+    return textf("%s/tenancy/%s", state_location(), name);
 }

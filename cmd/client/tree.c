@@ -1,13 +1,11 @@
 #include "client/tree.h"
 
+#include "client/inside.h"
 #include "client/settings.h"
-#include "slurm/dbd.h"
-#include "slurm/exported.h"
 
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <signal.h>
-#include <slurm/slurm.h>
 
 bool dbd_failed(const char *doing)
 {
@@ -27,18 +25,11 @@ static void send_without_delay(void)
     }
 }
 
-bool has_slurmdbd(void)
-{
-    const char *type = slurm_conf.accounting_storage_type;
-
-    return type && strstr(type, "slurmdbd");
-}
-
 bool dbd_open(struct dbd *dbd)
 {
     uint16_t flags = 0;
 
-    if (!has_slurmdbd())
+    if (!site_conf.has_slurmdbd)
         return fail("this needs slurmdbd: slurm.conf lacks "
                     "AccountingStorageType=accounting_storage/slurmdbd");
     signal(SIGPIPE, SIG_IGN); /* a lost slurmdbd must be an error that we can report */
@@ -59,7 +50,9 @@ void dbd_close(struct dbd *dbd)
 {
     if (dbd->connection)
         slurmdb_connection_close(&dbd->connection);
-    dbd->connection = NULL;
+    dbd_list_release((dbd_list **)&dbd->tres);
+    dbd_list_release((dbd_list **)&dbd->qos);
+    *dbd = (struct dbd){0};
 }
 
 const char *association_key(struct tenancy_arena *arena, const char *cluster, const char *account,
@@ -110,7 +103,7 @@ static bool has_qos(const struct association *association, const char *qos)
 
 const char *association_setting(const struct association *association, const char *name)
 {
-    if (strncmp(name, SETTING_QOS_PREFIX, strlen(SETTING_QOS_PREFIX)) == 0)
+    if (starts_with(name, SETTING_QOS_PREFIX))
         return has_qos(association, name + strlen(SETTING_QOS_PREFIX)) ? "yes" : NULL;
     return text_at(association->settings, name);
 }
@@ -257,10 +250,10 @@ void tree_free(struct tree *tree)
 {
     if (!tree)
         return;
-    for (size_t i = 0; i < tree->count; i++)
-        json_decref(tree->associations[i].settings);
-    for (size_t i = 0; i < tree->qos_count; i++)
-        json_decref(tree->qos[i].settings);
+    EACH_OF (association, tree->associations, tree->count)
+        json_decref(association->settings);
+    EACH_OF (qos, tree->qos, tree->qos_count)
+        json_decref(qos->settings);
     json_decref(tree->clusters);
     json_decref(tree->accounts);
     json_decref(tree->tres_ids);

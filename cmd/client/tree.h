@@ -38,14 +38,13 @@ struct tree {
     json_t *qos_names;
 };
 
-/* A connection to slurmdbd. tenancy_client_start() must have succeeded. */
+/* A connection to slurmdbd. client_start() must have succeeded. */
 struct dbd {
     void *connection;
+    void *tres, *qos; /* Slurm's lists, once jobs have been read */
     bool keeps_user_case;
 };
 
-/* Does slurm.conf name one? After session_open(). */
-bool has_slurmdbd(void);
 /* False and NULL come with failure(). */
 bool dbd_open(struct dbd *dbd);
 void dbd_close(struct dbd *dbd);

@@ -1,6 +1,6 @@
 #include "client/visitors.h"
 
-#include "client/client.h"
+#include "client/ask.h"
 #include "client/state.h"
 #include "model/question.h"
 #include "names/nss.h"
@@ -16,7 +16,7 @@ enum {
 
 static void read_file(void (*take)(struct visitor *visitor, void *context), void *context)
 {
-    FILE *in = fopen(state_path(VISITORS_FILE).text, "re");
+    FILE *in = fopen(state_path(VISITORS_FILE), "re");
 
     if (in) {
         visitors_read(in, take, context);
@@ -74,7 +74,7 @@ static const struct nss_stand_ins *vouched(void)
     static struct stat last;
     struct stat file;
 
-    if (!identities_are_sent() || stat(state_path(VISITORS_FILE).text, &file) != 0)
+    if (!identities_are_sent() || stat(state_path(VISITORS_FILE), &file) != 0)
         return NULL;
     if (file.st_ino != last.st_ino ||
         memcmp(&file.st_mtim, &last.st_mtim, sizeof(file.st_mtim)) != 0) {
@@ -91,13 +91,11 @@ void visitors_stand_in(void)
     nss_last_resort = vouched;
 }
 
-static json_t *knock(const void *nothing, struct tenancy_cause *why)
+static bool knock(MAYBE_UNUSED const void *nothing)
 {
     char *environment[] = {"PATH=/bin"};
     job_desc_msg_t job;
 
-    (void)nothing;
-    (void)why;
     slurm_init_job_desc_msg(&job);
     job.user_id = getuid();
     job.group_id = getgid();
@@ -109,12 +107,10 @@ static json_t *knock(const void *nothing, struct tenancy_cause *why)
     /* Only the plugin's file will tell the service who this is, and that takes a moment. */
     if (identities_are_sent())
         usleep(SAVE_MICROSECONDS);
-    return json_true();
+    return true;
 }
 
 void visitors_knock(void)
 {
-    struct tenancy_cause why;
-
-    json_decref(tenancy_client_ask(knock, NULL, KNOCK_SECONDS, &why));
+    client_ask((struct question){.ask = knock}, (struct asking){.seconds = KNOCK_SECONDS}, NULL);
 }

@@ -79,7 +79,7 @@ static bool become_asker(const void *context)
 
 static bool take_prefix(char **text, const char *prefix)
 {
-    bool has = strncmp(*text, prefix, strlen(prefix)) == 0;
+    bool has = starts_with(*text, prefix);
 
     *text += has ? strlen(prefix) : 0;
     return has;

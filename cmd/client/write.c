@@ -1,11 +1,9 @@
 #include "client/write.h"
 
-#include "client/controller.h"
-#include "client/settings.h"
-#include "slurm/dbd.h"
+#include "client/inside.h"
+#include "client/records.h"
 #include "sync/plan/plan.h"
 
-#include <slurm/slurm.h>
 #include <slurm/slurm_errno.h>
 
 enum {
@@ -400,7 +398,7 @@ static bool remove_account_names(struct plan *plan)
 
 bool write_steps(struct plan *plan)
 {
-    controllers_await(plan->session);
+    controllers_await(&plan->session->dbd, plan->session->tree);
     errno = 0;
     /* slurmctld hears of each kind of record in the order in which the first was written, and
      * learns a default account only for a user whom it knows by then. */

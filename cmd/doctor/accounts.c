@@ -1,12 +1,18 @@
 /* Checks of Slurm's accounting, which enforces all that spans jobs. */
-#include "client/client.h"
-#include "client/conf.h"
+#include "client/records.h"
 #include "doctor/doctor.h"
-#include "doctor/health.h"
+#include "policy/lookup.h"
+#include "policy/quota.h"
 #include "policy/walk.h"
+#include "session/accepted.h"
+#include "sync/budget/budget.h"
+#include "sync/enforcement.h"
+#include "sync/plan/plan.h"
+#include "sync/qos/qos.h"
 
 enum {
     PATIENCE_SECONDS = 60, /* a large site's associations take a while */
+    STALE_SECONDS = 60 * 60,
 };
 
 static bool spans_jobs(const struct tenancy_amount *amount, const void *context)
@@ -17,7 +23,7 @@ static bool spans_jobs(const struct tenancy_amount *amount, const void *context)
 
 static bool needs_accounting(const struct tenancy_policy *policy)
 {
-    EACH_OF (tenant, policy->tenants, policy->tenant_count) {
+    EACH_TENANT (tenant, policy) {
         if (tenant->project_count || tenant->account.fairshare.place.line ||
             any_quota_of(tenant, spans_jobs, NULL) ||
             any_per_user_of(policy, tenant, spans_jobs, NULL))
@@ -28,9 +34,8 @@ static bool needs_accounting(const struct tenancy_policy *policy)
 
 void check_slurmdbd(struct exam *exam)
 {
-    struct tenancy_cause why;
 
-    if (!exam_flag(exam, "slurmdbd")) {
+    if (!exam->conf->has_slurmdbd) {
         exam_note(exam, needs_accounting(exam->policy) ? FINDING_GAP : FINDING_ADVICE,
                   "Set up slurmdbd and AccountingStorageType=accounting_storage/slurmdbd, "
                   "then run 'stenant apply'.",
@@ -38,16 +43,15 @@ void check_slurmdbd(struct exam *exam)
                   "per_user limits, fair shares or projects' allocations.");
         return;
     }
-    exam->accounting =
-        tenancy_client_ask(tenancy_settings_accounting, NULL, PATIENCE_SECONDS, &why);
+    exam->accounting = dbd_conf_read(PATIENCE_SECONDS);
     if (!exam->accounting)
         exam_note(exam, FINDING_GAP, "Start slurmdbd and its database.",
-                  "Cannot reach slurmdbd: %s.", why.text);
+                  "Cannot reach slurmdbd: %s.", failure());
 }
 
 void check_enforce(struct exam *exam)
 {
-    if (!exam_flag(exam, "enforce_associations") || !exam_flag(exam, "enforce_limits"))
+    if (~exam->conf->enforce & (ENFORCES_ASSOCIATIONS | ENFORCES_LIMITS))
         exam_note(exam, exam->policy->warn_only ? FINDING_ADVICE : FINDING_GAP,
                   "Put AccountingStorageEnforce=associations,limits,qos,safe in slurm.conf, "
                   "and restart slurmctld. Apply the policy first: jobs then need an account.",
@@ -60,61 +64,150 @@ static bool is_gpu(const struct tenancy_amount *amount, const void *context)
     return amount->resource.kind == TENANCY_GRES && strcmp(amount->resource.gres, "gpu") == 0;
 }
 
-struct relay {
-    struct exam *exam;
-    bool tres_reported;
-};
-
-static void relay_gap(void *context, const char *check, const char *problem, const char *fix)
+/* Under the name of another check. */
+static struct exam *as(struct exam *exam, const char *check)
 {
-    struct relay *relay = context;
+    exam->check = check;
+    return exam;
+}
 
-    relay->tres_reported |= strcmp(check, "tres") == 0;
-    relay->exam->check = check;
-    exam_note(relay->exam, FINDING_GAP, fix, "%s", problem);
+static bool all_tres_tracked(struct exam *exam)
+{
+    json_auto_t *needed = accounting_needed_tres(exam->policy);
+    bool all = true;
+
+    EACH_ITEM (tres, needed) {
+        const char *name = json_string_value(tres);
+        if (tres_is_tracked(site_conf.tres, name))
+            continue;
+        exam_note(
+            as(exam, "tres"), FINDING_GAP,
+            textf("Add %s to AccountingStorageTRES in slurm.conf, and restart slurmctld.", name),
+            "The policy limits %s, which Slurm does not track.", name);
+        all = false;
+    }
+    return all;
+}
+
+static bool check_budgets(struct exam *exam, struct store *store)
+{
+    if (!any_metered(exam->policy, site_conf.cluster))
+        return true;
+    if (!(site_conf.enforce & ENFORCES_SAFE))
+        exam_note(
+            as(exam, "safe"), FINDING_GAP,
+            "Add safe to AccountingStorageEnforce in slurm.conf, and restart slurmctld.",
+            "Slurm would start jobs that a balance cannot cover, and kill them when it is spent.");
+    time_t last = budgets_last_update(store);
+    if (last > 0 && time(NULL) - last > STALE_SECONDS)
+        exam_note(as(exam, "tick"), FINDING_GAP, "systemctl enable --now stenant-tick.timer",
+                  "Balances were last updated %s ago.",
+                  tenancy_say_minutes((uint64_t)(time(NULL) - last) / 60).text);
+    return last >= 0;
+}
+
+/* A coordinator can clear a project's limits and add anyone to it. */
+static bool check_coordinators(struct exam *exam, struct dbd *dbd)
+{
+    coordinator_list posts;
+    bool good = coordinators_read(dbd, &posts);
+
+    EACH (post, &posts)
+        if (account_named(exam->policy, post->account))
+            exam_note(
+                as(exam, "coordinators"), FINDING_GAP,
+                textf("sacctmgr remove coordinator account=%s names=%s", post->account, post->user),
+                "%s is a coordinator of %s, and so can lift limits below it.", post->user,
+                post->account);
+    return good;
+}
+
+static void check_applied(struct exam *exam, struct session *session)
+{
+    struct plan *plan = plan_make(session, (struct plan_scope){0});
+    size_t due = plan ? changes_count(plan->changes, "due") : 0;
+
+    if (!plan)
+        exam_note(as(exam, "applied"), FINDING_GAP,
+                  "Mend that, then run 'stenant apply --reason TEXT'.",
+                  "The policy cannot be applied: %s.", failure());
+    else if (due)
+        exam_note(as(exam, "applied"), FINDING_GAP,
+                  "See 'stenant plan', then run 'stenant apply --reason TEXT'.",
+                  "The policy is not applied: Slurm's accounting lacks %s.",
+                  tenancy_say_count(due, "change").text);
+    plan_free(plan);
 }
 
 void check_accounts(struct exam *exam)
 {
-    struct relay relay = {.exam = exam};
-    const char *tres = exam_setting(exam, "tres");
+    struct session session = {.policy = exam->policy};
+    bool tracked = all_tres_tracked(exam);
 
-    if (!accounting_health(exam->policy, relay_gap, &relay))
+    if (!session_open(&session, NULL, NULL) || !check_budgets(exam, session.store) ||
+        !session_read(&session) || !check_coordinators(exam, &session.dbd))
         exam_note(exam, FINDING_UNCHECKED, "Run 'stenant plan' as root on the controller.",
                   "Cannot compare the policy with Slurm's accounts: %s.", failure());
-    if (!relay.tres_reported && !find_word(tres, "gres/gpu") &&
-        any_amount(exam->policy, is_gpu, NULL)) {
-        exam->check = "tres";
-        exam_note(exam, FINDING_GAP,
+    else if (tracked)
+        check_applied(exam, &session);
+    session_close(&session, EXIT_YES);
+    if (tracked && !list_has_in_any_case(exam->conf->tres, "gres/gpu") &&
+        any_amount(exam->policy, is_gpu, NULL))
+        exam_note(as(exam, "tres"), FINDING_GAP,
                   "Add gres/gpu to AccountingStorageTRES in slurm.conf, and restart slurmctld.",
                   "Slurm does not account for GPUs: no quota or report can count them.");
-    }
 }
 
-static void check_hidden(struct exam *exam, const json_t *settings, const char *file)
+/* Changes that were accepted, and that Slurm has yet to show. It needs no slurmdbd. */
+void check_waiting(struct exam *exam)
 {
-    static const char *const words[] = {"accounts", "jobs", "reservations", "usage", "users"};
-    const json_t *hidden = json_object_get(settings, "private");
-    const char *all = "";
-    const char *open = "";
+    struct session session = {0};
+    json_auto_t *waiting =
+        session_open(&session, NULL, NULL) ? accepted_waiting(session.store, NULL) : NULL;
 
-    for (const char *const *needed = words; needed < words + COUNT_OF(words); needed++) {
-        bool found = false;
-        for (size_t i = 0; i < json_array_size(hidden); i++)
-            found |= strcmp(json_string_value(json_array_get(hidden, i)), *needed) == 0;
-        all = textf("%s,%s", all, *needed);
-        if (!found)
-            open = textf("%s, %s", open, *needed);
+    if (!waiting)
+        exam_note(exam, FINDING_UNCHECKED, "Run this as root on the controller.",
+                  "Cannot tell whether a change is waiting: %s.", failure());
+    EACH_ITEM (change, waiting) {
+        const char *cause = text_at(change, "cause");
+        exam_note(exam, FINDING_GAP,
+                  cause ? "Mend that; the next 'stenant tick' then finishes it."
+                        : "Run 'stenant tick'.",
+                  "A change is waiting to reach Slurm: %s%s%s.", text_at(change, "summary"),
+                  cause ? "; " : "", cause ? cause : "");
     }
-    if (json_is_null(hidden))
+    session_close(&session, EXIT_YES);
+}
+
+/* The QOS under which the plugin refuses a tenant's jobs, as they would pass its limits. */
+void check_qos(struct exam *exam)
+{
+    struct qos_finding *findings = NULL;
+
+    if (!qos_survey(exam->policy, &findings))
+        exam_note(exam, FINDING_UNCHECKED, NULL, "%s", failure());
+    for (; findings; findings = findings->next)
+        exam_note(exam, findings->unavoidable ? FINDING_GAP : FINDING_ADVICE, findings->fix, "%s",
+                  findings->text);
+}
+
+static void check_hidden(struct exam *exam, const char *hidden, const char *file)
+{
+    const char *words = PRIVATE_WORDS, *open = "";
+
+    for (struct span word; hidden && list_take(&words, &word);)
+        if (!strstr(hidden, span_text(word)))
+            open = joined(open, ", ", span_text(word));
+    if (!hidden)
         exam_note(exam, FINDING_ADVICE,
-                  textf("See that there is PrivateData=%s in %s.", all + 1, file),
+                  textf("See that there is PrivateData=" PRIVATE_WORDS " in %s.", file),
                   "This release of Slurm does not tell what %s hides.", file);
-    else if (*open && *all)
-        exam_note(
-            exam, FINDING_ADVICE,
-            textf("To hide them, put PrivateData=%s in %s, and restart its daemon.", all + 1, file),
-            "By %s, users can see other tenants' %s.", file, open + 2);
+    else if (*open)
+        exam_note(exam, FINDING_ADVICE,
+                  textf("To hide them, put PrivateData=" PRIVATE_WORDS
+                        " in %s, and restart its daemon.",
+                        file),
+                  "By %s, users can see other tenants' %s.", file, open);
 }
 
 void check_privacy(struct exam *exam)
@@ -123,7 +216,7 @@ void check_privacy(struct exam *exam)
         exam_note(exam, FINDING_OK, NULL, "There is no other tenant to hide from.");
         return;
     }
-    check_hidden(exam, exam->running ? exam->running : exam->written, "slurm.conf");
+    check_hidden(exam, exam->conf->hidden, "slurm.conf");
     if (exam->accounting)
-        check_hidden(exam, exam->accounting, "slurmdbd.conf");
+        check_hidden(exam, exam->accounting->hidden, "slurmdbd.conf");
 }

@@ -2,8 +2,8 @@
 #ifndef STENANT_DOCTOR_H
 #define STENANT_DOCTOR_H
 
+#include "client/conf.h"
 #include "model/policy.h"
-#include "util/util.h"
 
 enum finding {
     FINDING_OK,
@@ -14,10 +14,10 @@ enum finding {
 
 struct exam {
     const char *policy_path;
-    struct tenancy_policy *policy; /* NULL: faulty or missing */
-    json_t *written;               /* see slurm/settings.h for these three; each may be NULL */
-    json_t *running;
-    json_t *accounting;
+    struct tenancy_policy *policy;             /* NULL: faulty or missing */
+    const struct site_conf *written, *running; /* by slurm.conf, and the controller; may be NULL */
+    const struct site_conf *conf;              /* the second, else the first */
+    const struct dbd_conf *accounting;         /* may be NULL */
 
     const char *check; /* the name of the one under way */
     json_t *findings;  /* of {check, result, text, fix} */
@@ -31,17 +31,6 @@ void exam_clear(struct exam *exam);
 /* `fix` may be NULL. */
 void exam_note(struct exam *exam, enum finding finding, const char *fix, const char *format, ...)
     PRINTF_LIKE(4, 5);
-
-/* A setting as the controller has it, else as it is written. An unset text is "". */
-const char *exam_setting(const struct exam *exam, const char *key);
-bool exam_flag(const struct exam *exam, const char *key);
-/* The path of a file beside slurm.conf. */
-const char *exam_beside_conf(struct exam *exam, const char *name);
-
-/* "" if it is missing or no text. */
-const char *text_of(const json_t *object, const char *key);
-/* Where `word` stands in a list with commas, or NULL. */
-const char *find_word(const char *list, const char *word);
 
 /* elf.c: the `plugin_version` of one of Slurm's plugins, without loading it. 0: it has none. */
 uint32_t plugin_version_of(const char *path);
@@ -62,14 +51,12 @@ void check_priority(struct exam *exam);
 void check_slurmdbd(struct exam *exam);
 void check_enforce(struct exam *exam);
 void check_accounts(struct exam *exam);
+void check_waiting(struct exam *exam);
+void check_qos(struct exam *exam);
 void check_privacy(struct exam *exam);
 /* nodes.c */
 void check_dynamic(struct exam *exam);
 void check_bare(struct exam *exam);
 void check_namespace(struct exam *exam);
-/* waiting.c */
-void check_waiting(struct exam *exam);
-/* qos.c */
-void check_qos(struct exam *exam);
 
 #endif

@@ -1,6 +1,7 @@
 /* Reads a plugin's version from its file. dlopen() would fail on the symbols that only slurmctld
  * has, and would run the plugin's code. */
 #include "doctor/doctor.h"
+#include "util/file.h"
 
 #include <fcntl.h>
 #include <link.h>
@@ -42,17 +43,15 @@ static uint32_t version_among(int fd, const ElfW(Ehdr) * file, const ElfW(Shdr) 
 
 uint32_t plugin_version_of(const char *path)
 {
-    int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    CLOSED int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     ElfW(Ehdr) file;
     ElfW(Shdr) section;
     uint32_t version = 0;
 
-    if (fd < 0)
-        return 0;
     if (read_at(fd, 0, &file, sizeof(file)) && memcmp(file.e_ident, ELFMAG, SELFMAG) == 0)
         for (size_t i = 0; !version && read_section(fd, &file, i, &section); i++)
             if (section.sh_type == SHT_DYNSYM)
                 version = version_among(fd, &file, &section);
-    close(fd);
+
     return version;
 }

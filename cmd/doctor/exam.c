@@ -1,6 +1,5 @@
 /* The table of checks, and their findings. */
-#include "client/client.h"
-#include "client/conf.h"
+#include "client/ask.h"
 #include "doctor/doctor.h"
 #include "load/load.h"
 
@@ -19,18 +18,17 @@ enum need {
 
 static void check_controller(struct exam *exam)
 {
-    struct tenancy_cause why;
-
-    exam->written = tenancy_client_ask(tenancy_settings_written, NULL, PATIENCE_SECONDS, &why);
-    if (!exam->written) {
+    if (!client_start()) {
         exam_note(exam, FINDING_UNCHECKED, "Run this on the controller, or set SLURM_CONF.",
-                  "Cannot read Slurm's configuration: %s.", why.text);
+                  "Cannot read Slurm's configuration: %s.", failure());
         return;
     }
-    exam->running = tenancy_client_ask(tenancy_settings_running, NULL, PATIENCE_SECONDS, &why);
+    exam->written = &site_conf;
+    exam->running = conf_running(PATIENCE_SECONDS);
+    exam->conf = exam->running ? exam->running : exam->written;
     if (!exam->running)
         exam_note(exam, FINDING_GAP, "Start slurmctld. If it ends at once, its log says why.",
-                  "Cannot reach slurmctld: %s.", why.text);
+                  "Cannot reach slurmctld: %s.", failure());
 }
 
 static const struct check {
@@ -86,9 +84,7 @@ void examine(struct exam *exam, const char *policy_path)
 void exam_clear(struct exam *exam)
 {
     tenancy_policy_free(exam->policy);
-    json_decref(exam->written);
-    json_decref(exam->running);
-    json_decref(exam->accounting);
+
     json_decref(exam->findings);
 }
 
@@ -100,41 +96,4 @@ void exam_note(struct exam *exam, enum finding finding, const char *fix, const c
                 render_text(TEXT_OF_ARGUMENTS(format)), "fix", render_text(fix)));
     if (finding > exam->worst)
         exam->worst = finding;
-}
-
-const char *text_of(const json_t *object, const char *key)
-{
-    const char *text = text_at(object, key);
-    return text ? text : "";
-}
-
-const char *exam_setting(const struct exam *exam, const char *key)
-{
-    return text_of(exam->running ? exam->running : exam->written, key);
-}
-
-bool exam_flag(const struct exam *exam, const char *key)
-{
-    return flag_at(exam->running ? exam->running : exam->written, key);
-}
-
-const char *exam_beside_conf(struct exam *exam, const char *name)
-{
-    const char *conf = text_of(exam->written, "conf");
-    const char *slash = strrchr(conf, '/');
-
-    return textf("%.*s%s", slash ? (int)(slash - conf + 1) : 0, conf, name);
-}
-
-const char *find_word(const char *list, const char *word)
-{
-    size_t length = strlen(word);
-
-    for (const char *at = list; *at; at += *at == ',') {
-        size_t size = strcspn(at, ",");
-        if (size == length && strncasecmp(at, word, length) == 0)
-            return at;
-        at += size;
-    }
-    return NULL;
 }

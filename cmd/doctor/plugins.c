@@ -5,10 +5,9 @@
 #include "model/limits.h"
 #include "plan/key.h"
 #include "policy/walk.h"
-#include "slurm/exported.h"
+#include "util/file.h"
 
 #include <glob.h>
-#include <slurm/slurm.h>
 
 #define SPANK_FILE "spank_tenancy.so"
 #define NODE_HELPER PKGLIBEXECDIR "/tenancy-node"
@@ -18,9 +17,9 @@ enum {
 };
 
 /* As Slurm finds it: in the first directory of PluginDir that has it. */
-static const char *find_plugin(struct exam *exam, const char *name)
+static const char *find_plugin(const char *name)
 {
-    for (const char *at = text_of(exam->written, "plugin_dir"); *at; at += *at == ':') {
+    for (const char *at = site_conf.plugin_dir; *at; at += *at == ':') {
         size_t length = strcspn(at, ":");
         const char *path = textf("%.*s/%s", (int)length, at, name);
         if (access(path, F_OK) == 0)
@@ -32,8 +31,7 @@ static const char *find_plugin(struct exam *exam, const char *name)
 
 static const char *say_version(uint32_t version)
 {
-    return textf("%u.%02u.%u", SLURM_VERSION_MAJOR(version), SLURM_VERSION_MINOR(version),
-                 SLURM_VERSION_MICRO(version));
+    return textf("%u.%02u.%u", version >> 16 & 0xff, version >> 8 & 0xff, version & 0xff);
 }
 
 /* Slurm compares the bits of `mask`. */
@@ -41,12 +39,12 @@ static void check_version(struct exam *exam, const char *path, uint32_t mask, co
 {
     static const char fix[] = "Build slurm-tenancy against the installed Slurm, and install it.";
     /* One of Slurm's own plugins tells which Slurm will run next, even while an older one runs. */
-    const char *own = find_plugin(exam, "select_linear.so");
+    const char *own = find_plugin("select_linear.so");
     uint32_t slurm = own ? plugin_version_of(own) : 0;
     uint32_t ours = plugin_version_of(path);
 
     if (!slurm)
-        slurm = (uint32_t)slurm_api_version();
+        slurm = library_version();
     if (!ours)
         exam_note(exam, FINDING_GAP, fix, "%s is unreadable or no plugin: %s.", path, effect);
     else if ((ours ^ slurm) & mask)
@@ -65,34 +63,36 @@ void check_plugin_files(struct exam *exam)
         {SPANK_FILE, 0xffff00, "sbatch, srun and slurmd cannot load it"},
     };
 
-    for (size_t i = 0; i < COUNT_OF(plugins); i++) {
-        const char *path = find_plugin(exam, plugins[i].name);
+    EACH_OF (plugin, plugins, COUNT_OF(plugins)) {
+        const char *path = find_plugin(plugin->name);
         if (path)
-            check_version(exam, path, plugins[i].mask, plugins[i].effect);
+            check_version(exam, path, plugin->mask, plugin->effect);
         else
             exam_note(exam, FINDING_GAP,
                       "Run 'make install'; configure's --with-slurm-plugindir says where to.",
-                      "There is no %s in PluginDir, %s.", plugins[i].name,
-                      text_of(exam->written, "plugin_dir"));
+                      "There is no %s in PluginDir, %s.", plugin->name, site_conf.plugin_dir);
     }
-    const char *door = find_plugin(exam, SLURM_NAMESPACE_TYPE "_tenancy.so");
-    if (door && strstr(text_of(exam->written, "namespace"), "tenancy"))
+    const char *door = find_plugin(textf("%s_tenancy.so", namespace_type));
+    if (door && strstr(site_conf.namespaces, "tenancy"))
         check_version(exam, door, 0xffffff, "slurmd cannot start with it");
     if (exam->policy && exam->policy->templates && access(NODE_HELPER, X_OK) != 0)
         exam_note(exam, FINDING_GAP, "Run 'make install' on every node.",
                   "There is no %s, which mounts volumes.", NODE_HELPER);
 }
 
+/* Where ours stands among them, or NULL. */
 static const char *find_ours(const char *plugins)
 {
-    const char *ours = find_word(plugins, "tenancy");
-    return ours ? ours : find_word(plugins, "job_submit/tenancy");
+    for (struct span name; list_take(&plugins, &name);)
+        if (span_is(name, "tenancy") || span_is(name, "job_submit/tenancy"))
+            return name.text;
+    return NULL;
 }
 
 void check_job_submit(struct exam *exam)
 {
-    const char *written = text_of(exam->written, "job_submit");
-    const char *loaded = exam_setting(exam, "job_submit");
+    const char *written = site_conf.job_submit;
+    const char *loaded = exam->conf->job_submit;
     const char *add =
         textf("Put JobSubmitPlugins=%s%stenancy in slurm.conf", written, *written ? "," : "");
     const char *ours = find_ours(loaded);
@@ -116,26 +116,23 @@ enum listing {
     REQUIRED,
 };
 
-static enum listing listing_in(struct exam *exam, const char *path, int depth);
+static enum listing listing_in(const char *path, int depth);
 
-static enum listing listing_below(struct exam *exam, const char *path, const char *pattern,
-                                  int depth)
+static enum listing listing_below(const char *path, const char *pattern, int depth)
 {
-    const char *slash = strrchr(path, '/');
+
     enum listing listing = NOT_LISTED;
     glob_t files;
 
-    if (*pattern != '/' && slash)
-        pattern = textf("%.*s/%s", (int)(slash - path), path, pattern);
-    if (depth == MAX_INCLUDE_DEPTH || glob(pattern, 0, NULL, &files) != 0)
+    if (depth == MAX_INCLUDE_DEPTH || glob(path_beside(path, pattern), 0, NULL, &files) != 0)
         return NOT_LISTED;
     for (size_t i = 0; i < files.gl_pathc && !listing; i++)
-        listing = listing_in(exam, files.gl_pathv[i], depth + 1);
+        listing = listing_in(files.gl_pathv[i], depth + 1);
     globfree(&files);
     return listing;
 }
 
-static enum listing listing_in(struct exam *exam, const char *path, int depth)
+static enum listing listing_in(const char *path, int depth)
 {
     static const char blanks[] = " \t\r\n";
     FILE *in = fopen(path, "re");
@@ -151,7 +148,7 @@ static enum listing listing_in(struct exam *exam, const char *path, int depth)
         const char *keyword = strtok_r(line, blanks, &rest);
         const char *file = keyword ? strtok_r(NULL, blanks, &rest) : NULL;
         if (file && strcmp(keyword, "include") == 0)
-            listing = listing_below(exam, path, file, depth);
+            listing = listing_below(path, file, depth);
         else if (file && strcmp(basename(file), SPANK_FILE) == 0)
             listing = strcmp(keyword, "required") == 0 ? REQUIRED : OPTIONAL;
     }
@@ -162,12 +159,12 @@ static enum listing listing_in(struct exam *exam, const char *path, int depth)
 
 void check_spank(struct exam *exam)
 {
-    const char *path = text_of(exam->written, "plugstack");
+    const char *path = site_conf.plugstack;
     if (!*path)
-        path = exam_beside_conf(exam, "plugstack.conf");
+        path = path_beside(site_conf.path, "plugstack.conf");
     const char *fix =
         textf("Put 'required " SPANK_FILE "' in %s on all hosts, and restart slurmd.", path);
-    enum listing listing = listing_in(exam, path, 0);
+    enum listing listing = listing_in(path, 0);
 
     if (listing == NOT_LISTED)
         exam_note(exam, FINDING_GAP, fix,
@@ -179,19 +176,19 @@ void check_spank(struct exam *exam)
 
 void check_prolog(struct exam *exam)
 {
-    if (!exam_flag(exam, "prolog_alloc"))
+    if (!exam->conf->prolog_alloc)
         exam_note(exam, FINDING_GAP,
                   "Put PrologFlags=Alloc in slurm.conf, and restart slurmctld and slurmd.",
                   "PrologFlags lacks Alloc, so jobs with volumes are refused.");
-    if (exam_flag(exam, "prolog_in_job"))
+    if (exam->conf->prolog_in_job)
         exam_note(exam, FINDING_GAP, "Take RunInJob out of PrologFlags, and restart Slurm.",
                   "RunInJob skips the prolog that mounts volumes, so jobs with them are refused.");
 }
 
 void check_key(struct exam *exam)
 {
-    const char *path = exam_beside_conf(exam, TENANCY_KEY_FILE);
-    uid_t slurm_user = (uid_t)number_at(exam->written, "slurm_uid");
+    const char *path = path_beside(site_conf.path, TENANCY_KEY_FILE);
+    uid_t slurm_user = site_conf.slurm_uid;
     struct tenancy_signing_key key;
     struct tenancy_cause trouble;
 
@@ -216,7 +213,7 @@ static bool has_levels(const struct tenancy_limits *limits, const void *context)
 
 void check_priority(struct exam *exam)
 {
-    if (strcmp(exam_setting(exam, "priority"), "priority/multifactor") == 0)
+    if (strcmp(exam->conf->priority, "priority/multifactor") == 0)
         return;
     if (tenancy_limits_find(&exam->policy->defaults, LIMIT_MAX_PRIORITY) &&
         !any_limits(exam->policy, has_levels, NULL))
@@ -226,5 +223,5 @@ void check_priority(struct exam *exam)
                   "Put PriorityType=priority/multifactor in slurm.conf, and restart slurmctld; "
                   "or allow only 'max_priority: 1', in 'defaults'.",
                   "Under %s, priorities and fair shares do not change the order of jobs.",
-                  exam_setting(exam, "priority"));
+                  exam->conf->priority);
 }

@@ -1,11 +1,10 @@
 /* Checks of the policy itself: its files, whether it is in force, and what it names. */
 #include "config.h"
 
-#include "client/client.h"
 #include "client/state.h"
 #include "doctor/doctor.h"
-#include "model/limits.h"
 #include "policy/load.h"
+#include "policy/lookup.h"
 #include "policy/walk.h"
 #include "slurm/cluster.h"
 
@@ -54,25 +53,26 @@ void check_permissions(struct exam *exam)
 {
     struct tenancy_sources sources = {0};
     struct tenancy_notes notes = {0};
-    const char *directory = dirname(tenancy_arena_strdup(scratch, exam->policy_path));
+    const char *directory = dirname(textf("%s", exam->policy_path));
 
     check_writers(exam, directory);
     check_writers(exam, textf("%s/" TENANCY_PARTS_DIRECTORY, directory));
     tenancy_sources_read(&sources, exam->policy_path, &notes);
-    for (size_t i = 0; i < sources.count; i++)
-        check_writers(exam, sources.items[i].name);
+    EACH (source, &sources)
+        check_writers(exam, source->name);
     tenancy_sources_clear(&sources);
     tenancy_notes_clear(&notes);
 }
 
 static bool is_current(const struct exam *exam, const json_t *status)
 {
-    return status && number_at(status, "written") >= number_at(exam->running, "started");
+    return status && number_at(status, "written") >= exam->running->started;
 }
 
 static bool has_digest(const struct exam *exam, const json_t *status)
 {
-    return strcmp(text_of(json_object_get(status, "policy"), "digest"), exam->policy->digest) == 0;
+    return strcmp(text_or_empty(json_object_get(status, "policy"), "digest"),
+                  exam->policy->digest) == 0;
 }
 
 /* The plugin may be just about to notice an edit. */
@@ -92,19 +92,19 @@ static void judge_status(struct exam *exam, const json_t *status)
 {
     const json_t *policy = json_object_get(status, "policy");
     const char *fault = json_string_value(json_array_get(json_object_get(policy, "faults"), 0));
-    const char *facts = text_of(json_object_get(status, "facts"), "trouble");
-    const char *volumes = text_of(status, "volume_trouble");
-    const char *state = *text_of(policy, "digest") ? "has another policy in force"
-                                                   : "has no policy, and refuses users' jobs";
+    const char *facts = text_or_empty(json_object_get(status, "facts"), "trouble");
+    const char *volumes = text_or_empty(status, "volume_trouble");
+    const char *state = *text_or_empty(policy, "digest") ? "has another policy in force"
+                                                         : "has no policy, and refuses users' jobs";
 
     if (!has_digest(exam, status) && fault)
         exam_note(exam, FINDING_GAP, "Mend that; SlurmUser must be able to read every file.",
                   "slurmctld %s. It says: %s", state, fault);
     else if (!has_digest(exam, status))
-        exam_note(
-            exam, FINDING_GAP,
-            textf("Save this one as %s on the controller, and close it.", text_of(policy, "path")),
-            "slurmctld %s.", state);
+        exam_note(exam, FINDING_GAP,
+                  textf("Save this one as %s on the controller, and close it.",
+                        text_or_empty(policy, "path")),
+                  "slurmctld %s.", state);
     else if (*facts || !flag_at(status, "ready"))
         exam_note(exam, FINDING_GAP, "See slurmctld's log.",
                   "The plugin lacks current facts about nodes or users: %s.",
@@ -115,25 +115,23 @@ static void judge_status(struct exam *exam, const json_t *status)
     if (number_at(json_object_get(status, "names"), "failures"))
         exam_note(exam, FINDING_ADVICE, "Try 'getent passwd' and 'getent group' on the controller.",
                   "The name service fails for some users or groups; their last answers stand.");
-    if (strcmp(text_of(status, "release"), PACKAGE_VERSION) != 0)
+    if (strcmp(text_or_empty(status, "release"), PACKAGE_VERSION) != 0)
         exam_note(exam, FINDING_ADVICE, "Restart slurmctld.",
                   "slurmctld has release %s of the plugin loaded, and this is " PACKAGE_VERSION ".",
-                  text_of(status, "release"));
+                  text_or_empty(status, "release"));
 }
 
 void check_in_force(struct exam *exam)
 {
-    const char *directory = exam_setting(exam, "state_dir");
+    const char *directory = exam->conf->state_dir;
     const char *path = textf("%s/tenancy/status.json", directory);
-    struct tenancy_cause why;
     struct stat file;
 
-    if (!strstr(exam_setting(exam, "job_submit"), "tenancy")) {
+    if (!strstr(exam->conf->job_submit, "tenancy")) {
         exam_note(exam, FINDING_GAP, "Mend JobSubmitPlugins, as above.", "No policy is in force.");
         return;
     }
-    if (tenancy_client_start(&why))
-        state_location();
+    state_location();
     if (stat(textf("%s/clustername", directory), &file) != 0 ||
         (stat(path, &file) != 0 && errno == EACCES)) {
         exam_note(exam, FINDING_UNCHECKED, "Run this as root on the controller.",
@@ -153,13 +151,15 @@ void check_in_force(struct exam *exam)
 struct inventory {
     struct exam *exam;
     const struct tenancy_facts *facts;
-    json_t *seen; /* each name is judged once */
+    const char *partitions, *qos; /* with commas between; NULL: not known */
+    struct tenancy_map *seen;     /* each name is judged once */
 };
 
 static bool first_sight(const struct inventory *inventory, const char *what)
 {
-    return !json_object_get(inventory->seen, what) &&
-           json_object_set_new(inventory->seen, what, json_true()) == 0;
+    void **slot = slot_in(inventory->seen, what);
+
+    return !*slot && (*slot = slot);
 }
 
 static void note_unknown(struct exam *exam, const struct tenancy_place *place, const char *what)
@@ -170,8 +170,8 @@ static void note_unknown(struct exam *exam, const struct tenancy_place *place, c
 
 static bool some_node_has(const struct tenancy_facts *facts, const struct tenancy_resource *wanted)
 {
-    for (size_t i = 0; i < facts->node_count; i++) {
-        const struct tenancy_shape *shape = facts->nodes[i].shape;
+    EACH_OF (node, facts->nodes, facts->node_count) {
+        const struct tenancy_shape *shape = node->shape;
         EACH_OF (gres, shape->gres, shape->gres_count) {
             if (strcmp(gres->name, wanted->gres) == 0 &&
                 (!wanted->type || (gres->type && strcmp(gres->type, wanted->type) == 0)))
@@ -192,10 +192,10 @@ static bool look_for_gres(const struct tenancy_amount *amount, const void *conte
     return false;
 }
 
-static void look_for(const struct inventory *inventory, const json_t *known, const char *kind,
+static void look_for(const struct inventory *inventory, const char *known, const char *kind,
                      const char *name, const struct tenancy_place *place)
 {
-    if (!known || json_object_get(known, name))
+    if (!known || list_has(known, span_of(name)))
         return;
     const char *what = textf("%s %s", kind, name);
     if (first_sight(inventory, what))
@@ -208,25 +208,26 @@ static bool look_for_qos(const struct tenancy_limits *limits, const void *contex
     const struct tenancy_names *qos = tenancy_limits_names(limits, LIMIT_QOS);
 
     for (size_t i = 0; i < qos->count; i++)
-        look_for(inventory, json_object_get(inventory->exam->accounting, "qos"), "QOS",
-                 qos->items[i], &qos->place);
+        look_for(inventory, inventory->qos, "QOS", qos->items[i], &qos->place);
     return false;
 }
 
 void check_names(struct exam *exam)
 {
-    struct tenancy_cause why;
-    struct tenancy_facts *facts = tenancy_client_facts(&why);
+    struct tenancy_facts *facts = facts_read(FACTS_SECONDS);
     if (!facts) {
-        exam_note(exam, FINDING_UNCHECKED, NULL, "Cannot read the nodes: %s.", why.text);
+        exam_note(exam, FINDING_UNCHECKED, NULL, "Cannot read the nodes: %s.", failure());
         return;
     }
 
-    struct inventory inventory = {exam, facts, json_object()};
-    EACH_OF (tenant, exam->policy->tenants, exam->policy->tenant_count) {
+    struct inventory inventory = {exam, facts, "", exam->accounting ? exam->accounting->qos : NULL,
+                                  &(struct tenancy_map){0}};
+    EACH_OF (partition, facts->partitions, facts->partition_count)
+        inventory.partitions = joined(inventory.partitions, ",", partition->name);
+    EACH_TENANT (tenant, exam->policy) {
         for (size_t j = 0; j < tenant->partition_count; j++)
-            look_for(&inventory, json_object_get(exam->running, "partitions"), "partition",
-                     tenant->partitions[j].partition, &tenant->partitions[j].place);
+            look_for(&inventory, inventory.partitions, "partition", tenant->partitions[j].partition,
+                     &tenant->partitions[j].place);
     }
     for (size_t i = 0; i < facts->partition_count; i++)
         if (facts->partitions[i].hidden_nodes)
@@ -237,9 +238,8 @@ void check_names(struct exam *exam)
                       facts->partitions[i].name);
     any_amount(exam->policy, look_for_gres, &inventory);
     any_limits(exam->policy, look_for_qos, &inventory);
-    for (size_t i = 0; i < exam->policy->qos_count; i++)
-        look_for(&inventory, json_object_get(exam->accounting, "qos"), "QOS",
-                 exam->policy->qos[i].name, &exam->policy->qos[i].place);
-    json_decref(inventory.seen);
+    EACH_OF (qos, exam->policy->qos, exam->policy->qos_count)
+        look_for(&inventory, inventory.qos, "QOS", qos->name, &qos->place);
+
     tenancy_facts_free(facts);
 }

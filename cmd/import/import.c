@@ -1,12 +1,10 @@
 #include "import/import.h"
 
 #include "base/name.h"
+#include "client/conf.h"
+#include "client/records.h"
 #include "client/settings.h"
 #include "import/limits.h"
-#include "slurm/dbd.h"
-#include "slurm/exported.h"
-
-#include <slurm/slurm.h>
 
 enum {
     LONGEST_TITLE = 200,
@@ -196,20 +194,15 @@ static json_t *tidy_tenant(json_t *tenant)
     return tidy;
 }
 
-static bool leave_coordinators(const struct session *session, json_t *left)
+static bool leave_coordinators(struct session *session, json_t *left)
 {
-    DBD_LIST *users = slurmdb_users_get(
-        session->dbd.connection, &(slurmdb_user_cond_t){.with_coords = 1, .without_defaults = 1});
+    coordinator_list posts;
+    bool good = coordinators_read(&session->dbd, &posts);
 
-    DBD_EACH (slurmdb_user_rec_t, user, users) {
-        DBD_EACH (slurmdb_coord_rec_t, account, user->coord_accts) {
-            if (account->direct)
-                append(left,
-                       say("account %s: its coordinator %s; those whom they add run as guests",
-                           account->name, user->name));
-        }
-    }
-    return users || dbd_failed("read Slurm's coordinators");
+    EACH (post, &posts)
+        append(left, say("account %s: its coordinator %s; those whom they add run as guests",
+                         post->account, post->user));
+    return good;
 }
 
 /* Users come before accounts, whose limits depend on what is left of theirs. */
@@ -229,7 +222,7 @@ static void import_associations(struct importing *importing, const char *cluster
             import_account(importing, entry);
 }
 
-json_t *import_policy(const struct session *session, json_t *left)
+json_t *import_policy(struct session *session, json_t *left)
 {
     json_auto_t *tenants = json_object();
     json_auto_t *for_partitions = json_object();
@@ -239,7 +232,7 @@ json_t *import_policy(const struct session *session, json_t *left)
                                "allow", "default_account", "slurm");
     struct importing importing = {
         .tree = session->tree,
-        .with_limits = slurm_conf.accounting_storage_enforce & DBD_ENFORCES_LIMITS,
+        .with_limits = site_conf.enforce & ENFORCES_LIMITS,
         .tenants = tenants,
         .left = left,
         .for_partitions = for_partitions,

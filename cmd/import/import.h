@@ -6,7 +6,7 @@
 
 /* Every account of the session's cluster becomes a tenant. Each setting that the policy cannot
  * carry is added to `left`, an array of lines. After session_read(); NULL comes with failure(). */
-json_t *import_policy(const struct session *session, json_t *left);
+json_t *import_policy(struct session *session, json_t *left);
 
 /* qos.c: the policy's `qos`. `shared` has the names of the settings that became a quota or a
  * per_user limit, as keys. */

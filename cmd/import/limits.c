@@ -44,8 +44,7 @@ static json_t *resource_key(const char *tres)
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (same_text(tres, names[i][0]))
             return json_string(names[i][1]);
-    if (strncmp(tres, gres, strlen(gres)) != 0 ||
-        tenancy_name_trouble(tres + strlen(gres), TENANCY_PLAIN_NAME))
+    if (!starts_with(tres, gres) || tenancy_name_trouble(tres + strlen(gres), TENANCY_PLAIN_NAME))
         return NULL;
     return say("%s", tres);
 }

@@ -1,8 +1,8 @@
 #include "judge/allowance.h"
 
-#include "model/allocation.h"
-#include "model/member.h"
+#include "policy/lookup.h"
 #include "recycle/judge.h"
+#include "session/terms.h"
 
 json_t *list_kinds(uint64_t kinds)
 {
@@ -60,9 +60,8 @@ static void add_limits(json_t *rows, const struct tenancy_layers *layers)
                 add_row(rows, layers, id, &amount->resource, cursor.level,
                         render_amount(amount->value));
         else if (form == FORM_RECYCLING)
-            for (size_t i = 0; i < setting->recycling->count; i++)
-                add_row(rows, layers, id, NULL, cursor.level,
-                        say_recycling(&setting->recycling->entries[i]));
+            EACH_OF (entry, setting->recycling->entries, setting->recycling->count)
+                add_row(rows, layers, id, NULL, cursor.level, say_recycling(entry));
         else
             add_row(rows, layers, id, NULL, cursor.level,
                     limit_has_names(id)   ? texts_of(setting->names.items, setting->names.count)
@@ -96,7 +95,7 @@ static void add_qos_limits(json_t *rows, const struct tenancy_policy *policy,
 static void add_quota(json_t *rows, const struct setting *setting, const char *account, bool own,
                       const struct tenancy_amount *amount)
 {
-    uint64_t used = tenancy_standing_used(&setting->standing, account, own, &amount->resource);
+    uint64_t used = standing_used(&setting->standing, account, own, &amount->resource);
     uint64_t left = amount->value - amount_min(used, amount->value);
 
     if (amount->resource.kind == TENANCY_MEMBERS || amount->value == TENANCY_UNLIMITED)
@@ -113,13 +112,6 @@ static void add_quota(json_t *rows, const struct setting *setting, const char *a
     /* clang-format on */
 }
 
-static json_t *su(int64_t seconds)
-{
-    int64_t hundredths = seconds / (TENANCY_SU_SECONDS / 100);
-
-    return json_real((double)hundredths / 100);
-}
-
 static json_t *describe_account(const struct setting *setting,
                                 const struct tenancy_account *account)
 {
@@ -133,10 +125,10 @@ static json_t *describe_account(const struct setting *setting,
         "default", account == tenancy_account_default(account->tenant, &setting->user),
         "allocation", allocation ? tenancy_allocation_kinds[allocation->kind] : NULL,
         "state", balance ? tenancy_balance_states[balance->state] : NULL,
-        "granted_su", balance ? su(balance->granted) : json_null(),
-        "used_su", balance ? su(balance->used) : json_null(),
-        "reserved_su", balance ? su(balance->reserved) : json_null(),
-        "left_su", balance ? su(balance->left) : json_null(),
+        "granted_su", balance ? su_json(balance->granted) : json_null(),
+        "used_su", balance ? su_json(balance->used) : json_null(),
+        "reserved_su", balance ? su_json(balance->reserved) : json_null(),
+        "left_su", balance ? su_json(balance->left) : json_null(),
         "last_day", balance ? balance->last_day : NULL,
         "as_of", balance ? json_integer(setting->balances->as_of) : json_null());
     /* clang-format on */
@@ -161,8 +153,8 @@ const struct tenancy_role *role_in(const struct setting *setting,
     if (member || !tenant->guest)
         return member ? member->role : NULL;
     bool guest = is_let_in(setting, &tenant->account);
-    for (size_t i = 0; i < tenant->project_count; i++)
-        guest = guest || is_let_in(setting, &tenant->projects[i]);
+    EACH_PROJECT (project, tenant)
+        guest = guest || is_let_in(setting, project);
     return guest ? tenant->guest : NULL;
 }
 
@@ -183,7 +175,6 @@ static void add_account(json_t *accounts, json_t *quotas, const struct setting *
                         const struct tenancy_layers *layers, const struct tenancy_account *account)
 {
     const char *cluster = setting->facts ? setting->facts->cluster : NULL;
-    struct tenancy_cursor cursor = {0};
 
     if (!tenancy_account_on_cluster(setting->policy, account, cluster) ||
         !(layers->member ? tenancy_account_open_to(account, &setting->user)
@@ -192,8 +183,7 @@ static void add_account(json_t *accounts, json_t *quotas, const struct setting *
     append(accounts, describe_account(setting, account));
     for (size_t i = 0; account != &account->tenant->account && i < account->quota.count; i++)
         add_quota(quotas, setting, account->name, false, &account->quota.items[i]);
-    for (const struct tenancy_amount *amount;
-         (amount = tenancy_layers_next(layers, LIMIT_PER_USER, &cursor));)
+    EACH_AMOUNT (amount, layers, LIMIT_PER_USER)
         add_quota(quotas, setting, account->name, true, amount);
 }
 
@@ -212,20 +202,20 @@ static json_t *describe_tenant(const struct setting *setting, const struct tenan
     add_qos_limits(limits, setting->policy, &layers);
     for (const struct tenancy_account *account = &tenant->account; account;
          account = tenancy_account_above(setting->policy, account))
-        for (size_t i = 0; i < account->quota.count; i++)
-            add_quota(quotas, setting, account->name, false, &account->quota.items[i]);
+        EACH (amount, &account->quota)
+            add_quota(quotas, setting, account->name, false, amount);
     if (!tenant->project_count || !layers.member)
         add_account(accounts, quotas, setting, &layers, &tenant->account);
-    for (size_t i = 0; i < tenant->project_count; i++) {
-        const struct tenancy_allocation *allocation = tenant->projects[i].allocation;
-        add_account(accounts, quotas, setting, &layers, &tenant->projects[i]);
+    EACH_PROJECT (project, tenant) {
+        const struct tenancy_allocation *allocation = project->allocation;
+        add_account(accounts, quotas, setting, &layers, project);
         if (allocation && allocation->high)
             add_account(accounts, quotas, setting, &layers, allocation->high);
     }
-    for (size_t i = 0; i < tenant->partition_count; i++) {
-        if (!tenancy_layers_of_partition(&layers, tenant, role, tenant->partitions[i].partition))
+    EACH_OF (partition, tenant->partitions, tenant->partition_count) {
+        if (!tenancy_layers_of_partition(&layers, tenant, role, partition->partition))
             continue;
-        append(partitions, render_text(tenant->partitions[i].partition));
+        append(partitions, render_text(partition->partition));
         add_limits(limits, &layers);
     }
     return pack("{ss so so sb so so so so}", "name", tenant->account.name, "title",
@@ -254,12 +244,12 @@ json_t *describe_allowance(struct setting *setting)
 
     setting_add_cluster(setting);
     setting_add_balances(setting);
-    for (size_t i = 0; i < policy->tenant_count; i++) {
-        const struct tenancy_role *role = role_in(setting, &policy->tenants[i]);
+    EACH_TENANT (tenant, policy) {
+        const struct tenancy_role *role = role_in(setting, tenant);
         if (!role)
             continue;
-        append(tenants, describe_tenant(setting, &policy->tenants[i], role));
-        note_newcomer(setting, &policy->tenants[i]);
+        append(tenants, describe_tenant(setting, tenant, role));
+        note_newcomer(setting, tenant);
     }
     if (user->accounting && lacks_usage(tenants))
         add_note(

@@ -141,7 +141,7 @@ static json_t *list_words(char *const *words, const char *prefix)
     json_t *list = json_array();
 
     for (; *words; words++)
-        if (strncmp(*words, prefix, strlen(prefix)) == 0)
+        if (starts_with(*words, prefix))
             append(list, render_text(*words));
     return list;
 }

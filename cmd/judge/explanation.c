@@ -1,10 +1,10 @@
 #include "judge/explanation.h"
 
+#include "client/conf.h"
 #include "judge/slurm_verdict.h"
-#include "model/member.h"
 #include "policy/job_fields.h"
+#include "policy/lookup.h"
 #include "slurm/cluster.h"
-#include "slurm/exported.h"
 
 static const char *const tones[] = {
     [TENANCY_REFUSAL] = "refusal", [TENANCY_WARNING] = "warning", [TENANCY_DETAIL] = "detail"};
@@ -78,11 +78,10 @@ static bool may_be_shown(const struct setting *setting, const struct tenancy_sub
     const struct tenancy_user *user = &setting->user;
     bool shown = true;
 
-    for (const struct tenancy_member *member = tenancy_member_next(setting->policy, user, NULL);
-         member; member = tenancy_member_next(setting->policy, user, member->tenant))
+    EACH_MEMBERSHIP (member, setting->policy, user)
         shown = shown && query_shows(setting->query, user, member->tenant);
-    for (size_t i = 0; i < submission->judged; i++) {
-        const struct tenancy_account *account = submission->verdicts[i].account;
+    EACH_OF (verdict, submission->verdicts, submission->judged) {
+        const struct tenancy_account *account = verdict->account;
         shown = shown && (!account || query_shows(setting->query, user, account->tenant));
     }
     return shown;
@@ -116,7 +115,7 @@ static json_t *judge(struct setting *setting, struct tenancy_submission *submiss
                                       .workdir = query_text(query, "workdir"),
                                       .submit_host = query_text(query, "host"),
                                       .user = &setting->user,
-                                      .release = SLURM_RELEASE};
+                                      .release = slurm_release};
 
     const char *fault = tenancy_submission_read(submission, &command);
     if (fault)

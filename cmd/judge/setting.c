@@ -1,9 +1,8 @@
 #include "judge/setting.h"
 
-#include "client/client.h"
 #include "client/state.h"
-#include "model/allocation.h"
 #include "options/submission.h"
+#include "policy/lookup.h"
 #include "slurm/cluster.h"
 #include "util/file.h"
 
@@ -33,27 +32,18 @@ enum exit_status read_facts_option(const struct call *call, json_t **description
     return EXIT_YES;
 }
 
-static bool has_metered_account(const struct tenancy_policy *policy)
-{
-    for (size_t i = 0; i < policy->tenant_count; i++)
-        for (size_t j = 0; j < policy->tenants[i].project_count; j++)
-            if (tenancy_account_metered(&policy->tenants[i].projects[j]))
-                return true;
-    return false;
-}
-
 void setting_add_balances(struct setting *setting)
 {
 
     struct tenancy_cause why;
     size_t size = 0;
 
-    if (!setting->facts || !has_metered_account(setting->policy) || !tenancy_client_start(&why))
+    if (!setting->facts || !any_metered(setting->policy, NULL) || !client_start())
         return;
-    struct state_path path = state_path(TENANCY_BALANCES_FILE);
-    const char *text = read_text_file(path.text, MOST_BALANCES_BYTES, &size);
+    const char *path = state_path(TENANCY_BALANCES_FILE);
+    const char *text = read_text_file(path, MOST_BALANCES_BYTES, &size);
     if (!text) {
-        add_note("balances are not known: cannot read %s: %s.", path.text, strerror(errno));
+        add_note("balances are not known: cannot read %s: %s.", path, strerror(errno));
         return;
     }
     setting->balances = tenancy_balances_parse(text, size, &why);
@@ -64,19 +54,15 @@ void setting_add_balances(struct setting *setting)
 
 void setting_add_cluster(struct setting *setting)
 {
-    struct tenancy_cause why;
-
-    setting->facts = tenancy_client_facts(&why);
-    if (!setting->facts) {
-        add_note("the cluster cannot be reached (%s), so its nodes, partitions and accounting "
-                 "are not known.",
-                 why.text);
-        return;
-    }
-    if (tenancy_standing_open(&setting->standing, &setting->user, &why))
+    setting->facts = facts_read(FACTS_SECONDS);
+    if (!setting->facts)
+        add_note("the cluster cannot be reached (%s), so its nodes, partitions and accounting are "
+                 "not known.",
+                 failure());
+    else if (standing_read(&setting->standing, &setting->user))
         setting->user.accounting = &setting->standing.accounting;
     else
-        add_note("Slurm's accounting is not known for this user (%s).", why.text);
+        add_note("Slurm's accounting is not known for this user (%s).", failure());
 }
 
 static bool find_user(struct setting *setting)
@@ -112,7 +98,7 @@ json_t *setting_run(struct query *query, json_t *(*work)(struct setting *setting
     }
 
     tenancy_balances_free(setting.balances);
-    tenancy_standing_close(&setting.standing);
+
     tenancy_facts_free(setting.facts);
     return data;
 }

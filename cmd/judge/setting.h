@@ -4,7 +4,7 @@
 #define STENANT_JUDGE_SETTING_H
 
 #include "api/api.h"
-#include "client/standing.h"
+#include "judge/standing.h"
 #include "model/balances.h"
 
 /* clang-format off */
@@ -19,7 +19,7 @@ struct setting {
     struct tenancy_user user;
     bool user_is_unknown;        /* only a name, which this host does not know */
     struct tenancy_facts *facts; /* NULL: not to be had */
-    struct tenancy_standing standing;
+    struct standing standing;
     struct tenancy_balances *balances; /* NULL: likewise */
 };
 

@@ -2,8 +2,8 @@
 
 #include "admit/admit.h"
 #include "admit/size/fit.h"
-#include "judge/outage.h"
-#include "slurm/exported.h"
+#include "client/conf.h"
+#include "client/nodes.h"
 #include "util/file.h"
 
 #define OURS "tenancy: "
@@ -15,6 +15,37 @@ struct hearing {
     struct tenancy_spelling spelling;
     struct will_run test;
 };
+
+/* What a submission goes by, and a will-run test does not. Nodes that are out of service are gone
+ * for the test, and coming back for a submission. */
+struct outage {
+    bool partitions;   /* each is DOWN */
+    const char *nodes; /* down, drained, silent or reserved; with commas between */
+    const struct site_conf *conf;
+};
+
+/* False if the controller does not answer. */
+static bool find_outage(struct outage *outage, const struct tenancy_request *job,
+                        const struct tenancy_facts *facts)
+{
+    const struct asking how = {.seconds = FACTS_SECONDS};
+    partition_list partitions;
+    node_list nodes;
+
+    *outage = (struct outage){.partitions = true, .conf = conf_running(how.seconds)};
+    if (!outage->conf || !partitions_read(how, &partitions) || !nodes_read(how, &nodes))
+        return false;
+    EACH (partition, &partitions)
+        outage->partitions &=
+            partition->is_down || !tenancy_request_uses(job, facts, partition->name);
+    struct writing names;
+    writing_begin(&names);
+    EACH (node, &nodes)
+        if (node->is_away)
+            fprintf(names.out, "%s%s", ftell(names.out) ? "," : "", node->name);
+    outage->nodes = writing_end(&names);
+    return true;
+}
 
 /* NULL if nothing stands in the way. */
 static const char *why_not_ask(const struct setting *setting)
@@ -32,7 +63,7 @@ static const char *why_not_ask(const struct setting *setting)
         return "there is no such user to ask as";
     if (uid != geteuid() && geteuid() != 0)
         return "only root and the service can ask as another user";
-    bool mighty = uid == 0 || uid == slurm_conf.slurm_user_id;
+    bool mighty = is_mighty(uid);
     if (mighty && (query_by_login(query) || (query->user.uid != uid && query->user.uid != 0)))
         return "for root and SlurmUser, only their own command line may ask";
     return NULL;
@@ -61,7 +92,7 @@ static bool depends_on_place(const struct hearing *hearing, struct tenancy_reque
 
 static bool is_news(const char *line, const struct tenancy_verdict *policy)
 {
-    if (strncmp(line, OURS, strlen(OURS)) != 0)
+    if (!starts_with(line, OURS))
         return true;
     line += strlen(OURS);
     for (const struct tenancy_message *said = policy->messages; said; said = said->next)
@@ -82,7 +113,7 @@ static struct slurm_verdict refusal(const struct hearing *hearing)
 
 static enum tenancy_fit fit_of(const struct hearing *hearing, const struct tenancy_request *job)
 {
-    return tenancy_request_fit(job, hearing->setting->facts, SLURM_RELEASE, scratch);
+    return tenancy_request_fit(job, hearing->setting->facts, slurm_release, scratch);
 }
 
 /* If it seems to fit without them, Slurm has a reason that we do not know, such as --tmp. */
@@ -105,9 +136,9 @@ static const char *why_set_aside(const struct hearing *hearing, const struct out
     if (hearing->spelling.held)
         return fit == TENANCY_FITS_NO_NODES ? "it is held, and no nodes could run it"
                                             : "it is held";
-    if (fit == TENANCY_OVER_PARTITION_SIZE && !outage->enforces_limits)
+    if (fit == TENANCY_OVER_PARTITION_SIZE && !outage->conf->enforces_part_limits)
         return "it asks for a size that its partition does not allow";
-    if (fit == TENANCY_OVER_PARTITION_TIME && !outage->enforces_limits)
+    if (fit == TENANCY_OVER_PARTITION_TIME && !outage->conf->enforces_part_limits)
         return "it asks for more time than its partition allows";
     return NULL;
 }
@@ -119,9 +150,9 @@ static bool prefers_no_nodes(const struct hearing *hearing, const struct outage 
 
     job.constraint = NULL;
     for (const char **option = hearing->spelling.options; *option; option++)
-        if (strncmp(*option, "--prefer=", strlen("--prefer=")) == 0)
+        if (starts_with(*option, "--prefer="))
             job.constraint = *option + strlen("--prefer=");
-    return job.constraint && outage->checks_prefer &&
+    return job.constraint && outage->conf->checks_prefer &&
            fit_of(hearing, &job) == TENANCY_FITS_NO_NODES;
 }
 
@@ -185,7 +216,7 @@ static bool hear(struct slurm_verdict *verdict, struct setting *setting,
         return true;
     }
     struct outage outage;
-    if (!outage_find(&outage, &hearing.policy->job, setting->facts)) {
+    if (!find_outage(&outage, &hearing.policy->job, setting->facts)) {
         add_note("Slurm was asked, and the controller has stopped answering.");
         return false;
     }

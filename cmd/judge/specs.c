@@ -2,8 +2,7 @@
 #include "admit/admit.h"
 #include "api/form.h"
 #include "judge/allowance.h"
-#include "model/member.h"
-#include "model/resources.h"
+#include "policy/lookup.h"
 
 #define SIZE_COLUMNS                                                                               \
     {"SPEC", "name", COLUMN_TEXT}, {"NODES", "nodes", COLUMN_NUMBER},                              \
@@ -66,7 +65,7 @@ static json_t *describe(const struct setting *setting, const struct tenancy_spec
     json_t *tenants = json_array();
     json_t *gres = json_object();
 
-    EACH_OF (tenant, policy->tenants, policy->tenant_count) {
+    EACH_TENANT (tenant, policy) {
         uint64_t here =
             role_in(setting, tenant) ? usable_kinds(setting, spec, tenant->account.name) : 0;
         if (here)
@@ -98,8 +97,8 @@ static json_t *describe(const struct setting *setting, const struct tenancy_spec
 
 static bool has_guests(const struct tenancy_policy *policy)
 {
-    for (size_t i = 0; i < policy->tenant_count; i++)
-        if (policy->tenants[i].guest)
+    EACH_TENANT (tenant, policy)
+        if (tenant->guest)
             return true;
     return false;
 }

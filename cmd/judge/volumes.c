@@ -3,6 +3,7 @@
 #include "api/form.h"
 #include "judge/allowance.h"
 #include "model/variable.h"
+#include "policy/lookup.h"
 
 static const char *value_of(const struct tenancy_volume *volume, size_t index)
 {
@@ -71,7 +72,7 @@ static json_t *describe(const struct tenancy_tenant *tenant, const struct tenanc
 
 static bool guests_have_volumes(const struct tenancy_policy *policy)
 {
-    EACH_OF (tenant, policy->tenants, policy->tenant_count) {
+    EACH_TENANT (tenant, policy) {
         for (size_t j = 0; tenant->volumes && j < tenant->volumes->count; j++)
             if (tenancy_volume_open_to(&tenant->volumes->items[j], tenant->guest))
                 return true;
@@ -88,7 +89,7 @@ static json_t *list_volumes(struct setting *setting)
     /* Only Slurm knows who is a guest. */
     if (guests_have_volumes(policy))
         setting_add_cluster(setting);
-    EACH_OF (tenant, policy->tenants, policy->tenant_count) {
+    EACH_TENANT (tenant, policy) {
         const struct tenancy_role *role = tenant->volumes ? role_in(setting, tenant) : NULL;
         for (size_t j = 0; role && j < tenant->volumes->count; j++) {
             const struct tenancy_volume *volume = &tenant->volumes->items[j];

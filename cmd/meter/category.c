@@ -1,8 +1,8 @@
 #include "meter/category.h"
 
-#include "client/settings.h"
 #include "model/prices.h"
 #include "model/resources.h"
+#include "util/tres.h"
 
 #include <ctype.h>
 
@@ -40,7 +40,7 @@ static const struct kind *kind_of(const char *category)
 {
     const struct kind *kind = kinds;
 
-    while (strncmp(category, kind->name, strlen(kind->name)) != 0)
+    while (!starts_with(category, kind->name))
         kind++;
     return kind;
 }
@@ -49,8 +49,7 @@ struct tenancy_words category_of(const struct tenancy_resource *resource)
 {
     struct tenancy_words name = tenancy_say_resource(resource);
 
-    for (char *letter = name.text; *letter; letter++)
-        *letter = (char)tolower((unsigned char)*letter);
+    text_lower(name.text);
     return name;
 }
 
@@ -59,10 +58,10 @@ const char *category_unit(const char *category)
     return kind_of(category)->unit;
 }
 
-wide category_scale(const char *category, int days_in_month)
+int64_t category_scale(const char *category, int days_in_month)
 {
     const struct kind *kind = kind_of(category);
-    return UNIT / kind->per_unit / (kind->monthly ? days_in_month : 1);
+    return (int64_t)UNIT / kind->per_unit / (kind->monthly ? days_in_month : 1);
 }
 
 int category_compare(const void *a, const void *b)
@@ -73,10 +72,9 @@ int category_compare(const void *a, const void *b)
     return order ? order : strcmp(first, second);
 }
 
-char *category_whole(const char *category)
+const char *category_whole(const char *category)
 {
-    const char *colon = strchr(category, ':');
-    return colon ? must(strndup(category, (size_t)(colon - category))) : NULL;
+    return strchr(category, ':') ? textf("%.*s", (int)strcspn(category, ":"), category) : NULL;
 }
 
 static wide rounded(wide amount, wide step)
@@ -132,49 +130,37 @@ void resources_add(json_t *sum, json_t *resources)
     }
 }
 
-static void count_gres(json_t *resources, const char *name, json_int_t count)
+/* NULL if it is not metered. */
+static const char *category_of_tres(char *name)
 {
-    size_t length = strcspn(name, ":");
-    bool gpu = length == strlen("gpu") && strncasecmp(name, "gpu", length) == 0;
-    char key[256];
-
-    snprintf(key, sizeof(key), "%s%s", gpu ? "gpus" : "gres/", gpu ? name + length : name);
-    for (char *letter = key; *letter; letter++)
-        *letter = isascii(*letter) ? (char)tolower(*letter) : '?';
-    count_up(resources, key, count);
+    for (char *letter = text_lower(name); *letter; letter++)
+        *letter = (char)(isascii(*letter) ? *letter : '?');
+    EACH_OF (kind, kinds, COUNT_OF(kinds))
+        if (same_text(name, kind->tres))
+            return kind->name;
+    if (same_text(name, "gres/gpu") || starts_with(name, "gres/gpu:"))
+        return textf("gpus%s", name + strlen("gres/gpu"));
+    return starts_with(name, "gres/") ? name : NULL;
 }
 
-void resources_add_gres(json_t *resources, const char *name, const char *type, json_int_t count)
+json_t *resources_from_tres(const char *text, bool with_zeros)
 {
-    json_auto_t *typed = type ? say("%s:%s", name, type) : NULL;
-
-    count_gres(resources, name, count);
-    if (typed)
-        count_gres(resources, json_string_value(typed), count);
-}
-
-json_t *resources_from_tres(const char *text)
-{
-    json_auto_t *tres = tres_parse(text);
+    SCRATCH_SCOPE;
     json_auto_t *typed = json_object();
     json_t *resources = json_object();
 
-    EACH_PAIR (name, value, tres) {
-        json_int_t count = json_integer_value(value);
-        if (count <= 0)
-            continue;
-        for (size_t i = 0; i < COUNT_OF(kinds); i++)
-            if (same_text(name, kinds[i].tres))
-                count_up(resources, kinds[i].name, count);
-        if (strncmp(name, "gres/", strlen("gres/")) == 0)
-            count_gres(resources, name + strlen("gres/"), count);
+    for (struct tres tres; tres_take(&text, &tres);) {
+        const char *name = tres.amount != TENANCY_UNSET && (tres.amount || with_zeros)
+                               ? category_of_tres(tres.name)
+                               : NULL;
+        if (name)
+            count_up(resources, name, (json_int_t)tres.amount);
     }
     /* A site may track a type and not the resource as a whole. */
     EACH_PAIR (name, count, resources) {
-        char *whole = category_whole(name);
+        const char *whole = category_whole(name);
         if (whole && !json_object_get(resources, whole))
             count_up(typed, whole, json_integer_value(count));
-        free(whole);
     }
     resources_add(resources, typed);
     return resources;
@@ -187,8 +173,8 @@ json_t *prices_json(const struct tenancy_policy *policy)
     if (!prices)
         return json_null();
     json_t *json = pack("{so s{}}", "currency", say("%s", prices->currency), "millionths");
-    for (size_t i = 0; i < prices->count; i++)
-        put(object_in(json, "millionths"), prices->items[i].category,
-            json_integer((json_int_t)prices->items[i].millionths));
+    EACH (price, prices)
+        put(object_in(json, "millionths"), price->category,
+            json_integer((json_int_t)price->millionths));
     return json;
 }

@@ -20,13 +20,13 @@ struct tenancy_words category_of(const struct tenancy_resource *resource);
 const char *category_unit(const char *category);
 
 /* The usage in one of what the books count: a second of a resource, a member or a MiB for a day. */
-wide category_scale(const char *category, int days_in_month);
+int64_t category_scale(const char *category, int days_in_month);
 
 /* For qsort(), on structs that begin with the category's name. */
 int category_compare(const void *a, const void *b);
 
-/* "gpus" for "gpus:a100", to be freed; NULL if it is no part of another. */
-char *category_whole(const char *category);
+/* "gpus" for "gpus:a100"; NULL if it is no part of another. */
+const char *category_whole(const char *category);
 
 /* A number, to a millionth of the unit. */
 json_t *usage_json(wide usage);
@@ -37,9 +37,7 @@ json_t *trend_json(wide current, wide previous);
 
 /* Slurm's "cpu=4,mem=16G,gres/gpu=2", which may be NULL, as {"cpus": 4, "memory": 16384, "gpus": 2}
  */
-json_t *resources_from_tres(const char *text);
-/* Adds to such an object. `name` is Slurm's, without gres/; `type` may be NULL. */
-void resources_add_gres(json_t *resources, const char *name, const char *type, json_int_t count);
+json_t *resources_from_tres(const char *text, bool with_zeros);
 void resources_add(json_t *sum, json_t *resources);
 void count_up(json_t *object, const char *key, json_int_t amount);
 

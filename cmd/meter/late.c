@@ -2,61 +2,29 @@
  * and the table `running` has the jobs that the sums count as unfinished. */
 #include "meter/late.h"
 
-#include "base/why.h"
-#include "client/client.h"
+#include "client/accounts.h"
 #include "meter/usage.h"
-#include "slurm/dbd.h"
-
-#include <slurm/slurm.h>
-#include <slurm/slurmdb.h>
 
 enum {
     PATIENCE_SECONDS = 5,
-    /* A busy controller has a few records on their way at most times. */
-    POLLS = 20,
-    POLL_NANOSECONDS = 50 * 1000 * 1000,
 };
 
 /* {"seen": when `running` was filled, "clusters": {CLUSTER: {"until", "cause"}}} */
 static const char memo_name[] = "arrived";
 
-/* In a process of its own, which frees nothing. */
-static json_t *ask_backlog(const void *other_cluster, struct tenancy_cause *why)
-{
-    stats_info_request_msg_t request = {.command_id = STAT_COMMAND_GET};
-    stats_info_response_msg_t *statistics = NULL;
-    dbd_list *found = other_cluster ? slurmdb_get_info_cluster(must(strdup(other_cluster))) : NULL;
-
-    working_cluster_rec = found ? slurm_list_pop(found) : NULL;
-    if (other_cluster && !working_cluster_rec)
-        return because(why, "slurmdbd does not know where it is");
-    for (int i = 0; i < POLLS; i++) {
-        if (slurm_get_statistics(&statistics, &request) != SLURM_SUCCESS)
-            return because(why, "%s", slurm_strerror(errno));
-        if (!statistics->dbd_agent_queue_size)
-            break;
-        nanosleep(&(struct timespec){.tv_nsec = POLL_NANOSECONDS}, NULL);
-    }
-    return json_integer(statistics->dbd_agent_queue_size);
-}
-
 /* NULL if slurmdbd has all that the cluster has to tell. A controller that is down may have saved
  * its backlog. */
 static json_t *why_behind(const struct session *session, const char *cluster)
 {
-    bool local = same_text(cluster, session->cluster);
-    struct tenancy_cause why;
+    uint32_t backlog = 0;
 
-    if (!local && !flag_at(session->tree->clusters, cluster))
+    if (!same_text(cluster, session->cluster) && !flag_at(session->tree->clusters, cluster))
         return say("its controller is down");
-    json_auto_t *backlog =
-        tenancy_client_ask(ask_backlog, local ? NULL : cluster, PATIENCE_SECONDS, &why);
-    if (!backlog)
-        return say("its controller cannot be asked: %s", why.text);
-    if (!json_integer_value(backlog))
-        return NULL;
-    return say("its controller has yet to give slurmdbd %s",
-               tenancy_say_count((uint64_t)json_integer_value(backlog), "record").text);
+    if (!backlog_read((struct asking){cluster, PATIENCE_SECONDS}, 1, &backlog))
+        return say("its controller cannot be asked: %s", failure());
+    return backlog ? say("its controller has yet to give slurmdbd %s",
+                         tenancy_say_count(backlog, "record").text)
+                   : NULL;
 }
 
 static void lower(struct lateness *late, json_int_t since)

@@ -13,8 +13,7 @@
 #include "meter/roster.h"
 #include "meter/sums.h"
 #include "meter/usage.h"
-#include "model/allocation.h"
-#include "reports/live.h"
+#include "policy/lookup.h"
 #include "util/calendar.h"
 
 #include <sqlite3.h>
@@ -24,6 +23,7 @@ enum {
      * a little, and the first of a day counts some whole days again. */
     OVERLAP_SECONDS = 15 * 60,
     RECOUNTED_DAYS = 2,
+    OUTPUTS_SECONDS = 20,
     RECHECK_SECONDS = 2,
     RECHECK_PAUSE_SECONDS = 60 * 60,
 };
@@ -61,7 +61,7 @@ static bool record_owners(const struct meter *meter)
         if (association->user || !json_object_get(meter->clusters, association->cluster))
             continue;
         for (const struct association *at = association; at && !account; at = at->parent)
-            account = tenancy_map_find(&meter->session->policy->accounts, at->account);
+            account = account_named(meter->session->policy, at->account);
         good =
             !account ||
             store_run(meter->store,
@@ -165,12 +165,12 @@ static bool renew_sums(const struct meter *meter, const struct day *day)
 /* Today is not opened yet, since it takes after yesterday. */
 static bool read_today(const struct meter *meter, time_t from)
 {
-    json_auto_t *rows = store_query(
-        meter->store, "SELECT coalesce((SELECT ends FROM day WHERE day = ? - 1), ?) AS starts",
-        pack("[iI]", meter->today, (json_int_t)day_begins(meter->today)));
-    time_t starts = (time_t)number_at(json_array_get(rows, 0), "starts");
+    time_t starts =
+        store_number(meter->store, "SELECT coalesce((SELECT ends FROM day WHERE day = ? - 1), ?)",
+                     pack("[iI]", meter->today, (json_int_t)day_begins(meter->today)));
 
-    return rows && copy_up_to_now(meter, from > starts && from <= meter->now ? from : starts);
+    return starts >= 0 &&
+           copy_up_to_now(meter, from > starts && from <= meter->now ? from : starts);
 }
 
 static bool begin_day(const struct meter *meter, struct day *day)
@@ -254,17 +254,20 @@ static bool count_members(const struct meter *meter)
  */
 static bool record_outputs(const struct meter *meter)
 {
-    json_auto_t *outputs = live_outputs();
-    bool good = store_begin(meter->store);
+    SCRATCH_SCOPE;
+    job_list jobs;
 
-    EACH_ITEM (output, outputs) {
-        good = good &&
-               store_run(meter->store,
-                         "INSERT INTO job_output VALUES (?, ?, ?) ON CONFLICT (job_id) DO UPDATE"
-                         " SET submitted = excluded.submitted, path = excluded.path"
-                         " WHERE (submitted, path) <> (excluded.submitted, excluded.path)",
-                         json_incref(output));
-    }
+    jobs_read((struct asking){.seconds = OUTPUTS_SECONDS}, JOBS_NAMED, &jobs);
+    bool good = store_begin(meter->store);
+    EACH (job, &jobs)
+        if (good && job->started && job->output)
+            good =
+                store_run(meter->store,
+                          "INSERT INTO job_output VALUES (?, ?, ?) ON CONFLICT (job_id) DO UPDATE"
+                          " SET submitted = excluded.submitted, path = excluded.path"
+                          " WHERE (submitted, path) <> (excluded.submitted, excluded.path)",
+                          pack("[IIo]", (json_int_t)job->id, (json_int_t)job->submitted,
+                               render_text(job->output)));
     return store_end(meter->store, good);
 }
 
@@ -275,16 +278,6 @@ static bool forget_outputs(const struct meter *meter)
                      " AND job_id = job_output.job_id AND (ended = 0 OR ended > ?))",
                      pack("[sI]", meter->session->cluster,
                           (json_int_t)meter->now - JOBS_KEPT_DAYS * DAY_SECONDS));
-}
-
-/* The day that has this time, by the books; 0 if it lies before their first, -1 on failure. */
-static int day_at(const struct meter *meter, time_t when)
-{
-    json_auto_t *rows =
-        store_query(meter->store, "SELECT max(day) AS day FROM day WHERE starts <= ?",
-                    pack("[I]", (json_int_t)when));
-
-    return rows ? (int)number_at(json_array_get(rows, 0), "day") : -1;
 }
 
 /* Today is read first, since it tells how far back the sums are wrong. That is then kept as how far
@@ -306,7 +299,8 @@ static bool count_days(struct meter *meter, int first, int again, bool new_day)
         late->since = day_begins(first);
 
     time_t from = late->since - OVERLAP_SECONDS;
-    int due = day_at(meter, from);
+    int due = (int)store_number(meter->store, "SELECT max(day) FROM day WHERE starts <= ?",
+                                pack("[I]", (json_int_t)from));
     if (due < 0 || !store_begin(meter->store) ||
         !store_end(meter->store,
                    late_note(meter->store, meter->now, late) && remember_until(meter, late->since)))
@@ -352,8 +346,8 @@ bool metering_update(struct session *session, const char *since)
 
     if (!timezone_exists(policy->timezone))
         return false;
-    for (size_t i = 0; i < policy->cluster_count; i++)
-        put(clusters, policy->clusters[i].name, json_true());
+    EACH_OF (cluster, policy->clusters, policy->cluster_count)
+        put(clusters, cluster->name, json_true());
     IN_ZONE(policy->timezone);
     meter.today = day_of(meter.now);
     bool good = update(&meter, since);

@@ -24,15 +24,14 @@ json_t *groups_read(struct store *store, const struct tenancy_policy *policy)
     if (!memo)
         return NULL;
     json_t *groups = object_in(memo, "groups");
-    struct tenancy_names unknown = {.items =
-                                        must(calloc(policy->groups.count + 1, sizeof(char *)))};
+    struct tenancy_names unknown = {.items = NEW_LIST(const char *, policy->groups.count)};
 
     for (size_t i = 0; i < policy->groups.count; i++)
         if (!json_object_get(groups, policy->groups.items[i]))
             unknown.items[unknown.count++] = policy->groups.items[i];
     if (unknown.count)
         ask_name_service(groups, &unknown);
-    free(unknown.items);
+
     return json_incref(groups);
 }
 

@@ -1,18 +1,16 @@
 #include "meter/storage.h"
 
-#include "client/state.h"
 #include "meter/category.h"
 #include "meter/roster.h"
 #include "model/prices.h"
 #include "model/volume.h"
+#include "policy/lookup.h"
+#include "util/child.h"
 
 #include <ctype.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <pwd.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 
 enum {
     PATIENCE_SECONDS = 20,         /* of the tick */
@@ -35,33 +33,33 @@ struct holder {
 
 static bool mentions(const struct tenancy_pattern *pattern, int slot)
 {
-    for (size_t i = 0; i < pattern->count; i++)
-        if (pattern->pieces[i].slot == slot)
+    EACH_OF (piece, pattern->pieces, pattern->count)
+        if (piece->slot == slot)
             return true;
     return false;
 }
 
 /* NULL if only a job can tell. */
-static json_t *value_of(const struct holder *holder, int slot)
+static const char *value_of(const struct holder *holder, int slot)
 {
     const struct passwd *user = NULL;
 
     switch (slot) {
     case TENANCY_BUILTIN_TENANT:
-        return json_string(holder->tenant->account.name);
+        return holder->tenant->account.name;
     case TENANCY_BUILTIN_TENANT_ID:
-        return json_string(holder->tenant->id);
+        return holder->tenant->id;
     case TENANCY_BUILTIN_GROUP:
-        return json_string(holder->tenant->group);
+        return holder->tenant->group;
     case TENANCY_BUILTIN_PROJECT:
-        return json_string(holder->account);
+        return holder->account;
     case TENANCY_BUILTIN_USER:
-        return json_string(holder->user);
+        return holder->user;
     case TENANCY_BUILTIN_UID:
         user = getpwnam(holder->user);
-        return say("%lld", user ? (long long)user->pw_uid : -1);
+        return textf("%lld", user ? (long long)user->pw_uid : -1);
     case TENANCY_BUILTIN_CLUSTER:
-        return json_string(holder->session->cluster);
+        return holder->session->cluster;
     default:
         break;
     }
@@ -71,9 +69,7 @@ static json_t *value_of(const struct holder *holder, int slot)
         &holder->volume->template->variables[slot - TENANCY_BUILTINS];
     const char *given =
         holder->volume->values ? holder->volume->values[slot - TENANCY_BUILTINS] : NULL;
-    return variable->set_by == TENANCY_SET_BY_TENANT
-               ? json_string(given ? given : variable->fallback)
-               : NULL;
+    return variable->set_by == TENANCY_SET_BY_TENANT ? given ? given : variable->fallback : NULL;
 }
 
 /* Where a job or its user picks the rest, it is the directory above. That may be several holders',
@@ -81,23 +77,19 @@ static json_t *value_of(const struct holder *holder, int slot)
 static void add_directory(json_t *directories, const struct holder *holder,
                           const struct tenancy_pattern *source)
 {
-    json_auto_t *path = say("%s", "");
+    const char *path = "";
     bool whole = true, own = false;
 
     for (size_t i = 0; whole && i < source->count; i++) {
         const struct tenancy_piece *piece = &source->pieces[i];
-        json_auto_t *value = piece->slot < 0 ? say("%s", "") : value_of(holder, piece->slot);
-        json_t *longer = say("%s%.*s%s", json_string_value(path), (int)piece->length, piece->text,
-                             value ? json_string_value(value) : "");
-        json_decref(path);
-        path = longer;
+        const char *value = piece->slot < 0 ? "" : value_of(holder, piece->slot);
+        path = textf("%s%.*s%s", path, (int)piece->length, piece->text, value ? value : "");
         whole = value != NULL;
         own |= whole && piece->slot >= 0 && piece->slot != TENANCY_BUILTIN_CLUSTER;
     }
-    const char *text = json_string_value(path), *slash = strrchr(text, '/');
-    const char *cut =
-        textf("%.*s", (int)(whole || !slash ? strlen(text) : (size_t)(slash - text)), text);
-    json_t *directory = object_in(directories, cut);
+    const char *slash = whole ? NULL : strrchr(path, '/');
+    json_t *directory =
+        object_in(directories, slash ? textf("%.*s", (int)(slash - path), path) : path);
     const char *tenant = holder->tenant->account.name;
 
     if (!json_object_size(directory))
@@ -138,7 +130,7 @@ static json_t *list_directories(struct session *session, const json_t *groups)
 {
     json_t *directories = json_object();
 
-    EACH_OF (tenant, session->policy->tenants, session->policy->tenant_count) {
+    EACH_TENANT (tenant, session->policy) {
         for (size_t j = 0; tenant->volumes && j < tenant->volumes->count; j++) {
             const struct tenancy_volume *volume = &tenant->volumes->items[j];
             const struct tenancy_template *template = volume->template;
@@ -153,10 +145,9 @@ static json_t *list_directories(struct session *session, const json_t *groups)
 json_t *storage_due(struct session *session, bool again)
 {
     json_auto_t *memo = store_recall(session->store, memo_name);
-    json_auto_t *rows = store_query(session->store, "SELECT max(day) AS day FROM day", NULL);
-    json_int_t day = number_at(json_array_get(rows, 0), "day");
+    json_int_t day = store_number(session->store, "SELECT max(day) FROM day", NULL);
 
-    if (!memo || !rows)
+    if (!memo || day < 0)
         return NULL;
     if (number_at(memo, "day") == day && !again)
         return json_object();
@@ -171,45 +162,34 @@ json_t *storage_due(struct session *session, bool again)
                 "directories", directories);
 }
 
-static _Noreturn void become_measurer(const char *command, const char *path,
-                                      const json_t *directory, int out)
+static bool name_holder(const void *directory)
 {
-    dup2(out, STDOUT_FILENO);
-    alarm(MEASURE_SECONDS);
-    setenv("TENANCY_TENANT", text_at(directory, "tenant"), 1);
-    setenv("TENANCY_PROJECT", text_at(directory, "account"), 1);
-    setenv("TENANCY_USER", text_at(directory, "user"), 1);
-    setenv("TENANCY_METERED_AS", text_at(directory, "category") + strlen(TENANCY_STORAGE_PREFIX),
-           1);
-    if (command)
-        execl(command, command, path, NULL);
-    else
-        execlp("nice", "nice", "du", "-sB1", "--", path, NULL);
-    trouble("cannot run %s: %s", command ? command : "du", strerror(errno));
-    _exit(127);
+    return !setenv("TENANCY_TENANT", text_at(directory, "tenant"), 1) &&
+           !setenv("TENANCY_PROJECT", text_at(directory, "account"), 1) &&
+           !setenv("TENANCY_USER", text_at(directory, "user"), 1) &&
+           !setenv("TENANCY_METERED_AS",
+                   text_at(directory, "category") + strlen(TENANCY_STORAGE_PREFIX), 1);
 }
 
 /* False comes with failure(). */
 static bool measure(const char *command, const char *path, const json_t *directory, json_int_t *mib)
 {
-    struct stat status;
-    char text[32] = "", *end = NULL;
-    int outcome = -1;
+    SCRATCH_SCOPE;
+    const char *const own[] = {command, path, NULL}, *const du[] = {"nice", "du", "-sB1",
+                                                                    "--",   path, NULL};
+    struct program program = {.words = command ? own : du,
+                              .seconds = MEASURE_SECONDS,
+                              .prepare = name_holder,
+                              .context = directory};
+    char *text = NULL, *end = NULL;
 
     if (!command && *path != '/')
         return fail("it is on no file system of this host; name a program in measure_storage");
-    if (!command && lstat(path, &status) != 0 && errno == ENOENT)
+    if (!command && lstat(path, &(struct stat){0}) != 0 && errno == ENOENT)
         return true;
-    int out = memfd_create("size", MFD_CLOEXEC);
-    pid_t child = out < 0 ? -1 : fork();
-    if (child == 0)
-        become_measurer(command, path, directory, out);
-    bool ran = child > 0 && TEMP_FAILURE_RETRY(waitpid(child, &outcome, 0)) == child &&
-               pread(out, text, sizeof(text) - 1, 0) >= 0;
-    if (out >= 0)
-        close(out);
+    int status = program_run(&program, &text);
     /* du exits with 1 when a file goes while it counts, and names the file. */
-    if (!ran || !WIFEXITED(outcome) || WEXITSTATUS(outcome) > (command ? 0 : 1))
+    if (status < 0 || status > (command ? 0 : 1))
         return fail("%s failed", command ? command : "du");
     errno = 0;
     long long bytes = strtoll(text, &end, 10);
@@ -225,8 +205,9 @@ static bool lies_in_another(const json_t *directories, const char *path)
     const json_t *inner = json_object_get(directories, path);
 
     for (const char *slash = path; (slash = strchr(slash + (*slash != '\0'), '/'));) {
-        json_auto_t *above = must(json_stringn_nocheck(path, (size_t)(slash - path)));
-        const json_t *outer = json_object_get(directories, json_string_value(above));
+
+        const json_t *outer =
+            json_object_get(directories, textf("%.*s", (int)(slash - path), path));
         if (outer && !flag_at(outer, "shared") &&
             same_text(text_at(outer, "category"), text_at(inner, "category")))
             return true;
@@ -325,12 +306,11 @@ static bool work(json_t *due)
 
 bool storage_measure(json_t *due)
 {
-    int alive[2], outcome = 0;
 
     if (!json_object_size(due))
         return true;
     fflush(NULL);
-    pid_t child = pipe2(alive, O_CLOEXEC) == 0 ? fork() : -1;
+    pid_t child = fork();
     if (child < 0) {
         trouble("cannot measure storage: %s", strerror(errno));
         return false;
@@ -342,12 +322,7 @@ bool storage_measure(json_t *due)
         dup2(nothing, STDOUT_FILENO);
         _exit(!work(due));
     }
-    close(alive[1]);
-    struct pollfd end = {.fd = alive[0], .events = POLLIN};
-    if (TEMP_FAILURE_RETRY(poll(&end, 1, PATIENCE_SECONDS * 1000)) > 0)
-        TEMP_FAILURE_RETRY(waitpid(child, &outcome, 0));
-    close(alive[0]);
-    return outcome == 0;
+    return child_wait(child, PATIENCE_SECONDS) <= 0;
 }
 
 json_t *storage_sizes(struct store *store, const char *tenant)

@@ -3,6 +3,7 @@
 #include "books/rows.h"
 #include "meter/category.h"
 #include "meter/usage.h"
+#include "util/tres.h"
 
 /* Jobs that started, and those that went on in a new size. It is not stored. */
 #define RECORDS "records"
@@ -47,7 +48,7 @@ static void add_job(const struct sums *sums, const struct day *day, sqlite3_stmt
     if (!seconds && started < day->starts)
         return;
     if (!resources)
-        resources = put(sums->sizes, size, resources_from_tres(size));
+        resources = put(sums->sizes, size, resources_from_tres(size, false));
     for (int column = ACCOUNT; column <= USER; column++)
         amounts = object_in(amounts, row_text(job, column));
     count_up(amounts, CATEGORY_JOBS, started >= day->starts && !sqlite3_column_int(job, RESIZED));
@@ -82,18 +83,13 @@ static json_t *sum_jobs(const struct summing *summing, const struct day *day)
 
 static json_t *amounts_text(json_t *amounts)
 {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = must(open_memstream(&text, &size));
-    const char *comma = "";
+    SCRATCH_SCOPE;
+    const char *text = "";
 
     EACH_PAIR (name, amount, amounts) {
-        fprintf(out, "%s%s=%lld", comma, name, json_integer_value(amount));
-        comma = ",";
+        text = textf("%s%s%s=%lld", text, *text ? "," : "", name, json_integer_value(amount));
     }
-    json_t *string = must(fclose(out) == 0 ? json_string(text) : NULL);
-    free(text);
-    return string;
+    return render_text(text);
 }
 
 /* `where` is [day, account, cluster, partition, tenant], and `user` NULL for all of them together.
@@ -134,15 +130,6 @@ static json_int_t total_of(json_t *users, const char *category)
     return total;
 }
 
-/* `name` is like ",jobs=". */
-static json_int_t stored_amount(const json_t *stored, const char *name)
-{
-    const char *text = textf(",%s", text_at(stored, "amounts"));
-    const char *at = strstr(text, name);
-
-    return at ? strtoll(at + strlen(name), NULL, 10) : 0;
-}
-
 /* `users` are what has been found for the account, cluster and partition of `stored`. */
 static bool is_replaced(const struct summing *summing, const struct day *day, const json_t *stored,
                         json_t *users)
@@ -153,9 +140,11 @@ static bool is_replaced(const struct summing *summing, const struct day *day, co
         return false;
     if (day->starts >= summing->whole_since)
         return true;
-    if (total_of(users, RECORDS) < stored_amount(stored, "," CATEGORY_JOBS "="))
+    if (total_of(users, RECORDS) <
+        (json_int_t)tres_amount(text_at(stored, "amounts"), CATEGORY_JOBS))
         return false;
-    return total_of(users, CATEGORY_RUN_TIME) >= stored_amount(stored, "," CATEGORY_RUN_TIME "=") ||
+    return total_of(users, CATEGORY_RUN_TIME) >=
+               (json_int_t)tres_amount(text_at(stored, "amounts"), CATEGORY_RUN_TIME) ||
            (users && summing->asked) || (falls_from && falls_from < day->ends);
 }
 

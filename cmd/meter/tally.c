@@ -1,6 +1,7 @@
 #include "meter/tally.h"
 
 #include "books/rows.h"
+#include "util/tres.h"
 
 /* Leaves room to add up any number of rows. */
 #define MOST_COST ((wide)1 << 100)
@@ -15,15 +16,14 @@ struct pass {
 
 struct tally_group *tally_group(struct tally *tally, const char *name)
 {
-    struct tally_group *group = tenancy_map_find(&tally->groups_by_name, name);
+    struct tally_group **group = (struct tally_group **)slot_in(&tally->groups_by_name, name);
 
-    if (group)
-        return group;
-    group = must(tenancy_arena_alloc(&tally->arena, 1, sizeof(*group)));
-    group->name = must(tenancy_arena_strdup(&tally->arena, name));
-    group->next = tally->groups;
-    *(void **)must(tenancy_map_insert(&tally->groups_by_name, &tally->arena, group->name)) = group;
-    return tally->groups = group;
+    if (!*group) {
+        *group = NEW(struct tally_group);
+        **group = (struct tally_group){.name = textf("%s", name), .next = tally->groups};
+        tally->groups = *group;
+    }
+    return *group;
 }
 
 /* With its scale and price for the day. A type without a price has that of the whole. */
@@ -34,19 +34,14 @@ static const struct tally_category *category_for(const struct pass *pass, const 
 
     if (category && category->day == pass->day)
         return category;
-    char *whole_name = category_whole(name);
+    const char *whole_name = category_whole(name);
     const struct tally_category *whole = whole_name ? category_for(pass, whole_name) : NULL;
-    free(whole_name);
+
     if (!category) {
-        /* An arena does not align for a `wide`. */
-        category = must(calloc(1, sizeof(*category)));
-        category->name = must(tenancy_arena_strdup(&tally->arena, name));
-        category->index = tally->categories_by_name.count;
-        category->whole = whole;
-        category->next = tally->categories;
-        tally->categories = category;
-        *(void **)must(tenancy_map_insert(&tally->categories_by_name, &tally->arena,
-                                          category->name)) = category;
+        category = NEW(struct tally_category);
+        *category = (struct tally_category){textf("%s", name), tally->categories_by_name.count,
+                                            whole, tally->categories};
+        *slot_in(&tally->categories_by_name, name) = tally->categories = category;
     }
     const json_t *price = json_object_get(pass->prices, name);
     category->day = pass->day;
@@ -77,7 +72,7 @@ static void add(struct pass *pass, struct tally_group *group, const struct tally
                 json_int_t amount)
 {
     struct figures *figures = figures_of(group, category);
-    wide usage = amount * category->scale, cost = cost_of(pass, usage, category->price);
+    wide usage = (wide)amount * category->scale, cost = cost_of(pass, usage, category->price);
 
     figures->counted[pass->side] += amount;
     figures->usage[pass->side] += usage;
@@ -90,20 +85,13 @@ static void add(struct pass *pass, struct tally_group *group, const struct tally
 
 static void add_amounts(struct pass *pass, struct tally_group *group, const char *list)
 {
-    char name[256];
-
-    for (char *end = NULL; *list; list = end + (*end == ',')) {
-        size_t length = strcspn(list, "=");
-        if (!list[length] || length >= sizeof(name))
-            return;
-        *(char *)mempcpy(name, list, length) = '\0';
-        json_int_t amount = strtoll(list + length + 1, &end, 10);
-        if (amount <= 0)
+    for (struct tres tres; tres_take(&list, &tres);) {
+        if (!amount_or(tres.amount, 0))
             continue;
-        const struct tally_category *category = category_for(pass, name);
-        add(pass, &pass->tally->total, category, amount);
+        const struct tally_category *category = category_for(pass, tres.name);
+        add(pass, &pass->tally->total, category, (json_int_t)tres.amount);
         if (group)
-            add(pass, group, category, amount);
+            add(pass, group, category, (json_int_t)tres.amount);
     }
 }
 
@@ -168,10 +156,4 @@ void tally_free(struct tally *tally)
     free(tally->total.figures);
     for (struct tally_group *group = tally->groups; group; group = group->next)
         free(group->figures);
-    while (tally->categories) {
-        struct tally_category *next = tally->categories->next;
-        free(tally->categories);
-        tally->categories = next;
-    }
-    tenancy_arena_free(&tally->arena);
 }

@@ -37,7 +37,7 @@ struct tally_category {
     const struct tally_category *whole; /* of which it is a part; NULL: none */
     struct tally_category *next;
     int day; /* for which the next two hold */
-    wide scale;
+    int64_t scale;
     json_int_t price;
 };
 
@@ -52,7 +52,6 @@ struct tally {
     bool (*place)(const struct holding *holding, const char **group, void *context);
     void *context;
 
-    struct tenancy_arena arena;
     struct tally_group total;
     struct tally_group *groups;
     struct tally_category *categories;

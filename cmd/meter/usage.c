@@ -1,14 +1,11 @@
 #include "meter/usage.h"
 
-#include "client/settings.h"
-#include "slurm/dbd.h"
+#include "client/records.h"
 #include "util/calendar.h"
-
-#include <slurm/slurm.h>
+#include "util/tres.h"
 
 enum {
-    /* slurmdb_jobs_get() does not stream, and a job takes some kilobytes. So we read a day at a
-     * time, and more only while there is little to read. */
+    /* We read a day at a time, and more only while there is little to read. */
 
     WIDEST_SECONDS = 8 * DAY_SECONDS,
     FEW_JOBS = 1000,
@@ -24,76 +21,52 @@ static json_int_t earlier(json_int_t a, json_int_t b)
     return a < b ? a : b;
 }
 
-/* "cpu=4,mem=4096,gres/gpu=2": ids mean nothing without their slurmdbd. */
-static json_t *by_name(const struct tree *tree, json_t *held)
+struct copying {
+    struct store *store;
+    int count;
+};
+
+/* The transaction begins with the first, since slurmdbd may take long. */
+static bool keep_job(const struct recorded_job *job, void *context)
 {
-    json_t *text = must(json_string(""));
+    struct copying *copying = context;
 
-    EACH_PAIR (id, amount, held) {
-        const char *name = text_at(tree->tres_names, id);
-        json_auto_t *before = text;
-        text = say("%s%s%s=%lld", json_string_value(before), json_string_length(before) ? "," : "",
-                   name ? name : id, json_integer_value(amount));
-    }
-    return text;
-}
-
-static bool keep_job(struct session *session, const slurmdb_job_rec_t *job)
-{
-    if (!job->start || job->start == (time_t)NO_VAL)
-        return true;
-    json_auto_t *held = tres_parse(job->tres_alloc_str);
-    const char *billing = textf("%lld", number_at(session->tree->tres_ids, "billing"));
-    json_int_t limit_seconds = job->timelimit < NO_VAL ? job->timelimit * 60LL : 0;
-
-    return store_run(
-        session->store,
-        "REPLACE INTO job VALUES (?, ?, ?, lower(?), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        pack("[oIIoooIIIIIoosooI]", render_text(job->cluster), (json_int_t)job->jobid,
-             (json_int_t)job->submit, render_text(job->account ? job->account : ""),
-             render_text(job->user), render_text(job->partition), (json_int_t)job->start,
-             (json_int_t)job->end, (json_int_t)job->suspended, limit_seconds,
-             number_at(held, billing), by_name(session->tree, held), render_text(job->jobname),
-             slurm_job_state_string(job->state), render_text(job->nodes),
-             render_text(job->admin_comment), (json_int_t)job->uid));
+    return (copying->count++ || store_begin(copying->store)) &&
+           (!job->started ||
+            store_run(copying->store,
+                      "REPLACE INTO job VALUES (?, ?, ?, lower(?), ?, ?, ?, ?, ?, ?, ?, lower(?), "
+                      "?, ?, ?, ?, ?)",
+                      pack("[oIIoooIIIIIoosooI]", render_text(job->cluster), (json_int_t)job->id,
+                           (json_int_t)job->submitted,
+                           render_text(job->account ? job->account : ""), render_text(job->user),
+                           render_text(job->partition), (json_int_t)job->started,
+                           (json_int_t)job->ended, (json_int_t)job->suspended_seconds,
+                           (json_int_t)amount_or(job->limit_minutes, 0) * 60,
+                           (json_int_t)tres_amount(job->held, "billing"), render_text(job->held),
+                           render_text(job->name), job->state, render_text(job->nodes),
+                           render_text(job->admin_comment), (json_int_t)job->uid)));
 }
 
 /* Of the accounts in `parts` whose time has come; of all if that is NULL. */
 static bool copy_window(struct session *session, json_t *parts, json_t *clusters, time_t start,
                         time_t end, int *count)
 {
-    DBD_LIST *account_list = parts ? slurm_list_create(NULL) : NULL;
-    DBD_LIST *cluster_list = slurm_list_create(NULL);
-    slurmdb_job_cond_t which = {
-        .acct_list = account_list,
-        .cluster_list = cluster_list,
-        .db_flags = SLURMDB_JOB_FLAG_NOTSET,
-        .flags = JOBCOND_FLAG_DUP | JOBCOND_FLAG_NO_STEP | JOBCOND_FLAG_NO_TRUNC,
-        .usage_start = start,
-        .usage_end = end,
-    };
+    json_auto_t *accounts = parts ? json_object() : NULL;
+    json_auto_t *known = json_object();
+    struct copying copying = {session->store, 0};
 
     EACH_PAIR (account, part, parts) {
         if (number_at(part, "from") < end && number_at(part, "until") >= start)
-            slurm_list_append(account_list, (char *)account);
+            put(accounts, account, json_true());
     }
     EACH_PAIR (cluster, mark, clusters) {
         if (json_object_get(session->tree->clusters, cluster))
-            slurm_list_append(cluster_list, (char *)cluster);
+            put(known, cluster, json_true());
     }
-    errno = 0;
-    DBD_LIST *jobs = slurmdb_jobs_get(session->dbd.connection, &which);
-    if (!jobs)
-        return dbd_failed("read jobs from slurmdbd");
-    *count = slurm_list_count(jobs);
-    if (*count == 0)
-        return true;
-
-    bool good = store_begin(session->store);
-    DBD_EACH (slurmdb_job_rec_t, job, jobs) {
-        good = good && keep_job(session, job);
-    }
-    return store_end(session->store, good);
+    bool good = recorded_jobs_visit(
+        &session->dbd, &(struct job_search){known, accounts, start, end, true, keep_job, &copying});
+    *count = copying.count;
+    return copying.count ? store_end(session->store, good) : good;
 }
 
 bool usage_copy_all(struct session *session, json_t *clusters, time_t start, time_t end)

@@ -2,7 +2,6 @@
 #include "overlay/change.h"
 
 #include "api/form.h"
-#include "books/events.h"
 #include "load/overlay_source.h"
 #include "overlay/edit.h"
 #include "overlay/values.h"
@@ -61,10 +60,7 @@ static bool begin(struct batch *batch)
     struct query *query = batch->query;
     bool writing = !request->dry_run;
     const char *command = query->login.kind == LOGIN_SESSION ? "console" : request->command;
-    json_auto_t *origin = writing ? event_origin(command, request->reason) : NULL;
 
-    if (writing && !origin)
-        return fail_as(API_BAD_REQUEST, "%s", failure());
     if (!session_open(&batch->session, writing ? command : NULL, request->reason) ||
         !overlay_file_open(&batch->file, query->policy_path, writing) ||
         (writing && !accepted_settle(batch->session.store, &batch->file.before.sources)))

@@ -2,7 +2,7 @@
 #include "overlay/edit.h"
 
 #include "books/events.h"
-#include "model/member.h"
+#include "policy/lookup.h"
 
 enum {
     MOST_EDITS = 100,
@@ -20,11 +20,7 @@ const char *edit_tenant_name(const struct edit *edit)
 const struct tenancy_tenant *edit_tenant(const struct edit *edit,
                                          const struct tenancy_policy *policy)
 {
-    const char *name = edit_tenant_name(edit);
-    const struct tenancy_account *account =
-        policy && name ? tenancy_map_find(&policy->accounts, name) : NULL;
-
-    return account && account == &account->tenant->account ? account->tenant : NULL;
+    return tenant_named(policy, edit_tenant_name(edit));
 }
 
 bool edit_is_kind(const struct edit *edit, enum tenancy_change_kind kind)
@@ -42,7 +38,7 @@ const char *edit_say_path(const struct edit *edit)
     const char *text = "";
 
     for (size_t i = 0; i < edit->length; i++)
-        text = textf("%s%s%s", text, i ? "." : "", tenancy_say_text(edit->path[i]).text);
+        text = joined(text, ".", tenancy_say_text(edit->path[i]).text);
     return text;
 }
 
@@ -137,9 +133,8 @@ bool edit_is_allowed(const struct edit *edit)
     if (edit_is_kind(edit, TENANCY_CHANGE_SETTING))
         return fail_as(API_FORBIDDEN, "only the platform's administrators may change %s",
                        edit_say_path(edit));
-    return (caller && same_text(caller->role->name, "admin")) ||
-           fail_as(API_FORBIDDEN, "you administer no tenant called %s",
-                   tenancy_say_text(edit->path[1]).text);
+    return is_administrator(caller) || fail_as(API_FORBIDDEN, "you administer no tenant called %s",
+                                               tenancy_say_text(edit->path[1]).text);
 }
 
 static json_t *say_setting(const char *path, const json_t *value)

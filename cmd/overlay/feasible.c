@@ -1,11 +1,9 @@
 /* Refuses a batch that Slurm could not take, and that would stop every later apply. */
+#include "client/conf.h"
 #include "model/allocation.h"
 #include "overlay/edit.h"
 #include "policy/quota.h"
-#include "slurm/exported.h"
 #include "sync/enforcement.h"
-
-#include <slurm/slurm.h>
 
 static bool read_slurm(struct batch *batch)
 {
@@ -22,7 +20,7 @@ static bool check_tracked(struct batch *batch)
         EACH_ITEM (known, before) {
             is_new &= !json_equal(name, known);
         }
-        if (is_new && !tres_is_tracked(slurm_conf.accounting_storage_tres, json_string_value(name)))
+        if (is_new && !tres_is_tracked(site_conf.tres, json_string_value(name)))
             return fail_as(API_REFUSED,
                            "Slurm does not track %s: it is not in AccountingStorageTRES",
                            json_string_value(name));
@@ -32,8 +30,8 @@ static bool check_tracked(struct batch *batch)
 
 static bool check_clusters_known(struct batch *batch)
 {
-    for (size_t i = 0; i < batch->after->cluster_count; i++) {
-        const char *name = batch->after->clusters[i].name;
+    EACH_OF (cluster, batch->after->clusters, batch->after->cluster_count) {
+        const char *name = cluster->name;
         if (same_text(name, batch->session.cluster) || tenancy_cluster_find(batch->before, name))
             continue;
         if (!read_slurm(batch))
@@ -59,6 +57,6 @@ bool feasible_check(struct batch *batch)
     if (holds_here(batch, batch->before) && !holds_here(batch, batch->after))
         return fail_as(API_REFUSED, "this is cluster %s, which must be among the policy's clusters",
                        batch->session.cluster);
-    return !has_slurmdbd() ||
+    return !site_conf.has_slurmdbd ||
            (check_tracked(batch) && check_clusters_known(batch) && site_limits_check(batch));
 }

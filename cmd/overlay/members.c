@@ -1,12 +1,10 @@
 /* What a change means for a tenant's members. */
 #include "books/events.h"
+#include "client/conf.h"
 #include "model/member.h"
 #include "model/resources.h"
 #include "names/entries.h"
 #include "overlay/edit.h"
-#include "slurm/exported.h"
-
-#include <slurm/slurm.h>
 
 static const struct tenancy_member *own_entry(const struct edit *edit,
                                               const struct tenancy_policy *policy)
@@ -91,11 +89,11 @@ static const char *add_roster(struct edit *edit, const struct tenancy_tenant *te
                                        scratch, tenant->member_count + 1, sizeof(*groups.items)))};
     const char *failed = NULL;
 
-    for (size_t i = 0; i < tenant->member_count; i++)
-        if (tenant->members[i].is_group)
-            groups.items[groups.count++] = tenant->members[i].name;
+    EACH_OF (member, tenant->members, tenant->member_count)
+        if (member->is_group)
+            groups.items[groups.count++] = member->name;
         else
-            put(users, tenant->members[i].name, json_true());
+            put(users, member->name, json_true());
     if (!groups.count)
         return NULL;
     struct tenancy_directory *directory = must(tenancy_directory_resolve(
@@ -172,8 +170,7 @@ static bool check_not_privileged(struct edit *edit, uint32_t uid)
     struct query *query = batch->query;
     struct tenancy_user user = {0};
 
-    if (!query_by_login(query) &&
-        (query->user.uid == 0 || query->user.uid == slurm_conf.slurm_user_id))
+    if (!query_by_login(query) && (is_mighty(query->user.uid)))
         return true;
     enum tenancy_lookup found =
         tenancy_user_lookup(NULL, uid, &batch->after->groups, scratch, &user);
@@ -241,7 +238,7 @@ bool members_check(struct edit *edit)
         return true;
     if (edit_member_name(edit) &&
         !(check_limits_kept(edit) && check_not_privileged(edit, 0) &&
-          check_not_privileged(edit, slurm_conf.slurm_user_id) && check_newcomer(edit)))
+          check_not_privileged(edit, site_conf.slurm_uid) && check_newcomer(edit)))
         return false;
     return check_quota(edit, was, is);
 }

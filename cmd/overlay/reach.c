@@ -1,7 +1,9 @@
 /* How far a batch reaches into Slurm. Edits of the written policy that wait for `stenant apply` go
  * on waiting, but for those of the very members that the batch bears on. */
+#include "client/conf.h"
 #include "model/nodes.h"
 #include "overlay/edit.h"
+#include "policy/lookup.h"
 
 static const char *tenant_of(const struct tenancy_node_rule *rule)
 {
@@ -55,14 +57,14 @@ static void add_tenants(const struct edit *edit, json_t *tenants)
 {
     const struct tenancy_policy *policy = edit->batch->after;
 
-    for (size_t i = 0; i < policy->tenant_count; i++)
-        if (edit->length == 1 || edit_tenant(edit, policy) == &policy->tenants[i])
-            put(tenants, policy->tenants[i].account.name, json_true());
+    EACH_TENANT (tenant, policy)
+        if (edit->length == 1 || edit_tenant(edit, policy) == tenant)
+            put(tenants, tenant->account.name, json_true());
 }
 
 struct reach reach_of(struct batch *batch)
 {
-    if (!has_slurmdbd() || !batch->after)
+    if (!site_conf.has_slurmdbd || !batch->after)
         return (struct reach){0};
     EACH_EDIT (edit, batch) {
         if (leaves_work(edit))

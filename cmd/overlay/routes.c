@@ -3,6 +3,7 @@
 #include "model/overlay.h"
 #include "overlay/change.h"
 #include "overlay/waiting.h"
+#include "policy/lookup.h"
 
 json_t *overlay_row(const struct overlay_file *file, const struct tenancy_policy *policy, size_t at)
 {
@@ -30,11 +31,7 @@ const char *overlay_row_tenant(const json_t *row)
 
 bool overlay_shows(const struct query *query, const char *name)
 {
-    const struct tenancy_account *account =
-        !query->is_platform_admin && name ? tenancy_map_find(&query->policy->accounts, name) : NULL;
-
-    return query_sight(query, account && account == &account->tenant->account ? account->tenant
-                                                                              : NULL) == SEES_ALL;
+    return query_sight(query, tenant_named(query->policy, name)) == SEES_ALL;
 }
 
 static json_t *list_changes(struct query *query)

@@ -1,13 +1,11 @@
 /* The routes from which a form is filled in. */
+#include "client/conf.h"
 #include "model/nodes.h"
 #include "model/variable.h"
 #include "overlay/routes.h"
 #include "overlay/values.h"
 #include "overlay/waiting.h"
-#include "slurm/exported.h"
 #include "util/yaml_text.h"
-
-#include <slurm/slurm.h>
 
 #define EXAMPLES EXAMPLESDIR "/volume-templates.yaml"
 
@@ -38,9 +36,8 @@ static json_t *examples(void)
 /* All the entries that name it, as one. */
 static json_t *node_entry(const struct tenancy_policy *policy, const char *name)
 {
-    const struct tenancy_node_rule *rule =
-        tenancy_node_rule_find(policy, slurm_conf.cluster_name, name);
-    const char *cluster = policy->cluster_count > 1 ? slurm_conf.cluster_name : NULL;
+    const struct tenancy_node_rule *rule = tenancy_node_rule_find(policy, site_conf.cluster, name);
+    const char *cluster = policy->cluster_count > 1 ? site_conf.cluster : NULL;
 
     if (!rule)
         return pack("{s{} ss*}", "tags", "cluster", cluster);

@@ -2,6 +2,7 @@
  * cannot keep a tenant's change from lifting one. */
 #include "base/quantity.h"
 #include "overlay/edit.h"
+#include "policy/lookup.h"
 #include "sync/moves.h"
 
 static const char *inherited(const struct association *association, const char *name)
@@ -33,7 +34,7 @@ static bool check_inherited(const struct edit *edit, const char *name)
         asked = TENANCY_UNLIMITED;
     EACH_OF (actual, tree->associations, tree->count) {
         const struct tenancy_account *account =
-            actual->user ? NULL : tenancy_map_find(&batch->after->accounts, actual->account);
+            actual->user ? NULL : account_named(batch->after, actual->account);
         const char *limit = account && account->tenant == edit_tenant(edit, batch->after)
                                 ? inherited(actual, name)
                                 : NULL;

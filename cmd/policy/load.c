@@ -1,9 +1,11 @@
 #include "policy/load.h"
 
-#include "client/client.h"
+#include "client/ask.h"
 #include "client/state.h"
 #include "load/overlay_source.h"
 #include "load/stored.h"
+
+#include <limits.h>
 
 void print_notes(const struct tenancy_notes *notes, bool with_warnings)
 {
@@ -11,9 +13,9 @@ void print_notes(const struct tenancy_notes *notes, bool with_warnings)
     size_t shown = 0;
 
     fflush(stdout);
-    for (size_t i = 0; i < notes->count; i++)
-        if (notes->items[i].is_fault || with_warnings) {
-            fprintf(stderr, "%s\n", notes->items[i].line);
+    EACH (note, notes)
+        if (note->is_fault || with_warnings) {
+            fprintf(stderr, "%s\n", note->line);
             shown++;
         }
     if (shown < total)
@@ -39,12 +41,11 @@ static bool is_same_file(const char *a, const char *b)
 
 static bool read_stored(struct tenancy_sources *sources)
 {
-    struct tenancy_cause why;
 
-    if (!tenancy_client_start(&why))
+    if (!client_start())
         return false;
-    struct state_path path = state_path(TENANCY_STORED_POLICY);
-    FILE *in = fopen(path.text, "re");
+    const char *path = state_path(TENANCY_STORED_POLICY);
+    FILE *in = fopen(path, "re");
     bool whole = in && tenancy_sources_recall(sources, in) && sources->count;
     if (in)
         fclose(in);

@@ -1,8 +1,7 @@
 #include "policy/quota.h"
 
 #include "client/settings.h"
-
-#include <ctype.h>
+#include "policy/lookup.h"
 
 /* `values` gets numbers. Slurm takes gpus:H100 and gpus:h100 as one, and then the lower holds. */
 static void add_value(json_t *values, const struct tenancy_amount *amount, const char *of_jobs,
@@ -10,16 +9,15 @@ static void add_value(json_t *values, const struct tenancy_amount *amount, const
 {
     struct tenancy_words tres = tenancy_say_tres(&amount->resource);
     uint64_t most = INT32_MAX;
-    char name[sizeof(tres.text) + 16];
+    SCRATCH_SCOPE;
+    const char *name = NULL;
 
     if (amount->resource.kind == TENANCY_RUNNING_JOBS) {
-        snprintf(name, sizeof(name), "%sJobs", of_jobs);
+        name = textf("%sJobs", of_jobs);
     } else if (amount->resource.kind == TENANCY_QUEUED_JOBS) {
-        snprintf(name, sizeof(name), "%sSubmitJobs", of_jobs);
+        name = textf("%sSubmitJobs", of_jobs);
     } else if (*tres.text) {
-        for (char *letter = tres.text; *letter; letter++)
-            *letter = (char)tolower((unsigned char)*letter);
-        snprintf(name, sizeof(name), "%sTRES:%s", of_tres, tres.text);
+        name = textf("%sTRES:%s", of_tres, text_lower(tres.text));
         most = INT64_MAX;
     } else {
         return;
@@ -45,18 +43,16 @@ void quota_settings(json_t *settings, const struct tenancy_amounts *quota)
 {
     json_auto_t *values = json_object();
 
-    for (size_t i = 0; i < quota->count; i++)
-        add_value(values, &quota->items[i], "Grp", "Grp");
+    EACH (amount, quota)
+        add_value(values, amount, "Grp", "Grp");
     add_settings(settings, values);
 }
 
 void per_user_settings(json_t *settings, const struct tenancy_layers *layers)
 {
     json_auto_t *values = json_object();
-    struct tenancy_cursor cursor = {0};
 
-    for (const struct tenancy_amount *amount;
-         (amount = tenancy_layers_next(layers, LIMIT_PER_USER, &cursor));)
+    EACH_AMOUNT (amount, layers, LIMIT_PER_USER)
         add_value(values, amount, "Max", "Grp");
     add_settings(settings, values);
 }
@@ -72,8 +68,8 @@ void per_job_settings(json_t *settings, const struct tenancy_limits *limits)
             minutes == TENANCY_UNLIMITED
                 ? json_null()
                 : json_integer((json_int_t)amount_min(minutes, INT32_MAX)));
-    for (size_t i = 0; i < per_job->count; i++)
-        add_value(values, &per_job->items[i], "Max", "Max");
+    EACH (amount, per_job)
+        add_value(values, amount, "Max", "Max");
     add_settings(settings, values);
 }
 
@@ -106,21 +102,17 @@ static void add_gres(json_t *names, const struct tenancy_amounts *amounts)
 json_t *accounting_needed_tres(const struct tenancy_policy *policy)
 {
     json_auto_t *names = json_object();
-    json_t *list = json_array();
 
     add_gres(names, tenancy_limits_amounts(&policy->defaults, LIMIT_PER_USER));
-    EACH_OF (tenant, policy->tenants, policy->tenant_count) {
+    EACH_TENANT (tenant, policy) {
         add_gres(names, &tenant->account.quota);
         add_gres(names, tenancy_limits_amounts(&tenant->limits, LIMIT_PER_USER));
-        for (size_t j = 0; j < tenant->project_count; j++)
-            add_gres(names, &tenant->projects[j].quota);
-        for (size_t j = 0; j < tenant->roles.count; j++)
-            add_gres(names, tenancy_limits_amounts(&tenant->roles.items[j].limits, LIMIT_PER_USER));
-        for (size_t j = 0; j < tenant->member_count; j++)
-            add_gres(names, tenancy_limits_amounts(&tenant->members[j].limits, LIMIT_PER_USER));
+        EACH_PROJECT (project, tenant)
+            add_gres(names, &project->quota);
+        EACH (role, &tenant->roles)
+            add_gres(names, tenancy_limits_amounts(&role->limits, LIMIT_PER_USER));
+        EACH_OF (member, tenant->members, tenant->member_count)
+            add_gres(names, tenancy_limits_amounts(&member->limits, LIMIT_PER_USER));
     }
-    EACH_PAIR (name, mark, names) {
-        append(list, say("%s", name));
-    }
-    return list;
+    return keys_of(names);
 }

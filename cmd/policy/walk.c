@@ -1,34 +1,33 @@
 #include "policy/walk.h"
 
-#include "model/limits.h"
+#include "policy/lookup.h"
 
 static bool any_role(const struct tenancy_roles *roles, limits_test *test, const void *context)
 {
-    for (size_t i = 0; i < roles->count; i++)
-        if (test(&roles->items[i].limits, context))
+    EACH (role, roles)
+        if (test(&role->limits, context))
             return true;
     return false;
 }
 
 bool any_limits_of(const struct tenancy_tenant *tenant, limits_test *test, const void *context)
 {
-    for (size_t i = 0; i < tenant->member_count; i++)
-        if (test(&tenant->members[i].limits, context))
+    EACH_OF (member, tenant->members, tenant->member_count)
+        if (test(&member->limits, context))
             return true;
-    for (size_t i = 0; i < tenant->partition_count; i++)
-        if (test(&tenant->partitions[i].limits, context) ||
-            any_role(&tenant->partitions[i].roles, test, context))
+    EACH_OF (partition, tenant->partitions, tenant->partition_count)
+        if (test(&partition->limits, context) || any_role(&partition->roles, test, context))
             return true;
     return test(&tenant->limits, context) || any_role(&tenant->roles, test, context);
 }
 
 bool any_limits(const struct tenancy_policy *policy, limits_test *test, const void *context)
 {
-    for (size_t i = 0; i < policy->tenant_count; i++)
-        if (any_limits_of(&policy->tenants[i], test, context))
+    EACH_TENANT (tenant, policy)
+        if (any_limits_of(tenant, test, context))
             return true;
-    for (size_t i = 0; i < policy->qos_count; i++)
-        if (test(&policy->qos[i].limits, context))
+    EACH_OF (qos, policy->qos, policy->qos_count)
+        if (test(&qos->limits, context))
             return true;
     return test(&policy->defaults, context);
 }
@@ -40,9 +39,8 @@ struct search {
 
 static bool among(const struct tenancy_amounts *amounts, const struct search *search)
 {
-    for (size_t i = 0; i < amounts->count; i++)
-        if (amounts->items[i].value != TENANCY_UNLIMITED &&
-            search->test(&amounts->items[i], search->context))
+    EACH (amount, amounts)
+        if (amount->value != TENANCY_UNLIMITED && search->test(amount, search->context))
             return true;
     return false;
 }
@@ -62,8 +60,8 @@ bool any_quota_of(const struct tenancy_tenant *tenant, amount_test *test, const 
 {
     struct search search = {test, context};
 
-    for (size_t i = 0; i < tenant->project_count; i++)
-        if (among(&tenant->projects[i].quota, &search))
+    EACH_PROJECT (project, tenant)
+        if (among(&project->quota, &search))
             return true;
     return among(&tenant->account.quota, &search);
 }
@@ -80,11 +78,11 @@ bool any_amount(const struct tenancy_policy *policy, amount_test *test, const vo
 {
     struct search search = {test, context};
 
-    for (size_t i = 0; i < policy->tenant_count; i++)
-        if (any_quota_of(&policy->tenants[i], test, context))
+    EACH_TENANT (tenant, policy)
+        if (any_quota_of(tenant, test, context))
             return true;
-    for (size_t i = 0; i < policy->spec_count; i++)
-        if (policy->specs[i].enabled && among(&policy->specs[i].resources, &search))
+    EACH_OF (spec, policy->specs, policy->spec_count)
+        if (spec->enabled && among(&spec->resources, &search))
             return true;
     return any_limits(policy, in_either, &search);
 }

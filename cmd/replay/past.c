@@ -2,8 +2,9 @@
  * them, so the request asks for exactly those totals. */
 #include "replay/past.h"
 
-#include "base/quantity.h"
 #include "options/submission.h"
+#include "util/stamp.h"
+#include "util/tres.h"
 
 enum {
     MOST_TRES = 32,
@@ -17,39 +18,26 @@ struct totals {
     size_t count;
 };
 
-static bool read_totals(const char *list, struct tenancy_arena *arena, struct totals *totals)
+static bool read_totals(const char *list, struct totals *totals)
 {
-    char *copy = tenancy_arena_strdup(arena, list);
-    char *rest = NULL;
-
     totals->count = 0;
-    for (char *name = copy ? strtok_r(copy, ",", &rest) : NULL; name;
-         name = strtok_r(NULL, ",", &rest)) {
-        char *value = strchr(name, '=');
-        if (!value)
-            return false;
-        *value++ = '\0';
-        bool memory = strcmp(name, "mem") == 0;
-        bool gres = strncmp(name, "gres/", strlen("gres/")) == 0 &&
-                    strcmp(name, "gres/gpumem") != 0 && strcmp(name, "gres/gpuutil") != 0;
-        if (!memory && !gres && strcmp(name, "cpu") != 0 && strcmp(name, "node") != 0)
+    for (struct tres tres; tres_take(&list, &tres);) {
+        bool gres = starts_with(tres.name, "gres/") && !same_text(tres.name, "gres/gpumem") &&
+                    !same_text(tres.name, "gres/gpuutil");
+        if (!gres && !list_has("cpu,mem,node", span_of(tres.name)))
             continue;
-        if (totals->count == MOST_TRES)
+        if (totals->count == MOST_TRES || tres.amount == TENANCY_UNSET)
             return false;
-        struct total *total = &totals->items[totals->count++];
-        total->name = name;
-        if ((memory ? tenancy_parse_mib : tenancy_parse_gres_count)(value, &total->count) ||
-            total->count > TENANCY_HUGE)
-            return false;
+        totals->items[totals->count++] = (struct total){textf("%s", tres.name), tres.amount};
     }
     return true;
 }
 
 static uint64_t total_of(const struct totals *totals, const char *name)
 {
-    for (size_t i = 0; i < totals->count; i++)
-        if (strcmp(totals->items[i].name, name) == 0)
-            return totals->items[i].count;
+    EACH (total, totals)
+        if (strcmp(total->name, name) == 0)
+            return total->count;
     return 0;
 }
 
@@ -71,7 +59,7 @@ static void raise_to_given(struct totals *asked, const struct totals *given)
 }
 
 /* gres/gpu includes gres/gpu:a100. No request can mix a type with none, so then it names none. */
-static const char *list_gres(const struct totals *totals, struct tenancy_arena *arena)
+static const char *list_gres(const struct totals *totals)
 {
     const char *list = NULL;
 
@@ -80,7 +68,7 @@ static const char *list_gres(const struct totals *totals, struct tenancy_arena *
         uint64_t all = 0;
         uint64_t typed = 0;
 
-        if (strncmp(item->name, "gres/", strlen("gres/")) != 0 || !item->count)
+        if (!starts_with(item->name, "gres/") || !item->count)
             continue;
         EACH (other, totals) {
             if (strncmp(other->name, item->name, length) != 0)
@@ -91,20 +79,19 @@ static const char *list_gres(const struct totals *totals, struct tenancy_arena *
                 all = other->count;
         }
         if ((item->name[length] == ':') == (typed >= all))
-            list = tenancy_arena_printf(arena, "%s%s%s:%" PRIu64, list ? list : "", list ? "," : "",
-                                        item->name + strlen("gres/"), item->count);
+            list = textf("%s%s%s:%" PRIu64, list ? list : "", list ? "," : "",
+                         item->name + strlen("gres/"), item->count);
     }
     return list;
 }
 
-static const char *fill_size(const struct past_job *job, struct tenancy_arena *arena,
-                             struct tenancy_request *request)
+static const char *fill_size(const struct past_job *job, struct tenancy_request *request)
 {
     struct totals asked;
     struct totals given;
 
-    if (!read_totals(job->fields[PAST_REQ_TRES], arena, &asked) ||
-        !read_totals(job->fields[PAST_ALLOC_TRES], arena, &given))
+    if (!read_totals(job->fields[PAST_REQ_TRES], &asked) ||
+        !read_totals(job->fields[PAST_ALLOC_TRES], &given))
         return "its ReqTRES or AllocTRES cannot be read";
     if (!asked.count && !given.count)
         return "it has neither ReqTRES nor AllocTRES";
@@ -118,32 +105,20 @@ static const char *fill_size(const struct past_job *job, struct tenancy_arena *a
     request->tasks = request->min_cpus = amount_max(total_of(totals, "cpu"), nodes);
     if (memory)
         request->mib_per_node = amount_max(memory / nodes, 1);
-    request->gres[TENANCY_PER_JOB] = list_gres(totals, arena);
+    request->gres[TENANCY_PER_JOB] = list_gres(totals);
     return NULL;
 }
 
-/* What the plugin wrote down, if it saw the job: tenancy:v=1,role=R,kind=K,spec=S,priority=N. */
-static void read_stamp(const char *comment, struct tenancy_arena *arena, struct past_request *past)
+/* What the plugin wrote down, if it saw the job. */
+static void read_stamp(const char *comment, struct past_request *past)
 {
-    const char *stamp = NULL;
-    char *rest = NULL;
+    const char *kind = stamp_field(comment, "kind"), *priority = stamp_field(comment, "priority");
 
-    for (const char *at = comment; at && (at = strstr(at, "tenancy:v=1,")); at++)
-        stamp = at;
-    char *copy = stamp ? tenancy_arena_copy(arena, stamp, strcspn(stamp, " ")) : NULL;
-    for (char *item = copy ? strtok_r(copy, ",", &rest) : NULL; item;
-         item = strtok_r(NULL, ",", &rest)) {
-        if (strncmp(item, "kind=", strlen("kind=")) == 0) {
-            past->request.kind =
-                strcmp(item, "kind=batch") == 0 ? TENANCY_BATCH : TENANCY_INTERACTIVE;
-            past->kind_known = true;
-        } else if (strncmp(item, "spec=", strlen("spec=")) == 0) {
-            past->request.spec = item + strlen("spec=");
-        } else if (strncmp(item, "priority=", strlen("priority=")) == 0 &&
-                   strcmp(item, "priority=1") != 0) {
-            past->request.priority = item + strlen("priority=");
-        }
-    }
+    if (kind)
+        past->request.kind = same_text(kind, "batch") ? TENANCY_BATCH : TENANCY_INTERACTIVE;
+    past->kind_known |= kind != NULL;
+    past->request.spec = stamp_field(comment, "spec");
+    past->request.priority = same_text(priority, "1") ? NULL : priority;
 }
 
 static void read_submit_line(const char *line, struct past_request *past)
@@ -161,8 +136,7 @@ static void read_submit_line(const char *line, struct past_request *past)
     past->account_typed = strstr(line, " -A") || strstr(line, " --acco");
 }
 
-const char *past_request_from(const struct past_job *job, struct tenancy_arena *arena,
-                              struct past_request *past)
+const char *past_request_from(const struct past_job *job, struct past_request *past)
 {
     const char *const *fields = job->fields;
     const char *limit = fields[PAST_TIME_LIMIT];
@@ -183,7 +157,7 @@ const char *past_request_from(const struct past_job *job, struct tenancy_arena *
     /* A * marks the key that Slurm chose. */
     request->wckey = fields[PAST_WCKEY] && fields[PAST_WCKEY][0] != '*' ? fields[PAST_WCKEY] : NULL;
     read_submit_line(fields[PAST_SUBMIT_LINE], past);
-    read_stamp(fields[PAST_ADMIN_COMMENT], arena, past);
+    read_stamp(fields[PAST_ADMIN_COMMENT], past);
 
     if (!fields[PAST_USER])
         return "it has no user";
@@ -193,5 +167,5 @@ const char *past_request_from(const struct past_job *job, struct tenancy_arena *
     /* That is what a job without --time gets where nothing limits it. */
     if (request->minutes == TENANCY_UNLIMITED)
         request->minutes = TENANCY_UNSET;
-    return request->spec ? NULL : fill_size(job, arena, request);
+    return request->spec ? NULL : fill_size(job, request);
 }

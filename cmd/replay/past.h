@@ -41,15 +41,13 @@ struct past_request {
 };
 
 /* Returns NULL, or why the job cannot be judged. */
-const char *past_request_from(const struct past_job *job, struct tenancy_arena *arena,
-                              struct past_request *past);
+const char *past_request_from(const struct past_job *job, struct past_request *past);
 
 struct replay;
 
-/* False: out of memory. */
-bool replay_job(struct replay *replay, const struct past_job *job);
+void replay_job(struct replay *replay, const struct past_job *job);
 /* `reason` must last; `example` says which job or line. */
-bool replay_skip(struct replay *replay, const char *reason, const char *example);
+void replay_skip(struct replay *replay, const char *reason, const char *example);
 /* How far the source has been read, from 0 to 1; below 0: not known. */
 void replay_progress(struct replay *replay, double done);
 

@@ -6,6 +6,7 @@
 #include <pwd.h>
 
 struct person {
+    const char *name; /* on record */
     struct tenancy_user user;
     enum tenancy_lookup lookup;
 };
@@ -39,7 +40,7 @@ static void look_up(struct replay *replay, const char *name, struct person *pers
     if (person->lookup == TENANCY_FOUND) {
         size_t count = 0;
         gid_t *gids = nss_groups_of(entry.pw_name, entry.pw_gid, &count);
-        person->user.name = tenancy_arena_strdup(&replay->arena, entry.pw_name);
+        person->user.name = must(tenancy_arena_strdup(&replay->arena, entry.pw_name));
         person->user.uid = entry.pw_uid;
         person->user.gid = entry.pw_gid;
         for (size_t i = 0; gids && i < count; i++)
@@ -49,41 +50,23 @@ static void look_up(struct replay *replay, const char *name, struct person *pers
     free(buffer.bytes);
 }
 
-static const struct person *find_person(struct replay *replay, const char *name)
-{
-    struct person *person = tenancy_map_find(&replay->people, name);
-
-    if (person)
-        return person;
-    person = tenancy_arena_alloc(&replay->arena, 1, sizeof(*person));
-    name = person ? tenancy_arena_strdup(&replay->arena, name) : NULL;
-    void **slot = name ? tenancy_map_insert(&replay->people, &replay->arena, name) : NULL;
-    if (!slot)
-        return NULL;
-    look_up(replay, name, person);
-    *slot = person;
-    return person;
-}
-
-static void add_group(const struct replay *replay, const char *name, struct tenancy_arena *arena,
-                      struct tenancy_user *user)
+static void add_group(const struct replay *replay, const char *name, struct tenancy_user *user)
 {
     const struct tenancy_group *group = NULL;
     uint32_t gid = 0;
 
     if (tenancy_directory_group(replay->directory, name, &group) == TENANCY_FOUND ||
         is_id(name, &gid)) {
-        tenancy_directory_add_gid(replay->directory, group ? group->gid : gid, arena, user);
+        tenancy_directory_add_gid(replay->directory, group ? group->gid : gid, scratch, user);
         return;
     }
     /* A file may come from a host with other groups than this one. */
     bool named = false;
     for (size_t side = 0; side < replay->sides; side++)
         named = named || tenancy_map_find(&replay->policies[side].group_entries, name);
-    const char **groups =
-        named ? tenancy_arena_alloc(arena, user->group_count + 1, sizeof(char *)) : NULL;
-    if (!groups)
+    if (!named)
         return;
+    const char **groups = NEW_LIST(const char *, user->group_count);
     for (size_t i = 0; i < user->group_count; i++)
         groups[i] = user->groups[i];
     groups[user->group_count++] = name;
@@ -91,15 +74,16 @@ static void add_group(const struct replay *replay, const char *name, struct tena
 }
 
 const char *replay_user(struct replay *replay, const struct past_job *job,
-                        struct tenancy_arena *arena, struct tenancy_user *user)
+                        struct tenancy_user *user)
 {
-    const struct person *person = find_person(replay, job->fields[PAST_USER]);
+    struct person *person =
+        replay_entry(replay, &replay->people, job->fields[PAST_USER], sizeof(*person));
 
-    if (!person || !person->user.name)
-        return "out of memory";
+    if (!person->user.name)
+        look_up(replay, person->name, person);
     *user = person->user;
     if (job->fields[PAST_GROUP])
-        add_group(replay, job->fields[PAST_GROUP], arena, user);
+        add_group(replay, job->fields[PAST_GROUP], user);
     bool placed = person->lookup == TENANCY_FOUND || !replay->groups.count || user->group_count;
     for (size_t side = 0; side < replay->sides; side++)
         placed = placed || tenancy_map_find(&replay->policies[side].user_entries, user->name);

@@ -1,8 +1,8 @@
 #include "replay/replay.h"
 
 #include "admit/admit.h"
-#include "model/member.h"
 #include "policy/job_fields.h"
+#include "policy/lookup.h"
 
 #define NO_TENANT "(none)"
 
@@ -17,17 +17,14 @@ void replay_progress(struct replay *replay, double done)
     fputs("\033[K", stderr);
 }
 
-bool replay_open(struct replay *replay, const struct tenancy_policy *candidate,
+void replay_open(struct replay *replay, const struct tenancy_policy *candidate,
                  const struct tenancy_policy *in_force)
 {
     const struct tenancy_policy *policies[] = {candidate, in_force};
 
     *replay = (struct replay){.sides = in_force ? 2 : 1, .shows_progress = isatty(STDERR_FILENO)};
-    replay->groups.items = tenancy_arena_alloc(
-        &replay->arena, candidate->groups.count + (in_force ? in_force->groups.count : 0) + 1,
-        sizeof(char *));
-    if (!replay->groups.items)
-        return false;
+    replay->groups.items =
+        NEW_LIST(const char *, candidate->groups.count + (in_force ? in_force->groups.count : 0));
     for (size_t side = 0; side < SIDES && policies[side]; side++) {
         replay->policies[side] = *policies[side];
         replay->policies[side].warn_only = false;
@@ -37,12 +34,11 @@ bool replay_open(struct replay *replay, const struct tenancy_policy *candidate,
         for (size_t i = 0; i < policies[side]->groups.count; i++)
             replay->groups.items[replay->groups.count++] = policies[side]->groups.items[i];
     }
-    replay->directory =
-        tenancy_directory_resolve(&(struct tenancy_directory_query){.groups = &replay->groups});
-    if (replay->directory && tenancy_directory_failures(replay->directory))
+    replay->directory = must(
+        tenancy_directory_resolve(&(struct tenancy_directory_query){.groups = &replay->groups}));
+    if (tenancy_directory_failures(replay->directory))
         add_note("the name service failed for %s, so members may be missing.",
                  tenancy_say_count(tenancy_directory_failures(replay->directory), "name").text);
-    return replay->directory;
 }
 
 void replay_close(struct replay *replay)
@@ -53,30 +49,30 @@ void replay_close(struct replay *replay)
     tenancy_arena_free(&replay->arena);
 }
 
-static struct tally *tally_of(struct replay *replay, struct tenancy_map *map, const char *name)
+void *replay_entry(struct replay *replay, struct tenancy_map *map, const char *name, size_t size)
 {
-    struct tally *tally = tenancy_map_find(map, name);
+    const char **entry = tenancy_map_find(map, name);
 
-    if (tally)
-        return tally;
-    tally = tenancy_arena_alloc(&replay->arena, 1, sizeof(*tally));
-    name = tally ? tenancy_arena_strdup(&replay->arena, name) : NULL;
-    void **slot = name ? tenancy_map_insert(map, &replay->arena, name) : NULL;
-    if (!slot)
-        return NULL;
-    tally->name = name;
-    *slot = tally;
-    return tally;
+    if (!entry) {
+        entry = must(tenancy_arena_alloc(&replay->arena, 1, size));
+        *entry = must(tenancy_arena_strdup(&replay->arena, name));
+        *(void **)must(tenancy_map_insert(map, &replay->arena, *entry)) = entry;
+    }
+    return entry;
 }
 
-bool replay_skip(struct replay *replay, const char *reason, const char *example)
+static struct tally *tally_of(struct replay *replay, struct tenancy_map *map, const char *name)
+{
+    return replay_entry(replay, map, name, sizeof(struct tally));
+}
+
+void replay_skip(struct replay *replay, const char *reason, const char *example)
 {
     struct tally *tally = tally_of(replay, &replay->skipped, reason);
 
     replay->unjudged++;
-    if (tally && tally->jobs++ == 0)
+    if (tally->jobs++ == 0)
         tally->example = tenancy_arena_strdup(&replay->arena, example);
-    return !replay->arena.failed;
 }
 
 struct case_in_hand {
@@ -92,34 +88,12 @@ static void count(const struct case_in_hand *hand, struct tally *tally, enum sid
 {
     uint64_t number = hand->replay->total.jobs;
 
-    if (!tally || tally->last_job[side][fate] == number)
+    if (tally->last_job[side][fate] == number)
         return;
     tally->last_job[side][fate] = number;
     tally->counts[side][fate]++;
     if (side == CANDIDATE && !tally->example)
         tally->example = tenancy_arena_strdup(&hand->replay->arena, hand->job->fields[PAST_JOB_ID]);
-}
-
-static const char *recorded_account(void *job)
-{
-    return ((const struct past_job *)job)->fields[PAST_ACCOUNT];
-}
-
-static enum tenancy_association association(void *job, const char *account, const char *partition)
-{
-    const char *recorded = recorded_account(job);
-
-    (void)partition;
-    return recorded && account && strcasecmp(recorded, account) == 0 ? TENANCY_ASSOCIATION_EXISTS
-                                                                     : TENANCY_ASSOCIATION_UNKNOWN;
-}
-
-static const char *no_default_qos(void *job, const char *account, const char *partition)
-{
-    (void)job;
-    (void)account;
-    (void)partition;
-    return NULL;
 }
 
 static void keep_held(struct components *components, const struct tenancy_amounts *held,
@@ -156,7 +130,7 @@ static void count_verdict(struct case_in_hand *hand, enum side side,
         const struct job_field *field = &job_fields[i];
         /* A spec fills in the size that the job had then too. */
         bool from_spec = asked->spec && (field->kind == FIELD_COUNT || field->kind == FIELD_MIB ||
-                                         strncmp(field->name, "gres", strlen("gres")) == 0);
+                                         starts_with(field->name, "gres"));
         if (from_spec || !job_field_differs(asked, &verdict->job, field) ||
             (field->offset == offsetof(struct tenancy_request, account) && !verdict->job.account))
             continue;
@@ -178,8 +152,7 @@ static void judge(struct case_in_hand *hand, enum side side)
 
     /* The record has an account whether or not the job named one. One that the policy does not know
      * is most likely the default that Slurm gave it. */
-    if (request.account && !hand->past.account_typed &&
-        !tenancy_map_find(&policy->accounts, request.account)) {
+    if (request.account && !hand->past.account_typed && !account_named(policy, request.account)) {
         request.account = NULL;
         replay->accounts_assumed +=
             side == CANDIDATE && tenancy_member_next(policy, request.user, NULL);
@@ -194,8 +167,7 @@ static void judge(struct case_in_hand *hand, enum side side)
 
 static void count_job(const struct case_in_hand *hand, struct tally *tally)
 {
-    if (!tally)
-        return;
+
     tally->jobs += tally != &hand->replay->total;
     for (enum side side = 0; side < SIDES; side++)
         for (enum fate fate = 0; fate < FATES; fate++)
@@ -205,35 +177,25 @@ static void count_job(const struct case_in_hand *hand, struct tally *tally)
     tally->newly_admitted += !hand->fates[CANDIDATE][REFUSED] && hand->fates[IN_FORCE][REFUSED];
 }
 
-bool replay_job(struct replay *replay, const struct past_job *job)
+void replay_job(struct replay *replay, const struct past_job *job)
 {
-    struct tenancy_accounting accounting = {.default_account = recorded_account,
-                                            .association = association,
-                                            .default_qos = no_default_qos,
-                                            .context = (void *)job};
+    struct stated_accounting stated = {job->fields[PAST_ACCOUNT]};
     struct case_in_hand hand = {.replay = replay, .job = job};
     struct tenancy_user user = {0};
-    struct tenancy_arena arena;
-    uint64_t buffer[256];
+    const char *fault = past_request_from(job, &hand.past);
 
-    tenancy_arena_init(&arena, buffer, sizeof(buffer));
-    const char *fault = past_request_from(job, &arena, &hand.past);
-    if (!fault)
-        fault = replay_user(replay, job, &arena, &user);
-    if (fault) {
+    if (fault || (fault = replay_user(replay, job, &user))) {
         replay_skip(replay, fault, job->fields[PAST_JOB_ID]);
-    } else {
-        user.accounting = &accounting;
-        hand.past.request.user = &user;
-        replay->total.jobs++;
-        replay->kinds_unknown += !hand.past.kind_known;
-        for (enum side side = 0; side < replay->sides; side++)
-            judge(&hand, side);
-        count_job(&hand, &replay->total);
-        count_job(&hand, tally_of(replay, &replay->tenants, hand.tenant ? hand.tenant : NO_TENANT));
-        count_job(&hand, tally_of(replay, &replay->users, user.name));
+        return;
     }
-    bool failed = arena.failed || replay->arena.failed;
-    tenancy_arena_free(&arena);
-    return !failed;
+    user.accounting = accounting_stated(&stated);
+    hand.past.request.user = &user;
+    replay->total.jobs++;
+    replay->kinds_unknown += !hand.past.kind_known;
+    for (enum side side = 0; side < replay->sides; side++)
+        judge(&hand, side);
+    count_job(&hand, &replay->total);
+    count_job(&hand, tally_of(replay, &replay->tenants, hand.tenant ? hand.tenant : NO_TENANT));
+    count_job(&hand, tally_of(replay, &replay->users, user.name));
+    must(replay->arena.failed ? NULL : replay);
 }

@@ -57,15 +57,19 @@ struct replay {
     time_t shown;
 };
 
-/* `in_force` may be NULL. Both must outlast the replay. Close it whatever this returns. */
-bool replay_open(struct replay *replay, const struct tenancy_policy *candidate,
+/* `in_force` may be NULL. Both must outlast the replay. */
+void replay_open(struct replay *replay, const struct tenancy_policy *candidate,
                  const struct tenancy_policy *in_force);
 /* Ends the progress line, and describes the result. */
 json_t *replay_report(struct replay *replay);
 void replay_close(struct replay *replay);
 
-/* The job's user, with groups that may lie in `arena`. Returns NULL, or why they are not known. */
+/* The job's user. Returns NULL, or why they are not known. */
 const char *replay_user(struct replay *replay, const struct past_job *job,
-                        struct tenancy_arena *arena, struct tenancy_user *user);
+                        struct tenancy_user *user);
+
+/* The entry of that name in one of its maps, which begins with the name. A new one is zeroed
+ * otherwise. */
+void *replay_entry(struct replay *replay, struct tenancy_map *map, const char *name, size_t size);
 
 #endif

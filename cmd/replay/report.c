@@ -51,16 +51,14 @@ static int hardest_first(const void *a, const void *b)
     return strcmp(first->name, second->name);
 }
 
-static json_t *list(struct replay *replay, const struct tenancy_map *map, unsigned parts)
+static json_t *list(const struct replay *replay, const struct tenancy_map *map, unsigned parts)
 {
-    void **sorted = tenancy_arena_alloc(&replay->arena, map->count + 1, sizeof(void *));
+    void **sorted = NEW_LIST(void *, map->count);
     size_t count = 0;
 
-    if (!sorted)
-        return NULL;
-    for (size_t i = 0; i < map->capacity; i++)
-        if (map->slots[i].name)
-            sorted[count++] = map->slots[i].value;
+    EACH_OF (slot, map->slots, map->capacity)
+        if (slot->name)
+            sorted[count++] = slot->value;
     qsort((void *)sorted, count, sizeof(void *), hardest_first);
     json_t *rows = json_array();
     for (size_t i = 0; i < count; i++)

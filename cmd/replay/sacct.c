@@ -120,7 +120,7 @@ static char *end_of_tres(char *cell)
 
     while (*end && end > cell) {
         size_t length = strcspn(end + 1, "=, ");
-        if (end[1 + length] != '=' || strncmp(end + 1, "tenancy:", strlen("tenancy:")) == 0 ||
+        if (end[1 + length] != '=' || starts_with(end + 1, "tenancy:") ||
             strncmp(cell, end + 1, length + 1) == 0 ||
             memmem(cell, (size_t)(end - cell), end, length + 2))
             break;
@@ -238,9 +238,7 @@ static enum exit_status read_heading(struct file *file)
     if (!line || file->too_long || !strcasestr(line, "JobID") || !choose_separator(file, line))
         return trouble("%s lacks the heading of sacct -P, with JobID. Make it with:\n" RECIPE,
                        name);
-    file->heading = strdup(line);
-    if (!file->heading)
-        return trouble("out of memory");
+    file->heading = textf("%s", line);
     split(file, line);
     if (file->cell_count > MOST_COLUMNS)
         return trouble("%s has over %d columns", name, MOST_COLUMNS);
@@ -291,22 +289,19 @@ static const char *read_job(struct file *file, struct past_job *job)
     return NULL;
 }
 
-/* False: out of memory. */
-static bool finish_row(struct file *file, struct replay *replay)
+static void finish_row(struct file *file, struct replay *replay)
 {
+    SCRATCH_SCOPE;
     struct past_job job = {0};
-    char where[32];
 
     if (!file->row.length)
-        return true;
+        return;
     const char *fault = read_job(file, &job);
     file->row.length = 0;
-    if (fault) {
-        snprintf(where, sizeof(where), "line %zu", file->row.line_number);
-        return replay_skip(replay, fault, where);
-    }
-    bool is_step = job.fields[PAST_JOB_ID] && strchr(job.fields[PAST_JOB_ID], '.');
-    return is_step || replay_job(replay, &job);
+    if (fault)
+        replay_skip(replay, fault, textf("line %zu", file->row.line_number));
+    else if (!job.fields[PAST_JOB_ID] || !strchr(job.fields[PAST_JOB_ID], '.')) /* no step */
+        replay_job(replay, &job);
 }
 
 static size_t count_cells(const struct file *file, const char *text)
@@ -376,8 +371,8 @@ static enum exit_status read_jobs(struct file *file, struct replay *replay)
             !(file->row.length && count_cells(file, file->row.text) < file->column_count))
             continue;
         bool continues = !is_heading && !file->row.too_long && continues_row(file, line);
-        if (!continues && !finish_row(file, replay))
-            return trouble("out of memory");
+        if (!continues)
+            finish_row(file, replay);
         if (file->line_number % 4096 == 0)
             replay_progress(replay, sized ? (double)ftello(file->in) / (double)status.st_size : -1);
         if (continues || !(is_heading || is_empty))
@@ -385,16 +380,14 @@ static enum exit_status read_jobs(struct file *file, struct replay *replay)
     }
     if (ferror(file->in))
         return trouble("cannot read %s: %s", file->name.text, strerror(errno));
-    return finish_row(file, replay) ? EXIT_YES : trouble("out of memory");
+    finish_row(file, replay);
+    return EXIT_YES;
 }
 
 enum exit_status replay_sacct_file(struct replay *replay, const char *path)
 {
     bool is_stdin = strcmp(path, "-") == 0;
-    struct file *file = calloc(1, sizeof(*file));
-
-    if (!file)
-        return trouble("out of memory");
+    struct file *file = NEW(struct file);
     file->name = tenancy_say_text(is_stdin ? "standard input" : path);
     file->in = is_stdin ? stdin : fopen(path, "re");
     enum exit_status status = file->in
@@ -404,7 +397,6 @@ enum exit_status replay_sacct_file(struct replay *replay, const char *path)
         status = read_jobs(file, replay);
     if (file->in && !is_stdin)
         fclose(file->in);
-    free(file->heading);
-    free(file);
+
     return status;
 }

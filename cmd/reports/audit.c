@@ -1,5 +1,6 @@
 #include "api/form.h"
 #include "books/events.h"
+#include "policy/lookup.h"
 #include "session/session.h"
 
 enum {
@@ -18,7 +19,7 @@ static int by_id(const void *left, const void *right)
 static json_t *newest(const json_t *events, size_t most)
 {
     size_t count = json_array_size(events);
-    json_t **sorted = must(tenancy_arena_alloc(scratch, count + 1, sizeof(json_t *)));
+    json_t **sorted = NEW_LIST(json_t *, count);
     json_t *kept = json_array();
 
     for (size_t i = 0; i < count; i++)
@@ -51,7 +52,7 @@ static json_t *find_visible(struct query *query, struct store *store, json_t *fi
 
     if (query->is_platform_admin)
         return events_find(store, filter);
-    EACH_OF (tenant, policy->tenants, policy->tenant_count) {
+    EACH_TENANT (tenant, policy) {
         if (query_sight(query, tenant) != SEES_ALL || (query->tenant && tenant != query->tenant))
             continue;
         put(filter, "tenant", json_string(tenant->account.name));

@@ -7,21 +7,20 @@ static json_t *describe(struct report *report, const char *name)
 {
     const struct tenancy_cluster *written = tenancy_cluster_find(report->policy, name);
     const struct tenancy_cluster cluster = written ? *written : (struct tenancy_cluster){0};
-    struct tenancy_cause why;
-    json_auto_t *nodes = report_read(report, LIVE_NODES, name, &why);
-    json_t *count = nodes ? json_integer(0) : json_null();
+    node_list nodes;
+    bool reachable = nodes_read(report_asking(report, name), &nodes);
+    json_t *count = reachable ? json_integer(0) : json_null();
     json_t *row = pack("{so so so so so sb sb so so}", "name", render_text(name), "title",
                        render_text(cluster.title), "region", render_text(cluster.region), "zone",
                        render_text(cluster.zone), "owner", render_text(cluster.owner), "local",
-                       same_text(name, report->cluster), "reachable", nodes != NULL, "nodes_up",
+                       same_text(name, report->cluster), "reachable", reachable, "nodes_up",
                        json_copy(count), "nodes_down", count);
 
-    if (!nodes)
-        add_note("cannot ask cluster %s: %s", name, why.text);
-    EACH_ITEM (node, nodes) {
-        if (node_is_shown(report, name, text_at(node, "name")))
-            count_up(row, flag_at(node, "up") ? "nodes_up" : "nodes_down", 1);
-    }
+    if (!reachable)
+        add_note("cannot ask cluster %s: %s", name, failure());
+    EACH (node, &nodes)
+        if (node_is_shown(report, node))
+            count_up(row, node->is_up ? "nodes_up" : "nodes_down", 1);
     return row;
 }
 

@@ -70,11 +70,8 @@ static void put_escaped(FILE *out, const char *text)
 void expose(struct exposition *exposition, enum metric metric, struct labels labels, double value)
 {
     const char *const *names = metrics[metric].labels;
-    FILE *out = exposition->metrics[metric].lines;
-
-    if (!out)
-        out = exposition->metrics[metric].lines = must(
-            open_memstream(&exposition->metrics[metric].text, &exposition->metrics[metric].size));
+    struct writing *lines = &exposition->metrics[metric];
+    FILE *out = lines->out ? lines->out : writing_begin(lines);
     fprintf(out, "tenancy_%s", metrics[metric].name);
     for (size_t i = 0; i < COUNT_OF(labels.values) && names[i]; i++) {
         fprintf(out, "%c%s=\"", i ? ',' : '{', names[i]);
@@ -84,23 +81,14 @@ void expose(struct exposition *exposition, enum metric metric, struct labels lab
     fprintf(out, "%s %.16g\n", names[0] ? "}" : "", value);
 }
 
-bool exposition_write(struct exposition *exposition, FILE *out)
+void exposition_write(struct exposition *exposition, FILE *out)
 {
-    bool good = true;
-
     for (enum metric metric = 0; metric < METRICS; metric++) {
         const char *name = metrics[metric].name;
-        FILE *lines = exposition->metrics[metric].lines;
-        if (!lines)
-            continue;
-        good &= !ferror(lines);
-        good &= fclose(lines) == 0;
-        good = good && fprintf(out, "# HELP tenancy_%s %s\n# TYPE tenancy_%s %s\n%s", name,
-                               metrics[metric].help, name,
-                               same_text(strrchr(name, '_'), "_total") ? "counter" : "gauge",
-                               exposition->metrics[metric].text) > 0;
-        free(exposition->metrics[metric].text);
+        if (exposition->metrics[metric].out)
+            fprintf(out, "# HELP tenancy_%s %s\n# TYPE tenancy_%s %s\n%s", name,
+                    metrics[metric].help, name,
+                    same_text(strrchr(name, '_'), "_total") ? "counter" : "gauge",
+                    writing_end(&exposition->metrics[metric]));
     }
-    *exposition = (struct exposition){0};
-    return good;
 }

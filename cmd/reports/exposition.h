@@ -43,16 +43,11 @@ struct labels {
 
 /* A zeroed one is empty. It takes series in any order; the format wants each metric's together. */
 struct exposition {
-    struct {
-        FILE *lines;
-        char *text;
-        size_t size;
-    } metrics[METRICS];
+    struct writing metrics[METRICS];
 };
 
 void expose(struct exposition *exposition, enum metric metric, struct labels labels, double value);
 
-/* Also frees it. False if memory ran out. */
-bool exposition_write(struct exposition *exposition, FILE *out);
+void exposition_write(struct exposition *exposition, FILE *out);
 
 #endif

@@ -1,41 +1,39 @@
 #include "reports/holdings.h"
 
-#include "client/state.h"
 #include "meter/category.h"
 #include "model/balances.h"
 #include "model/member.h"
 
-static void add_load(json_t *sum, const json_t *item)
+static void add_load(json_t *sum, const struct job_record *job, json_t *held)
 {
-    count_up(sum, "running", number_at(item, "running"));
-    count_up(sum, "pending", number_at(item, "pending"));
-    resources_add(object_in(sum, "in_use"), json_object_get(item, "in_use"));
+    count_up(sum, job->phase == JOB_WAITS ? "pending" : "running", job->task_count);
+    resources_add(object_in(sum, "in_use"), held);
 }
 
-json_t *loads_sum(struct report *report, json_t *items)
+json_t *loads_sum(struct report *report, const job_list *jobs)
 {
     const struct tenancy_tenant *only = report->query->tenant;
     json_t *loads = json_object();
 
-    EACH_ITEM (item, items) {
-        const struct tenancy_tenant *tenant = report_tenant_of(report, text_at(item, "account"));
-        const char *project = report_project_of(report, text_at(item, "account"));
-        if (!tenant || (only && tenant != only))
+    EACH (job, jobs) {
+        const struct tenancy_tenant *tenant = report_tenant_of(report, job->account);
+        if (job->phase == JOB_IS_OVER || !tenant || (only && tenant != only))
             continue;
+        const char *project = report_project_of(report, job->account);
+        json_auto_t *held = job->phase == JOB_WAITS ? NULL : resources_from_tres(job->tres, false);
         json_t *whole = object_in(loads, tenant->account.name);
-        add_load(whole, item);
+        add_load(whole, job, held);
         if (!same_text(project, tenant->account.name))
-            add_load(object_in(loads, project), item);
+            add_load(object_in(loads, project), job, held);
         if (only)
-            add_load(object_in(object_in(whole, "users"), text_at(item, "user")), item);
+            add_load(object_in(object_in(whole, "users"), job->user), job, held);
     }
     return loads;
 }
 
 json_t *balances_read(void)
 {
-    struct state_path path = state_path(TENANCY_BALANCES_FILE);
-    json_auto_t *file = json_load_file(path.text, 0, NULL);
+    json_auto_t *file = json_load_file(state_path(TENANCY_BALANCES_FILE), 0, NULL);
 
     return number_at(file, "version") == TENANCY_BALANCES_VERSION ? json_incref(file) : NULL;
 }

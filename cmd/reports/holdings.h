@@ -4,10 +4,10 @@
 
 #include "reports/report.h"
 
-/* From items of LIVE_LOAD: {ACCOUNT: {"running", "pending", "in_use"}}, for each project and each
+/*  {ACCOUNT: {"running", "pending", "in_use"}}, for each project and each
  * tenant as a whole. If the query names a tenant it is that one alone, and its entry also has
  * "users": {USER: the same three}. */
-json_t *loads_sum(struct report *report, json_t *items);
+json_t *loads_sum(struct report *report, const job_list *jobs);
 
 /* As the last tick left them: {"as_of", "accounts": {ACCOUNT: balance}}; NULL if there are none. */
 json_t *balances_read(void);

@@ -20,12 +20,6 @@ enum {
     STATES_BEFORE_THE_END = 3
 };
 
-/* What a filter looks at. */
-struct traits {
-    json_int_t uid;
-    const char *account, *user, *cluster, *partitions, *nodes, *state;
-};
-
 static bool is_another(const char *name, void *wanted)
 {
     const char **node = wanted;
@@ -42,187 +36,172 @@ static bool has_node(const char *nodes, const char *node)
     return !node;
 }
 
-static bool has_partition(const char *list, const char *partition)
-{
-    for (struct span item; list_take(&list, &item);)
-        if (span_is(item, partition))
-            return true;
-    return false;
-}
-
 static bool passes(const char *wanted, const char *name)
 {
     return !wanted || (name && strcasecmp(wanted, name) == 0);
 }
 
-static bool matches(struct report *report, const struct job_filter *filter, struct traits job)
+static bool matches(struct report *report, const struct job_filter *filter,
+                    const struct job_record *job)
 {
-    return passes(filter->user, job.user) && passes(filter->cluster, job.cluster) &&
-           passes(filter->state, job.state) &&
-           passes(filter->project, report_project_of(report, job.account)) &&
-           (!filter->tenant || filter->tenant == report_tenant_of(report, job.account)) &&
-           (!filter->partition || has_partition(job.partitions, filter->partition)) &&
-           report_shows_job(report, job.account, job.uid) &&
-           (!filter->node || has_node(job.nodes, filter->node));
+    return passes(filter->user, job->user) && passes(filter->cluster, job->cluster) &&
+           passes(filter->state, job->state) &&
+           passes(filter->project, report_project_of(report, job->account)) &&
+           (!filter->tenant || filter->tenant == report_tenant_of(report, job->account)) &&
+           (!filter->partition || list_has(job->partition, span_of(filter->partition))) &&
+           report_shows_job(report, job->account, job->uid) &&
+           (!filter->node || has_node(job->nodes, filter->node));
 }
 
-static void complete(struct report *report, json_t *job, struct waiting *waiting)
+static json_t *time_or_null(time_t when)
 {
-    static const char *const stamped[] = {"spec", "role", "kind"};
-    const struct tenancy_tenant *tenant = report_tenant_of(report, text_at(job, "account"));
-    bool local = same_text(text_at(job, "cluster"), report->cluster);
-    bool measured = local && same_text(text_at(job, "state"), "RUNNING") && text_at(job, "nodes");
-    json_t *used = measured ? samples_of_job(report->query->samples, (uint32_t)number_at(job, "id"),
-                                             text_at(job, "nodes"))
-                            : NULL;
-
-    put(job, "local", json_boolean(local));
-    put(job, "tenant", render_text(tenant ? tenant->account.name : NULL));
-    for (size_t i = 0; i < COUNT_OF(stamped); i++)
-        put(job, stamped[i], render_text(stamp_field(text_at(job, "comment"), stamped[i])));
-    put(job, "why",
-        same_text(text_at(job, "state"), "PENDING") ? waiting_why(waiting, job) : json_null());
-    put(job, "used", used ? used : json_null());
+    return when ? json_integer(when) : json_null();
 }
 
-enum {
-    ID,
-    UID,
-    ACCOUNT,
-    USER,
-    CLUSTER,
-    PARTITION,
-    NODES,
-    STATE,
-    SUBMITTED,
-    STARTED,
-    ENDED,
-    LIMIT,
-    NAME,
-    RESOURCES,
-    COMMENT
-};
-
-static json_t *describe_past(struct report *report, sqlite3_stmt *row)
+static json_t *describe(struct waiting *waiting, const struct job_record *job)
 {
-    json_int_t id = sqlite3_column_int64(row, ID), limit = sqlite3_column_int64(row, LIMIT) / 60;
-    json_int_t submitted = sqlite3_column_int64(row, SUBMITTED);
-    json_auto_t *output =
-        same_text(row_text(row, CLUSTER), report->cluster)
-            ? store_query(report->store,
-                          "SELECT path FROM job_output WHERE job_id = ? AND submitted = ?",
-                          pack("[II]", id, submitted))
-            : NULL;
+    struct report *report = waiting->report;
+    const struct tenancy_tenant *tenant = report_tenant_of(report, job->account);
+    bool local = same_text(job->cluster, report->cluster);
 
-    return pack("{sI so ss ss sI ss ss ss sn sI sI sI so ss so ss ss? ss}", "id", id, "label",
-                say("%lld", id), "name", row_text(row, NAME), "user", row_text(row, USER), "uid",
-                sqlite3_column_int64(row, UID), "account", row_text(row, ACCOUNT), "partition",
-                row_text(row, PARTITION), "state", row_text(row, STATE), "reason", "submitted",
-                submitted, "started", sqlite3_column_int64(row, STARTED), "ended",
-                sqlite3_column_int64(row, ENDED), "limit_minutes",
-                limit ? json_integer(limit) : json_null(), "nodes", row_text(row, NODES),
-                "resources", resources_from_tres(row_text(row, RESOURCES)), "comment",
-                row_text(row, COMMENT), "output", text_at(json_array_get(output, 0), "path"),
-                "cluster", row_text(row, CLUSTER));
+    /* clang-format off */
+    return pack("{sI ss so so sI so so ss ss? so so so so so so so so ss sb ss? so so so so so?}",
+        "id", (json_int_t)job->id, "label", job->label, "name", render_text(job->name),
+        "user", render_text(job->user), "uid", (json_int_t)job->uid,
+        "account", render_text(job->account), "partition", render_text(job->partition),
+        "state", job->state, "reason", job->reason, "submitted", time_or_null(job->submitted),
+        "started", time_or_null(job->started), "ended", time_or_null(job->ended),
+        "limit_minutes", render_amount(job->limit_minutes), "nodes", render_text(job->nodes),
+        "resources", resources_from_tres(job->tres, false), "comment", render_text(job->comment),
+        "output", render_text(job->output), "cluster", job->cluster, "local", local,
+        "tenant", tenant ? tenant->account.name : NULL,
+        "spec", render_text(stamp_field(job->comment, "spec")),
+        "role", render_text(stamp_field(job->comment, "role")),
+        "kind", render_text(stamp_field(job->comment, "kind")),
+        "why", render_text(job->phase == JOB_WAITS ? waiting_why(waiting, job) : NULL),
+        "used", local && job->phase == JOB_RUNS
+            ? samples_of_job(report->query->samples, job->id, job->nodes) : NULL);
+    /* clang-format on */
 }
 
-static struct tenancy_words run_key(const char *cluster, json_int_t id, json_int_t submitted)
+/* Its texts last until the next step. */
+static struct job_record read_past(sqlite3_stmt *row)
 {
-    struct tenancy_words key;
-
-    snprintf(key.text, sizeof(key.text), "%lld/%lld/%s", id, submitted, cluster);
-    return key;
+    return (struct job_record){
+        .label = row_text(row, 0),
+        .cluster = row_text(row, 1),
+        .user = row_text(row, 2),
+        .name = row_text(row, 3),
+        .account = row_text(row, 4),
+        .partition = row_text(row, 5),
+        .state = row_text(row, 6),
+        .nodes = row_text(row, 7),
+        .tres = row_text(row, 8),
+        .comment = row_text(row, 9),
+        .output = (const char *)sqlite3_column_text(row, 10),
+        .id = (uint32_t)sqlite3_column_int64(row, 11),
+        .uid = (uint32_t)sqlite3_column_int64(row, 12),
+        .submitted = sqlite3_column_int64(row, 13),
+        .started = sqlite3_column_int64(row, 14),
+        .ended = sqlite3_column_int64(row, 15),
+        .limit_minutes =
+            sqlite3_column_int64(row, 16) ? (uint64_t)sqlite3_column_int64(row, 16) : TENANCY_UNSET,
+        .phase = JOB_IS_OVER,
+    };
 }
 
-/* Adds one more than the limit, if there are that many. `known` has the runs that are listed. */
-static bool add_past(struct report *report, const struct job_filter *filter, const json_t *known,
-                     json_t *jobs)
+static const char *run_key(const struct job_record *job)
+{
+    return textf("%u/%lld/%s", job->id, (long long)job->submitted, job->cluster);
+}
+
+/* Adds one more than the limit, if there are that many, and no run that is there already. */
+static bool add_past(struct report *report, const struct job_filter *filter, job_list *found)
 {
     ROWS *row =
         report_fresh_books(report)
             ? rows_prepare(report->store,
-                           "SELECT job_id, uid, account, user, cluster, partition, nodes, state,"
-                           " submitted, started, ended, limit_seconds, name, resources, comment"
-                           " FROM job WHERE ended > ?1 AND (?2 IS NULL OR job_id = ?2)"
-                           " ORDER BY ended DESC")
+                           "SELECT job_id, cluster, user, name, account, partition, state, nodes,"
+                           " resources, comment, (SELECT path FROM job_output WHERE cluster = ?3"
+                           " AND job_id = job.job_id AND submitted = job.submitted), job_id, uid,"
+                           " submitted, started, ended, limit_seconds / 60 FROM job"
+                           " WHERE ended > ?1 AND (?2 IS NULL OR job_id = ?2) ORDER BY ended DESC")
             : NULL;
+    struct tenancy_map known = {0};
 
     if (!row)
         return false;
+    EACH (job, found)
+        *slot_in(&known, run_key(job)) = job;
     sqlite3_bind_int64(row, 1, time(NULL) - JOBS_KEPT_DAYS * DAY_SECONDS);
     sqlite3_bind_text(row, 2, filter->job, -1, SQLITE_STATIC);
-    while ((json_int_t)json_array_size(jobs) <= filter->limit && sqlite3_step(row) == SQLITE_ROW)
-        if (matches(report, filter,
-                    (struct traits){sqlite3_column_int64(row, UID), row_text(row, ACCOUNT),
-                                    row_text(row, USER), row_text(row, CLUSTER),
-                                    row_text(row, PARTITION), row_text(row, NODES),
-                                    row_text(row, STATE)}) &&
-            !json_object_get(known, run_key(row_text(row, CLUSTER), sqlite3_column_int64(row, ID),
-                                            sqlite3_column_int64(row, SUBMITTED))
-                                        .text))
-            append(jobs, describe_past(report, row));
+    sqlite3_bind_text(row, 3, report->cluster, -1, SQLITE_STATIC);
+    while (found->count <= filter->limit && sqlite3_step(row) == SQLITE_ROW) {
+        struct job_record job = read_past(row);
+        if (!matches(report, filter, &job) || tenancy_map_find(&known, run_key(&job)))
+            continue;
+        EACH_OF (text, (const char **)&job, offsetof(struct job_record, id) / sizeof(char *))
+            *text = *text ? textf("%s", *text) : NULL;
+        found->items[found->count++] = job;
+    }
     return rows_done(row);
 }
 
-static bool is_named(const json_t *job, const char *name)
+/* `live` gets all that the controllers have. */
+static bool find_jobs(struct report *report, const struct job_filter *filter, job_list *live,
+                      job_list *found)
 {
-    char number[32];
-
-    snprintf(number, sizeof(number), "%lld", number_at(job, "id"));
-    return !name || same_text(name, number) || same_text(name, text_at(job, "label"));
+    if (!report_live_jobs(report, live))
+        return false;
+    *found = (job_list){NEW_LIST(struct job_record, filter->limit), 0};
+    for (size_t i = live->count; i-- > 0 && found->count <= filter->limit;) {
+        const struct job_record *job = &live->items[i];
+        if ((filter->past || !job->ended) &&
+            (!filter->job || same_text(filter->job, job->label) ||
+             same_text(filter->job, textf("%u", job->id))) &&
+            matches(report, filter, job))
+            found->items[found->count++] = *job;
+    }
+    if (filter->past && !(filter->job && found->count) && !add_past(report, filter, found))
+        add_note("past jobs are not known: %s", failure());
+    if (found->count > filter->limit && !filter->job)
+        add_note("there are more jobs than these %zu", filter->limit);
+    found->count = amount_min(found->count, filter->limit);
+    return !filter->job || found->count ||
+           fail_as(API_NOT_FOUND, "there is no job %s of the last %d days that you may see",
+                   tenancy_say_text(filter->job).text, JOBS_KEPT_DAYS);
 }
 
 json_t *report_jobs(struct report *report, const struct job_filter *filter)
 {
-    json_auto_t *live = report_live(report, LIVE_JOBS);
-    json_auto_t *known = json_object();
-    struct waiting waiting = {.report = report, .jobs = live};
+    struct waiting waiting = {.report = report, .users.policy = report->policy};
+    job_list found;
 
-    if (!live)
+    if (!find_jobs(report, filter, &waiting.jobs, &found))
         return NULL;
-    json_t *jobs = json_array();
-    for (size_t i = json_array_size(live); i-- > 0;) {
-        json_t *job = json_array_get(live, i);
-        if ((!filter->past && number_at(job, "ended")) || !is_named(job, filter->job) ||
-            !matches(report, filter,
-                     (struct traits){number_at(job, "uid"), text_at(job, "account"),
-                                     text_at(job, "user"), text_at(job, "cluster"),
-                                     text_at(job, "partition"), text_at(job, "nodes"),
-                                     text_at(job, "state")}))
-            continue;
-        append(jobs, json_incref(job));
-        put(known,
-            run_key(text_at(job, "cluster"), number_at(job, "id"), number_at(job, "submitted"))
-                .text,
-            json_true());
-    }
-    if (filter->past && !(filter->job && json_array_size(jobs)) &&
-        !add_past(report, filter, known, jobs))
-        add_note("past jobs are not known: %s", failure());
-    if ((json_int_t)json_array_size(jobs) > filter->limit && !filter->job)
-        add_note("there are more jobs than these %lld", filter->limit);
-    while ((json_int_t)json_array_size(jobs) > filter->limit)
-        json_array_remove(jobs, json_array_size(jobs) - 1);
-    EACH_ITEM (job, jobs) {
-        complete(report, job, &waiting);
-    }
+    json_t *rows = json_array();
+    EACH (job, &found)
+        append(rows, describe(&waiting, job));
     waiting_clear(&waiting);
-    return jobs;
+    return rows;
 }
 
-json_t *report_job(struct report *report)
+static struct job_filter filter_for_one(const struct report *report)
 {
-    const char *name = query_text(report->query, "job"),
-               *cluster = query_text(report->query, "cluster");
-    json_auto_t *jobs = report_jobs(
-        report,
-        &(struct job_filter){
-            .job = name, .cluster = cluster ? cluster : report->cluster, .past = true, .limit = 1});
+    const char *cluster = query_text(report->query, "cluster");
 
-    if (jobs && !json_array_size(jobs))
-        return fail_as(API_NOT_FOUND, "there is no job %s of the last %d days that you may see",
-                       tenancy_say_text(name).text, JOBS_KEPT_DAYS);
-    return json_incref(json_array_get(jobs, 0));
+    return (struct job_filter){.job = query_text(report->query, "job"),
+                               .cluster = cluster ? cluster : report->cluster,
+                               .past = true,
+                               .limit = 1};
+}
+
+const struct job_record *report_job(struct report *report)
+{
+    struct job_filter filter = filter_for_one(report);
+    job_list live, found;
+
+    return find_jobs(report, &filter, &live, &found) ? found.items : NULL;
 }
 
 REPORT(list_jobs)
@@ -236,7 +215,7 @@ REPORT(list_jobs)
                                 .node = query_text(query, "node"),
                                 .state = query_text(query, "state"),
                                 .past = query_flag(query, "past"),
-                                .limit = query_number(query, "limit", USUAL_LIMIT)};
+                                .limit = (size_t)query_number(query, "limit", USUAL_LIMIT)};
     size_t state = 0;
 
     while (state < COUNT_OF(states) && !passes(filter.state, states[state]))
@@ -254,8 +233,10 @@ REPORT(list_jobs)
 
 REPORT(one_job)
 {
-    json_t *job = report_job(report);
-    return job ? pack("{so}", "job", job) : NULL;
+    struct job_filter filter = filter_for_one(report);
+    json_auto_t *jobs = report_jobs(report, &filter);
+
+    return jobs ? pack("{sO}", "job", json_array_get(jobs, 0)) : NULL;
 }
 
 const struct route jobs_route = {

@@ -10,14 +10,14 @@ struct job_filter {
     const char *job; /* 12, or 12_3 */
     const char *project, *user, *cluster, *partition, *node, *state;
     bool past; /* also those that have ended */
-    json_int_t limit;
+    size_t limit;
 };
 
 /* The newest first. NULL with failure(). */
 json_t *report_jobs(struct report *report, const struct job_filter *filter);
 
 /* The one that the parameters `job` and `cluster` name. NULL with failure(). */
-json_t *report_job(struct report *report);
+const struct job_record *report_job(struct report *report);
 
 extern const struct route jobs_route, job_route;
 

@@ -1,11 +1,11 @@
 /* /metrics: this cluster's, as far as the caller may see them. A source that fails takes only its
  * own series along, since the rest is needed most just then. */
-#include "client/state.h"
 #include "meter/category.h"
 #include "meter/metering.h"
 #include "meter/roster.h"
 #include "model/allocation.h"
 #include "model/balances.h"
+#include "policy/lookup.h"
 #include "reports/exposition.h"
 #include "reports/holdings.h"
 #include "util/calendar.h"
@@ -68,8 +68,8 @@ static void expose_counts(struct scrape *scrape, const json_t *status)
 
 static void expose_plugin(struct scrape *scrape)
 {
-    struct state_path path = state_path("status.json");
-    json_auto_t *status = json_load_file(path.text, 0, NULL);
+    const char *path = state_path("status.json");
+    json_auto_t *status = json_load_file(path, 0, NULL);
 
     expose(&scrape->out, METRIC_SOURCE_UP, LABELS("plugin"), status != NULL);
     if (status) {
@@ -101,9 +101,9 @@ static json_t *in_use(const struct scrape *scrape, const struct tenancy_account 
     resources_add(amounts, json_object_get(load, "in_use"));
     count_up(amounts, "running_jobs", number_at(load, "running"));
     count_up(amounts, "queued_jobs", number_at(load, "running") + number_at(load, "pending"));
-    for (size_t i = 0; i < account->quota.count; i++)
-        if (account->quota.items[i].resource.kind != TENANCY_MEMBERS)
-            count_up(amounts, category_of(&account->quota.items[i].resource).text, 0);
+    EACH (amount, &account->quota)
+        if (amount->resource.kind != TENANCY_MEMBERS)
+            count_up(amounts, category_of(&amount->resource).text, 0);
     return amounts;
 }
 
@@ -154,7 +154,7 @@ static void expose_tenant(struct scrape *scrape, const struct tenancy_tenant *te
         expose(&scrape->out, METRIC_TENANT_JOBS, LABELS(tenant->account.name, states[i]),
                (double)number_at(load, states[i]));
     expose_quota(scrape, &tenant->account);
-    EACH_OF (project, tenant->projects, tenant->project_count) {
+    EACH_PROJECT (project, tenant) {
         if (!shows_project(report->query, project) ||
             !tenancy_account_on_cluster(report->policy, project, report->cluster))
             continue;
@@ -166,12 +166,13 @@ static void expose_tenant(struct scrape *scrape, const struct tenancy_tenant *te
     }
 }
 
-static bool write_metrics(struct report *report, FILE *out)
+REPORT(metrics)
 {
     const struct tenancy_policy *policy = report->policy;
-    struct tenancy_cause why;
-    json_auto_t *items = report_read(report, LIVE_LOAD, report->cluster, &why);
-    json_auto_t *loads = items ? loads_sum(report, items) : NULL;
+    job_list jobs;
+    json_auto_t *loads = jobs_read(report_asking(report, report->cluster), JOBS_NAMED, &jobs)
+                             ? loads_sum(report, &jobs)
+                             : NULL;
     struct store *books = report_books(report);
     json_auto_t *groups = books ? groups_read(books, policy) : NULL;
     json_auto_t *balances = balances_read();
@@ -184,17 +185,13 @@ static bool write_metrics(struct report *report, FILE *out)
     expose_time(&scrape, METRIC_METERED, books ? metering_until(books) : 0);
     expose_time(&scrape, METRIC_BALANCES, number_at(balances, "as_of"));
     IN_ZONE(policy->timezone);
-    for (size_t i = 0; i < policy->tenant_count; i++)
-        if (query_sight(report->query, &policy->tenants[i]) != SEES_NOTHING &&
-            tenancy_account_on_cluster(policy, &policy->tenants[i].account, report->cluster))
-            expose_tenant(&scrape, &policy->tenants[i]);
+    EACH_TENANT (tenant, policy)
+        if (query_sight(report->query, tenant) != SEES_NOTHING &&
+            tenancy_account_on_cluster(policy, &tenant->account, report->cluster))
+            expose_tenant(&scrape, tenant);
 
-    return exposition_write(&scrape.out, out);
-}
-
-static bool metrics(struct query *query, FILE *out)
-{
-    return report_write(query, out, write_metrics);
+    exposition_write(&scrape.out, report->query->out);
+    return json_object();
 }
 
 static const struct route metrics_route = {
@@ -205,6 +202,6 @@ static const struct route metrics_route = {
     .callers = FOR_USERS,
     .needs = NEEDS_SERVICE,
     .media_type = EXPOSITION_MEDIA_TYPE,
-    .write = metrics,
+    .work = metrics,
 };
 ROUTE(metrics_route);

@@ -3,8 +3,8 @@
 #include "api/form.h"
 #include "base/hostlist.h"
 #include "meter/category.h"
-#include "model/member.h"
 #include "model/nodes.h"
+#include "policy/lookup.h"
 #include "reports/jobs.h"
 #include "util/calendar.h"
 
@@ -12,23 +12,19 @@ enum {
     JOBS_OF_A_NODE = 100,
 };
 
-static bool shows_node(const struct query *query, const struct tenancy_node_rule *rule)
+bool node_is_shown(const struct report *report, const struct node_record *node)
 {
+    const struct query *query = report->query;
+    const struct tenancy_node_rule *rule =
+        tenancy_node_rule_find(query->policy, node->cluster, node->name);
+
     if (query->is_platform_admin || !rule || (!rule->owner && !rule->owner_user) ||
         (rule->owner_user && same_text(rule->owner_user, query->user.name)))
         return true;
-    for (const struct tenancy_member *member =
-             tenancy_member_next(query->policy, &query->user, NULL);
-         member && rule->owner;
-         member = tenancy_member_next(query->policy, &query->user, member->tenant))
-        if (tenancy_tenant_within(query->policy, member->tenant, rule->owner))
+    EACH_MEMBERSHIP (member, query->policy, &query->user)
+        if (rule->owner && tenancy_tenant_within(query->policy, member->tenant, rule->owner))
             return true;
     return false;
-}
-
-bool node_is_shown(const struct report *report, const char *cluster, const char *name)
-{
-    return shows_node(report->query, tenancy_node_rule_find(report->policy, cluster, name));
 }
 
 /* The sum over its GPUs; null unless each one has a reading. */
@@ -71,29 +67,51 @@ static void add_policy(json_t *node, const struct tenancy_node_rule *rule)
     for (size_t i = 0; rule && i < rule->tags.count; i++)
         append(tags, render_text(rule->tags.items[i]));
     EACH_PAIR (name, count, json_object_get(node, "total")) {
-        if (strncmp(name, "gpus:", strlen("gpus:")) == 0)
+        if (starts_with(name, "gpus:"))
             append(models, json_string(name + strlen("gpus:")));
     }
 }
 
+static json_t *split(const char *list)
+{
+    json_t *items = json_array();
+
+    for (struct span item; list_take(&list, &item);)
+        append(items, say("%.*s", (int)item.length, item.text));
+    return items;
+}
+
+static json_t *describe(const struct node_record *node)
+{
+    return pack("{so ss ss sb so so so so si si si so so so}", "name", render_text(node->name),
+                "cluster", node->cluster, "state", node->state, "up", node->is_up, "reason",
+                render_text(node->reason), "partitions", split(node->partitions), "features",
+                split(node->features), "architecture", render_text(node->architecture), "sockets",
+                node->sockets, "cores_per_socket", node->cores_per_socket, "threads_per_core",
+                node->threads_per_core, "load",
+                node->load < 0 ? json_null() : json_real(node->load), "total",
+                resources_from_tres(node->total, true), "allocated",
+                resources_from_tres(node->allocated, true));
+}
+
 json_t *nodes_gather(struct report *report)
 {
-    json_auto_t *all = report_live(report, LIVE_NODES);
-    json_t *nodes = all ? json_array() : NULL;
+    node_list all;
     uint64_t unmeasured = 0;
 
-    EACH_ITEM (node, all) {
-        const char *name = text_at(node, "name"), *cluster = text_at(node, "cluster");
-        const struct tenancy_node_rule *rule =
-            tenancy_node_rule_find(report->policy, cluster, name);
-        if (!shows_node(report->query, rule))
+    if (!report_live_nodes(report, &all))
+        return NULL;
+    json_t *nodes = json_array();
+    EACH (node, &all) {
+        if (!node_is_shown(report, node))
             continue;
-        json_auto_t *sample = same_text(cluster, report->cluster)
-                                  ? samples_of_node(report->query->samples, name)
+        json_auto_t *sample = same_text(node->cluster, report->cluster)
+                                  ? samples_of_node(report->query->samples, node->name)
                                   : NULL;
-        add_policy(append(nodes, json_incref(node)), rule);
-        add_use(node, sample);
-        unmeasured += !sample && flag_at(node, "up");
+        json_t *row = append(nodes, describe(node));
+        add_policy(row, tenancy_node_rule_find(report->policy, node->cluster, node->name));
+        add_use(row, sample);
+        unmeasured += !sample && node->is_up;
     }
     if (unmeasured)
         add_note("real use is not known for %s: it comes from 'stenant watch', through the service",
@@ -138,22 +156,20 @@ static bool count_on(const char *name, void *context)
     return true;
 }
 
-static void count_jobs(struct report *report, json_t *index, const json_t *job, const char *key,
-                       json_int_t count)
+static void count_jobs(struct report *report, json_t *index, const struct job_record *job,
+                       const char *key, json_int_t count)
 {
-    if (text_at(job, "nodes") &&
-        report_shows_job(report, text_at(job, "account"), number_at(job, "uid")))
-        tenancy_hostlist_each(
-            text_at(job, "nodes"), count_on,
-            &(struct counting){json_object_get(index, text_at(job, "cluster")), key, count});
+    if (job->nodes && report_shows_job(report, job->account, job->uid))
+        tenancy_hostlist_each(job->nodes, count_on,
+                              &(struct counting){json_object_get(index, job->cluster), key, count});
 }
 
 static json_t *chosen_nodes(struct report *report)
 {
     json_auto_t *all = nodes_gather(report);
-    json_auto_t *jobs = all ? report_live(report, LIVE_JOBS) : NULL;
+    job_list jobs;
 
-    if (!jobs)
+    if (!all || !report_live_jobs(report, &jobs))
         return NULL;
     json_auto_t *past =
         report_fresh_books(report)
@@ -175,12 +191,15 @@ static json_t *chosen_nodes(struct report *report)
         put(object_in(index, text_at(node, "cluster")), text_at(node, "name"), json_incref(node));
         append(nodes, json_incref(node));
     }
-    EACH_ITEM (job, jobs) {
-        if (!number_at(job, "ended"))
+    EACH (job, &jobs)
+        if (!job->ended)
             count_jobs(report, index, job, "running_jobs", 1);
-    }
     EACH_ITEM (row, past) {
-        count_jobs(report, index, row, "past_jobs", number_at(row, "jobs"));
+        struct job_record job = {.cluster = text_at(row, "cluster"),
+                                 .account = text_at(row, "account"),
+                                 .nodes = text_at(row, "nodes"),
+                                 .uid = (uint32_t)number_at(row, "uid")};
+        count_jobs(report, index, &job, "past_jobs", number_at(row, "jobs"));
     }
     return nodes;
 }

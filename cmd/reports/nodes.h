@@ -4,9 +4,9 @@
 
 #include "reports/report.h"
 
-bool node_is_shown(const struct report *report, const char *cluster, const char *name);
+bool node_is_shown(const struct report *report, const struct node_record *node);
 
-/* As report_live(), with each node's owner, tags and measured use. */
+/* Those that report_live_nodes() gives, with each node's owner, tags and measured use. */
 json_t *nodes_gather(struct report *report);
 
 #endif

@@ -4,19 +4,14 @@
 
 #include "api/api.h"
 
-#include <slurm/slurm.h>
-
 enum {
     OUTPUT_MOST_BYTES = 1024 * 1024,
     DOWNLOAD_MOST_BYTES = 64 * 1024 * 1024,
 };
 
-/* Where it is, by sbatch's rules for --output. Slurm's own function leaves out %N and widths. */
-json_t *output_path(const slurm_job_info_t *job, const char *user);
-
 /* With whose rights the caller reads it: their own, or the job's owner's if they administer the
  * platform or the written policy has admins_read_output for the job's tenant. */
-uid_t output_reader(const struct query *query, const json_t *job);
+uid_t output_reader(const struct query *query, const struct tenancy_tenant *tenant, uid_t owner);
 
 /* Opens it with this process's rights. For anyone but the job's owner, it must be a file of that
  * owner's that has no other name: someone else who can write to its directory could else have any

@@ -32,7 +32,7 @@ static void add_node(json_t *sum, const json_t *node)
         json_t *resource = json_object_get(object_in(sum, "resources"), name);
         const json_t *used = json_object_get(json_object_get(node, "used"), name);
         /* All GPUs of a node with one model are of that model. */
-        if (strncmp(name, "gpus:", strlen("gpus:")) == 0 &&
+        if (starts_with(name, "gpus:") &&
             json_equal(total, json_object_get(json_object_get(node, "total"), "gpus")))
             used = json_object_get(json_object_get(node, "used"), "gpus");
         if (!resource)
@@ -51,17 +51,16 @@ static void add_node(json_t *sum, const json_t *node)
     }
 }
 
-static void add_load(json_t *sum, const json_t *load)
+static void add_load(json_t *sum, const struct job_record *job)
 {
-    count_up(sum, "running_jobs", number_at(load, "running"));
-    count_up(sum, "pending_jobs", number_at(load, "pending"));
+    count_up(sum, job->phase == JOB_WAITS ? "pending_jobs" : "running_jobs", job->task_count);
 }
 
 /* Turns its resources into a list, in the usual order. */
 static json_t *finish(json_t *sum)
 {
     json_t *resources = json_object_get(sum, "resources"), *list = json_array();
-    const char **names = must(calloc(json_object_size(resources) + 1, sizeof(*names)));
+    const char **names = NEW_LIST(const char *, json_object_size(resources));
     size_t count = 0;
 
     EACH_PAIR (name, resource, resources) {
@@ -70,7 +69,7 @@ static json_t *finish(json_t *sum)
     qsort(names, count, sizeof(*names), category_compare);
     for (size_t i = 0; i < count; i++)
         append(list, json_incref(json_object_get(resources, names[i])));
-    free(names);
+
     put(sum, "resources", list);
     return sum;
 }
@@ -84,8 +83,8 @@ REPORT(overview)
         return fail_as(API_BAD_REQUEST, "the overview goes by cluster, region or zone, not by '%s'",
                        tenancy_say_text(by).text);
     json_auto_t *nodes = nodes_gather(report);
-    json_auto_t *loads = nodes ? report_live(report, LIVE_LOAD) : NULL;
-    if (!loads)
+    job_list jobs;
+    if (!nodes || !report_live_jobs(report, &jobs))
         return NULL;
 
     json_auto_t *sums = json_object();
@@ -94,12 +93,12 @@ REPORT(overview)
         add_node(total, node);
         add_node(sum_for(report, sums, by, text_at(node, "cluster")), node);
     }
-    EACH_ITEM (load, loads) {
-        if (query_sight(report->query, report_tenant_of(report, text_at(load, "account"))) ==
-            SEES_NOTHING)
+    EACH (job, &jobs) {
+        if (job->phase == JOB_IS_OVER ||
+            query_sight(report->query, report_tenant_of(report, job->account)) == SEES_NOTHING)
             continue;
-        add_load(total, load);
-        add_load(sum_for(report, sums, by, text_at(load, "cluster")), load);
+        add_load(total, job);
+        add_load(sum_for(report, sums, by, job->cluster), job);
     }
     EACH_PAIR (name, sum, sums) {
         append(rows, json_incref(finish(sum)));

@@ -1,17 +1,14 @@
 #include "reports/report.h"
 
-#include "api/cache.h"
-#include "client/client.h"
-#include "client/state.h"
+#include "client/conf.h"
 #include "meter/late.h"
 #include "meter/metering.h"
 #include "model/allocation.h"
-#include "slurm/exported.h"
-
-#include <slurm/slurm.h>
+#include "policy/lookup.h"
 
 enum {
     FRESH_SECONDS = 60,
+    PATIENCE_SECONDS = 20,
     CATCH_UP_SECONDS = 30,
     RETRY_SECONDS = 5,
     /* How old a controller's answer may be. An open page asks again as often as the second says, so
@@ -20,49 +17,20 @@ enum {
     PAGE_AGE_SECONDS = 10,
 };
 
-static bool begin(struct report *report, struct query *query)
-{
-    struct tenancy_cause why;
-
-    if (!tenancy_client_start(&why))
-        return fail("%s", why.text);
-    *report = (struct report){
-        .query = query, .policy = query->policy, .cluster = slurm_conf.cluster_name};
-    return true;
-}
-
-static void end(struct report *report)
-{
-    store_close(report->store);
-
-    json_decref(report->owners);
-}
-
 json_t *report_run(struct query *query, json_t *(*work)(struct report *report))
 {
-    struct report report;
-
-    if (!begin(&report, query))
+    if (!client_start())
         return NULL;
+    struct report report = {.query = query, .policy = query->policy, .cluster = site_conf.cluster};
     json_t *data = work(&report);
-    if (data) {
-        if (!json_object_get(data, "as_of"))
-            put(data, "as_of", json_integer(time(NULL)));
+
+    store_close(report.store);
+    json_decref(report.owners);
+    if (data && !json_object_get(data, "as_of"))
+        put(data, "as_of", json_integer(time(NULL)));
+    if (data)
         put(data, "notes", notes_take());
-    }
-    end(&report);
     return data;
-}
-
-bool report_write(struct query *query, FILE *out, bool (*write)(struct report *report, FILE *out))
-{
-    struct report report;
-
-    if (!begin(&report, query))
-        return false;
-    bool good = write(&report, out);
-    end(&report);
-    return good;
 }
 
 struct store *report_books(struct report *report)
@@ -73,18 +41,18 @@ struct store *report_books(struct report *report)
     return report->store;
 }
 
-/* Gives what went wrong, or "". A failure is an answer too, so that the service shares it. */
-static json_t *catch_up(const void *policy, struct tenancy_cause *why)
+/* A failure is an answer too, so that the service shares it. */
+static bool catch_up(const void *policy)
 {
-    struct session session = {.cluster = slurm_conf.cluster_name, .policy = policy};
-
-    (void)why;
-    session.store = store_open(state_location(), STORE_WRITE_NOW);
+    struct session session = {.cluster = site_conf.cluster,
+                              .policy = policy,
+                              .store = store_open(state_location(), STORE_WRITE_NOW)};
     bool good = session.store && dbd_open(&session.dbd) &&
                 (session.tree = tree_read(&session.dbd)) && metering_update(&session, NULL);
-    json_t *answer = say("%s", good ? "" : failure());
+
+    answer_with(&(const char *){good ? "" : failure()});
     session_close(&session, EXIT_YES);
-    return answer;
+    return true;
 }
 
 static struct store *with_note_of_missing(struct report *report)
@@ -93,33 +61,30 @@ static struct store *with_note_of_missing(struct report *report)
 
     EACH_PAIR (cluster, state, behind) {
         json_int_t minutes = (time(NULL) - number_at(state, "until")) / 60 + 1;
-        json_auto_t *span =
+        const char *span =
             number_at(state, "until") && minutes > 0
-                ? say(" from the last %s", tenancy_say_minutes((uint64_t)minutes).text)
-                : say("%s", "");
-        add_note("jobs of cluster %s%s may be missing: %s", cluster, json_string_value(span),
-                 text_at(state, "cause"));
+                ? textf(" from the last %s", tenancy_say_minutes((uint64_t)minutes).text)
+                : "";
+        add_note("jobs of cluster %s%s may be missing: %s", cluster, span, text_at(state, "cause"));
     }
     return behind ? report->store : NULL;
 }
 
 struct store *report_fresh_books(struct report *report)
 {
-    struct tenancy_cause why = {""};
 
     if (!report_books(report) || metering_until(report->store) >= time(NULL) - FRESH_SECONDS)
         return with_note_of_missing(report);
     /* SQLite's connections do not survive a fork. */
     store_close(report->store);
     report->books_tried = false;
-    json_auto_t *wrong =
-        cache_ask("books", RETRY_SECONDS, catch_up, report->policy, CATCH_UP_SECONDS, &why);
+    const char *wrong = client_text((struct question){ONE_TEXT, catch_up, report->policy, "books"},
+                                    (struct asking){NULL, CATCH_UP_SECONDS, RETRY_SECONDS});
     if (!report_books(report))
         return NULL;
 
     time_t until = metering_until(report->store), age = time(NULL) - until;
-    const char *reason =
-        wrong ? json_string_value(wrong) : "there is more for 'stenant tick' to read";
+    const char *reason = wrong ? wrong : "there is more for 'stenant tick' to read";
     if (until <= 0)
         add_note("nothing has been metered yet: %s", reason);
     else if (age > 2 * FRESH_SECONDS)
@@ -130,8 +95,7 @@ struct store *report_fresh_books(struct report *report)
 
 const struct tenancy_tenant *report_tenant_of(struct report *report, const char *account)
 {
-    const struct tenancy_account *named =
-        account ? tenancy_map_find(&report->policy->accounts, account) : NULL;
+    const struct tenancy_account *named = account_named(report->policy, account);
 
     if (named || !account)
         return named ? named->tenant : NULL;
@@ -144,15 +108,12 @@ const struct tenancy_tenant *report_tenant_of(struct report *report, const char 
             put(report->owners, text_at(row, "account"), json_string(text_at(row, "tenant")));
         }
     }
-    const char *tenant = text_at(report->owners, account);
-    named = tenant ? tenancy_map_find(&report->policy->accounts, tenant) : NULL;
-    return named && named == &named->tenant->account ? named->tenant : NULL;
+    return tenant_named(report->policy, text_at(report->owners, account));
 }
 
 const char *report_project_of(const struct report *report, const char *account)
 {
-    const struct tenancy_account *named =
-        account ? tenancy_map_find(&report->policy->accounts, account) : NULL;
+    const struct tenancy_account *named = account_named(report->policy, account);
 
     return named && tenancy_account_is_high(named) ? named->allocation->project->name : account;
 }
@@ -186,32 +147,58 @@ json_t *report_clusters(struct report *report)
     return names;
 }
 
-json_t *report_read(const struct report *report, enum live_part part, const char *cluster,
-                    struct tenancy_cause *why)
+struct asking report_asking(const struct report *report, const char *cluster)
 {
-    return live_read(part, cluster,
-                     query_by_login(report->query) ? PAGE_AGE_SECONDS : COMMAND_AGE_SECONDS, why);
+    return (struct asking){cluster, PATIENCE_SECONDS,
+                           query_by_login(report->query) ? PAGE_AGE_SECONDS : COMMAND_AGE_SECONDS};
 }
 
-json_t *report_live(struct report *report, enum live_part part)
+static void *joined_records(void *first, size_t *count, void *second, size_t more, size_t size)
+{
+    char *all = *count ? NEW_LIST(char, (*count + more) * size) : second;
+
+    if (*count && more)
+        memcpy(mempcpy(all, first, *count * size), second, more * size);
+    else if (*count)
+        all = first;
+    *count += more;
+    return all;
+}
+
+/* One of the lists is NULL. */
+static bool gather(struct report *report, job_list *jobs, node_list *nodes)
 {
     const char *asked = query_text(report->query, "cluster");
     json_auto_t *names = report_clusters(report);
-    json_auto_t *all = json_array();
 
     if (asked && !json_array_size(names))
         return fail_as(API_NOT_FOUND, "there is no cluster %s", tenancy_say_text(asked).text);
     EACH_ITEM (name, names) {
-        const char *cluster = json_string_value(name);
-        struct tenancy_cause why;
-        json_auto_t *items = report_read(report, part, cluster, &why);
-        if (!items && (asked || same_text(cluster, report->cluster)))
-            return fail("cannot ask cluster %s: %s", cluster, why.text);
-        if (!items)
-            add_note("cluster %s is left out: %s", cluster, why.text);
-        EACH_ITEM (item, items) {
-            put(append(all, json_incref(item)), "cluster", json_incref(name));
-        }
+        struct asking how = report_asking(report, json_string_value(name));
+        job_list more_jobs;
+        node_list more_nodes;
+        if (jobs && jobs_read(how, JOBS_NAMED, &more_jobs))
+            jobs->items = joined_records(jobs->items, &jobs->count, more_jobs.items,
+                                         more_jobs.count, sizeof(*jobs->items));
+        else if (nodes && nodes_read(how, &more_nodes))
+            nodes->items = joined_records(nodes->items, &nodes->count, more_nodes.items,
+                                          more_nodes.count, sizeof(*nodes->items));
+        else if (asked || same_text(how.cluster, report->cluster))
+            return fail("cannot ask cluster %s: %s", how.cluster, failure());
+        else
+            add_note("cluster %s is left out: %s", how.cluster, failure());
     }
-    return json_incref(all);
+    return true;
+}
+
+bool report_live_jobs(struct report *report, job_list *jobs)
+{
+    *jobs = (job_list){0};
+    return gather(report, jobs, NULL);
+}
+
+bool report_live_nodes(struct report *report, node_list *nodes)
+{
+    *nodes = (node_list){0};
+    return gather(report, NULL, nodes);
 }

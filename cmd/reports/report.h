@@ -4,7 +4,8 @@
 
 #include "api/api.h"
 #include "books/store.h"
-#include "reports/live.h"
+#include "client/jobs.h"
+#include "client/nodes.h"
 
 struct report {
     struct query *query;
@@ -18,9 +19,6 @@ struct report {
 
 /* Runs `work`, and adds "as_of" (unless it has that) and "notes" to its answer. */
 json_t *report_run(struct query *query, json_t *(*work)(struct report *report));
-
-/* For a route that writes something other than JSON. */
-bool report_write(struct query *query, FILE *out, bool (*write)(struct report *report, FILE *out));
 
 /* Defines a route's work as NAME, and the function to write as NAME_of(). */
 #define REPORT(name)                                                                               \
@@ -40,13 +38,12 @@ struct store *report_fresh_books(struct report *report);
  * of that one. */
 json_t *report_clusters(struct report *report);
 
-/* live_read(), as fresh as the caller needs it. */
-json_t *report_read(const struct report *report, enum live_part part, const char *cluster,
-                    struct tenancy_cause *why);
-
-/* The part from each of report_clusters(), with "cluster" added to each item. Another cluster's
- * silence is a note; NULL with failure(). */
-json_t *report_live(struct report *report, enum live_part part);
+/* How to ask a cluster, for an answer that is as fresh as the caller needs it. */
+struct asking report_asking(const struct report *report, const char *cluster);
+/* Those of all report_clusters(). Another cluster's silence is a note. False comes with failure().
+ */
+bool report_live_jobs(struct report *report, job_list *jobs);
+bool report_live_nodes(struct report *report, node_list *nodes);
 
 /* Whose account it is; NULL: nobody's. */
 const struct tenancy_tenant *report_tenant_of(struct report *report, const char *account);

@@ -3,17 +3,18 @@
 #include "meter/category.h"
 #include "meter/roster.h"
 #include "meter/storage.h"
-#include "model/allocation.h"
-#include "model/limits.h"
 #include "model/volume.h"
+#include "policy/lookup.h"
 #include "reports/holdings.h"
+#include "session/terms.h"
 
 #include <pwd.h>
 
 static json_t *read_loads(struct report *report)
 {
-    json_auto_t *items = report_live(report, LIVE_LOAD);
-    return items ? loads_sum(report, items) : NULL;
+    job_list jobs;
+
+    return report_live_jobs(report, &jobs) ? loads_sum(report, &jobs) : NULL;
 }
 
 static json_t *with_load(json_t *row, json_t *load)
@@ -34,8 +35,8 @@ static json_t *describe_account(const struct tenancy_account *account, json_t *l
     json_t *row =
         pack("{ss so s{}}", "name", account->name, "title", render_text(account->title), "quota");
 
-    for (size_t i = 0; i < account->quota.count; i++)
-        put_amount(object_in(row, "quota"), &account->quota.items[i]);
+    EACH (amount, &account->quota)
+        put_amount(object_in(row, "quota"), amount);
     return with_load(row, object_in(loads, account->name));
 }
 
@@ -50,12 +51,12 @@ static json_t *describe_tenant(const struct tenancy_tenant *tenant, json_t *rost
                                      "administrators", "projects"));
     EACH_PAIR (user, index, roster) {
         const struct tenancy_member *member = roster_entry(tenant, roster, user);
-        if (same_text(member->role->name, "admin"))
+        if (is_administrator(member))
             append(array_in(row, "administrators"),
                    pack("{ss so}", "user", user, "email", render_text(member->email)));
     }
-    for (size_t i = 0; i < tenant->project_count; i++)
-        append(array_in(row, "projects"), json_string(tenant->projects[i].name));
+    EACH_PROJECT (project, tenant)
+        append(array_in(row, "projects"), json_string(project->name));
     return row;
 }
 
@@ -67,7 +68,7 @@ REPORT(tenants)
     if (!groups)
         return NULL;
     json_t *list = json_array();
-    EACH_OF (tenant, report->policy->tenants, report->policy->tenant_count) {
+    EACH_TENANT (tenant, report->policy) {
         if (query_sight(report->query, tenant) == SEES_NOTHING)
             continue;
         json_auto_t *roster = roster_read(tenant, groups);
@@ -85,12 +86,8 @@ static json_t *describe_user(const struct query *query, const char *name,
              user ? json_integer(user->pw_uid) : json_null(), "role", member->role->name, "email",
              render_text(member->email), "service_account", member->service_account, "group",
              render_text(member->is_group ? member->name : NULL), "limit");
-    struct tenancy_cursor cursor = {0};
-    struct tenancy_layers layers;
-
-    tenancy_layers_of_user(&layers, query->policy, query->tenant, member->role, member);
-    for (const struct tenancy_amount *limit;
-         (limit = tenancy_layers_next(&layers, LIMIT_PER_USER, &cursor));)
+    struct tenancy_layers layers = layers_of(query->policy, query->tenant, member);
+    EACH_AMOUNT (limit, &layers, LIMIT_PER_USER)
         put_amount(object_in(row, "limit"), limit);
     return row;
 }
@@ -156,10 +153,8 @@ static json_t *describe_balance(const json_t *balance)
     static const char *const amounts[] = {"granted", "used", "reserved", "left"};
     json_t *copy = balance ? must(json_deep_copy(balance)) : json_null();
 
-    for (size_t i = 0; balance && i < COUNT_OF(amounts); i++) {
-        json_int_t hundredths = number_at(balance, amounts[i]) / (TENANCY_SU_SECONDS / 100);
-        put(copy, amounts[i], json_real((double)hundredths / 100));
-    }
+    for (size_t i = 0; balance && i < COUNT_OF(amounts); i++)
+        put(copy, amounts[i], su_json(number_at(balance, amounts[i])));
     return copy;
 }
 
@@ -169,7 +164,7 @@ static json_t *list_projects(const struct query *query, json_t *loads)
     const json_t *balances = json_object_get(file, "accounts");
     json_t *list = json_array();
 
-    EACH_OF (project, query->tenant->projects, query->tenant->project_count) {
+    EACH_PROJECT (project, query->tenant) {
         const struct tenancy_allocation *allocation = project->allocation;
         if (!shows_project(query, project))
             continue;

@@ -2,8 +2,8 @@
 #include "api/form.h"
 #include "meter/metering.h"
 #include "meter/tally.h"
-#include "model/member.h"
 #include "model/prices.h"
+#include "policy/lookup.h"
 #include "reports/report.h"
 
 #include <ctype.h>
@@ -41,20 +41,18 @@ static bool may_see(const struct view *view, const struct holding *holding)
 
     if (query->is_platform_admin)
         return true;
-    const struct tenancy_account *tenant =
-        tenancy_map_find(&query->policy->accounts, holding->tenant);
-    enum sight sight = tenant && tenant == &tenant->tenant->account
-                           ? query_sight(query, tenant->tenant)
-                           : SEES_NOTHING;
+    const struct tenancy_tenant *tenant = tenant_named(query->policy, holding->tenant);
+    enum sight sight = query_sight(query, tenant);
     if (sight == SEES_ALL)
         return true;
     if (view->tally.per_user)
         return same_text(holding->user, query->user.name);
     if (sight == SEES_NOTHING || (view->by != BY_PROJECT && !view->project))
         return sight != SEES_NOTHING;
-    const struct tenancy_account *account = tenancy_map_find(
-        &query->policy->accounts, report_project_of(view->report, holding->account));
-    return account == tenant || (account && tenancy_account_open_to(account, &query->user));
+    const struct tenancy_account *account =
+        account_named(query->policy, report_project_of(view->report, holding->account));
+    return account == &tenant->account ||
+           (account && tenancy_account_open_to(account, &query->user));
 }
 
 static const char *label_day(struct view *view, int day)
@@ -132,8 +130,7 @@ static json_t *describe_group(const struct view *view, const struct tally_group 
 
 static void choose_categories(struct view *view)
 {
-    view->categories =
-        must(calloc(view->tally.categories_by_name.count + 1, sizeof(*view->categories)));
+    view->categories = NEW_LIST(struct tally_category, view->tally.categories_by_name.count);
     for (const struct tally_category *category = view->tally.categories; category;
          category = category->next)
         if (passes(view->category, category->name))
@@ -158,8 +155,7 @@ static json_t *describe_groups(struct view *view)
     for (int day = view->comparison.current.first;
          view->by >= BY_DAY && day <= view->comparison.current.last; day++)
         tally_group(&view->tally, label_day(view, day));
-    struct tally_group *groups =
-        must(calloc(view->tally.groups_by_name.count + 1, sizeof(*groups)));
+    struct tally_group *groups = NEW_LIST(struct tally_group, view->tally.groups_by_name.count);
     for (const struct tally_group *group = view->tally.groups; group; group = group->next)
         groups[count++] = *group;
     qsort(groups, count, sizeof(*groups), by_name);
@@ -170,7 +166,7 @@ static json_t *describe_groups(struct view *view)
         if (view->by >= BY_DAY || json_array_size(json_object_get(row, "categories")))
             append(rows, json_incref(row));
     }
-    free(groups);
+
     return rows;
 }
 
@@ -181,8 +177,7 @@ static json_t *describe_days(struct days days)
 
 static bool note_gaps(struct view *view, struct store *store)
 {
-    json_auto_t *rows = store_query(store, "SELECT min(day) AS first FROM day", NULL);
-    int first = (int)number_at(json_array_get(rows, 0), "first");
+    int first = (int)store_number(store, "SELECT min(day) FROM day", NULL);
 
     if (first > view->comparison.previous.first)
         add_note("the books begin on %s; 'stenant tick --since' reads earlier days",
@@ -193,7 +188,7 @@ static bool note_gaps(struct view *view, struct store *store)
     if (view->tally.foreign_days)
         add_note("the cost leaves out %s priced in another currency",
                  tenancy_say_count((uint64_t)view->tally.foreign_days, "day").text);
-    return rows != NULL;
+    return first >= 0;
 }
 
 static json_t *describe(struct view *view)
@@ -274,7 +269,7 @@ REPORT(usage)
         return fail_as(API_BAD_REQUEST, "%s", wrong);
 
     json_t *data = settle_scope(&view) ? describe(&view) : NULL;
-    free(view.categories);
+
     tally_free(&view.tally);
     return data;
 }

@@ -2,18 +2,19 @@
 #ifndef STENANT_REPORTS_WAITING_H
 #define STENANT_REPORTS_WAITING_H
 
+#include "policy/lookup.h"
 #include "reports/report.h"
 
-/* Fill in the first two, and zero the rest. */
+/* Fill in `report`, `jobs` and the policy of `users`, and zero the rest. */
 struct waiting {
     struct report *report;
-    json_t *jobs; /* all of LIVE_JOBS */
+    job_list jobs; /* all that the controllers have */
+    struct users users;
     json_t *in_use;
-    json_t *users;
 };
 
 /* A sentence without its stop. */
-json_t *waiting_why(struct waiting *waiting, const json_t *job);
+const char *waiting_why(struct waiting *waiting, const struct job_record *job);
 void waiting_clear(struct waiting *waiting);
 
 #endif

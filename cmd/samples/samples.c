@@ -57,8 +57,8 @@ void samples_free(struct samples *samples)
 {
     if (!samples)
         return;
-    for (size_t i = 0; i < samples->nodes.capacity; i++) {
-        struct node *node = samples->nodes.slots[i].value;
+    EACH_OF (slot, samples->nodes.slots, samples->nodes.capacity) {
+        struct node *node = slot->value;
         if (node) {
             free(node->hardware);
             free(node->tracks);

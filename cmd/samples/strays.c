@@ -9,9 +9,9 @@ struct stray_user {
 
 static struct stray_user *find(const struct stray_record *record, uint32_t uid)
 {
-    for (size_t i = 0; i < record->count; i++)
-        if (record->users[i].uid == uid)
-            return &record->users[i];
+    EACH_OF (user, record->users, record->count)
+        if (user->uid == uid)
+            return user;
     return NULL;
 }
 

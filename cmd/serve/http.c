@@ -177,7 +177,7 @@ static void run_query(struct task *task)
     query->samples = service->samples;
     query->make_token = token_make;
     query->console_url = console_url(peer);
-    if (query->route->write && !(query->out = task_open_answer()))
+    if (query->route->media_type && !(query->out = task_open_answer()))
         return;
     json_t *data = !query_by_login(query) || logins_admit(query) ? query_run(query) : NULL;
     if (data && query->out) {
@@ -222,7 +222,7 @@ static bool is_public(const char *method, const char *target)
 
     if (strcmp(method, "GET") != 0 && strcmp(method, "HEAD") != 0)
         return false;
-    return route ? route->callers == FOR_ANYONE : strncmp(target, "/api/", strlen("/api/")) != 0;
+    return route ? route->callers == FOR_ANYONE : !starts_with(target, "/api/");
 }
 
 static mhd_result send_public(struct peer *peer)

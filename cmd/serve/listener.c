@@ -13,20 +13,12 @@ enum {
 
 static char *read_pem(const char *path)
 {
-    FILE *in = fopen(path, "re");
-    char *text = in ? calloc(1, MAX_PEM_BYTES + 1) : NULL;
-    size_t size = text ? fread(text, 1, MAX_PEM_BYTES, in) : 0;
-    bool read = text && !ferror(in);
-    bool good = read && size < MAX_PEM_BYTES && strstr(text, "-----BEGIN ");
+    char *text = read_text_file(path, MAX_PEM_BYTES, &(size_t){0});
 
-    if (!good)
-        trouble("cannot read %s: %s", tenancy_say_text(path).text,
-                read ? "it is not in PEM form" : strerror(errno));
-    if (in)
-        fclose(in);
-    if (good)
+    if (text && strstr(text, "-----BEGIN "))
         return text;
-    free(text);
+    trouble("cannot read %s: %s", tenancy_say_text(path).text,
+            text || errno == EFBIG ? "it is not in PEM form" : strerror(errno));
     return NULL;
 }
 
@@ -97,9 +89,7 @@ static void name(struct listener *listener)
 static bool add_proxy(struct listener *listener, struct span name)
 {
     struct addrinfo *found = NULL;
-    char host[NI_MAXHOST];
-
-    snprintf(host, sizeof(host), "%.*s", (int)name.length, name.text);
+    const char *host = span_text(name);
     int error = getaddrinfo(host, NULL, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &found);
     if (error) {
         trouble("cannot find the proxy '%s': %s", tenancy_say_text(host).text, gai_strerror(error));
@@ -127,8 +117,8 @@ bool listener_admits(const struct listener *listener, const struct sockaddr *pee
 {
     struct in6_addr address = address_of(peer);
 
-    for (size_t i = 0; i < listener->proxy_count; i++)
-        if (IN6_ARE_ADDR_EQUAL(&address, &listener->proxies[i]))
+    EACH_OF (proxie, listener->proxies, listener->proxy_count)
+        if (IN6_ARE_ADDR_EQUAL(&address, proxie))
             return true;
     return !listener->proxy_count;
 }
@@ -178,6 +168,4 @@ void listener_close(struct listener *listener)
 {
     if (listener->socket >= 0)
         close(listener->socket);
-    free(listener->certificate);
-    free(listener->key);
 }

@@ -22,8 +22,8 @@ static json_t *issue(struct query *query, enum login_kind kind, json_int_t secon
     json_t *token = query->make_token(&login);
     if (!token)
         return NULL;
-    fprintf(stderr, "stenant: %s %s for %s, good for %lld seconds\n", login_terms[kind].name,
-            login.id, tenancy_say_text(login.user).text, seconds);
+    trouble("%s %s for %s, good for %lld seconds", login_terms[kind].name, login.id,
+            tenancy_say_text(login.user).text, seconds);
     return pack("{ss ss sI so}", "id", login.id, "kind", login_terms[kind].name, "expires",
                 (json_int_t)login.expires, "token", token);
 }
@@ -59,7 +59,7 @@ static json_t *find(struct query *query, struct login_filter filter, bool end)
         put(login, "user", render_text(user ? user->pw_name : NULL));
     }
     if (end)
-        fprintf(stderr, "stenant: %s ended %s\n", tenancy_say_text(query->user.name).text,
+        trouble("%s ended %s", tenancy_say_text(query->user.name).text,
                 tenancy_say_count(json_array_size(logins), "login").text);
     return pack("{so}", "logins", logins);
 }

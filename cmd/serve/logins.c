@@ -1,16 +1,15 @@
 #include "serve/logins.h"
 
+#include "client/conf.h"
 #include "client/state.h"
-#include "slurm/exported.h"
+#include "util/file.h"
 
 #include <dirent.h>
 #include <fcntl.h>
-#include <slurm/slurm.h>
+#include <libgen.h>
 #include <sys/random.h>
-#include <sys/stat.h>
 
-#define OWN_DIRECTORY "/tenancy"
-#define LOGINS OWN_DIRECTORY "/logins"
+#define LOGINS "logins"
 
 enum {
     MINUTE = 60,
@@ -34,52 +33,38 @@ enum login_kind login_kind_called(const char *name)
     return LOGIN_NONE;
 }
 
-static const char *path_of(char path[PATH_MAX], const char *name)
-{
-    snprintf(path, PATH_MAX, "%s%s", state_location(), name);
-    return path;
-}
-
 /* They are SlurmUser's, so that the service may run as either. */
-static bool make_directory(const char *name)
+static bool make_directory(const char *path)
 {
-    char path[PATH_MAX];
-    bool good = mkdir(path_of(path, name), 0700) == 0
-                    ? geteuid() != 0 || lchown(path, slurm_conf.slurm_user_id, (gid_t)-1) == 0
+    bool good = mkdir(path, 0700) == 0
+                    ? geteuid() != 0 || lchown(path, site_conf.slurm_uid, (gid_t)-1) == 0
                     : errno == EEXIST;
 
     return good || fail("cannot make %s: %s", path, strerror(errno));
 }
 
-bool logins_prepare(char key_path[PATH_MAX])
+bool logins_prepare(void)
 {
-    path_of(key_path, OWN_DIRECTORY "/login.key");
-    return make_directory(OWN_DIRECTORY) && make_directory(LOGINS);
+    return make_directory(dirname(textf("%s", state_path(LOGINS)))) &&
+           make_directory(state_path(LOGINS));
 }
 
 static int open_directory(void)
 {
-    char path[PATH_MAX];
+    const char *path = state_path(LOGINS);
 
-    if (!make_directory(LOGINS))
+    if (!make_directory(path))
         return -1;
-    int directory = open(path_of(path, LOGINS), O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    int directory = open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     if (directory < 0)
         fail("cannot open %s: %s", path, strerror(errno));
     return directory;
 }
 
-struct file_name {
-    char text[128];
-};
-
-static struct file_name name_of(const struct login *login)
+static const char *name_of(const struct login *login)
 {
-    struct file_name name;
-
-    snprintf(name.text, sizeof(name.text), "%" PRIu32 ".%lld.%s.%s", login->uid,
-             (long long)login->expires, login_terms[login->kind].name, login->id);
-    return name;
+    return textf("%" PRIu32 ".%lld.%s.%s", login->uid, (long long)login->expires,
+                 login_terms[login->kind].name, login->id);
 }
 
 static bool read_name(const char *name, struct login *login)
@@ -103,37 +88,30 @@ bool logins_add(struct login *login)
         return fail("there are no random bytes: %s", strerror(errno));
     for (size_t i = 0; i < sizeof(bytes); i++)
         snprintf(login->id + 2 * i, 3, "%02x", bytes[i]);
-    int directory = open_directory();
+    CLOSED int directory = open_directory();
     if (directory < 0)
         return false;
-    int file =
-        openat(directory, name_of(login).text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    bool good = (file >= 0 && close(file) == 0 && fsync(directory) == 0) ||
-                fail("cannot record the login: %s", strerror(errno));
-    close(directory);
-    return good;
+    CLOSED int file =
+        openat(directory, name_of(login), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    return (file >= 0 && fsync(directory) == 0) ||
+           fail("cannot record the login: %s", strerror(errno));
 }
 
 /* Of those who unlink a file at the same time, one alone succeeds. */
 bool logins_admit(struct query *query)
 {
-    const struct login *login = &query->login;
-    bool is_link = login->kind == LOGIN_LINK;
-    struct file_name name = name_of(login);
-    struct stat about;
-    int directory = open_directory();
+    const char *name = name_of(&query->login);
+    bool is_link = query->login.kind == LOGIN_LINK;
+    CLOSED int directory = open_directory();
 
     if (directory < 0)
-        return NULL;
-    bool stands = is_link ? unlinkat(directory, name.text, 0) == 0 && fsync(directory) == 0
-                          : fstatat(directory, name.text, &about, AT_SYMLINK_NOFOLLOW) == 0;
-    if (!stands && errno == ENOENT)
-        fail_as(API_UNAUTHORIZED, "the %s; run 'stenant login'",
-                is_link ? "link has been used" : "login has been ended");
-    else if (!stands)
-        fail("cannot look up the login: %s", strerror(errno));
-    close(directory);
-    return stands;
+        return false;
+    if (is_link ? unlinkat(directory, name, 0) == 0 && fsync(directory) == 0
+                : fstatat(directory, name, &(struct stat){0}, AT_SYMLINK_NOFOLLOW) == 0)
+        return true;
+    return errno == ENOENT ? fail_as(API_UNAUTHORIZED, "the %s; run 'stenant login'",
+                                     is_link ? "link has been used" : "login has been ended")
+                           : fail("cannot look up the login: %s", strerror(errno));
 }
 
 static bool is_meant(const struct login_filter *filter, const struct login *login)

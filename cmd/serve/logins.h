@@ -5,8 +5,6 @@
 
 #include "api/api.h"
 
-#include <limits.h>
-
 struct login_terms {
     const char *name;
     uint32_t usual_seconds, most_seconds;
@@ -17,8 +15,8 @@ extern const struct login_terms login_terms[LOGIN_KINDS];
 /* LOGIN_NONE if there is no such kind, or `name` is NULL. */
 enum login_kind login_kind_called(const char *name);
 
-/* Makes the directory, and gives the path of the key beside it. */
-bool logins_prepare(char key_path[PATH_MAX]);
+/* Makes the directory. */
+bool logins_prepare(void);
 
 /* Gives it an id, and records it. */
 bool logins_add(struct login *login);

@@ -96,9 +96,10 @@ static void describe_parameters(const struct route *route, json_t *operation)
 static json_t *responses_of(const struct route *route)
 {
     const char *answer = answer_of(route);
-    json_t *content = content_of(route->write ? route->media_type : "application/json",
-                                 answer ? reference("schemas", answer)
-                                        : pack("{ss}", "type", route->write ? "string" : "object"));
+    json_t *content =
+        content_of(route->media_type ? route->media_type : "application/json",
+                   answer ? reference("schemas", answer)
+                          : pack("{ss}", "type", route->media_type ? "string" : "object"));
     json_t *responses =
         pack("{s{ss so}}", "200", "description", route->summary, "content", content);
 

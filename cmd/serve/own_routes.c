@@ -1,17 +1,14 @@
 #include "serve/own_routes.h"
 
-#include "model/member.h"
-#include "slurm/exported.h"
-
-#include <slurm/slurm.h>
+#include "client/conf.h"
+#include "policy/lookup.h"
 
 static json_t *describe_caller(struct query *query)
 {
     const struct tenancy_user *user = &query->user;
     json_t *tenants = json_array();
 
-    for (const struct tenancy_member *member = tenancy_member_next(query->policy, user, NULL);
-         member; member = tenancy_member_next(query->policy, user, member->tenant))
+    EACH_MEMBERSHIP (member, query->policy, user)
         append(tenants,
                pack("{ss ss}", "name", member->tenant->account.name, "role", member->role->name));
     return pack("{so sI sb so}", "user", render_text(user->name), "uid", (json_int_t)user->uid,
@@ -33,9 +30,9 @@ static json_t *take_samples(struct query *query, struct samples *samples)
     const char *cluster = query_text(query, "cluster");
 
     /* Jobs and nodes of another cluster may have the same numbers and names. */
-    if (strcasecmp(cluster, slurm_conf.cluster_name) != 0)
+    if (strcasecmp(cluster, site_conf.cluster) != 0)
         return fail_as(API_CONFLICT, "this is the service of cluster %s, not of %s",
-                       slurm_conf.cluster_name, tenancy_say_text(cluster).text);
+                       site_conf.cluster, tenancy_say_text(cluster).text);
     const char *fault = samples_take(samples, query_text(query, "node"),
                                      json_object_get(query->parameters, "report"), samples_clock());
     if (fault)

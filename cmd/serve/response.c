@@ -27,16 +27,10 @@ static struct MHD_Response *with_headers(struct MHD_Response *response, const ch
 
 struct MHD_Response *response_of_json(const json_t *data)
 {
-    char *text = json_dumps(data, JSON_COMPACT);
+    char *text = textf("%s\n", json_text(data, JSON_COMPACT));
 
-    if (!text)
-        return NULL;
-    size_t size = strlen(text);
-    text[size++] = '\n';
-    struct MHD_Response *response =
-        MHD_create_response_from_buffer(size, text, MHD_RESPMEM_MUST_COPY);
-    free(text);
-    return with_headers(response, NULL);
+    return with_headers(MHD_create_response_from_buffer(strlen(text), text, MHD_RESPMEM_MUST_COPY),
+                        NULL);
 }
 
 struct MHD_Response *response_of_file(int file, uint64_t offset, uint64_t size,

@@ -1,8 +1,8 @@
 #include "serve/service.h"
 
-#include "api/cache.h"
 #include "api/sack.h"
-#include "client/client.h"
+#include "client/ask.h"
+#include "client/cache.h"
 #include "policy/load.h"
 #include "serve/http.h"
 #include "serve/recycler.h"
@@ -25,7 +25,7 @@ static bool take_policy(struct service *service, struct tenancy_policy *policy)
     service->policy = policy;
     service->pace = tenancy_recycle_pace(policy);
     samples_set_pace(service->samples, service->pace.interval, service->pace.memory);
-    fprintf(stderr, "stenant: serving policy %s\n", policy->digest);
+    trouble("serving policy %s", policy->digest);
     return true;
 }
 
@@ -138,7 +138,7 @@ static enum exit_status serve(struct service *service, const struct listening *l
     if (started) {
         service->console_url = listening->console_url;
         tokens_start();
-        fprintf(stderr, "stenant: listening on %s\n", listener.url);
+        trouble("listening on %s", listener.url);
         loop(service, http, signals);
         http_stop(http);
     }
@@ -149,10 +149,9 @@ static enum exit_status serve(struct service *service, const struct listening *l
 
 enum exit_status service_run(const struct call *call, const struct listening *listening)
 {
-    struct tenancy_cause why;
 
-    if (!tenancy_client_start(&why))
-        return trouble("%s", why.text);
+    if (!client_start())
+        return failed();
     sack_begin();
     struct service service = {.policy_path = call->policy_path, .samples = samples_new()};
     if (!service.samples)

@@ -1,9 +1,8 @@
 #include "serve/sweep.h"
 
 #include "books/events.h"
-#include "client/state.h"
-#include "model/member.h"
-#include "names/directory.h"
+#include "client/actions.h"
+#include "policy/lookup.h"
 #include "serve/running.h"
 #include "serve/workers.h"
 #include "session/session.h"
@@ -47,32 +46,15 @@ struct round {
     const struct tenancy_policy *policy;
     const struct samples *samples;
     uint32_t now;
-    struct tenancy_arena arena;
-    struct tenancy_map users; /* by uid, as text */
+    struct users users;
     const json_t *earlier;
     json_t *notices; /* only what users have really been told */
     struct action *actions, **end;
 };
 
-/* NULL if the name service fails: their limits are then not known. */
-static const struct tenancy_user *find_user(struct round *round, uint32_t uid)
-{
-    static struct tenancy_user failed;
-    const char *key = must(tenancy_arena_printf(&round->arena, "%u", uid));
-    void **known = must(tenancy_map_insert(&round->users, &round->arena, key));
-
-    if (!*known) {
-        struct tenancy_user *user = must(tenancy_arena_alloc(&round->arena, 1, sizeof(*user)));
-        bool found = tenancy_user_lookup(NULL, uid, &round->policy->groups, &round->arena, user) ==
-                     TENANCY_FOUND;
-        *known = found ? user : &failed;
-    }
-    return *known == &failed ? NULL : *known;
-}
-
 static void plan(struct round *round, struct action action)
 {
-    *round->end = must(tenancy_arena_alloc(&round->arena, 1, sizeof(action)));
+    *round->end = NEW(struct action);
     **round->end = action;
     round->end = &(*round->end)->next;
 }
@@ -86,7 +68,6 @@ static void remember(struct round *round, const struct action *action, bool repo
 /* One job under judgement. */
 struct hearing {
     struct subject subject;
-    struct tenancy_arena arena;
     struct tenancy_running roughly, exactly;
     const json_t *told;
     json_t *standing; /* the reasons that are near or due */
@@ -102,16 +83,15 @@ static void judge_entry(struct round *round, struct hearing *hearing,
     if (tenancy_recycle_judge(entry, notice_seconds, &hearing->roughly, round->now,
                               &action.notice) == TENANCY_LEAVE)
         return;
-    action.reason = must((char *)tenancy_say_recycling(entry, &round->arena));
+    action.reason = must((char *)tenancy_say_recycling(entry, scratch));
     if (hearing->ending || json_object_get(hearing->standing, action.reason))
         return;
     if (!hearing->exactly.uses)
-        run_describe(hearing->subject.run, round->samples, round->now, true, &hearing->arena,
-                     &hearing->exactly);
+        run_describe(hearing->subject.run, round->samples, round->now, true, &hearing->exactly);
 
     const json_t *told = json_object_get(hearing->told, action.reason);
     bool reported = json_is_true(json_array_get(told, 2));
-    action.whose = must(tenancy_arena_strdup(&round->arena, whose));
+    action.whose = textf("%s", whose);
     action.notice = (struct tenancy_notice){(uint32_t)json_integer_value(json_array_get(told, 0)),
                                             (uint32_t)json_integer_value(json_array_get(told, 1))};
     /* What was only reported was no notice. */
@@ -147,10 +127,9 @@ static void judge_layers(struct round *round, struct hearing *hearing,
     if (!notice)
         notice = tenancy_layers_number(user, LIMIT_RECYCLE_NOTICE, NULL);
     if (!hearing->roughly.uses)
-        run_describe(hearing->subject.run, round->samples, round->now, false, &hearing->arena,
-                     &hearing->roughly);
-    for (size_t i = 0; i < list->count; i++)
-        judge_entry(round, hearing, &list->entries[i], notice ? notice->value : TENANCY_UNSET,
+        run_describe(hearing->subject.run, round->samples, round->now, false, &hearing->roughly);
+    EACH_OF (entry, list->entries, list->count)
+        judge_entry(round, hearing, entry, notice ? notice->value : TENANCY_UNSET,
                     tenancy_say_level(layers, level).text);
 }
 
@@ -162,10 +141,7 @@ static void judge_limits(struct round *round, struct hearing *hearing)
         tenant ? tenancy_member_find(round->policy, tenant, subject->user) : NULL;
     const struct tenancy_role *role = member ? member->role : tenant ? tenant->guest : NULL;
     const char *partition = subject->run->parts[0]->partition;
-    struct tenancy_layers of_user;
-    struct tenancy_layers of_partition;
-
-    tenancy_layers_of_user(&of_user, round->policy, tenant, role, member);
+    struct tenancy_layers of_user = layers_of(round->policy, tenant, member), of_partition;
     judge_layers(round, hearing, &of_user, &of_user);
     if (partition && tenancy_layers_of_partition(&of_partition, tenant, role, partition))
         judge_layers(round, hearing, &of_partition, &of_user);
@@ -173,14 +149,14 @@ static void judge_limits(struct round *round, struct hearing *hearing)
 
 static void judge_run(struct round *round, const struct run *run)
 {
-    const slurm_job_info_t *job = run->parts[0];
-    struct hearing hearing = {
-        .subject = {run, find_user(round, job->user_id),
-                    job->account ? tenancy_map_find(&round->policy->accounts, job->account) : NULL,
-                    must(tenancy_arena_printf(&round->arena, "%u@%lld", job->job_id,
-                                              (long long)job->start_time))}};
+    const struct job_record *job = run->parts[0];
+    const struct known_user *owner = user_of_job(&round->users, job);
+    struct hearing hearing = {.subject = {run, &owner->user,
+                                          account_named(round->policy, job->account),
+                                          textf("%u@%lld", job->id, (long long)job->started)}};
 
-    if (!hearing.subject.user)
+    /* Where the name service fails, their limits are not known. */
+    if (!owner->found)
         return;
     hearing.told = json_object_get(round->earlier, hearing.subject.key);
     hearing.standing = json_object();
@@ -193,7 +169,6 @@ static void judge_run(struct round *round, const struct run *run)
                  (struct action){.deed = REPRIEVE, .subject = hearing.subject, .reason = reason});
     }
     json_decref(hearing.standing);
-    tenancy_arena_free(&hearing.arena);
 }
 
 static uint32_t seconds_left(const struct action *action)
@@ -203,34 +178,33 @@ static uint32_t seconds_left(const struct action *action)
 
 static json_t *summary_of(const struct action *action)
 {
-    struct tenancy_words job = run_name(action->subject.run);
-    const char *being = strncmp(action->reason, "idle", strlen("idle")) == 0 ? "being " : "";
+    const char *job = action->subject.run->parts[0]->label;
+    const char *being = starts_with(action->reason, "idle") ? "being " : "";
 
     switch (action->deed) {
     case TELL:
-        return say("job %s will be ended in %s: %s recycles it after %s%s", job.text,
+        return say("job %s will be ended in %s: %s recycles it after %s%s", job,
                    tenancy_say_seconds(seconds_left(action)).text, action->whose, being,
                    action->reason);
     case REPRIEVE:
-        return say("job %s will no longer be ended for %s%s", job.text, being, action->reason);
+        return say("job %s will no longer be ended for %s%s", job, being, action->reason);
     case END:
-        return say("job %s is ended, as %s requires: it has been %s", job.text, action->whose,
+        return say("job %s is ended, as %s requires: it has been %s", job, action->whose,
                    action->reason);
     case REPORT:
         break;
     }
-    return say("job %s would be ended by %s, but the policy only warns: it has been %s", job.text,
+    return say("job %s would be ended by %s, but the policy only warns: it has been %s", job,
                action->whose, action->reason);
 }
 
 static json_t *event_of(const struct session *session, const struct action *action, json_t *summary)
 {
     const struct subject *subject = &action->subject;
-    const slurm_job_info_t *job = subject->run->parts[0];
-    json_t *details =
-        pack("{sI ss so so ss}", "job", (json_int_t)job->job_id, "kind",
-             job->batch_flag ? "batch" : "interactive", "name", render_text(job->name), "nodes",
-             render_text(job->nodes), "condition", action->reason);
+    const struct job_record *job = subject->run->parts[0];
+    json_t *details = pack("{sI ss so so ss}", "job", (json_int_t)job->id, "kind",
+                           job->is_batch ? "batch" : "interactive", "name", render_text(job->name),
+                           "nodes", render_text(job->nodes), "condition", action->reason);
 
     if (action->deed == TELL)
         put(details, "ends", json_integer(time(NULL) + seconds_left(action)));
@@ -255,16 +229,16 @@ static void act(struct round *round, struct session *session, struct action *act
 
     put(origin, "actor", say("recycling"));
     if (!event_announce(session->store, origin, event)) {
-        trouble("recycling, job %s: %s", run_name(run).text, failure());
+        trouble("recycling, job %s: %s", run->parts[0]->label, failure());
         return;
     }
     bool done = action->deed != END || run_end(run, action->reason, message);
     if (!done)
-        trouble("recycling, job %s: %s", run_name(run).text, slurm_strerror(errno));
+        trouble("recycling, job %s: %s", run->parts[0]->label, failure());
     else if (action->deed != END)
-        run_tell(run, message);
+        job_tell(run->parts[0]->id, message);
     if (!event_conclude(session->store, done ? event : NULL))
-        trouble("recycling, job %s: %s", run_name(run).text, failure());
+        trouble("recycling, job %s: %s", run->parts[0]->label, failure());
     if (!done)
         return;
     trouble("%s", json_string_value(summary));
@@ -276,36 +250,31 @@ static void act(struct round *round, struct session *session, struct action *act
 /* slurmctld waits for a writer to finish, and keeps the last good policy across restarts. */
 static bool is_in_force(const struct tenancy_policy *policy)
 {
-    struct state_path path = state_path("status.json");
-    json_auto_t *status = json_load_file(path.text, 0, NULL);
+    const char *path = state_path("status.json");
+    json_auto_t *status = json_load_file(path, 0, NULL);
 
     return same_text(text_at(json_object_get(status, "policy"), "digest"), policy->digest) ||
            fail("slurmctld does not have policy %s in force; see 'stenant doctor'", policy->digest);
-}
-
-static bool judge_all(struct round *round, job_info_msg_t **jobs)
-{
-    struct run *runs = NULL;
-
-    if (slurm_load_jobs(0, jobs, SHOW_ALL | SHOW_DETAIL | SHOW_LOCAL) != SLURM_SUCCESS)
-        return fail("cannot list the jobs: %s", slurm_strerror(errno));
-    for (size_t i = 0, count = runs_list(*jobs, &round->arena, &runs); i < count; i++)
-        judge_run(round, &runs[i]);
-    return true;
 }
 
 void sweep(const struct service *service, const json_t *notices)
 {
     struct round round = {.policy = service->policy,
                           .samples = service->samples,
+                          .users.policy = service->policy,
                           .now = samples_clock(),
                           .earlier = notices,
                           .notices = json_object(),
                           .end = &round.actions};
     struct session session = {.policy = service->policy};
-    job_info_msg_t *jobs = NULL;
-    bool good = is_in_force(round.policy) && judge_all(&round, &jobs) &&
-                (!round.actions || session_open(&session, "serve", "recycling"));
+    job_list jobs = {0};
+    struct run *runs = NULL;
+    bool good = is_in_force(round.policy) && (jobs_read((struct asking){0}, JOBS_PLACED, &jobs) ||
+                                              fail("cannot list the jobs: %s", failure()));
+
+    for (size_t i = 0, count = runs_list(&jobs, &runs); i < count; i++)
+        judge_run(&round, &runs[i]);
+    good = good && (!round.actions || session_open(&session, "serve", "recycling"));
 
     for (struct action *action = round.actions;
          good && action && samples_clock() - round.now <= ACT_SECONDS; action = action->next)
@@ -314,7 +283,6 @@ void sweep(const struct service *service, const json_t *notices)
                                : pack("{so}", "trouble", say("%s", failure()));
     task_answer(API_OK, answer);
     session_close(&session, EXIT_YES); /* which runs on_change, for as long as that takes */
-    slurm_free_job_info_msg(jobs);
+    users_clear(&round.users);
     json_decref(round.notices);
-    tenancy_arena_free(&round.arena);
 }

@@ -1,11 +1,11 @@
 #include "serve/token.h"
 
+#include "client/conf.h"
+#include "client/state.h"
 #include "plan/key.h"
 #include "serve/logins.h"
-#include "slurm/exported.h"
 
 #include <jwt.h>
-#include <slurm/slurm.h>
 #include <sys/stat.h>
 
 #define AUDIENCE "stenant"
@@ -19,10 +19,10 @@ static struct tenancy_cause key_trouble;
 
 void tokens_start(void)
 {
-    char path[PATH_MAX];
-    uid_t owner = slurm_conf.slurm_user_id;
+    const char *path = state_path("login.key");
+    uid_t owner = site_conf.slurm_uid;
 
-    if (!logins_prepare(path))
+    if (!logins_prepare())
         snprintf(key_trouble.text, sizeof(key_trouble.text), "%s", failure());
     else if (lstat(path, &(struct stat){0}) == 0 || tenancy_key_create(path, owner, &key_trouble))
         tenancy_key_load(path, owner, &key, &key_trouble);

@@ -42,10 +42,8 @@ static bool begin_answer(void)
 
 void task_answer(enum api_status status, const json_t *data)
 {
-    char *text = json_dumps(data, JSON_COMPACT);
-
-    close_answer(status, text && begin_answer() && dprintf(answer_file, "%s\n", text) >= 0);
-    free(text);
+    close_answer(status, begin_answer() &&
+                             dprintf(answer_file, "%s\n", json_text(data, JSON_COMPACT)) >= 0);
 }
 
 FILE *task_open_answer(void)

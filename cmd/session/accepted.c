@@ -47,16 +47,15 @@ static bool write_sources(struct store *store, const struct accepted *accepted)
     ROWS *update = rows_prepare(store, "UPDATE accepted SET sources = ? WHERE id = ?");
     struct tenancy_sources earlier = {.items = (struct tenancy_source *)accepted->earlier_overlay,
                                       .count = accepted->earlier_overlay != NULL};
-    char *bytes = NULL;
-    size_t size = 0;
+    struct writing bytes;
 
     if (!update)
         return false;
-    FILE *out = must(open_memstream(&bytes, &size));
+    FILE *out = writing_begin(&bytes);
     bool whole =
         tenancy_sources_store(accepted->sources, out) && tenancy_sources_store(&earlier, out);
-    must(fclose(out) == 0 && whole ? bytes : NULL);
-    sqlite3_bind_blob64(update, 1, bytes, size, free);
+    const char *blob = must(whole ? writing_end(&bytes) : NULL);
+    sqlite3_bind_blob64(update, 1, blob, bytes.size, SQLITE_STATIC);
     sqlite3_bind_int64(update, 2, accepted->id);
     sqlite3_step(update);
     return rows_done(update);
@@ -282,7 +281,7 @@ json_t *accepted_waiting(struct store *store, const struct tenancy_sources *sour
             recalled_clear(&declared);
         }
         EACH_ITEM (event, shown ? json_object_get(row, "events") : NULL) {
-            put(append(changes, json_incref(event)), "status", json_string("waiting"));
+            event_show(changes, json_incref(event), "waiting");
             put(event, "cause", json_incref(json_object_get(row, "trouble")));
         }
     }

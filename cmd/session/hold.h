@@ -7,16 +7,14 @@
 #ifndef STENANT_SESSION_HOLD_H
 #define STENANT_SESSION_HOLD_H
 
+#include "client/jobs.h"
 #include "session/session.h"
-
-#include <slurm/slurm.h>
 
 struct hold_cause {
     const char *name; /* one word */
-    /* Why a pending job must not start, or NULL. It runs in a child process, in which it may ask
-     * slurmctld and need free nothing; it must use neither the books nor session->dbd. */
-    const char *(*why)(const slurm_job_info_t *job, const void *context);
-    const void *context;
+    /* Why a job that waits must not start, or NULL. */
+    const char *(*why)(const struct job_record *job, void *context);
+    void *context;
 };
 
 /* Goes through this cluster's jobs, which needs no slurmdbd: holds those with the cause, so that
@@ -24,7 +22,7 @@ struct hold_cause {
  * to `changes`. False comes with failure(). */
 bool holds_update(struct session *session, const struct hold_cause *cause, json_t *changes);
 
-/* The reason in an AdminComment, which may be NULL, as a string; NULL if it has none. */
-json_t *hold_reason(const char *comment);
+/* The reason in an AdminComment, which may be NULL; NULL if it has none. */
+const char *hold_reason(const char *comment);
 
 #endif

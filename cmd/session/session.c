@@ -1,22 +1,18 @@
 #include "session/session.h"
 
 #include "books/events.h"
-#include "client/client.h"
-#include "client/state.h"
+#include "client/ask.h"
+#include "client/conf.h"
 #include "session/intent.h"
-#include "slurm/exported.h"
-
-#include <slurm/slurm.h>
 
 bool session_open(struct session *session, const char *command, const char *reason)
 {
-    struct tenancy_cause why;
 
     if (command && !(session->origin = event_origin(command, reason)))
         return false;
-    if (!tenancy_client_start(&why))
-        return fail("%s", why.text);
-    session->cluster = slurm_conf.cluster_name; /* which Slurm has put in lower case */
+    if (!client_start())
+        return false;
+    session->cluster = site_conf.cluster; /* which Slurm has put in lower case */
     session->store = store_open(state_location(), command ? STORE_WRITE : STORE_READ);
     return session->store != NULL;
 }

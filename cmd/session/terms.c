@@ -1,115 +1,103 @@
 #include "session/terms.h"
 
-#include "model/allocation.h"
 #include "util/calendar.h"
 
-static struct tm date_at(const json_t *terms, time_t when)
+struct terms terms_read(const json_t *stored)
 {
-    IN_ZONE(text_at(terms, "timezone"));
-    struct tm date = {0};
-
-    localtime_r(&when, &date);
-
-    return date;
-}
-
-/* Months and days may run over. */
-static time_t midnight(const json_t *terms, int year, int month, int day)
-{
-    IN_ZONE(text_at(terms, "timezone"));
-    time_t when =
-        mktime(&(struct tm){.tm_year = year, .tm_mon = month, .tm_mday = day, .tm_isdst = -1});
-
-    return when;
-}
-
-static struct tm first_day(const json_t *terms)
-{
-    const char *text = text_at(terms, "starts");
-    struct tm date = {.tm_year = 100, .tm_mday = 1};
-
-    strptime(text ? text : "", "%Y-%m-%d", &date);
-    return date;
-}
-
-struct tenancy_words terms_day(const json_t *terms, time_t when)
-{
-    struct tm date = date_at(terms, when);
-    struct tenancy_words words;
-
-    strftime(words.text, sizeof(words.text), "%Y-%m-%d", &date);
-    return words;
-}
-
-bool terms_are_coop(const json_t *terms)
-{
-    return same_text(text_at(terms, "type"), "coop");
-}
-
-struct period terms_period(const json_t *terms, time_t when)
-{
-    if (terms_are_coop(terms)) {
-        struct tm date = date_at(terms, when);
-        int first = date.tm_mon - date.tm_mon % 3;
-        return (struct period){midnight(terms, date.tm_year, first, 1),
-                               midnight(terms, date.tm_year, first + 3, 1), date.tm_mon % 3 + 1};
-    }
-    struct tm date = first_day(terms);
-    int month = date.tm_mon + (int)number_at(terms, "months");
-    int days = (int)number_at(terms, "days");
-    /* Six months from 31 August end with February, which has no such day. */
-    bool runs_over = midnight(terms, date.tm_year, month, date.tm_mday) >
-                     midnight(terms, date.tm_year, month + 1, 1);
-    return (struct period){
-        .start = midnight(terms, date.tm_year, date.tm_mon, date.tm_mday),
-        .end = runs_over ? midnight(terms, date.tm_year, month + 1, 1 + days)
-                         : midnight(terms, date.tm_year, month, date.tm_mday + days),
+    struct terms terms = {
+        .su = number_at(stored, "su"),
+        .months = (int)number_at(stored, "months"),
+        .days = (int)number_at(stored, "days"),
+        .timezone = text_at(stored, "timezone"),
+        .enforced = flag_at(stored, "enforced"),
+        .clusters = json_object_get(stored, "clusters"),
     };
-}
 
-time_t terms_month(const json_t *terms, int ahead)
-{
-    struct tm date = first_day(terms);
-    return midnight(terms, date.tm_year, date.tm_mon + ahead, 1);
-}
-
-json_t *terms_of(const struct tenancy_policy *policy, const struct tenancy_account *project,
-                 const json_t *earlier)
-{
-    const struct tenancy_allocation *allocation = project->allocation;
-    const char *type = tenancy_allocation_kinds[allocation->kind];
-    bool coop = allocation->kind == TENANCY_COOP;
-    const struct tenancy_date *starts = &allocation->starts;
-    json_t *terms = pack("{ss sI ss? sb s[]}", "type", type, "su",
-                         (json_int_t)allocation->su[allocation->kind].value, "timezone",
-                         policy->timezone, "enforced", !policy->warn_only, "clusters");
-
-    if (starts->place.line)
-        put(terms, "starts", say("%04d-%02d-%02d", starts->year, starts->month, starts->day));
-    else if (same_text(text_at(earlier, "type"), type))
-        put(terms, "starts", json_string(text_at(earlier, "starts")));
-    else
-        put(terms, "starts", json_string(terms_day(terms, time(NULL)).text));
-    if (!coop) {
-        put(terms, "months", json_integer(allocation->lasts.months));
-        put(terms, "days", json_integer(allocation->lasts.days));
-    }
-    for (size_t i = 0; i < policy->cluster_count; i++)
-        append(array_in(terms, "clusters"), json_string(policy->clusters[i].name));
+    while (terms.kind < TENANCY_NO_ALLOCATION &&
+           !same_text(text_at(stored, "type"), tenancy_allocation_kinds[terms.kind]))
+        terms.kind++;
+    day_parse(text_or_empty(stored, "starts"), &terms.starts);
     return terms;
 }
 
-json_t *terms_say(const json_t *terms)
+json_t *terms_of(const struct tenancy_policy *policy, const struct tenancy_account *project,
+                 const struct terms *earlier)
 {
-    const char *zone = text_at(terms, "timezone");
-    size_t clusters = json_array_size(json_object_get(terms, "clusters"));
-    json_auto_t *span = terms_are_coop(terms)
-                            ? say("a quarter")
-                            : say("from %s to %s", text_at(terms, "starts"),
-                                  terms_day(terms, terms_period(terms, 0).end - 1).text);
-    json_auto_t *shared = clusters > 1 ? say(", counted on %zu clusters", clusters) : say("%s", "");
+    IN_ZONE(policy->timezone);
+    const struct tenancy_allocation *allocation = project->allocation;
+    const struct tenancy_date *date = &allocation->starts;
+    int starts = date->place.line ? day_from(date->year - 1900, date->month - 1, date->day)
+                 : earlier->kind == allocation->kind ? earlier->starts
+                                                     : day_of(time(NULL));
+    json_t *stored =
+        pack("{ss sI ss? sb s[] ss}", "type", tenancy_allocation_kinds[allocation->kind], "su",
+             (json_int_t)allocation->su[allocation->kind].value, "timezone", policy->timezone,
+             "enforced", !policy->warn_only, "clusters", "starts", day_say(starts).text);
 
-    return say("%s of %lld SU %s%s%s%s%s", text_at(terms, "type"), number_at(terms, "su"),
-               json_string_value(span), zone ? " in " : "", zone ? zone : "",
-               json_string_value(shared), flag_at(terms, "enforced") ? "" : ", not enforced");
+    if (tenancy_allocation_rules[allocation->kind].traits & HAS_TERM) {
+        put(stored, "months", json_integer(allocation->lasts.months));
+        put(stored, "days", json_integer(allocation->lasts.days));
+    }
+    EACH_OF (cluster, policy->clusters, policy->cluster_count)
+        append(array_in(stored, "clusters"), json_string(cluster->name));
+    return stored;
+}
+
+int terms_renewal(const struct terms *terms)
+{
+    return tenancy_allocation_rules[terms->kind].months;
+}
+
+const char *terms_say(const struct terms *terms)
+{
+    size_t clusters = json_array_size(terms->clusters);
+    int months = terms_renewal(terms);
+    const char *span = months == 3 ? "a quarter"
+                       : months
+                           ? textf("every %s", tenancy_say_count((uint64_t)months, "month").text)
+                           : textf("from %s to %s", day_say(terms->starts).text,
+                                   terms_day(terms, terms_period(terms, 0).end - 1).text);
+
+    return textf("%s of %" PRId64 " SU %s%s%s%s", tenancy_allocation_kinds[terms->kind], terms->su,
+                 span, terms->timezone ? textf(" in %s", terms->timezone) : "",
+                 clusters > 1 ? textf(", counted on %zu clusters", clusters) : "",
+                 terms->enforced ? "" : ", not enforced");
+}
+
+struct period terms_period(const struct terms *terms, time_t when)
+{
+    IN_ZONE(terms->timezone);
+    int months = terms_renewal(terms);
+
+    if (months) {
+        int passed = date_of(day_of(when)).tm_mon % months,
+            first = add_months(month_start(day_of(when)), -passed);
+        return (struct period){day_begins(first), day_begins(add_months(first, months)),
+                               passed + 1};
+    }
+    /* Six months from 31 August end with February, which has no such day. */
+    int end = add_months(terms->starts, terms->months);
+    end += date_of(end).tm_mday < date_of(terms->starts).tm_mday;
+    return (struct period){day_begins(terms->starts), day_begins(end + terms->days), 0};
+}
+
+time_t terms_month(const struct terms *terms, int ahead)
+{
+    IN_ZONE(terms->timezone);
+
+    return day_begins(add_months(month_start(terms->starts), ahead));
+}
+
+struct tenancy_words terms_day(const struct terms *terms, time_t when)
+{
+    IN_ZONE(terms->timezone);
+
+    return day_say(day_of(when));
+}
+
+json_t *su_json(int64_t seconds)
+{
+    int64_t hundredths = seconds / (TENANCY_SU_SECONDS / 100);
+
+    return json_real((double)hundredths / 100);
 }

@@ -1,35 +1,46 @@
 /* The terms of a metered allocation as they were applied, and its calendar. A tick follows these
- * and not the policy, so that no amount changes without a reason:
- *
- *     {"type": "coop" or "grant", "su", "starts": "2026-09-01", "months", "days",
- *      "timezone": null for the controller's, "enforced", "clusters": [the policy's]}
- *
- * A coop "starts" on the day that it was first applied, and has no months or days. */
+ * and not the policy, so that no amount changes without a reason. */
 #ifndef STENANT_SESSION_TERMS_H
 #define STENANT_SESSION_TERMS_H
 
-#include "model/policy.h"
+#include "model/allocation.h"
 #include "util/util.h"
 
-/* `earlier` are its terms so far, or NULL. */
+struct terms {
+    enum tenancy_allocation_kind kind; /* TENANCY_NO_ALLOCATION: there are none */
+    int64_t su;
+    int starts;           /* a day; of a kind that renews, the one on which it was first applied */
+    int months, days;     /* of a kind that has a term */
+    const char *timezone; /* NULL: the controller's */
+    bool enforced;
+    const json_t *clusters; /* the policy's names; an array */
+};
+
+/* The books keep them as {"type", "su", "starts": "2026-09-01", "months", "days", "timezone",
+ * "enforced", "clusters"}. The terms point into that, which may be NULL. */
+struct terms terms_read(const json_t *stored);
+/* A project's, to be stored. `earlier` are those so far. */
 json_t *terms_of(const struct tenancy_policy *policy, const struct tenancy_account *project,
-                 const json_t *earlier);
-json_t *terms_say(const json_t *terms);
-bool terms_are_coop(const json_t *terms);
+                 const struct terms *earlier);
+const char *terms_say(const struct terms *terms);
+
+/* Every so many months; 0 if there is one amount for all of the term. */
+int terms_renewal(const struct terms *terms);
 
 /* A time in which one amount can be spent: a coop's quarter, or all of a grant. */
 struct period {
     time_t start, end;
-    int month; /* of a coop's quarter: 1 to 3 */
+    int month; /* of a period that renews, from 1 */
 };
 
-/* For a coop, the quarter that has `when`. */
-struct period terms_period(const json_t *terms, time_t when);
-
+/* For a kind that renews, the period that has `when`. */
+struct period terms_period(const struct terms *terms, time_t when);
 /* The start of the month that is `ahead` months after the one in which the terms start. */
-time_t terms_month(const json_t *terms, int ahead);
-
+time_t terms_month(const struct terms *terms, int ahead);
 /* "2026-09-01", in the terms' zone. */
-struct tenancy_words terms_day(const json_t *terms, time_t when);
+struct tenancy_words terms_day(const struct terms *terms, time_t when);
+
+/* Seconds of the billing unit as a JSON number of service units, cut to a hundredth. */
+json_t *su_json(int64_t seconds);
 
 #endif

@@ -1,7 +1,6 @@
 #include "sync/former.h"
 
-#include "model/member.h"
-#include "names/directory.h"
+#include "policy/lookup.h"
 #include "session/hold.h"
 #include "sync/plan/people.h"
 #include "sync/plan/plan.h"
@@ -14,7 +13,7 @@ static const char memo_name[] = "former members";
 static bool admits(const struct tenancy_policy *policy, const char *name,
                    const struct tenancy_user *user)
 {
-    const struct tenancy_account *account = tenancy_map_find(&policy->accounts, name);
+    const struct tenancy_account *account = account_named(policy, name);
 
     return account && user && tenancy_member_find(policy, account->tenant, user) &&
            tenancy_account_open_to(account, user);
@@ -57,9 +56,8 @@ static bool is_in_doubt(const struct people *people, const struct tenancy_accoun
     const struct tenancy_tenant *tenant = account->tenant;
     bool doubt = false;
 
-    for (size_t i = 0; i < tenant->member_count; i++)
-        doubt |= tenant->members[i].is_group &&
-                 json_object_get(people->unknown, tenant->members[i].name);
+    EACH_OF (member, tenant->members, tenant->member_count)
+        doubt |= member->is_group && json_object_get(people->unknown, member->name);
     return doubt;
 }
 
@@ -77,12 +75,11 @@ static bool add_leaving(const struct session *session, const struct tenancy_poli
     if (!people)
         return false;
     EACH (person, people)
-        *(void **)must(tenancy_map_insert(&by_name, &people->arena, person->slurm_name)) =
-            &person->user;
+        *slot_in(&by_name, person->slurm_name) = &person->user;
     EACH_PAIR (key, record, session->applied) {
         const char *name = text_at(record, "account"), *user = text_at(record, "user");
         const struct tenancy_account *account =
-            is_local_member(session, record) ? tenancy_map_find(&accepted->accounts, name) : NULL;
+            is_local_member(session, record) ? account_named(accepted, name) : NULL;
         if (account && !admits(accepted, name, tenancy_map_find(&by_name, lower_case(user))) &&
             !is_in_doubt(people, account) && !is_member_now(session->policy, name, user))
             add(former, record);
@@ -91,14 +88,13 @@ static bool add_leaving(const struct session *session, const struct tenancy_poli
     return true;
 }
 
-static const char *why_held(const slurm_job_info_t *job, const void *former)
+static const char *why_held(const struct job_record *job, void *former)
 {
     const json_t *users = job->account ? json_object_get(former, job->account) : NULL;
-    const struct passwd *owner = users ? getpwuid(job->user_id) : NULL;
-    const char *name = owner ? owner->pw_name : job->user_name;
-    const char *why = users && name ? text_at(users, lower_case(name)) : NULL;
+    const struct passwd *owner = users ? getpwuid(job->uid) : NULL;
+    const char *name = owner ? owner->pw_name : job->user;
 
-    return why;
+    return users && name ? text_at(users, lower_case(name)) : NULL;
 }
 
 bool former_hold_jobs(struct session *session, const struct tenancy_policy *accepted,

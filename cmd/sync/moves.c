@@ -48,7 +48,7 @@ const char *step_undoes_site_limit(const struct step *step)
 static void spare_site_limits(struct plan *plan, void *nothing)
 {
     (void)nothing;
-    for (struct step *step = plan->steps; step; step = step->next) {
+    EACH_STEP (step, plan) {
         const char *name = step_undoes_site_limit(step);
         if (!name)
             continue;
@@ -81,7 +81,7 @@ struct difference {
 
 static void gather_wants(struct plan *plan, void *difference)
 {
-    for (struct step *step = plan->steps; step; step = step->next) {
+    EACH_STEP (step, plan) {
         if (step->record && !step->leaving)
             put(((struct difference *)difference)->without, step->key,
                 json_incref(object_in(step->record, "settings")));
@@ -132,7 +132,7 @@ static void keep_difference(struct plan *plan, void *context)
     const struct difference *difference = context;
 
     forget_people(plan);
-    for (struct step *step = plan->steps; step; step = step->next) {
+    EACH_STEP (step, plan) {
         const char *tenant = text_at(step->record, "tenant");
         json_t *without = json_object_get(difference->without, step->key);
         json_auto_t *names = json_object();
@@ -225,7 +225,7 @@ bool moves_make(struct session *session, const struct accepted *accepted, json_t
 
 static void spare_members(struct plan *plan, void *in_force)
 {
-    for (struct step *step = plan->steps; step; step = step->next)
+    EACH_STEP (step, plan)
         if (step->leaving && step->user && is_member_now(in_force, step->account, step->user))
             take_back(step);
 }
@@ -246,7 +246,7 @@ static void keep_counts(struct plan *plan, void *nothing)
 
     (void)nothing;
     forget_people(plan);
-    for (struct step *step = plan->steps; step; step = step->next) {
+    EACH_STEP (step, plan) {
         if (step->role && !step->leaving && step->actual && step->before &&
             counts_lag(plan->session, step->key))
             keep_only(step, names);

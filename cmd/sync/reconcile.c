@@ -1,5 +1,6 @@
 #include "sync/reconcile.h"
 
+#include "client/conf.h"
 #include "load/overlay_source.h"
 #include "sync/budget/budget.h"
 #include "sync/former.h"
@@ -59,6 +60,7 @@ static bool carry(struct session *session, const struct accepted *accepted, json
 /* False if the round should end, since an apply was refused and nothing has changed. */
 static bool attempt(struct session *session, struct round *round, json_int_t id, bool *done)
 {
+    SCRATCH_SCOPE;
     bool own = id == round->own, told = own || round->occasion != FOR_CHANGE;
     json_auto_t *changes = told ? json_incref(round->changes) : json_array();
     size_t notes = notes_count();
@@ -115,7 +117,7 @@ static bool finish_accepted(struct session *session, struct round *round, bool *
     if (round->occasion == FOR_CHANGE && !json_array_size(waiting))
         return false;
     /* A site without slurmdbd has only its nodes to look after. */
-    if (round->occasion == FOR_TICK && !has_slurmdbd() && !json_array_size(waiting))
+    if (round->occasion == FOR_TICK && !site_conf.has_slurmdbd && !json_array_size(waiting))
         return true;
     bool reached = session->tree || read_anew(session, round);
     EACH_ITEM (row, waiting) {

@@ -121,3 +121,8 @@ const char *json_text(const json_t *value, size_t flags)
     must(json_dumpf(value, writing_begin(&text), flags | JSON_ENCODE_ANY) == 0 ? &text : NULL);
     return writing_end(&text);
 }
+
+const char *text_or_empty(const json_t *object, const char *key)
+{
+    return text_at(object, key) ? text_at(object, key) : "";
+}

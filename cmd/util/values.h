@@ -52,4 +52,6 @@ size_t read_character(const char *text, wchar_t *code);
 /* As json_dumps(), of any kind of value. */
 const char *json_text(const json_t *value, size_t flags);
 
+const char *text_or_empty(const json_t *object, const char *key);
+
 #endif

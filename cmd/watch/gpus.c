@@ -3,6 +3,7 @@
 #include "watch/cgroup.h"
 
 #include <dlfcn.h>
+#include <limits.h>
 
 enum {
     MAX_GPUS = 64,
@@ -66,8 +67,8 @@ static bool find_functions(struct gpus *gpus, void *library)
         {&gpus->drawing, "nvmlDeviceGetGraphicsRunningProcesses_v2"},
     };
 
-    for (size_t i = 0; i < COUNT_OF(functions); i++)
-        if (!(*(void **)functions[i].slot = dlsym(library, functions[i].name)))
+    EACH_OF (function, functions, COUNT_OF(functions))
+        if (!(*(void **)function->slot = dlsym(library, function->name)))
             return false;
     return true;
 }
@@ -182,8 +183,8 @@ bool gpus_measure(struct gpus *gpus, const struct processes *processes, struct j
     char driver[80] = "";
     bool answers = gpus->driver(driver, sizeof(driver) - 1) == 0;
 
-    for (size_t i = 0; i < jobs->count; i++)
-        jobs->items[i].gpu_percent = jobs->items[i].gpu_memory_mib = 0;
+    EACH (job, jobs)
+        job->gpu_percent = job->gpu_memory_mib = 0;
     gpus_poll(gpus);
     EACH (gpu, gpus) {
         uint64_t percent = gpu->missed ? TENANCY_UNSET : amount_boxes(gpu->percent_sum, gpu->polls);

@@ -1,5 +1,7 @@
 #include "watch/jobs.h"
 
+#include "util/file.h"
+
 #include <ctype.h>
 #include <fcntl.h>
 
@@ -8,10 +10,7 @@ void *grow(void *items, size_t count, size_t *capacity, size_t size)
     if (count < *capacity)
         return items;
     *capacity = *capacity ? 2 * *capacity : 16;
-    void *more = reallocarray(items, *capacity, size);
-    if (!more)
-        exit(trouble("out of memory"));
-    return more;
+    return must(reallocarray(items, *capacity, size));
 }
 
 static size_t place_of(const struct jobs *jobs, uint32_t id)
@@ -51,11 +50,9 @@ struct job *jobs_get(struct jobs *jobs, uint32_t id)
 
 bool read_text(int directory, const char *path, char *text, size_t size)
 {
-    int file = openat(directory, path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    CLOSED int file = openat(directory, path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     ssize_t length = file < 0 ? -1 : read(file, text, size - 1);
 
-    if (file >= 0)
-        close(file);
     text[length > 0 ? length : 0] = '\0';
     return length > 0;
 }

@@ -256,10 +256,10 @@ struct processes processes_measure(const struct processes *before, const struct 
     scan(proc, before, &table);
     closedir(proc);
     assign(&table, steps);
-    for (size_t i = 0; i < table.count; i++) {
-        struct job *job = table.items[i].job ? jobs_get(jobs, table.items[i].job) : NULL;
+    EACH (process, &table) {
+        struct job *job = process->job ? jobs_get(jobs, process->job) : NULL;
         if (job && job->source != FROM_CGROUP)
-            add_use(&table.items[i], job);
+            add_use(process, job);
     }
     note_losses(before, &table, jobs);
     return table;

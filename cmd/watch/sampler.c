@@ -74,18 +74,15 @@ static json_t *describe(const struct job *job, const struct job *before, uint64_
     /* clang-format on */
 }
 
-/* NULL if memory runs out. */
 static json_t *describe_strays(const struct strays *strays, uint64_t span)
 {
-    json_auto_t *users = json_array();
+    json_t *users = json_array();
 
     EACH_OF (user, strays->users, strays->count)
-        if (json_array_append_new(
-                users, pack("{sI so so}", "uid", (json_int_t)user->uid, "millicpus",
-                            render_amount(rate_of(user->cpu_microseconds, span)), "memory_mib",
-                            render_amount(amount_boxes(user->memory_kib, 1024)))) != 0)
-            return NULL;
-    return pack("{so sO}", "orphans_millicpus",
+        append(users, pack("{sI so so}", "uid", (json_int_t)user->uid, "millicpus",
+                           render_amount(rate_of(user->cpu_microseconds, span)), "memory_mib",
+                           render_amount(amount_boxes(user->memory_kib, 1024))));
+    return pack("{so so}", "orphans_millicpus",
                 render_amount(rate_of(strays->orphans_microseconds, span)), "users", users);
 }
 
@@ -94,8 +91,8 @@ static bool needs_proc(const struct sampler *sampler, const struct jobs *jobs)
 {
     if (!sampler->is_confined)
         return true;
-    for (size_t i = 0; i < jobs->count; i++)
-        if (!jobs->items[i].source && jobs->items[i].has_step)
+    EACH (job, jobs)
+        if (!job->source && job->has_step)
             return true;
     for (size_t i = 0; i < sampler->last.count; i++)
         if (sampler->last.items[i].source == FROM_PROC)
@@ -103,8 +100,7 @@ static bool needs_proc(const struct sampler *sampler, const struct jobs *jobs)
     return false;
 }
 
-/* False if memory runs out. */
-static bool measure_processes(struct sampler *sampler, struct jobs *jobs, json_t *report,
+static void measure_processes(struct sampler *sampler, struct jobs *jobs, json_t *report,
                               uint64_t span)
 {
     struct processes before = sampler->processes;
@@ -115,10 +111,9 @@ static bool measure_processes(struct sampler *sampler, struct jobs *jobs, json_t
         sampler->processes = processes_measure(&before, &sampler->steps, jobs);
         strays = strays_between(&before, &sampler->processes);
     }
-    bool told = json_object_set_new(report, "strays", describe_strays(&strays, span)) == 0;
+    put(report, "strays", describe_strays(&strays, span));
     free(strays.users);
     free(before.items);
-    return told;
 }
 
 static void measure_gpus(struct sampler *sampler, struct jobs *jobs, json_t *report, uint64_t now)
@@ -135,6 +130,7 @@ static void measure_gpus(struct sampler *sampler, struct jobs *jobs, json_t *rep
 
 json_t *sampler_look(struct sampler *sampler)
 {
+    SCRATCH_SCOPE;
     struct jobs jobs = {0};
     bool whole = steps_list(&sampler->steps, &jobs);
     int error = errno;
@@ -144,12 +140,10 @@ json_t *sampler_look(struct sampler *sampler)
                           "milliseconds", (json_int_t)span, "jobs", "gpus");
 
     cgroup_measure(sampler->cgroup_root, sampler->steps.node, &jobs);
-    whole &= measure_processes(sampler, &jobs, report, span);
+    measure_processes(sampler, &jobs, report, span);
     measure_gpus(sampler, &jobs, report, now);
     EACH (job, &jobs) {
-        whole &=
-            json_array_append_new(json_object_get(report, "jobs"),
-                                  describe(job, jobs_find(&sampler->last, job->id), span)) == 0;
+        append(array_in(report, "jobs"), describe(job, jobs_find(&sampler->last, job->id), span));
     }
     free(sampler->last.items);
     sampler->last = jobs;

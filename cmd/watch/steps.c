@@ -9,17 +9,12 @@
 
 bool steps_open(struct steps *steps, const char *node, const char *spool)
 {
-    size_t length = 0;
-
-    *steps = (struct steps){.node = node, .watched = -1};
-    for (; *spool && length < sizeof(steps->directory); spool++) {
-        char letter[] = {*spool, '\0'};
-        const char *part = letter;
+    *steps = (struct steps){.node = node, .directory = "", .watched = -1};
+    for (; *spool; spool++)
         if (spool[0] == '%' && (spool[1] == 'n' || spool[1] == 'h'))
-            part = *++spool == 'n' ? node : host_name();
-        length += (size_t)snprintf(steps->directory + length, sizeof(steps->directory) - length,
-                                   "%s", part);
-    }
+            steps->directory = joined(steps->directory, "", *++spool == 'n' ? node : host_name());
+        else
+            steps->directory = textf("%s%c", steps->directory, *spool);
     steps->events = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
     return steps->events >= 0;
 }

@@ -5,11 +5,9 @@
 
 #include "watch/jobs.h"
 
-#include <limits.h>
-
 struct steps {
     const char *node;
-    char directory[PATH_MAX];
+    const char *directory;
     int events; /* inotify */
     int watched;
 };

@@ -19,11 +19,11 @@ static uint64_t least_rate(struct admission *admission, struct fit *fit)
 
     for (enum tenancy_resource_kind kind = TENANCY_CPUS; kind < TENANCY_GRES; kind++)
         items[least.count++].resource.kind = kind;
-    for (size_t i = 0; i < asks->count; i++) {
-        struct tenancy_resource any = {TENANCY_GRES, asks->items[i].name, NULL};
+    EACH (ask, asks) {
+        struct tenancy_resource any = {TENANCY_GRES, ask->name, NULL};
         if (!tenancy_amounts_find(&least, &any))
             items[least.count++].resource = any;
-        if ((any.type = asks->items[i].type))
+        if ((any.type = ask->type))
             items[least.count++].resource = any;
     }
     for (size_t i = 0; i < least.count; i++)
@@ -78,9 +78,9 @@ static void drop_time_min(struct admission *admission, struct tenancy_cost *cost
                                account->name);
         return;
     }
-    for (size_t i = 0; i < admission->venue_count; i++)
-        if (admission->venues[i].partition)
-            longest = amount_max(longest, admission->venues[i].partition->max_minutes);
+    EACH_OF (venue, admission->venues, admission->venue_count)
+        if (venue->partition)
+            longest = amount_max(longest, venue->partition->max_minutes);
     cost->minutes = job->minutes = amount_max(amount_min(cost->minutes, longest), job->min_minutes);
     job->min_minutes = TENANCY_UNSET;
     tenancy_verdict_warn(admission->verdict, "allocation", &account->allocation->place,
@@ -135,9 +135,9 @@ void allocation_check(struct admission *admission)
         tenancy_verdict_refuse(verdict, "partitions", NULL,
                                "with --reservation, give --partition too.");
     else
-        for (size_t i = 0; i < admission->venue_count; i++)
-            if (admission->venues[i].name)
-                tenancy_allocation_check_partition(verdict, admission->venues[i].name);
+        EACH_OF (venue, admission->venues, admission->venue_count)
+            if (venue->name)
+                tenancy_allocation_check_partition(verdict, venue->name);
 
     const char *list = tenancy_allocation_qos(verdict->account) ? access_qos(admission) : NULL;
     struct span qos;

@@ -90,9 +90,9 @@ static void add_quotas(struct gathering *gathering, const struct regime *regime)
 
     for (const struct tenancy_account *account = admission->verdict->account; account;
          account = tenancy_account_above(admission->policy, account))
-        for (size_t i = 0; i < account->quota.count; i++)
+        EACH (amount, &account->quota)
             add_shared(gathering, regime,
-                       (struct ceiling){.amount = &account->quota.items[i],
+                       (struct ceiling){.amount = amount,
                                         .kind = CEILING_QUOTA,
                                         .account = account,
                                         .venue = regime->venue});
@@ -104,10 +104,10 @@ struct ceiling *ceilings_gather(struct admission *admission)
     struct ceiling *first = NULL;
     struct gathering gathering = {admission, &first};
 
-    for (size_t i = 0; i < admission->regime_count; i++)
-        add_limits(&gathering, &regimes[i].layers, regimes[i].venue, NULL);
-    for (size_t i = 0; i < admission->venue_count; i++)
-        add_limits(&gathering, &admission->venues[i].layers, &admission->venues[i], NULL);
+    EACH_OF (regime, regimes, admission->regime_count)
+        add_limits(&gathering, &regime->layers, regime->venue, NULL);
+    EACH_OF (venue, admission->venues, admission->venue_count)
+        add_limits(&gathering, &venue->layers, venue, NULL);
     for (size_t i = 0; i < admission->regime_count; i++) {
         add_limits(&gathering, &regimes[i].layers, regimes[i].venue, &regimes[i]);
         add_quotas(&gathering, &regimes[i]);

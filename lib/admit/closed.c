@@ -47,9 +47,9 @@ const char *closed_untagged(struct admission *admission, const char *terms, bool
 
 const char *asked_share(const struct tenancy_asks *asks)
 {
-    for (size_t i = 0; i < asks->count; i++)
+    EACH (ask, asks)
         for (size_t j = 0; j < COUNT_OF(shared_gres); j++)
-            if (strcmp(asks->items[i].name, shared_gres[j]) == 0)
+            if (strcmp(ask->name, shared_gres[j]) == 0)
                 return shared_gres[j];
     return NULL;
 }
@@ -111,8 +111,8 @@ bool fits_without(struct admission *admission, const struct tenancy_asks *asks,
     struct marks marks;
     struct trial trial;
 
-    for (size_t i = 0; i < admission->venue_count; i++)
-        if (!admission->venues[i].partition || admission->venues[i].partition->hidden_nodes)
+    EACH_OF (venue, admission->venues, admission->venue_count)
+        if (!venue->partition || venue->partition->hidden_nodes)
             return true;
     job.exclude = excluded;
     marks_init(&marks, admission->facts, &job, &admission->verdict->arena);

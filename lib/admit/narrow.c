@@ -155,9 +155,9 @@ static size_t list_types(const struct trial *trial, const char *name, const char
     struct tenancy_names found = {.items = types};
 
     EACH_OF (fit, trial->fits, trial->count)
-        for (size_t i = 0; i < fit->pool.count; i++) {
-            const struct tenancy_shape *shape = fit->pool.stocks[i].set->shape;
-            for (size_t j = 0; fit->pool.stocks[i].nodes && j < shape->gres_count; j++) {
+        EACH_OF (stock, fit->pool.stocks, fit->pool.count) {
+            const struct tenancy_shape *shape = stock->set->shape;
+            for (size_t j = 0; stock->nodes && j < shape->gres_count; j++) {
                 const struct tenancy_node_gres *gres = &shape->gres[j];
                 if (gres->type && !strcmp(gres->name, name) && found.count < MAX_TYPES &&
                     !tenancy_names_have(&found, gres->type))
@@ -230,18 +230,17 @@ static const struct tenancy_asks *with_sockets_fixed(struct search *search, uint
             continue;
         uint64_t cpus = amount_boxes(
             demand_cpus(demand, fit->fewest_nodes, demand->sockets_per_node), fit->fewest_nodes);
-        for (size_t i = 0; i < fit->pool.count; i++) {
-            const struct tenancy_shape *shape = fit->pool.stocks[i].set->shape;
-            if (fit->pool.stocks[i].nodes &&
-                amount_times(shape_cpus_taken(shape, demand, cpus), shape->sockets) >
-                    amount_times(shape->cpus, sockets))
+        EACH_OF (stock, fit->pool.stocks, fit->pool.count) {
+            const struct tenancy_shape *shape = stock->set->shape;
+            if (stock->nodes && amount_times(shape_cpus_taken(shape, demand, cpus),
+                                             shape->sockets) > amount_times(shape->cpus, sockets))
                 return NULL;
         }
     }
     if (!trial->count || !begin(search, &trial->asks))
         return NULL;
-    for (size_t i = 0; i < search->asks->count; i++) {
-        uint64_t *per = search->asks->items[i].per;
+    EACH (ask, search->asks) {
+        uint64_t *per = ask->per;
         if (per[TENANCY_PER_SOCKET] && !per[TENANCY_PER_NODE] && !per[TENANCY_PER_JOB] &&
             !per[TENANCY_PER_TASK]) {
             per[TENANCY_PER_NODE] = amount_times(per[TENANCY_PER_SOCKET], sockets);
@@ -263,9 +262,8 @@ static uint64_t sockets_with_tasks(const struct trial *trial)
 
         if (!fit->pool.count || demand->cpus_per_gpu)
             return TENANCY_UNLIMITED;
-        for (size_t i = 0; i < fit->pool.count; i++)
-            if (fit->pool.stocks[i].nodes &&
-                grain_gres_is_tied(fit->pool.stocks[i].set->shape, demand))
+        EACH_OF (stock, fit->pool.stocks, fit->pool.count)
+            if (stock->nodes && grain_gres_is_tied(stock->set->shape, demand))
                 return TENANCY_UNLIMITED;
         most = amount_max(
             most, demand->overcommit ? 1 : amount_boxes(demand_tasks(demand, nodes), nodes));
@@ -318,8 +316,8 @@ static void write_nodes(const struct trial *trial, struct tenancy_request *job)
 {
     uint64_t fewest = trial->max_nodes;
 
-    for (size_t i = 0; i < trial->count; i++)
-        fewest = amount_min(fewest, trial->fits[i].demand.min_nodes);
+    EACH_OF (fit, trial->fits, trial->count)
+        fewest = amount_min(fewest, fit->demand.min_nodes);
     /* Given a most, Slurm takes that many unless it is told not to. */
     job->use_min_nodes = !trial->fits[0].demand.takes_most;
     job->min_nodes = fewest;

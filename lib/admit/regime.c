@@ -90,8 +90,8 @@ void regimes_settle(struct admission *admission)
                                              sizeof(*admission->regimes));
     for (name.length = 0; admission->regimes && names--;) {
         list_take(&all, &name);
-        for (size_t i = 0; i < places; i++)
-            add_regime(admission, admission->venue_count ? &admission->venues[i] : NULL, name);
+        EACH_OF (venue, admission->venues, places)
+            add_regime(admission, admission->venue_count ? venue : NULL, name);
     }
     for (size_t i = 0; alike && i < admission->regime_count; i++)
         admission->regimes[i].venue = NULL;
@@ -110,9 +110,8 @@ static bool is_dropped(struct admission *admission, const struct venue *venue)
         !verdict.admitted && !(accounting && verdict.job.account &&
                                accounting->association(accounting->context, verdict.job.account,
                                                        venue->name) == TENANCY_ASSOCIATION_MISSING);
-    for (size_t i = 0; i < rehearsal.regime_count; i++)
-        if ((rehearsal.regimes[i].of_job.settings | rehearsal.regimes[i].of_partition.settings) &
-            TENANCY_QOS_DENY)
+    EACH_OF (regime, rehearsal.regimes, rehearsal.regime_count)
+        if ((regime->of_job.settings | regime->of_partition.settings) & TENANCY_QOS_DENY)
             dropped = false;
     for (const struct tenancy_message *said = verdict.messages; said; said = said->next)
         if (said->tone == TENANCY_REFUSAL && !list_has(limits, span_of(said->rule)))

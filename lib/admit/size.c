@@ -3,11 +3,11 @@
 
 static bool type_exists(const struct tenancy_facts *facts, const struct tenancy_ask *ask)
 {
-    for (size_t i = 0; i < facts->partition_count; i++) {
-        if (facts->partitions[i].hidden_nodes)
+    EACH_OF (partition, facts->partitions, facts->partition_count) {
+        if (partition->hidden_nodes)
             return true;
-        for (size_t j = 0; j < facts->partitions[i].set_count; j++)
-            if (shape_gres(facts->partitions[i].sets[j].shape, ask->name, ask->type))
+        EACH_OF (set, partition->sets, partition->set_count)
+            if (shape_gres(set->shape, ask->name, ask->type))
                 return true;
     }
     return false;
@@ -204,13 +204,13 @@ static void note_held(struct admission *admission, struct trial *trial)
     hold(admission, trial, (struct tenancy_resource){.kind = TENANCY_RUNNING_JOBS});
     for (size_t i = 0; admission->earlier && i < admission->earlier->count; i++)
         hold(admission, trial, admission->earlier->items[i].resource);
-    for (size_t i = 0; i < trial->asks.count; i++)
-        hold_gres(admission, trial, trial->asks.items[i].name, trial->asks.items[i].type);
+    EACH (ask, &trial->asks)
+        hold_gres(admission, trial, ask->name, ask->type);
     EACH_OF (fit, trial->fits, trial->count)
-        for (size_t i = 0; i < fit->pool.count; i++) {
-            const struct tenancy_shape *shape = fit->pool.stocks[i].set->shape;
-            for (size_t j = 0; j < shape->gres_count; j++)
-                hold_gres(admission, trial, shape->gres[j].name, shape->gres[j].type);
+        EACH_OF (stock, fit->pool.stocks, fit->pool.count) {
+            const struct tenancy_shape *shape = stock->set->shape;
+            EACH_OF (gres, shape->gres, shape->gres_count)
+                hold_gres(admission, trial, gres->name, gres->type);
         }
 }
 

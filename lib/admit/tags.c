@@ -26,9 +26,9 @@ static bool has_model(const struct tenancy_shape *shape, struct span name)
 
 static bool is_model(const struct tenancy_facts *facts, struct span name)
 {
-    for (size_t i = 0; i < facts->partition_count; i++)
-        for (size_t j = 0; j < facts->partitions[i].set_count; j++)
-            if (has_model(facts->partitions[i].sets[j].shape, name))
+    EACH_OF (partition, facts->partitions, facts->partition_count)
+        EACH_OF (set, partition->sets, partition->set_count)
+            if (has_model(set->shape, name))
                 return true;
     return false;
 }
@@ -46,8 +46,8 @@ static bool is_tag(const struct tenancy_policy *policy, const struct tenancy_fac
     memcpy(key, name.text, length);
     if (!(policy->nodes && tenancy_map_find(&policy->nodes->tags, key)) && !is_model(facts, name))
         return false;
-    for (size_t i = 0; i < facts->node_count; i++)
-        if (list_has(facts->nodes[i].features, name))
+    EACH_OF (node, facts->nodes, facts->node_count)
+        if (list_has(node->features, name))
             return false;
     return true;
 }

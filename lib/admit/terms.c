@@ -65,8 +65,8 @@ static bool has_room(struct admission *admission, const struct tenancy_terms *te
         return false;
     demand_init(&fit.demand, admission->job, &asks, admission->facts, admission->venues->partition);
     pool_init(&fit.pool, &fit.demand, &any_node, arena);
-    for (size_t i = 0; i < fit.pool.count; i++)
-        has_a_node |= fit.pool.stocks[i].nodes > 0;
+    EACH_OF (stock, fit.pool.stocks, fit.pool.count)
+        has_a_node |= stock->nodes > 0;
     if (!has_a_node || !is_under(&fit, &terms->of[LIMIT_PER_JOB].amounts, CEILING_PER_JOB, NULL))
         return false;
     for (const struct tenancy_account *account = admission->verdict->account; regime && account;

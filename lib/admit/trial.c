@@ -53,8 +53,8 @@ bool fit_evades(struct fit *fit, const struct ceiling *ceiling)
 
     if (ceiling->kind == CEILING_PER_JOB || !resource->type)
         return false;
-    for (size_t i = 0; i < asks->count; i++)
-        if (!asks->items[i].type && !strcmp(asks->items[i].name, resource->gres))
+    EACH (ask, asks)
+        if (!ask->type && !strcmp(ask->name, resource->gres))
             return worst_case(&fit->pool, &fit->demand, resource, fit->demand.max_nodes) > 0;
     return false;
 }

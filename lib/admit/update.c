@@ -103,8 +103,8 @@ static void apply(struct tenancy_request *job, const struct tenancy_request *cha
 bool tenancy_update_matters(const struct tenancy_policy *policy,
                             const struct tenancy_request *change)
 {
-    for (size_t i = 0; i < COUNT_OF(fields); i++)
-        if (is_given(change, &fields[i]))
+    EACH_OF (field, fields, COUNT_OF(fields))
+        if (is_given(change, field))
             return true;
     return change->core_spec || change->sharing == TENANCY_SHARING_EXCLUSIVE ||
            rules_see_change(policy, change);
@@ -283,9 +283,9 @@ void tenancy_admit_update(const struct tenancy_policy *policy, const struct tena
     size_t count = 0;
 
     _Static_assert(COUNT_OF(fields) < 32, "a mix is the bits of an unsigned");
-    for (size_t i = 0; i < COUNT_OF(fields); i++)
-        if (changes(update, &fields[i]))
-            given[count++] = &fields[i];
+    EACH_OF (field, fields, COUNT_OF(fields))
+        if (changes(update, field))
+            given[count++] = field;
 
     unsigned all = (1U << count) - 1;
     judge_mix(policy, facts, update, given, all, verdict);

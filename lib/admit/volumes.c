@@ -108,9 +108,9 @@ static void refuse_variable(struct tenancy_verdict *verdict, const struct tenanc
 {
     const struct tenancy_template *template = volume->template;
     const char *open = NULL;
-    for (size_t i = 0; i < template->variable_count; i++)
-        if (template->variables[i].set_by == TENANCY_SET_BY_USER)
-            open = comma_append(&verdict->arena, open, template->variables[i].name);
+    EACH_OF (variable, template->variables, template->variable_count)
+        if (variable->set_by == TENANCY_SET_BY_USER)
+            open = comma_append(&verdict->arena, open, variable->name);
     REFUSE(verdict, &template->place, "in volume %s, '%s' %s; you may set: %s.", volume->name,
            tenancy_say_text(name).text, why, open ? open : "nothing");
 }
@@ -238,11 +238,11 @@ static void fill_plan(struct resolving *resolving, struct tenancy_plan *plan)
     char numbers[2][12];
     set_builtins(&values, verdict, plan->cluster, numbers);
 
-    for (size_t i = 0; i < resolving->count; i++) {
-        const struct tenancy_volume *volume = resolving->wishes[i].volume;
+    EACH_OF (wishe, resolving->wishes, resolving->count) {
+        const struct tenancy_volume *volume = wishe->volume;
         struct tenancy_mount mount;
         struct fill_problem problem;
-        if (!read_settings(verdict, &resolving->wishes[i], &values)) {
+        if (!read_settings(verdict, wishe, &values)) {
             resolving->refused = true;
         } else if (!volume_fill(&verdict->arena, volume->template, &values, &mount, &problem)) {
             REFUSE(verdict, problem.place, "volume %s %s.", volume->name, problem.text);

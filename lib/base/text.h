@@ -36,6 +36,11 @@ static inline const char *text_in_lower_case(struct tenancy_arena *arena, const 
     return text;
 }
 
+static inline bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
 /* Either may be NULL. */
 static inline bool same_text(const char *a, const char *b)
 {

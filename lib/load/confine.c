@@ -1,6 +1,7 @@
 /* A written template amounts to root on every node. One that the overlay made must not: it reaches
  * only into volume_roots, and puts nothing in the way of a job that did not ask for it. */
 #include "base/path.h"
+#include "base/text.h"
 #include "load/lay.h"
 #include "model/variable.h"
 
@@ -77,10 +78,10 @@ static void keep_from_scratch(struct tenancy_reader *reader,
 {
     if (other->faulty || (template->type == TENANCY_SCRATCH) == (other->type == TENANCY_SCRATCH))
         return;
-    for (size_t i = 0; i < template->sources.count; i++)
+    EACH (source, &template->sources)
         for (size_t j = 0; j < other->sources.count; j++)
-            if (may_meet(reader, &template->sources.items[i], &other->sources.items[j]))
-                tenancy_fault(reader, &template->sources.items[i].place,
+            if (may_meet(reader, source, &other->sources.items[j]))
+                tenancy_fault(reader, &source->place,
                               DELEGATED
                               "its source must lie apart from that of template %s: one of "
                               "them holds jobs' scratch directories",
@@ -126,7 +127,7 @@ static void confine_env(struct tenancy_reader *reader, const struct tenancy_temp
     for (size_t i = 0; i < template->env.count; i++) {
         const char *entry = template->env.items[i].written;
         size_t length = strcspn(entry, "=");
-        if (strncmp(entry, "VOLUME_", strlen("VOLUME_")) != 0 &&
+        if (!starts_with(entry, "VOLUME_") &&
             !(starts_empty(template) && is_among(entry, length, temporary) &&
               strcmp(entry + length + 1, template->target.written) == 0))
             tenancy_fault(reader, &template->env.items[i].place,
@@ -210,9 +211,9 @@ void overlay_confine(struct tenancy_reader *reader)
 
     if (!policy->overlay || !policy->templates || reader->arena->failed || reader->scratch->failed)
         return;
-    for (size_t i = 0; i < policy->templates->count; i++)
-        if (is_delegated(&policy->templates->items[i]))
-            confine_template(reader, &policy->templates->items[i]);
-    for (size_t i = 0; i < policy->tenant_count; i++)
-        confine_volumes(reader, &policy->tenants[i]);
+    EACH (template, policy->templates)
+        if (is_delegated(template))
+            confine_template(reader, template);
+    EACH_OF (tenant, policy->tenants, policy->tenant_count)
+        confine_volumes(reader, tenant);
 }

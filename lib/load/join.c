@@ -90,8 +90,8 @@ struct tenancy_yaml join_files(struct tenancy_reader *reader, const struct tenan
 
     if (count == 1)
         return roots[0];
-    for (size_t i = 0; i < count; i++)
-        most += roots[i].count;
+    EACH_OF (root, roots, count)
+        most += root->count;
     struct tenancy_yaml_pair *pairs = tenancy_arena_alloc(reader->scratch, most, sizeof(*pairs));
     struct section *sections = tenancy_arena_alloc(reader->scratch, most, sizeof(*sections));
     if (!pairs || !sections || !tenancy_map_reserve(&by_key, reader->scratch, most))

@@ -1,4 +1,5 @@
 /* A policy's files, from disk into memory. */
+#include "base/text.h"
 #include "load/load.h"
 
 #include <dirent.h>
@@ -76,7 +77,7 @@ bool tenancy_sources_is_part(const char *file_name)
 /* Hidden files, and such as water.yaml~ or water.yaml.dpkg-old, but not Notepad's .yaml.txt. */
 static bool is_leftover(const char *name)
 {
-    if (strchr(".#~", name[0]) || strncmp(name, "README", strlen("README")) == 0)
+    if (strchr(".#~", name[0]) || starts_with(name, "README"))
         return true;
     return (strstr(name, ".yaml") || strstr(name, ".yml")) && !strstr(name, ".txt");
 }

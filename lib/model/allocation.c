@@ -40,9 +40,9 @@ const struct tenancy_account *tenancy_account_above(const struct tenancy_policy 
 const struct tenancy_cluster *tenancy_cluster_find(const struct tenancy_policy *policy,
                                                    const char *name)
 {
-    for (size_t i = 0; i < policy->cluster_count; i++)
-        if (strcasecmp(policy->clusters[i].name, name) == 0)
-            return &policy->clusters[i];
+    EACH_OF (cluster, policy->clusters, policy->cluster_count)
+        if (strcasecmp(cluster->name, name) == 0)
+            return cluster;
     return NULL;
 }
 

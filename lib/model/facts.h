@@ -150,8 +150,8 @@ enum tenancy_qos_setting {
 /* A QOS as Slurm has it. */
 struct tenancy_slurm_qos {
     const char *name;
-    unsigned settings;      /* bits of enum tenancy_qos_setting */
     const char *group_tres; /* what its GrpTRES limits, as "cpu,gres/gpu"; NULL: nothing */
+    unsigned settings;      /* bits of enum tenancy_qos_setting */
     double limit_factor;    /* 0: not set */
     double usage_factor;
 };

@@ -113,8 +113,8 @@ static bool fill_sources(struct filling *filling, struct tenancy_mount *mount)
     mount->sources = tenancy_arena_alloc(filling->arena, patterns->count, sizeof(*mount->sources));
     if (!mount->sources)
         return false;
-    for (size_t i = 0; i < patterns->count; i++)
-        if (!fill_path(filling, &patterns->items[i], "source", mount->type == TENANCY_NFS,
+    EACH (pattern, patterns)
+        if (!fill_path(filling, pattern, "source", mount->type == TENANCY_NFS,
                        &mount->sources[mount->source_count++]))
             return false;
     return true;
@@ -145,10 +145,10 @@ static bool fill_list(struct filling *filling, const struct tenancy_patterns *pa
     *items = tenancy_arena_alloc(filling->arena, patterns->count, sizeof(**items));
     if (!*items)
         return false;
-    for (size_t i = 0; i < patterns->count; i++) {
-        if (pattern_lacks(&patterns->items[i], filling->values) >= TENANCY_BUILTINS)
+    EACH (pattern, patterns) {
+        if (pattern_lacks(pattern, filling->values) >= TENANCY_BUILTINS)
             continue;
-        const char *text = expand(filling, &patterns->items[i], NULL);
+        const char *text = expand(filling, pattern, NULL);
         if (!text)
             return false;
         (*items)[(*count)++] = text;

@@ -126,10 +126,10 @@ struct tenancy_number tenancy_limits_number(const struct tenancy_limits *limits,
 const struct tenancy_setting *tenancy_layers_find(const struct tenancy_layers *layers,
                                                   enum tenancy_limit id, enum tenancy_level *level)
 {
-    for (size_t i = 0; i < layers->count; i++) {
-        const struct tenancy_setting *setting = tenancy_limits_find(layers->items[i].limits, id);
+    EACH (layer, layers) {
+        const struct tenancy_setting *setting = tenancy_limits_find(layer->limits, id);
         if (setting && level)
-            *level = layers->items[i].level;
+            *level = layer->level;
         if (setting)
             return setting;
     }

@@ -42,9 +42,9 @@ static bool matches(const char *pattern, const char *const *path, size_t count)
 
 const struct tenancy_change_rule *tenancy_change_rule_find(const char *const *path, size_t count)
 {
-    for (size_t i = 0; i < COUNT_OF(rules); i++)
-        if (matches(rules[i].path, path, count))
-            return &rules[i];
+    EACH_OF (rule, rules, COUNT_OF(rules))
+        if (matches(rule->path, path, count))
+            return rule;
     return NULL;
 }
 
@@ -62,8 +62,7 @@ const char *tenancy_change_key(struct tenancy_arena *arena, size_t depth, const 
     if ((depth == 1 && (is(parent, "tenants") || is(parent, "clusters"))) ||
         (depth == 3 && is(parent, "projects"))) {
         other = text_in_lower_case(arena, key);
-    } else if (depth >= 3 && strncmp(key, gpus, strlen(gpus)) == 0 &&
-               strchr(":", key[strlen(gpus)])) {
+    } else if (depth >= 3 && starts_with(key, gpus) && strchr(":", key[strlen(gpus)])) {
         other = tenancy_arena_printf(arena, "gpus%s", key + strlen(gpus));
     }
     return other ? other : key;

@@ -13,9 +13,9 @@ bool tenancy_resource_equal(const struct tenancy_resource *a, const struct tenan
 const struct tenancy_amount *tenancy_amounts_find(const struct tenancy_amounts *amounts,
                                                   const struct tenancy_resource *resource)
 {
-    for (size_t i = 0; i < amounts->count; i++)
-        if (tenancy_resource_equal(&amounts->items[i].resource, resource))
-            return &amounts->items[i];
+    EACH (amount, amounts)
+        if (tenancy_resource_equal(&amount->resource, resource))
+            return amount;
     return NULL;
 }
 

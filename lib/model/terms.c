@@ -76,8 +76,8 @@ static struct tenancy_amounts amounts_of(struct compiler *compiler, enum tenancy
     size_t most = 0;
 
     EACH_OF (layers, compiler->layers, 2)
-        for (size_t i = 0; i < layers->count; i++)
-            most += tenancy_limits_amounts(layers->items[i].limits, id)->count;
+        EACH (layer, layers)
+            most += tenancy_limits_amounts(layer->limits, id)->count;
     compiler->steps += most * most;
     all.items = most ? tenancy_arena_alloc(compiler->arena, most, sizeof(*all.items)) : NULL;
     for (size_t i = 0; all.items && i < COUNT_OF(compiler->layers); i++) {
@@ -172,6 +172,6 @@ void tenancy_policy_compile(struct tenancy_policy *policy, struct tenancy_arena 
     struct compiler compiler = {.policy = policy, .scratch = scratch};
 
     EACH_OF (tenant, policy->tenants, policy->tenant_count)
-        for (size_t i = 0; i < tenant->roles.count; i++)
-            tenant->roles.items[i].terms = terms_of(&compiler, tenant, &tenant->roles.items[i]);
+        EACH (role, &tenant->roles)
+            role->terms = terms_of(&compiler, tenant, role);
 }

@@ -134,9 +134,9 @@ const char *tenancy_variable_allowed(struct tenancy_arena *arena,
 const struct tenancy_variable *variable_find(const struct tenancy_template *template,
                                              const char *name)
 {
-    for (size_t i = 0; i < template->variable_count; i++)
-        if (strcmp(template->variables[i].name, name) == 0)
-            return &template->variables[i];
+    EACH_OF (variable, template->variables, template->variable_count)
+        if (strcmp(variable->name, name) == 0)
+            return variable;
     return NULL;
 }
 
@@ -151,8 +151,8 @@ void values_preset(struct values *values, const struct tenancy_volume *volume)
 
 int pattern_lacks(const struct tenancy_pattern *pattern, const struct values *values)
 {
-    for (size_t i = 0; i < pattern->count; i++) {
-        int slot = pattern->pieces[i].slot;
+    EACH_OF (piece, pattern->pieces, pattern->count) {
+        int slot = piece->slot;
         if (slot >= 0 && !values->slots[slot].text)
             return slot;
     }

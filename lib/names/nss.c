@@ -1,4 +1,5 @@
 #include "names/nss.h"
+#include "base/text.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -186,7 +187,7 @@ enum nss_sources nss_sources_of(const char *etc, const char *database)
         return errno == ENOENT ? sources : NSS_ELSEWHERE;
     while (getline(&line, &room, file) > 0) {
         char *at = line + strspn(line, " \t");
-        if (strncmp(at, database, strlen(database)) != 0)
+        if (!starts_with(at, database))
             continue;
         at += strlen(database);
         at += strspn(at, " \t");

@@ -379,11 +379,11 @@ static const char *fill_tasks_from_gpus(const struct filling *filling)
     /* What is wrong with the GRES is for the verdict to say. */
     if (tenancy_asks_read(&asks, request, filling->arena))
         return NULL;
-    for (size_t i = 0; i < asks.count; i++) {
-        const uint64_t *per = asks.items[i].per;
+    EACH (ask, &asks) {
+        const uint64_t *per = ask->per;
         if (per[TENANCY_PER_JOB] && per[TENANCY_PER_TASK] && request->tasks == TENANCY_UNSET)
             request->tasks = amount_boxes(per[TENANCY_PER_JOB], per[TENANCY_PER_TASK]);
-        if (ask_is_gpu(&asks.items[i]))
+        if (ask_is_gpu(ask))
             gpus = amount_plus(
                 gpus, amount_max(per[TENANCY_PER_JOB], amount_times(nodes, per[TENANCY_PER_NODE])));
     }

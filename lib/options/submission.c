@@ -1,6 +1,7 @@
 /* Gathers each component's options: from the script, then the environment, then the command line,
  * each over the one before. getopt() would do but for its global state. */
 #include "admit/admit.h"
+#include "base/text.h"
 #include "base/words.h"
 #include "options/table.h"
 
@@ -132,7 +133,7 @@ static bool take_colon(struct scan *scan)
 static void take_variables(struct scan *scan, const char *const *environment)
 {
     for (; environment && *environment; environment++) {
-        if (strncmp(*environment, "SBATCH_", strlen("SBATCH_")) != 0)
+        if (!starts_with(*environment, "SBATCH_"))
             continue;
         for (size_t id = 0; id < OPT_IDS; id++) {
             const char *variable = option_rows[id].variable;
@@ -277,8 +278,8 @@ bool tenancy_submission_judge(struct tenancy_submission *submission,
 
 void tenancy_submission_clear(struct tenancy_submission *submission)
 {
-    for (size_t i = 0; i < submission->judged; i++)
-        tenancy_verdict_clear(&submission->verdicts[i]);
+    EACH_OF (verdict, submission->verdicts, submission->judged)
+        tenancy_verdict_clear(verdict);
     tenancy_arena_free(&submission->arena);
     *submission = (struct tenancy_submission){0};
 }

@@ -1,4 +1,5 @@
 /* Words from a command line, and from a script's #SBATCH lines. */
+#include "base/text.h"
 #include "options/table.h"
 
 #include <ctype.h>
@@ -102,9 +103,9 @@ const char *script_words(const char *script, size_t component, struct tenancy_ar
         const char *end = strchrnul(line, '\n');
         const char *at = NULL;
 
-        if (strncmp(line, "#SBATCH", strlen("#SBATCH")) == 0)
+        if (starts_with(line, "#SBATCH"))
             at = line + strlen("#SBATCH");
-        else if (strncmp(line, "#SLURM", strlen("#SLURM")) == 0)
+        else if (starts_with(line, "#SLURM"))
             at = line + strlen("#SLURM");
         line = end + (*end == '\n');
         if (!at)

@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "plan/plan.h"
 
 #include <errno.h>
@@ -25,17 +26,17 @@ static const char *check_signature(const char *text, const struct tenancy_signin
     size_t mac_length = strlen(tail) + TENANCY_MAC_DIGITS;
     if (whole == TENANCY_MAX_PLAN_BYTES ||
         whole < strlen(head) + TENANCY_KEY_ID_DIGITS + mac_length ||
-        strncmp(text + whole - mac_length, tail, strlen(tail)) != 0)
+        !starts_with(text + whole - mac_length, tail))
         return "the job's mount plan is not signed";
-    if (strncmp(text, head, strlen(head)) != 0)
+    if (!starts_with(text, head))
         return "the job's mount plan is of a version that this node does not know";
 
     const char *id = text + strlen(head);
-    for (size_t i = 0; i < key_count; i++) {
+    EACH_OF (key, keys, key_count) {
         char mac[TENANCY_MAC_DIGITS + 1];
-        if (strncmp(keys[i].id, id, TENANCY_KEY_ID_DIGITS) != 0)
+        if (strncmp(key->id, id, TENANCY_KEY_ID_DIGITS) != 0)
             continue;
-        key_mac(&keys[i], text, whole - mac_length, mac);
+        key_mac(key, text, whole - mac_length, mac);
         if (memeql_sec(mac, text + whole - TENANCY_MAC_DIGITS, TENANCY_MAC_DIGITS))
             return NULL;
         return "the job's mount plan was altered after it was signed";

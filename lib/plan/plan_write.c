@@ -68,8 +68,8 @@ static void put_mount(struct line *line, const struct tenancy_mount *mount)
     put_word(line, "volume", mount->name);
     put_word(line, "type", tenancy_volume_types[mount->type]);
     put_path(line, "target", &mount->target);
-    for (size_t i = 0; i < mount->source_count; i++)
-        put_path(line, "source", &mount->sources[i]);
+    EACH_OF (source, mount->sources, mount->source_count)
+        put_path(line, "source", source);
     for (size_t i = 0; i < mount->option_count; i++)
         put_word(line, "option", mount->options[i]);
     for (size_t i = 0; i < mount->env_count; i++)

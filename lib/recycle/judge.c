@@ -11,8 +11,8 @@ enum {
 
 static bool has_gpu(const struct tenancy_running *job)
 {
-    for (size_t i = 0; i < job->node_count; i++)
-        if (job->uses[i].allocated[TENANCY_GPU_USE])
+    EACH_OF (use, job->uses, job->node_count)
+        if (use->allocated[TENANCY_GPU_USE])
             return true;
     return false;
 }
@@ -54,9 +54,9 @@ static struct quiet quiet_of(const struct tenancy_recycle_entry *entry,
     uint64_t since = job->resumed;
     uint64_t until = job->node_count ? UINT32_MAX : 0;
 
-    for (size_t i = 0; i < job->node_count; i++) {
-        since = amount_max(since, last_busy(entry, &job->uses[i]));
-        until = amount_min(until, job->uses[i].until);
+    EACH_OF (use, job->uses, job->node_count) {
+        since = amount_max(since, last_busy(entry, use));
+        until = amount_min(until, use->until);
     }
     return (struct quiet){(uint32_t)since, until > since ? (uint32_t)(until - since) : 0};
 }
@@ -149,9 +149,9 @@ struct tenancy_pace tenancy_recycle_pace(const struct tenancy_policy *policy)
     struct tenancy_pace pace = {.interval = USUAL_INTERVAL_SECONDS};
 
     for (const struct tenancy_recycling *list = policy->recyclings; list; list = list->next)
-        for (size_t i = 0; i < list->count; i++) {
-            uint64_t idle = list->entries[i].idle_seconds.value;
-            uint64_t span = idle ? idle : list->entries[i].running_seconds.value;
+        EACH_OF (entry, list->entries, list->count) {
+            uint64_t idle = entry->idle_seconds.value;
+            uint64_t span = idle ? idle : entry->running_seconds.value;
             pace.interval =
                 (uint32_t)amount_min(pace.interval, amount_max(span / LOOKS_PER_SPAN, 1));
             pace.memory = (uint32_t)amount_max(pace.memory, idle);

@@ -14,8 +14,6 @@ typedef struct listIterator dbd_iterator;
 /* Bits of slurm_conf.accounting_storage_enforce, likewise. */
 #define DBD_ENFORCES_ASSOCIATIONS 0x0001
 #define DBD_ENFORCES_LIMITS 0x0002
-#define DBD_ENFORCES_QOS 0x0008
-#define DBD_ENFORCES_SAFE 0x0010
 
 /* The id of DBD_REGISTER_CTLD in slurmdbd's statistics. */
 #define DBD_REGISTERS_CONTROLLER 1434

@@ -1,4 +1,5 @@
 /* A node's GRES as Slurm shows them: gpu:a100:4(S:0-1),shard:16,bandwidth:lustre:no_consume:4G. */
+#include "base/text.h"
 #include "slurm/cluster.h"
 
 #include <ctype.h>
@@ -51,7 +52,7 @@ static json_t *describe_item(const char **text)
     while (*at == ':') {
         size_t length = strcspn(++at, ":,(");
         bool is_count = at[length] != ':' && read_count(at, length, &count);
-        if (!is_count && length && strncmp(at, "no_consume", strlen("no_consume")) != 0) {
+        if (!is_count && length && !starts_with(at, "no_consume")) {
             type = at;
             type_length = length;
         }

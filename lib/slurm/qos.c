@@ -1,6 +1,7 @@
 #include "slurm/qos.h"
 
 #include "base/list.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 
@@ -9,7 +10,7 @@
 uint64_t tenancy_billing_limit(const char *list)
 {
     for (struct span item; list_take(&list, &item);)
-        if (strncmp(item.text, BILLING, strlen(BILLING)) == 0) {
+        if (starts_with(item.text, BILLING)) {
             /* Slurm writes a cleared limit as -1, signed or not. */
             uint64_t limit = strtoull(item.text + strlen(BILLING), NULL, 10);
             return limit < NO_VAL64 ? limit : TENANCY_UNLIMITED;

@@ -1,5 +1,6 @@
 #include "spank_env.h"
 
+#include "base/text.h"
 #include "plan/entries.h"
 #include "plan/plan.h"
 #include "slurm/daemon/job_desc.h"
@@ -28,7 +29,7 @@ static const char *value_of(const char *entry, const char *name)
     static const char prefix[] = "SPANK_";
     if (!entry)
         return NULL;
-    if (strncmp(entry, prefix, strlen(prefix)) == 0)
+    if (starts_with(entry, prefix))
         entry += strlen(prefix);
     size_t length = strlen(name);
     return strncmp(entry, name, length) == 0 && entry[length] == '=' ? entry + length + 1 : NULL;

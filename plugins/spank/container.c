@@ -1,5 +1,6 @@
 #include "container.h"
 
+#include "base/arena.h"
 #include "helper.h"
 #include "slurm/namespace.h"
 
@@ -46,8 +47,8 @@ void container_attach(uint32_t job_id)
         return;
     }
     /* Only the host's root can mount NFS, and only the job's own /proc shows in its mounts. */
-    for (size_t i = 0; i < count; i++)
-        if (namespaces[i].type != CLONE_NEWUSER && setns(namespaces[i].fd, namespaces[i].type) != 0)
+    EACH_OF (namespace, namespaces, count)
+        if (namespace->type != CLONE_NEWUSER && setns(namespace->fd, namespace->type) != 0)
             _exit(EXIT_FAILURE);
     _exit(helper_attach(job_id) ? EXIT_SUCCESS : EXIT_FAILURE);
 }

@@ -1,6 +1,7 @@
 #include "variables.h"
 
 #include "base/path.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <slurm/slurm.h>
@@ -126,7 +127,7 @@ static bool is_own(spank_t spank, const char *name)
 static bool is_among(const char *name, const char *entries, size_t length)
 {
     for (size_t at = 0; at < length; at += strlen(entries + at) + 1)
-        if (strncmp(entries + at, name, strlen(name)) == 0 && entries[at + strlen(name)] == '=')
+        if (starts_with(entries + at, name) && entries[at + strlen(name)] == '=')
             return true;
     return false;
 }
@@ -151,7 +152,7 @@ static void take_back_others(spank_t spank, const char *entries, size_t length)
     size_t size = count_of(environment), count = 0;
     char **names = calloc(size + 1, sizeof(*names));
     for (size_t i = 0; names && i < size; i++)
-        if (strncmp(environment[i], GIVEN, strlen(GIVEN)) == 0) {
+        if (starts_with(environment[i], GIVEN)) {
             const char *name = environment[i] + strlen(GIVEN);
             names[count] = strndup(name, strcspn(name, "="));
             count += names[count] != NULL;

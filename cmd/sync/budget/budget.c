@@ -1,16 +1,19 @@
 #include "sync/budget/budget.h"
 
-#include "client/controller.h"
+#include "client/accounts.h"
 #include "client/settings.h"
 #include "meter/usage.h"
-#include "model/allocation.h"
 #include "sync/budget/unknown.h"
 #include "sync/plan/earlier.h"
+
+enum {
+    BACKLOG_SECONDS = 10,
+};
 
 static const char memo_name[] = "tick";
 
 struct budgets {
-    struct tenancy_arena arena;
+
     struct budget *items;
     size_t count;
     time_t now;
@@ -20,46 +23,59 @@ struct budgets {
 
 static void list_budgets(const struct session *session, struct budgets *budgets)
 {
-    budgets->items = must(tenancy_arena_alloc(
-        &budgets->arena, json_object_size(budgets->records) + 1, sizeof(*budgets->items)));
+    budgets->items = NEW_LIST(struct budget, json_object_size(budgets->records));
     EACH_PAIR (key, record, budgets->records) {
-        const json_t *terms = json_object_get(record, "allocation");
-        const char *account = text_at(record, "account");
-        if (!terms || !same_text(text_at(record, "cluster"), session->cluster))
+        if (!json_object_get(record, "allocation") ||
+            !same_text(text_at(record, "cluster"), session->cluster))
             continue;
-        budgets->items[budgets->count++] = (struct budget){
-            .account = account,
-            .high_account =
-                terms_are_coop(terms)
-                    ? must(tenancy_arena_printf(&budgets->arena, "%s" TENANCY_HIGH_SUFFIX, account))
-                    : NULL,
-            .tenant = text_at(record, "tenant"),
-            .terms = terms,
-            .period = terms_period(terms, budgets->now),
-        };
+        struct budget *budget = &budgets->items[budgets->count++];
+        *budget = (struct budget){text_at(record, "account"), NULL, text_at(record, "tenant"),
+                                  terms_read(json_object_get(record, "allocation"))};
+        if (tenancy_allocation_rules[budget->terms.kind].traits & HAS_HIGH_PRIORITY)
+            budget->high_account = textf("%s" TENANCY_HIGH_SUFFIX, budget->account);
+        budget->period = terms_period(&budget->terms, budgets->now);
     }
+}
+
+/* This cluster's decaying count of billing minutes for each of the keys of `accounts`. In this
+ * order, every job in the counters is in slurmdbd by the time that we read it. */
+static json_t *read_counters(json_t *accounts)
+{
+    live_association_list live;
+    uint32_t backlog = 0;
+
+    if (!live_associations_read((struct asking){0}, NULL, accounts, &live) ||
+        !backlog_read((struct asking){0}, BACKLOG_SECONDS, &backlog))
+        return fail("cannot read usage from slurmctld: %s", failure());
+    if (backlog)
+        return fail("cannot read usage from slurmctld: it has yet to give slurmdbd %u records",
+                    backlog);
+    json_t *counters = json_object();
+    EACH (one, &live)
+        if (!one->user && one->billing_minutes != TENANCY_UNSET)
+            put(counters, one->account, json_integer((json_int_t)one->billing_minutes));
+    return counters;
 }
 
 /* Returns Slurm's counters, which are read first: what they have, the books then have too. */
 static json_t *fetch_usage(struct session *session, const struct budgets *budgets)
 {
-    json_auto_t *accounts = json_array();
     json_auto_t *needs = json_object();
     json_auto_t *clusters = pack("{sb}", session->cluster, true);
 
     EACH (budget, budgets) {
         const char *names[] = {budget->account, budget->high_account};
         for (size_t i = 0; i < COUNT_OF(names) && names[i]; i++) {
-            append(accounts, json_string(names[i]));
+
             put(needs, names[i],
                 pack("{sI sI}", "start", (json_int_t)budget->period.start, "end",
                      (json_int_t)budget->period.end));
         }
-        EACH_ITEM (cluster, json_object_get(budget->terms, "clusters")) {
+        EACH_ITEM (cluster, budget->terms.clusters) {
             put(clusters, json_string_value(cluster), json_true());
         }
     }
-    json_auto_t *counters = controller_counters(accounts);
+    json_auto_t *counters = read_counters(needs);
     return counters && usage_copy(session, needs, clusters, budgets->now) ? json_incref(counters)
                                                                           : NULL;
 }
@@ -69,9 +85,16 @@ static int64_t within(int64_t amount, int64_t most)
     return amount < 0 ? 0 : amount > most ? most : amount;
 }
 
-static bool work_out(struct store *store, struct budget *budget, time_t now)
+int64_t budget_released(const struct budget *budget, struct period period)
 {
-    int64_t amount = number_at(budget->terms, "su") * TENANCY_SU_SECONDS;
+    return period.month ? budget->terms.su * TENANCY_SU_SECONDS / terms_renewal(&budget->terms) *
+                              period.month
+                        : 0;
+}
+
+bool budget_work_out(struct store *store, struct budget *budget, time_t now)
+{
+    int64_t amount = budget->terms.su * TENANCY_SU_SECONDS;
     struct tenancy_balance *whole = &budget->whole, *high = &budget->high;
     struct usage standard = {0}, urgent = {0};
 
@@ -87,7 +110,7 @@ static bool work_out(struct store *store, struct budget *budget, time_t now)
     whole->reserved = standard.reserved + urgent.reserved;
     whole->left =
         whole->state == TENANCY_ACTIVE ? within(whole->granted - whole->used, INT64_MAX) : 0;
-    high->granted = amount / 3 * budget->period.month + urgent.credited;
+    high->granted = budget_released(budget, budget->period) + urgent.credited;
     high->used = urgent.used;
     high->reserved = urgent.reserved;
     high->left = within(high->granted - high->used, whole->left);
@@ -98,7 +121,7 @@ static bool work_out(struct store *store, struct budget *budget, time_t now)
  * each had the new policy, so one opens only where all others are shut. */
 static bool open_elsewhere(struct session *session, const struct budget *budget)
 {
-    EACH_ITEM (name, json_object_get(budget->terms, "clusters")) {
+    EACH_ITEM (name, budget->terms.clusters) {
         const char *cluster = json_string_value(name);
         const struct association *other = tree_account(session->tree, cluster, budget->account);
         if (other && !same_text(cluster, session->cluster) &&
@@ -135,7 +158,7 @@ static bool move_limits(struct session *session, const struct budgets *budgets)
     struct plan *plan = plan_new(session, (struct plan_scope){0});
 
     EACH (budget, budgets) {
-        if (!flag_at(budget->terms, "enforced"))
+        if (!budget->terms.enforced)
             continue;
         bool shut = open_elsewhere(session, budget);
         move_limit(plan, counters, budget->account, shut ? 0 : budget->whole.left);
@@ -150,13 +173,13 @@ static bool move_limits(struct session *session, const struct budgets *budgets)
 static json_t *entry_of(const struct budgets *budgets, const struct budget *budget,
                         const char *account, const struct tenancy_balance *balance)
 {
-    return pack(
-        "{sO* ss sI sI sI sI ss ss}", "counter",
-        flag_at(budget->terms, "enforced") ? json_object_get(budgets->counters, account) : NULL,
-        "state", tenancy_balance_states[balance->state], "granted", (json_int_t)balance->granted,
-        "used", (json_int_t)balance->used, "reserved", (json_int_t)balance->reserved, "left",
-        (json_int_t)balance->left, "first_day", terms_day(budget->terms, budget->period.start).text,
-        "last_day", terms_day(budget->terms, budget->period.end - 1).text);
+    return pack("{sO* ss sI sI sI sI ss ss}", "counter",
+                budget->terms.enforced ? json_object_get(budgets->counters, account) : NULL,
+                "state", tenancy_balance_states[balance->state], "granted",
+                (json_int_t)balance->granted, "used", (json_int_t)balance->used, "reserved",
+                (json_int_t)balance->reserved, "left", (json_int_t)balance->left, "first_day",
+                terms_day(&budget->terms, budget->period.start).text, "last_day",
+                terms_day(&budget->terms, budget->period.end - 1).text);
 }
 
 static bool publish(struct store *store, const struct budgets *budgets)
@@ -184,7 +207,7 @@ static bool update(struct session *session, struct budgets *budgets, json_t *cha
         return false;
     bool good = store_begin(session->store);
     for (size_t i = 0; good && i < budgets->count; i++)
-        good = work_out(session->store, &budgets->items[i], budgets->now) &&
+        good = budget_work_out(session->store, &budgets->items[i], budgets->now) &&
                notices_record(session, &budgets->items[i], budgets->now, notices);
     if (!store_end(session->store, good))
         return false;
@@ -202,7 +225,7 @@ bool budgets_update(struct session *session, json_t *changes)
         (!budgets.count || update(session, &budgets, changes)) && publish(session->store, &budgets);
     json_decref(budgets.records);
     json_decref(budgets.counters);
-    tenancy_arena_free(&budgets.arena);
+
     return good;
 }
 

@@ -11,10 +11,15 @@
 struct budget {
     const char *account, *high_account; /* the latter NULL for a grant */
     const char *tenant;
-    const json_t *terms;
+    struct terms terms;
     struct period period;
     struct tenancy_balance whole, high;
 };
+
+/* Fills in its balances from the books. */
+bool budget_work_out(struct store *store, struct budget *budget, time_t now);
+/* How much of a period's amount may have been spent at high priority by its month. */
+int64_t budget_released(const struct budget *budget, struct period period);
 
 /* After session_read(); the policy may be NULL. Copies usage, audits what has come due, moves
  * Slurm's limits and leaves the balances for the plugin. New events are appended to `changes`. */

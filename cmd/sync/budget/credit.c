@@ -2,8 +2,8 @@
 
 #include "base/quantity.h"
 #include "books/events.h"
-#include "model/allocation.h"
 #include "model/balances.h"
+#include "policy/lookup.h"
 #include "session/terms.h"
 
 bool credit_parse(const char *text, int64_t *seconds)
@@ -32,7 +32,8 @@ bool credit_parse(const char *text, int64_t *seconds)
 }
 
 /* The terms in the books of the project that this account belongs to. */
-static const json_t *terms_for(struct session *session, const struct tenancy_account *account)
+static bool find_terms(struct session *session, const struct tenancy_account *account,
+                       struct terms *terms)
 {
     const struct tenancy_allocation *allocation = account->allocation;
 
@@ -44,27 +45,25 @@ static const json_t *terms_for(struct session *session, const struct tenancy_acc
                     allocation->cluster ? allocation->cluster : "");
     const char *key =
         association_key(scratch, session->cluster, allocation->project->name, NULL, NULL);
-    const json_t *terms = json_object_get(json_object_get(session->applied, key), "allocation");
-    if (same_text(text_at(terms, "type"), tenancy_allocation_kinds[allocation->kind]))
-        return terms;
-    return fail("the allocation of %s is not applied yet: run 'stenant apply' first",
+    *terms = terms_read(json_object_get(json_object_get(session->applied, key), "allocation"));
+    return terms->kind == allocation->kind ||
+           fail("the allocation of %s is not applied yet: run 'stenant apply' first",
                 account->name);
 }
 
 bool credit_record(struct session *session, const char *name, int64_t seconds,
                    struct accepted *accepted)
 {
-    const struct tenancy_account *account =
-        tenancy_map_find(&session->policy->accounts, lower_case(name));
-    const json_t *terms = account ? terms_for(session, account) : NULL;
+    const struct tenancy_account *account = account_named(session->policy, lower_case(name));
+    struct terms terms;
     time_t now = time(NULL);
 
     if (!account)
         return fail("the policy has no project '%s'", tenancy_say_text(name).text);
-    if (!terms)
+    if (!find_terms(session, account, &terms))
         return false;
-    struct period period = terms_period(terms, now);
-    struct tenancy_words last = terms_day(terms, period.end - 1);
+    struct period period = terms_period(&terms, now);
+    struct tenancy_words last = terms_day(&terms, period.end - 1);
     if (now >= period.end)
         return fail("the grant of %s has expired: its last day was %s; extend it with 'lasts'",
                     account->name, last.text);

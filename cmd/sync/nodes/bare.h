@@ -6,6 +6,6 @@
 #include "session/session.h"
 
 /* Returns their host list, which may be empty. NULL comes with failure(). */
-json_t *bare_nodes_update(struct session *session, json_t *changes);
+const char *bare_nodes_update(struct session *session, json_t *changes);
 
 #endif

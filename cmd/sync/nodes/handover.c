@@ -4,25 +4,26 @@
 
 #include "books/events.h"
 #include "books/hook.h"
+#include "client/actions.h"
 #include "sync/nodes/ledger.h"
-#include "sync/nodes/survey.h"
+#include "sync/nodes/queue.h"
+#include "util/file.h"
 
 enum {
     HANDOVER_HOOK_SECONDS = 15 * 60,
 };
 
 /* Adds `more` to the summary. */
-static void show(struct ledger *ledger, json_t *event, const char *status, json_t *more)
+static void show(struct ledger *ledger, json_t *event, const char *status, const char *more)
 {
-    put(event, "summary", say("%s%s", text_at(event, "summary"), json_string_value(more)));
-    put(append(ledger->changes, event), "status", json_string(status));
-    json_decref(more);
+    put(event, "summary", say("%s%s", text_at(event, "summary"), more));
+    event_show(ledger->changes, event, status);
 }
 
 static void show_waiting(struct ledger *ledger, const char *node, const char *status)
 {
     json_t *event = ledger_event(ledger, "node.handover", node, "hand over");
-    json_t *jobs = json_object_get(ledger_state(ledger, node), "jobs");
+    json_t *jobs = json_object_get(ledger->survey->jobs, node);
 
     if (jobs)
         put(object_in(event, "details"), "jobs", json_incref(jobs));
@@ -31,11 +32,10 @@ static void show_waiting(struct ledger *ledger, const char *node, const char *st
 
 static bool note_stranded(struct session *session)
 {
-    json_auto_t *jobs = nodes_stranded_jobs(session);
-    json_auto_t *said = say_jobs("the nodes' new owners strand the pending jobs ", jobs);
+    json_auto_t *jobs = nodes_stranded_jobs(session->policy);
 
     if (json_array_size(jobs))
-        add_note("%s", json_string_value(said));
+        add_note("%s", say_jobs("the nodes' new owners strand the pending jobs ", jobs));
     return jobs != NULL;
 }
 
@@ -53,13 +53,12 @@ static bool plan_changes(struct ledger *ledger)
         return false;
     EACH_PAIR (owner, nodes, holdings) {
         if (!reservation_is_right(ledger->session, ledger->survey, owner, nodes))
-            show(ledger, ledger_reserve_event(ledger, owner, nodes), "due", json_string(""));
+            show(ledger, ledger_reserve_event(ledger, owner, nodes), "due", "");
     }
     EACH_PAIR (node, entry, ledger->nodes) {
-        const json_t *state = ledger_state(ledger, node);
+        const struct node_state *state = ledger_state(ledger, node);
         if (is_moving(ledger, node, entry))
-            show_waiting(ledger, node,
-                         flag_at(state, "closed") && flag_at(state, "busy") ? "draining" : "due");
+            show_waiting(ledger, node, state->closed && state->busy ? "draining" : "due");
     }
     return true;
 }
@@ -81,7 +80,8 @@ static bool begin(struct ledger *ledger)
            ledger_commit(ledger, events);
 }
 
-/* A node that someone else has closed keeps their reason, and stays closed afterwards. */
+/* A node that someone else has closed keeps their reason, and stays closed afterwards. Every user
+ * can read ours, so it names no owner. */
 static bool drain(struct ledger *ledger)
 {
     bool any = false, good = true;
@@ -90,17 +90,17 @@ static bool drain(struct ledger *ledger)
         if (!is_moving(ledger, node, entry))
             continue;
         any = true;
-        if (!flag_at(ledger_state(ledger, node), "closed") && !flag_at(entry, "ready"))
-            good = good && node_drain(node);
+        if (!ledger_state(ledger, node)->closed && !flag_at(entry, "ready"))
+            good = good && node_drain(node, DRAIN_PREFIX "changing owner");
     }
     return good && (!any || ledger_look(ledger));
 }
 
 static bool is_empty(const struct ledger *ledger, const char *node)
 {
-    const json_t *state = ledger_state(ledger, node);
+    const struct node_state *state = ledger_state(ledger, node);
 
-    return flag_at(state, "closed") && !flag_at(state, "busy");
+    return state && state->closed && !state->busy;
 }
 
 /* Adds to `cleared` the nodes for which it succeeds, each with the owner that it was run for. */
@@ -118,7 +118,7 @@ static void run_hooks(struct ledger *ledger, json_t *due, json_t *cleared)
             json_decref(event);
         } else {
             show(ledger, event, "refused",
-                 say(": %s, so it stays drained until a tick succeeds", failure()));
+                 textf(": %s, so it stays drained until a tick succeeds", failure()));
         }
     }
 }
@@ -186,18 +186,17 @@ static bool shrink_reservations(struct ledger *ledger, json_t *holdings, json_t 
 {
     bool any = false;
 
-    EACH_PAIR (owner, reservation, json_object_get(ledger->survey, "reservations")) {
-        json_t *held = json_object_get(reservation, "nodes");
+    EACH (owned, &ledger->survey->owned) {
         json_auto_t *kept = json_object();
-        EACH_PAIR (node, mark, held) {
-            if (json_object_get(json_object_get(holdings, owner), node))
+        EACH_PAIR (node, mark, json_object_get(holdings, owned->owner)) {
+            if (same_text(ledger_state(ledger, node)->reserved_for, owned->owner))
                 put(kept, node, json_true());
         }
-        if (json_equal(kept, held))
+        if (json_object_size(kept) == owned->node_count)
             continue;
         any = true;
-        if (!reservation_write(ledger->session, ledger->survey, owner, kept))
-            put(stuck, owner, say("%s", failure()));
+        if (!reservation_write(ledger->session, ledger->survey, owned->owner, kept))
+            put(stuck, owned->owner, render_text(failure()));
     }
     return !any || ledger_look(ledger);
 }
@@ -225,7 +224,7 @@ static bool write_reservations(struct ledger *ledger, json_t *stuck)
             !reservation_write(ledger->session, ledger->survey, owner, nodes))
             put(stuck, owner, say("%s", failure()));
         if (repair && text_at(stuck, owner))
-            show(ledger, json_incref(repair), "refused", say(": %s", text_at(stuck, owner)));
+            show(ledger, json_incref(repair), "refused", textf(": %s", text_at(stuck, owner)));
         else if (repair)
             append(events, json_incref(repair));
     }
@@ -241,11 +240,12 @@ static bool finish_node(struct ledger *ledger, const char *node, const json_t *s
     json_t *event = ledger_event(ledger, stays ? "node.keep" : "node.handover", node, "hand over");
 
     if (why) {
-        show(ledger, event, "refused", say(": %s", why));
+        show(ledger, event, "refused", textf(": %s", why));
         return true;
     }
     json_auto_t *events = pack("[o]", event);
-    if (flag_at(ledger_state(ledger, node), "ours") && !node_undrain(node))
+    const struct node_state *state = ledger_state(ledger, node);
+    if (state && state->ours && !node_drain(node, NULL))
         return false;
     if (json_object_get(entry, "origin"))
         put(event, "origin", json_incref(json_object_get(entry, "origin")));
@@ -278,13 +278,11 @@ static bool finish(struct ledger *ledger)
 bool nodes_apply(struct session *session, json_t *changes)
 {
     struct ledger ledger = {.session = session, .changes = changes};
-    int lock = -1;
-
+    CLOSED int lock = -1;
     bool good =
         ledger_read(&ledger, false) &&
         (!ledger.survey || (drain(&ledger) && make_ready(&ledger, &lock) && finish(&ledger)));
-    if (lock >= 0)
-        close(lock);
+
     ledger_clear(&ledger);
     return good;
 }

@@ -2,22 +2,12 @@
 
 #include "books/events.h"
 #include "sync/nodes/owner.h"
-#include "sync/nodes/survey.h"
-
-enum {
-    JOBS_SHOWN = 10,
-};
 
 static const char memo_name[] = "nodes";
 
-const json_t *ledger_state(const struct ledger *ledger, const char *node)
+const struct node_state *ledger_state(const struct ledger *ledger, const char *node)
 {
-    return json_object_get(json_object_get(ledger->survey, "nodes"), node);
-}
-
-static json_t *wanted_owner(const struct session *session, const char *node)
-{
-    return owner_of(tenancy_node_rule_find(session->policy, session->cluster, node));
+    return ledger->survey ? tenancy_map_find(&ledger->survey->by_name, node) : NULL;
 }
 
 bool ledger_look(struct ledger *ledger)
@@ -27,9 +17,9 @@ bool ledger_look(struct ledger *ledger)
     EACH_PAIR (node, entry, ledger->nodes) {
         with_jobs |= text_at(entry, "next") && (!ledger->survey || ledger_state(ledger, node));
     }
-    json_t *survey = survey_take(with_jobs);
+    struct survey *survey = survey_take(with_jobs);
     if (survey) {
-        json_decref(ledger->survey);
+        survey_free(ledger->survey);
         ledger->survey = survey;
     }
     return survey != NULL;
@@ -48,18 +38,18 @@ bool ledger_read(struct ledger *ledger, bool adopt)
     if (!ledger_look(ledger))
         return false;
     /* Books that were lost must not cost an owner a wipe of their nodes. */
-    EACH_PAIR (node, state, json_object_get(ledger->survey, "nodes")) {
-        if (books_are_new && text_at(state, "reserved_for"))
-            put(ledger->nodes, node, pack("{ss}", "owner", text_at(state, "reserved_for")));
-    }
+    EACH (node, &ledger->survey->nodes)
+        if (books_are_new && node->reserved_for)
+            put(ledger->nodes, node->name, pack("{ss}", "owner", node->reserved_for));
     return true;
 }
 
 void ledger_clear(struct ledger *ledger)
 {
     json_decref(ledger->nodes);
-    json_decref(ledger->survey);
-    ledger->nodes = ledger->survey = NULL;
+    survey_free(ledger->survey);
+    ledger->nodes = NULL;
+    ledger->survey = NULL;
 }
 
 bool ledger_commit(struct ledger *ledger, const json_t *events)
@@ -79,17 +69,17 @@ bool ledger_commit(struct ledger *ledger, const json_t *events)
     if (!store_end(session->store, good))
         return false;
     EACH_ITEM (event, events) {
-        put(append(ledger->changes, json_incref(event)), "status", json_string("done"));
+        event_show(ledger->changes, json_incref(event), "done");
     }
     return true;
 }
 
-static json_t *say_owner(const char *owner)
+static const char *say_owner(const char *owner)
 {
-    if (!*owner)
-        return json_string("the shared nodes");
     size_t kind = strcspn(owner, "-");
-    return say("%.*s %s", (int)kind, owner, owner + kind + (owner[kind] != '\0'));
+
+    return *owner ? textf("%.*s %s", (int)kind, owner, owner + kind + (owner[kind] != '\0'))
+                  : "the shared nodes";
 }
 
 static json_t *describe_owner(const char *owner)
@@ -109,12 +99,10 @@ json_t *ledger_event(const struct ledger *ledger, const char *name, const char *
 {
     const json_t *entry = json_object_get(ledger->nodes, node);
     const char *owner = text_at(entry, "owner"), *next = text_at(entry, "next");
-    json_auto_t *from = say_owner(owner);
-    json_auto_t *to = say_owner(next);
+    const char *from = say_owner(owner), *to = say_owner(next);
     json_t *summary = same_text(owner, next)
-                          ? say("keep node %s with %s after all", node, json_string_value(to))
-                          : say("%s node %s from %s to %s", verb, node, json_string_value(from),
-                                json_string_value(to));
+                          ? say("keep node %s with %s after all", node, to)
+                          : say("%s node %s from %s to %s", verb, node, from, to);
 
     return event_new(name, subject_of(ledger, *next ? next : owner), summary,
                      pack("{so so so}", "node", render_text(node), "from", describe_owner(owner),
@@ -123,29 +111,28 @@ json_t *ledger_event(const struct ledger *ledger, const char *name, const char *
 
 json_t *ledger_reserve_event(const struct ledger *ledger, const char *owner, json_t *nodes)
 {
-    json_auto_t *whose = say_owner(owner);
-    json_t *list = hostlist_of(nodes);
+    const char *list = hostlist_of(nodes);
 
     return event_new("node.reserve", subject_of(ledger, owner),
-                     say("put right the reservation of %s, to hold %s", json_string_value(whose),
-                         json_object_size(nodes) ? json_string_value(list) : "nothing"),
-                     pack("{so}", "nodes", list));
+                     say("put right the reservation of %s, to hold %s", say_owner(owner),
+                         *list ? list : "nothing"),
+                     pack("{so}", "nodes", render_text(list)));
 }
 
 /* The owner that the books have it with, or on its way to. */
-static bool is_heading_for(const struct ledger *ledger, const char *node, const json_t *owner)
+static bool is_heading_for(const struct ledger *ledger, const char *node, const char *owner)
 {
     const json_t *entry = json_object_get(ledger->nodes, node);
     const char *heading = text_at(entry, text_at(entry, "next") ? "next" : "owner");
 
-    return same_text(heading ? heading : "", json_string_value(owner));
+    return same_text(heading ? heading : "", owner);
 }
 
 /* For a node that is not there, the hand-over takes place when it comes. */
 static void adopt_node(struct ledger *ledger, const char *node, json_t *events)
 {
     struct session *session = ledger->session;
-    json_auto_t *wanted = wanted_owner(session, node);
+    const char *wanted = owner_of(tenancy_node_rule_find(session->policy, session->cluster, node));
     json_t *entry = json_object_get(ledger->nodes, node);
 
     if ((ledger->only && !json_object_get(ledger->only, node)) ||
@@ -157,7 +144,7 @@ static void adopt_node(struct ledger *ledger, const char *node, json_t *events)
     }
     if (!entry)
         entry = put(ledger->nodes, node, pack("{ss}", "owner", ""));
-    put(entry, "next", json_incref(wanted));
+    put(entry, "next", render_text(wanted));
     json_object_del(entry, "ready");
     if (session->origin)
         put(entry, "origin",
@@ -165,7 +152,7 @@ static void adopt_node(struct ledger *ledger, const char *node, json_t *events)
                  json_object_get(session->origin, "reason")));
     if (ledger_state(ledger, node))
         append(events, ledger_event(ledger, "node.drain", node, "drain, to hand over,"));
-    else if (!json_string_length(wanted) && same_text(text_at(entry, "owner"), ""))
+    else if (!*wanted && same_text(text_at(entry, "owner"), ""))
         json_object_del(ledger->nodes, node);
 }
 
@@ -182,9 +169,9 @@ static void note_absent(struct ledger *ledger)
         else if (!tenancy_node_rule_holds_on(rule, session->cluster) && rule->owner_place.line)
             add_note("the nodes of cluster %s are handed over by an apply there", rule->cluster);
     }
-    json_auto_t *list = hostlist_of(unknown);
+
     if (json_object_size(unknown))
-        add_note("the policy names nodes that Slurm does not show: %s", json_string_value(list));
+        add_note("the policy names nodes that Slurm does not show: %s", hostlist_of(unknown));
 }
 
 #define EACH_OWNED(rule, session)                                                                  \
@@ -195,10 +182,12 @@ static void note_absent(struct ledger *ledger)
 
 json_t *ledger_adopt(struct ledger *ledger)
 {
-    json_auto_t *known = must(json_copy(json_object_get(ledger->survey, "nodes")));
+    json_auto_t *known = json_object();
     json_t *events = json_array();
 
     note_absent(ledger);
+    EACH (node, &ledger->survey->nodes)
+        object_in(known, node->name);
     json_object_update_missing(known, ledger->nodes);
     EACH_OWNED (rule, ledger->session) {
         object_in(known, rule->name);
@@ -209,13 +198,12 @@ json_t *ledger_adopt(struct ledger *ledger)
     return events;
 }
 
-json_t *ledger_unapplied(const struct ledger *ledger)
+const char *ledger_unapplied(const struct ledger *ledger)
 {
     json_auto_t *nodes = json_object();
 
     EACH_OWNED (rule, ledger->session) {
-        json_auto_t *wanted = owner_of(rule);
-        if (!is_heading_for(ledger, rule->name, wanted))
+        if (!is_heading_for(ledger, rule->name, owner_of(rule)))
             put(nodes, rule->name, json_true());
     }
     return hostlist_of(nodes);
@@ -225,31 +213,14 @@ json_t *ledger_holdings(const struct ledger *ledger)
 {
     json_t *holdings = json_object();
 
-    EACH_PAIR (owner, reservation, json_object_get(ledger->survey, "reservations")) {
-        object_in(holdings, owner);
-    }
+    EACH (owned, &ledger->survey->owned)
+        object_in(holdings, owned->owner);
     EACH_PAIR (node, entry, ledger->nodes) {
         const char *owner = text_at(entry, flag_at(entry, "ready") ? "next" : "owner");
-        const json_t *state = ledger_state(ledger, node);
+        const struct node_state *state = ledger_state(ledger, node);
         /* Slurm would not delete a dynamic node that is in a reservation. */
-        if (owner && *owner && state && !flag_at(state, "leaving"))
+        if (owner && *owner && state && !state->leaving)
             put(object_in(holdings, owner), node, json_true());
     }
     return holdings;
-}
-
-json_t *say_jobs(const char *lead, const json_t *jobs)
-{
-    size_t count = json_array_size(jobs), size = 0;
-    char *text = NULL;
-    FILE *out = must(open_memstream(&text, &size));
-
-    for (size_t i = 0; i < count && i < JOBS_SHOWN; i++)
-        fprintf(out, "%s%lld", i ? ", " : lead, json_integer_value(json_array_get(jobs, i)));
-    if (count > JOBS_SHOWN)
-        fprintf(out, " and %zu more", count - JOBS_SHOWN);
-    must(fclose(out) == 0 ? text : NULL);
-    json_t *said = say("%s", text);
-    free(text);
-    return said;
 }

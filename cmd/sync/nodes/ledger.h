@@ -2,7 +2,7 @@
 #ifndef STENANT_SYNC_NODES_LEDGER_H
 #define STENANT_SYNC_NODES_LEDGER_H
 
-#include "session/session.h"
+#include "sync/nodes/survey.h"
 
 struct ledger {
     struct session *session;
@@ -11,7 +11,7 @@ struct ledger {
     /* {NODE: {"owner": see owner.h; and during a hand-over "next", "origin": of the apply that
      * began it, "ready": on_change has succeeded}}. A shared node has no entry. */
     json_t *nodes;
-    json_t *survey; /* see survey.h; NULL: no node has or is to have an owner */
+    struct survey *survey; /* NULL: no node has or is to have an owner */
 };
 
 /* With `adopt`, the owners in the session's policy matter too. */
@@ -23,13 +23,14 @@ bool ledger_commit(struct ledger *ledger, const json_t *events);
 
 /* Takes a fresh survey. */
 bool ledger_look(struct ledger *ledger);
-const json_t *ledger_state(const struct ledger *ledger, const char *node);
+/* NULL if Slurm has no such node. */
+const struct node_state *ledger_state(const struct ledger *ledger, const char *node);
 
 /* Sets `next` wherever the policy asks for another owner. Returns an event for each such node. */
 json_t *ledger_adopt(struct ledger *ledger);
 
 /* The host list of the nodes whose owner in the policy has not been applied. */
-json_t *ledger_unapplied(const struct ledger *ledger);
+const char *ledger_unapplied(const struct ledger *ledger);
 
 /* {OWNER: {NODE: true}}: what each reservation should hold, for every owner that has or needs one.
  */
@@ -39,8 +40,5 @@ json_t *ledger_holdings(const struct ledger *ledger);
 json_t *ledger_event(const struct ledger *ledger, const char *name, const char *node,
                      const char *verb);
 json_t *ledger_reserve_event(const struct ledger *ledger, const char *owner, json_t *nodes);
-
-/* "LEAD 1, 2 and 7 more", or "" for no jobs. */
-json_t *say_jobs(const char *lead, const json_t *jobs);
 
 #endif

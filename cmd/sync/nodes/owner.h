@@ -16,12 +16,11 @@ static inline const char *owner_name(const char *owner, const char *kind)
 }
 
 /* `rule` may be NULL. */
-static inline json_t *owner_of(const struct tenancy_node_rule *rule)
+static inline const char *owner_of(const struct tenancy_node_rule *rule)
 {
     if (rule && rule->owner)
-        return say(OWNER_TENANT "%s", rule->owner->account.name);
-    return say("%s%s", rule && rule->owner_user ? OWNER_USER : "",
-               rule && rule->owner_user ? rule->owner_user : "");
+        return textf(OWNER_TENANT "%s", rule->owner->account.name);
+    return rule && rule->owner_user ? textf(OWNER_USER "%s", rule->owner_user) : "";
 }
 
 #endif

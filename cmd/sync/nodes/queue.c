@@ -1,103 +1,82 @@
 #include "sync/nodes/queue.h"
 
-#include "base/why.h"
-#include "names/nss.h"
+#include "admit/admit.h"
 #include "slurm/cluster.h"
 
-#include <pwd.h>
-
-struct known_user {
-    struct tenancy_user user;
-    bool found;
-};
-
-bool queue_load(struct queue *queue, const struct tenancy_policy *policy, struct tenancy_cause *why)
+bool queue_load(struct queue *queue, const struct tenancy_policy *policy)
 {
-    json_t *description = tenancy_cluster_describe(why);
+    job_list all;
 
-    *queue = (struct queue){.policy = policy};
-    queue->facts = description ? tenancy_facts_from(description, why) : NULL;
-    if (queue->facts && slurm_load_jobs(0, &queue->jobs, SHOW_ALL | SHOW_LOCAL) != SLURM_SUCCESS)
-        because(why, "%s", slurm_strerror(errno));
-    return queue->jobs != NULL;
+    *queue = (struct queue){policy, facts_read(0), .users.policy = policy};
+    if (!queue->facts || !jobs_read((struct asking){0}, JOBS_PLAIN, &all))
+        return false;
+    queue->jobs.items = all.items;
+    EACH (job, &all)
+        if (job->phase == JOB_WAITS)
+            queue->jobs.items[queue->jobs.count++] = *job;
+    return true;
 }
 
-static bool look_up(struct queue *queue, struct tenancy_user *user)
+void queue_clear(struct queue *queue)
 {
-    struct nss_buffer buffer = {0};
-    struct passwd entry;
-    size_t count = 0;
-
-    if (!queue->groups)
-        queue->groups = must(tenancy_directory_resolve(&(struct tenancy_directory_query){
-            .groups = &queue->policy->groups, .without_members = true}));
-    bool found = nss_user(NULL, user->uid, &buffer, &entry) == TENANCY_FOUND;
-    if (found)
-        user->name = must(tenancy_arena_strdup(&queue->arena, entry.pw_name));
-    gid_t *gids = found ? must(nss_groups_of(entry.pw_name, entry.pw_gid, &count)) : NULL;
-    for (size_t i = 0; i < count; i++)
-        found &= tenancy_directory_add_gid(queue->groups, gids[i], &queue->arena, user);
-    free(gids);
-    free(buffer.bytes);
-    return found && !tenancy_directory_failures(queue->groups);
+    tenancy_facts_free(queue->facts);
+    users_clear(&queue->users);
 }
 
-static const struct known_user *user_of(struct queue *queue, const slurm_job_info_t *job)
-{
-    char key[16];
-
-    snprintf(key, sizeof(key), "%u", job->user_id);
-    struct known_user *known = tenancy_map_find(&queue->users, key);
-    if (known)
-        return known;
-    known = must(tenancy_arena_alloc(&queue->arena, 1, sizeof(*known)));
-    known->user = (struct tenancy_user){.name = job->user_name, .uid = job->user_id};
-    known->found = look_up(queue, &known->user);
-    *(void **)must(tenancy_map_insert(&queue->users, &queue->arena,
-                                      must(tenancy_arena_strdup(&queue->arena, key)))) = known;
-    return known;
-}
-
-static uint64_t if_below(uint32_t value, uint32_t unset)
-{
-    return value && value < unset ? value : TENANCY_UNSET;
-}
-
-static const char *if_any(const char *text)
-{
-    return text && *text ? text : NULL;
-}
-
-bool queue_request(struct queue *queue, const slurm_job_info_t *job,
+bool queue_request(struct queue *queue, const struct job_record *job,
                    struct tenancy_request *request)
 {
-    const struct known_user *known = user_of(queue, job);
+    const struct known_user *known = user_of_job(&queue->users, job);
 
     tenancy_request_init(request, &known->user,
-                         job->batch_flag ? TENANCY_BATCH : TENANCY_INTERACTIVE);
+                         job->is_batch ? TENANCY_BATCH : TENANCY_INTERACTIVE);
     request->account = job->account;
     request->partition = job->partition;
     request->qos = job->qos;
-    request->constraint = if_any(job->features);
-    request->nodelist = if_any(job->req_nodes);
-    request->exclude = if_any(job->exc_nodes);
-    request->min_nodes = if_below(job->num_nodes, NO_VAL);
-    request->max_nodes = if_below(job->max_nodes, NO_VAL);
-    request->min_cpus = if_below(job->num_cpus, NO_VAL);
-    request->tasks = if_below(job->num_tasks, NO_VAL);
-    request->tasks_per_node = if_below(job->ntasks_per_node, NO_VAL16);
-    request->cpus_per_task = if_below(job->cpus_per_task, NO_VAL16);
-    request->gres[TENANCY_PER_JOB] = job->tres_per_job;
-    request->gres[TENANCY_PER_NODE] = job->tres_per_node;
-    request->gres[TENANCY_PER_SOCKET] = job->tres_per_socket;
-    request->gres[TENANCY_PER_TASK] = job->tres_per_task;
-    if (job->shared == JOB_SHARED_NONE)
+    request->constraint = job->constraint;
+    request->nodelist = job->nodelist;
+    request->exclude = job->exclude;
+    request->min_nodes = job->min_nodes;
+    request->max_nodes = job->max_nodes;
+    request->min_cpus = job->cpus;
+    request->tasks = job->tasks;
+    request->tasks_per_node = job->tasks_per_node;
+    request->cpus_per_task = job->cpus_per_task;
+    memcpy(request->gres, job->gres, sizeof(job->gres));
+    if (job->is_exclusive)
         request->sharing = TENANCY_SHARING_EXCLUSIVE;
-    if (job->pn_min_memory != NO_VAL64)
-        *(job->pn_min_memory & MEM_PER_CPU ? &request->mib_per_cpu : &request->mib_per_node) =
-            job->pn_min_memory & ~MEM_PER_CPU;
-    /* Where no memory was asked for or given by default, Slurm shows 0 as well. */
-    if (!job->pn_min_memory && (job->mem_per_tres || !queue->facts->memory_is_consumed))
-        request->mib_per_node = TENANCY_UNSET;
+    if (job->memory_mib || job->memory_is_per_cpu ||
+        (!job->has_memory_per_gpu && queue->facts->memory_is_consumed))
+        *(job->memory_is_per_cpu ? &request->mib_per_cpu : &request->mib_per_node) =
+            job->memory_mib;
     return known->found;
+}
+
+static bool is_stranded(struct queue *queue, const struct job_record *job)
+{
+    struct tenancy_request request;
+    struct tenancy_verdict verdict;
+    bool stranded = false;
+
+    queue_request(queue, job, &request);
+    tenancy_verdict_init(&verdict, false);
+    tenancy_admit(queue->policy, queue->facts, &request, NULL, &verdict);
+    for (const struct tenancy_message *message = verdict.messages; message; message = message->next)
+        stranded |= message->tone == TENANCY_REFUSAL && same_text(message->rule, "nodes");
+    tenancy_verdict_clear(&verdict);
+    return stranded;
+}
+
+json_t *nodes_stranded_jobs(const struct tenancy_policy *policy)
+{
+    SCRATCH_SCOPE;
+    struct queue queue;
+    json_t *ids = queue_load(&queue, policy) ? json_array()
+                                             : fail("cannot list the pending jobs: %s", failure());
+
+    EACH (job, &queue.jobs)
+        if (is_stranded(&queue, job))
+            append(ids, json_integer(job->id));
+    queue_clear(&queue);
+    return ids;
 }

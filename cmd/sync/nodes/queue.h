@@ -1,33 +1,25 @@
-/* slurmctld's jobs as admission sees them. It is for a process of tenancy_client_ask(), and frees
- * nothing. */
+/* The jobs that wait, as admission sees them. False and NULL come with failure(). */
 #ifndef STENANT_SYNC_NODES_QUEUE_H
 #define STENANT_SYNC_NODES_QUEUE_H
 
-#include "model/request.h"
-#include "names/entries.h"
-#include "util/util.h"
-
-#include <slurm/slurm.h>
+#include "policy/lookup.h"
 
 struct queue {
     const struct tenancy_policy *policy;
     struct tenancy_facts *facts;
-    job_info_msg_t *jobs;
-    struct tenancy_directory *groups;
-    struct tenancy_map users;
-    struct tenancy_arena arena;
+    job_list jobs;
+    struct users users;
 };
 
-bool queue_load(struct queue *queue, const struct tenancy_policy *policy,
-                struct tenancy_cause *why);
-
-#define EACH_PENDING(job, queue)                                                                   \
-    for (const slurm_job_info_t *(job) = (queue)->jobs->job_array;                                 \
-         (job) < (queue)->jobs->job_array + (queue)->jobs->record_count; (job)++)                  \
-        if (((job)->job_state & JOB_STATE_BASE) == JOB_PENDING)
+/* Clear it in any case. */
+bool queue_load(struct queue *queue, const struct tenancy_policy *policy);
+void queue_clear(struct queue *queue);
 
 /* What bears on its nodes. False if the name service has not said who its user is. */
-bool queue_request(struct queue *queue, const slurm_job_info_t *job,
+bool queue_request(struct queue *queue, const struct job_record *job,
                    struct tenancy_request *request);
+
+/* The ids of those that would need another's node under that policy. */
+json_t *nodes_stranded_jobs(const struct tenancy_policy *policy);
 
 #endif

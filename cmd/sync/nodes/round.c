@@ -3,21 +3,20 @@
 #include "sync/nodes/round.h"
 
 #include "books/events.h"
+#include "client/actions.h"
 #include "sync/nodes/bare.h"
 #include "sync/nodes/follow.h"
 #include "sync/nodes/handover.h"
 #include "sync/nodes/ledger.h"
-#include "sync/nodes/survey.h"
 
 /* {NODE: true}. Those that the plugin has not seen yet are `unseen`, and wait for the next tick. */
 static json_t *find_arrivals(struct ledger *ledger, json_t *unseen)
 {
     json_t *arrivals = json_object();
 
-    EACH_PAIR (node, state, json_object_get(ledger->survey, "nodes")) {
-        if (flag_at(state, "arriving"))
-            put(arrivals, node, json_true());
-    }
+    EACH (node, &ledger->survey->nodes)
+        if (node->arriving)
+            put(arrivals, node->name, json_true());
     json_auto_t *facts =
         json_object_size(arrivals) ? store_read_file(ledger->session->store, "facts.json") : NULL;
     if (facts)
@@ -32,22 +31,23 @@ static bool give_turns(const struct ledger *ledger, const json_t *turns)
 {
     bool good = true;
 
-    EACH_PAIR (owner, reservation, json_object_get(ledger->survey, "reservations")) {
-        bool is_its_turn = json_object_get(turns, owner);
-        if (flag_at(reservation, "flex") != is_its_turn)
-            good &= reservation_set_flex(text_at(reservation, "name"), is_its_turn);
+    EACH (owned, &ledger->survey->owned) {
+        bool is_its_turn = json_object_get(turns, owned->owner);
+        if (owned->record->is_flex != is_its_turn &&
+            !reservation_set_flex(owned->record->name, is_its_turn))
+            good = fail("Slurm refuses to change the reservation %s: %s", owned->record->name,
+                        failure());
     }
     return good;
 }
 
 static bool follow(struct ledger *ledger, bool nodes_arrive)
 {
-    struct session *session = ledger->session;
-    json_auto_t *bare = bare_nodes_update(session, ledger->changes);
-    json_auto_t *unapplied = ledger_unapplied(ledger);
-    struct following following = {json_string_value(unapplied), json_string_value(bare),
+    struct following following = {ledger_unapplied(ledger),
+                                  bare_nodes_update(ledger->session, ledger->changes),
                                   nodes_arrive};
-    json_auto_t *turns = bare ? follow_waiting(session, &following, ledger->changes) : NULL;
+    json_auto_t *turns =
+        following.bare ? follow_waiting(ledger->session, &following, ledger->changes) : NULL;
 
     return turns && give_turns(ledger, turns);
 }
@@ -59,11 +59,11 @@ static bool open_arrivals(struct ledger *ledger, json_t *arrivals, const json_t 
     bool good = ledger_read(ledger, false) && ledger_look(ledger);
 
     EACH_PAIR (node, mark, arrivals) {
-        if (!good || json_object_get(unseen, node) ||
-            !flag_at(ledger_state(ledger, node), "arriving") ||
+        const struct node_state *state = ledger_state(ledger, node);
+        if (!good || json_object_get(unseen, node) || !state || !state->arriving ||
             text_at(json_object_get(ledger->nodes, node), "next"))
             continue;
-        good = node_undrain(node);
+        good = node_drain(node, NULL);
         if (good)
             append(events,
                    event_new("node.open",

@@ -1,35 +1,45 @@
-/* Nodes and reservations as this cluster's slurmctld has them. False and NULL come with failure().
- */
+/* Nodes and their owners' reservations, as this cluster's slurmctld has them. False and NULL come
+ * with failure(). */
 #ifndef STENANT_SYNC_NODES_SURVEY_H
 #define STENANT_SYNC_NODES_SURVEY_H
 
+#include "client/nodes.h"
 #include "session/session.h"
 
-/* {"nodes": {NAME: {"closed": it takes no jobs, "ours": by our drain, "busy", "jobs": [ID],
- *                   "reserved_for": an owner; and of a dynamic node "arriving": see gate.h,
- *                   "leaving": it is down}},
- *  "reservations": {OWNER: {"name", "nodes": {NAME: true}, "accounts", "users", "end",
- *                           "magnetic", "flex"}},
- *  "taken": {the name of any reservation: true}} */
-json_t *survey_take(bool with_jobs);
+#define DRAIN_PREFIX "tenancy: "
 
-bool node_drain(const char *node);
-bool node_undrain(const char *node);
+struct node_state {
+    const char *name;
+    const char *reserved_for; /* an owner, or NULL */
+    bool closed;              /* it takes no jobs */
+    bool ours;                /* by our drain */
+    bool busy;
+    bool arriving, leaving; /* of a dynamic node: see gate.h; it is down */
+};
+
+struct owned_reservation {
+    const char *owner;
+    const struct reservation_record *record;
+    size_t node_count;
+};
+
+/* It is in scratch memory, but for `jobs`. */
+struct survey {
+    LIST_OF(struct node_state) nodes;
+    struct tenancy_map by_name;
+    LIST_OF(struct owned_reservation) owned;
+    reservation_list reservations; /* all of the cluster's */
+    json_t *jobs;                  /* {NODE: [ID]}, if they were asked for */
+};
+
+struct survey *survey_take(bool with_jobs);
+void survey_free(struct survey *survey);
 
 /* Is the owner's reservation just as it should be, for these nodes (the keys of an object)? */
-bool reservation_is_right(const struct session *session, const json_t *survey, const char *owner,
-                          json_t *nodes);
+bool reservation_is_right(const struct session *session, const struct survey *survey,
+                          const char *owner, json_t *nodes);
 /* Makes it so. With no nodes, it goes. */
-bool reservation_write(const struct session *session, const json_t *survey, const char *owner,
-                       json_t *nodes);
-
-/* Lets the jobs in it have shared nodes as well, or no longer. */
-bool reservation_set_flex(const char *name, bool flex);
-
-/* The keys of an object, as a host list. */
-json_t *hostlist_of(json_t *nodes);
-
-/* The ids of the pending jobs that would need another's node under the session's policy. */
-json_t *nodes_stranded_jobs(const struct session *session);
+bool reservation_write(const struct session *session, const struct survey *survey,
+                       const char *owner, json_t *nodes);
 
 #endif

@@ -1,12 +1,9 @@
 /* A plan in words: the events to audit, the changes to show, and notes on what is left alone. */
 #include "books/events.h"
 #include "client/settings.h"
+#include "policy/lookup.h"
 #include "session/terms.h"
 #include "sync/plan/plan.h"
-
-enum {
-    JOBS_SHOWN = 10,
-};
 
 struct telling {
     struct plan *plan;
@@ -17,15 +14,6 @@ struct telling {
 static const char *record_text(const struct step *step, const char *key)
 {
     return text_at(step->record ? step->record : step->before, key);
-}
-
-static void extend(json_t **text, const char *separator, json_t *more)
-{
-    json_t *longer = say("%s%s%s", json_string_value(*text), separator, json_string_value(more));
-
-    json_decref(*text);
-    json_decref(more);
-    *text = longer;
 }
 
 static const char *noun_of(const struct step *step)
@@ -39,27 +27,25 @@ static const char *noun_of(const struct step *step)
     return same_text(kind, "tenant") || same_text(kind, "project") ? kind : "account";
 }
 
-static json_t *headline(const struct plan *plan, const struct step *step, const char *verb)
+static const char *headline(const struct plan *plan, const struct step *step, const char *verb)
 {
-    const char *link = strcmp(verb, "add") == 0      ? "to"
-                       : strcmp(verb, "remove") == 0 ? "from"
-                                                     : "in";
-    json_t *text = step->user ? say("%s user %s %s %s", verb, step->user, link, step->account)
-                              : say("%s %s %s", verb, noun_of(step), step->account);
+    const char *link = same_text(verb, "add") ? "to" : same_text(verb, "remove") ? "from" : "in";
+    const char *text = step->user ? textf("%s user %s %s %s", verb, step->user, link, step->account)
+                                  : textf("%s %s %s", verb, noun_of(step), step->account);
 
     if (step->partition)
-        extend(&text, " ", say("for partition %s", step->partition));
+        text = joined(text, " for partition ", step->partition);
     if (!same_text(step->cluster, QOS_CLUSTER) &&
         (plan->session->policy->cluster_count > 1 ||
          !same_text(step->cluster, plan->session->cluster)))
-        extend(&text, " ", say("on %s", step->cluster));
+        text = joined(text, " on ", step->cluster);
     return text;
 }
 
-static json_t *membership_key(const struct step *step)
+static const char *membership_key(const struct step *step)
 {
     const char *tenant = record_text(step, "tenant");
-    return say("%s/%s", tenant ? tenant : "", step->user);
+    return textf("%s/%s", tenant ? tenant : "", step->user);
 }
 
 /* A user's first association in a tenant, and their last, is an event about the member. */
@@ -67,19 +53,17 @@ static const char *noun_for_event(struct telling *telling, const struct step *st
 {
     if (!step->user || !same_text(record_text(step, "kind"), "member"))
         return noun_of(step);
-    json_auto_t *key = membership_key(step);
-    if (json_object_get(telling->staying, json_string_value(key)) ||
-        json_object_get(telling->told, json_string_value(key)))
+    const char *key = membership_key(step);
+    if (json_object_get(telling->staying, key) || json_object_get(telling->told, key))
         return "association";
-    put(telling->told, json_string_value(key), json_true());
+    put(telling->told, key, json_true());
     return "member";
 }
 
 static json_t *details_of(const struct plan *plan, const struct step *step)
 {
     const char *name = record_text(step, "tenant");
-    const struct tenancy_account *account =
-        name ? tenancy_map_find(&plan->session->policy->accounts, name) : NULL;
+    const struct tenancy_account *account = account_named(plan->session->policy, name);
     json_t *details = json_object();
 
     if (account) {
@@ -100,7 +84,7 @@ static json_t *details_of(const struct plan *plan, const struct step *step)
 }
 
 static json_t *event_of(const struct step *step, const char *noun, const char *verb,
-                        json_t *summary, json_t *details)
+                        const char *summary, json_t *details)
 {
     const char *name = textf("%s.%s", noun, verb);
     struct event_subject subject = {step->cluster, record_text(step, "tenant"), step->account,
@@ -111,30 +95,15 @@ static json_t *event_of(const struct step *step, const char *noun, const char *v
         subject = (struct event_subject){0};
     }
 
-    return event_new(name, subject, summary, details);
-}
-
-static void show(struct plan *plan, const json_t *event, const char *status)
-{
-    put(append(plan->changes, json_copy((json_t *)event)), "status", json_string(status));
+    return event_new(name, subject, render_text(summary), details);
 }
 
 static void tell(struct plan *plan, struct step *step, json_t *event)
 {
-    show(plan, append(step->events, event), "due");
+    event_show(plan->changes, json_copy(append(step->events, event)), "due");
 }
 
-static void list_jobs(json_t **summary, const char *lead, const json_t *jobs)
-{
-    size_t count = json_array_size(jobs);
-
-    for (size_t i = 0; i < count && i < JOBS_SHOWN; i++)
-        extend(summary, i ? ", " : lead, say("%lld", json_integer_value(json_array_get(jobs, i))));
-    if (count > JOBS_SHOWN)
-        extend(summary, " ", say("and %zu more", count - JOBS_SHOWN));
-}
-
-static void list_settings(const struct step *step, json_t **summary, json_t *details)
+static void list_settings(const struct step *step, const char **summary, json_t *details)
 {
     const json_t *recorded = json_object_get(step->before, "settings");
     const char *separator = ": ";
@@ -148,18 +117,20 @@ static void list_settings(const struct step *step, json_t **summary, json_t *det
             continue;
         put(object_in(details, "settings"), name,
             pack("{so sO}", "from", render_text(from), "to", value));
-        extend(summary, separator,
-               step->actual ? say("%s %s -> %s", name, from ? from : "none", to ? to : "none")
-                            : say("%s=%s", name, to));
+        *summary =
+            joined(*summary, separator,
+                   step->actual ? textf("%s %s -> %s", name, from ? from : "none", to ? to : "none")
+                                : textf("%s=%s", name, to));
         separator = ", ";
         drift |= json_object_get(recorded, name) && !same_text(text_at(recorded, name), from);
     }
     if (step->is_default) {
         put(details, "default_account", json_true());
-        extend(summary, separator, json_string("their default account"));
+        *summary = joined(*summary, separator, "their default account");
     }
     if (drift)
-        extend(summary, " ", say("(%s outside stenant)", step->actual ? "changed" : "removed"));
+        *summary = joined(*summary, " ",
+                          textf("(%s outside stenant)", step->actual ? "changed" : "removed"));
     put(details, "drift", json_boolean(drift));
 }
 
@@ -170,12 +141,12 @@ static void tell_change(struct telling *telling, struct step *step)
     bool closes = step->leaving && (same_text(text_at(step->set, "GrpSubmitJobs"), "0") ||
                                     same_text(text_at(step->set, SETTING_BUDGET), "0"));
     const char *verb = adds ? "add" : closes ? "close" : "change";
-    json_t *summary = headline(plan, step, verb);
+    const char *summary = headline(plan, step, verb);
     json_t *details = details_of(plan, step);
 
     list_settings(step, &summary, details);
     if (!step->leaving)
-        list_jobs(&summary, "; this strands the pending jobs ", step->jobs);
+        summary = joined(summary, "", say_jobs("; this strands the pending jobs ", step->jobs));
     tell(plan, step,
          event_of(step, adds ? noun_for_event(telling, step) : noun_of(step), verb, summary,
                   details));
@@ -184,7 +155,7 @@ static void tell_change(struct telling *telling, struct step *step)
 static void tell_removal(struct telling *telling, struct step *step)
 {
     struct plan *plan = telling->plan;
-    json_t *summary = headline(plan, step, "remove");
+    const char *summary = headline(plan, step, "remove");
     json_t *details = details_of(plan, step);
 
     if (step->action == ACTION_REMOVE) {
@@ -192,16 +163,16 @@ static void tell_removal(struct telling *telling, struct step *step)
         return;
     }
     if (step->refusal)
-        extend(&summary, ": ", say("not while %s", step->refusal));
-    list_jobs(&summary, " ", step->jobs);
+        summary = joined(summary, ": ", textf("not while %s", step->refusal));
+    summary = joined(summary, "", say_jobs(" ", step->jobs));
     if (step->jobs)
         put(details, "jobs", json_incref(step->jobs));
     json_auto_t *event = event_of(step, noun_of(step), "remove", summary, details);
-    show(plan, event, plan->scope.prune ? "refused" : "needs --prune");
+    event_show(plan->changes, json_copy(event), plan->scope.prune ? "refused" : "needs --prune");
 }
 
 /* The site's own limits that a balance is about to take the place of. */
-static json_t *replaced_by_terms(const struct step *step, json_t **summary)
+static json_t *replaced_by_terms(const struct step *step, const char **summary)
 {
     const json_t *ours = json_object_get(step->before, "settings");
     json_t *replaced = json_object();
@@ -212,9 +183,9 @@ static json_t *replaced_by_terms(const struct step *step, json_t **summary)
         if (!setting_is_budget(name) || json_object_get(ours, name))
             continue;
         put(replaced, name, json_incref(value));
-        extend(summary, "; ",
-               say("it replaces %s=%s, which is given back when it ends", name,
-                   json_string_value(value)));
+        *summary = joined(*summary, "; ",
+                          textf("it replaces %s=%s, which is given back when it ends", name,
+                                json_string_value(value)));
     }
     return replaced;
 }
@@ -226,11 +197,12 @@ static void tell_terms(struct plan *plan, struct step *step)
 
     if (step->action == ACTION_REMOVE || (!from && !to) || json_equal(from, to))
         return;
-    json_t *summary = say("%s allocation of %s", to ? "set" : "end", step->account);
+    struct terms before = terms_read(from), now = terms_read(to);
+    const char *summary = textf("%s allocation of %s", to ? "set" : "end", step->account);
     if (to)
-        extend(&summary, ": ", terms_say(to));
+        summary = joined(summary, ": ", terms_say(&now));
     if (to && from)
-        extend(&summary, "; it was ", terms_say(from));
+        summary = joined(summary, "; it was ", terms_say(&before));
     json_t *details =
         pack("{sO? sO? so}", "from", from, "to", to, "replaces", replaced_by_terms(step, &summary));
     tell(plan, step, event_of(step, "allocation", to ? "set" : "remove", summary, details));
@@ -269,10 +241,10 @@ static void note_strangers(struct plan *plan)
 
 static void find_staying(struct telling *telling)
 {
-    for (const struct step *step = telling->plan->steps; step; step = step->next) {
+    EACH_STEP (step, telling->plan) {
         if (step->user && step->actual && step->action != ACTION_REMOVE) {
-            json_auto_t *key = membership_key(step);
-            put(telling->staying, json_string_value(key), json_true());
+            const char *key = membership_key(step);
+            put(telling->staying, key, json_true());
         }
     }
 }
@@ -284,7 +256,7 @@ void plan_describe(struct plan *plan)
     struct telling telling = {plan, staying, told};
 
     find_staying(&telling);
-    for (struct step *step = plan->steps; step; step = step->next) {
+    EACH_STEP (step, plan) {
         if (step->action == ACTION_ADD || step->action == ACTION_CHANGE)
             tell_change(&telling, step);
         tell_terms(plan, step);

@@ -3,6 +3,7 @@
  * None is lowered: that would strand jobs that are waiting. */
 #include "client/settings.h"
 #include "model/overlay.h"
+#include "policy/lookup.h"
 #include "policy/quota.h"
 #include "sync/plan/earlier.h"
 
@@ -40,7 +41,7 @@ static void want(struct step *step, const char *name, uint64_t value)
 static struct ruling ruling_for(const struct descent *descent, const struct step *step)
 {
     const struct tenancy_policy *policy = descent->plan->session->policy;
-    const struct tenancy_account *account = tenancy_map_find(&policy->accounts, step->account);
+    const struct tenancy_account *account = account_named(policy, step->account);
     enum tenancy_level level = TENANCY_OF_DEFAULTS;
     struct tenancy_layers layers;
 
@@ -148,13 +149,13 @@ void plan_job_limits(struct plan *plan)
 
     if (session->policy->warn_only)
         return;
-    for (size_t i = 0; i < session->tree->count; i++)
-        add_names(names, session->tree->associations[i].settings);
-    for (const struct step *step = plan->steps; step; step = step->next)
+    EACH_OF (association, session->tree->associations, session->tree->count)
+        add_names(names, association->settings);
+    EACH_STEP (step, plan)
         add_names(names, json_object_get(step->before, "earlier"));
     EACH_PAIR (name, mark, names) {
         struct descent descent = {plan, name, {0}};
-        for (struct step *step = plan->steps; step; step = step->next) {
+        EACH_STEP (step, plan) {
             if (step->leaving || !step->record || (step->user && !step->role))
                 continue;
             struct handed_down above = limit_of(&descent, step->cluster, step->account);

@@ -1,5 +1,6 @@
 /* What we applied once, and the policy no longer names. */
 #include "client/settings.h"
+#include "policy/lookup.h"
 #include "sync/plan/people.h"
 #include "sync/plan/strand.h"
 
@@ -23,7 +24,7 @@ static bool is_given_back(const struct plan *plan, const json_t *record)
 
     return same_text(kind, "guest") || same_text(kind, "qos") ||
            (policy->warn_only && !flag_at(record, "made") &&
-            !(tenant && tenancy_map_find(&policy->accounts, tenant)));
+            !(tenant && account_named(policy, tenant)));
 }
 
 static void add_recorded(struct plan *plan)
@@ -77,8 +78,7 @@ static bool moves_away(const struct step *step, const struct association *actual
 /* A group of the account's with no known members, which the user may well be in; or NULL. */
 static const char *doubtful_group(const struct plan *plan, const struct step *step)
 {
-    const struct tenancy_account *account =
-        tenancy_map_find(&plan->session->policy->accounts, step->account);
+    const struct tenancy_account *account = account_named(plan->session->policy, step->account);
     const json_t *unknown = plan->people->unknown;
 
     if (!account || !step->user || !json_object_size(unknown) || plan->scope.users ||
@@ -101,7 +101,7 @@ static void find_refusals(struct plan *plan)
     const struct tree *tree = plan->session->tree;
     json_auto_t *silent = plan_visit_jobs(plan, is_leaving, step_add_job);
 
-    for (struct step *step = plan->steps; step; step = step->next) {
+    EACH_STEP (step, plan) {
         if (step->leaving && step->jobs)
             step->refusal = "it has jobs";
         else if (step->leaving && json_object_get(silent, step->cluster))
@@ -119,7 +119,7 @@ static void find_refusals(struct plan *plan)
                                                      actual->account)));
     }
     /* An account that has to stay keeps all that is in it. */
-    for (struct step *step = plan->steps; step; step = step->next) {
+    EACH_STEP (step, plan) {
         const struct association *above = step->leaving ? step->actual->parent : NULL;
         for (; !step->refusal && is_leaving(step_of(plan, above)); above = above->parent)
             if (step_of(plan, above)->refusal)
@@ -149,7 +149,7 @@ static void shut_out(const struct plan *plan, struct step *step)
     /* No tick counts the jobs of a NAME-hi whose project is no longer a coop. */
     if (same_text(kind, "high") && !is_leaving(step_of(plan, step->actual->parent)))
         put(object_in(step->record, "settings"), SETTING_BUDGET, json_string("0"));
-    if (same_text(kind, "member") && tenancy_map_find(&policy->accounts, step->account) &&
+    if (same_text(kind, "member") && account_named(policy, step->account) &&
         !doubtful_group(plan, step)) {
         put(object_in(step->record, "settings"), "GrpSubmitJobs", json_string("0"));
         put(object_in(step->record, "settings"), "GrpJobs", json_string("0"));
@@ -184,7 +184,7 @@ void plan_leavers(struct plan *plan)
     add_recorded(plan);
     add_strangers(plan);
     find_refusals(plan);
-    for (struct step *step = plan->steps; step; step = step->next) {
+    EACH_STEP (step, plan) {
         if (step->leaving && plan->scope.prune && !step->refusal)
             step->action = ACTION_REMOVE;
         else if (step->leaving && step->backs_out)
@@ -192,7 +192,7 @@ void plan_leavers(struct plan *plan)
         else if (step->leaving)
             shut_out(plan, step);
     }
-    for (struct step *step = plan->steps; step; step = step->next)
+    EACH_STEP (step, plan)
         if (step->action == ACTION_REMOVE && step->user && step->actual->is_default)
             move_default(plan, step);
 }

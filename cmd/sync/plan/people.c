@@ -5,7 +5,6 @@
 #include "sync/plan/plan.h"
 
 #include <grp.h>
-#include <slurm/slurm.h>
 
 /* {"groups": {GROUP: {USER: true}}, "awaited": {USER: true}}. The awaited did not exist yet. */
 static const char memo_name[] = "people";
@@ -53,9 +52,9 @@ static json_t *candidates_for(const struct session *session, json_t *rosters,
     }
     if (!any_incomplete(directory, &session->policy->groups))
         return names;
-    for (size_t i = 0; i < session->tree->count; i++)
-        if (session->tree->associations[i].user)
-            put(names, session->tree->associations[i].user, json_true());
+    EACH_OF (association, session->tree->associations, session->tree->count)
+        if (association->user)
+            put(names, association->user, json_true());
     visitors_each(add_if_in_a_group, &(struct search){directory, names});
     return names;
 }
@@ -69,15 +68,14 @@ static struct tenancy_directory *ask_name_service(const struct session *session,
 
     if (!json_object_size(names))
         return directory;
-    struct tenancy_names candidates = {.items =
-                                           must(calloc(json_object_size(names), sizeof(char *)))};
+    struct tenancy_names candidates = {.items = NEW_LIST(const char *, json_object_size(names))};
     EACH_PAIR (name, mark, names) {
         candidates.items[candidates.count++] = name;
     }
     query.candidates = &candidates;
     tenancy_directory_free(directory);
     directory = must(tenancy_directory_resolve(&query));
-    free(candidates.items);
+
     return directory;
 }
 
@@ -207,9 +205,9 @@ static json_t *gather(struct people *people, struct session *session, json_t *ro
         }
     }
     list_people(people, session->tree, groups_by_user, directory);
-    for (size_t i = 0; i < people->count; i++)
-        if (!people->items[i].exists)
-            put(object_in(memo, "awaited"), people->items[i].user.name, json_true());
+    EACH (person, people)
+        if (!person->exists)
+            put(object_in(memo, "awaited"), person->user.name, json_true());
     tenancy_directory_free(directory);
     return memo;
 }

@@ -20,7 +20,7 @@ void plan_free(struct plan *plan)
 {
     if (!plan)
         return;
-    for (struct step *step = plan->steps; step; step = step->next) {
+    EACH_STEP (step, plan) {
         json_decref(step->record);
         json_decref(step->set);
         json_decref(step->jobs);
@@ -115,7 +115,7 @@ struct plan *plan_make(struct session *session, struct plan_scope scope)
     plan_qos(plan);
     plan_leavers(plan);
     plan_job_limits(plan);
-    for (struct step *step = plan->steps; step; step = step->next)
+    EACH_STEP (step, plan)
         step_compare(step);
     if (scope.narrow)
         scope.narrow(plan, scope.context);

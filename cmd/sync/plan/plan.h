@@ -69,6 +69,9 @@ struct plan {
     json_t *changes;
 };
 
+#define EACH_STEP(step, plan)                                                                      \
+    for (struct step * (step) = (plan)->steps; step; (step) = (step)->next)
+
 /* After session_read(). NULL comes with failure(). A plan points into the session's tree and
  * records: all but its `changes` is void after the next session_read(). */
 struct plan *plan_make(struct session *session, struct plan_scope scope);

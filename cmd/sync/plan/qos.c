@@ -1,6 +1,7 @@
 #include "sync/plan/qos.h"
 
 #include "client/settings.h"
+#include "policy/lookup.h"
 #include "policy/quota.h"
 #include "sync/plan/earlier.h"
 
@@ -37,7 +38,7 @@ bool counts_lag(const struct session *session, const char *key)
     const struct step step = {.actual = tenancy_map_find(&session->tree->by_key, key),
                               .before = json_object_get(session->applied, key)};
 
-    if (!step.actual || !tenancy_map_find(&session->policy->accounts, step.actual->account))
+    if (!step.actual || !account_named(session->policy, step.actual->account))
         return false;
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
         const char *guard = text_at(json_object_get(step.before, "settings"), counts[i][1]);
@@ -52,7 +53,7 @@ static void guard_counts(struct plan *plan, const char *count, const char *guard
 {
     if (!is_replaced(plan->session, count))
         return;
-    for (struct step *step = plan->steps; step; step = step->next) {
+    EACH_STEP (step, plan) {
         const char *value = count_to_guard(step->record, count, step_site_value(step, guard));
         if (value)
             put(object_in(step->record, "settings"), guard, json_string(value));
@@ -61,8 +62,8 @@ static void guard_counts(struct plan *plan, const char *count, const char *guard
 
 static bool any_association_has(const struct tree *tree, const char *name)
 {
-    for (size_t i = 0; i < tree->count; i++)
-        if (text_at(tree->associations[i].settings, name))
+    EACH_OF (association, tree->associations, tree->count)
+        if (text_at(association->settings, name))
             return true;
     return false;
 }

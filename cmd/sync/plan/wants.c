@@ -1,7 +1,6 @@
 /* The accounts and associations that a policy wants. */
 #include "client/settings.h"
-#include "model/allocation.h"
-#include "model/member.h"
+#include "policy/lookup.h"
 #include "policy/quota.h"
 #include "session/terms.h"
 #include "sync/plan/people.h"
@@ -69,9 +68,9 @@ static void want_budget(struct plan *plan, struct step *step, const struct tenan
         put(local ? settings_of(step) : step->set, SETTING_BUDGET, json_string("0"));
     if (tenancy_account_is_high(account))
         return;
+    struct terms earlier = terms_read(json_object_get(step->before, "allocation"));
     if (local)
-        put(step->record, "allocation",
-            terms_of(session->policy, account, json_object_get(step->before, "allocation")));
+        put(step->record, "allocation", terms_of(session->policy, account, &earlier));
     else if (!step->actual)
         add_note("the balance of %s opens with an apply on cluster %s", account->name,
                  step->cluster);
@@ -135,12 +134,12 @@ static void want_accounts(struct plan *plan, const char *cluster)
 {
     const struct tenancy_policy *policy = plan->session->policy;
 
-    EACH_OF (tenant, policy->tenants, policy->tenant_count) {
+    EACH_TENANT (tenant, policy) {
         if (tenant->parent && strcmp(tenant->parent, "root") != 0 &&
             tenancy_account_on_cluster(policy, &tenant->account, cluster))
             want_parent(plan, cluster, tenant->parent);
         want_account(plan, cluster, &tenant->account);
-        EACH_OF (project, tenant->projects, tenant->project_count) {
+        EACH_PROJECT (project, tenant) {
             want_account(plan, cluster, project);
             if (project->allocation && project->allocation->high)
                 want_account(plan, cluster, project->allocation->high);
@@ -235,15 +234,14 @@ static void want_person(struct plan *plan, const char *cluster, const struct per
     const struct tenancy_policy *policy = plan->session->policy;
     struct step *home = NULL;
 
-    for (const struct tenancy_member *member = tenancy_member_next(policy, &person->user, NULL);
-         member; member = tenancy_member_next(policy, &person->user, member->tenant)) {
+    EACH_MEMBERSHIP (member, policy, &person->user) {
         const struct tenancy_tenant *tenant = member->tenant;
         if (!plan_covers(plan, tenant->account.name, person->slurm_name))
             continue;
         struct step *step = want_member_in(
             plan, cluster, tenancy_account_default(tenant, &person->user), person, member);
         home = home ? home : step;
-        EACH_OF (project, tenant->projects, tenant->project_count) {
+        EACH_PROJECT (project, tenant) {
             step = want_member_in(plan, cluster, project, person, member);
             home = home ? home : step;
             if (project->allocation)
@@ -264,8 +262,7 @@ static void want_guests(struct plan *plan)
         *(void **)must(tenancy_map_insert(&people, &plan->arena, person->slurm_name)) = person;
     }
     EACH_OF (actual, session->tree->associations, session->tree->count) {
-        const struct tenancy_account *account =
-            tenancy_map_find(&session->policy->accounts, actual->account);
+        const struct tenancy_account *account = account_named(session->policy, actual->account);
         const json_t *before = json_object_get(session->applied, actual->key);
 
         if (!actual->user || !account || !account->tenant->guest ||
@@ -289,10 +286,9 @@ static void note_crowding(struct plan *plan)
     size_t *counts =
         must(tenancy_arena_alloc(&plan->arena, policy->tenant_count + 1, sizeof(*counts)));
 
-    for (size_t i = 0; i < plan->people->count; i++) {
-        const struct tenancy_user *user = &plan->people->items[i].user;
-        for (const struct tenancy_member *member = tenancy_member_next(policy, user, NULL); member;
-             member = tenancy_member_next(policy, user, member->tenant))
+    EACH (person, plan->people) {
+        const struct tenancy_user *user = &person->user;
+        EACH_MEMBERSHIP (member, policy, user)
             counts[member->tenant - policy->tenants]++;
     }
     for (size_t i = 0; i < policy->tenant_count; i++) {
@@ -310,7 +306,7 @@ static bool check_tres(const struct plan *plan)
     json_auto_t *missing = json_object();
     const char *list = "";
 
-    for (struct step *step = plan->steps; step; step = step->next) {
+    EACH_STEP (step, plan) {
         EACH_PAIR (name, value, settings_of(step)) {
             const char *tres = setting_tres(name);
             if (!tres || !json_is_string(value) || json_object_get(missing, tres) ||
@@ -333,8 +329,8 @@ static bool want_cluster(struct plan *plan, const char *cluster)
                     cluster, cluster);
     if (!plan->scope.users)
         want_accounts(plan, cluster);
-    for (size_t i = 0; i < plan->people->count; i++)
-        want_person(plan, cluster, &plan->people->items[i]);
+    EACH (person, plan->people)
+        want_person(plan, cluster, person);
     return true;
 }
 
@@ -350,8 +346,8 @@ bool plan_wants(struct plan *plan)
         return false;
     if (!policy->cluster_count && !want_cluster(plan, session->cluster))
         return false;
-    for (size_t i = 0; i < policy->cluster_count; i++)
-        if (!want_cluster(plan, policy->clusters[i].name))
+    EACH_OF (cluster, policy->clusters, policy->cluster_count)
+        if (!want_cluster(plan, cluster->name))
             return false;
     if (!plan->scope.users) {
         want_guests(plan);

@@ -1,59 +1,33 @@
 #include "sync/qos/clash.h"
 
 #include "model/allocation.h"
-#include "slurm/dbd.h"
-#include "slurm/qos.h"
-
-#include <slurm/slurmdb.h>
+#include "util/tres.h"
 
 bool view_load(struct view *view, const struct tenancy_policy *policy)
 {
-    assoc_mgr_info_request_msg_t request = {.flags = ASSOC_MGR_INFO_FLAG_QOS};
-
-    *view = (struct view){.policy = policy};
-    return slurm_load_assoc_mgr_info(&request, &view->info) == SLURM_SUCCESS && view->info &&
-           slurm_load_partitions(0, &view->partitions, SHOW_ALL) == SLURM_SUCCESS;
-}
-
-static struct tenancy_slurm_qos describe(struct view *view, const slurmdb_qos_rec_t *record)
-{
-    struct tenancy_slurm_qos qos = tenancy_qos_describe(record, record->name);
-
-    qos.group_tres =
-        tenancy_qos_group_tres(record, view->info->tres_names, view->info->tres_cnt, &view->arena);
-    return qos;
-}
-
-bool view_has_loose_qos(struct view *view)
-{
     const unsigned loosening =
         TENANCY_QOS_GROUP_JOBS | TENANCY_QOS_GROUP_SUBMIT_JOBS | TENANCY_QOS_BILLING_MINUTES;
-    bool found = false;
 
-    DBD_EACH (slurmdb_qos_rec_t, record, view->info->qos_list) {
-        struct tenancy_slurm_qos qos = describe(view, record);
-        found |= qos.group_tres || (qos.settings & loosening) || qos.limit_factor > 1 ||
-                 qos.usage_factor < 1;
-    }
-    return found;
+    *view = (struct view){.policy = policy};
+    if (!live_qos_read((struct asking){0}, &view->qos))
+        return false;
+    EACH (qos, &view->qos)
+        view->has_loose_qos |= qos->rules.group_tres || (qos->rules.settings & loosening) ||
+                               qos->rules.limit_factor > 1 || qos->rules.usage_factor < 1;
+    return !view->has_loose_qos || partitions_read((struct asking){0}, &view->partitions);
 }
 
-static bool find_qos(void *context, const char *name, struct tenancy_slurm_qos *qos)
+static bool find_qos(void *view, const char *name, struct tenancy_slurm_qos *qos)
 {
-    struct view *view = context;
-    bool found = false;
+    const struct live_qos *found = live_qos_find(&((struct view *)view)->qos, name);
 
-    DBD_EACH (slurmdb_qos_rec_t, record, view->info->qos_list) {
-        if (strcasecmp(record->name, name) == 0) {
-            *qos = describe(view, record);
-            found = true;
-        }
-    }
+    if (found)
+        *qos = found->rules;
     return found;
 }
 
 bool clash_start(struct clash *clash, struct view *view, const char *qos, const char *partition_qos,
-                 const json_t *asks)
+                 const char *asks)
 {
     const struct tenancy_accounting accounting = {.qos = find_qos, .context = view};
 
@@ -66,21 +40,20 @@ bool clash_start(struct clash *clash, struct view *view, const char *qos, const 
 
 static bool uses(const struct clash *clash, struct tenancy_words tres)
 {
-    return !clash->asks || !*tres.text || number_at(clash->asks, text_lower(tres.text)) > 0;
+    return !clash->asks || !*tres.text || tres_amount(clash->asks, tres.text) > 0;
 }
 
 static bool found(struct clash *clash, struct qos_effect effect, const char *tres, const char *what,
                   const struct tenancy_account *account)
 {
-    struct tenancy_arena *arena = &clash->view->arena;
+
     bool by_resource = strstr(effect.setting, "TRES") != NULL;
 
-    clash->limit = must(tenancy_arena_printf(
-        arena, "the %s of %s %s", what, account == &account->tenant->account ? "tenant" : "project",
-        account->name));
+    clash->limit =
+        textf("the %s of %s %s", what, account == &account->tenant->account ? "tenant" : "project",
+              account->name);
     clash->qos = effect.by->name;
-    clash->setting = by_resource ? must(tenancy_arena_printf(arena, "%s=%s", effect.setting, tres))
-                                 : effect.setting;
+    clash->setting = by_resource ? textf("%s=%s", effect.setting, tres) : effect.setting;
     return true;
 }
 
@@ -108,8 +81,8 @@ bool clash_with_account(struct clash *clash, const struct tenancy_account *accou
         uses(clash, (struct tenancy_words){"billing"}))
         return found(clash, effect, "billing", "budget", account);
     for (; account; account = tenancy_account_above(clash->view->policy, account))
-        for (size_t i = 0; i < account->quota.count; i++)
-            if (clash_with(clash, account, &account->quota.items[i], false))
+        EACH (amount, &account->quota)
+            if (clash_with(clash, account, amount, false))
                 return true;
     return false;
 }

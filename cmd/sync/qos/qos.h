@@ -5,9 +5,15 @@
 
 #include "session/session.h"
 
-/* One entry for each setting at fault, on this cluster: [{"text", "fix": a command, "unavoidable":
- * it is a partition's QOS or a default one}]. NULL comes with failure(). */
-json_t *qos_survey(const struct tenancy_policy *policy);
+/* A setting at fault, on this cluster. */
+struct qos_finding {
+    const char *text;
+    const char *fix;  /* a command */
+    bool unavoidable; /* it is a partition's QOS or a default one */
+    struct qos_finding *next;
+};
+/* False comes with failure(). */
+bool qos_survey(const struct tenancy_policy *policy, struct qos_finding **findings);
 
 /* For apply: notes what the survey finds. False, with failure(), if jobs cannot avoid it. */
 bool qos_report(struct session *session);

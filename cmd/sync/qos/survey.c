@@ -1,20 +1,13 @@
 /* Tries each QOS that an account's jobs can come under against its limits. */
-#include "base/why.h"
-#include "client/client.h"
-#include "client/standing.h"
+#include "policy/lookup.h"
 #include "policy/walk.h"
-#include "slurm/dbd.h"
 #include "sync/qos/clash.h"
 #include "sync/qos/qos.h"
 
-enum {
-    ANSWER_SECONDS = 120,
-};
-
-struct survey {
+struct search {
     struct view view;
-    json_t *findings; /* by their fix */
-    json_t *tried;
+    struct qos_finding *first;
+    struct tenancy_map tried;
 };
 
 struct trial {
@@ -29,33 +22,36 @@ static bool meets_per_user(const struct tenancy_amount *amount, const void *cont
     return clash_with_per_user(trial->clash, trial->tenant, amount);
 }
 
-static void add_finding(struct survey *survey, const struct clash *clash, const char *jobs,
+static void add_finding(struct search *survey, const struct clash *clash, const char *jobs,
                         bool unavoidable)
 {
-    json_auto_t *fix = say("sacctmgr modify qos %s set %s=%s", clash->qos, clash->setting,
-                           strcmp(clash->setting, "UsageFactor") == 0 ? "1" : "-1");
-    const json_t *earlier = json_object_get(survey->findings, json_string_value(fix));
+    const char *fix = textf("sacctmgr modify qos %s set %s=%s", clash->qos, clash->setting,
+                            same_text(clash->setting, "UsageFactor") ? "1" : "-1");
+    struct qos_finding **at = &survey->first;
 
-    if (earlier && (!unavoidable || flag_at(earlier, "unavoidable")))
+    while (*at && !same_text((*at)->fix, fix))
+        at = &(*at)->next;
+    if (*at && (!unavoidable || (*at)->unavoidable))
         return;
-    put(survey->findings, json_string_value(fix),
-        pack("{so sO sb}", "text",
-             say("QOS %s sets %s, which would let %s pass %s, so they are refused. To let them "
-                 "pass, give that QOS 'outside_quota: true' under the policy's 'qos'.",
-                 clash->qos, clash->setting, jobs, clash->limit),
-             "fix", fix, "unavoidable", unavoidable));
+    *at = *at ? *at : NEW(struct qos_finding);
+    **at = (struct qos_finding){
+        textf("QOS %s sets %s, which would let %s pass %s, so they are refused. To let them pass, "
+              "give that QOS 'outside_quota: true' under the policy's 'qos'.",
+              clash->qos, clash->setting, jobs, clash->limit),
+        fix, unavoidable, (*at)->next};
 }
 
 /* `jobs` says which jobs come under the QOS. */
-static void try_qos(struct survey *survey, const struct tenancy_account *account, const char *qos,
+static void try_qos(struct search *survey, const struct tenancy_account *account, const char *qos,
                     const char *partition_qos, const char *jobs, bool unavoidable)
 {
-    const char *key = textf("%s\n%s\n%s", account->name, qos ? qos : partition_qos, jobs);
+    char key[1024];
     struct clash clash;
 
-    if (json_object_get(survey->tried, key))
+    snprintf(key, sizeof(key), "%s\n%s\n%s", account->name, qos ? qos : partition_qos, jobs);
+    if (tenancy_map_find(&survey->tried, key))
         return;
-    put(survey->tried, key, json_true());
+    *slot_in(&survey->tried, key) = survey;
     if (clash_start(&clash, &survey->view, qos, partition_qos, NULL) &&
         (clash_with_account(&clash, account) ||
          any_per_user_of(survey->view.policy, account->tenant, meets_per_user,
@@ -78,16 +74,6 @@ static bool policy_opens(const struct tenancy_policy *policy, const struct tenan
     return !general || tenancy_names_have(general, qos) || any_limits_of(tenant, lists_qos, qos);
 }
 
-static bool slurm_opens(const slurmdb_assoc_rec_t *association, const slurmdb_qos_rec_t *qos)
-{
-    bool found = false;
-
-    DBD_EACH (char, id, association->qos_list) {
-        found |= strtoul(id, NULL, 10) == qos->id;
-    }
-    return found;
-}
-
 static bool has_partition(const struct tenancy_tenant *tenant, const char *partition)
 {
     for (size_t i = 0; i < tenant->partition_count; i++)
@@ -96,76 +82,49 @@ static bool has_partition(const struct tenancy_tenant *tenant, const char *parti
     return !tenant->partitions_place.line;
 }
 
-static void try_association(struct survey *survey, const slurmdb_assoc_rec_t *association,
+static void try_association(struct search *survey, const struct live_association *association,
                             const struct tenancy_account *account)
 {
-    const struct view *view = &survey->view;
-    const char *usual = tenancy_default_qos(view->info, association);
-
-    DBD_EACH (slurmdb_qos_rec_t, qos, view->info->qos_list) {
-        bool is_usual = strcmp(qos->name, usual) == 0;
-        if ((is_usual || slurm_opens(association, qos)) &&
-            policy_opens(view->policy, account->tenant, qos->name))
-            try_qos(survey, account, qos->name, NULL,
+    EACH (qos, &survey->view.qos) {
+        const char *name = qos->rules.name;
+        bool is_usual = same_text(name, association->default_qos);
+        if ((is_usual || list_has(association->qos, span_of(name))) &&
+            policy_opens(survey->view.policy, account->tenant, name))
+            try_qos(survey, account, name, NULL,
                     is_usual ? "jobs that have it by default" : "jobs that ask for it", is_usual);
     }
-    for (uint32_t i = 0; i < view->partitions->record_count; i++) {
-        const partition_info_t *partition = &view->partitions->partition_array[i];
-        if (!partition->qos_char || !has_partition(account->tenant, partition->name))
-            continue;
-        const char *jobs = textf("jobs in partition %s", partition->name);
-        try_qos(survey, account, NULL, partition->qos_char, jobs, true);
-    }
+    EACH (partition, &survey->view.partitions)
+        if (partition->qos && has_partition(account->tenant, partition->name))
+            try_qos(survey, account, NULL, partition->qos,
+                    textf("jobs in partition %s", partition->name), true);
 }
 
-static json_t *ask(const void *question, struct tenancy_cause *why)
+bool qos_survey(const struct tenancy_policy *policy, struct qos_finding **findings)
 {
-    const struct tenancy_policy *policy = question;
-    struct survey survey = {.findings = json_object(), .tried = json_object()};
-    assoc_mgr_info_request_msg_t request = {.flags = ASSOC_MGR_INFO_FLAG_ASSOC};
-    assoc_mgr_info_msg_t *all = NULL;
-    json_t *findings = json_array();
+    struct search survey = {0};
+    live_association_list all = {0};
 
-    if (!view_load(&survey.view, policy))
-        return because(why, "%s", slurm_strerror(errno));
-    if (!view_has_loose_qos(&survey.view))
-        return findings;
-    if (slurm_load_assoc_mgr_info(&request, &all) != SLURM_SUCCESS || !all)
-        return because(why, "%s", slurm_strerror(errno));
-    DBD_EACH (slurmdb_assoc_rec_t, association, all->assoc_list) {
-        const struct tenancy_account *account =
-            association->user ? tenancy_map_find(&policy->accounts, association->acct) : NULL;
-        if (account)
-            try_association(&survey, association, account);
-    }
-    EACH_PAIR (fix, finding, survey.findings) {
-        append(findings, finding);
-    }
-    return findings;
-}
-
-json_t *qos_survey(const struct tenancy_policy *policy)
-{
-    struct tenancy_cause why;
-    json_t *findings = tenancy_client_ask(ask, policy, ANSWER_SECONDS, &why);
-
-    if (!findings)
-        fail("cannot read the QOS from slurmctld: %s", why.text);
-    return findings;
+    if (!view_load(&survey.view, policy) ||
+        (survey.view.has_loose_qos &&
+         !live_associations_read((struct asking){0}, NULL, NULL, &all)))
+        return fail("cannot read the QOS from slurmctld: %s", failure());
+    EACH (association, &all)
+        if (association->user && account_named(policy, association->account))
+            try_association(&survey, association, account_named(policy, association->account));
+    *findings = survey.first;
+    return true;
 }
 
 bool qos_report(struct session *session)
 {
-    json_auto_t *findings = session->policy->warn_only ? json_array() : qos_survey(session->policy);
-    const json_t *worst = NULL;
+    struct qos_finding *findings = NULL, *worst = NULL;
 
-    if (!findings)
+    if (!session->policy->warn_only && !qos_survey(session->policy, &findings))
         add_note("%s", failure());
-    EACH_ITEM (finding, findings) {
-        if (!worst && flag_at(finding, "unavoidable"))
-            worst = finding;
+    for (; findings; findings = findings->next)
+        if (!worst && findings->unavoidable)
+            worst = findings;
         else
-            add_note("%s Or: %s", text_at(finding, "text"), text_at(finding, "fix"));
-    }
-    return !worst || fail("%s Or: %s", text_at(worst, "text"), text_at(worst, "fix"));
+            add_note("%s Or: %s", findings->text, findings->fix);
+    return !worst || fail("%s Or: %s", worst->text, worst->fix);
 }

@@ -10,9 +10,8 @@ static inline bool condition_holds(const struct condition *condition, struct vie
 
     if (condition->if_unset && !value->given)
         return true;
-    for (size_t i = 0; i < condition->range_count; i++)
-        if (value->halves >= condition->ranges[i].least &&
-            value->halves <= condition->ranges[i].most)
+    EACH_OF (range, condition->ranges, condition->range_count)
+        if (value->halves >= range->least && value->halves <= range->most)
             return value->halves != TENANCY_UNSET;
     EACH_OF (pattern, condition->patterns, condition->pattern_count) {
         if (pattern->kind == PATTERN_GROUP && tenancy_user_in_group(view->job->user, pattern->text))
@@ -35,8 +34,8 @@ static bool has_way_round(const struct condition *condition, struct view *view)
         return false;
     for (size_t i = 0; others && i < value->count; i++) {
         bool named = false;
-        for (size_t j = 0; j < condition->pattern_count; j++)
-            named |= pattern_matches(&condition->patterns[j], value->items[i]);
+        EACH_OF (pattern, condition->patterns, condition->pattern_count)
+            named |= pattern_matches(pattern, value->items[i]);
         if (!named)
             others = tenancy_arena_printf(view->arena, "%s,%s", others, value->items[i]);
     }

@@ -77,9 +77,9 @@ static struct finding try_any_partition(const struct rule *rule, struct view *vi
 {
     const struct tenancy_facts *facts = view->run->facts;
 
-    for (size_t i = 0; i < facts->partition_count; i++)
-        if (fires_in(rule, view, facts->partitions[i].name))
-            return (struct finding){true, facts->partitions[i].name,
+    EACH_OF (partition, facts->partitions, facts->partition_count)
+        if (fires_in(rule, view, partition->name))
+            return (struct finding){true, partition->name,
                                     "With --reservation, give --partition too; it could be", NULL};
     return (struct finding){0};
 }
@@ -135,9 +135,9 @@ static struct finding try_rule(const struct rule *rule, struct view *view)
 
 static bool looks_at_a_change(const struct test *test, struct view *before, struct view *after)
 {
-    for (size_t i = 0; i < test->count; i++)
-        for (size_t j = 0; j < test->clauses[i].count; j++) {
-            const struct condition *condition = &test->clauses[i].conditions[j];
+    EACH_OF (clause, test->clauses, test->count)
+        for (size_t j = 0; j < clause->count; j++) {
+            const struct condition *condition = &clause->conditions[j];
 
             if (!values_same(view_get(before, condition->field, condition->argument),
                              view_get(after, condition->field, condition->argument)))
@@ -236,7 +236,7 @@ void tenancy_rules_confirm(const struct tenancy_rules *rules, const struct tenan
         return;
     view_init(&view, run, &run->verdict->job);
     look_back(&view, &as_asked);
-    for (size_t i = 0; i < rules->count; i++)
-        if (is_about_partitions(&rules->items[i]))
-            refusal_apply(&rules->items[i], &view);
+    EACH (rule, rules)
+        if (is_about_partitions(rule))
+            refusal_apply(rule, &view);
 }

@@ -51,9 +51,9 @@ uint64_t demand_gpus(const struct demand *demand, uint64_t nodes, uint64_t socke
 {
     uint64_t gpus = 0;
 
-    for (size_t i = 0; i < demand->asks->count; i++)
-        if (ask_is_gpu(&demand->asks->items[i]))
-            gpus = amount_plus(gpus, demand_ask(demand, &demand->asks->items[i], nodes, sockets));
+    EACH (ask, demand->asks)
+        if (ask_is_gpu(ask))
+            gpus = amount_plus(gpus, demand_ask(demand, ask, nodes, sockets));
     return gpus;
 }
 
@@ -80,9 +80,9 @@ uint64_t demand_gpus_per_node(const struct demand *demand)
 {
     uint64_t gpus = 0;
 
-    for (size_t i = 0; i < demand->asks->count; i++)
-        if (ask_is_gpu(&demand->asks->items[i]))
-            gpus = amount_plus(gpus, demand_ask_per_node(demand, &demand->asks->items[i]));
+    EACH (ask, demand->asks)
+        if (ask_is_gpu(ask))
+            gpus = amount_plus(gpus, demand_ask_per_node(demand, ask));
     return gpus;
 }
 
@@ -112,15 +112,15 @@ uint64_t demand_cpus(const struct demand *demand, uint64_t nodes, uint64_t socke
 /* Two counts of one GRES imply the tasks, and so do the GPUs and their CPUs. */
 static void imply_tasks(struct demand *demand)
 {
-    for (size_t i = 0; i < demand->asks->count; i++) {
-        const uint64_t *per = demand->asks->items[i].per;
+    EACH (ask, demand->asks) {
+        const uint64_t *per = ask->per;
         if (!per[TENANCY_PER_TASK])
             continue;
         if (!demand->tasks)
             demand->tasks = amount_boxes(per[TENANCY_PER_JOB], per[TENANCY_PER_TASK]);
         if (!demand->tasks_per_node)
             demand->tasks_per_node = amount_boxes(per[TENANCY_PER_NODE], per[TENANCY_PER_TASK]);
-        if (ask_is_gpu(&demand->asks->items[i]))
+        if (ask_is_gpu(ask))
             demand->cpus_per_task = amount_max(
                 demand->cpus_per_task, amount_times(demand->cpus_per_gpu, per[TENANCY_PER_TASK]));
     }
@@ -202,8 +202,8 @@ static void choose_nodes(struct demand *demand, const struct tenancy_request *re
     if (!demand->takes_most || !demand->node_range)
         most = amount_min(most, nodes_if_scattered(demand));
 
-    for (size_t i = 0; i < demand->asks->count; i++) {
-        const uint64_t *per = demand->asks->items[i].per;
+    EACH (ask, demand->asks) {
+        const uint64_t *per = ask->per;
         if (!per[TENANCY_PER_JOB])
             continue;
         /* Each node gives at least one, and both counts together fix the nodes. */

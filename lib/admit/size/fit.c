@@ -30,8 +30,8 @@ static bool is_over_size(const struct tenancy_request *request, const struct dem
 
 static bool has_a_node(const struct pool *pool)
 {
-    for (size_t i = 0; i < pool->count; i++)
-        if (pool->stocks[i].nodes)
+    EACH_OF (stock, pool->stocks, pool->count)
+        if (stock->nodes)
             return !pool->lacks_a_node;
     return false;
 }
@@ -75,11 +75,11 @@ enum tenancy_fit tenancy_request_fit(const struct tenancy_request *request,
     if (demand_asks(&asks, request, arena))
         return TENANCY_MAY_FIT;
     marks_init(&marks, facts, request, arena);
-    for (size_t i = 0; i < facts->partition_count; i++) {
+    EACH_OF (partition, facts->partitions, facts->partition_count) {
         struct demand demand;
-        if (!tenancy_request_uses(request, facts, facts->partitions[i].name))
+        if (!tenancy_request_uses(request, facts, partition->name))
             continue;
-        demand_init(&demand, request, &asks, facts, &facts->partitions[i]);
+        demand_init(&demand, request, &asks, facts, partition);
         enum tenancy_fit fit = fit_in(request, &demand, &marks, release, arena);
         best = fit > best ? fit : best;
     }

@@ -3,8 +3,8 @@
 /* Slurm fills a core with tasks before it takes another, unless something sets a node's share. */
 static bool fills_cores(const struct demand *demand, uint64_t per_core)
 {
-    for (size_t i = 0; i < demand->asks->count; i++)
-        if (demand->asks->items[i].per[TENANCY_PER_TASK])
+    EACH (ask, demand->asks)
+        if (ask->per[TENANCY_PER_TASK])
             return false;
     return demand->grain != TENANCY_BY_SOCKET && per_core % demand->cpus_per_task == 0 &&
            demand_cpus_per_node(demand) == demand->cpus_per_task && !demand->tasks_per_node &&
@@ -39,9 +39,9 @@ static uint64_t in_cores(const struct tenancy_shape *shape, const struct demand 
 
 bool grain_gres_is_tied(const struct tenancy_shape *shape, const struct demand *demand)
 {
-    for (size_t i = 0; i < demand->asks->count; i++)
-        for (size_t j = 0; j < shape->gres_count; j++)
-            if (shape->gres[j].sockets && !strcmp(shape->gres[j].name, demand->asks->items[i].name))
+    EACH (ask, demand->asks)
+        EACH_OF (gres, shape->gres, shape->gres_count)
+            if (gres->sockets && !strcmp(gres->name, ask->name))
                 return true;
     return false;
 }
@@ -51,16 +51,16 @@ bool grain_spreads_for_gres(const struct demand *demand)
     bool counted = demand->tasks || demand->tasks_per_node || demand->tasks_per_core ||
                    demand->tasks_per_gpu || demand->overcommit;
 
-    for (size_t i = 0; i < demand->asks->count; i++)
-        counted |= demand->asks->items[i].per[TENANCY_PER_TASK] != 0;
+    EACH (ask, demand->asks)
+        counted |= ask->per[TENANCY_PER_TASK] != 0;
     return counted && demand->asks->count;
 }
 
 /* Otherwise Slurm may deal the job's cores out to the sockets in turn. */
 static bool fills_sockets(const struct tenancy_shape *shape, const struct demand *demand)
 {
-    for (size_t i = 0; i < demand->asks->count; i++)
-        if (demand->asks->items[i].per[TENANCY_PER_SOCKET])
+    EACH (ask, demand->asks)
+        if (ask->per[TENANCY_PER_SOCKET])
             return false;
     return demand->packed && !demand->tasks_per_socket && !grain_spreads_for_gres(demand) &&
            !grain_gres_is_tied(shape, demand);

@@ -263,8 +263,8 @@ static uint64_t nodes_for(struct pool *pool, const struct demand *demand, uint64
 {
     uint64_t enough = demand->max_nodes + 1;
 
-    for (size_t i = 0; i < pool->count; i++)
-        pool->stocks[i].unit = room_for(pool->stocks[i].set->shape, demand, need, ask);
+    EACH_OF (stock, pool->stocks, pool->count)
+        stock->unit = room_for(stock->set->shape, demand, need, ask);
     while (nodes < enough) {
         uint64_t middle = nodes + (enough - nodes) / 2;
         if (pool_top(pool, middle) >= wanted)

@@ -17,8 +17,8 @@ static uint64_t shape_has(const struct tenancy_shape *shape,
 static uint64_t all_there_is(struct pool *pool, const struct tenancy_resource *resource,
                              uint64_t nodes)
 {
-    for (size_t i = 0; i < pool->count; i++)
-        pool->stocks[i].unit = shape_has(pool->stocks[i].set->shape, resource);
+    EACH_OF (stock, pool->stocks, pool->count)
+        stock->unit = shape_has(stock->set->shape, resource);
     return pool_top(pool, nodes);
 }
 
@@ -27,9 +27,9 @@ static uint64_t most_sockets(const struct pool *pool, const struct demand *deman
 {
     uint64_t sockets = 0;
 
-    for (size_t i = 0; i < pool->count; i++)
-        if (pool->stocks[i].nodes)
-            sockets = amount_max(sockets, pool->stocks[i].set->shape->sockets);
+    EACH_OF (stock, pool->stocks, pool->count)
+        if (stock->nodes)
+            sockets = amount_max(sockets, stock->set->shape->sockets);
     sockets = amount_min(sockets, demand_cpus(demand, nodes, demand->sockets_per_node));
     return amount_max(sockets, demand->sockets_per_node);
 }
@@ -119,10 +119,9 @@ static uint64_t cpus_for_any_split(const struct pool *pool, const struct demand 
 
     if (nodes < 2 || !gpus_split_freely(demand))
         return 0;
-    for (size_t i = 0; i < pool->count; i++)
-        if (pool->stocks[i].nodes)
-            on_one_node =
-                amount_max(on_one_node, shape_gres(pool->stocks[i].set->shape, "gpu", NULL));
+    EACH_OF (stock, pool->stocks, pool->count)
+        if (stock->nodes)
+            on_one_node = amount_max(on_one_node, shape_gres(stock->set->shape, "gpu", NULL));
     uint64_t gpus = demand_gpus(demand, nodes, demand->sockets_per_node);
     uint64_t on_others = amount_max(demand->min_nodes, 2) - 1;
     on_one_node = amount_min(on_one_node, gpus - amount_min(gpus, on_others));

@@ -54,8 +54,8 @@ static void check_cluster(struct tenancy_reader *reader, const struct tenancy_ac
     const struct tenancy_allocation *allocation = project->allocation;
     size_t count = 0;
 
-    for (size_t i = 0; i < policy->cluster_count; i++)
-        count += tenancy_account_on_cluster(policy, project, policy->clusters[i].name);
+    EACH_OF (cluster, policy->clusters, policy->cluster_count)
+        count += tenancy_account_on_cluster(policy, project, cluster->name);
     if (allocation->cluster && count == 0)
         tenancy_fault(reader, &allocation->cluster_place, "tenant %s is not on cluster %s",
                       project->tenant->account.name, allocation->cluster);
@@ -127,9 +127,9 @@ void allocations_finish(struct tenancy_reader *reader)
 {
     const struct tenancy_policy *policy = reader->policy;
 
-    for (size_t i = 0; i < policy->cluster_count; i++)
-        if (policy->clusters[i].owner)
-            check_owner(reader, &policy->clusters[i]);
+    EACH_OF (cluster, policy->clusters, policy->cluster_count)
+        if (cluster->owner)
+            check_owner(reader, cluster);
     EACH_OF (tenant, policy->tenants, policy->tenant_count) {
         for (size_t j = 0; tenant->account.name && j < tenant->project_count; j++)
             if (tenant->projects[j].name && tenant->projects[j].allocation)

@@ -20,7 +20,7 @@ static bool read_comparison(struct tenancy_reader *reader, const struct tenancy_
     size_t i = 0;
     uint64_t number = 0;
 
-    while (strncmp(node->text, signs[i], strlen(signs[i])) != 0)
+    while (!starts_with(node->text, signs[i]))
         i++;
     const char *sign = signs[i];
     const char *text = node->text + strlen(sign);

@@ -69,8 +69,8 @@ static TENANCY_READS(read_members)
     own.scratch = &passing;
     size_t count = expect_entries(&own, node, &pairs);
     tenant->members = tenancy_arena_alloc(reader->arena, count, sizeof(*tenant->members));
-    for (size_t i = 0; i < count; i++)
-        map_prefetch(&reader->policy->user_entries, pairs[i].key.text);
+    EACH_OF (pair, pairs, count)
+        map_prefetch(&reader->policy->user_entries, pair->key.text);
     for (size_t i = 0; usual && tenant->members && i < count; i++) {
         struct tenancy_member *member = &tenant->members[tenant->member_count];
         const struct tenancy_member *earlier = NULL;

@@ -69,7 +69,7 @@ static bool add_price(struct tenancy_reader *reader, const struct tenancy_yaml *
 static bool names_resource(const char *key)
 {
     static const char letters[] = "abcdefghijklmnopqrstuvwxyz0123456789._+-";
-    const char *at = strncmp(key, "gres/", strlen("gres/")) == 0 ? key + strlen("gres/") : key;
+    const char *at = starts_with(key, "gres/") ? key + strlen("gres/") : key;
     size_t name = strspn(at, letters);
     size_t type = at[name] == ':' ? strspn(at + name + 1, letters) : 0;
 

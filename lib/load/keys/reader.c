@@ -155,12 +155,12 @@ bool tenancy_read_keys(struct tenancy_reader *reader, const struct tenancy_yaml 
 
     if (node->kind != TENANCY_YAML_MAP && node->kind != TENANCY_YAML_NOTHING)
         return false;
-    for (size_t i = 0; i < count; i++) {
-        const struct tenancy_key *key = find_key(type->keys, node->pairs[i].key.text);
+    EACH_OF (pair, node->pairs, count) {
+        const struct tenancy_key *key = find_key(type->keys, pair->key.text);
         if (key)
             given |= UINT64_C(1) << (key - type->keys);
         else
-            report_unknown_key(reader, &node->pairs[i].key, type->keys);
+            report_unknown_key(reader, &pair->key, type->keys);
         good &= key != NULL;
     }
     for (const struct tenancy_key *key = type->keys; key->name; key++, given >>= 1) {

@@ -1,6 +1,7 @@
 #include "load/keys/resources.h"
 
 #include "base/quantity.h"
+#include "base/text.h"
 #include "model/resources.h"
 
 #include <inttypes.h>
@@ -44,7 +45,7 @@ static bool name_gres(struct tenancy_reader *reader, const struct tenancy_place 
     const char *name = key + strlen("gres/");
 
     resource->gres = "gpu";
-    if (strncmp(key, "gres/", strlen("gres/")) == 0)
+    if (starts_with(key, "gres/"))
         resource->gres = tenancy_arena_copy(reader->arena, name, strcspn(name, ":"));
     resource->type = colon ? tenancy_arena_strdup(reader->arena, colon + 1) : NULL;
     if (!resource->gres || (colon && !resource->type))
@@ -84,12 +85,12 @@ static TENANCY_READS(read_amount)
         number.value != TENANCY_UNLIMITED)
         return tenancy_fault(reader, &node->place, "%s: '%s' is too large",
                              tenancy_say_text(reader->key).text, tenancy_say_text(node->text).text);
-    for (size_t i = 0; i < amounts->count; i++)
-        if (tenancy_resource_equal(&amounts->items[i].resource, &resource))
+    EACH (amount, amounts)
+        if (tenancy_resource_equal(&amount->resource, &resource))
             return tenancy_fault(reader, &node->place,
                                  "duplicate resource '%s'; line %" PRIu32
                                  " gives it by another name",
-                                 reader->key, amounts->items[i].place.line);
+                                 reader->key, amount->place.line);
     amounts->items[amounts->count++] =
         (struct tenancy_amount){resource, number.value, number.place};
     return true;

@@ -190,9 +190,9 @@ static uint64_t fields_in(const struct test *test)
 {
     uint64_t fields = 0;
 
-    for (size_t i = 0; i < test->count; i++)
-        for (size_t j = 0; j < test->clauses[i].count; j++)
-            fields |= FIELD_BIT(test->clauses[i].conditions[j].field);
+    EACH_OF (clause, test->clauses, test->count)
+        EACH_OF (condition, clause->conditions, clause->count)
+            fields |= FIELD_BIT(condition->field);
     return fields;
 }
 
@@ -207,9 +207,9 @@ static struct guard guard_of(const struct test *when)
         uint64_t marks = 0;
         EACH_OF (range, condition->ranges, condition->range_count)
             marks |= (2 * mark_of_number(range->most) - 1) & ~(mark_of_number(range->least) - 1);
-        for (size_t j = 0; j < condition->pattern_count; j++) {
-            plain &= condition->patterns[j].kind == PATTERN_LITERAL;
-            marks |= mark_of_name(condition->patterns[j].text);
+        EACH_OF (pattern, condition->patterns, condition->pattern_count) {
+            plain &= pattern->kind == PATTERN_LITERAL;
+            marks |= mark_of_name(pattern->text);
         }
         if (plain && (guard.field == JOB_FIELD_COUNT || condition->range_count))
             guard = (struct guard){marks, condition->field};

@@ -109,14 +109,14 @@ static bool check_keys_of_type(struct tenancy_reader *reader, const struct tenan
     const char *type = tenancy_volume_types[template->type];
     unsigned bit = 1U << template->type;
     bool good = true;
-    for (size_t i = 0; i < COUNT_OF(rules); i++) {
-        const struct tenancy_yaml *value = tenancy_yaml_find(node, rules[i].key);
-        if (value && !(rules[i].taken_by & bit))
+    EACH_OF (rule, rules, COUNT_OF(rules)) {
+        const struct tenancy_yaml *value = tenancy_yaml_find(node, rule->key);
+        if (value && !(rule->taken_by & bit))
             good = tenancy_fault(reader, &value->place, "a template of type %s takes no '%s'", type,
-                                 rules[i].key);
-        else if ((!value || value->count == 0) && (rules[i].needed_by & bit))
+                                 rule->key);
+        else if ((!value || value->count == 0) && (rule->needed_by & bit))
             good = tenancy_fault(reader, &template->place, "template %s of type %s needs '%s'",
-                                 template->name, type, rules[i].key);
+                                 template->name, type, rule->key);
     }
     return good;
 }

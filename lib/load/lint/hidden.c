@@ -97,9 +97,9 @@ static struct tenancy_number most_of_anyone(struct lint *lint, const struct tena
             limit_in(&member->limits, resource).value > most.value)
             most = limit_in(&member->limits, resource);
     }
-    for (size_t i = 0; i < lint->policy->qos_count; i++)
-        if (limit_in(&lint->policy->qos[i].limits, resource).value > most.value)
-            most = limit_in(&lint->policy->qos[i].limits, resource);
+    EACH_OF (qos, lint->policy->qos, lint->policy->qos_count)
+        if (limit_in(&qos->limits, resource).value > most.value)
+            most = limit_in(&qos->limits, resource);
     return most;
 }
 
@@ -153,8 +153,8 @@ static void check_overridden_number(struct lint *lint, const struct tenancy_tena
 {
     const struct tenancy_setting *setting = tenancy_limits_find(&tenant->limits, key);
 
-    for (size_t i = 0; i < tenant->roles.count; i++)
-        if (!tenancy_limits_find(&tenant->roles.items[i].limits, key))
+    EACH (role, &tenant->roles)
+        if (!tenancy_limits_find(&role->limits, key))
             return;
     if (setting)
         report_overridden(lint, &setting->number.place, tenancy_limit_keys[key].name);
@@ -171,26 +171,26 @@ void lint_hidden_limits(struct lint *lint, const struct tenancy_tenant *tenant)
     bool members_have_own = false;
     bool roles_have_own = false;
 
-    for (size_t i = 0; i < tenant->member_count; i++) {
-        const struct tenancy_limits *limits = &tenant->members[i].limits;
+    EACH_OF (member, tenant->members, tenant->member_count) {
+        const struct tenancy_limits *limits = &member->limits;
         if (!has_amounts(limits))
             continue;
         members_have_own = true;
         check_under_quota(lint, limits, tenant);
         check_within(lint, limits);
     }
-    for (size_t i = 0; i < tenant->roles.count; i++) {
-        roles_have_own |= has_amounts(&tenant->roles.items[i].limits);
-        check_under_quota(lint, &tenant->roles.items[i].limits, tenant);
+    EACH (role, &tenant->roles) {
+        roles_have_own |= has_amounts(&role->limits);
+        check_under_quota(lint, &role->limits, tenant);
         if (!members_have_own)
-            check_within(lint, &tenant->roles.items[i].limits);
+            check_within(lint, &role->limits);
     }
     check_under_quota(lint, &tenant->limits, tenant);
     if (!members_have_own && !roles_have_own)
         check_within(lint, &tenant->limits);
     check_under(lint, &tenant->account.quota, &tenant->account.quota, "the quota of all types");
-    for (size_t i = 0; i < tenant->project_count; i++)
-        check_under(lint, &tenant->projects[i].quota, &tenant->account.quota, "the tenant's quota");
+    EACH_OF (project, tenant->projects, tenant->project_count)
+        check_under(lint, &project->quota, &tenant->account.quota, "the tenant's quota");
 
     EACH_OF (access, tenant->partitions, tenant->partition_count) {
         check_ceiling(lint, tenant, NULL, &access->limits);

@@ -13,8 +13,8 @@ void lint_partition(struct lint *lint, const char *name, const struct tenancy_pl
 
     if (!facts || !lint_may_go_on(lint, facts->partition_count))
         return;
-    for (size_t i = 0; i < facts->partition_count; i++)
-        if (strcmp(facts->partitions[i].name, name) == 0)
+    EACH_OF (partition, facts->partitions, facts->partition_count)
+        if (strcmp(partition->name, name) == 0)
             return;
     tenancy_notes_warn(lint->notes, place, "the cluster has no partition '%s'%s",
                        tenancy_say_text(name).text,
@@ -30,10 +30,9 @@ void lint_gres(struct lint *lint, const char *name, const char *type,
 
     if (!facts)
         return;
-    for (size_t i = 0; i < facts->partition_count; i++)
-        for (size_t j = 0; j < facts->partitions[i].set_count; j++)
-            if (!lint_may_go_on(lint, 1) ||
-                shape_gres(facts->partitions[i].sets[j].shape, name, type))
+    EACH_OF (partition, facts->partitions, facts->partition_count)
+        EACH_OF (set, partition->sets, partition->set_count)
+            if (!lint_may_go_on(lint, 1) || shape_gres(set->shape, name, type))
                 return;
     if (type && strcmp(name, "gpu") == 0)
         tenancy_notes_warn(lint->notes, place, "the cluster has no GPU type '%s'",
@@ -61,8 +60,8 @@ static void lint_limits(struct lint *lint, const struct tenancy_limits *limits)
 
 static void lint_roles(struct lint *lint, const struct tenancy_roles *roles)
 {
-    for (size_t i = 0; i < roles->count; i++)
-        lint_limits(lint, &roles->items[i].limits);
+    EACH (role, roles)
+        lint_limits(lint, &role->limits);
 }
 
 static void lint_hardware(struct lint *lint, const struct tenancy_tenant *tenant)
@@ -70,14 +69,14 @@ static void lint_hardware(struct lint *lint, const struct tenancy_tenant *tenant
     lint_amounts(lint, &tenant->account.quota);
     lint_limits(lint, &tenant->limits);
     lint_roles(lint, &tenant->roles);
-    for (size_t i = 0; i < tenant->member_count; i++)
-        lint_limits(lint, &tenant->members[i].limits);
-    for (size_t i = 0; i < tenant->project_count; i++)
-        lint_amounts(lint, &tenant->projects[i].quota);
-    for (size_t i = 0; i < tenant->partition_count; i++) {
-        lint_partition(lint, tenant->partitions[i].partition, &tenant->partitions[i].place);
-        lint_limits(lint, &tenant->partitions[i].limits);
-        lint_roles(lint, &tenant->partitions[i].roles);
+    EACH_OF (member, tenant->members, tenant->member_count)
+        lint_limits(lint, &member->limits);
+    EACH_OF (project, tenant->projects, tenant->project_count)
+        lint_amounts(lint, &project->quota);
+    EACH_OF (partition, tenant->partitions, tenant->partition_count) {
+        lint_partition(lint, partition->partition, &partition->place);
+        lint_limits(lint, &partition->limits);
+        lint_roles(lint, &partition->roles);
     }
 }
 
@@ -87,8 +86,8 @@ static void lint_members(struct lint *lint, const struct tenancy_tenant *tenant)
         &tenant->account.quota, &(struct tenancy_resource){.kind = TENANCY_MEMBERS});
     size_t users = 0;
 
-    for (size_t i = 0; i < tenant->member_count; i++)
-        users += !tenant->members[i].is_group;
+    EACH_OF (member, tenant->members, tenant->member_count)
+        users += !member->is_group;
     if (most && users > most->value)
         tenancy_notes_warn(lint->notes, &most->place, "tenant %s already has %s",
                            tenant->account.name, tenancy_say_count(users, "member").text);
@@ -116,11 +115,10 @@ void tenancy_policy_lint(const struct tenancy_policy *policy, const struct tenan
     struct lint lint = {.policy = policy, .notes = notes};
 
     EACH_OF (tenant, policy->tenants, policy->tenant_count) {
-        for (size_t j = 0; j < tenant->roles.count; j++) {
-            void **slot =
-                tenancy_map_insert(&lint.role_names, &lint.arena, tenant->roles.items[j].name);
+        EACH (role, &tenant->roles) {
+            void **slot = tenancy_map_insert(&lint.role_names, &lint.arena, role->name);
             if (slot)
-                *slot = &tenant->roles.items[j];
+                *slot = role;
         }
         lint.facts = is_on_cluster(tenant, facts) ? facts : NULL;
         lint_hardware(&lint, tenant);
@@ -130,9 +128,9 @@ void tenancy_policy_lint(const struct tenancy_policy *policy, const struct tenan
     }
     lint.facts = facts;
     lint_limits(&lint, &policy->defaults);
-    for (size_t i = 0; i < policy->spec_count; i++)
-        if (policy->specs[i].enabled)
-            lint_amounts(&lint, &policy->specs[i].resources);
+    EACH_OF (spec, policy->specs, policy->spec_count)
+        if (spec->enabled)
+            lint_amounts(&lint, &spec->resources);
     lint_rules(&lint, policy->rules, NULL);
     lint_specs(&lint);
     notes->out_of_memory |= lint.arena.failed;

@@ -38,8 +38,8 @@ static bool condition_covers(struct lint *lint, const struct condition *wide,
     for (size_t i = 0; i < narrow->range_count; i++)
         if (!ranges_cover(wide, narrow->ranges[i]))
             return false;
-    for (size_t i = 0; i < narrow->pattern_count; i++)
-        if (!patterns_cover(wide, &narrow->patterns[i]))
+    EACH_OF (pattern, narrow->patterns, narrow->pattern_count)
+        if (!patterns_cover(wide, pattern))
             return false;
     return true;
 }
@@ -48,10 +48,9 @@ static bool clause_covers(struct lint *lint, const struct clause *wide, const st
 {
     if (!lint_may_go_on(lint, wide->count * narrow->count))
         return false;
-    for (size_t i = 0; i < wide->count; i++) {
+    EACH_OF (condition, wide->conditions, wide->count) {
         size_t j = 0;
-        while (j < narrow->count &&
-               !condition_covers(lint, &wide->conditions[i], &narrow->conditions[j]))
+        while (j < narrow->count && !condition_covers(lint, condition, &narrow->conditions[j]))
             j++;
         if (j == narrow->count)
             return false;
@@ -94,13 +93,13 @@ static bool can_hold(struct lint *lint, const struct tenancy_tenant *tenant,
         field == JOB_NODES || field == JOB_TASKS || field == JOB_CPUS || field == JOB_PRIORITY;
     bool possible = condition->if_unset && field != JOB_KIND && field != JOB_UID;
 
-    for (size_t i = 0; i < condition->range_count; i++)
-        possible |= !at_least_one || condition->ranges[i].most >= halves_of(1);
+    EACH_OF (range, condition->ranges, condition->range_count)
+        possible |= !at_least_one || range->most >= halves_of(1);
     if (field == JOB_TYPED_GPUS)
         lint_gres(lint, "gpu", condition->argument, &condition->place);
-    for (size_t i = 0; i < condition->pattern_count; i++) {
-        const char *name = condition->patterns[i].text;
-        bool is_literal = condition->patterns[i].kind == PATTERN_LITERAL;
+    EACH_OF (pattern, condition->patterns, condition->pattern_count) {
+        const char *name = pattern->text;
+        bool is_literal = pattern->kind == PATTERN_LITERAL;
 
         if (is_literal && field == JOB_PARTITION)
             lint_partition(lint, name, &condition->place);
@@ -130,8 +129,8 @@ static bool wants_gpus_and_none(const struct clause *clause)
         enum field_id field = condition->field;
         bool only_zero = true;
 
-        for (size_t i = 0; i < condition->range_count; i++)
-            only_zero &= condition->ranges[i].most == 0;
+        EACH_OF (range, condition->ranges, condition->range_count)
+            only_zero &= range->most == 0;
         none |= (field == JOB_GPUS || field == JOB_GPUS_PER_NODE) && only_zero;
         some |= ((field >= JOB_GPUS && field <= JOB_TYPED_GPUS) || field == JOB_CPUS_PER_GPU ||
                  field == JOB_MEMORY_PER_GPU) &&
@@ -161,8 +160,8 @@ static uint64_t fields_written(const struct rule *rule)
 {
     uint64_t fields = 0;
 
-    for (size_t i = 0; i < rule->assignment_count; i++)
-        fields |= field_reach(rule->assignments[i].field);
+    EACH_OF (assignment, rule->assignments, rule->assignment_count)
+        fields |= field_reach(assignment->field);
     return fields;
 }
 
@@ -172,8 +171,8 @@ static const struct rule *taken_by(struct lint *lint, const struct tenancy_rules
 {
     uint64_t seen = 0;
 
-    for (size_t i = 0; i < clause->count; i++)
-        seen |= FIELD_BIT(clause->conditions[i].field);
+    EACH_OF (condition, clause->conditions, clause->count)
+        seen |= FIELD_BIT(condition->field);
     for (const struct rule *earlier = rule; earlier > rules->items && lint_may_go_on(lint, 1);) {
         earlier--;
         bool takes = earlier->refusal.count ? !lint->policy->warn_only : fills_in(earlier, clause);
@@ -194,10 +193,10 @@ static const char *why_never(struct lint *lint, const struct tenancy_rules *rule
 {
     const char *why = NULL;
 
-    for (size_t i = 0; i < clause->count; i++)
-        if (!can_hold(lint, tenant, &clause->conditions[i]))
+    EACH_OF (condition, clause->conditions, clause->count)
+        if (!can_hold(lint, tenant, condition))
             why = tenancy_arena_printf(&lint->arena, "no job meets its condition on %s",
-                                       all_fields[clause->conditions[i].field].name);
+                                       all_fields[condition->field].name);
     if (why)
         return why;
     if (wants_gpus_and_none(clause))
@@ -234,15 +233,15 @@ void lint_rules(struct lint *lint, const struct tenancy_rules *rules,
         const char *why = rule->when.count ? NULL : why_never(lint, rules, rule, &always, tenant);
         size_t dead = 0;
 
-        for (size_t j = 0; j < rule->when.count; j++)
-            dead += (why = why_never(lint, rules, rule, &rule->when.clauses[j], tenant)) != NULL;
+        EACH_OF (clause, rule->when.clauses, rule->when.count)
+            dead += (why = why_never(lint, rules, rule, clause, tenant)) != NULL;
         if (why && dead == rule->when.count)
             tenancy_notes_warn(lint->notes, &rule->place, "rule %s can never fire: %s", rule->name,
                                why);
         for (size_t j = 0; j < rule->unless.count; j++)
             for (size_t k = 0; k < rule->unless.clauses[j].count; k++)
                 can_hold(lint, tenant, &rule->unless.clauses[j].conditions[k]);
-        for (size_t j = 0; j < rule->assignment_count; j++)
-            check_assignment(lint, &rule->assignments[j]);
+        EACH_OF (assignment, rule->assignments, rule->assignment_count)
+            check_assignment(lint, assignment);
     }
 }

@@ -93,9 +93,8 @@ static const struct tenancy_place *obstacle_for_all(struct lint *lint,
         if (!lint_may_go_on(lint, 1) ||
             (tenant->guest && !(place = obstacle_for(lint, spec, tenant, tenant->guest, NULL))))
             return NULL;
-        for (size_t i = 0; i < tenant->member_count; i++)
-            if (!(place = obstacle_for(lint, spec, tenant, tenant->members[i].role,
-                                       &tenant->members[i])))
+        EACH_OF (member, tenant->members, tenant->member_count)
+            if (!(place = obstacle_for(lint, spec, tenant, member->role, member)))
                 return NULL;
     }
     return place;

@@ -46,9 +46,9 @@ static void key_set_clear(struct key_set *set, struct tenancy_notes *notes)
 static const struct tenancy_yaml *find_among(const struct tenancy_yaml_pair *pairs, size_t count,
                                              const struct tenancy_yaml *key)
 {
-    for (size_t i = 0; i < count; i++)
-        if (pairs[i].key.count == key->count && strcmp(pairs[i].key.text, key->text) == 0)
-            return &pairs[i].key;
+    EACH_OF (pair, pairs, count)
+        if (pair->key.count == key->count && strcmp(pair->key.text, key->text) == 0)
+            return &pair->key;
     return NULL;
 }
 
@@ -90,11 +90,11 @@ static void splice(struct tenancy_yaml *map, size_t position, struct tenancy_are
     size_t source_count = value->kind == TENANCY_YAML_LIST ? value->count : 1;
     size_t most = map->count;
 
-    for (size_t i = 0; i < source_count; i++)
-        if (sources[i].kind == TENANCY_YAML_MAP)
-            most += sources[i].count;
+    EACH_OF (source, sources, source_count)
+        if (source->kind == TENANCY_YAML_MAP)
+            most += source->count;
         else
-            tenancy_notes_fault(notes, &sources[i].place,
+            tenancy_notes_fault(notes, &source->place,
                                 "<< takes a map, such as *name, or a list of maps");
     struct tenancy_yaml_pair *pairs = tenancy_arena_alloc(arena, most, sizeof(*pairs));
     if (!pairs)
@@ -103,8 +103,8 @@ static void splice(struct tenancy_yaml *map, size_t position, struct tenancy_are
     struct key_set set;
     size_t count = position;
     key_set_init(&set, most);
-    for (size_t i = 0; i < map->count; i++)
-        key_set_add(&set, &map->pairs[i].key);
+    EACH_OF (pair, map->pairs, map->count)
+        key_set_add(&set, &pair->key);
     memcpy(pairs, map->pairs, position * sizeof(*pairs));
     for (size_t i = 0; i < source_count; i++)
         for (size_t j = 0; sources[i].kind == TENANCY_YAML_MAP && j < sources[i].count; j++)

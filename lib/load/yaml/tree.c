@@ -3,6 +3,7 @@
 #include "load/yaml/tree.h"
 
 #include "base/amount.h"
+#include "base/text.h"
 #include "base/words.h"
 #include "load/yaml/keys.h"
 #include "load/yaml/syntax.h"
@@ -111,8 +112,7 @@ static void check_tag(struct builder *builder, const yaml_char_t *tag,
     if (!name)
         return;
     for (size_t i = 0; i < COUNT_OF(harmless); i++)
-        if (strncmp(name, standard, strlen(standard)) == 0 &&
-            strcmp(name + strlen(standard), harmless[i]) == 0)
+        if (starts_with(name, standard) && strcmp(name + strlen(standard), harmless[i]) == 0)
             return;
     tenancy_notes_fault(builder->notes, place,
                         "unknown YAML tag '%s'; if it is text, put it in quotes",

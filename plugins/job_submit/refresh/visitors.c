@@ -203,8 +203,8 @@ static bool write_all(const void *unused, FILE *out)
 
     (void)unused;
     visitors_write_heading(out);
-    for (size_t i = 0; i < BUCKETS; i++)
-        for (struct entry **link = &buckets[i]; whole && copy_next(&link, &copy, &whole);) {
+    EACH_OF (bucket, buckets, BUCKETS)
+        for (struct entry **link = bucket; whole && copy_next(&link, &copy, &whole);) {
             whole = whole && (!copy.name || visitor_write(&copy, out));
             visitor_clear(&copy);
         }

@@ -7,7 +7,6 @@
 
 /* This file stands in for the rest of replay. */
 struct replay {
-    struct tenancy_arena *arena;
     size_t lines;
 };
 
@@ -16,22 +15,23 @@ void replay_progress(struct replay *replay, double done)
     MUST(replay && done <= 1);
 }
 
-bool replay_skip(struct replay *replay, const char *reason, const char *example)
+void replay_skip(struct replay *replay, const char *reason, const char *example)
 {
     MUST(is_one_line(reason) && is_one_line(example));
     replay->lines++;
-    return true;
 }
 
-bool replay_job(struct replay *replay, const struct past_job *job)
+void replay_job(struct replay *replay, const struct past_job *job)
 {
     struct tenancy_user user = {.name = job->fields[PAST_USER], .uid = 1000};
     struct past_request past;
     struct tenancy_verdict verdict;
-    const char *why = past_request_from(job, replay->arena, &past);
+    const char *why = past_request_from(job, &past);
 
-    if (why)
-        return replay_skip(replay, why, "job");
+    if (why) {
+        replay_skip(replay, why, "job");
+        return;
+    }
     MUST(user.name);
     MUST(past.request.spec ||
          (past.request.min_nodes >= 1 && past.request.tasks >= past.request.min_nodes));
@@ -41,13 +41,14 @@ bool replay_job(struct replay *replay, const struct past_job *job)
     check_job(&(struct job){.submission = {.verdicts = &verdict, .judged = 1}});
     tenancy_verdict_clear(&verdict);
     replay->lines++;
-    return true;
 }
 
 void fuzz_one(char *text, size_t size, struct tenancy_arena *arena)
 {
-    struct replay replay = {.arena = arena};
+    struct replay replay = {0};
     size_t breaks = 0;
+
+    (void)arena;
 
     for (size_t i = 0; i < size; i++)
         breaks += text[i] == '\n' || text[i] == '\r';

@@ -1,0 +1,107 @@
+/* What the files of this folder share, and what differs between Slurm's releases. */
+#ifndef STENANT_CLIENT_INSIDE_H
+#define STENANT_CLIENT_INSIDE_H
+
+#include "client/conf.h"
+#include "client/tree.h"
+#include "slurm/dbd.h"
+#include "slurm/exported.h"
+
+#include <slurm/slurm.h>
+#include <slurm/slurmdb.h>
+
+struct site_conf conf_describe(const slurm_conf_t *conf);
+
+/* fail(), with what Slurm left in errno. */
+static inline bool slurm_failed(void)
+{
+    return fail("%s", slurm_strerror(errno));
+}
+
+static inline time_t time_if_set(time_t when)
+{
+    return when > 0 && when != (time_t)NO_VAL ? when : 0;
+}
+
+/* The keys of an object, which the list does not own. NULL gives NULL. */
+static inline dbd_list *list_of_keys(json_t *object)
+{
+    dbd_list *list = object ? slurm_list_create(NULL) : NULL;
+
+    EACH_PAIR (key, value, object) {
+        slurm_list_append(list, (char *)key);
+    }
+    return list;
+}
+
+/* Actions run in this process, where Slurm would try a silent controller for long each time. So
+ * after one such, the rest fail at once until some question has been answered. */
+void actions_resume(void);
+
+/* Exported, but in no public header. */
+char *slurm_node_state_string(uint32_t state);
+#if SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(24, 5, 0)
+const char *slurm_job_state_reason_string(enum job_state_reason reason);
+#define job_reason_name slurm_job_state_reason_string
+#else
+char *slurm_job_reason_string(enum job_state_reason reason);
+#define job_reason_name slurm_job_reason_string
+#endif
+
+static inline void node_allocation(const node_info_t *node, uint16_t *cpus, uint64_t *memory_mib)
+{
+#if SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(25, 5, 0)
+    *cpus = node->alloc_cpus;
+    *memory_mib = node->alloc_memory;
+#else
+    slurm_get_select_nodeinfo(node->select_nodeinfo, SELECT_NODEDATA_SUBCNT, NODE_STATE_ALLOCATED,
+                              cpus);
+    slurm_get_select_nodeinfo(node->select_nodeinfo, SELECT_NODEDATA_MEM_ALLOC,
+                              NODE_STATE_ALLOCATED, memory_mib);
+#endif
+}
+
+/* From 26.05, slurmctld takes it from the credential. */
+static inline void set_reason_uid(update_node_msg_t *update, uid_t uid)
+{
+#if SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(26, 5, 0)
+    (void)update;
+    (void)uid;
+#else
+    update->reason_uid = uid;
+#endif
+}
+
+/* What slurm_create_reservation() returns. */
+static inline void free_reservation_name(char *name)
+{
+#if SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(26, 5, 0)
+    slurm_xfree((void **)&name);
+#else
+    free(name);
+#endif
+}
+
+static inline void set_job_id(job_desc_msg_t *change, uint32_t job_id)
+{
+#if SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(25, 11, 0)
+    change->step_id.job_id = job_id;
+#else
+    change->job_id = job_id;
+#endif
+}
+
+/* settings.c: between the text of tree.h and Slurm's records. */
+json_t *settings_from_slurm(const struct tree *tree, const slurmdb_assoc_rec_t *record);
+json_t *settings_from_qos(const struct tree *tree, const slurmdb_qos_rec_t *record);
+
+/* Fills in a record fresh from slurmdb_init_assoc_rec(); null clears a limit. Parent and
+ * Description are not handled. Its text is in `arena`, but its qos_list is the caller's to destroy.
+ */
+void settings_to_slurm(const struct tree *tree, json_t *settings, struct tenancy_arena *arena,
+                       slurmdb_assoc_rec_t *record);
+/* Likewise, after slurmdb_init_qos_rec(). */
+void settings_to_qos(const struct tree *tree, json_t *settings, struct tenancy_arena *arena,
+                     slurmdb_qos_rec_t *record);
+
+#endif

@@ -1,0 +1,117 @@
+#include "policy/lookup.h"
+
+#include "model/allocation.h"
+#include "names/nss.h"
+
+#include <pwd.h>
+
+const struct tenancy_account *account_named(const struct tenancy_policy *policy, const char *name)
+{
+    return policy && name ? tenancy_map_find(&policy->accounts, name) : NULL;
+}
+
+const struct tenancy_tenant *tenant_named(const struct tenancy_policy *policy, const char *name)
+{
+    const struct tenancy_account *account = account_named(policy, name);
+
+    return account && account == &account->tenant->account ? account->tenant : NULL;
+}
+
+bool is_administrator(const struct tenancy_member *member)
+{
+    return member && same_text(member->role->name, "admin");
+}
+
+struct tenancy_layers layers_of(const struct tenancy_policy *policy,
+                                const struct tenancy_tenant *tenant,
+                                const struct tenancy_member *member)
+{
+    struct tenancy_layers layers;
+
+    tenancy_layers_of_user(&layers, policy, tenant,
+                           member   ? member->role
+                           : tenant ? tenant->guest
+                                    : NULL,
+                           member);
+    return layers;
+}
+
+bool any_metered(const struct tenancy_policy *policy, const char *cluster)
+{
+    EACH_TENANT (tenant, policy)
+        EACH_PROJECT (project, tenant)
+            if (tenancy_account_metered(project) &&
+                tenancy_account_on_cluster(policy, project, cluster))
+                return true;
+    return false;
+}
+
+static bool look_up(struct users *users, struct tenancy_user *user)
+{
+    struct nss_buffer buffer = {0};
+    struct passwd entry;
+    size_t count = 0;
+
+    if (!users->groups)
+        users->groups = must(tenancy_directory_resolve(&(struct tenancy_directory_query){
+            .groups = &users->policy->groups, .without_members = true}));
+    bool found = nss_user(NULL, user->uid, &buffer, &entry) == TENANCY_FOUND;
+    if (found)
+        *user = (struct tenancy_user){textf("%s", entry.pw_name), user->uid, entry.pw_gid};
+    gid_t *gids = found ? must(nss_groups_of(entry.pw_name, entry.pw_gid, &count)) : NULL;
+    for (size_t i = 0; i < count; i++)
+        found &= tenancy_directory_add_gid(users->groups, gids[i], scratch, user);
+    free(gids);
+    free(buffer.bytes);
+    return found && !tenancy_directory_failures(users->groups);
+}
+
+const struct known_user *user_of_job(struct users *users, const struct job_record *job)
+{
+    char key[16];
+
+    snprintf(key, sizeof(key), "%u", job->uid);
+    struct known_user **known = (struct known_user **)slot_in(&users->by_uid, key);
+    if (!*known) {
+        *known = NEW(struct known_user);
+        (*known)->user = (struct tenancy_user){.name = job->user, .uid = job->uid};
+        (*known)->found = look_up(users, &(*known)->user);
+    }
+    return *known;
+}
+
+void users_clear(struct users *users)
+{
+    tenancy_directory_free(users->groups);
+}
+
+static const char *default_account(void *stated)
+{
+    return ((const struct stated_accounting *)stated)->account;
+}
+
+/* A default account is the one association that is known. */
+static enum tenancy_association association(void *stated, const char *account,
+                                            MAYBE_UNUSED const char *partition)
+{
+    const char *own = default_account(stated);
+
+    return own && account && strcasecmp(own, account) == 0 ? TENANCY_ASSOCIATION_EXISTS
+                                                           : TENANCY_ASSOCIATION_UNKNOWN;
+}
+
+static const char *default_qos(void *stated, MAYBE_UNUSED const char *account,
+                               MAYBE_UNUSED const char *partition)
+{
+
+    return ((const struct stated_accounting *)stated)->qos;
+}
+
+const struct tenancy_accounting *accounting_stated(struct stated_accounting *stated)
+{
+    stated->accounting = (struct tenancy_accounting){.default_account = default_account,
+                                                     .association = association,
+                                                     .default_qos = default_qos,
+                                                     .context = stated};
+    return &stated->accounting;
+}

@@ -1,0 +1,55 @@
+/* Short ways to find things in a policy. */
+#ifndef STENANT_POLICY_LOOKUP_H
+#define STENANT_POLICY_LOOKUP_H
+
+#include "client/jobs.h"
+#include "model/limits.h"
+#include "model/member.h"
+#include "names/entries.h"
+
+/* NULL if there is none, or an argument is NULL. A project is no tenant. */
+const struct tenancy_account *account_named(const struct tenancy_policy *policy, const char *name);
+const struct tenancy_tenant *tenant_named(const struct tenancy_policy *policy, const char *name);
+
+/* Of their tenant. It may be NULL. */
+bool is_administrator(const struct tenancy_member *member);
+/* The limits of a member, or with NULL of a guest. `tenant` is NULL for an outsider. */
+struct tenancy_layers layers_of(const struct tenancy_policy *policy,
+                                const struct tenancy_tenant *tenant,
+                                const struct tenancy_member *member);
+/* Has the policy such a project on that cluster, or with NULL on any? */
+bool any_metered(const struct tenancy_policy *policy, const char *cluster);
+
+#define EACH_TENANT(tenant, policy) EACH_OF (tenant, (policy)->tenants, (policy)->tenant_count)
+#define EACH_PROJECT(project, tenant) EACH_OF (project, (tenant)->projects, (tenant)->project_count)
+/* The entries by which a user is a member, one for each of their tenants. */
+#define EACH_MEMBERSHIP(member, policy, user)                                                      \
+    for (const struct tenancy_member *(member) = tenancy_member_next(policy, user, NULL); member;  \
+         (member) = tenancy_member_next(policy, user, (member)->tenant))
+/* The amounts of a limit such as LIMIT_PER_USER. `cursor` then tells of their levels. */
+#define EACH_AMOUNT(amount, layers, limit)                                                         \
+    for (struct tenancy_cursor cursor = {0}, *once_ = &cursor; once_; once_ = NULL)                \
+        for (const struct tenancy_amount *(amount);                                                \
+             ((amount) = tenancy_layers_next(layers, limit, &cursor));)
+
+/* The users of jobs, with the policy's groups. The name service is asked once for each. */
+struct users {
+    const struct tenancy_policy *policy; /* fill this in, and zero the rest */
+    struct tenancy_directory *groups;
+    struct tenancy_map by_uid;
+};
+struct known_user {
+    struct tenancy_user user;
+    bool found; /* else they have at most a name */
+};
+const struct known_user *user_of_job(struct users *users, const struct job_record *job);
+void users_clear(struct users *users);
+
+/* An accounting that knows only a user's default account and QOS, either of which may be NULL. */
+struct stated_accounting {
+    const char *account, *qos;
+    struct tenancy_accounting accounting;
+};
+const struct tenancy_accounting *accounting_stated(struct stated_accounting *stated);
+
+#endif
