@@ -94,7 +94,7 @@ static void compare(struct trial *trial)
 static json_t *try_case(const struct test_case *test, const struct tenancy_policy *policy,
                         const struct tenancy_facts *facts)
 {
-    struct stated_accounting stated = {test->default_account, test->default_qos};
+    struct stated_accounting stated = {.account = test->default_account, .qos = test->default_qos};
     uint32_t id = strcmp(test->user, "root") == 0 ? 0 : TENANCY_NOBODY;
     struct tenancy_user user = {
         test->user,

@@ -87,7 +87,7 @@ bool live_associations_read(struct asking how, const char *user, json_t *account
         slurm_list_append(user_list, (char *)user);
     return (list->items =
                 client_ask((struct question){RECORDS(struct live_association, max_minutes),
-                                             ask_associations, &request},
+                                             .ask = ask_associations, &request},
                            how, &list->count));
 }
 
@@ -110,9 +110,9 @@ static bool ask_qos(MAYBE_UNUSED const void *nothing)
 
 bool live_qos_read(struct asking how, live_qos_list *list)
 {
-    return (list->items =
-                client_ask((struct question){RECORDS(struct live_qos, rules.settings), ask_qos},
-                           how, &list->count));
+    return (list->items = client_ask(
+                (struct question){RECORDS(struct live_qos, rules.settings), .ask = ask_qos}, how,
+                &list->count));
 }
 
 const struct live_qos *live_qos_find(const live_qos_list *list, const char *name)
@@ -142,8 +142,8 @@ static bool ask_backlog(const void *wait_seconds)
 
 bool backlog_read(struct asking how, int wait_seconds, uint32_t *records)
 {
-    const uint32_t *answer =
-        client_ask((struct question){sizeof(*records), 0, ask_backlog, &wait_seconds}, how, NULL);
+    const uint32_t *answer = client_ask(
+        (struct question){sizeof(*records), 0, .ask = ask_backlog, &wait_seconds}, how, NULL);
 
     *records = answer ? *answer : 0;
     return answer;

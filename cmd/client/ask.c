@@ -177,8 +177,8 @@ static bool ask_facts(MAYBE_UNUSED const void *nothing)
 
 struct tenancy_facts *facts_read(int seconds)
 {
-    const char *text =
-        client_text((struct question){ONE_TEXT, ask_facts}, (struct asking){.seconds = seconds});
+    const char *text = client_text((struct question){ONE_TEXT, .ask = ask_facts},
+                                   (struct asking){.seconds = seconds});
     json_auto_t *description = text ? json_loads(text, 0, NULL) : NULL;
     struct tenancy_cause why;
     struct tenancy_facts *facts = text ? tenancy_facts_from(description, &why) : NULL;

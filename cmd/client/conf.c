@@ -78,7 +78,7 @@ static bool ask_running(MAYBE_UNUSED const void *nothing)
 
 const struct site_conf *conf_running(int seconds)
 {
-    return client_ask((struct question){RECORDS(struct site_conf, slurm_uid), ask_running},
+    return client_ask((struct question){RECORDS(struct site_conf, slurm_uid), .ask = ask_running},
                       (struct asking){.seconds = seconds}, NULL);
 }
 
@@ -113,7 +113,7 @@ static bool ask_dbd(MAYBE_UNUSED const void *nothing)
 
 const struct dbd_conf *dbd_conf_read(int seconds)
 {
-    return client_ask((struct question){RECORDS(struct dbd_conf, qos_count), ask_dbd},
+    return client_ask((struct question){RECORDS(struct dbd_conf, qos_count), .ask = ask_dbd},
                       (struct asking){.seconds = seconds}, NULL);
 }
 

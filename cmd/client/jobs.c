@@ -227,14 +227,14 @@ static bool ask_jobs(const void *about)
 
 static bool list(struct asking how, struct listing listing, job_list *jobs)
 {
-    struct question question = {RECORDS(struct job_record, id), ask_jobs, &listing, "jobs"};
+    struct question question = {RECORDS(struct job_record, id), .ask = ask_jobs, &listing, "jobs"};
 
     return (jobs->items = client_ask(question, how, &jobs->count));
 }
 
 bool jobs_read(struct asking how, enum job_detail detail, job_list *jobs)
 {
-    return list(how, (struct listing){detail, how.cluster}, jobs);
+    return list(how, (struct listing){detail, how.cluster, 0}, jobs);
 }
 
 void jobs_forget(void)

@@ -75,7 +75,7 @@ static bool ask_nodes(const void *cluster)
 
 bool nodes_read(struct asking how, node_list *nodes)
 {
-    struct question question = {RECORDS(struct node_record, sockets), ask_nodes, how.cluster,
+    struct question question = {RECORDS(struct node_record, sockets), .ask = ask_nodes, how.cluster,
                                 "nodes"};
 
     return (nodes->items = client_ask(question, how, &nodes->count));
@@ -95,7 +95,7 @@ static bool ask_partitions(MAYBE_UNUSED const void *nothing)
 
 bool partitions_read(struct asking how, partition_list *partitions)
 {
-    struct question question = {RECORDS(struct partition_record, is_down), ask_partitions};
+    struct question question = {RECORDS(struct partition_record, is_down), .ask = ask_partitions};
 
     return (partitions->items = client_ask(question, how, &partitions->count));
 }
@@ -115,7 +115,7 @@ static bool ask_reservations(MAYBE_UNUSED const void *nothing)
 
 bool reservations_read(reservation_list *reservations)
 {
-    struct question question = {RECORDS(struct reservation_record, end), ask_reservations};
+    struct question question = {RECORDS(struct reservation_record, end), .ask = ask_reservations};
 
     return (reservations->items = client_ask(question, (struct asking){0}, &reservations->count));
 }
@@ -136,7 +136,8 @@ static bool ask_file(const void *about)
 
 enum presence node_has_file(const char *node, const char *path, int seconds)
 {
-    struct question question = {sizeof(enum presence), 0, ask_file, (const char *[]){node, path}};
+    struct question question = {sizeof(enum presence), 0, .ask = ask_file,
+                                (const char *[]){node, path}};
     const enum presence *presence = client_ask(question, (struct asking){.seconds = seconds}, NULL);
 
     return presence ? *presence : UNKNOWN;

@@ -20,7 +20,7 @@ static json_t *why_behind(const struct session *session, const char *cluster)
 
     if (!same_text(cluster, session->cluster) && !flag_at(session->tree->clusters, cluster))
         return say("its controller is down");
-    if (!backlog_read((struct asking){cluster, PATIENCE_SECONDS}, 1, &backlog))
+    if (!backlog_read((struct asking){cluster, PATIENCE_SECONDS, 0}, 1, &backlog))
         return say("its controller cannot be asked: %s", failure());
     return backlog ? say("its controller has yet to give slurmdbd %s",
                          tenancy_say_count(backlog, "record").text)

@@ -40,7 +40,7 @@ static const struct tally_category *category_for(const struct pass *pass, const 
     if (!category) {
         category = NEW(struct tally_category);
         *category = (struct tally_category){textf("%s", name), tally->categories_by_name.count,
-                                            whole, tally->categories};
+                                            whole, .next = tally->categories};
         *slot_in(&tally->categories_by_name, name) = tally->categories = category;
     }
     const json_t *price = json_object_get(pass->prices, name);

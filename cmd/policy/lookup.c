@@ -57,7 +57,8 @@ static bool look_up(struct users *users, struct tenancy_user *user)
             .groups = &users->policy->groups, .without_members = true}));
     bool found = nss_user(NULL, user->uid, &buffer, &entry) == TENANCY_FOUND;
     if (found)
-        *user = (struct tenancy_user){textf("%s", entry.pw_name), user->uid, entry.pw_gid};
+        *user = (struct tenancy_user){textf("%s", entry.pw_name), .uid = user->uid,
+                                      .gid = entry.pw_gid};
     gid_t *gids = found ? must(nss_groups_of(entry.pw_name, entry.pw_gid, &count)) : NULL;
     for (size_t i = 0; i < count; i++)
         found &= tenancy_directory_add_gid(users->groups, gids[i], scratch, user);

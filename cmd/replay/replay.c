@@ -179,7 +179,7 @@ static void count_job(const struct case_in_hand *hand, struct tally *tally)
 
 void replay_job(struct replay *replay, const struct past_job *job)
 {
-    struct stated_accounting stated = {job->fields[PAST_ACCOUNT]};
+    struct stated_accounting stated = {.account = job->fields[PAST_ACCOUNT]};
     struct case_in_hand hand = {.replay = replay, .job = job};
     struct tenancy_user user = {0};
     const char *fault = past_request_from(job, &hand.past);

@@ -49,7 +49,7 @@ static json_t *send_on(struct errand errand)
         return fail_as(API_FORBIDDEN, "no login may act for %s; use the command line", job->user);
     if (is_mighty(job->uid) && query->user.uid != job->uid && query->user.uid != 0)
         return fail_as(API_FORBIDDEN, "only root may act for %s", job->user);
-    const char *text = client_text((struct question){ONE_TEXT, in_child, &errand},
+    const char *text = client_text((struct question){ONE_TEXT, .ask = in_child, &errand},
                                    (struct asking){.seconds = PATIENCE_SECONDS});
     if (!text)
         return fail_as(failure_status(), "job %s: %s", job->label, failure());

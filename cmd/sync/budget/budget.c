@@ -30,7 +30,7 @@ static void list_budgets(const struct session *session, struct budgets *budgets)
             continue;
         struct budget *budget = &budgets->items[budgets->count++];
         *budget = (struct budget){text_at(record, "account"), NULL, text_at(record, "tenant"),
-                                  terms_read(json_object_get(record, "allocation"))};
+                                  .terms = terms_read(json_object_get(record, "allocation"))};
         if (tenancy_allocation_rules[budget->terms.kind].traits & HAS_HIGH_PRIORITY)
             budget->high_account = textf("%s" TENANCY_HIGH_SUFFIX, budget->account);
         budget->period = terms_period(&budget->terms, budgets->now);

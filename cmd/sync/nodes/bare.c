@@ -151,7 +151,7 @@ const char *bare_nodes_update(struct session *session, json_t *changes)
     if (!before)
         return NULL;
     if (session->policy->templates &&
-        !search_cluster(&(struct search){session, memo, events}, before))
+        !search_cluster(&(struct search){session, memo, events, 0, NULL}, before))
         return fail("cannot tell which nodes have the SPANK plugin: %s", failure());
     const char *bare = bare_in(memo);
     if (!same_text(bare_in(before), bare))
