@@ -23,8 +23,12 @@ tests_unit_facts_LDADD = lib/libslurmside.la $(LDADD) $(SLURM_LIBS)
 
 # Tests of cmd/.
 check_PROGRAMS += tests/unit/calendar tests/unit/recycle tests/unit/render tests/unit/routes \
-	tests/unit/waiting
+	tests/unit/waiting tests/unit/planner tests/unit/balances tests/unit/rights
 with_cmd = cmd/libstenant.a lib/libslurmside.la $(LDADD) $(cmd_libraries)
+tests_unit_balances_LDADD = $(with_cmd)
+tests_unit_planner_LDADD = $(with_cmd)
+tests_unit_planner_LDFLAGS = $(AM_LDFLAGS) -Wl,--wrap=jobs_read
+tests_unit_rights_LDADD = $(with_cmd)
 tests_unit_calendar_LDADD = $(with_cmd)
 tests_unit_recycle_LDADD = $(with_cmd)
 tests_unit_render_LDADD = $(with_cmd)
@@ -35,4 +39,4 @@ EXTRA_DIST += .ci .clang-format .clang-tidy .shellcheckrc eslint.config.js packa
 	package-lock.json tsconfig.json tests/bench tests/build tests/cli tests/cluster \
 	tests/common.bash tests/console tests/lint tests/machine tests/npm-packages tests/packages \
 	tests/platforms tests/tally.bash \
-	tests/run tests/sanitize tests/try tests/unit/parse.h tests/unit/unit.h
+	tests/run tests/sanitize tests/try tests/unit/books.h tests/unit/parse.h tests/unit/unit.h

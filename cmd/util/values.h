@@ -24,8 +24,9 @@ const char *text_at(const json_t *object, const char *key);
 json_int_t number_at(const json_t *object, const char *key);
 bool flag_at(const json_t *object, const char *key);
 
-/* As json_pack(). Its "s" takes only UTF-8: see render_text(). */
-json_t *pack(const char *format, ...) __attribute__((returns_nonnull));
+/* As json_pack(). Its "s" takes only UTF-8: see render_text(). The symbol has a longer name, as
+ * other libraries have a pack(). */
+json_t *pack(const char *format, ...) __asm__("stenant_pack") __attribute__((returns_nonnull));
 /* A formatted string, whatever its bytes. */
 json_t *say(const char *format, ...) PRINTF_LIKE(1, 2);
 

@@ -13,7 +13,8 @@ libraries := $(shell pkg-config --libs $(packages))
 targets = $(basename $(notdir $(wildcard tests/fuzz/targets/*.c)))
 product = $(filter-out lib/slurm/% lib/names/%,$(wildcard lib/*/*.c lib/*/*/*.c)) \
 	lib/names/directory.c lib/slurm/facts.c lib/slurm/node_gres.c \
-	cmd/judge/cases.c cmd/policy/job_fields.c $(wildcard cmd/util/*.c) \ cmd/replay/align.c cmd/replay/past.c cmd/replay/sacct.c cmd/api/routes.c
+	cmd/judge/cases.c cmd/policy/job_fields.c $(wildcard cmd/util/*.c) \
+	cmd/replay/align.c cmd/replay/past.c cmd/replay/sacct.c cmd/api/routes.c
 shared = $(wildcard tests/fuzz/*.c)
 
 all: $(targets:%=$(OUT)/%)

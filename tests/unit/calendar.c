@@ -101,5 +101,41 @@ START_TEST(days_follow_the_clocks)
 }
 END_TEST
 
-UNIT_MAIN("calendar", a_period_stands_beside_as_much_of_the_one_before, a_wrong_period_is_refused,
+static const char *moment(const char *text, bool whole_day)
+{
+    time_t when = 0;
+
+    return moment_parse(text, whole_day, &when) ? textf("%s", say_utc_time(when, "%F %T").text)
+                                                : "none";
+}
+
+START_TEST(a_moment_is_a_local_date_or_an_age_with_a_unit)
+{
+    static const char *const wrong[] = {
+        "", "7", "2026", "2026-09", "12:00", "2026-02-30", "2026-09-01 25:00", "soon", "99999d"};
+    IN_ZONE("Europe/Berlin");
+    time_t before = time(NULL), when = 0;
+
+    ck_assert_str_eq(moment("2026-03-29", false), "2026-03-28 23:00:00");
+    ck_assert_str_eq(moment("2026-03-29", true), "2026-03-29 22:00:00");
+    ck_assert_str_eq(moment("2026-09-01 14:30", true), "2026-09-01 12:30:00");
+    ck_assert_str_eq(moment("2026-12-01T14:30:05", false), "2026-12-01 13:30:05");
+    ck_assert(moment_parse("7d", false, &when));
+    ck_assert(when + 7L * DAY_SECONDS >= before && when + 7L * DAY_SECONDS <= time(NULL));
+    for (size_t i = 0; i < COUNT_OF(wrong); i++)
+        ck_assert_msg(same_text(moment(wrong[i], false), "none"), "%s", wrong[i]);
+}
+END_TEST
+
+START_TEST(a_month_later_is_the_same_day_or_the_last)
+{
+    ck_assert_int_eq(add_months(day("2027-01-31"), 1), day("2027-02-28"));
+    ck_assert_int_eq(add_months(day("2028-03-31"), -1), day("2028-02-29"));
+    ck_assert_int_eq(add_months(day("2026-11-15"), 14), day("2028-01-15"));
+}
+END_TEST
+
+UNIT_MAIN("calendar", a_moment_is_a_local_date_or_an_age_with_a_unit,
+          a_month_later_is_the_same_day_or_the_last,
+          a_period_stands_beside_as_much_of_the_one_before, a_wrong_period_is_refused,
           each_day_before_stands_beside_one_of_the_period, days_follow_the_clocks)

@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#undef fail /* Check's, which would hide that of cmd/util */
+
 #define assert_has(text, part)                                                                     \
     ck_assert_msg(strstr((text), (part)), "expected \"%s\" in \"%s\"", (part), (text))
 

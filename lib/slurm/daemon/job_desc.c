@@ -134,10 +134,10 @@ static enum tenancy_layout read_layout(uint32_t distribution)
 void job_desc_read(const job_desc_msg_t *job, struct tenancy_request *request)
 {
 #pragma GCC unroll 32
-    EACH_OF (field, texts, COUNT_OF(texts))
+    for (const struct field *field = texts; field < texts + COUNT_OF(texts); field++)
         AT(const char *, request, field->ours) = CONST_AT(char *, job, field->theirs);
 #pragma GCC unroll 32
-    EACH_OF (field, numbers, COUNT_OF(numbers))
+    for (const struct field *field = numbers; field < numbers + COUNT_OF(numbers); field++)
         AT(uint64_t, request, field->ours) = read_number(job, field);
 
     if (job->time_limit == INFINITE || job->time_limit == 0)
@@ -321,7 +321,7 @@ const char *job_desc_write(job_desc_msg_t *job, const struct tenancy_request *as
                            const struct tenancy_request *admitted)
 {
 #pragma GCC unroll 32
-    EACH_OF (field, numbers, COUNT_OF(numbers)) {
+    for (const struct field *field = numbers; field < numbers + COUNT_OF(numbers); field++) {
         uint64_t value = CONST_AT(uint64_t, admitted, field->ours);
         if (value != CONST_AT(uint64_t, asked, field->ours) && !write_number(job, field, value))
             return "the policy gives this job a time or a count that is too large for Slurm.";

@@ -109,13 +109,6 @@ void stop_failing(void)
     state.armed = false;
 }
 
-void fail_once(void)
-{
-    state.count = state.first_to_fail = 0;
-    state.stays = false;
-    state.armed = true;
-}
-
 bool is_about_memory(const char *why)
 {
     return strcasestr(why, "memory");

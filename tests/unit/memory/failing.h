@@ -17,9 +17,6 @@ const char *fail_everywhere(attempt_fn *attempt, const void *input);
 /* For the rest of this attempt, whose work is done. */
 void stop_failing(void);
 
-/* Outside fail_everywhere(): makes the next allocation fail. */
-void fail_once(void);
-
 bool is_about_memory(const char *why);
 
 #endif
