@@ -4,8 +4,9 @@ bin_PROGRAMS = stenant
 stenant_LDADD = cmd/libstenant.a lib/libslurmside.la lib/libtenancy.la $(cmd_libraries)
 cmd_libraries = $(SLURM_LIBS) $(JANSSON_LIBS) $(SMARTCOLS_LIBS) $(SQLITE_LIBS) $(UUID_LIBS) \
 	$(CRYPTO_LIBS) $(CURL_LIBS) $(MUNGE_LIBS) $(YAML_LIBS) $(GNUTLS_LIBS) -ldl
+# Only Slurm calls cmd/client/dbd.c, so the linker must be told to take it from the library.
 stenant_LDFLAGS = $(AM_LDFLAGS) $(RPATH) -Wl,--export-dynamic-symbol=slurmdbd_msg_type_2_str \
-	-Wl,--export-dynamic-symbol=rpc_num2string
+	-Wl,--export-dynamic-symbol=rpc_num2string -Wl,--undefined=rpc_num2string
 AM_CPPFLAGS += $(GNUTLS_CFLAGS) -DCONSOLEDIR='"$(consoledir)"' \
 	-DSLURM_BIN_DIR='"$(slurm_prefix)/bin"' -DEXAMPLESDIR='"$(startingpointsdir)"'
 
