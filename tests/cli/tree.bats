@@ -22,11 +22,11 @@ upward_includes() {
 }
 
 @test "ARCHITECTURE.md lists the folders of source, each once" {
-    equal "$(layers | grep -v ^cmd | sort)" "$(find lib node plugins -name '*.[ch]' -printf '%h/\n' | sort -u)"
+    equal "$(layers | sort)" "$(find lib node plugins cmd -name '*.[ch]' -printf '%h/\n' | sort -u)"
 }
 
 @test "a folder includes only those above it in that list, so there is no cycle" {
-    prints '' upward_includes lib node plugins
+    prints '' upward_includes lib node plugins cmd
 
     cp -r ARCHITECTURE.md lib "$BATS_TEST_TMPDIR" && cd "$BATS_TEST_TMPDIR"
     echo '#include "admit/admit.h"' >>lib/model/limits.c
@@ -36,6 +36,12 @@ upward_includes() {
 @test "in lib/, only lib/slurm/ includes anything of Slurm" {
     run -0 grep -rlE --include='*.[ch]' '^#include [<"]slurm/' lib
     run -1 grep -v ^lib/slurm/ <<<"$output"
+}
+
+@test "in cmd/, only cmd/client/ can call Slurm's library" {
+    run -0 grep -rE --include='*.[ch]' '^#include [<"]slurm/|tenancy_cluster_describe' cmd
+    # That header has nothing of Slurm's, and turns a stored description into facts.
+    run -1 grep -vE '^cmd/client/|#include "slurm/cluster.h"$' <<<"$output"
 }
 
 @test "every link in the guides leads to a file, and the README to every guide" {
