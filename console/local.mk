@@ -44,4 +44,4 @@ dist_consolestyle_DATA = \
 	console/style/shell.css console/style/table.css
 endif
 
-EXTRA_DIST += console/types.d.ts
+EXTRA_DIST += console/answers.jq console/types.d.ts

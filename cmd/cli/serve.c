@@ -1,6 +1,7 @@
 /* stenant serve: the API, the console, the nodes' samples and recycling. */
 #include "api/loopback.h"
 #include "api/remote.h"
+#include "api/routes.h"
 #include "serve/service.h"
 
 #include <limits.h>
@@ -34,7 +35,14 @@ static enum exit_status run(const struct call *call)
                                   .key_path = call_option(call, "tls-key"),
                                   .proxies = call_option(call, "proxy"),
                                   .console_url = call_option(call, "url")};
+    /* Only the service's own program has this route; stenant hands over to that. */
+    const struct route *description = route_find("GET", API_PREFIX "/openapi.json");
 
+    if (description && call_option(call, "openapi")) {
+        json_auto_t *data = description->work(NULL);
+        render_json(data);
+        return EXIT_YES;
+    }
     if (!listening.certificate_path != !listening.key_path)
         return wrong_usage(call, "--tls-cert and --tls-key go together");
     if (listening.console_url && !is_base_url(listening.console_url))
@@ -57,7 +65,8 @@ static const struct verb verb = {
                 {"tls-cert", "FILE", "a certificate and its chain (PEM), in place of init's"},
                 {"tls-key", "FILE", "and its private key (PEM)"},
                 {"proxy", "HOST,...", "leave TLS to these proxies, and answer no other host"},
-                {"url", "URL", "where browsers reach the console, for the links of login"}},
+                {"url", "URL", "where browsers reach the console, for the links of login"},
+                {"openapi", NULL, "print the API's OpenAPI description, and exit"}},
     .run = run,
 };
 VERB(verb);

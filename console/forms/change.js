@@ -10,18 +10,18 @@ import { notice } from "../parts/layout.js";
 import { describeConflict, describeEntries, describePlan, isDone } from "../parts/plan.js";
 import { toast } from "../parts/toast.js";
 
-/** @import { Change, Plan, Settings, Value } from "../types.js" */
+/** @import { Edit, Editable, Plan, Value } from "../types.js" */
 /** @import { Child } from "../lib/dom.js" */
 /** @import { Field } from "../parts/fields.js" */
 
 /**
- * @template {Settings} Read
+ * @template {Editable} Read
  * @param {object} change
  * @param {string} change.title
  * @param {Read} change.settings as the page has them
  * @param {() => Promise<Read>} change.reread
  * @param {Child} [change.form] without one, the dialog begins with the plan
- * @param {(settings: Read) => Change[]} change.changes may throw what is wrong with the form
+ * @param {(settings: Read) => Edit[]} change.changes may throw what is wrong with the form
  */
 export function changeDialog({ title, settings, reread, form, changes }) {
   const dialog = openDialog(title);
@@ -99,7 +99,7 @@ export function nameField(suggestion) {
  * @param {string} section its key in `values`
  * @param {string | Field<string>} name an entry's, or the field for a new one's
  * @param {Field} field
- * @returns {(settings: Settings) => Change[]}
+ * @returns {(settings: Editable) => Edit[]}
  */
 export function entryChanges(above, section, name, field) {
   const shown = field.read();
@@ -120,7 +120,7 @@ export function entryChanges(above, section, name, field) {
 /**
  * For a form in which each field is a change of its own, such as a quota.
  * @param {string[]} above @param {Field} field @param {"remove" | "drop"} clear for a field that is emptied
- * @returns {() => Change[]}
+ * @returns {() => Edit[]}
  */
 export function keyChanges(above, field, clear) {
   /** @type {Value | undefined} */

@@ -3,11 +3,11 @@ import { record } from "../parts/field-groups.js";
 import { text } from "../parts/fields.js";
 import { editEntry, removeEntry } from "./site.js";
 
-/** @import { SiteSettings } from "../types.js" */
+/** @import { Settings } from "../types.js" */
 
 const CLUSTER = { section: "clusters", noun: "cluster" };
 
-/** @param {SiteSettings} settings @param {string} [name] */
+/** @param {Settings} settings @param {string} [name] */
 export function editCluster(settings, name) {
   const { title, region, zone, owner } = mapAt(settings.values, "clusters", name ?? "");
   editEntry(
@@ -22,7 +22,7 @@ export function editCluster(settings, name) {
   );
 }
 
-/** @param {SiteSettings} settings @param {string} name */
+/** @param {Settings} settings @param {string} name */
 export function removeCluster(settings, name) {
   removeEntry(settings, { ...CLUSTER, name });
 }

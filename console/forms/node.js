@@ -4,12 +4,12 @@ import { named, record, titled } from "../parts/field-groups.js";
 import { flag, text } from "../parts/fields.js";
 import { changeDialog, entryChanges } from "./change.js";
 
-/** @import { ComputeNode } from "../types.js" */
+/** @import { Node } from "../types.js" */
 
 /**
  * A change replaces all that is said of a node, which may stand in several host lists. So the form
  * starts from what is in force for it.
- * @param {ComputeNode} node
+ * @param {Node} node
  */
 export async function readNodeSettings({ name, cluster }) {
   const settings = await readSiteSettings({ node: name });
@@ -19,7 +19,7 @@ export async function readNodeSettings({ name, cluster }) {
   return { ...settings, values: { ...settings.values, nodes: { [name]: entry } } };
 }
 
-/** @param {ComputeNode} node @param {Awaited<ReturnType<typeof readNodeSettings>>} settings */
+/** @param {Node} node @param {Awaited<ReturnType<typeof readNodeSettings>>} settings */
 export function editNode(node, settings) {
   const entry = mapAt(settings.values, "nodes", node.name);
   const field = record({

@@ -4,7 +4,7 @@ import { record, titled } from "../parts/field-groups.js";
 import { KINDS, several, text } from "../parts/fields.js";
 import { changeTenant, ownValues } from "./tenant.js";
 
-/** @import { Change, TenantSettings, Value, View } from "../types.js" */
+/** @import { Edit, TenantSettings, Value, View } from "../types.js" */
 
 /** The rules that the caller may remove. The platform's list takes the place of the site's. @param {View} view @param {TenantSettings} settings */
 export function ownRecycling(view, settings) {
@@ -12,7 +12,7 @@ export function ownRecycling(view, settings) {
   return listAt(view.caller.platform_admin ? (own ?? settings.defaults.recycle) : own);
 }
 
-/** @param {View} view @param {Value[]} rules @returns {Change[]} */
+/** @param {View} view @param {Value[]} rules @returns {Edit[]} */
 function setTo({ caller, name }, rules) {
   const path = ["tenants", name, "limits", "recycle"];
   return [

@@ -3,11 +3,11 @@
 import { readSiteSettings } from "../lib/routes.js";
 import { changeDialog, entryChanges, nameField } from "./change.js";
 
-/** @import { SiteSettings } from "../types.js" */
+/** @import { Settings } from "../types.js" */
 /** @import { Field } from "../parts/fields.js" */
 
 /**
- * @param {SiteSettings} settings
+ * @param {Settings} settings
  * @param {{section: string, noun: string, name?: string, suggestion?: string}} entry without a name, it is a new one
  * @param {Field} field
  */
@@ -22,7 +22,7 @@ export function editEntry(settings, { section, noun, name, suggestion }, field) 
   });
 }
 
-/** @param {SiteSettings} settings @param {{section: string, noun: string, name: string}} entry */
+/** @param {Settings} settings @param {{section: string, noun: string, name: string}} entry */
 export function removeEntry(settings, { section, noun, name }) {
   changeDialog({
     title: `Remove ${noun} ${name}`,

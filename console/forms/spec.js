@@ -3,11 +3,11 @@ import { amounts, joined, record, RESOURCES, titled } from "../parts/field-group
 import { flag, KINDS, several, text } from "../parts/fields.js";
 import { editEntry, removeEntry } from "./site.js";
 
-/** @import { SiteSettings } from "../types.js" */
+/** @import { Settings } from "../types.js" */
 
 const SPEC = { section: "specs", noun: "spec" };
 
-/** @param {SiteSettings} settings @param {string} [name] */
+/** @param {Settings} settings @param {string} [name] */
 export function editSpec(settings, name) {
   const { description, kinds, enabled, ...resources } = mapAt(settings.values, "specs", name ?? "");
   editEntry(
@@ -27,7 +27,7 @@ export function editSpec(settings, name) {
   );
 }
 
-/** @param {SiteSettings} settings @param {string} name */
+/** @param {Settings} settings @param {string} name */
 export function removeSpec(settings, name) {
   removeEntry(settings, { ...SPEC, name });
 }

@@ -2,7 +2,7 @@ import { readOverlay } from "../lib/routes.js";
 import { textAt } from "../lib/values.js";
 import { changeDialog } from "./change.js";
 
-/** @import { Laid, Settings } from "../types.js" */
+/** @import { Change, Editable } from "../types.js" */
 
 /** The overlay as settings, so that a conflict can be shown like any other. */
 export async function readChanges() {
@@ -13,7 +13,7 @@ export async function readChanges() {
   return { digest, changes, values, waiting };
 }
 
-/** Drops a change, so that the written policy holds again. @param {Settings} settings @param {Laid} change */
+/** Drops a change, so that the written policy holds again. @param {Editable} settings @param {Change} change */
 export function takeBack(settings, { path }) {
   changeDialog({
     title: "Take back a change",

@@ -3,7 +3,7 @@ import { named, record, showField, titled } from "../parts/field-groups.js";
 import { flag, select, text, words } from "../parts/fields.js";
 import { editEntry, removeEntry } from "./site.js";
 
-/** @import { Entries, SiteSettings, Value } from "../types.js" */
+/** @import { Entries, Settings, Value } from "../types.js" */
 
 const TEMPLATE = { section: "volume_templates", noun: "template" };
 const TYPES = ["scratch", "bind", "tmpfs", "projection", "nfs"];
@@ -80,7 +80,7 @@ function templateField(template, roots) {
   return record(fields);
 }
 
-/** @param {SiteSettings} settings @param {string} name @param {Entries} [example] makes it a new one */
+/** @param {Settings} settings @param {string} name @param {Entries} [example] makes it a new one */
 export function editTemplate(settings, name, example) {
   const field = templateField(
     example ?? mapAt(settings.values, TEMPLATE.section, name),
@@ -89,7 +89,7 @@ export function editTemplate(settings, name, example) {
   editEntry(settings, example ? { ...TEMPLATE, suggestion: name } : { ...TEMPLATE, name }, field);
 }
 
-/** @param {SiteSettings} settings @param {string} name */
+/** @param {Settings} settings @param {string} name */
 export function removeTemplate(settings, name) {
   removeEntry(settings, { ...TEMPLATE, name });
 }

@@ -4,10 +4,10 @@ import { readTenantSettings } from "../lib/routes.js";
 import { layered, mapAt } from "../lib/values.js";
 import { changeDialog } from "./change.js";
 
-/** @import { Change, Entries, TenantSettings, Value, View } from "../types.js" */
+/** @import { Edit, Entries, TenantSettings, Value, View } from "../types.js" */
 /** @import { Child } from "../lib/dom.js" */
 
-/** @param {View} view @param {TenantSettings} settings @param {{title: string, form?: Child, changes: (settings: TenantSettings) => Change[]}} change */
+/** @param {View} view @param {TenantSettings} settings @param {{title: string, form?: Child, changes: (settings: TenantSettings) => Edit[]}} change */
 export function changeTenant({ name }, settings, change) {
   changeDialog({ ...change, settings, reread: () => readTenantSettings(name) });
 }

@@ -11,28 +11,28 @@ export const readCaller = () => call("GET", ["caller"]);
 /** @type {(query: Query) => Promise<T.Overview>} */
 export const readOverview = (query) => call("GET", ["overview"], { query });
 
-/** @type {() => Promise<T.Noted & {clusters: T.Cluster[]}>} */
+/** @type {() => Promise<T.Clusters>} */
 export const readClusters = () => call("GET", ["clusters"]);
 
-/** @type {() => Promise<T.Noted & {tenants: T.Tenant[]}>} */
+/** @type {() => Promise<T.Tenants>} */
 export const readTenants = () => call("GET", ["tenants"]);
 
-/** @type {(name: string) => Promise<T.TenantInFull>} */
+/** @type {(name: string) => Promise<T.OneTenant>} */
 export const readTenant = (name) => call("GET", ["tenants", name]);
 
 /** @type {(query: Query) => Promise<T.Usage>} */
 export const readUsage = (query) => call("GET", ["usage"], { query });
 
-/** @type {() => Promise<T.Noted & {nodes: T.ComputeNode[]}>} */
+/** @type {() => Promise<T.Nodes>} */
 export const readNodes = () => call("GET", ["nodes"]);
 
-/** @type {(name: string, query: Query) => Promise<T.Noted & {node: T.ComputeNode, jobs: T.Job[]}>} */
+/** @type {(name: string, query: Query) => Promise<T.OneNode>} */
 export const readNode = (name, query) => call("GET", ["nodes", name], { query });
 
-/** @type {(query: Query) => Promise<T.Noted & {jobs: T.Job[]}>} */
+/** @type {(query: Query) => Promise<T.Jobs>} */
 export const readJobs = (query) => call("GET", ["jobs"], { query });
 
-/** @type {(id: string, query: Query) => Promise<T.Noted & {job: T.Job}>} */
+/** @type {(id: string, query: Query) => Promise<T.OneJob>} */
 export const readJob = (id, query) => call("GET", ["jobs", id], { query });
 
 /** @type {(id: number, lines: number | string) => Promise<T.Output>} */
@@ -42,14 +42,14 @@ export const readOutput = (id, lines) => call("GET", ["jobs", id, "output"], { q
 export const readOutputPart = async (id, offset) =>
   (await send("GET", ["jobs", id, "output", "download"], { query: { offset } })).blob();
 
-/** @type {(id: string, verb: "stop" | "start", reason: string) => Promise<T.Noted & {done: string}>} */
+/** @type {(id: string, verb: "stop" | "start", reason: string) => Promise<T.Done>} */
 export const controlJob = (id, verb, reason) =>
   call("POST", ["jobs", id, verb], { body: { reason } });
 
-/** @type {(query?: Query) => Promise<{specs: T.Spec[]}>} */
+/** @type {(query?: Query) => Promise<T.Specs>} */
 export const readSpecs = (query) => call("GET", ["specs"], { query });
 
-/** @type {() => Promise<{volumes: T.Volume[]}>} */
+/** @type {() => Promise<T.Volumes>} */
 export const readVolumes = () => call("GET", ["volumes"]);
 
 /** @type {() => Promise<T.Allowance>} */
@@ -58,17 +58,17 @@ export const readAllowance = () => call("GET", ["me"]);
 /** @type {(options: string[]) => Promise<T.Verdict>} */
 export const explain = (options) => call("POST", ["explain"], { body: { options } });
 
-/** @type {(query: Query) => Promise<{events: T.AuditEvent[]}>} */
+/** @type {(query: Query) => Promise<T.Audit>} */
 export const readAudit = (query) => call("GET", ["audit"], { query });
 
-/** @type {(query?: Query) => Promise<T.SiteSettings>} */
+/** @type {(query?: Query) => Promise<T.Settings>} */
 export const readSiteSettings = (query) => call("GET", ["settings"], { query });
 
 /** @type {(name: string) => Promise<T.TenantSettings>} */
 export const readTenantSettings = (name) => call("GET", ["tenants", name, "settings"]);
 
-/** @type {() => Promise<{digest: string, changes: T.Laid[], waiting: T.Plan["changes"]}>} */
+/** @type {() => Promise<T.Overlay>} */
 export const readOverlay = () => call("GET", ["overlay"]);
 
-/** @type {(body: {changes: T.Change[], digest: string, reason?: string, dry_run?: boolean}) => Promise<T.Plan>} */
+/** @type {(body: {changes: T.Edit[], digest: string, reason?: string, dry_run?: boolean}) => Promise<T.Plan>} */
 export const changePolicy = (body) => call("POST", ["overlay"], { body });

@@ -2,6 +2,7 @@
 
 import { pathTo } from "./place.js";
 
+/** @import { NewLogin } from "../types.js" */
 /** @import { Query } from "./place.js" */
 
 export const TOKEN_KEY = "stenant-token";
@@ -91,7 +92,7 @@ export function isLoggedIn() {
 /** @param {string} secret of a link from `stenant login` */
 export async function logIn(secret) {
   if (!/^[\w.~-]+$/.test(secret)) throw new ServiceError(401, "this link is damaged");
-  /** @type {{token: string}} */
+  /** @type {Required<NewLogin>} */
   const session = await call("POST", ["session"], { token: secret });
   localStorage.setItem(TOKEN_KEY, session.token);
 }

@@ -2,7 +2,7 @@
 
 /** @import { Entries, Value } from "../types.js" */
 
-/** @param {Value | null | undefined} value @returns {value is Entries} */
+/** @param {Value | undefined} value @returns {value is Entries} */
 export function isMap(value) {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
@@ -83,7 +83,7 @@ export function layered(...layers) {
   return Object.fromEntries(
     keysOf(...layers).map((key) => {
       const values = layers.map((it) => at(it, key)).filter((it) => it !== undefined);
-      return [key, values.every(isMap) ? layered(...values) : values.at(-1)];
+      return [key, values.every(isMap) ? layered(...values) : (values.at(-1) ?? null)];
     }),
   );
 }

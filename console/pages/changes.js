@@ -7,9 +7,9 @@ import { textAt } from "../lib/values.js";
 import { badge, button, heading, notice, sheet, twoLines } from "../parts/layout.js";
 import { table } from "../parts/table.js";
 
-/** @import { Laid, Page } from "../types.js" */
+/** @import { Change, Page } from "../types.js" */
 
-/** @param {Laid} change */
+/** @param {Change} change */
 function state({ not_in_force: idle, hides, waiting }) {
   if (waiting) return twoLines(badge("waiting", "warn"), waiting);
   return idle

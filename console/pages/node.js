@@ -7,9 +7,9 @@ import { button, card, chips, facts, heading, link, notes, notice } from "../par
 import { nodeOwner, nodeState } from "../parts/nodes.js";
 import { table } from "../parts/table.js";
 
-/** @import { ComputeNode, Page } from "../types.js" */
+/** @import { Node, Page } from "../types.js" */
 
-/** @param {ComputeNode} node */
+/** @param {Node} node */
 function resourcesOf({ total, allocated, used }) {
   return Object.entries(total)
     .filter(([resource]) => !resource.includes(":"))
@@ -22,7 +22,7 @@ function resourcesOf({ total, allocated, used }) {
     }));
 }
 
-/** @param {ComputeNode} node */
+/** @param {Node} node */
 function gpus(node) {
   return table({
     name: "GPUs",

@@ -6,10 +6,10 @@ import { chips, heading, link, notes, sheet, twoLines } from "../parts/layout.js
 import { nodeOwner, nodeState } from "../parts/nodes.js";
 import { table } from "../parts/table.js";
 
-/** @import { ComputeNode, Page } from "../types.js" */
+/** @import { Node, Page } from "../types.js" */
 /** @import { Column } from "../parts/table.js" */
 
-/** Each has a title, its key in the URL, and a node's values for it. @type {[string, string, (node: ComputeNode) => (string | null)[]][]} */
+/** Each has a title, its key in the URL, and a node's values for it. @type {[string, string, (node: Node) => (string | null)[]][]} */
 const FILTERS = [
   ["Cluster", "cluster", (it) => [it.cluster]],
   ["State", "state", (it) => [it.up ? "up" : "down"]],
@@ -19,7 +19,7 @@ const FILTERS = [
   ["Owner", "owner", (it) => [it.owner ?? it.owner_user ?? "(shared)"]],
 ];
 
-/** @param {string} title @param {string} resource @returns {Column<ComputeNode>} */
+/** @param {string} title @param {string} resource @returns {Column<Node>} */
 function allocated(title, resource) {
   return {
     title,

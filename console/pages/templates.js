@@ -5,9 +5,9 @@ import { keysOf, mapAt, textAt } from "../lib/values.js";
 import { badge, button, card, chips, heading, notice, sheet, twoLines } from "../parts/layout.js";
 import { table } from "../parts/table.js";
 
-/** @import { Page, SiteSettings } from "../types.js" */
+/** @import { Page, Settings } from "../types.js" */
 
-/** @param {SiteSettings} settings */
+/** @param {Settings} settings */
 function examples(settings) {
   return h(
     "ul",

@@ -22,7 +22,7 @@ import {
   usualMeasure,
 } from "../parts/usage.js";
 
-/** @import { Balance, Page, Project, StoredVolume, Usage, User } from "../types.js" */
+/** @import { Balance, Page, Project, TenantVolume, Usage, User } from "../types.js" */
 
 /** @param {Balance} balance */
 function balanceMeter({ granted, used, reserved, left }) {
@@ -100,7 +100,7 @@ function users(rows) {
   });
 }
 
-/** @param {StoredVolume[]} rows */
+/** @param {TenantVolume[]} rows */
 function volumes(rows) {
   return table({
     name: "Volumes",

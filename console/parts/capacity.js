@@ -4,7 +4,7 @@ import { h } from "../lib/dom.js";
 import { amount, NONE, portion, resourceName } from "../lib/format.js";
 import { meter, meters } from "./meter.js";
 
-/** @import { Capacity, Ceilings, Load } from "../types.js" */
+/** @import { Capacity, Ceilings, Project, Tenant } from "../types.js" */
 
 /** What there is, what is allocated, and what is really used. @param {Capacity[]} resources */
 export function capacity(resources) {
@@ -40,7 +40,7 @@ export function share(resource, taken = 0, total, limit) {
   return meter({ words: portion(resource, taken, total), taken, total, limit });
 }
 
-/** A meter for each quota that is not unlimited. @param {Ceilings} quota @param {Load & {members?: number}} load */
+/** A meter for each quota that is not unlimited. @param {Ceilings} quota @param {Tenant | (Project & {members?: undefined})} load */
 export function quotaMeters(quota, load) {
   /** @type {Record<string, number | undefined>} */
   const held = {

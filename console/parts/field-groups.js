@@ -11,7 +11,7 @@ import { button } from "./layout.js";
 
 /** @param {[string, Value | undefined][]} pairs @returns {Entries | undefined} */
 function mapOf(pairs) {
-  const given = pairs.filter(([, value]) => value !== undefined);
+  const given = pairs.flatMap(([key, value]) => (value === undefined ? [] : [[key, value]]));
   return given.length ? Object.fromEntries(given) : undefined;
 }
 

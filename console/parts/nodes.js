@@ -3,14 +3,14 @@
 import { seesTenant } from "../lib/rights.js";
 import { badge, link } from "./layout.js";
 
-/** @import { Caller, ComputeNode } from "../types.js" */
+/** @import { Caller, Node } from "../types.js" */
 
-/** @param {ComputeNode} node */
+/** @param {Node} node */
 export function nodeState({ state, up }) {
   return badge(state.toLowerCase(), !up ? "bad" : state.startsWith("IDLE") ? "good" : "info");
 }
 
-/** @param {ComputeNode} node @param {Caller} caller */
+/** @param {Node} node @param {Caller} caller */
 export function nodeOwner({ owner, owner_user: user }, caller) {
   if (owner) return seesTenant(caller, owner) ? link(owner, ["tenants", owner]) : owner;
   return user ? `user ${user}` : "Shared";

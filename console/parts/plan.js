@@ -5,7 +5,7 @@ import { sentence } from "../lib/format.js";
 import { differences, textAt } from "../lib/values.js";
 import { badge, notes, notice } from "./layout.js";
 
-/** @import { Change, Plan, Settings, Value } from "../types.js" */
+/** @import { Edit, Editable, Plan, Value } from "../types.js" */
 /** @import { Child } from "../lib/dom.js" */
 
 const MOST_LINES = 100;
@@ -38,7 +38,7 @@ function compared(before, after) {
   );
 }
 
-/** The plan has only the start of a long entry, and not what in it is new. @param {Change[]} changes */
+/** The plan has only the start of a long entry, and not what in it is new. @param {Edit[]} changes */
 export function describeEntries(changes) {
   const lines = changes.flatMap(({ was, value }) => (was ? compared(was, value) : []));
   return lines.length > 0 && section("What differs", lines);
@@ -68,7 +68,7 @@ export function isDone({ trouble, changes }) {
   return !trouble && changes.every(({ status }) => ["done", LEFT_TO_ROOT].includes(status));
 }
 
-/** @param {Settings} before @param {Settings} now */
+/** @param {Editable} before @param {Editable} now */
 export function describeConflict(before, now) {
   return h(
     "div",

@@ -6,7 +6,7 @@ import { administers } from "../lib/rights.js";
 import { flagAt, textAt } from "../lib/values.js";
 import { badge, heading, link } from "./layout.js";
 
-/** @import { Settings, View } from "../types.js" */
+/** @import { Editable, View } from "../types.js" */
 /** @import { Child } from "../lib/dom.js" */
 
 /** @param {View} view @param {{title: string | null, suspended: boolean}} tenant @param {Child} [actions] */
@@ -38,7 +38,7 @@ export function tenantHeading({ caller, name }, { title, suspended }, actions) {
   ];
 }
 
-/** @param {View} view @param {Settings} settings */
+/** @param {View} view @param {Editable} settings */
 export function settingsHeading(view, { values }) {
   return tenantHeading(view, {
     title: textAt(values, "title"),

@@ -8,7 +8,7 @@ import { problem } from "./layout.js";
 import { trend } from "./meter.js";
 import { table } from "./table.js";
 
-/** @import { Days, Group, Priced, Usage } from "../types.js" */
+/** @import { Category, Days, Group, Usage } from "../types.js" */
 /** @import { Child } from "../lib/dom.js" */
 /** @import { Choice } from "./filters.js" */
 
@@ -120,7 +120,7 @@ export function titleOf(by) {
 
 /** Each metered category beside the period before. @param {Usage} usage */
 export function comparison({ total, currency }) {
-  const charged = (/** @type {Priced} */ it) =>
+  const charged = (/** @type {Group | Category} */ it) =>
     cents(it.cost) > 0 || cents(it.previous_cost) > 0 || null;
   return table({
     name: "Metered categories",

@@ -4,7 +4,7 @@ import { select, text } from "./fields.js";
 
 /**
  * The field for a variable of a volume template.
- * @param {Variable} variable @param {Value | undefined} value @param {string | null} otherwise what holds if it is left empty
+ * @param {Variable} variable @param {Value | undefined} value @param {string | null | undefined} otherwise what holds if it is left empty
  */
 export function variableField(
   { name, title, description, required, allowed, choices, under },

@@ -3,6 +3,8 @@
 *stenant serve* [*--listen* _HOST:PORT_] [*--url* _URL_] [*--tls-cert* _FILE_ *--tls-key* _FILE_]
 \[*--proxy* _HOST_,...]
 
+*stenant serve --openapi*
+
 Runs the service until it gets SIGTERM or SIGINT; the systemd unit is
 _stenant-serve.service_. Run it as root on the controller. It answers the verbs of
 users who cannot read the policy or the books, takes the samples of *watch*, and
@@ -31,6 +33,10 @@ the policy is faulty at the start.
 *--proxy* _HOST_,...
 	Leave TLS to the proxies on these hosts, and take connections from no other.
 	It needs *--url*. Names are looked up once.
+
+*--openapi*
+	Print the OpenAPI description of the API, and exit. That needs neither root nor
+	a running Slurm.
 
 Other verbs look for the service on each SlurmctldHost in turn, on port 6825, and
 trust _tenancy-tls.crt_ beside _slurm.conf_ and the system's authorities. They use

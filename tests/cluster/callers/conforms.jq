@@ -4,14 +4,14 @@ def resolved: if has("$ref") then .["$ref"] as $ref | $api | getpath($ref | spli
 
 def faults($schema; $at):
   ($schema | resolved) as $schema
-  | if $schema.anyOf then select(. != null) | faults($schema.anyOf[0]; $at)
+  | if $schema.anyOf then [$schema.anyOf[] as $one | [faults($one; $at)]] | select(all(length > 0))[0][]
     elif $schema.type == null then empty
     elif type != ($schema.type | sub("integer"; "number")) or ($schema.type == "integer" and . != floor)
     then "\($at) is \(type), and not \($schema.type)"
     elif type == "array" then .[] | faults($schema.items; $at + "[]")
     elif type == "object" then
       (($schema.required // []) - keys | "\($at) lacks \(.[])"),
-      (to_entries[] | .key as $key | .value | faults($schema.properties[$key] // {}; "\($at).\($key)"))
+      (to_entries[] | .key as $key | .value | faults($schema.properties[$key] // $schema.additionalProperties // {}; "\($at).\($key)"))
     else empty end;
 
 [inputs | . as {$method, $path, $status, $answer}
