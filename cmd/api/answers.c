@@ -145,7 +145,12 @@ static const struct shape {
     {"Step", "", EVENT "status:string,cause?:string?"},
     {"Settings", "GET /settings", SETTINGS "volume_roots:string[],examples:Entries,node?:Entries"},
     {"TenantSettings", "GET /tenants/{tenant}/settings",
-     SETTINGS "platform:Entries,defaults:Entries,specs:string[],templates:Template[]"},
+     SETTINGS "platform:Entries,defaults:Entries,specs:string[],templates:Template[],"
+              "limit_keys:LimitKey[],resolved:Resolved"},
+    {"Resolved", "", "tenant:Inheritance,roles:Inheritance{},members:Inheritance{}"},
+    {"Inheritance", "", "inherited:Entries,platform:Entries,in_force:Entries"},
+    {"LimitKeys", "GET /limit-keys", "limit_keys:LimitKey[]"},
+    {"LimitKey", "", "name:string,form:string,title:string,description:string"},
     {"Template", "",
      "name:string,title:string?,description:string?,type:string,variables:Variable[]"},
 };

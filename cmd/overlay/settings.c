@@ -90,10 +90,29 @@ static bool is_open_to(const struct tenancy_template *template, const char *tena
     return listed || !template->tenants.place.line;
 }
 
+/* A form is named as in C: FORM_JOB_AMOUNTS is job_amounts. */
+#define DESCRIBE_KEY(id, key, form, judged, title, description)                                    \
+    append(keys, pack("{ss ss ss ss}", "name", key, "form", lower_case(#form) + strlen("FORM_"),   \
+                      "title", title, "description", description));
+
+static json_t *limit_keys(void)
+{
+    json_t *keys = json_array();
+
+    LIMIT_KEYS(DESCRIBE_KEY)
+    return keys;
+}
+
 static void add_for_tenant(struct query *query, const struct tenancy_policy *policy, json_t *data)
 {
     json_t *specs = array_in(data, "specs"), *templates = array_in(data, "templates");
+    /* The files may be newer than the query's policy. */
+    const struct tenancy_account *account =
+        tenancy_map_find(&policy->accounts, query->tenant->account.name);
 
+    put(data, "limit_keys", limit_keys());
+    put(data, "resolved",
+        values_resolve(data, policy, account ? account->tenant : &(struct tenancy_tenant){0}));
     for (size_t i = 0; i < policy->spec_count; i++)
         append(specs, json_string(policy->specs[i].name));
     for (size_t i = 0; policy->templates && i < policy->templates->count; i++) {
@@ -163,3 +182,19 @@ static const struct route tenant_route = {
     .work = show_settings,
 };
 ROUTE(tenant_route);
+
+static json_t *show_limit_keys(struct query *query)
+{
+    (void)query;
+    return pack("{so}", "limit_keys", limit_keys());
+}
+
+static const struct route limit_keys_route = {
+    .method = "GET",
+    .path = "/limit-keys",
+    .summary = "The keys of a limits block, with their forms and titles.",
+    .callers = FOR_USERS,
+    .needs = NEEDS_SERVICE,
+    .work = show_limit_keys,
+};
+ROUTE(limit_keys_route);

@@ -1,6 +1,7 @@
 #include "overlay/values.h"
 
 #include "load/stages.h"
+#include "model/limits.h"
 #include "model/overlay.h"
 #include "util/yaml_text.h"
 
@@ -28,6 +29,9 @@ static void respell(json_t *map, size_t depth, const char *name)
 {
     json_auto_t *old = json_is_object(map) ? json_copy(map) : NULL;
 
+    EACH_ITEM (item, map) {
+        respell(item, depth, name);
+    }
     json_object_clear(map);
     EACH_PAIR (key, value, old) {
         const char *spelt = tenancy_change_key(scratch, depth, name, key);
@@ -107,6 +111,85 @@ json_t *values_read(const struct tenancy_sources *sources, const char *tenant)
                       of_platform(&stages.written));
     }
     return values;
+}
+
+static const char *entry_name(const struct tenancy_member *member)
+{
+    return textf("%s%s", member->is_group ? "@" : "", member->name);
+}
+
+/* `stage` is "values" or "platform". */
+static json_t *block_of(const json_t *values, const char *stage,
+                        const struct tenancy_layers *layers, enum tenancy_level level)
+{
+    json_t *found = json_object_get(values, level == TENANCY_OF_DEFAULTS ? "defaults" : stage);
+
+    if (level == TENANCY_OF_ROLE)
+        return json_object_get(json_object_get(found, "roles"), layers->role->name);
+    if (level == TENANCY_OF_MEMBER)
+        found = json_object_get(json_object_get(found, "members"), entry_name(layers->member));
+    return level == TENANCY_OF_DEFAULTS ? found : json_object_get(found, "limits");
+}
+
+/* The layers say which block speaks, and the block how it is spelt. `top` may be NULL. */
+static json_t *spell(const json_t *values, const struct tenancy_layers *layers, const json_t *top)
+{
+    json_t *limits = json_object();
+
+    for (enum tenancy_limit id = 0; id < TENANCY_LIMITS; id++) {
+        const char *key = tenancy_limit_keys[id].name;
+        json_t *given = json_object_get(top, key);
+        struct tenancy_cursor at = {0};
+
+        if (!limit_has_amounts(id)) {
+            if (!given && tenancy_layers_find(layers, id, &at.level))
+                given = json_object_get(block_of(values, "values", layers, at.level), key);
+            if (given)
+                put(limits, key, json_incref(given));
+            continue;
+        }
+        for (const struct tenancy_amount *amount;
+             (amount = tenancy_layers_next(layers, id, &at));) {
+            struct tenancy_words name = tenancy_say_resource(&amount->resource);
+            json_t *amounts = json_object_get(block_of(values, "values", layers, at.level), key);
+            json_object_set(object_in(limits, key), name.text, json_object_get(amounts, name.text));
+        }
+        if (json_object_size(given))
+            json_object_update(object_in(limits, key), given);
+    }
+    return limits;
+}
+
+static json_t *resolve(const json_t *values, const struct tenancy_policy *policy,
+                       const struct tenancy_tenant *tenant, const struct tenancy_role *role,
+                       const struct tenancy_member *member)
+{
+    enum tenancy_level own = member ? TENANCY_OF_MEMBER
+                             : role ? TENANCY_OF_ROLE
+                                    : TENANCY_OF_TENANT;
+    struct tenancy_layers all, beneath;
+
+    tenancy_layers_of_user(&all, policy, tenant, role, member);
+    tenancy_layers_of_user(&beneath, policy, role ? tenant : NULL, member ? role : NULL, NULL);
+    return pack("{so so so}", "inherited", spell(values, &beneath, NULL), "platform",
+                spell(values, &beneath, block_of(values, "platform", &all, own)), "in_force",
+                spell(values, &all, NULL));
+}
+
+json_t *values_resolve(const json_t *values, const struct tenancy_policy *policy,
+                       const struct tenancy_tenant *tenant)
+{
+    json_t *roles = json_object(), *members = json_object();
+
+    EACH (role, &tenant->roles)
+        put(roles, role->name, resolve(values, policy, tenant, role, NULL));
+    for (size_t i = 0; i < tenant->member_count; i++) {
+        const struct tenancy_member *member = &tenant->members[i];
+        if (member->limits.first)
+            put(members, entry_name(member), resolve(values, policy, tenant, member->role, member));
+    }
+    return pack("{so so so}", "tenant", resolve(values, policy, tenant, NULL, NULL), "roles", roles,
+                "members", members);
 }
 
 struct tenancy_digest values_digest(const json_t *values)

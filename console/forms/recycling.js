@@ -1,15 +1,19 @@
 import { h } from "../lib/dom.js";
-import { at, listAt, same } from "../lib/values.js";
+import { listAt, same } from "../lib/values.js";
 import { record, titled } from "../parts/field-groups.js";
 import { KINDS, several, text } from "../parts/fields.js";
-import { changeTenant, ownValues } from "./tenant.js";
+import { changeTenant, ownLimits } from "./tenant.js";
 
 /** @import { Edit, TenantSettings, Value, View } from "../types.js" */
 
 /** The rules that the caller may remove. The platform's list takes the place of the site's. @param {View} view @param {TenantSettings} settings */
 export function ownRecycling(view, settings) {
-  const own = at(ownValues(view, settings), "limits", "recycle");
-  return listAt(view.caller.platform_admin ? (own ?? settings.defaults.recycle) : own);
+  return listAt(
+    view.caller.platform_admin
+      ? settings.resolved.tenant.platform
+      : ownLimits(view, settings, ["limits"]),
+    "recycle",
+  );
 }
 
 /** @param {View} view @param {Value[]} rules @returns {Edit[]} */

@@ -1,10 +1,10 @@
 // What the forms for a tenant share.
 
 import { readTenantSettings } from "../lib/routes.js";
-import { layered, mapAt } from "../lib/values.js";
+import { mapAt, same } from "../lib/values.js";
 import { changeDialog } from "./change.js";
 
-/** @import { Edit, Entries, TenantSettings, Value, View } from "../types.js" */
+/** @import { Edit, Entries, TenantSettings, View } from "../types.js" */
 /** @import { Child } from "../lib/dom.js" */
 
 /** @param {View} view @param {TenantSettings} settings @param {{title: string, form?: Child, changes: (settings: TenantSettings) => Edit[]}} change */
@@ -13,18 +13,20 @@ export function changeTenant({ name }, settings, change) {
 }
 
 /**
- * What the caller has set and may take back, in the shape of `values`: for the platform all that it
- * gave the tenant, and for the tenant's administrators their own changes.
- * @param {View} view @param {TenantSettings} settings @returns {Entries}
+ * The limits that the caller has set at a scope and may take back: for the platform all that it gave
+ * the tenant, and for the tenant's administrators their own changes.
+ * @param {View} view @param {TenantSettings} settings @param {string[]} scope
  */
-export function ownValues({ caller }, { platform, changes }) {
-  if (caller.platform_admin) return platform;
-  const nested = changes
-    .filter((it) => it.level === "tenant" && it.value !== null)
-    .map(({ path, value }) =>
-      path.reduceRight((inner, key) => ({ [key]: inner }), /** @type {Value} */ (value)),
-    );
-  return mapAt(Object.values(mapAt(layered(...nested), "tenants"))[0]);
+export function ownLimits({ caller }, { platform, changes }, scope) {
+  if (caller.platform_admin) return mapAt(platform, ...scope);
+  /** @type {Entries} */
+  const own = {};
+  for (const { level, path, value } of changes) {
+    const [key, resource] = path.slice(2 + scope.length);
+    if (level === "tenant" && key && same(path.slice(2, 2 + scope.length), scope))
+      own[key] = resource ? { ...mapAt(own, key), [resource]: value } : value;
+  }
+  return own;
 }
 
 /** The platform hides what is written; a tenant can only drop its own change. @param {View} view */

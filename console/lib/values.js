@@ -77,13 +77,3 @@ export function merged(current, shown, typed) {
     .filter(([, value]) => value !== undefined);
   return entries.length ? Object.fromEntries(entries) : typed;
 }
-
-/** Maps laid over each other, the last on top. @param {(Value | undefined)[]} layers @returns {Entries} */
-export function layered(...layers) {
-  return Object.fromEntries(
-    keysOf(...layers).map((key) => {
-      const values = layers.map((it) => at(it, key)).filter((it) => it !== undefined);
-      return [key, values.every(isMap) ? layered(...values) : (values.at(-1) ?? null)];
-    }),
-  );
-}

@@ -1,7 +1,7 @@
 // What the caller may use, and how much is left.
 
 import { amount, duration, number, portion, resourceName } from "../lib/format.js";
-import { readAllowance } from "../lib/routes.js";
+import { readAllowance, readLimitKeys } from "../lib/routes.js";
 import {
   badge,
   card,
@@ -18,19 +18,21 @@ import { meter, meters } from "../parts/meter.js";
 import { table } from "../parts/table.js";
 import { h } from "../lib/dom.js";
 
-/** @import { Limit, Membership, Page } from "../types.js" */
+/** @import { Limit, LimitKey, Membership, Page } from "../types.js" */
 
-/** @param {Limit} limit */
-function valueOf({ value, unit, resource }) {
+/** @param {LimitKey[]} keys @param {Limit} limit */
+function valueOf(keys, { key, value, unit, resource }) {
   if (Array.isArray(value)) return value.join(", ") || "none";
   if (typeof value === "boolean") return value ? "yes" : "no";
+  if (typeof value === "number" && keys.some((it) => it.name === key && it.form === "seconds"))
+    return duration(value);
   return unit === "minutes" && typeof value === "number"
     ? duration(value * 60)
     : amount(resource ?? "", value);
 }
 
-/** @param {Limit[]} rows */
-function limits(rows) {
+/** @param {LimitKey[]} keys @param {Limit[]} rows */
+function limits(keys, rows) {
   return table({
     name: "Limits",
     rows,
@@ -40,11 +42,11 @@ function limits(rows) {
         title: "Limit",
         cell: (it) =>
           twoLines(
-            limitName(it.key, it.resource),
+            limitName(keys, it.key, it.resource),
             it.qos ? `under QOS ${it.qos}` : it.partition && `in partition ${it.partition}`,
           ),
       },
-      { title: "Value", cell: valueOf },
+      { title: "Value", cell: (it) => valueOf(keys, it) },
       { title: "Set by", cell: (it) => it.set_by },
     ],
   });
@@ -89,8 +91,8 @@ function quotas(tenant) {
   );
 }
 
-/** @param {Membership} tenant */
-function membership(tenant) {
+/** @param {LimitKey[]} keys @param {Membership} tenant */
+function membership(keys, tenant) {
   return [
     h(
       "div",
@@ -103,7 +105,7 @@ function membership(tenant) {
       card("At one time", quotas(tenant), { hint: "A job over these waits" }),
     columns(
       "wide-first",
-      card("For each job", limits(tenant.limits), {
+      card("For each job", limits(keys, tenant.limits), {
         hint: `Partitions: ${tenant.partitions?.join(", ") ?? "all"}`,
       }),
       card("Accounts", accounts(tenant), { hint: "For sbatch --account" }),
@@ -114,6 +116,7 @@ function membership(tenant) {
 /** @type {Page} */
 export default async function mePage() {
   const me = await readAllowance();
+  const { limit_keys: keys } = await readLimitKeys();
 
   return [
     heading("My limits", {
@@ -122,10 +125,10 @@ export default async function mePage() {
     me.exempt && notice("info", "You are exempt from rules and limits."),
     me.mode === "warn" &&
       notice("info", "The policy is in warn mode: a job over a limit gets a warning, and runs."),
-    me.tenants.map(membership),
+    me.tenants.map((it) => membership(keys, it)),
     !me.tenants.length &&
       (me.outsider_limits
-        ? card("Outside any tenant", limits(me.outsider_limits))
+        ? card("Outside any tenant", limits(keys, me.outsider_limits))
         : sheet(empty("You are not a member of any tenant."))),
     notes(me),
   ];

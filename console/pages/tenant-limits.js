@@ -4,7 +4,7 @@ import { addRecycling, ownRecycling, removeRecycling } from "../forms/recycling.
 import { addRole } from "../forms/role.js";
 import { resourceName } from "../lib/format.js";
 import { readTenantSettings } from "../lib/routes.js";
-import { at, keysOf, layered, listAt, mapAt, same, textAt } from "../lib/values.js";
+import { at, keysOf, listAt, mapAt, same, textAt } from "../lib/values.js";
 import { badge, button, card, chips, columns } from "../parts/layout.js";
 import { limitChips, limitName, limitPaths, recycleWords } from "../parts/limits.js";
 import { table } from "../parts/table.js";
@@ -45,9 +45,8 @@ function quotas(view, settings) {
 }
 
 /** @param {TenantSettings} settings */
-function limits({ values, platform, defaults }) {
-  const inForce = layered(defaults, values.limits);
-  const given = layered(defaults, platform.limits);
+function limits({ limit_keys: keys, platform, resolved }) {
+  const { in_force: inForce, platform: given } = resolved.tenant;
   /** @param {string[]} path */
   const setBy = (path) => {
     if (!same(at(inForce, ...path), at(given, ...path)))
@@ -59,7 +58,7 @@ function limits({ values, platform, defaults }) {
     rows: limitPaths(inForce).filter(([key]) => key !== "recycle"),
     none: "No limit is set.",
     columns: [
-      { title: "Limit", cell: (it) => limitName(it[0], it[1]) },
+      { title: "Limit", cell: (it) => limitName(keys, it[0], it[1]) },
       { title: "Value", cell: (it) => textAt(inForce, ...it) || "none" },
       { title: "Set by", cell: setBy },
     ],
@@ -74,7 +73,7 @@ function roles(view, settings) {
     rows: keysOf(all),
     columns: [
       { title: "Role", cell: (it) => it },
-      { title: "Its own limits", cell: (it) => limitChips(at(all, it)) },
+      { title: "Its own limits", cell: (it) => limitChips(settings.limit_keys, at(all, it)) },
       {
         title: "Actions",
         kind: "actions",
@@ -93,7 +92,7 @@ function recycling(view, settings) {
   const own = ownRecycling(view, settings);
   return table({
     name: "Recycling",
-    rows: listAt(layered(settings.defaults, settings.values.limits), "recycle"),
+    rows: listAt(settings.resolved.tenant.in_force, "recycle"),
     none: "No job is recycled.",
     columns: [
       { title: "Ends a job that is", cell: recycleWords },

@@ -46,7 +46,10 @@ function members(view, settings, users) {
         cell: (it) => badge(it.role, it.role === "admin" ? "info" : "plain"),
       },
       { title: "Email", cell: (it) => textAt(written, it.name, "email") || null },
-      { title: "Own limits", cell: (it) => limitChips(at(written, it.name, "limits")) },
+      {
+        title: "Own limits",
+        cell: (it) => limitChips(settings.limit_keys, at(written, it.name, "limits")),
+      },
       {
         title: "Actions",
         kind: "actions",

@@ -4,27 +4,13 @@ import { NONE, resourceName } from "../lib/format.js";
 import { differences, listAt, textAt } from "../lib/values.js";
 import { chips } from "./layout.js";
 
-/** @import { Value } from "../types.js" */
+/** @import { LimitKey, Value } from "../types.js" */
 
-/** @type {Record<string, string>} */
-const NAMES = {
-  per_job: "per job",
-  per_user: "per user",
-  max_time: "Longest time",
-  default_time: "Default time",
-  max_priority: "Highest priority",
-  default_priority: "Default priority",
-  kinds: "Kinds of job",
-  qos: "QOS",
-  specs: "Specs",
-  require_spec: "Must name a spec",
-  recycle: "Recycling",
-  recycle_notice: "Notice before recycling",
-};
-
-/** @param {string} key @param {string | null} [resource] */
-export function limitName(key, resource) {
-  return `${resource ? `${resourceName(resource)} ` : ""}${NAMES[key] ?? key}`;
+/** "Longest time", "GPUs per job". @param {LimitKey[]} keys @param {string} key @param {string | null} [resource] */
+export function limitName(keys, key, resource) {
+  return resource
+    ? `${resourceName(resource)} ${key.replaceAll("_", " ")}`
+    : (keys.find((it) => it.name === key)?.title ?? key);
 }
 
 /** The path of each limit that is set: a key, and perhaps a resource. @param {Value | undefined} limits */
@@ -52,8 +38,8 @@ export function recycleWords(entry) {
     .join(" and ");
 }
 
-/** @param {Value | undefined} limits */
-export function limitChips(limits) {
+/** @param {LimitKey[]} keys @param {Value | undefined} limits */
+export function limitChips(keys, limits) {
   const words = limitPaths(limits).map((path) => {
     const value =
       path[0] === "recycle"
@@ -61,7 +47,7 @@ export function limitChips(limits) {
             .map(recycleWords)
             .join("; ")
         : textAt(limits, ...path);
-    return `${limitName(path[0], path[1])}: ${value || "none"}`;
+    return `${limitName(keys, path[0], path[1])}: ${value || "none"}`;
   });
   return words.length ? chips(words) : NONE;
 }

@@ -78,6 +78,14 @@ browse() { prints passed as root socat -t 600 - "UNIX:$SOCKET" <<<"$*"; }
     browse platform quotasAndSpecs
 }
 
+@test "every key of the table of limits has a field, which sets it" {
+    browse limits everyKey
+}
+
+@test "an empty field shows what the tenant, a role or a member then inherits" {
+    browse limits inheritance
+}
+
 @test "each of the six examples makes a template, but none has a source outside volume_roots" {
     browse platform templates
 }

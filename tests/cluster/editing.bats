@@ -61,6 +61,19 @@ holds() { jq -e "$1" <<<"${lines[0]}" >/dev/null || fail "expected: $1" "of: ${l
 digest_of() { bear "$1" GET "$2" | jq -rs '.[0].digest'; }
 limit_of() { as root sacctmgr -nP list associations account="$1" user= format=grptres | head -n 1; }
 
+@test "a tenant's settings give each block of limits as inherited, as the platform left it, and in force" {
+    policy | sed 's|, bob]|, {bob: {limits: {per_job: {gres/gpu: 8}}}}, {"@fire": {limits: {max_time: 1h}}}]|' | put "$POLICY"
+    edits 200 "$WATER" "$(to tenants.water.members.bob.limits.per_job.gpus 5)" \
+        "$(to tenants.water.limits.per_job.cpus 3)" "$(to tenants.water.roles.member.max_time '"1d"')"
+    bearing 200 "$WATER" GET /tenants/water/settings
+    policy | put "$POLICY"
+    holds '.resolved.tenant | map_values(.per_job) == {inherited: null, platform: {gpus: "2"}, in_force: {gpus: "2", cpus: "3"}}'
+    holds '.resolved.roles.member | map_values(.max_time) == {inherited: "2d", platform: "2d", in_force: "1d"}'
+    holds '.resolved.members.bob | map_values(.per_job.gpus) == {inherited: "2", platform: "8", in_force: "5"}'
+    holds '.resolved.members.bob.in_force == {per_job: {gpus: "5", cpus: "3"}, max_time: "1d", recycle: [{running_for: "12h"}]}'
+    holds '.resolved.members | keys == ["@fire", "bob"] and .["@fire"].in_force.max_time == "1h"'
+}
+
 @test "a tenant's settings show what is in force, what the platform set, and the templates' variables" {
     edits 200 "$PLATFORM" "$(to tenants.water.limits.per_job.gpus 3)"
     edits 200 "$WATER" "$(to tenants.water.limits.per_job.gpus 1)"
