@@ -171,7 +171,6 @@ stenant_SOURCES = \
 	cmd/overlay/file.c \
 	cmd/overlay/member.c \
 	cmd/overlay/members.c \
-	cmd/overlay/notes.c \
 	cmd/overlay/reach.c \
 	cmd/overlay/routes.c \
 	cmd/overlay/settings.c \

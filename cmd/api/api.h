@@ -2,16 +2,16 @@
  * verb's own process where it can, and else in the service, as a route under /api/v1.
  *
  *     static json_t *list_members(struct query *query) { ... query->tenant ... }
- *     static const struct route members_route = {
+ *     ROUTE(members_route) = {
  *         .method = "GET",
  *         .path = "/tenants/{tenant}/members",
  *         .summary = "A tenant's members.",
  *         .callers = FOR_TENANT_ADMINS,
  *         .needs = NEEDS_POLICY,
  *         .parameters = {{"tenant", PARAMETER_TEXT, "the tenant's name", true}},
+ *         .answer = {"Members", "members:string[]"},
  *         .work = list_members,
  *     };
- *     ROUTE(members_route);
  *
  * The service forks for each request, so the work may block, fork, set TZ, change its user or
  * exit. It must print nothing on standard output, and what it changes in memory is lost. */
@@ -96,6 +96,23 @@ struct query {
     json_t *(*make_token)(const struct login *login);
 };
 
+/* What an answer, or a part of one, looks like: for OpenAPI and the console's types.
+ * Its fields are NAME:TYPE, with commas between. A type is JSON Schema's, or a shape's name.
+ * After it, [] makes a list of such and {} a map; A|B is either, and a last ? allows null.
+ * NAME? may be absent. In place of fields, a shape may have one type, for which it then stands. */
+struct shape {
+    const char *name, *fields;
+};
+#define SHAPE(name, fields)                                                                        \
+    static const struct shape name##_shape = {#name, fields};                                      \
+    static const struct shape *const name##_entry __attribute__((used, section("shapes"))) =       \
+        &name##_shape
+#define NOTED "notes:string[],"
+#define REPORTED NOTED "as_of:integer?,"
+#define EVENT                                                                                      \
+    "event:string,cluster:string?,tenant:string?,account:string?,user:string?,summary:string,"     \
+    "details:object,"
+
 struct route {
     const char *method; /* GET changes nothing; POST, PUT, DELETE */
     const char *path;   /* below API_PREFIX, unless `at_root` */
@@ -103,6 +120,8 @@ struct route {
     enum route_callers callers;
     enum route_needs needs;
     struct parameter parameters[ROUTE_MAX_PARAMETERS]; /* ends with a zeroed one */
+    /* Without fields, it names a SHAPE(). */
+    struct shape answer;
     /* An object, or NULL with failure(). */
     json_t *(*work)(struct query *query);
     /* In place of `work`, for the little that changes the service's own memory. It runs in the
@@ -119,9 +138,12 @@ struct route {
     for (const struct parameter *(parameter) = (route)->parameters; (parameter)->name;             \
          (parameter)++)
 
-/* Makes a route known to the service. */
+/* Defines a route, and makes it known to the service. */
 #define ROUTE(name)                                                                                \
-    static const struct route *const name##_entry __attribute__((used, section("routes"))) = &(name)
+    extern const struct route name;                                                                \
+    static const struct route *const name##_entry __attribute__((used, section("routes"))) =       \
+        &(name);                                                                                   \
+    const struct route name
 
 /* For a verb: does the work or has it done, and releases `parameters` (an object, in which null
  * counts as absent). Unless it returns EXIT_YES, with `*data` for

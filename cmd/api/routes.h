@@ -34,4 +34,7 @@ bool query_check_proof(struct query *query);
 json_t *query_run(struct query *query);
 void query_clear(struct query *query);
 
+/* answers.c: the shapes by name, for OpenAPI's components.schemas. */
+json_t *answer_schemas(void);
+
 #endif

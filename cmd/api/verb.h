@@ -10,6 +10,7 @@ enum {
 };
 
 struct route;
+struct session;
 
 struct verb_option {
     const char *name;
@@ -48,12 +49,17 @@ struct verb {
     bool prints_data;     /* and so takes --json */
     struct verb_option options[VERB_MAX_OPTIONS]; /* besides --policy, --json and --help */
     struct form forms[VERB_MAX_FORMS];
-    enum exit_status (*run)(const struct call *call); /* NULL: run_form() */
+    enum exit_status (*run)(const struct call *call); /* NULL: the next, or else run_form() */
+    /* It gets a zeroed session, which is closed afterwards. */
+    enum exit_status (*in_session)(const struct call *call, struct session *session);
 };
 
-/* Makes a verb known to main(). */
+/* Defines a verb, and makes it known to main(). */
 #define VERB(name)                                                                                 \
-    static const struct verb *const name##_entry __attribute__((used, section("verbs"))) = &(name)
+    static const struct verb name;                                                                 \
+    static const struct verb *const name##_entry __attribute__((used, section("verbs"))) =         \
+        &(name);                                                                                   \
+    static const struct verb name
 
 /* The value of one of the verb's options, "" if it takes none, NULL if it was not given. */
 const char *call_option(const struct call *call, const char *name);

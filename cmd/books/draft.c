@@ -45,8 +45,7 @@ bool draft_end(const struct folder *folder, struct store *draft, const char *nam
         store_disconnect(draft);
     if (good) {
         /* SQLite would play the journal of the earlier file back into this one. */
-        json_auto_t *journal = say("%s-journal", name);
-        unlinkat(at, json_string_value(journal), 0);
+        unlinkat(at, textf("%s-journal", name), 0);
         good = (renameat(at, DRAFT_NAME, at, name) == 0 && fsync(at) == 0) ||
                fail("cannot write %s/%s: %s", folder->path, name, strerror(errno));
     }

@@ -38,9 +38,7 @@ const char *folder_path(const struct folder *folder, const char *name)
 
 bool folder_has(const struct folder *folder, const char *name)
 {
-    const char *path = folder_path(folder, name);
-
-    return lstat(path, &(struct stat){0}) == 0;
+    return lstat(folder_path(folder, name), &(struct stat){0}) == 0;
 }
 
 void folder_close(struct folder *folder)

@@ -43,7 +43,8 @@ const char *const store_migrations[] = {
     /* Small things by name: see store_recall(). */
     "CREATE TABLE memo (name TEXT PRIMARY KEY, value JSON_TEXT NOT NULL) WITHOUT ROWID;",
 
-    /* Changes that Slurm has yet to show, and the policy as last applied: see sync/accepted.h. */
+    /* Changes that Slurm has yet to show, and the policy as last applied: see session/accepted.h.
+     */
     "CREATE TABLE accepted (id INTEGER PRIMARY KEY AUTOINCREMENT, state TEXT NOT NULL,"
     "  origin JSON_TEXT NOT NULL, scope JSON_TEXT NOT NULL, events JSON_TEXT NOT NULL,"
     "  trouble TEXT, sources BLOB);"

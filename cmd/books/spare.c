@@ -12,14 +12,12 @@ static bool mirror_table(struct store *store, const json_t *table, const char *f
                             "INSERT INTO %s.event SELECT * FROM %s.event"
                             " WHERE id > (SELECT coalesce(max(id), 0) FROM %s.event)",
                             to, from, to);
-    json_auto_t *rows =
-        same_text(name, "memo") ? say("name NOT IN (%s)", store_usage_memos) : say("1");
+    const char *rows = same_text(name, "memo") ? textf("name NOT IN (%s)", store_usage_memos) : "1";
     return store_script(
         store,
         "DELETE FROM %s.\"%w\" WHERE %s AND (%s) NOT IN (SELECT %s FROM %s.\"%w\");"
         "REPLACE INTO %s.\"%w\" SELECT * FROM %s.\"%w\" WHERE %s EXCEPT SELECT * FROM %s.\"%w\"",
-        to, name, json_string_value(rows), key, key, from, name, to, name, from, name,
-        json_string_value(rows), to, name);
+        to, name, rows, key, key, from, name, to, name, from, name, rows, to, name);
 }
 
 /* Between `store` ("main") and the file at `path` ("other"), over the tables that we make. */
@@ -46,9 +44,7 @@ static bool mirror(struct store *store, const char *path, const char *from, cons
 
 static struct store *open_unchecked(const struct store *books)
 {
-    const char *path = folder_path(&books->copies, SPARE_NAME);
-
-    return store_of_file(path, SQLITE_OPEN_READWRITE);
+    return store_of_file(folder_path(&books->copies, SPARE_NAME), SQLITE_OPEN_READWRITE);
 }
 
 struct store *spare_open(const struct store *books)

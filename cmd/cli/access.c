@@ -115,11 +115,10 @@ static enum exit_status run(const struct call *call)
     return status;
 }
 
-static const struct verb access_verb = {
+VERB(access_verb) = {
     .name = "access",
     .summary = "Print the pam_access rules for a kind of host.",
     .operands = "login [TENANT...] | compute | controller",
     .prints_data = true,
     .run = run,
 };
-VERB(access_verb);

@@ -51,19 +51,11 @@ static enum exit_status apply(const struct call *call, struct session *session)
     return status == EXIT_TROUBLE ? status : report_gaps(session, status);
 }
 
-static enum exit_status run(const struct call *call)
-{
-    struct session session = {0};
-
-    return session_close(&session, apply(call, &session));
-}
-
-static const struct verb apply_verb = {
+VERB(apply_verb) = {
     .name = "apply",
     .summary = "Make Slurm's accounting match the policy.",
     .prints_data = true,
     .options = {{"reason", "TEXT", "why, for the audit trail (required)"},
                 {"prune", NULL, "also remove what has left the policy"}},
-    .run = run,
+    .in_session = apply,
 };
-VERB(apply_verb);

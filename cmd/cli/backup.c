@@ -20,23 +20,21 @@ static bool back_up(const struct call *call, struct session *session)
     return false;
 }
 
-static enum exit_status run(const struct call *call)
+static enum exit_status run(const struct call *call, struct session *session)
 {
     const char *reason = call_option(call, "reason");
-    struct session session = {0};
 
     if (call->operand_count != 1 || !*call->operands[0])
         return wrong_usage(call, "give the file to write");
-    bool good =
-        session_open(&session, "backup", reason ? reason : "none given") && back_up(call, &session);
-    return session_close(&session, good ? EXIT_YES : failed());
+    return session_open(session, "backup", reason ? reason : "none given") && back_up(call, session)
+               ? EXIT_YES
+               : failed();
 }
 
-static const struct verb backup_verb = {
+VERB(backup_verb) = {
     .name = "backup",
     .summary = "Write the books and the overlay to one file.",
     .operands = "FILE",
     .options = {{"reason", "TEXT", "why, for the audit trail"}},
-    .run = run,
+    .in_session = run,
 };
-VERB(backup_verb);

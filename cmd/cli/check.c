@@ -127,7 +127,7 @@ static enum exit_status run(const struct call *call)
     return status;
 }
 
-static const struct verb verb = {
+VERB(check_verb) = {
     .name = "check",
     .summary = "Reads a policy, and prints its faults and warnings.",
     .operands = "[FILE]",
@@ -136,4 +136,3 @@ static const struct verb verb = {
                 {"schema", NULL, "print the JSON Schema of a policy instead"}},
     .run = run,
 };
-VERB(verb);

@@ -2,8 +2,14 @@
 #include "cli/duties.h"
 #include "client/conf.h"
 
-static enum exit_status credit(const struct call *call, struct session *session, int64_t seconds)
+static enum exit_status credit(const struct call *call, struct session *session)
 {
+    int64_t seconds = 0;
+
+    if (call->operand_count != 2)
+        return wrong_usage(call, "give a project and a number of service units");
+    if (!credit_parse(call->operands[1], &seconds))
+        return wrong_usage(call, "%s", failure());
     if (!session_open(session, "credit", call_option(call, "reason")))
         return failed();
     enum exit_status status = session_load_policy(session, call->policy_path, call->policy_given);
@@ -23,24 +29,11 @@ static enum exit_status credit(const struct call *call, struct session *session,
     return duties_do(call, session, FOR_CREDIT, &accepted);
 }
 
-static enum exit_status run(const struct call *call)
-{
-    struct session session = {0};
-    int64_t seconds = 0;
-
-    if (call->operand_count != 2)
-        return wrong_usage(call, "give a project and a number of service units");
-    if (!credit_parse(call->operands[1], &seconds))
-        return wrong_usage(call, "%s", failure());
-    return session_close(&session, credit(call, &session, seconds));
-}
-
-static const struct verb credit_verb = {
+VERB(credit_verb) = {
     .name = "credit",
     .summary = "Add service units to a project's balance.",
     .operands = "PROJECT SU",
     .prints_data = true,
     .options = {{"reason", "TEXT", "why, for the audit trail (required)"}},
-    .run = run,
+    .in_session = credit,
 };
-VERB(credit_verb);

@@ -37,10 +37,9 @@ static enum exit_status run(const struct call *call)
                                              : EXIT_YES;
 }
 
-static const struct verb verb = {
+VERB(doctor_verb) = {
     .name = "doctor",
     .summary = "Check that Slurm is set up so that the policy really holds.",
     .prints_data = true,
     .run = run,
 };
-VERB(verb);

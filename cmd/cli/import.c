@@ -74,17 +74,9 @@ static enum exit_status import(const struct call *call, struct session *session)
     return EXIT_NO;
 }
 
-static enum exit_status run(const struct call *call)
-{
-    struct session session = {0};
-
-    return session_close(&session, import(call, &session));
-}
-
-static const struct verb import_verb = {
+VERB(import_verb) = {
     .name = "import",
     .summary = "Print a policy for the accounts that Slurm has now.",
     .prints_data = true,
-    .run = run,
+    .in_session = import,
 };
-VERB(import_verb);

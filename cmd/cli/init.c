@@ -180,11 +180,10 @@ static enum exit_status run(const struct call *call)
     return status;
 }
 
-static const struct verb verb = {
+VERB(init_verb) = {
     .name = "init",
     .summary =
         "Create a starter policy, keys and a certificate; print the lines for Slurm's files.",
     .options = {{"names", "HOST,...", "more names or addresses for the service's certificate"}},
     .run = run,
 };
-VERB(verb);

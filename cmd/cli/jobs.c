@@ -1,7 +1,8 @@
 /* stenant jobs: jobs and why they wait; a job's output; stop and start. */
 #include "reports/jobs.h"
 #include "api/form.h"
-#include "reports/control.h"
+
+extern const struct route jobs_route, job_route, output_route, stop_route, start_route;
 
 static void print_all(const struct call *call, json_t *data)
 {
@@ -45,7 +46,7 @@ static enum exit_status run(const struct call *call)
                : run_form(call);
 }
 
-static const struct verb jobs_verb = {
+VERB(jobs_verb) = {
     .name = "jobs",
     .summary = "Lists jobs and why they wait; shows a job's output, stops it or starts it again.",
     .operands = "[[output|stop|start] JOB]",
@@ -58,4 +59,3 @@ static const struct verb jobs_verb = {
               {"start JOB", &start_route, print_done}},
     .run = run,
 };
-VERB(jobs_verb);

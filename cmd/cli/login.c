@@ -1,8 +1,9 @@
 /* stenant login: a link to the console, or a token for the API. */
 #include "api/form.h"
 #include "base/quantity.h"
-#include "serve/login_routes.h"
 #include "util/calendar.h"
+
+extern const struct route login_begin_route, login_list_route, login_end_route;
 
 static const struct column columns[] = {
     {"ID", "id", COLUMN_TEXT},           {"USER", "user", COLUMN_TEXT},
@@ -91,7 +92,7 @@ static enum exit_status run(const struct call *call)
     return begin(call);
 }
 
-static const struct verb login_verb = {
+VERB(login_verb) = {
     .name = "login",
     .summary = "Prints a one-time link to the console, or a token for the API.",
     .prints_data = true,
@@ -104,4 +105,3 @@ static const struct verb login_verb = {
                 {"everyone", NULL, "list or end all users'"}},
     .run = run,
 };
-VERB(login_verb);

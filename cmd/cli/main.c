@@ -3,6 +3,7 @@
 
 #include "api/form.h"
 #include "client/visitors.h"
+#include "session/session.h"
 #include "util/file.h"
 
 #include <getopt.h>
@@ -120,6 +121,9 @@ static enum exit_status run_verb(const struct verb *verb, int argc, char **argv)
     call.operand_count = argc - optind;
     if (call.operand_count && !verb->operands)
         return wrong_usage(&call, "unexpected argument '%s'", tenancy_say_text(argv[optind]).text);
+    struct session session = {0};
+    if (verb->in_session)
+        return session_close(&session, verb->in_session(&call, &session));
     return (verb->run ? verb->run : run_form)(&call);
 }
 

@@ -1,8 +1,10 @@
 /* stenant overlay: the changes that are laid over the written policy. */
 #include "api/form.h"
 #include "overlay/change.h"
-#include "overlay/routes.h"
+#include "policy/load.h"
 #include "util/yaml_text.h"
+
+extern const struct route overlay_list_route, overlay_change_route;
 
 static bool has_row(const json_t *rows, const json_t *change)
 {
@@ -95,7 +97,7 @@ static enum exit_status run(const struct call *call)
     return ask(call, &call->verb->forms[1], pack("{s[o]}", "changes", change));
 }
 
-static const struct verb overlay_verb = {
+VERB(overlay_verb) = {
     .name = "overlay",
     .summary = "List, make or drop changes that are laid over the written policy.",
     .operands = "[set KEY... VALUE | remove KEY... | drop KEY...]",
@@ -104,4 +106,3 @@ static const struct verb overlay_verb = {
               {NULL, &overlay_change_route, change_print, .status = change_status}},
     .run = run,
 };
-VERB(overlay_verb);

@@ -1,6 +1,6 @@
 #include "sync/plan/plan.h"
 #include "api/form.h"
-#include "overlay/notes.h"
+#include "model/overlay.h"
 #include "session/accepted.h"
 #include "sync/nodes/handover.h"
 
@@ -14,6 +14,18 @@ static bool add_plan(const struct call *call, struct session *session, json_t *c
         json_array_extend(changes, plan->changes);
     plan_free(plan);
     return good;
+}
+
+static void note_overlay(const struct tenancy_overlay *overlay)
+{
+    for (size_t i = 0; overlay && i < overlay->count; i++) {
+        const struct tenancy_change *change = &overlay->changes[i];
+        if (change->hides.line)
+            add_note("the change of %s hides what is written at %s:%" PRIu32, change->path,
+                     change->hides.file, change->hides.line);
+        if (change->idle)
+            add_note("the change of %s is not in force: %s", change->path, change->idle);
+    }
 }
 
 /* What waits is in the books, and so is shown while slurmdbd is away too. */
@@ -30,25 +42,17 @@ static enum exit_status show_plan(const struct call *call, struct session *sessi
             changes_print(call, changes, true);
         return failed();
     }
-    overlay_note(session);
+    note_overlay(session->policy->overlay);
     changes_print(call, changes, false);
     bool differs = json_array_size(changes) || in_force_fault(&session->in_force);
     return call_option(call, "check") && differs ? EXIT_NO : status;
 }
 
-static enum exit_status run(const struct call *call)
-{
-    struct session session = {0};
-
-    return session_close(&session, show_plan(call, &session));
-}
-
-static const struct verb plan_verb = {
+VERB(plan_verb) = {
     .name = "plan",
     .summary = "Show how Slurm's accounting differs from the policy.",
     .prints_data = true,
     .options = {{"check", NULL, "exit with 1 if there are changes"},
                 {"prune", NULL, "show what 'apply --prune' would do"}},
-    .run = run,
+    .in_session = show_plan,
 };
-VERB(plan_verb);

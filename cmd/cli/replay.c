@@ -153,7 +153,7 @@ static enum exit_status run(const struct call *call)
     return status;
 }
 
-static const struct verb verb = {
+VERB(replay_verb) = {
     .name = "replay",
     .summary = "Judges past jobs by the policy of --policy, beside the one in force.",
     .operands = "[SACCT-FILE]",
@@ -164,4 +164,3 @@ static const struct verb verb = {
                 {"until", "WHEN", "and until then (now)"}},
     .run = run,
 };
-VERB(verb);

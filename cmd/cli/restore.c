@@ -8,7 +8,6 @@
 #include "model/balances.h"
 #include "overlay/file.h"
 #include "session/accepted.h"
-#include "util/yaml_text.h"
 
 struct work {
     const struct call *call;
@@ -35,23 +34,12 @@ static bool open_books(struct work *work)
     return session->store != NULL;
 }
 
-static json_t *changes_in_backup(const struct work *work)
-{
-    const char *text = text_at(work->restoring.label, "overlay");
-
-    if (!text)
-        return json_array();
-    json_auto_t *content = yaml_text_read(&(struct tenancy_source){work->path, text, strlen(text)});
-    json_t *changes = json_object_get(content, "changes");
-    if (same_text(text_at(content, "version"), "1") && json_is_array(changes))
-        return json_incref(changes);
-    return fail("it is damaged");
-}
-
 static bool try_overlay(struct work *work)
 {
     struct overlay_file *file = &work->overlay;
-    json_auto_t *changes = changes_in_backup(work);
+    const char *text = text_at(work->restoring.label, "overlay");
+    json_auto_t *changes =
+        overlay_changes(text ? &(struct tenancy_source){work->path, text, strlen(text)} : NULL);
 
     /* With a digest, all files were read: only the present overlay is damaged. */
     if (!changes ||
@@ -143,7 +131,7 @@ static enum exit_status run(const struct call *call)
     return session_close(&work.session, status);
 }
 
-static const struct verb restore_verb = {
+VERB(restore_verb) = {
     .name = "restore",
     .summary = "Put back the books and the overlay from a backup.",
     .operands = "[FILE]",
@@ -152,4 +140,3 @@ static const struct verb restore_verb = {
                 {"new", NULL, "begin new books, where they are lost and there is no backup"}},
     .run = run,
 };
-VERB(restore_verb);

@@ -58,7 +58,7 @@ static enum exit_status run(const struct call *call)
     return service_run(call, &listening);
 }
 
-static const struct verb verb = {
+VERB(serve_verb) = {
     .name = "serve",
     .summary = "Runs the service: the API, the console, the nodes' samples and recycling.",
     .options = {{"listen", "HOST:PORT", "where to listen, in place of 127.0.0.1:" SERVICE_PORT},
@@ -69,4 +69,3 @@ static const struct verb verb = {
                 {"openapi", NULL, "print the API's OpenAPI description, and exit"}},
     .run = run,
 };
-VERB(verb);

@@ -3,7 +3,6 @@
 #include "judge/cases.h"
 #include "judge/setting.h"
 #include "options/submission.h"
-#include "plan/plan.h"
 #include "policy/load.h"
 #include "policy/lookup.h"
 #include "slurm/cluster.h"
@@ -205,7 +204,7 @@ static enum exit_status run(const struct call *call)
     return status;
 }
 
-static const struct verb verb = {
+VERB(test_verb) = {
     .name = "test",
     .summary = "Runs a file of assertions about a policy. It needs no Slurm and no real users.",
     .operands = "FILE",
@@ -213,4 +212,3 @@ static const struct verb verb = {
     .options = {FACTS_OPTION},
     .run = run,
 };
-VERB(verb);

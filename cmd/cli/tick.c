@@ -32,11 +32,10 @@ static enum exit_status run(const struct call *call)
     return storage_measure(storage) || status != EXIT_YES ? status : EXIT_NO;
 }
 
-static const struct verb tick_verb = {
+VERB(tick_verb) = {
     .name = "tick",
     .summary = "Do what is due: changes that wait, usage, renewals, expiry, and groups.",
     .prints_data = true,
     .options = {{"since", "DAY", "meter again from this day, and measure storage again"}},
     .run = run,
 };
-VERB(tick_verb);

@@ -4,10 +4,11 @@
 #include "base/quantity.h"
 #include "client/ask.h"
 #include "client/conf.h"
-#include "serve/own_routes.h"
 #include "watch/sampler.h"
 
 #include <signal.h>
+
+extern const struct route samples_route;
 
 enum {
     FIRST_SECONDS = 1,
@@ -147,7 +148,7 @@ static enum exit_status run(const struct call *call)
     return status;
 }
 
-static const struct verb verb = {
+VERB(watch_verb) = {
     .name = "watch",
     .summary = "Sends the CPU, memory and GPU use of this node's jobs to the service.",
     .prints_data = true,
@@ -156,4 +157,3 @@ static const struct verb verb = {
                 {"once", NULL, "print one sample as JSON, and send nothing"}},
     .run = run,
 };
-VERB(verb);

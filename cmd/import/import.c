@@ -136,18 +136,16 @@ static void import_account(struct importing *importing, const struct association
         repeat_inherited(importing, account, tenant);
 }
 
-static json_t *membership(const struct association *user)
+static const char *membership(const struct association *user)
 {
-    return say("%s/%s", user->account, user->user);
+    return textf("%s/%s", user->account, user->user);
 }
 
 /* Whom sacctmgr adds, as a coordinator may, can then run as a guest. */
 static void enter(struct importing *importing, const struct association *entry)
 {
-    json_auto_t *key = entry->partition ? membership(entry) : NULL;
-
-    if (key)
-        put(importing->for_partitions, json_string_value(key), json_true());
+    if (entry->partition)
+        put(importing->for_partitions, membership(entry), json_true());
     if (!entry->user && entry->parent &&
         !tenancy_name_trouble(entry->account, TENANCY_ACCOUNT_NAME))
         put(importing->tenants, entry->account, pack("{s{s{}}}", "roles", "guest"));
@@ -157,7 +155,7 @@ static void enter(struct importing *importing, const struct association *entry)
 static void import_user(struct importing *importing, const struct association *user)
 {
     json_t *tenant = json_object_get(importing->tenants, user->account);
-    json_auto_t *key = membership(user);
+
     json_t *entry = NULL;
 
     if (tenant && tenancy_name_trouble(user->user, TENANCY_USER_NAME))
@@ -169,7 +167,7 @@ static void import_user(struct importing *importing, const struct association *u
     if (user->partition)
         leave(importing, user, "that the association is for one partition", NULL);
     bool has_limits = !same_text(user->user, "root") &&
-                      !json_object_get(importing->for_partitions, json_string_value(key));
+                      !json_object_get(importing->for_partitions, membership(user));
     carry_settings(importing, user, has_limits ? entry : NULL);
 }
 
@@ -208,16 +206,15 @@ static bool leave_coordinators(struct session *session, json_t *left)
 /* Users come before accounts, whose limits depend on what is left of theirs. */
 static void import_associations(struct importing *importing, const char *cluster)
 {
-    const struct association *first = importing->tree->associations;
-    const struct association *end = first + importing->tree->count;
+    const struct tree *tree = importing->tree;
 
-    for (const struct association *entry = first; entry < end; entry++)
+    EACH_OF (entry, tree->associations, tree->count)
         if (same_text(entry->cluster, cluster))
             enter(importing, entry);
-    for (const struct association *entry = first; entry < end; entry++)
+    EACH_OF (entry, tree->associations, tree->count)
         if (entry->user && same_text(entry->cluster, cluster))
             import_user(importing, entry);
-    for (const struct association *entry = first; entry < end; entry++)
+    EACH_OF (entry, tree->associations, tree->count)
         if (!entry->user && same_text(entry->cluster, cluster))
             import_account(importing, entry);
 }

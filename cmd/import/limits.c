@@ -35,18 +35,18 @@ static const struct mapping *mapping_of(const char *setting, enum holder holder)
 
 /* NULL: the policy has none for it. Its limit on a type of GRES would also bind jobs that name no
  * type, which Slurm's lets pass. */
-static json_t *resource_key(const char *tres)
+static const char *resource_key(const char *tres)
 {
     static const char *const names[][2] = {
         {"cpu", "cpus"}, {"mem", "memory"}, {"node", "nodes"}, {"gres/gpu", "gpus"}};
-    static const char gres[] = "gres/";
 
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (same_text(tres, names[i][0]))
-            return json_string(names[i][1]);
-    if (!starts_with(tres, gres) || tenancy_name_trouble(tres + strlen(gres), TENANCY_PLAIN_NAME))
-        return NULL;
-    return say("%s", tres);
+    EACH_OF (name, names, COUNT_OF(names))
+        if (same_text(tres, (*name)[0]))
+            return (*name)[1];
+    return starts_with(tres, "gres/") &&
+                   !tenancy_name_trouble(tres + strlen("gres/"), TENANCY_PLAIN_NAME)
+               ? tres
+               : NULL;
 }
 
 /* NULL: the policy cannot hold that much, or that little. */
@@ -67,15 +67,13 @@ bool limit_carry(json_t *entry, enum holder holder, const char *setting, const c
 {
     const struct mapping *row = mapping_of(setting, holder);
 
-    if (!row)
-        return false;
-    json_auto_t *key = row->key ? json_string(row->key) : resource_key(setting_tres(setting));
-    json_auto_t *amount = key ? amount_for(json_string_value(key), value) : NULL;
+    const char *key = !row ? NULL : row->key ? row->key : resource_key(setting_tres(setting));
+    json_auto_t *amount = key ? amount_for(key, value) : NULL;
     if (!amount)
         return false;
     for (size_t i = 0; i < COUNT_OF(row->path) && row->path[i]; i++)
         entry = object_in(entry, row->path[i]);
-    if (!json_object_get(entry, json_string_value(key)))
-        put(entry, json_string_value(key), json_incref(amount));
+    if (!json_object_get(entry, key))
+        put(entry, key, json_incref(amount));
     return true;
 }

@@ -39,9 +39,7 @@ static json_t *say_recycling(const struct tenancy_recycle_entry *entry)
     const char *which = entry->kinds.value == TENANCY_BATCH         ? "a batch job"
                         : entry->kinds.value == TENANCY_INTERACTIVE ? "an interactive job"
                                                                     : "any job";
-    json_t *words = pack("[o]", say("ends %s %s", which, when ? when : ""));
-
-    return words;
+    return pack("[o]", say("ends %s %s", which, when ? when : ""));
 }
 
 /* per_user stands among the quotas, with what is used of it. */
@@ -226,12 +224,10 @@ static json_t *describe_tenant(const struct setting *setting, const struct tenan
 
 static bool lacks_usage(const json_t *tenants)
 {
-    for (size_t i = 0; i < json_array_size(tenants); i++) {
-        const json_t *quotas = json_object_get(json_array_get(tenants, i), "quotas");
-        for (size_t j = 0; j < json_array_size(quotas); j++)
-            if (json_is_null(json_object_get(json_array_get(quotas, j), "used")))
+    EACH_ITEM (tenant, tenants)
+        EACH_ITEM (quota, json_object_get(tenant, "quotas"))
+            if (json_is_null(json_object_get(quota, "used")))
                 return true;
-    }
     return false;
 }
 

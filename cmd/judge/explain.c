@@ -1,37 +1,13 @@
 /* stenant explain: the verdict for a job, and the policy line behind each limit. */
 #include "api/form.h"
-#include "judge/explanation.h"
+#include "judge/setting.h"
 #include "options/submission.h"
 #include "util/calendar.h"
 #include "util/file.h"
 
 #include <limits.h>
 
-static json_t *work(struct query *query)
-{
-    return setting_run(query, explain_job);
-}
-
-static const struct route explain_route = {
-    .method = "POST",
-    .path = "/explain",
-    .summary = "The policy's verdict for a job, and Slurm's. Nothing is submitted.",
-    .callers = FOR_USERS,
-    .needs = NEEDS_POLICY,
-    .parameters = {USER_PARAMETER,
-                   {"options", PARAMETER_TEXTS,
-                    "the words after sbatch, or srun or salloc and theirs", false},
-                   {"script", PARAMETER_TEXT, "the text of the script, for its #SBATCH lines",
-                    false},
-                   {"environment", PARAMETER_TEXTS, "SBATCH_ variables, as NAME=VALUE", false},
-                   {"workdir", PARAMETER_TEXT, "the directory that the job is submitted in", false},
-                   {"host", PARAMETER_TEXT, "the host that it is submitted on", false},
-                   {"facts", PARAMETER_JSON, "a facts.json, in place of the cluster's own", false},
-                   {"draft", PARAMETER_FLAG, "the policy is not in force: do not ask Slurm",
-                    false}},
-    .work = work,
-};
-ROUTE(explain_route);
+extern const struct route explain_route;
 
 static void print_messages(const json_t *messages, const char *kind, const char *heading)
 {
@@ -179,7 +155,7 @@ static enum exit_status run(const struct call *call)
     return admitted ? EXIT_YES : EXIT_NO;
 }
 
-static const struct verb verb = {
+VERB(explain_verb) = {
     .name = "explain",
     .summary = "Gives the verdict for a job, and the policy line behind each limit.",
     .operands = "-- [sbatch|srun|salloc] OPTION... [SCRIPT]",
@@ -187,4 +163,3 @@ static const struct verb verb = {
     .options = {USER_OPTION, FACTS_OPTION},
     .run = run,
 };
-VERB(verb);

@@ -1,4 +1,4 @@
-#include "judge/explanation.h"
+/* The work of `stenant explain`, and its route. */
 
 #include "client/conf.h"
 #include "judge/slurm_verdict.h"
@@ -21,6 +21,16 @@ static json_t *list_messages(const struct tenancy_verdict *verdict)
                           render_amount(placed ? said->place.line : TENANCY_UNSET)));
     }
     return list;
+}
+
+static json_t *job_volumes(const struct tenancy_verdict *verdict)
+{
+    json_t *volumes = json_array();
+
+    for (size_t i = 0; verdict->plan && i < verdict->plan->mount_count; i++)
+        append(volumes, pack("{so so}", "name", render_text(verdict->plan->mounts[i].name),
+                             "target", render_text(verdict->plan->mounts[i].target.text)));
+    return volumes;
 }
 
 static json_t *describe(const struct tenancy_request *asked, const struct tenancy_verdict *verdict)
@@ -101,9 +111,7 @@ static bool add_facts(struct setting *setting)
     }
     add_note("with --facts, Slurm's accounting is not asked.");
     setting->facts = tenancy_facts_from(description, &why);
-    if (!setting->facts)
-        fail_as(API_BAD_REQUEST, "%s", why.text);
-    return setting->facts;
+    return setting->facts || fail_as(API_BAD_REQUEST, "%s", why.text);
 }
 
 static json_t *judge(struct setting *setting, struct tenancy_submission *submission)
@@ -138,7 +146,7 @@ static json_t *judge(struct setting *setting, struct tenancy_submission *submiss
                 components);
 }
 
-json_t *explain_job(struct setting *setting)
+static json_t *explain_job(struct setting *setting)
 {
     struct tenancy_submission submission = {0};
     json_t *data = judge(setting, &submission);
@@ -146,3 +154,37 @@ json_t *explain_job(struct setting *setting)
     tenancy_submission_clear(&submission);
     return data;
 }
+
+static json_t *work(struct query *query)
+{
+    return setting_run(query, explain_job);
+}
+
+SHAPE(SlurmVerdict,
+      "takes:boolean,reasons:string[],start:integer?,nodes:string?,partition:string?");
+SHAPE(Component, "admitted:boolean,tenant:string?,account:string?,role:string?,spec:string?,"
+                 "messages:Message[],changes:JobChange[]");
+SHAPE(Message, "kind:string,rule:string,message:string");
+SHAPE(JobChange, "field:string,from:string,to:string");
+
+ROUTE(explain_route) = {
+    .method = "POST",
+    .path = "/explain",
+    .summary = "The policy's verdict for a job, and Slurm's. Nothing is submitted.",
+    .callers = FOR_USERS,
+    .needs = NEEDS_POLICY,
+    .parameters = {USER_PARAMETER,
+                   {"options", PARAMETER_TEXTS,
+                    "the words after sbatch, or srun or salloc and theirs", false},
+                   {"script", PARAMETER_TEXT, "the text of the script, for its #SBATCH lines",
+                    false},
+                   {"environment", PARAMETER_TEXTS, "SBATCH_ variables, as NAME=VALUE", false},
+                   {"workdir", PARAMETER_TEXT, "the directory that the job is submitted in", false},
+                   {"host", PARAMETER_TEXT, "the host that it is submitted on", false},
+                   {"facts", PARAMETER_JSON, "a facts.json, in place of the cluster's own", false},
+                   {"draft", PARAMETER_FLAG, "the policy is not in force: do not ask Slurm",
+                    false}},
+    .answer = {"Verdict", NOTED "user:string,admitted:boolean,cluster_known:boolean,heterogeneous:"
+                                "boolean,components:Component[],slurm:SlurmVerdict?"},
+    .work = work,
+};

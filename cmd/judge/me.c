@@ -43,16 +43,25 @@ static json_t *work(struct query *query)
     return setting_run(query, describe_allowance);
 }
 
-static const struct route me_route = {
+SHAPE(Membership, "name:string,title:string?,role:string,suspended:boolean,accounts:OwnAccount[],"
+                  "partitions:string[]?,limits:Limit[],quotas:Quota[]");
+SHAPE(OwnAccount, "name:string,title:string?,default:boolean,allocation:string?,left_su:number?,"
+                  "last_day:string?");
+SHAPE(Quota, "account:string,shared_by:string,resource:string,limit:integer,used:integer?");
+SHAPE(Limit, "key:string,resource:string?,partition:string?,qos:string?,value:Amount|boolean|"
+             "string[],unit:string?,set_by:string");
+
+ROUTE(me_route) = {
     .method = "GET",
     .path = "/me",
     .summary = "What a user may use, and how much is left.",
     .callers = FOR_USERS,
     .needs = PREFERS_SERVICE,
     .parameters = {USER_PARAMETER},
+    .answer = {"Allowance", NOTED "user:string,mode:string,exempt:boolean,administrator:boolean,"
+                                  "tenants:Membership[],outsider_limits:Limit[]?,contact:string?"},
     .work = work,
 };
-ROUTE(me_route);
 
 /* The rows of one table differ in their units. */
 static void put_in_words(json_t *row)
@@ -139,11 +148,10 @@ static enum exit_status run(const struct call *call)
     return run_form(call);
 }
 
-static const struct verb verb = {
+VERB(me_verb) = {
     .name = "me",
     .summary = "Shows what you may use, and how much is left.",
     .prints_data = true,
     .forms = {{NULL, &me_route, print_text}},
     .run = run,
 };
-VERB(verb);

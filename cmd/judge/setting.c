@@ -70,11 +70,9 @@ static bool find_user(struct setting *setting)
     struct query *query = setting->query;
     const char *name = query_text(query, "user");
 
-    if (query_subject(query, name, &setting->user)) {
-        if (!setting->user.name)
-            fail_as(API_BAD_REQUEST, "your uid has no name; give one with --user");
-        return setting->user.name;
-    }
+    if (query_subject(query, name, &setting->user))
+        return setting->user.name ||
+               fail_as(API_BAD_REQUEST, "your uid has no name; give one with --user");
     /* A policy is often written on a host that lacks its users. */
     if (failure_status() != API_NOT_FOUND || query->served || !name || !*name)
         return false;

@@ -4,31 +4,12 @@
 #include "judge/allowance.h"
 #include "policy/lookup.h"
 
-#define SIZE_COLUMNS                                                                               \
-    {"SPEC", "name", COLUMN_TEXT}, {"NODES", "nodes", COLUMN_NUMBER},                              \
-        {"CPUS", "cpus", COLUMN_NUMBER}, {"MEMORY", "memory_mib", COLUMN_MIB},                     \
-        {"GRES", "gres", COLUMN_TEXT}, {"KINDS", "kinds", COLUMN_TEXT},                            \
-    {                                                                                              \
-        "TENANTS", "tenants", COLUMN_TEXT                                                          \
-    }
-
-static const struct column usable_columns[] = {
-    SIZE_COLUMNS, {"DESCRIPTION", "description", COLUMN_TEXT}, {0}};
-static const struct column all_columns[] = {SIZE_COLUMNS,
-                                            {"USABLE", "usable", COLUMN_TEXT},
-                                            {"DESCRIPTION", "description", COLUMN_TEXT},
-                                            {0}};
-
 /* Other refusals, such as a site rule's, are about the rest of a job. */
 static bool bars_spec(const struct tenancy_message *message)
 {
-    static const char *const rules[] = {"specs", "per_job", "per_user",  "quota",
-                                        "kinds", "members", "outsiders", "suspended"};
-
-    for (size_t i = 0; message->tone == TENANCY_REFUSAL && i < COUNT_OF(rules); i++)
-        if (strcmp(message->rule, rules[i]) == 0)
-            return true;
-    return false;
+    return message->tone == TENANCY_REFUSAL &&
+           list_has("specs,per_job,per_user,quota,kinds,members,outsiders,suspended",
+                    span_of(message->rule));
 }
 
 /* The kinds of job that could have the spec. `account` is NULL for an outsider. */
@@ -129,7 +110,10 @@ static json_t *work(struct query *query)
     return setting_run(query, list_specs);
 }
 
-static const struct route specs_route = {
+SHAPE(Spec, "name:string,description:string?,nodes:integer,cpus:integer?,memory_mib:integer?,gres:"
+            "Resources,kinds:string[],tenants:string[],enabled:boolean,usable:boolean");
+
+ROUTE(specs_route) = {
     .method = "GET",
     .path = "/specs",
     .summary = "The specs that a user may ask for.",
@@ -137,21 +121,32 @@ static const struct route specs_route = {
     .needs = NEEDS_POLICY,
     .parameters = {USER_PARAMETER,
                    {"all", PARAMETER_FLAG, "also those that they may not use", false}},
+    .answer = {"Specs", NOTED "user:string,specs:Spec[]"},
     .work = work,
 };
-ROUTE(specs_route);
 
 static void print(const struct call *call, json_t *data)
 {
-    render_table(call_option(call, "all") ? all_columns : usable_columns,
-                 json_object_get(data, "specs"));
+    const struct column columns[] = {
+        {"SPEC", "name", COLUMN_TEXT},
+        {"NODES", "nodes", COLUMN_NUMBER},
+        {"CPUS", "cpus", COLUMN_NUMBER},
+        {"MEMORY", "memory_mib", COLUMN_MIB},
+        {"GRES", "gres", COLUMN_TEXT},
+        {"KINDS", "kinds", COLUMN_TEXT},
+        {"TENANTS", "tenants", COLUMN_TEXT},
+        {call_option(call, "all") ? "USABLE" : NULL, "usable", COLUMN_TEXT},
+        {"DESCRIPTION", "description", COLUMN_TEXT},
+        {0},
+    };
+
+    render_table(columns, json_object_get(data, "specs"));
     print_remarks(data);
 }
 
-static const struct verb verb = {
+VERB(specs_verb) = {
     .name = "specs",
     .summary = "Lists the job sizes that you may ask for with --spec.",
     .prints_data = true,
     .forms = {{NULL, &specs_route, print}},
 };
-VERB(verb);

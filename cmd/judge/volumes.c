@@ -30,31 +30,16 @@ static const char *default_target(const struct tenancy_volume *volume)
     return text;
 }
 
-static json_t *describe_variable(const struct tenancy_volume *volume, size_t index)
-{
-    const struct tenancy_variable *variable = &volume->template->variables[index];
-    const struct tenancy_number *max = &variable->max_mib;
-    /* clang-format off */
-    return pack("{ss so so ss sb so so so so so}",
-        "name", variable->name,
-        "title", render_text(variable->title),
-        "description", render_text(variable->description),
-        "set_by", variable->set_by == TENANCY_SET_BY_USER ? "user" : "tenant",
-        "required", variable->required && !value_of(volume, index),
-        "value", render_text(value_of(volume, index)),
-        "allowed", render_text(tenancy_variable_allowed(scratch, variable)),
-        "choices", texts_of(variable->choices.items, variable->choices.count),
-        "under", texts_of(variable->under.items, variable->under.count),
-        "max_mib", render_amount(max->place.line ? max->value : TENANCY_UNSET));
-    /* clang-format on */
-}
-
 static json_t *describe(const struct tenancy_tenant *tenant, const struct tenancy_volume *volume)
 {
     const struct tenancy_template *template = volume->template;
     json_t *variables = json_array();
-    for (size_t i = 0; i < template->variable_count; i++)
-        append(variables, describe_variable(volume, i));
+    for (size_t i = 0; i < template->variable_count; i++) {
+        json_t *variable = append(variables, variable_json(&template->variables[i]));
+        put(variable, "required",
+            json_boolean(template->variables[i].required && !value_of(volume, i)));
+        put(variable, "value", render_text(value_of(volume, i)));
+    }
     /* clang-format off */
     return pack("{ss ss ss ss so so so sb sb so}",
         "name", volume->name,
@@ -108,16 +93,21 @@ static json_t *work(struct query *query)
     return setting_run(query, list_volumes);
 }
 
-static const struct route volumes_route = {
+SHAPE(Volume, "name:string,tenant:string,type:string,description:string?,target:string,always:"
+              "boolean,read_only:boolean,variables:Variable[]");
+SHAPE(Variable, "name:string,title:string?,description:string?,set_by:string,required:boolean,"
+                "allowed:string?,choices:string[],under:string[],value?:string?,default?:string?");
+
+ROUTE(volumes_route) = {
     .method = "GET",
     .path = "/volumes",
     .summary = "The volumes that a user may mount, their variables, and the built-in variables.",
     .callers = FOR_USERS,
     .needs = NEEDS_POLICY,
     .parameters = {USER_PARAMETER},
+    .answer = {"Volumes", NOTED "user:string,volumes:Volume[],builtin_variables:object[]"},
     .work = work,
 };
-ROUTE(volumes_route);
 
 /* A row for each variable that the user may set. */
 static json_t *list_settings(const json_t *volumes)
@@ -180,10 +170,9 @@ static void print_tables(const struct call *call, json_t *data)
     print_remarks(data);
 }
 
-static const struct verb verb = {
+VERB(volumes_verb) = {
     .name = "volumes",
     .summary = "Lists what you may mount with --volume, and what you may set.",
     .prints_data = true,
     .forms = {{NULL, &volumes_route, print_tables}},
 };
-VERB(verb);

@@ -57,32 +57,24 @@ bool late_find(struct store *store, time_t now, time_t suspended_since, struct l
     json_auto_t *memo = store_recall(store, memo_name);
     /* Those that ran for another time than was counted; those that were not known to run; and those
      * whose time suspended, which is spread over all their days, has grown. */
-    json_auto_t *rows =
-        memo ? store_query(
-                   store,
-                   "SELECT account, min(since) AS since, min(CASE WHEN falls THEN since END) AS "
-                   "falls FROM ("
-                   " SELECT account, min(until, " JOB_UNTIL(
-                       "?1") ") AS since,"
-                             "  " JOB_UNTIL("?1") " < until AS falls"
-                                                  "  FROM running CROSS JOIN job USING (cluster, "
-                                                  "job_id, submitted)"
-                                                  "  WHERE until <> " JOB_UNTIL(
-                                                      "?1") " UNION ALL SELECT account, " JOB_BEGAN
-                                                            ", 0"
-                                                            "  FROM job LEFT JOIN running USING "
-                                                            "(cluster, job_id, submitted)"
-                                                            "  WHERE (ended = 0 OR ended >= ?2) "
-                                                            "AND started < ?2 AND ?2 > 0"
-                                                            "   AND until IS NULL"
-                                                            " UNION ALL SELECT account, " JOB_BEGAN
-                                                            ", 1 FROM job"
-                                                            "  WHERE (ended = 0 OR ended >= ?3) "
-                                                            "AND suspended_seconds > 0 AND ?3 > 0"
-                                                            ") GROUP BY account",
-                   pack("[III]", (json_int_t)now, number_at(memo, "seen"),
-                        (json_int_t)suspended_since))
-             : NULL;
+    /* clang-format off */
+    static const char sql[] =
+        "SELECT account, min(since) AS since, min(CASE WHEN falls THEN since END) AS falls FROM ("
+        " SELECT account, min(until, " JOB_UNTIL("?1") ") AS since,"
+        "  " JOB_UNTIL("?1") " < until AS falls"
+        "  FROM running CROSS JOIN job USING (cluster, job_id, submitted)"
+        "  WHERE until <> " JOB_UNTIL("?1")
+        " UNION ALL SELECT account, " JOB_BEGAN ", 0"
+        "  FROM job LEFT JOIN running USING (cluster, job_id, submitted)"
+        "  WHERE (ended = 0 OR ended >= ?2) AND started < ?2 AND ?2 > 0 AND until IS NULL"
+        " UNION ALL SELECT account, " JOB_BEGAN ", 1 FROM job"
+        "  WHERE (ended = 0 OR ended >= ?3) AND suspended_seconds > 0 AND ?3 > 0"
+        ") GROUP BY account";
+    /* clang-format on */
+    json_auto_t *rows = memo ? store_query(store, sql,
+                                           pack("[III]", (json_int_t)now, number_at(memo, "seen"),
+                                                (json_int_t)suspended_since))
+                             : NULL;
 
     late->lowered = json_object();
     EACH_ITEM (row, rows) {

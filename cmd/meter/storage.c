@@ -3,7 +3,6 @@
 #include "meter/category.h"
 #include "meter/roster.h"
 #include "model/prices.h"
-#include "model/volume.h"
 #include "policy/lookup.h"
 #include "util/child.h"
 

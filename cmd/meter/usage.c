@@ -135,21 +135,22 @@ bool usage_sum(struct store *store, const char *account, struct period period, t
 {
     /* Time suspended is free, and is spread evenly over the job. Sums are floating, and the casts
      * saturate. */
+    /* clang-format off */
+    static const char sql[] =
+        "WITH run AS (SELECT *, " JOB_BEGAN " AS began, " JOB_UNTIL("?4") " AS until"
+        "  FROM (SELECT * FROM job WHERE account = ?1 AND ended > ?2"
+        "  UNION ALL SELECT * FROM job WHERE account = ?1 AND ended = 0))"
+        " SELECT CAST(min(1e18, round(total(1.0 * billing * max(0, min(until, ?3) - max(began, ?2))"
+        "  * max(0, until - began - suspended_seconds) / max(1, until - began)))) AS INTEGER)"
+        "  AS used,"
+        " CAST(min(1e18, total(1.0 * billing * (ended = 0)"
+        "  * max(0, started + limit_seconds + suspended_seconds - max(until, started))))"
+        "  AS INTEGER) AS reserved,"
+        " (SELECT CAST(max(-1e18, min(1e18, total(seconds))) AS INTEGER) FROM credit"
+        "  WHERE account = ?1 AND time >= ?2 AND time < ?3) AS credited FROM run";
+    /* clang-format on */
     json_auto_t *rows = store_query(
-        store,
-        "WITH run AS (SELECT *, " JOB_BEGAN " AS began, " JOB_UNTIL(
-            "?4") " AS until"
-                  "  FROM (SELECT * FROM job WHERE account = ?1 AND ended > ?2"
-                  "   UNION ALL SELECT * FROM job WHERE account = ?1 AND ended = 0))"
-                  " SELECT CAST(min(1e18, round(total(1.0 * billing * max(0, min(until, ?3) - "
-                  "max(began, ?2))"
-                  "   * max(0, until - began - suspended_seconds) / max(1, until - began))))"
-                  "   AS INTEGER) AS used,"
-                  "  CAST(min(1e18, total(1.0 * billing * (ended = 0)"
-                  "   * max(0, started + limit_seconds + suspended_seconds - max(until, started))))"
-                  "   AS INTEGER) AS reserved,"
-                  "  (SELECT CAST(max(-1e18, min(1e18, total(seconds))) AS INTEGER) FROM credit"
-                  "   WHERE account = ?1 AND time >= ?2 AND time < ?3) AS credited FROM run",
+        store, sql,
         pack("[sIII]", account, (json_int_t)period.start, (json_int_t)period.end, (json_int_t)now));
     const json_t *row = json_array_get(rows, 0);
 

@@ -64,7 +64,7 @@ static bool begin(struct batch *batch)
     if (!session_open(&batch->session, writing ? command : NULL, request->reason) ||
         !overlay_file_open(&batch->file, query->policy_path, writing) ||
         (writing && !accepted_settle(batch->session.store, &batch->file.before.sources)))
-        return NULL;
+        return false;
     if (writing && query->served)
         put(batch->session.origin, "actor", render_text(query->user.name));
     batch->before = batch->file.before.policy;

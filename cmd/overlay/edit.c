@@ -42,11 +42,6 @@ const char *edit_say_path(const struct edit *edit)
     return text;
 }
 
-json_t *edit_path_as_json(const struct edit *edit)
-{
-    return texts_of(edit->path, edit->length);
-}
-
 static bool read_path(struct edit *edit, const json_t *path)
 {
     struct query *query = edit->batch->query;
@@ -153,8 +148,8 @@ json_t *edit_event(struct edit *edit)
     static const char *const names[] = {"overlay.set", "overlay.remove", "overlay.drop"};
     const struct batch *batch = edit->batch;
     const char *path = edit_say_path(edit);
-    json_t *details = pack("{so sO? ss}", "path", edit_path_as_json(edit), "value", edit->value,
-                           "level", tenancy_authorities[batch->authority]);
+    json_t *details = pack("{so sO? ss}", "path", texts_of(edit->path, edit->length), "value",
+                           edit->value, "level", tenancy_authorities[batch->authority]);
     struct event_subject subject = {.cluster = batch->session.cluster,
                                     .tenant = edit_tenant_name(edit)};
 

@@ -60,7 +60,6 @@ const struct tenancy_tenant *edit_tenant(const struct edit *edit,
 const char *edit_member_name(const struct edit *edit);
 bool edit_is_kind(const struct edit *edit, enum tenancy_change_kind kind);
 const char *edit_say_path(const struct edit *edit);
-json_t *edit_path_as_json(const struct edit *edit);
 json_t *edit_event(struct edit *edit);
 
 /* entries.c: makes the edits in the file's list of changes, and loads `after` from that. */

@@ -58,7 +58,7 @@ static void add_entry(struct edit *edit)
     struct batch *batch = edit->batch;
     json_t *actor = json_object_get(batch->session.origin, "actor");
 
-    edit->entry = pack("{so sO ss sO* ss}", "path", edit_path_as_json(edit),
+    edit->entry = pack("{so sO ss sO* ss}", "path", texts_of(edit->path, edit->length),
                        edit->value ? "value" : "remove", edit->value ? edit->value : json_true(),
                        "level", tenancy_authorities[batch->authority], "by", actor, "time",
                        say_utc_time(time(NULL), "%FT%TZ").text);

@@ -5,11 +5,6 @@
 #include "policy/quota.h"
 #include "sync/enforcement.h"
 
-static bool read_slurm(struct batch *batch)
-{
-    return batch->session.tree || session_read(&batch->session);
-}
-
 static bool check_tracked(struct batch *batch)
 {
     json_auto_t *before = accounting_needed_tres(batch->before);
@@ -34,8 +29,8 @@ static bool check_clusters_known(struct batch *batch)
         const char *name = cluster->name;
         if (same_text(name, batch->session.cluster) || tenancy_cluster_find(batch->before, name))
             continue;
-        if (!read_slurm(batch))
-            return NULL;
+        if (!batch->session.tree && !session_read(&batch->session))
+            return false;
         if (!json_object_get(batch->session.tree->clusters, name))
             return fail_as(API_REFUSED,
                            "slurmdbd does not know cluster %s: start its slurmctld, or run "

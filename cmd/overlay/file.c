@@ -49,18 +49,15 @@ static bool lock_directory(struct overlay_file *file, const char *directory)
            fail("cannot lock %s/" LOCK ": %s", directory, strerror(errno));
 }
 
-static bool read_changes(struct overlay_file *file)
+json_t *overlay_changes(const struct tenancy_source *source)
 {
-    const struct tenancy_source *source = tenancy_overlay_among(&file->before.sources);
-    json_auto_t *content = source ? yaml_text_read(source) : NULL;
+    json_auto_t *content =
+        source ? yaml_text_read(source) : pack("{ss s[]}", "version", "1", "changes");
     json_t *changes = json_object_get(content, "changes");
 
-    if (source && !content)
-        return false;
-    if (source && (!same_text(text_at(content, "version"), "1") || !json_is_array(changes)))
-        return fail("%s is damaged, or of a later release", file->path);
-    file->changes = source ? json_incref(changes) : json_array();
-    return true;
+    if (content && (!same_text(text_at(content, "version"), "1") || !json_is_array(changes)))
+        return fail("%s is damaged, or of a later release", source->name);
+    return json_incref(changes);
 }
 
 /* Is the file itself what the last good policy cannot take? A change would then write over it. */
@@ -89,7 +86,7 @@ bool overlay_file_open(struct overlay_file *file, const char *policy_path, bool 
     if (!before->sources.count)
         return fail("%s", in_force_fault(before));
     file->digest = tenancy_sources_digest(&before->sources);
-    return read_changes(file);
+    return (file->changes = overlay_changes(tenancy_overlay_among(&before->sources))) != NULL;
 }
 
 void overlay_file_close(struct overlay_file *file)

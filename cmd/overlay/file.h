@@ -17,6 +17,9 @@ struct overlay_file {
     json_t *changes;                /* as the file has them; the caller edits them */
 };
 
+/* The list of changes in an overlay's text; with NULL, an empty one. */
+json_t *overlay_changes(const struct tenancy_source *source);
+
 /* Reads the policy in force. With `writing` it first waits for other writers. */
 bool overlay_file_open(struct overlay_file *file, const char *policy_path, bool writing);
 void overlay_file_close(struct overlay_file *file);

@@ -31,7 +31,7 @@ static json_t *remove_member(struct query *query)
     return change_member(query, NULL);
 }
 
-static const struct route add_route = {
+ROUTE(member_add_route) = {
     .method = "POST",
     .path = "/tenants/{tenant}/members",
     .summary = "Adds a member, or changes their role or mail address.",
@@ -45,11 +45,11 @@ static const struct route add_route = {
                    {"reason", PARAMETER_TEXT, "why, for the audit trail; a dry run needs none",
                     .argument = "TEXT"},
                    {"dry_run", PARAMETER_FLAG, "only show what would change", false}},
+    .answer = {"Plan"},
     .work = add_member,
 };
-ROUTE(add_route);
 
-static const struct route remove_route = {
+ROUTE(member_remove_route) = {
     .method = "DELETE",
     .path = "/tenants/{tenant}/members/{user}",
     .summary = "Removes a member.",
@@ -62,16 +62,15 @@ static const struct route remove_route = {
                    {"reason", PARAMETER_TEXT, "why, for the audit trail; a dry run needs none",
                     .argument = "TEXT"},
                    {"dry_run", PARAMETER_FLAG, "only show what would change", false}},
+    .answer = {"Plan"},
     .work = remove_member,
 };
-ROUTE(remove_route);
 
-static const struct verb member_verb = {
+VERB(member_verb) = {
     .name = "member",
     .summary = "Add a user to a tenant, or remove one.",
     .operands = "add|remove TENANT USER",
     .prints_data = true,
-    .forms = {{"add TENANT USER", &add_route, change_print, .status = change_status},
-              {"remove TENANT USER", &remove_route, change_print, .status = change_status}},
+    .forms = {{"add TENANT USER", &member_add_route, change_print, .status = change_status},
+              {"remove TENANT USER", &member_remove_route, change_print, .status = change_status}},
 };
-VERB(member_verb);

@@ -52,15 +52,20 @@ static json_t *list_changes(struct query *query)
     return data;
 }
 
-const struct route overlay_list_route = {
+SHAPE(Change, "path:string[],value:Value,remove:boolean,level:string,by:string?,time:string?,hides:"
+              "string?,not_in_force:string?,waiting:string?");
+SHAPE(Plan, NOTED "changes:Step[],digest:string?,trouble:string?");
+SHAPE(Step, EVENT "status:string,cause?:string?");
+
+ROUTE(overlay_list_route) = {
     .method = "GET",
     .path = "/overlay",
     .summary = "The changes that are laid over the written policy, in the caller's tenants.",
     .callers = FOR_USERS,
     .needs = NEEDS_BOOKS,
+    .answer = {"Overlay", "digest:string,changes:Change[],waiting:Step[]"},
     .work = list_changes,
 };
-ROUTE(overlay_list_route);
 
 static json_t *make_changes(struct query *query)
 {
@@ -85,7 +90,7 @@ static const char changes_schema[] =
     "policy's keys, down to the value\"},"
     "\"value\": {\"description\": \"for set: as the policy would have it\"}}}}";
 
-const struct route overlay_change_route = {
+ROUTE(overlay_change_route) = {
     .method = "POST",
     .path = "/overlay",
     .summary = "Changes keys of the policy, all or none, and answers with the plan.",
@@ -99,6 +104,6 @@ const struct route overlay_change_route = {
                     "of the policy, or of the settings that are changed; a stale one is a conflict",
                     .argument = "DIGEST"},
                    {"dry_run", PARAMETER_FLAG, "only show what would change"}},
+    .answer = {"Plan"},
     .work = make_changes,
 };
-ROUTE(overlay_change_route);

@@ -1,11 +1,9 @@
-/* The routes that list and make changes. */
+/* The overlay as routes show it. */
 #ifndef STENANT_OVERLAY_ROUTES_H
 #define STENANT_OVERLAY_ROUTES_H
 
 #include "api/api.h"
 #include "overlay/file.h"
-
-extern const struct route overlay_list_route, overlay_change_route;
 
 /* One of the file's changes, as the routes show it. `policy` was loaded from the file; it may be
  * NULL. */

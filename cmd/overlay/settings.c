@@ -1,22 +1,13 @@
 /* The routes from which a form is filled in. */
 #include "client/conf.h"
 #include "model/nodes.h"
-#include "model/variable.h"
 #include "overlay/routes.h"
 #include "overlay/values.h"
 #include "overlay/waiting.h"
+#include "policy/lookup.h"
 #include "util/yaml_text.h"
 
 #define EXAMPLES EXAMPLESDIR "/volume-templates.yaml"
-
-static json_t *names_of(const struct tenancy_names *names)
-{
-    json_t *list = json_array();
-
-    for (size_t i = 0; names && i < names->count; i++)
-        append(list, render_text(names->items[i]));
-    return list;
-}
 
 static json_t *examples(void)
 {
@@ -56,38 +47,12 @@ static json_t *node_entry(const struct tenancy_policy *policy, const char *name)
 
 static void add_for_platform(struct query *query, const struct tenancy_policy *policy, json_t *data)
 {
-    put(data, "volume_roots", names_of(policy->templates ? &policy->templates->roots : NULL));
+    put(data, "volume_roots",
+        policy->templates ? texts_of(policy->templates->roots.items, policy->templates->roots.count)
+                          : json_array());
     put(data, "examples", examples());
     if (query_text(query, "node"))
         put(data, "node", node_entry(policy, query_text(query, "node")));
-}
-
-static json_t *describe_variable(const struct tenancy_variable *variable)
-{
-    const struct tenancy_number *most = &variable->max_mib;
-
-    /* clang-format off */
-    return pack("{ss so so ss sb so so so so so}",
-        "name", variable->name,
-        "title", render_text(variable->title),
-        "description", render_text(variable->description),
-        "set_by", variable->set_by == TENANCY_SET_BY_TENANT ? "tenant" : "user",
-        "required", variable->required,
-        "default", render_text(variable->fallback),
-        "choices", names_of(&variable->choices),
-        "under", names_of(&variable->under),
-        "max", render_text(most->place.line ? tenancy_say_mib(most->value).text : NULL),
-        "allowed", render_text(tenancy_variable_allowed(scratch, variable)));
-    /* clang-format on */
-}
-
-static bool is_open_to(const struct tenancy_template *template, const char *tenant)
-{
-    bool listed = false;
-
-    for (size_t i = 0; i < template->tenants.count; i++)
-        listed |= same_text(template->tenants.items[i], tenant);
-    return listed || !template->tenants.place.line;
 }
 
 /* A form is named as in C: FORM_JOB_AMOUNTS is job_amounts. */
@@ -117,11 +82,12 @@ static void add_for_tenant(struct query *query, const struct tenancy_policy *pol
         append(specs, json_string(policy->specs[i].name));
     for (size_t i = 0; policy->templates && i < policy->templates->count; i++) {
         const struct tenancy_template *template = &policy->templates->items[i];
-        if (!is_open_to(template, query->tenant->account.name))
+        if (!template_is_open_to(template, query->tenant))
             continue;
         json_t *variables = json_array();
         for (size_t j = 0; j < template->variable_count; j++)
-            append(variables, describe_variable(&template->variables[j]));
+            put(append(variables, variable_json(&template->variables[j])), "default",
+                render_text(template->variables[j].fallback));
         append(templates,
                pack("{ss so so ss so}", "name", template->name, "title",
                     render_text(template->title), "description", render_text(template->description),
@@ -161,27 +127,35 @@ static json_t *show_settings(struct query *query)
     return data;
 }
 
-static const struct route platform_route = {
+#define SETTINGS "digest:string,values:Entries,written:Entries,changes:Change[],"
+SHAPE(Resolved, "tenant:Inheritance,roles:Inheritance{},members:Inheritance{}");
+SHAPE(Inheritance, "inherited:Entries,platform:Entries,in_force:Entries");
+SHAPE(LimitKey, "name:string,form:string,title:string,description:string");
+SHAPE(Template, "name:string,title:string?,description:string?,type:string,variables:Variable[]");
+
+ROUTE(settings_route) = {
     .method = "GET",
     .path = "/settings",
     .summary = "Specs, volume templates, clusters and nodes, as the policy spells them.",
     .callers = FOR_PLATFORM_ADMINS,
     .needs = NEEDS_BOOKS,
     .parameters = {{"node", PARAMETER_TEXT, "also all that the policy says of this node"}},
+    .answer = {"Settings", SETTINGS "volume_roots:string[],examples:Entries,node?:Entries"},
     .work = show_settings,
 };
-ROUTE(platform_route);
 
-static const struct route tenant_route = {
+ROUTE(tenant_settings_route) = {
     .method = "GET",
     .path = "/tenants/{tenant}/settings",
     .summary = "A tenant's quota, members, roles, limits and volumes, as the policy spells them.",
     .callers = FOR_TENANT_ADMINS,
     .needs = NEEDS_BOOKS,
     .parameters = {{"tenant", PARAMETER_TEXT, "the tenant's name", true}},
+    .answer = {"TenantSettings",
+               SETTINGS "platform:Entries,defaults:Entries,specs:string[],templates:Template[],"
+                        "limit_keys:LimitKey[],resolved:Resolved"},
     .work = show_settings,
 };
-ROUTE(tenant_route);
 
 static json_t *show_limit_keys(struct query *query)
 {
@@ -189,12 +163,12 @@ static json_t *show_limit_keys(struct query *query)
     return pack("{so}", "limit_keys", limit_keys());
 }
 
-static const struct route limit_keys_route = {
+ROUTE(limit_keys_route) = {
     .method = "GET",
     .path = "/limit-keys",
     .summary = "The keys of a limits block, with their forms and titles.",
     .callers = FOR_USERS,
     .needs = NEEDS_SERVICE,
+    .answer = {"LimitKeys", "limit_keys:LimitKey[]"},
     .work = show_limit_keys,
 };
-ROUTE(limit_keys_route);

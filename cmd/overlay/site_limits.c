@@ -52,7 +52,7 @@ static bool check_own(struct batch *batch, const char *tenant, json_t *users)
     struct plan *plan = plan_make(
         &batch->session,
         (struct plan_scope){.prune = batch->request->prune, .users = users, .tenant = tenant});
-    bool good = plan || NULL;
+    bool good = plan != NULL;
 
     for (const struct step *step = plan ? plan->steps : NULL; good && step; step = step->next) {
         const char *name = step_undoes_site_limit(step);
@@ -84,7 +84,7 @@ bool site_limits_check(struct batch *batch)
     if (batch->authority == TENANCY_BY_PLATFORM || !json_object_size(batch->users))
         return true;
     if (!session->tree && !session_read(session))
-        return can_be_checked_later(batch) || NULL;
+        return can_be_checked_later(batch);
     EACH_EDIT (edit, batch) {
         good = good && (!setting_of(edit) || check_inherited(edit, setting_of(edit)));
     }

@@ -194,11 +194,8 @@ json_t *values_resolve(const json_t *values, const struct tenancy_policy *policy
 
 struct tenancy_digest values_digest(const json_t *values)
 {
-    char *text = must(json_dumps(values, JSON_COMPACT));
+    const char *text = json_text(values, JSON_COMPACT);
     struct tenancy_source source = {"values", text, strlen(text)};
-    struct tenancy_digest digest =
-        tenancy_sources_digest(&(struct tenancy_sources){.items = &source, .count = 1});
 
-    free(text);
-    return digest;
+    return tenancy_sources_digest(&(struct tenancy_sources){.items = &source, .count = 1});
 }

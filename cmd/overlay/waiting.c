@@ -4,7 +4,7 @@
 #include "overlay/routes.h"
 #include "session/accepted.h"
 
-/* The memo of nodes/ledger.h. */
+/* The memo of sync/nodes/ledger.h. */
 static json_t *read_ledger(struct store *store)
 {
     return store ? store_recall(store, "nodes") : NULL;

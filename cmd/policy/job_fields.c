@@ -1,7 +1,5 @@
 #include "policy/job_fields.h"
 
-#include "plan/plan.h"
-
 #define AT(field) offsetof(struct tenancy_request, field)
 
 const struct job_field job_fields[] = {
@@ -45,7 +43,7 @@ const struct job_field job_fields[] = {
 };
 const size_t job_field_count = COUNT_OF(job_fields);
 
-const char *job_text(const struct tenancy_request *job, const struct job_field *field)
+static const char *job_text(const struct tenancy_request *job, const struct job_field *field)
 {
     static const char *const sharing[] = {[TENANCY_SHARING_OK] = "oversubscribe",
                                           [TENANCY_SHARING_EXCLUSIVE] = "exclusive",
@@ -56,7 +54,7 @@ const char *job_text(const struct tenancy_request *job, const struct job_field *
     return *(const char *const *)((const char *)job + field->offset);
 }
 
-uint64_t job_number(const struct tenancy_request *job, const struct job_field *field)
+static uint64_t job_number(const struct tenancy_request *job, const struct job_field *field)
 {
     return *(const uint64_t *)((const char *)job + field->offset);
 }
@@ -71,9 +69,7 @@ bool job_field_differs(const struct tenancy_request *a, const struct tenancy_req
 {
     if (!is_text(field))
         return job_number(a, field) != job_number(b, field);
-    const char *first = job_text(a, field);
-    const char *second = job_text(b, field);
-    return first != second && (!first || !second || strcmp(first, second) != 0);
+    return !same_text(job_text(a, field), job_text(b, field));
 }
 
 const char *job_say(const struct tenancy_request *job, const struct job_field *field,
@@ -95,14 +91,4 @@ json_t *job_value(const struct tenancy_request *job, const struct job_field *fie
 {
     return is_text(field) ? render_text(job_text(job, field))
                           : render_amount(job_number(job, field));
-}
-
-json_t *job_volumes(const struct tenancy_verdict *verdict)
-{
-    json_t *volumes = json_array();
-
-    for (size_t i = 0; verdict->plan && i < verdict->plan->mount_count; i++)
-        append(volumes, pack("{so so}", "name", render_text(verdict->plan->mounts[i].name),
-                             "target", render_text(verdict->plan->mounts[i].target.text)));
-    return volumes;
 }

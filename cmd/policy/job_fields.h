@@ -2,7 +2,7 @@
 #ifndef STENANT_POLICY_JOB_FIELDS_H
 #define STENANT_POLICY_JOB_FIELDS_H
 
-#include "model/verdict.h"
+#include "model/request.h"
 #include "util/util.h"
 
 enum job_field_kind {
@@ -22,10 +22,6 @@ struct job_field {
 extern const struct job_field job_fields[];
 extern const size_t job_field_count;
 
-/* For a FIELD_TEXT, and for a number. */
-const char *job_text(const struct tenancy_request *job, const struct job_field *field);
-uint64_t job_number(const struct tenancy_request *job, const struct job_field *field);
-
 bool job_field_differs(const struct tenancy_request *a, const struct tenancy_request *b,
                        const struct job_field *field);
 
@@ -33,8 +29,5 @@ bool job_field_differs(const struct tenancy_request *a, const struct tenancy_req
 const char *job_say(const struct tenancy_request *job, const struct job_field *field,
                     struct tenancy_words *words);
 json_t *job_value(const struct tenancy_request *job, const struct job_field *field);
-
-/* The name and target of each of the verdict's volumes. */
-json_t *job_volumes(const struct tenancy_verdict *verdict);
 
 #endif

@@ -1,6 +1,7 @@
 #include "policy/lookup.h"
 
 #include "model/allocation.h"
+#include "model/variable.h"
 #include "names/nss.h"
 
 #include <pwd.h>
@@ -115,4 +116,26 @@ const struct tenancy_accounting *accounting_stated(struct stated_accounting *sta
                                                      .default_qos = default_qos,
                                                      .context = stated};
     return &stated->accounting;
+}
+
+bool template_is_open_to(const struct tenancy_template *template,
+                         const struct tenancy_tenant *tenant)
+{
+    return !template->tenants.place.line ||
+           tenancy_names_have(&template->tenants, tenant->account.name);
+}
+
+json_t *variable_json(const struct tenancy_variable *variable)
+{
+    const struct tenancy_number *most = &variable->max_mib;
+
+    return pack("{ss so so ss sb so so so so so}", "name", variable->name, "title",
+                render_text(variable->title), "description", render_text(variable->description),
+                "set_by", variable->set_by == TENANCY_SET_BY_TENANT ? "tenant" : "user", "required",
+                variable->required, "choices",
+                texts_of(variable->choices.items, variable->choices.count), "under",
+                texts_of(variable->under.items, variable->under.count), "max",
+                render_text(most->place.line ? tenancy_say_mib(most->value).text : NULL), "max_mib",
+                render_amount(most->place.line ? most->value : TENANCY_UNSET), "allowed",
+                render_text(tenancy_variable_allowed(scratch, variable)));
 }

@@ -5,6 +5,7 @@
 #include "client/jobs.h"
 #include "model/limits.h"
 #include "model/member.h"
+#include "model/volume.h"
 #include "names/entries.h"
 
 /* NULL if there is none, or an argument is NULL. A project is no tenant. */
@@ -51,5 +52,10 @@ struct stated_accounting {
     struct tenancy_accounting accounting;
 };
 const struct tenancy_accounting *accounting_stated(struct stated_accounting *stated);
+
+bool template_is_open_to(const struct tenancy_template *template,
+                         const struct tenancy_tenant *tenant);
+/* As the shape Variable, without its value. */
+json_t *variable_json(const struct tenancy_variable *variable);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "client/settings.h"
 #include "policy/lookup.h"
+#include "policy/walk.h"
 
 /* `values` gets numbers. Slurm takes gpus:H100 and gpus:h100 as one, and then the lower holds. */
 static void add_value(json_t *values, const struct tenancy_amount *amount, const char *of_jobs,
@@ -91,28 +92,20 @@ struct tenancy_number per_job_limit(const struct tenancy_layers *layers, const c
     return minutes ? *minutes : (struct tenancy_number){.value = TENANCY_UNLIMITED};
 }
 
-static void add_gres(json_t *names, const struct tenancy_amounts *amounts)
+static bool add_gres(const struct tenancy_amount *amount, const void *names)
 {
-    EACH (amount, amounts) {
-        if (amount->resource.kind == TENANCY_GRES && amount->value != TENANCY_UNLIMITED)
-            put(names, tenancy_say_tres(&amount->resource).text, json_true());
-    }
+    if (amount->resource.kind == TENANCY_GRES)
+        put((json_t *)names, tenancy_say_tres(&amount->resource).text, json_true());
+    return false;
 }
 
 json_t *accounting_needed_tres(const struct tenancy_policy *policy)
 {
     json_auto_t *names = json_object();
 
-    add_gres(names, tenancy_limits_amounts(&policy->defaults, LIMIT_PER_USER));
     EACH_TENANT (tenant, policy) {
-        add_gres(names, &tenant->account.quota);
-        add_gres(names, tenancy_limits_amounts(&tenant->limits, LIMIT_PER_USER));
-        EACH_PROJECT (project, tenant)
-            add_gres(names, &project->quota);
-        EACH (role, &tenant->roles)
-            add_gres(names, tenancy_limits_amounts(&role->limits, LIMIT_PER_USER));
-        EACH_OF (member, tenant->members, tenant->member_count)
-            add_gres(names, tenancy_limits_amounts(&member->limits, LIMIT_PER_USER));
+        any_quota_of(tenant, add_gres, names);
+        any_per_user_of(policy, tenant, add_gres, names);
     }
     return keys_of(names);
 }

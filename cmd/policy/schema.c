@@ -7,13 +7,12 @@ static json_t *describe(const struct tenancy_type *type, json_t *definitions);
 /* The loader takes a number in quotes, and a word that YAML 1.1 calls a boolean, as it is. */
 static json_t *describe_scalar(const struct tenancy_type *type)
 {
-    json_t *choices = json_array();
+    size_t count = 0;
 
-    for (size_t i = 0; type->choices && type->choices[i]; i++)
-        append(choices, json_string(type->choices[i]));
-    if (type->choices)
-        return pack("{so}", "enum", choices);
-    json_decref(choices);
+    while (type->choices && type->choices[count])
+        count++;
+    if (count)
+        return pack("{so}", "enum", texts_of(type->choices, count));
     if (type->most)
         return pack("{s[ss] sI sI}", "type", "integer", "string", "minimum",
                     (json_int_t)type->least, "maximum", (json_int_t)type->most);
@@ -22,75 +21,53 @@ static json_t *describe_scalar(const struct tenancy_type *type)
 
 static json_t *describe_record(const struct tenancy_type *type, json_t *definitions)
 {
-    json_t *properties = json_object();
-    json_t *patterns = json_object();
-    json_t *required = json_array();
+    json_t *schema = pack("{s[ss] s{} s{} sb}", "type", "object", "null", "properties",
+                          "patternProperties", "additionalProperties", false);
 
     for (const struct tenancy_key *key = type->keys; key->name; key++) {
         json_t *property = pack("{ss*}", "description", key->description);
-        json_t *pattern = say("^%s", key->name);
-
         json_object_update_new(property, describe(key->type, definitions));
         if (key->is_prefix)
-            put(patterns, json_string_value(pattern), property);
+            put(object_in(schema, "patternProperties"), textf("^%s", key->name), property);
         else
-            put(properties, key->name, property);
+            put(object_in(schema, "properties"), key->name, property);
         if (key->required)
-            append(required, json_string(key->name));
-        json_decref(pattern);
+            append(array_in(schema, "required"), json_string(key->name));
     }
     /* Some editors check a file before they resolve its merge keys. */
-    put(patterns, "^<<$", json_true());
-
-    json_t *schema = pack("{s[ss] so so sb}", "type", "object", "null", "properties", properties,
-                          "patternProperties", patterns, "additionalProperties", false);
-    if (json_array_size(required)) {
+    put(object_in(schema, "patternProperties"), "^<<$", json_true());
+    if (json_object_get(schema, "required"))
         put(schema, "type", json_string("object"));
-        json_object_set(schema, "required", required);
-    }
-    json_decref(required);
     return schema;
 }
 
 static json_t *describe_form(const struct tenancy_type *type, json_t *definitions)
 {
-    json_t *item = type->item ? describe(type->item, definitions) : json_object();
-    json_t *table = pack("{s[ss] sO}", "type", "object", "null", "additionalProperties", item);
-    json_t *schema = NULL;
+    json_auto_t *item = type->item ? describe(type->item, definitions) : json_object();
 
     switch (type->form) {
     case TENANCY_SCALAR:
-        schema = describe_scalar(type);
-        break;
+        return describe_scalar(type);
     case TENANCY_FLAG:
-        schema =
-            pack("{s[bbssssss]}", "enum", true, false, "true", "false", "yes", "no", "on", "off");
-        break;
+        return pack("{s[bbssssss]}", "enum", true, false, "true", "false", "yes", "no", "on",
+                    "off");
     case TENANCY_LIST:
-        schema = pack("{s[{ss sO}O]}", "anyOf", "type", "array", "items", item, item);
-        break;
+        return pack("{s[{ss sO}O]}", "anyOf", "type", "array", "items", item, item);
     case TENANCY_RECORD:
-        schema = describe_record(type, definitions);
-        break;
+        return describe_record(type, definitions);
     case TENANCY_TABLE:
-        schema = json_incref(table);
-        break;
+        return pack("{s[ss] sO}", "type", "object", "null", "additionalProperties", item);
     case TENANCY_ENTRIES:
-        schema =
-            pack("{s[ssssss] sO s{sO}}", "type", "object", "array", "string", "number", "boolean",
-                 "null", "additionalProperties", item, "items", "additionalProperties", item);
-        break;
+        return pack("{s[ssssss] sO s{sO}}", "type", "object", "array", "string", "number",
+                    "boolean", "null", "additionalProperties", item, "items",
+                    "additionalProperties", item);
     case TENANCY_EITHER:
-        schema = type->other ? pack("{s[Oo]}", "anyOf", item, describe(type->other, definitions))
-                             : json_incref(item);
-        break;
+        return type->other ? pack("{s[Oo]}", "anyOf", item, describe(type->other, definitions))
+                           : json_incref(item);
     case TENANCY_ANYTHING:
-        schema = json_object();
         break;
     }
-    json_decref(item);
-    json_decref(table);
-    return schema;
+    return json_object();
 }
 
 static json_t *describe(const struct tenancy_type *type, json_t *definitions)

@@ -85,7 +85,10 @@ static json_t *list_events(struct query *query)
     return events ? pack("{so}", "events", events) : NULL;
 }
 
-static const struct route audit_route = {
+SHAPE(Event,
+      EVENT "id:integer,time:integer,actor:string,run_as:string,command:string,reason:string");
+
+ROUTE(audit_route) = {
     .method = "GET",
     .path = "/audit",
     .summary =
@@ -101,9 +104,9 @@ static const struct route audit_route = {
                    {"until", PARAMETER_END, "up to this time"},
                    {"last", PARAMETER_NUMBER,
                     "only the newest so many; in the API, 200 if left out"}},
+    .answer = {"Audit", "events:Event[]"},
     .work = list_events,
 };
-ROUTE(audit_route);
 
 static const struct column columns[] = {
     {"ID", "id", COLUMN_NUMBER},
@@ -115,35 +118,32 @@ static const struct column columns[] = {
     {0},
 };
 
-static enum exit_status run(const struct call *call)
+static enum exit_status run(const struct call *call, struct session *session)
 {
     json_auto_t *filter = json_object();
     json_auto_t *data = NULL;
-    struct session session = {0};
     enum exit_status status = read_options(call, &audit_route, filter);
 
     if (status != EXIT_YES)
         return status;
     /* The books need no sound policy, and hold tenants that have left it. */
-    bool opened = session_open(&session, NULL, NULL);
+    bool opened = session_open(session, NULL, NULL);
     if (!opened && geteuid() != 0) {
         if (!json_object_get(filter, "last"))
             put(filter, "last", json_integer(MOST_EVENTS));
         status = api_call(call, &audit_route, json_incref(filter), &data);
     } else {
-        json_t *events = opened ? events_find(session.store, filter) : NULL;
+        json_t *events = opened ? events_find(session->store, filter) : NULL;
         data = pack("{so?}", "events", events);
         status = events ? EXIT_YES : failed();
     }
-    return session_close(&session,
-                         status == EXIT_YES ? print_answer(call, call->verb->forms, data) : status);
+    return status == EXIT_YES ? print_answer(call, call->verb->forms, data) : status;
 }
 
-static const struct verb audit_verb = {
+VERB(audit_verb) = {
     .name = "audit",
     .summary = "Show who changed what, when and why.",
     .prints_data = true,
     .forms = {{NULL, &audit_route, .rows = "events", .columns = columns}},
-    .run = run,
+    .in_session = run,
 };
-VERB(audit_verb);

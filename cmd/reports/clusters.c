@@ -35,12 +35,15 @@ REPORT(clusters)
     return pack("{so}", "clusters", list);
 }
 
-static const struct route clusters_route = {
+SHAPE(Cluster, "name:string,title?:string?,region:string?,zone:string?,owner:string?,local:boolean,"
+               "reachable:boolean,nodes_up:integer?,nodes_down:integer?");
+
+ROUTE(clusters_route) = {
     .method = "GET",
     .path = "/clusters",
     .summary = "The clusters: where each is, whether it answers, and its nodes up and down.",
     .callers = FOR_USERS,
     .needs = PREFERS_SERVICE,
+    .answer = {"Clusters", REPORTED "clusters:Cluster[]"},
     .work = clusters,
 };
-ROUTE(clusters_route);

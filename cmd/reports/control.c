@@ -1,6 +1,5 @@
 /* Reads a job's output, stops it and starts it again: each in a child that has become the job's
  * owner, or the output's reader, so that nobody gets from the service what they could not do. */
-#include "reports/control.h"
 
 #include "books/events.h"
 #include "client/actions.h"
@@ -184,6 +183,8 @@ REPORT(start_job)
     return control(report, "start", start);
 }
 
+SHAPE(Done, REPORTED "job:string,done:string");
+
 #define JOB_PARAMETER                                                                              \
     {                                                                                              \
         "job", PARAMETER_TEXT, "its id, such as 12 or 12_3", true                                  \
@@ -194,7 +195,7 @@ REPORT(start_job)
             .argument = "TEXT"                                                                     \
     }
 
-const struct route output_route = {
+ROUTE(output_route) = {
     .method = "GET",
     .path = "/jobs/{job}/output",
     .summary = "The end of a job's output, if the caller may read the file: at most 1 MiB.",
@@ -202,11 +203,11 @@ const struct route output_route = {
     .needs = PREFERS_SERVICE,
     .parameters = {JOB_PARAMETER,
                    {"lines", PARAMETER_NUMBER, "how many lines of output; 100 if left out"}},
+    .answer = {"Output", REPORTED "job:string,path:string,text:string,bytes:integer,cut:boolean"},
     .work = show_output,
 };
-ROUTE(output_route);
 
-static const struct route download_route = {
+ROUTE(download_route) = {
     .method = "GET",
     .path = "/jobs/{job}/output/download",
     .summary =
@@ -218,26 +219,25 @@ static const struct route download_route = {
     .media_type = "application/octet-stream",
     .work = show_output,
 };
-ROUTE(download_route);
 
-const struct route stop_route = {
+ROUTE(stop_route) = {
     .method = "POST",
     .path = "/jobs/{job}/stop",
     .summary = "Ends a job and holds it in the queue; cancels one that Slurm cannot requeue.",
     .callers = FOR_USERS,
     .needs = NEEDS_BOOKS,
     .parameters = {JOB_PARAMETER, REASON_PARAMETER},
+    .answer = {"Done"},
     .work = stop_job,
 };
-ROUTE(stop_route);
 
-const struct route start_route = {
+ROUTE(start_route) = {
     .method = "POST",
     .path = "/jobs/{job}/start",
     .summary = "Releases a stopped job, or requeues one that has just ended.",
     .callers = FOR_USERS,
     .needs = NEEDS_BOOKS,
     .parameters = {JOB_PARAMETER, REASON_PARAMETER},
+    .answer = {"Done"},
     .work = start_job,
 };
-ROUTE(start_route);

@@ -4,59 +4,42 @@
 static const struct {
     const char *name, *help;
     const char *labels[3];
-} metrics[METRICS] = {
-    [METRIC_SOURCE_UP] = {"source_up", "Whether this scrape could read the source.", {"source"}},
-    [METRIC_PLUGIN_READY] = {"plugin_ready", "Whether the plugin has a policy, users and nodes."},
-    [METRIC_PLUGIN_TROUBLE] = {"plugin_trouble",
-                               "Whether the plugin cannot renew that part.",
-                               {"part"}},
-    [METRIC_PLUGIN_SEEN] = {"plugin_status_timestamp_seconds",
-                            "When the plugin last wrote its status, as it does every minute."},
-    [METRIC_POLICY_INFO] = {"policy_info", "The policy in force in slurmctld.", {"digest"}},
-    [METRIC_POLICY_LOADED] = {"policy_loaded_timestamp_seconds",
-                              "When slurmctld loaded the policy in force."},
-    [METRIC_POLICY_CURRENT] = {"policy_current",
-                               "Whether the policy in force is the one in the files."},
-    [METRIC_POLICY_FAULTS] = {"policy_faults", "Faults in the policy's files, up to 100."},
-    [METRIC_POLICY_ENFORCED] = {"policy_enforced", "1 in mode enforce, 0 in mode warn."},
-    [METRIC_METERED] = {"metered_timestamp_seconds", "Up to when usage has been metered."},
-    [METRIC_BALANCES] = {"balances_timestamp_seconds", "When tick last worked out the balances."},
-    [METRIC_REFUSALS] = {"refusals_total",
-                         "Submissions and updates that the rule refused.",
-                         {"tenant", "rule"}},
-    [METRIC_WARNINGS] = {"warnings_total",
-                         "Submissions and updates that the rule warned of.",
-                         {"tenant", "rule"}},
-    [METRIC_TENANT_JOBS] = {"tenant_jobs", "Jobs that run or wait.", {"tenant", "state"}},
-    [METRIC_TENANT_QUOTA] = {"tenant_quota",
-                             "The tenant's quota; memory in bytes.",
-                             {"tenant", "resource"}},
-    [METRIC_TENANT_IN_USE] = {"tenant_in_use",
-                              "What the tenant holds; memory in bytes.",
-                              {"tenant", "resource"}},
-    [METRIC_PROJECT_QUOTA] = {"project_quota",
-                              "The project's quota; memory in bytes.",
-                              {"tenant", "resource", "project"}},
-    [METRIC_PROJECT_IN_USE] = {"project_in_use",
-                               "What the project holds; memory in bytes.",
-                               {"tenant", "resource", "project"}},
-    [METRIC_ALLOCATION_ACTIVE] = {"allocation_active",
-                                  "Whether the allocation has begun and not expired.",
-                                  {"tenant", "project"}},
-    [METRIC_ALLOCATION_END] = {"allocation_end_timestamp_seconds",
-                               "When a grant expires, or a coop is renewed.",
-                               {"tenant", "project", "kind"}},
-    [METRIC_ALLOCATION_GRANTED] = {"allocation_granted_su",
-                                   "SU granted for this period, with credits.",
-                                   {"tenant", "project"}},
-    [METRIC_ALLOCATION_USED] = {"allocation_used_su",
-                                "SU used in this period.",
-                                {"tenant", "project"}},
-    [METRIC_ALLOCATION_RESERVED] = {"allocation_reserved_su",
-                                    "SU that running jobs may still use.",
-                                    {"tenant", "project"}},
-    [METRIC_ALLOCATION_LEFT] = {"allocation_left_su", "SU left.", {"tenant", "project"}},
+} metrics[] = {
+    {"source_up", "Whether this scrape could read the source.", {"source"}},
+    {"plugin_ready", "Whether the plugin has a policy, users and nodes.", {NULL}},
+    {"plugin_trouble", "Whether the plugin cannot renew that part.", {"part"}},
+    {"plugin_status_timestamp_seconds",
+     "When the plugin last wrote its status, as it does every minute.",
+     {NULL}},
+    {"policy_info", "The policy in force in slurmctld.", {"digest"}},
+    {"policy_loaded_timestamp_seconds", "When slurmctld loaded the policy in force.", {NULL}},
+    {"policy_current", "Whether the policy in force is the one in the files.", {NULL}},
+    {"policy_faults", "Faults in the policy's files, up to 100.", {NULL}},
+    {"policy_enforced", "1 in mode enforce, 0 in mode warn.", {NULL}},
+    {"metered_timestamp_seconds", "Up to when usage has been metered.", {NULL}},
+    {"balances_timestamp_seconds", "When tick last worked out the balances.", {NULL}},
+    {"refusals_total", "Submissions and updates that the rule refused.", {"tenant", "rule"}},
+    {"warnings_total", "Submissions and updates that the rule warned of.", {"tenant", "rule"}},
+    {"tenant_jobs", "Jobs that run or wait.", {"tenant", "state"}},
+    {"tenant_quota", "The tenant's quota; memory in bytes.", {"tenant", "resource"}},
+    {"tenant_in_use", "What the tenant holds; memory in bytes.", {"tenant", "resource"}},
+    {"project_quota", "The project's quota; memory in bytes.", {"tenant", "resource", "project"}},
+    {"project_in_use",
+     "What the project holds; memory in bytes.",
+     {"tenant", "resource", "project"}},
+    {"allocation_active",
+     "Whether the allocation has begun and not expired.",
+     {"tenant", "project"}},
+    {"allocation_end_timestamp_seconds",
+     "When a grant expires, or a coop is renewed.",
+     {"tenant", "project", "kind"}},
+    {"allocation_granted_su", "SU granted for this period, with credits.", {"tenant", "project"}},
+    {"allocation_used_su", "SU used in this period.", {"tenant", "project"}},
+    {"allocation_reserved_su", "SU that running jobs may still use.", {"tenant", "project"}},
+    {"allocation_left_su", "SU left.", {"tenant", "project"}},
 };
+
+_Static_assert(COUNT_OF(metrics) <= MOST_METRICS, "an exposition has room for each metric");
 
 static void put_escaped(FILE *out, const char *text)
 {
@@ -67,8 +50,12 @@ static void put_escaped(FILE *out, const char *text)
     }
 }
 
-void expose(struct exposition *exposition, enum metric metric, struct labels labels, double value)
+void expose(struct exposition *exposition, const char *name, struct labels labels, double value)
 {
+    size_t metric = 0;
+
+    while (strcmp(metrics[metric].name, name) != 0)
+        metric++;
     const char *const *names = metrics[metric].labels;
     struct writing *lines = &exposition->metrics[metric];
     FILE *out = lines->out ? lines->out : writing_begin(lines);
@@ -83,7 +70,7 @@ void expose(struct exposition *exposition, enum metric metric, struct labels lab
 
 void exposition_write(struct exposition *exposition, FILE *out)
 {
-    for (enum metric metric = 0; metric < METRICS; metric++) {
+    for (size_t metric = 0; metric < COUNT_OF(metrics); metric++) {
         const char *name = metrics[metric].name;
         if (exposition->metrics[metric].out)
             fprintf(out, "# HELP tenancy_%s %s\n# TYPE tenancy_%s %s\n%s", name,

@@ -36,11 +36,6 @@ static bool has_node(const char *nodes, const char *node)
     return !node;
 }
 
-static bool passes(const char *wanted, const char *name)
-{
-    return !wanted || (name && strcasecmp(wanted, name) == 0);
-}
-
 static bool matches(struct report *report, const struct job_filter *filter,
                     const struct job_record *job)
 {
@@ -239,7 +234,14 @@ REPORT(one_job)
     return jobs ? pack("{sO}", "job", json_array_get(jobs, 0)) : NULL;
 }
 
-const struct route jobs_route = {
+SHAPE(Job,
+      "id:integer,label:string,name:string?,user:string,tenant:string?,account:string?,cluster:"
+      "string,local:boolean,partition:string?,state:string,reason:string?,why:string?,submitted:"
+      "integer?,started:integer?,ended:integer?,limit_minutes:integer?,nodes:string?,resources:"
+      "Resources,output:string?,spec:string?,role:string?,kind:string?,used:JobUse?");
+SHAPE(JobUse, "millicpus:integer?,memory_mib:integer?,gpu_percent:integer?");
+
+ROUTE(jobs_route) = {
     .method = "GET",
     .path = "/jobs",
     .summary = "Jobs: their state, their spec, and why they wait.",
@@ -255,11 +257,11 @@ const struct route jobs_route = {
                     .argument = "STATE"},
                    {"past", PARAMETER_FLAG, "also those that ended in the last 7 days"},
                    {"limit", PARAMETER_NUMBER, "at most so many; 1000 if left out"}},
+    .answer = {"Jobs", REPORTED "jobs:Job[]"},
     .work = list_jobs,
 };
-ROUTE(jobs_route);
 
-const struct route job_route = {
+ROUTE(job_route) = {
     .method = "GET",
     .path = "/jobs/{job}",
     .summary = "One job.",
@@ -267,9 +269,9 @@ const struct route job_route = {
     .needs = PREFERS_SERVICE,
     .parameters = {{"job", PARAMETER_TEXT, "its id, such as 12 or 12_3", true},
                    {"cluster", PARAMETER_TEXT, "its cluster, if not this one"}},
+    .answer = {"OneJob", REPORTED "job:Job"},
     .work = one_job,
 };
-ROUTE(job_route);
 
 const struct column job_columns[] = {
     {"JOB", "label", COLUMN_TEXT},        {NULL, "cluster", COLUMN_TEXT},

@@ -19,8 +19,6 @@ json_t *report_jobs(struct report *report, const struct job_filter *filter);
 /* The one that the parameters `job` and `cluster` name. NULL with failure(). */
 const struct job_record *report_job(struct report *report);
 
-extern const struct route jobs_route, job_route;
-
 /* For a table of jobs. The second readies them for it, and returns them. */
 extern const struct column job_columns[];
 json_t *job_rows(json_t *jobs);

@@ -227,7 +227,14 @@ REPORT(one_node)
     return jobs ? pack("{sO so}", "node", node, "jobs", jobs) : NULL;
 }
 
-static const struct route nodes_route = {
+SHAPE(Node, "name:string,cluster:string,state:string,up:boolean,reason:string?,partitions:string[],"
+            "features:string[],architecture:string?,sockets:integer,cores_per_socket:integer,"
+            "threads_per_core:integer,load:number?,total:Resources,allocated:Resources,used:number?"
+            "{},gpus:Gpu[],gpu_models:string[],tags:string[],owner:string?,owner_user:string?,"
+            "running_jobs:integer,past_jobs:integer?");
+SHAPE(Gpu, "model:string?,percent:integer?,memory_mib:integer?,memory_total_mib:integer?");
+
+ROUTE(nodes_route) = {
     .method = "GET",
     .path = "/nodes",
     .summary = "The nodes: state, hardware, load, tags, owner and jobs.",
@@ -240,11 +247,11 @@ static const struct route nodes_route = {
                    {"tag", PARAMETER_TEXT, "only those with this tag, such as rack=r1",
                     .argument = "KEY=VALUE"},
                    {"owner", PARAMETER_TEXT, "only this tenant's or user's"}},
+    .answer = {"Nodes", REPORTED "nodes:Node[]"},
     .work = list_nodes,
 };
-ROUTE(nodes_route);
 
-static const struct route node_route = {
+ROUTE(node_route) = {
     .method = "GET",
     .path = "/nodes/{node}",
     .summary = "A node, with its running and past jobs.",
@@ -252,9 +259,9 @@ static const struct route node_route = {
     .needs = PREFERS_SERVICE,
     .parameters = {{"node", PARAMETER_TEXT, "the node's name", true},
                    {"cluster", PARAMETER_TEXT, "its cluster, if several have that name"}},
+    .answer = {"OneNode", REPORTED "node:Node,jobs:Job[]"},
     .work = one_node,
 };
-ROUTE(node_route);
 
 static const struct column columns[] = {
     {"NODE", "name", COLUMN_TEXT},
@@ -313,7 +320,7 @@ static void print_one(const struct call *call, json_t *data)
     print_more(call, job_columns, job_rows(json_object_get(data, "jobs")));
 }
 
-static const struct verb nodes_verb = {
+VERB(nodes_verb) = {
     .name = "nodes",
     .summary = "Lists the nodes with their load, tags and owner, or one node's jobs.",
     .operands = "[NODE]",
@@ -321,4 +328,3 @@ static const struct verb nodes_verb = {
     .options = {CSV_OPTION},
     .forms = {{NULL, &nodes_route, print_all}, {"NODE", &node_route, print_one}},
 };
-VERB(nodes_verb);

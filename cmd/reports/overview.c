@@ -106,7 +106,11 @@ REPORT(overview)
     return pack("{ss so so}", "by", by, "total", finish(total), "rows", rows);
 }
 
-static const struct route overview_route = {
+SHAPE(Sum, "name:string?,nodes_up:integer,nodes_down:integer,running_jobs:integer,pending_jobs:"
+           "integer,resources:Capacity[]");
+SHAPE(Capacity, "resource:string,total:number,down:number,allocated:number,used:number?");
+
+ROUTE(overview_route) = {
     .method = "GET",
     .path = "/overview",
     .summary = "Resources in total, allocated and really used; nodes up and down; jobs.",
@@ -114,9 +118,9 @@ static const struct route overview_route = {
     .needs = PREFERS_SERVICE,
     .parameters = {{"by", PARAMETER_TEXT, "cluster, region or zone", .argument = "WHAT"},
                    {"cluster", PARAMETER_TEXT, "only this cluster"}},
+    .answer = {"Overview", REPORTED "by:string,total:Sum,rows:Sum[]"},
     .work = overview,
 };
-ROUTE(overview_route);
 
 /* Memory in a table is in GiB. */
 static void add_lines(const struct call *call, json_t *lines, json_t *sum)
@@ -174,11 +178,10 @@ static void print(const struct call *call, json_t *data)
     print_more(call, count_columns, sums);
 }
 
-static const struct verb overview_verb = {
+VERB(overview_verb) = {
     .name = "overview",
     .summary = "Shows resources in total, allocated and really used, with nodes and jobs.",
     .prints_data = true,
     .options = {CSV_OPTION},
     .forms = {{NULL, &overview_route, print}},
 };
-VERB(overview_verb);

@@ -52,4 +52,10 @@ const char *report_project_of(const struct report *report, const char *account);
 
 bool report_shows_job(struct report *report, const char *account, json_int_t uid);
 
+/* A filter on a name, which may be NULL. With NULL for `wanted`, any passes. */
+static inline bool passes(const char *wanted, const char *name)
+{
+    return !wanted || (name && strcasecmp(wanted, name) == 0);
+}
+
 #endif

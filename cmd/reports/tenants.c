@@ -3,7 +3,6 @@
 #include "meter/category.h"
 #include "meter/roster.h"
 #include "meter/storage.h"
-#include "model/volume.h"
 #include "policy/lookup.h"
 #include "reports/holdings.h"
 #include "session/terms.h"
@@ -134,8 +133,7 @@ static json_t *list_templates(const struct query *query)
 
     for (size_t i = 0; templates && i < templates->count; i++) {
         const struct tenancy_template *template = &templates->items[i];
-        if (template->tenants.place.line &&
-            !tenancy_names_have(&template->tenants, query->tenant->account.name))
+        if (!template_is_open_to(template, query->tenant))
             continue;
         json_t *row = append(list, pack("{ss so so ss? s[]}", "name", template->name, "title",
                                         render_text(template->title), "description",
@@ -194,17 +192,30 @@ REPORT(one_tenant)
                 "templates", list_templates(query), "volumes", list_volumes(report));
 }
 
-static const struct route tenants_route = {
+#define LOAD "running_jobs:integer,pending_jobs:integer,in_use:Resources,"
+#define ACCOUNT "name:string,title:string?,quota:Ceilings," LOAD
+SHAPE(TenantVolume, "name:string,template:string,type:string,always:boolean,read_only:boolean,"
+                    "metered_as:string?,stored_mib:integer?");
+SHAPE(Tenant, ACCOUNT "id:string,suspended:boolean,members:integer,service_accounts:integer,"
+                      "administrators:Administrator[],projects:string[]");
+SHAPE(Administrator, "user:string,email:string?");
+SHAPE(Project, ACCOUNT "allocation:string?,balance:Balance?");
+SHAPE(Balance,
+      "state:string,granted:number,used:number,reserved:number,left:number,last_day:string");
+SHAPE(User, LOAD
+      "user:string,role:string,email:string?,service_account:boolean,group:string?,limit:Ceilings");
+
+ROUTE(tenants_route) = {
     .method = "GET",
     .path = "/tenants",
     .summary = "The tenants, with their administrators, members, projects and jobs.",
     .callers = FOR_USERS,
     .needs = PREFERS_SERVICE,
+    .answer = {"Tenants", REPORTED "tenants:Tenant[]"},
     .work = tenants,
 };
-ROUTE(tenants_route);
 
-static const struct route tenant_route = {
+ROUTE(tenant_route) = {
     .method = "GET",
     .path = "/tenants/{tenant}",
     .summary =
@@ -212,9 +223,11 @@ static const struct route tenant_route = {
     .callers = FOR_MEMBERS,
     .needs = PREFERS_SERVICE,
     .parameters = {{"tenant", PARAMETER_TEXT, "the tenant's name", true}},
+    .answer =
+        {"OneTenant", REPORTED
+         "tenant:Tenant,users:User[],projects:Project[],templates:object[],volumes:TenantVolume[]"},
     .work = one_tenant,
 };
-ROUTE(tenant_route);
 
 static const struct column tenant_columns[] = {
     {"TENANT", "name", COLUMN_TEXT},
@@ -292,7 +305,7 @@ static void print_one(const struct call *call, json_t *data)
     print_more(call, template_columns, json_object_get(data, "templates"));
 }
 
-static const struct verb tenants_verb = {
+VERB(tenants_verb) = {
     .name = "tenants",
     .summary = "Lists the tenants, or one tenant's users, projects and templates.",
     .operands = "[TENANT]",
@@ -300,4 +313,3 @@ static const struct verb tenants_verb = {
     .options = {CSV_OPTION},
     .forms = {{NULL, &tenants_route, print_all}, {"TENANT", &tenant_route, print_one}},
 };
-VERB(tenants_verb);

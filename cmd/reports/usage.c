@@ -66,11 +66,6 @@ static const char *label_day(struct view *view, int day)
     return view->label.text;
 }
 
-static bool passes(const char *wanted, const char *name)
-{
-    return !wanted || strcasecmp(wanted, name) == 0;
-}
-
 static bool place(const struct holding *holding, const char **group, void *context)
 {
     struct view *view = context;
@@ -274,7 +269,13 @@ REPORT(usage)
     return data;
 }
 
-static const struct route usage_route = {
+#define PRICED "cost?:string,previous_cost?:string,cost_trend?:number?,"
+SHAPE(Days, "from:string,to:string");
+SHAPE(Group, PRICED "name?:string?,categories:Category[]");
+SHAPE(Category, PRICED "category:string,unit:string,part_of:string?,usage:number,previous_usage:"
+                       "number,usage_trend:number?");
+
+ROUTE(usage_route) = {
     .method = "GET",
     .path = "/usage",
     .summary = "Usage and cost in a period, beside the one before.",
@@ -294,9 +295,10 @@ static const struct route usage_route = {
                    {"cluster", PARAMETER_TEXT, "only this cluster"},
                    {"partition", PARAMETER_TEXT, "only this partition"},
                    {"category", PARAMETER_TEXT, "only this, such as cpus or gpus:a100"}},
+    .answer = {"Usage", REPORTED "timezone:string?,period:Days,previous:Days,by:string,currency?:"
+                                 "string,total:Group,rows:Group[]"},
     .work = usage,
 };
-ROUTE(usage_route);
 
 /* In a table a trend has its sign; in CSV it stays a number. */
 static void add_line(const struct call *call, json_t *lines, json_t *group, json_t *figures,
@@ -393,11 +395,10 @@ static enum exit_status status_of(const struct call *call, const json_t *data)
                : EXIT_YES;
 }
 
-static const struct verb usage_verb = {
+VERB(usage_verb) = {
     .name = "usage",
     .summary = "Shows usage or cost in a period, beside the one before.",
     .prints_data = true,
     .options = {{"cost", NULL, "show cost instead of usage"}, CSV_OPTION},
     .forms = {{NULL, &usage_route, print, .status = status_of}},
 };
-VERB(usage_verb);

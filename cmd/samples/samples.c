@@ -50,7 +50,7 @@ struct samples {
 
 struct samples *samples_new(void)
 {
-    return calloc(1, sizeof(struct samples));
+    return must(calloc(1, sizeof(struct samples)));
 }
 
 void samples_free(struct samples *samples)
@@ -118,17 +118,9 @@ static struct node *find_or_add(struct samples *samples, const char *name)
 
     if (node || samples->nodes.count >= TENANCY_MAX_HOSTS)
         return node;
-    const char *copy = tenancy_arena_strdup(&samples->arena, name);
-    node = tenancy_arena_alloc(&samples->arena, 1, sizeof(*node));
-    void **place = copy && node ? tenancy_map_insert(&samples->nodes, &samples->arena, copy) : NULL;
-    return place ? *place = node : NULL;
-}
-
-static bool comes_from(const json_t *job, const char *source)
-{
-    const char *given = text_at(job, "source");
-
-    return given && strcmp(given, source) == 0;
+    const char *copy = must(tenancy_arena_strdup(&samples->arena, name));
+    void **place = must(tenancy_map_insert(&samples->nodes, &samples->arena, copy));
+    return *place = must(tenancy_arena_alloc(&samples->arena, 1, sizeof(*node)));
 }
 
 /* Its traces hold the most that it may have used. */
@@ -138,10 +130,10 @@ static void record(struct track *track, const json_t *job, const json_t *strays,
     bool unseen_work = flag_at(job, "step_ended");
 
     track->gpu_memory_mib = reading(job, "gpu_memory_mib");
-    track->has_cgroup = comes_from(job, "cgroup");
+    track->has_cgroup = same_text(text_at(job, "source"), "cgroup");
     for (size_t i = 0; i < TENANCY_MEASURES; i++) {
         uint32_t most = track->latest[i] = reading_of(job, i);
-        if (i < TENANCY_HOST_MEASURES && comes_from(job, "proc"))
+        if (i < TENANCY_HOST_MEASURES && same_text(text_at(job, "source"), "proc"))
             most = reading_plus(most, strays_share(strays, reading(job, "uid"), i));
         tenancy_trace_add(&track->traces[i], now, unseen_work ? TENANCY_NOT_MEASURED : most);
     }
@@ -161,19 +153,14 @@ static void forget_leavers(struct node *node, uint32_t memory, uint32_t now)
 }
 
 /* `before` is the time of the node's last report. */
-static bool merge_jobs(struct node *node, const json_t *report, uint32_t before, uint32_t now)
+static void merge_jobs(struct node *node, const json_t *report, uint32_t before, uint32_t now)
 {
     const json_t *jobs = json_object_get(report, "jobs");
     size_t count = json_array_size(jobs);
-    struct leaver *leavers =
-        reallocarray(node->leavers, node->leaver_count + node->count + 1, sizeof(*leavers));
-    struct track *tracks = leavers ? calloc(count + 1, sizeof(*tracks)) : NULL;
+    struct leaver *leavers = node->leavers =
+        must(reallocarray(node->leavers, node->leaver_count + node->count + 1, sizeof(*leavers)));
+    struct track *tracks = must(calloc(count + 1, sizeof(*tracks)));
     size_t old = 0;
-
-    if (leavers)
-        node->leavers = leavers;
-    if (!tracks)
-        return false;
     for (size_t i = 0; i <= count; i++) {
         const json_t *job = json_array_get(jobs, i);
         uint32_t id = reading(job, "id"); /* past the end, above all ids */
@@ -187,7 +174,6 @@ static bool merge_jobs(struct node *node, const json_t *report, uint32_t before,
     free(node->tracks);
     node->tracks = tracks;
     node->count = count;
-    return true;
 }
 
 static void keep_hardware(struct node *node, const json_t *report)
@@ -221,12 +207,9 @@ const char *samples_take(struct samples *samples, const char *name, const json_t
     node->stale = now + 2 * (uint32_t)amount_max(span, samples_interval(samples)) + SLACK_SECONDS;
     tenancy_trace_add(&node->stray_gpu, now, reading(report, "stray_gpu_percent"));
     keep_hardware(node, report);
-    if (!merge_jobs(node, report, before, now) ||
-        !stray_record_add(&node->strays, json_object_get(report, "strays"), now, samples->memory,
-                          &node->from)) {
-        node->until = node->stale = 0;
-        return "there is no memory for it";
-    }
+    merge_jobs(node, report, before, now);
+    stray_record_add(&node->strays, json_object_get(report, "strays"), now, samples->memory,
+                     &node->from);
     forget_leavers(node, samples->memory, now);
     return NULL;
 }

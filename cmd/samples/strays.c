@@ -17,13 +17,9 @@ static struct stray_user *find(const struct stray_record *record, uint32_t uid)
 
 static struct stray_user *add(struct stray_record *record, uint32_t uid)
 {
-    struct stray_user *users = reallocarray(record->users, record->count + 1, sizeof(*users));
-
-    if (!users)
-        return NULL;
-    record->users = users;
-    users[record->count] = (struct stray_user){.uid = uid};
-    return &users[record->count++];
+    record->users = must(reallocarray(record->users, record->count + 1, sizeof(*record->users)));
+    record->users[record->count] = (struct stray_user){.uid = uid};
+    return &record->users[record->count++];
 }
 
 /* `entry` is NULL for a user with no such process. */
@@ -33,7 +29,7 @@ static uint32_t share_of(const json_t *strays, const json_t *entry, enum tenancy
                         measure == TENANCY_CPU_USE ? reading(strays, "orphans_millicpus") : 0);
 }
 
-bool stray_record_add(struct stray_record *record, const json_t *strays, uint32_t now,
+void stray_record_add(struct stray_record *record, const json_t *strays, uint32_t now,
                       uint32_t memory, uint32_t *forgotten)
 {
     const json_t *entries = json_object_get(strays, "users");
@@ -49,13 +45,11 @@ bool stray_record_add(struct stray_record *record, const json_t *strays, uint32_
     EACH_ITEM (entry, entries) {
         uint32_t uid = reading(entry, "uid");
         struct stray_user *user = find(record, uid);
-        if (!user && !(user = add(record, uid)))
-            return false;
+        user = user ? user : add(record, uid);
         user->seen = now;
         for (size_t measure = 0; measure < TENANCY_HOST_MEASURES; measure++)
             tenancy_trace_add(&user->traces[measure], now, share_of(strays, entry, measure));
     }
-    return true;
 }
 
 uint32_t strays_share(const json_t *strays, uint32_t uid, enum tenancy_measure measure)

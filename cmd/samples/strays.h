@@ -13,8 +13,8 @@ struct stray_record {
 };
 
 /* Takes a report's `strays`, which may be NULL, and forgets what is older than `memory` seconds.
- * `*forgotten` rises to the last time of that. False if memory runs out. */
-bool stray_record_add(struct stray_record *record, const json_t *strays, uint32_t now,
+ * `*forgotten` rises to the last time of that.  */
+void stray_record_add(struct stray_record *record, const json_t *strays, uint32_t now,
                       uint32_t memory, uint32_t *forgotten);
 
 /* How much of the latest report's may be that user's. TENANCY_NOT_MEASURED if it does not say. */

@@ -21,9 +21,7 @@ static const char *text_of(int error, gnutls_datum_t *pem)
         error < 0 ? NULL : must(tenancy_arena_copy(scratch, (char *)pem->data, pem->size));
 
     gnutls_free(pem->data);
-    if (!text)
-        fail("%s", gnutls_strerror(error));
-    return text;
+    return text ? text : fail("%s", gnutls_strerror(error));
 }
 
 const char *certificate_new_key(void)
@@ -103,15 +101,14 @@ const char *certificate_new(const char *key_path, const char *names)
 
     if (error < 0) {
         gnutls_x509_privkey_deinit(key);
-        fail("cannot read a key from %s: %s", tenancy_say_whole(key_path).text,
-             gnutls_strerror(error));
-        return NULL;
+        return fail("cannot read a key from %s: %s", tenancy_say_whole(key_path).text,
+                    gnutls_strerror(error));
     }
     error = gnutls_x509_crt_init(&certificate);
     if (error >= 0)
         error = describe(certificate, key);
     for (struct span name; error >= 0 && list_take(&names, &name);)
-        error = add_name(certificate, must(tenancy_arena_copy(scratch, name.text, name.length)));
+        error = add_name(certificate, span_text(name));
     if (error >= 0)
         error = gnutls_x509_crt_sign2(certificate, certificate, key, GNUTLS_DIG_SHA256, 0);
     if (error >= 0)

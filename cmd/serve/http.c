@@ -394,14 +394,10 @@ struct http *http_start(struct service *service, struct listener *listener)
         MHD_OPTION_ARRAY, tls,
         MHD_OPTION_END);
     /* clang-format on */
-    listener->socket = -1;
-    if (http->daemon)
-        return http;
-    trouble(listener->key ? "cannot start TLS: is the key that of the certificate, and without a "
-                            "passphrase?"
-                          : "cannot start the HTTP server");
-
-    return NULL;
+    return http->daemon ? http
+                        : fail(listener->key ? "cannot start TLS: is the key that of the "
+                                               "certificate, and without a passphrase?"
+                                             : "cannot start the HTTP server");
 }
 
 void http_stop(struct http *http)

@@ -4,7 +4,7 @@
 
 #include "serve/listener.h"
 
-/* Takes over the listener's socket; the rest of it must last. NULL, after a message. */
+/* Takes over the listener's socket; the rest of it must last. NULL comes with failure(). */
 struct http *http_start(struct service *service, struct listener *listener);
 /* No task of it may be left. */
 void http_stop(struct http *http);

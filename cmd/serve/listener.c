@@ -15,11 +15,10 @@ static char *read_pem(const char *path)
 {
     char *text = read_text_file(path, MAX_PEM_BYTES, &(size_t){0});
 
-    if (text && strstr(text, "-----BEGIN "))
-        return text;
-    trouble("cannot read %s: %s", tenancy_say_text(path).text,
-            text || errno == EFBIG ? "it is not in PEM form" : strerror(errno));
-    return NULL;
+    return text && strstr(text, "-----BEGIN ")
+               ? text
+               : fail("cannot read %s: %s", tenancy_say_text(path).text,
+                      text || errno == EFBIG ? "it is not in PEM form" : strerror(errno));
 }
 
 static bool is_port(const char *text)
@@ -43,16 +42,14 @@ static struct addrinfo *resolve(const char *address)
         port = address;
     else
         snprintf(host, sizeof(host), "%.*s", (int)length, start);
-    if (!*address || !is_port(port) || (bracketed && (!length || !start[length]))) {
-        trouble("'%s' is not an address to listen on; write it like 127.0.0.1:" SERVICE_PORT
-                " or [::]:" SERVICE_PORT,
-                tenancy_say_text(address).text);
-        return NULL;
-    }
+    if (!*address || !is_port(port) || (bracketed && (!length || !start[length])))
+        return fail("'%s' is not an address to listen on; write it like 127.0.0.1:" SERVICE_PORT
+                    " or [::]:" SERVICE_PORT,
+                    tenancy_say_text(address).text);
     int error = getaddrinfo(*host ? host : NULL, port, &hints, &found);
-    if (error)
-        trouble("cannot listen on %s: %s", tenancy_say_text(address).text, gai_strerror(error));
-    return found;
+    return error ? fail("cannot listen on %s: %s", tenancy_say_text(address).text,
+                        gai_strerror(error))
+                 : found;
 }
 
 static int listen_on(const struct addrinfo *address)
@@ -91,18 +88,15 @@ static bool add_proxy(struct listener *listener, struct span name)
     struct addrinfo *found = NULL;
     const char *host = span_text(name);
     int error = getaddrinfo(host, NULL, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &found);
-    if (error) {
-        trouble("cannot find the proxy '%s': %s", tenancy_say_text(host).text, gai_strerror(error));
-        return false;
-    }
+    if (error)
+        return fail("cannot find the proxy '%s': %s", tenancy_say_text(host).text,
+                    gai_strerror(error));
     const struct addrinfo *each = found;
     for (; each && listener->proxy_count < LISTENER_MAX_PROXIES; each = each->ai_next)
         listener->proxies[listener->proxy_count++] = address_of(each->ai_addr);
     bool all = !each;
-    if (!all)
-        trouble("the proxies have over %d addresses", LISTENER_MAX_PROXIES);
     freeaddrinfo(found);
-    return all;
+    return all || fail("the proxies have over %d addresses", LISTENER_MAX_PROXIES);
 }
 
 static bool add_proxies(struct listener *listener, const char *list)
@@ -117,8 +111,8 @@ bool listener_admits(const struct listener *listener, const struct sockaddr *pee
 {
     struct in6_addr address = address_of(peer);
 
-    EACH_OF (proxie, listener->proxies, listener->proxy_count)
-        if (IN6_ARE_ADDR_EQUAL(&address, proxie))
+    EACH_OF (proxy, listener->proxies, listener->proxy_count)
+        if (IN6_ARE_ADDR_EQUAL(&address, proxy))
             return true;
     return !listener->proxy_count;
 }
@@ -133,12 +127,11 @@ static bool secure(struct listener *listener, const struct sockaddr *own)
 {
     struct in6_addr address = address_of(own);
 
-    if (listener->key || listener->proxy_count || address_is_loopback(&address) ||
-        read_tls(listener, conf_path(CERTIFICATE_FILE), conf_path(CERTIFICATE_KEY_FILE)))
-        return true;
-    trouble("beyond loopback the service needs TLS: run 'stenant init' for a certificate, or give "
-            "--tls-cert and --tls-key, or --proxy");
-    return false;
+    return listener->key || listener->proxy_count || address_is_loopback(&address) ||
+           read_tls(listener, conf_path(CERTIFICATE_FILE), conf_path(CERTIFICATE_KEY_FILE)) ||
+           fail("%s; beyond loopback the service needs TLS: run 'stenant init' for a certificate, "
+                "or give --tls-cert and --tls-key, or --proxy",
+                failure());
 }
 
 bool listener_open(struct listener *listener, const struct listening *listening)
@@ -155,17 +148,10 @@ bool listener_open(struct listener *listener, const struct listening *listening)
     while ((listener->socket = listen_on(each)) < 0 && errno != EADDRINUSE && each->ai_next)
         each = each->ai_next;
     if (listener->socket < 0)
-        trouble("cannot listen on %s: %s", tenancy_say_text(listening->address).text,
-                strerror(errno));
+        fail("cannot listen on %s: %s", tenancy_say_text(listening->address).text, strerror(errno));
     bool is_open = listener->socket >= 0 && secure(listener, each->ai_addr);
     if (is_open)
         name(listener);
     freeaddrinfo(addresses);
     return is_open;
-}
-
-void listener_close(struct listener *listener)
-{
-    if (listener->socket >= 0)
-        close(listener->socket);
 }

@@ -18,10 +18,8 @@ struct listener {
     size_t proxy_count; /* 0: any host may connect */
 };
 
-/* Beyond loopback it has TLS, unless proxies are named. False, after a message. Close it in any
- * case. */
+/* Beyond loopback it has TLS, unless proxies are named. False comes with failure(). */
 bool listener_open(struct listener *listener, const struct listening *listening);
-void listener_close(struct listener *listener);
 
 bool listener_admits(const struct listener *listener, const struct sockaddr *peer);
 

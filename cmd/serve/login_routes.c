@@ -1,4 +1,3 @@
-#include "serve/login_routes.h"
 
 #include "serve/logins.h"
 
@@ -100,7 +99,11 @@ static json_t *login_end(struct query *query)
     return json_incref(data);
 }
 
-const struct route login_begin_route = {
+SHAPE(NewLogin, "id:string,kind:string,expires:integer,token?:string,link?:string");
+SHAPE(Logins, "logins:Login[]");
+SHAPE(Login, "id:string,uid:integer,user:string?,kind:string,created:integer,expires:integer");
+
+ROUTE(login_begin_route) = {
     .method = "POST",
     .path = "/logins",
     .summary = "Gives a one-time link to the console, or a token. No login can get another.",
@@ -109,11 +112,11 @@ const struct route login_begin_route = {
     .needs = NEEDS_SERVICE,
     .parameters = {{"kind", PARAMETER_TEXT, "link, token, read-token or metrics-token", true},
                    {"seconds", PARAMETER_NUMBER, "how long it lasts", false}},
+    .answer = {"NewLogin"},
     .work = login_begin,
 };
-ROUTE(login_begin_route);
 
-const struct route login_list_route = {
+ROUTE(login_list_route) = {
     .method = "GET",
     .path = "/logins",
     .summary = "The caller's links, sessions and tokens, without their secrets.",
@@ -121,11 +124,11 @@ const struct route login_list_route = {
     .needs = NEEDS_SERVICE,
     .parameters = {{"user", PARAMETER_TEXT, "this user's, for the platform's administrators"},
                    {"everyone", PARAMETER_FLAG, "all users', likewise"}},
+    .answer = {"Logins"},
     .work = login_list,
 };
-ROUTE(login_list_route);
 
-const struct route login_end_route = {
+ROUTE(login_end_route) = {
     .method = "DELETE",
     .path = "/logins",
     .summary = "Ends the caller's links, sessions and tokens.",
@@ -134,38 +137,38 @@ const struct route login_end_route = {
     .parameters = {{"id", PARAMETER_TEXT, "only this one"},
                    {"user", PARAMETER_TEXT, "this user's, for the platform's administrators"},
                    {"everyone", PARAMETER_FLAG, "all users', likewise"}},
+    .answer = {"Logins"},
     .work = login_end,
 };
-ROUTE(login_end_route);
 
 static json_t *begin_session(struct query *query)
 {
     return issue(query, LOGIN_SESSION, login_terms[LOGIN_SESSION].usual_seconds);
 }
 
-static const struct route begin_session_route = {
+ROUTE(begin_session_route) = {
     .method = "POST",
     .path = "/session",
     .summary = "Spends the secret of a link, sent as the bearer token, for a session's token.",
     .callers = FOR_USERS,
     .proof = BY_LINK,
     .needs = NEEDS_SERVICE,
+    .answer = {"NewLogin"},
     .work = begin_session,
 };
-ROUTE(begin_session_route);
 
 static json_t *end_session(struct query *query)
 {
     return find(query, (struct login_filter){.uid = query->user.uid, .id = query->login.id}, true);
 }
 
-static const struct route end_session_route = {
+ROUTE(end_session_route) = {
     .method = "DELETE",
     .path = "/session",
     .summary = "Logs out: ends the session or token that asks.",
     .callers = FOR_USERS,
     .proof = BY_LOGIN,
     .needs = NEEDS_SERVICE,
+    .answer = {"Logins"},
     .work = end_session,
 };
-ROUTE(end_session_route);

@@ -1,7 +1,6 @@
 /* The table of routes as an OpenAPI description. */
 #include "config.h"
 
-#include "api/answers.h"
 #include "api/routes.h"
 
 #include <ctype.h>
@@ -71,8 +70,7 @@ static void describe_parameters(const struct route *route, json_t *operation)
 {
     json_auto_t *body = pack("{ss sb}", "type", "object", "additionalProperties", false);
 
-    for (size_t i = 0; i < ROUTE_MAX_PARAMETERS && route->parameters[i].name; i++) {
-        const struct parameter *parameter = &route->parameters[i];
+    EACH_PARAMETER (parameter, route) {
         bool in_path = route_path_has(route, parameter->name);
         json_t *schema = schema_of(parameter);
         if (in_path || !route_has_body(route)) {
@@ -95,7 +93,7 @@ static void describe_parameters(const struct route *route, json_t *operation)
 
 static json_t *responses_of(const struct route *route)
 {
-    const char *answer = answer_of(route);
+    const char *answer = route->answer.name;
     json_t *content =
         content_of(route->media_type ? route->media_type : "application/json",
                    answer ? reference("schemas", answer)
@@ -125,22 +123,18 @@ static json_t *security_of(const struct route *route)
 /* GET /jobs/{job}/output is get_jobs_job_output. */
 static json_t *name_of(const char *method, const char *path)
 {
-    char name[128];
-    size_t length = (size_t)snprintf(name, sizeof(name), "%s", method);
+    const char *name = method;
 
-    for (; *path && length < sizeof(name); path++)
+    for (; *path; path++)
         if (!strchr("{}", *path))
-            name[length++] = isalnum((unsigned char)*path) ? *path : '_';
-    return json_stringn(name, length);
+            name = textf("%s%c", name, isalnum((unsigned char)*path) ? *path : '_');
+    return json_string(name);
 }
 
 static void describe_route(const struct route *route, json_t *paths)
 {
     json_t *item = object_in(paths, route->path);
-    char method[8] = "";
-
-    for (size_t i = 0; route->method[i] && i + 1 < sizeof(method); i++)
-        method[i] = (char)tolower((unsigned char)route->method[i]);
+    const char *method = lower_case(route->method);
     if (route->at_root)
         put(item, "servers", pack("[{ss}]", "url", "/"));
     /* clang-format off */
@@ -192,12 +186,12 @@ static json_t *describe_api(struct query *query)
     /* clang-format on */
 }
 
-static const struct route openapi_route = {
+ROUTE(openapi_route) = {
     .method = "GET",
     .path = "/openapi.json",
     .summary = "This description of the API.",
     .callers = FOR_ANYONE,
     .needs = NEEDS_SERVICE,
+    .answer = {"Description", "openapi:string,paths:object"},
     .work = describe_api,
 };
-ROUTE(openapi_route);

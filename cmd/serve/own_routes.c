@@ -1,5 +1,4 @@
-#include "serve/own_routes.h"
-
+#include "api/api.h"
 #include "client/conf.h"
 #include "policy/lookup.h"
 
@@ -15,15 +14,17 @@ static json_t *describe_caller(struct query *query)
                 "platform_admin", query->is_platform_admin, "tenants", tenants);
 }
 
-static const struct route caller_route = {
+SHAPE(Role, "name:string,role:string");
+
+ROUTE(caller_route) = {
     .method = "GET",
     .path = "/caller",
     .summary = "Who the service takes you for, with your tenants and roles.",
     .callers = FOR_USERS,
     .needs = NEEDS_SERVICE,
+    .answer = {"Caller", "user:string,uid:integer,platform_admin:boolean,tenants:Role[]"},
     .work = describe_caller,
 };
-ROUTE(caller_route);
 
 static json_t *take_samples(struct query *query, struct samples *samples)
 {
@@ -40,7 +41,7 @@ static json_t *take_samples(struct query *query, struct samples *samples)
     return pack("{sI}", "interval", (json_int_t)samples_interval(samples));
 }
 
-const struct route samples_route = {
+ROUTE(samples_route) = {
     .method = "PUT",
     .path = "/samples/{node}",
     .summary = "Takes a node's report from stenant watch, and says when to send the next.",
@@ -49,9 +50,9 @@ const struct route samples_route = {
     .parameters = {{"node", PARAMETER_TEXT, "the node's name in Slurm", true},
                    {"cluster", PARAMETER_TEXT, "the node's ClusterName", true},
                    {"report", PARAMETER_JSON, "the use of its jobs and GPUs", true}},
+    .answer = {"Pace", "interval:integer"},
     .take = take_samples,
 };
-ROUTE(samples_route);
 
 static json_t *show_samples(struct query *query)
 {
@@ -63,13 +64,14 @@ static json_t *show_samples(struct query *query)
                           tenancy_say_text(node).text);
 }
 
-static const struct route node_samples_route = {
+ROUTE(node_samples_route) = {
     .method = "GET",
     .path = "/samples/{node}",
     .summary = "A node's latest use, and how old that is.",
     .callers = FOR_PLATFORM_ADMINS,
     .needs = NEEDS_SERVICE,
     .parameters = {{"node", PARAMETER_TEXT, "the node's name in Slurm", true}},
+    .answer = {"Samples",
+               "age:integer,millicpus:integer?,memory_mib:integer?,driver:string?,gpus:Gpu[]"},
     .work = show_samples,
 };
-ROUTE(node_samples_route);

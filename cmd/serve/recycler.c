@@ -1,6 +1,7 @@
 #include "serve/recycler.h"
 
 #include "serve/sweep.h"
+#include "util/file.h"
 
 static void run(struct task *task)
 {
@@ -9,23 +10,12 @@ static void run(struct task *task)
     sweep(recycler->service, recycler->notices);
 }
 
-static json_t *read_answer(int file)
-{
-    FILE *in = file < 0 ? NULL : fdopen(file, "r");
-    json_t *answer =
-        in && fseek(in, TASK_ANSWER_OFFSET, SEEK_SET) == 0 ? json_loadf(in, 0, NULL) : NULL;
-
-    if (in)
-        fclose(in);
-    else if (file >= 0)
-        close(file);
-    return answer;
-}
-
 static void finish(struct task *task, enum api_status status, int file)
 {
     struct recycler *recycler = (struct recycler *)task;
-    json_auto_t *answer = read_answer(file);
+    CLOSED int own = file;
+    json_auto_t *answer =
+        lseek(own, TASK_ANSWER_OFFSET, SEEK_SET) < 0 ? NULL : json_loadfd(own, 0, NULL);
     json_t *notices = json_object_get(answer, "notices");
     json_t *why = json_object_get(answer, "trouble");
 
@@ -56,10 +46,4 @@ void recycler_turn(struct recycler *recycler, const struct service *service)
     recycler->started = now;
     recycler->task = (struct task){.is_own = true, .run = run, .finish = finish};
     recycler->running = workers_submit(&recycler->task) == API_OK;
-}
-
-void recycler_clear(struct recycler *recycler)
-{
-    json_decref(recycler->notices);
-    json_decref(recycler->trouble);
 }

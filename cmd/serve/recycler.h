@@ -16,6 +16,5 @@ struct recycler {
 };
 
 void recycler_turn(struct recycler *recycler, const struct service *service);
-void recycler_clear(struct recycler *recycler);
 
 #endif

@@ -103,7 +103,7 @@ static bool told_to_stop(int signals)
 static void loop(struct service *service, struct http *http, int signals)
 {
     struct pollfd sources[] = {{signals, POLLIN, 0}, {http_descriptor(http), POLLIN, 0}};
-    struct recycler recycler = {0};
+    static struct recycler recycler;
     uint32_t look_at = 0;
 
     for (bool stopping = false; !stopping || workers_busy();) {
@@ -122,7 +122,6 @@ static void loop(struct service *service, struct http *http, int signals)
         recycler_turn(&recycler, service);
         workers_turn(refresh, service);
     }
-    recycler_clear(&recycler);
 }
 
 static enum exit_status serve(struct service *service, const struct listening *listening)
@@ -134,33 +133,25 @@ static enum exit_status serve(struct service *service, const struct listening *l
     if (signals < 0)
         return trouble("cannot start: %s", strerror(errno));
     struct http *http = listener_open(&listener, listening) ? http_start(service, &listener) : NULL;
-    bool started = http != NULL;
-    if (started) {
-        service->console_url = listening->console_url;
-        tokens_start();
-        trouble("listening on %s", listener.url);
-        loop(service, http, signals);
-        http_stop(http);
-    }
-    listener_close(&listener);
-    close(signals);
-    return started ? EXIT_YES : EXIT_TROUBLE;
+    if (!http)
+        return failed();
+    service->console_url = listening->console_url;
+    tokens_start();
+    trouble("listening on %s", listener.url);
+    loop(service, http, signals);
+    http_stop(http);
+    return EXIT_YES;
 }
 
 enum exit_status service_run(const struct call *call, const struct listening *listening)
 {
 
+    static struct service service; /* it lasts as long as the process */
+
     if (!client_start())
         return failed();
     sack_begin();
-    struct service service = {.policy_path = call->policy_path, .samples = samples_new()};
-    if (!service.samples)
-        return trouble("out of memory");
+    service = (struct service){.policy_path = call->policy_path, .samples = samples_new()};
     enum exit_status status = read_policy(&service) == TENANCY_FAULTY ? EXIT_NO : EXIT_TROUBLE;
-    if (service.policy)
-        status = serve(&service, listening);
-    tenancy_policy_free(service.policy);
-    tenancy_notes_clear(&service.notes);
-    samples_free(service.samples);
-    return status;
+    return service.policy ? serve(&service, listening) : status;
 }

@@ -22,11 +22,9 @@ static bool admits(const struct tenancy_policy *policy, const char *name,
 bool is_member_now(const struct tenancy_policy *policy, const char *account, const char *name)
 {
     struct tenancy_user user = {0};
-    bool is = policy &&
-              tenancy_user_lookup(name, 0, &policy->groups, scratch, &user) == TENANCY_FOUND &&
-              admits(policy, account, &user);
-
-    return is;
+    return policy &&
+           tenancy_user_lookup(name, 0, &policy->groups, scratch, &user) == TENANCY_FOUND &&
+           admits(policy, account, &user);
 }
 
 static bool is_local_member(const struct session *session, const json_t *record)

@@ -1,20 +1,18 @@
 #include "watch/cgroup.h"
 
-#include "util/file.h"
-
 #include <dirent.h>
 #include <fcntl.h>
 #include <glob.h>
 
 /* NULL if it is missing or empty. */
-static char *read_file(int root, const char *path)
+static char *read_file(const char *path)
 {
     enum {
         MOST_BYTES = 8192
     };
     char *text = NEW_LIST(char, MOST_BYTES);
 
-    return read_text(root, path, text, MOST_BYTES) ? text : NULL;
+    return read_text(AT_FDCWD, path, text, MOST_BYTES) ? text : NULL;
 }
 
 /* Memory is what the job could not do without: the page cache stays charged long after its use. */
@@ -25,16 +23,6 @@ static void fill(struct job *job, uint64_t microseconds, uint64_t private, uint6
     job->source = FROM_CGROUP;
     job->cpu_microseconds = microseconds;
     job->memory_kib = amount_plus(private, amount_or(shared, 0)) / 1024;
-}
-
-static DIR *open_directory(int parent, const char *path)
-{
-    int file = openat(parent, path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    DIR *directory = file < 0 ? NULL : fdopendir(file);
-
-    if (file >= 0 && !directory)
-        close(file);
-    return directory;
 }
 
 /* Slurm 26.05 names a job's cgroup by a number that only its daemons know. A step's daemon has a
@@ -49,9 +37,8 @@ static uint32_t job_by_daemon(const char *scope, const char *name)
     if (glob(pattern, GLOB_NOSORT, NULL, &daemons) != 0)
         return 0;
     for (size_t i = 0; i < daemons.gl_pathc && id == TENANCY_UNSET; i++)
-        if ((text = read_file(AT_FDCWD, daemons.gl_pathv[i])) &&
-            (text =
-                 read_file(AT_FDCWD, textf("/proc/%" PRIu64 "/cmdline", number_after(text, "")))))
+        if ((text = read_file(daemons.gl_pathv[i])) &&
+            (text = read_file(textf("/proc/%" PRIu64 "/cmdline", number_after(text, "")))))
             id = number_after(text, "slurmstepd: [");
     globfree(&daemons);
     return id < UINT32_MAX ? (uint32_t)id : 0;
@@ -70,8 +57,8 @@ static void measure_scope(const char *scope, struct jobs *jobs)
         struct job *job =
             jobs_find(jobs, id < UINT32_MAX ? (uint32_t)id : job_by_daemon(scope, name));
         if (!job || job->source || strlen(name) >= sizeof(job->cgroup) ||
-            !(cpu = read_file(dirfd(directory), textf("%s/cpu.stat", name))) ||
-            !(memory = read_file(dirfd(directory), textf("%s/memory.stat", name))))
+            !(cpu = read_file(textf("%s/%s/cpu.stat", scope, name))) ||
+            !(memory = read_file(textf("%s/%s/memory.stat", scope, name))))
             continue;
         stpcpy(job->cgroup, name);
         fill(job, number_after(cpu, "usage_usec "), number_after(memory, "anon "),
@@ -95,16 +82,16 @@ static void measure_v2(const char *root, const char *node, struct jobs *jobs)
     globfree(&scopes);
 }
 
-static void measure_v1_user(int root, const char *top, const char *user, struct jobs *jobs)
+static void measure_v1_user(const char *root, const char *top, const char *user, struct jobs *jobs)
 {
     const char *cpu = NULL, *memory = NULL;
 
     EACH (job, jobs) {
         if (job->source ||
-            !(cpu = read_file(root,
-                              textf("cpuacct/%s/%s/job_%u/cpuacct.usage", top, user, job->id))) ||
+            !(cpu = read_file(
+                  textf("%s/cpuacct/%s/%s/job_%u/cpuacct.usage", root, top, user, job->id))) ||
             !(memory =
-                  read_file(root, textf("memory/%s/%s/job_%u/memory.stat", top, user, job->id))))
+                  read_file(textf("%s/memory/%s/%s/job_%u/memory.stat", root, top, user, job->id))))
             continue;
         uint64_t nanoseconds = number_after(cpu, "");
         fill(job, nanoseconds == TENANCY_UNSET ? nanoseconds : nanoseconds / 1000,
@@ -112,37 +99,32 @@ static void measure_v1_user(int root, const char *top, const char *user, struct 
     }
 }
 
-static void measure_v1(int root, const char *top, struct jobs *jobs)
+static void measure_v1(const char *root, const char *top, struct jobs *jobs)
 {
 
-    const char *path = textf("cpuacct/%s", top);
-    DIR *users = open_directory(root, path);
-    if (!users)
+    glob_t users;
+
+    if (glob(textf("%s/cpuacct/%s/uid_*", root, top), GLOB_NOSORT, NULL, &users) != 0)
         return;
-    for (const struct dirent *user; (user = readdir(users));)
-        if (starts_with(user->d_name, "uid_"))
-            measure_v1_user(root, top, user->d_name, jobs);
-    closedir(users);
+    EACH_OF (user, users.gl_pathv, users.gl_pathc)
+        measure_v1_user(root, top, basename(*user), jobs);
+    globfree(&users);
 }
 
 /* A Slurm that is built for several slurmd on a host, as Debian's is, adds the node's name. */
 void cgroup_measure(const char *root, const char *node, struct jobs *jobs)
 {
-    CLOSED int directory = jobs->count ? open(root, O_PATH | O_DIRECTORY | O_CLOEXEC) : -1;
-
-    if (directory < 0)
+    if (!jobs->count)
         return;
     measure_v2(root, node, jobs);
-    const char *name = textf("slurm_%s", node);
-    measure_v1(directory, name, jobs);
-    measure_v1(directory, "slurm", jobs);
+    measure_v1(root, textf("slurm_%s", node), jobs);
+    measure_v1(root, "slurm", jobs);
 }
 
 uint32_t cgroup_job_of(const struct jobs *jobs, pid_t pid)
 {
-    char *text = NULL;
-    char *step =
-        (text = read_file(AT_FDCWD, textf("/proc/%d/cgroup", pid))) ? strstr(text, "/step_") : NULL;
+    char *text = read_file(textf("/proc/%d/cgroup", pid));
+    char *step = text ? strstr(text, "/step_") : NULL;
 
     if (!step)
         return 0;

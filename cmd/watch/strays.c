@@ -7,18 +7,12 @@ enum {
 
 static struct stray *stray_of(struct strays *strays, uint32_t uid)
 {
-    size_t at = 0;
-
-    while (at < strays->count && strays->users[at].uid < uid)
-        at++;
-    if (at == strays->count || strays->users[at].uid != uid) {
-        strays->users =
-            grow(strays->users, strays->count, &strays->capacity, sizeof(*strays->users));
-        memmove(strays->users + at + 1, strays->users + at,
-                (strays->count++ - at) * sizeof(*strays->users));
-        strays->users[at] = (struct stray){.uid = uid};
-    }
-    return &strays->users[at];
+    EACH_OF (stray, strays->users, strays->count)
+        if (stray->uid == uid)
+            return stray;
+    strays->users = grow(strays->users, strays->count, &strays->capacity, sizeof(*strays->users));
+    strays->users[strays->count] = (struct stray){.uid = uid};
+    return &strays->users[strays->count++];
 }
 
 static uint64_t total_of(const struct process *process)

@@ -15,7 +15,7 @@ struct strays {
     /* Of orphans that have ended, since a scan last saw them, if one did. Nothing tells whose they
      * were. May be TENANCY_UNSET. */
     uint64_t orphans_microseconds;
-    struct stray *users; /* sorted by uid, and without root; to be freed */
+    struct stray *users; /* without root; to be freed */
     size_t count, capacity;
 };
 

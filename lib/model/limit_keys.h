@@ -29,7 +29,7 @@
     ROW(RECYCLE, "recycle", FORM_RECYCLING, JUDGED_LATER, "Recycling", \
         "Any one entry ends a running job, once all its conditions hold.") \
     ROW(RECYCLE_NOTICE, "recycle_notice", FORM_SECONDS, JUDGED_LATER, "Notice before recycling", \
-        "How long before that its user is told.")
+        "How long before a job is recycled its user is told.")
 /* clang-format on */
 
 #define LIMIT_ID(id, ...) LIMIT_##id,

@@ -136,14 +136,15 @@ START_TEST(a_login_is_good_only_for_what_it_was_made_for)
 }
 END_TEST
 
+ROUTE(own_route) = {"GET", "/", .callers = FOR_USERS, .work = ask_about_user};
+
 START_TEST(a_uid_that_is_given_out_again_inherits_no_login)
 {
-    static const struct route route = {"GET", "/", .callers = FOR_USERS, .work = ask_about_user};
-    ROUTE(route);
+
     json_auto_t *parameters = json_object();
 
     begin();
-    ck_assert_ptr_null(query_run(&(struct query){.route = &route,
+    ck_assert_ptr_null(query_run(&(struct query){.route = &own_route,
                                                  .policy = policy,
                                                  .user.uid = FIRST_UID,
                                                  .login = {LOGIN_TOKEN, .user = "t-gone"},

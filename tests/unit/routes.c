@@ -10,12 +10,9 @@
             {"list", PARAMETER_TEXTS, "", false},                                                  \
     }
 
-static const struct route get = {"GET", "/things/{name}/parts", .parameters = PARAMETERS};
-static const struct route post = {"POST", "/things/{name}/parts", .parameters = PARAMETERS};
-static const struct route fixed = {"GET", .path = "/things/all/parts"};
-ROUTE(get);
-ROUTE(post);
-ROUTE(fixed);
+ROUTE(get) = {"GET", "/things/{name}/parts", .parameters = PARAMETERS};
+ROUTE(post) = {"POST", "/things/{name}/parts", .parameters = PARAMETERS};
+ROUTE(fixed) = {"GET", .path = "/things/all/parts"};
 
 static json_t *awkward_text(unsigned *seed)
 {

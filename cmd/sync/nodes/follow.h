@@ -5,7 +5,7 @@
 #include "session/session.h"
 
 struct following {
-    const char *unapplied; /* host lists, or NULL: see nodes/waiting.h */
+    const char *unapplied; /* host lists, or NULL: see admit/waiting.h */
     const char *bare;
     bool nodes_arrive; /* since last time */
 };

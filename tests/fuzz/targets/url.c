@@ -11,12 +11,9 @@
         "list", PARAMETER_TEXTS, "", false                                                         \
     }
 
-static const struct route get = {"GET", "/things/{name}/parts", .parameters = {PARAMETERS}};
-static const struct route change = {
-    "PUT", "/things/{name}/parts/{count}",
-    .parameters = {PARAMETERS, {"value", PARAMETER_JSON, "", false}}};
-ROUTE(get);
-ROUTE(change);
+ROUTE(get) = {"GET", "/things/{name}/parts", .parameters = {PARAMETERS}};
+ROUTE(change) = {"PUT", "/things/{name}/parts/{count}",
+                 .parameters = {PARAMETERS, {"value", PARAMETER_JSON, "", false}}};
 
 static bool take(struct query *query, const char *method, const char *target, const char *body)
 {
