@@ -38,7 +38,7 @@ const char *swapped(const char *text, char from, char to)
 {
     char *copy = textf("%s", text);
 
-    for (char *at = copy; (at = strchr(at, from));)
+    for (char *at = copy; (at = strchr(at, from)); at++)
         *at = to;
     return copy;
 }

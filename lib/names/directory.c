@@ -282,12 +282,12 @@ static bool read_line(struct tenancy_directory *directory, char *line, struct gr
         user->remote = line[0] == 'u';
     } else if (line[0] == 'g' || line[0] == 'G' || line[0] == 'n') {
         *group = entries_group(directory, end);
-        if (!*group)
+        if (!*group || (*group)->lookup != TENANCY_LOOKUP_FAILED) /* it is named twice */
             return false;
         (*group)->group.gid = id;
         (*group)->lookup = line[0] == 'n' ? TENANCY_NO_SUCH_NAME : TENANCY_FOUND;
         (*group)->remote = line[0] != 'G';
-    } else if (line[0] == 'm' && *group) {
+    } else if (line[0] == 'm' && *group && (*group)->lookup == TENANCY_FOUND) {
         entries_join(directory, *group, tenancy_map_find(&directory->users_by_name, end));
     } else {
         return false;

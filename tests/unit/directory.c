@@ -222,6 +222,19 @@ START_TEST(names_stored_in_version_1_are_read)
 }
 END_TEST
 
+START_TEST(stored_names_that_contradict_themselves_are_refused)
+{
+    char texts[][80] = {"slurm-tenancy names 1\nU 1 1 bob\ng 7 0 water\nm 0 0 bob\nn 0 0 water\n",
+                        "slurm-tenancy names 1\nU 1 1 bob\nn 0 0 water\nm 0 0 bob\n"};
+
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        FILE *file = fmemopen(texts[i], strlen(texts[i]), "r");
+        ck_assert_ptr_null(tenancy_directory_read(file));
+        fclose(file);
+    }
+}
+END_TEST
+
 START_TEST(local_users_cost_no_lookup_each)
 {
     const struct tenancy_group *water = NULL;
@@ -249,4 +262,5 @@ END_TEST
 UNIT_MAIN("directory", primary_and_secondary_groups_both_count,
           members_are_found_where_none_is_listed, a_failed_lookup_is_not_a_missing_name,
           earlier_answers_outlast_an_outage_and_a_restart, a_user_who_left_is_gone,
-          names_stored_in_version_1_are_read, local_users_cost_no_lookup_each)
+          names_stored_in_version_1_are_read, stored_names_that_contradict_themselves_are_refused,
+          local_users_cost_no_lookup_each)

@@ -54,6 +54,16 @@ START_TEST(a_fixed_word_wins_over_a_parameter)
     query_clear(&query);
 }
 
+START_TEST(a_plus_is_a_space_only_after_the_path)
+{
+    struct query query = {0};
+
+    ck_assert(query_parse(&query, "GET", API_PREFIX "/things/12+1/parts?text=a+b", NULL, 0));
+    ck_assert_str_eq(query_text(&query, "name"), "12+1");
+    ck_assert_str_eq(query_text(&query, "text"), "a b");
+    query_clear(&query);
+}
+
 START_TEST(a_bad_request_names_its_fault)
 {
     static const char *const cases[][4] = {
@@ -86,4 +96,4 @@ START_TEST(a_bad_request_names_its_fault)
 }
 
 UNIT_MAIN("routes", any_text_arrives_as_it_was_sent, a_fixed_word_wins_over_a_parameter,
-          a_bad_request_names_its_fault)
+          a_plus_is_a_space_only_after_the_path, a_bad_request_names_its_fault)

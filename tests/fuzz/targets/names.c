@@ -30,7 +30,9 @@ void fuzz_one(char *text, size_t size, struct tenancy_arena *arena)
     for (const struct group_entry *entry = first->groups; entry; entry = entry->next) {
         const struct tenancy_group *group = NULL;
 
-        MUST(tenancy_directory_group(second, entry->group.name, &group) == TENANCY_FOUND);
+        MUST(tenancy_directory_group(second, entry->group.name, &group) == entry->lookup);
+        if (entry->lookup != TENANCY_FOUND)
+            continue;
         MUST(group->gid == entry->group.gid && group->member_count == entry->group.member_count);
         for (size_t i = 0; i < group->member_count; i++) {
             const struct tenancy_user *was = entry->group.members[i], *is = NULL;
