@@ -1,8 +1,10 @@
 pkglibexec_PROGRAMS += node/tenancy-node
 node_tenancy_node_CPPFLAGS = $(AM_CPPFLAGS)
-node_tenancy_node_LDADD = lib/libtenancy.la $(SLURM_LIBS)
+# Each job starts it twice on each node, so it has its own copy of the little that it needs of the
+# core, and loads none of the libraries that the rest needs.
+node_tenancy_node_LDADD = lib/libcore.la $(SLURM_LIBS)
 node_tenancy_node_LDFLAGS = $(AM_LDFLAGS) $(RPATH)
-node_tenancy_node_SOURCES = lib/base/path.c lib/plan/state.c \
+node_tenancy_node_SOURCES = lib/plan/state.c \
 	node/bind.c \
 	node/controller.c \
 	node/cover.c \
