@@ -24,25 +24,23 @@ static struct {
     struct spank_option option;
     const char *entry;
     const char *slurms_entry; /* holds only the last of a repeated option */
-    char text[TENANCY_MAX_OPTION_BYTES + 1];
 } options[OPTIONS] = {
     [SPEC] = {{"spec", "NAME", "Take the job's resources from a spec; see 'stenant specs'.", 1,
                SPEC, take},
               TENANCY_SPEC_ENTRY,
-              SLURMS_ENTRY("spec"),
-              ""},
+              SLURMS_ENTRY("spec")},
     [PRIORITY] = {{"tenant-priority", "1..9", "Greater runs sooner; see 'stenant me'.", 1, PRIORITY,
                    take},
                   TENANCY_PRIORITY_ENTRY,
-                  SLURMS_ENTRY("tenant_priority"),
-                  ""},
+                  SLURMS_ENTRY("tenant_priority")},
     [VOLUME] = {{"volume", "NAME[,VAR=VALUE...]",
                  "Mount a volume; may be repeated. See 'stenant volumes'.", 1, VOLUME, take},
                 TENANCY_VOLUMES_ENTRY,
-                SLURMS_ENTRY("volume"),
-                ""},
+                SLURMS_ENTRY("volume")},
 };
 
+/* Apart from the table, which would spread over pages that each load of the plugin must copy. */
+static char texts[OPTIONS][TENANCY_MAX_OPTION_BYTES + 1];
 static bool step_has_volume_option;
 
 static int take(int option, const char *value, int remote)
@@ -53,7 +51,7 @@ static int take(int option, const char *value, int remote)
     }
 
     const char *name = options[option].option.name;
-    char *text = options[option].text;
+    char *text = texts[option];
     size_t used = option == VOLUME ? strlen(text) : 0;
     if (!value || !*value || strchr(value, '\n')) {
         slurm_error("tenancy: --%s needs a value, on one line.", name);
@@ -107,7 +105,7 @@ int options_send(spank_t spank)
         spank_job_control_unsetenv(spank, options[i].slurms_entry);
         unsetenv(options[i].slurms_entry);
 
-        char *text = options[i].text;
+        char *text = texts[i];
         if (!*text) {
             spank_job_control_unsetenv(spank, options[i].entry);
         } else if (is_step) {
