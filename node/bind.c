@@ -3,7 +3,6 @@
 #include "process.h"
 #include "walk.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <grp.h>
 #include <pwd.h>
@@ -34,17 +33,8 @@ static bool find_owners(const struct tenancy_mount *volume, uint32_t *uid, uint3
 
 static bool is_empty(int fd)
 {
-    int copy = dup(fd);
-    DIR *directory = copy < 0 ? NULL : fdopendir(copy);
-    if (!directory) {
-        close_kept(&copy);
-        return false;
-    }
-    int entries = 0;
-    while (entries <= 2 && readdir(directory))
-        entries++;
-    closedir(directory);
-    return entries <= 2;
+    LISTING DIR *directory = listing_open(fd, ".");
+    return directory && !listing_next(directory);
 }
 
 /* `made`: by this process, and so it needs no sticky bit, which some file systems drop. */

@@ -3,12 +3,10 @@
 #include "process.h"
 #include "stage.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/magic.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
@@ -48,23 +46,18 @@ static bool show_entry(int parent, int cover, const char *name)
 
 static bool show_entries(int parent, int cover, const char *path)
 {
-    DIR *directory = opendir(fd_path(parent).text);
+    LISTING DIR *directory = listing_open(parent, ".");
     if (!directory)
         return fail("cannot read %s: %m", path);
-    bool shown = true;
     size_t count = 0;
-    for (struct dirent *entry; shown && (entry = readdir(directory));) {
-        const char *name = entry->d_name;
-        if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0)
-            continue;
+    for (const char *name; (name = listing_next(directory));) {
         if (++count > MAX_ENTRIES)
-            shown = fail("no mount point can be made in %s, which has over %d entries", path,
-                         MAX_ENTRIES);
-        else if (!show_entry(parent, cover, name))
-            shown = fail("cannot keep %s/%s in sight: %m", path, name);
+            return fail("no mount point can be made in %s, which has over %d entries", path,
+                        MAX_ENTRIES);
+        if (!show_entry(parent, cover, name))
+            return fail("cannot keep %s/%s in sight: %m", path, name);
     }
-    closedir(directory);
-    return shown;
+    return true;
 }
 
 /* A cover takes no new files, knows no access lists, and would hide what autofs mounts later. */

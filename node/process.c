@@ -1,6 +1,5 @@
 #include "process.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -36,6 +35,30 @@ int take_fd(int *fd)
     int taken = *fd;
     *fd = -1;
     return taken;
+}
+
+void listing_close(DIR *const *listing)
+{
+    if (*listing)
+        closedir(*listing);
+}
+
+DIR *listing_open(int parent, const char *name)
+{
+    int fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    DIR *listing = fd < 0 ? NULL : fdopendir(fd);
+    if (!listing)
+        close_kept(&fd);
+    return listing;
+}
+
+const char *listing_next(DIR *listing)
+{
+    errno = 0;
+    for (const struct dirent *entry; (entry = readdir(listing));)
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            return entry->d_name;
+    return NULL;
 }
 
 /* slurmd waits for all who hold a prolog's output, and its own sockets must not outlive it. */

@@ -4,11 +4,20 @@
 
 #include "base/arena.h"
 
+#include <dirent.h>
+
 /* Closes a descriptor when its variable goes out of scope. */
 #define CLOSING __attribute__((cleanup(close_kept)))
 void close_kept(const int *fd);
 /* Hands such a descriptor to the caller. */
 int take_fd(int *fd);
+
+/* Likewise for a directory that is being read. It is never reached through a link. */
+#define LISTING __attribute__((cleanup(listing_close)))
+void listing_close(DIR *const *listing);
+DIR *listing_open(int parent, const char *name);
+/* Skips . and .. and gives NULL at the end, where errno is 0 unless it could not be read. */
+const char *listing_next(DIR *listing);
 
 /* Memory that lasts as long as the process. */
 extern struct tenancy_arena memory;

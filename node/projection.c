@@ -6,7 +6,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <string.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -123,26 +122,16 @@ static bool copy_entry(struct copying *copying, const struct level *level, const
 static bool copy_directory(struct copying *copying, int from, int into, int depth)
 {
     struct stat status;
-    CLOSING int fd = openat(from, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    DIR *directory = fd >= 0 && fstat(fd, &status) == 0 ? fdopendir(fd) : NULL;
-    if (!directory)
+    LISTING DIR *directory = listing_open(from, ".");
+    if (!directory || fstat(dirfd(directory), &status) != 0)
         return fail("cannot read a directory of %s: %m", copying->source);
-    struct level level = {take_fd(&fd), into, depth, status.st_uid,
+    struct level level = {dirfd(directory), into, depth, status.st_uid,
                           status.st_uid != 0 || status.st_mode & (S_IWGRP | S_IWOTH)};
 
-    bool copied = true;
-    while (copied) {
-        errno = 0;
-        const struct dirent *entry = readdir(directory);
-        if (!entry) {
-            copied = errno == 0 || fail("cannot read a directory of %s: %m", copying->source);
-            break;
-        }
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
-            copied = copy_entry(copying, &level, entry->d_name);
-    }
-    closedir(directory);
-    return copied;
+    for (const char *name; (name = listing_next(directory));)
+        if (!copy_entry(copying, &level, name))
+            return false;
+    return errno == 0 || fail("cannot read a directory of %s: %m", copying->source);
 }
 
 bool projection_copy(const struct job *job, const struct tenancy_mount *volume, int into)

@@ -1,11 +1,12 @@
 #include "remove.h"
 
+#include "process.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <stdint.h>
 #include <stdio.h>
-#include <string.h>
 #include <unistd.h>
 
 enum {
@@ -49,23 +50,17 @@ static bool remove_entry(struct removal *removal, int parent, const char *name, 
 
 static void empty(struct removal *removal, int parent, const char *name, int depth)
 {
-    int fd = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    DIR *directory = fd < 0 ? NULL : fdopendir(fd);
+    LISTING DIR *directory = listing_open(parent, name);
     if (!directory) {
         removal->error = errno;
-        if (fd >= 0)
-            close(fd);
         return;
     }
-    for (struct dirent *entry; (entry = readdir(directory));) {
-        if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0)
-            continue;
-        if (remove_entry(removal, fd, entry->d_name, depth))
+    for (const char *entry; (entry = listing_next(directory));) {
+        if (remove_entry(removal, dirfd(directory), entry, depth))
             removal->changes++;
         else if (errno != ENOENT && errno != ENOTEMPTY)
             removal->error = errno;
     }
-    closedir(directory);
 }
 
 bool remove_tree(int parent, const char *name)

@@ -50,12 +50,10 @@ static bool sweep_state(const struct settings *settings, int states, const char 
 
 static bool sweep_states(const struct settings *settings)
 {
-    DIR *states = opendir(TENANCY_NODE_STATE);
+    LISTING DIR *states = listing_open(AT_FDCWD, TENANCY_NODE_STATE);
     bool settled = true;
-    for (struct dirent *entry; states && (entry = readdir(states));)
-        settled &= sweep_state(settings, dirfd(states), entry->d_name);
-    if (states)
-        closedir(states);
+    for (const char *name; states && (name = listing_next(states));)
+        settled &= sweep_state(settings, dirfd(states), name);
     return settled;
 }
 
@@ -70,21 +68,20 @@ static bool sweep_source(const struct settings *settings, const char *cluster, c
                          const char *path)
 {
     CLOSING int source = walk_open(NULL, &(struct tenancy_path){.text = path});
-    DIR *directory = source < 0 ? NULL : opendir(fd_path(source).text);
+    LISTING DIR *directory = source < 0 ? NULL : listing_open(source, ".");
     if (!directory)
         return true;
     bool settled = true;
-    for (struct dirent *entry; (entry = readdir(directory));) {
+    for (const char *name; (name = listing_next(directory));) {
         uint32_t job_id = 0;
-        if (!scratch_is_ours(source, entry->d_name, cluster, node, &job_id) || has_state(job_id))
+        if (!scratch_is_ours(source, name, cluster, node, &job_id) || has_state(job_id))
             continue;
         /* After a reboot, the controller takes a moment to learn that the job is lost. */
         if (controller_ask(settings, job_id, node) != JOB_STANDING_GONE)
             settled = false;
-        else if (!remove_tree(source, entry->d_name))
-            syslog(LOG_ERR, "cannot remove all of %s/%s: %m", path, entry->d_name);
+        else if (!remove_tree(source, name))
+            syslog(LOG_ERR, "cannot remove all of %s/%s: %m", path, name);
     }
-    closedir(directory);
     return settled;
 }
 
