@@ -86,21 +86,37 @@ bool job_from_prolog(struct job *job)
     return true;
 }
 
+char *state_text(int directory, const char *name)
+{
+    char *text = state_read(directory, name, NULL);
+    char *kept = tenancy_arena_strdup(&memory, text);
+    free(text);
+    return kept;
+}
+
+bool job_write(const struct job *job, const char *name, const char *bytes, size_t length)
+{
+    return (bytes && state_write(job->state, name, bytes, length)) ||
+           fail("cannot write to " TENANCY_NODE_STATE ": %m");
+}
+
+bool job_write_text(const struct job *job, const char *name, const char *text)
+{
+    return job_write(job, name, text, text ? strlen(text) : 0);
+}
+
 /* One field to a line. Only a plan that has opened is stored, so no field has a newline. */
 bool job_store(const struct job *job)
 {
     const char *text = tenancy_arena_printf(
         &memory, "%s\n%s\n%s\n%u\n%u\n%d\n%s\n", job->holder.node, job->holder.cluster,
         job->holder.account, job->holder.uid, job->gid, job->seconds, job->signed_plan);
-    return (text && state_write(job->state, STATE_JOB, text, strlen(text))) ||
-           fail("cannot write to " TENANCY_NODE_STATE ": %m");
+    return job_write_text(job, STATE_JOB, text);
 }
 
 bool job_load(struct job *job)
 {
-    char *text = state_read(job->state, STATE_JOB, NULL);
-    char *rest = tenancy_arena_strdup(&memory, text);
-    free(text);
+    char *rest = state_text(job->state, STATE_JOB);
     uint32_t seconds = 0;
     job->holder.node = strsep(&rest, "\n");
     job->holder.cluster = strsep(&rest, "\n");

@@ -22,6 +22,13 @@ int job_lock(uint32_t id);
 /* Takes the job from the environment of a prolog. */
 bool job_from_prolog(struct job *job);
 
+/* A whole file, in `memory`; or NULL. */
+char *state_text(int directory, const char *name);
+
+/* Replaces a file of the job's state. With NULL, from an allocation that failed, they fail too. */
+bool job_write(const struct job *job, const char *name, const char *bytes, size_t length);
+bool job_write_text(const struct job *job, const char *name, const char *text);
+
 /* Into and out of its state. */
 bool job_store(const struct job *job);
 bool job_load(struct job *job);

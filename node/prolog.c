@@ -92,17 +92,6 @@ static bool check_targets(const struct prolog *prolog, const struct tenancy_plan
     return true;
 }
 
-static bool store(const struct job *job, const char *name, const char *bytes, size_t length)
-{
-    return (bytes && state_write(job->state, name, bytes, length)) ||
-           fail("cannot write to " TENANCY_NODE_STATE ": %m");
-}
-
-static bool store_text(const struct job *job, const char *name, const char *text)
-{
-    return store(job, name, text, text ? strlen(text) : 0);
-}
-
 static bool store_environment(const struct job *job, const struct tenancy_plan *plan)
 {
     char *bytes = NULL;
@@ -115,7 +104,7 @@ static bool store_environment(const struct job *job, const struct tenancy_plan *
             (void)fprintf(stream, "%s%c", plan->mounts[i].env[j], '\0');
     bool whole = !ferror(stream);
     whole &= fclose(stream) == 0;
-    bool stored = whole ? store(job, STATE_ENV, bytes, length) : fail("out of memory");
+    bool stored = whole ? job_write(job, STATE_ENV, bytes, length) : fail("out of memory");
     free(bytes);
     return stored;
 }
@@ -145,7 +134,7 @@ static bool note_in_place(const struct prolog *prolog)
     struct namespace_id slurmds = namespace_id();
     if (!prolog->settings.slurm_makes_namespaces)
         return true;
-    return *slurmds.text ? store_text(prolog->job, STATE_IN_PLACE, slurmds.text)
+    return *slurmds.text ? job_write_text(prolog->job, STATE_IN_PLACE, slurmds.text)
                          : fail("cannot read /proc: %m");
 }
 
@@ -153,7 +142,7 @@ static const char *record_failure(const struct job *job)
 {
     const char *reason = tenancy_arena_printf(&memory, "on node %s, %s",
                                               job->holder.node ? job->holder.node : "?", failure());
-    store_text(job, STATE_ERROR, reason);
+    job_write_text(job, STATE_ERROR, reason);
     return reason ? reason : "out of memory";
 }
 
@@ -181,9 +170,9 @@ bool prolog_run(struct job *job, char **arguments)
     if (job_from_prolog(job) && settings_load(&prolog.settings) &&
         read_arguments(&prolog, arguments) && run_within(job->seconds, open_and_mount, &prolog) &&
         note_in_place(&prolog) &&
-        store_text(job, STATE_READY, tenancy_arena_printf(&memory, "%u", job->holder.uid))) {
+        job_write_text(job, STATE_READY, tenancy_arena_printf(&memory, "%u", job->holder.uid))) {
         /* A node that lost its record when it crashed learns only now where to look. */
-        if (scratch_found_new_source(job))
+        if (state_has(state, STATE_NEW_SOURCE))
             sweep_start();
         return true;
     }
@@ -204,18 +193,16 @@ static bool reopen_and_mount(void *argument)
 
 static bool is_in_container(const struct job *job)
 {
-    char *slurmds = state_read(job->state, STATE_IN_PLACE, NULL);
+    const char *slurmds = state_text(job->state, STATE_IN_PLACE);
     struct namespace_id ours = namespace_id();
     bool inside = slurmds && *ours.text && strcmp(slurmds, ours.text) != 0;
-    free(slurmds);
     return inside || fail("this is not the job's mount namespace");
 }
 
 bool attach_run(struct job *job)
 {
-    const char *path = tenancy_arena_printf(&memory, TENANCY_NODE_STATE "/%u", job->id);
     CLOSING int lock = job_lock(job->id);
-    CLOSING int state = job->state = lock < 0 || !path ? -1 : open(path, O_PATH | O_CLOEXEC);
+    CLOSING int state = job->state = lock < 0 ? -1 : job_state_open(job->id);
     if (state < 0)
         return fail("job %u has no state", job->id);
     if (state_has(state, STATE_ERROR))
@@ -225,8 +212,8 @@ bool attach_run(struct job *job)
 
     /* If this process is killed halfway, no later task may take the half for the whole. */
     if (job_load(job) && is_in_container(job) &&
-        store_text(job, STATE_ERROR, "mounting the job's volumes was interrupted") &&
-        run_within(job->seconds, reopen_and_mount, job) && store_text(job, STATE_ATTACHED, ""))
+        job_write_text(job, STATE_ERROR, "mounting the job's volumes was interrupted") &&
+        run_within(job->seconds, reopen_and_mount, job) && job_write_text(job, STATE_ATTACHED, ""))
         return unlinkat(state, STATE_ERROR, 0) == 0;
     record_failure(job);
     return false;

@@ -9,7 +9,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
 #include <sys/stat.h>
@@ -17,7 +16,6 @@
 #include <unistd.h>
 
 #define PREFIX "tenancy."
-#define STATE_NEW_SOURCE "new-source"
 
 /* The file in a job's state that holds a directory's path. */
 static struct name state_name(size_t index)
@@ -63,12 +61,10 @@ static bool check_source(int fd, const char *path)
 
 static bool is_on_record(const char *line)
 {
-    char *record = state_read(AT_FDCWD, SCRATCH_RECORD, NULL);
-    bool found = false;
-    for (char *rest = record; rest && !found;)
-        found = strcmp(strsep(&rest, "\n"), line) == 0;
-    free(record);
-    return found;
+    for (char *rest = state_text(AT_FDCWD, SCRATCH_RECORD); rest;)
+        if (strcmp(strsep(&rest, "\n"), line) == 0)
+            return true;
+    return false;
 }
 
 /* Without the record a crash leaves files behind, which is no reason to fail a job. */
@@ -85,11 +81,6 @@ static void record_source(const struct job *job, const char *source)
         syslog(LOG_WARNING, "cannot write " SCRATCH_RECORD ": %m");
     else
         state_write(job->state, STATE_NEW_SOURCE, "", 0);
-}
-
-bool scratch_found_new_source(const struct job *job)
-{
-    return state_has(job->state, STATE_NEW_SOURCE);
 }
 
 static bool make(const struct job *job, size_t index, const struct tenancy_path *source)
@@ -110,8 +101,8 @@ static bool make(const struct job *job, size_t index, const struct tenancy_path 
     const char *path = tenancy_arena_printf(&memory, "%s/" PREFIX "%u.%08x.%s.%s", source->text,
                                             job->id, random, job->holder.cluster, job->holder.node);
     /* It is noted before it is made, so that no death in between leaves it unknown. */
-    if (!path || !state_write(job->state, state_name(index).text, path, strlen(path)))
-        return fail("cannot write to " TENANCY_NODE_STATE ": %m");
+    if (!job_write_text(job, state_name(index).text, path))
+        return false;
 
     const char *name = strrchr(path, '/') + 1;
     CLOSING int outer = mkdirat(walk.fd, name, 0700) != 0
@@ -126,9 +117,7 @@ static bool make(const struct job *job, size_t index, const struct tenancy_path 
 /* The source of a directory that the state names, and its name there. */
 static int open_noted(int state, size_t index, const char **name)
 {
-    char *text = state_read(state, state_name(index).text, NULL);
-    char *path = tenancy_arena_strdup(&memory, text);
-    free(text);
+    char *path = state_text(state, state_name(index).text);
     char *slash = path ? strrchr(path, '/') : NULL;
     if (!slash)
         return fail_fd("cannot read the job's state in " TENANCY_NODE_STATE);

@@ -8,12 +8,10 @@
 /* Lines of "CLUSTER NODE SOURCE". A node reads no policy, and /run does not outlast a crash. */
 #define SCRATCH_RECORD_DIRECTORY "/var/spool/tenancy-volumes"
 #define SCRATCH_RECORD SCRATCH_RECORD_DIRECTORY "/sources"
+#define STATE_NEW_SOURCE "new-source" /* the job has used a source that was not on record */
 
 /* The directory for the job's mount number `index`, made at the first call. */
 int scratch_open(const struct job *job, size_t index, const struct tenancy_path *source);
-
-/* Has this job used a source that was not on record? */
-bool scratch_found_new_source(const struct job *job);
 
 /* Those that a job's state names. */
 void scratch_remove_all(int state);

@@ -33,9 +33,7 @@ static bool has_others(const char *plugins)
 
 bool settings_load(struct settings *settings)
 {
-    char *text = state_read(AT_FDCWD, SETTINGS_FILE, NULL);
-    char *rest = tenancy_arena_strdup(&memory, text);
-    free(text);
+    char *rest = state_text(AT_FDCWD, SETTINGS_FILE);
     const char *fields[SETTINGS_FIELDS];
     for (int i = 0; i < SETTINGS_FIELDS; i++)
         fields[i] = strsep(&rest, "\n");

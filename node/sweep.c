@@ -11,7 +11,6 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <syslog.h>
@@ -87,16 +86,14 @@ static bool sweep_source(const struct settings *settings, const char *cluster, c
 
 static bool sweep_sources(const struct settings *settings)
 {
-    char *record = state_read(AT_FDCWD, SCRATCH_RECORD, NULL);
     bool settled = true;
-    for (char *lines = record; lines;) {
+    for (char *lines = state_text(AT_FDCWD, SCRATCH_RECORD); lines;) {
         char *rest = strsep(&lines, "\n");
         const char *cluster = strsep(&rest, " ");
         const char *node = strsep(&rest, " ");
         if (rest && strcmp(cluster, settings->cluster) == 0)
             settled &= sweep_source(settings, cluster, node, rest);
     }
-    free(record);
     return settled;
 }
 
