@@ -1,5 +1,6 @@
 #include "job.h"
 
+#include "base/text.h"
 #include "plan/entries.h"
 #include "plan/state.h"
 #include "process.h"
@@ -25,12 +26,10 @@ enum {
 
 bool parse_number(const char *text, uint32_t *number)
 {
-    char *end = NULL;
-    if (!text || *text < '0' || *text > '9')
-        return false;
-    unsigned long long wide = strtoull(text, &end, 10);
+    uint64_t wide = 0;
+    bool whole = text && text_take_number(&text, &wide) && !*text;
     *number = (uint32_t)wide;
-    return !*end && wide <= UINT32_MAX;
+    return whole && wide <= UINT32_MAX;
 }
 
 int job_lock(uint32_t id)

@@ -97,9 +97,8 @@ static bool sweep_sources(const struct settings *settings)
     return settled;
 }
 
-static void sweep(void *unused)
+static void sweep(void *unused MAYBE_UNUSED)
 {
-    (void)unused;
     struct settings settings;
     if (!settings_load(&settings))
         return;

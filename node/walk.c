@@ -53,7 +53,7 @@ void walk_end(struct walk *walk)
     walk->fd = -1;
 }
 
-struct name walk_next_name(const struct walk *walk)
+static struct name walk_next_name(const struct walk *walk)
 {
     struct name name;
     (void)snprintf(name.text, sizeof(name.text), "%.*s", (int)strcspn(walk->rest, "/"), walk->rest);

@@ -30,7 +30,6 @@ struct name {
     char text[NAME_MAX + 1];
 };
 
-struct name walk_next_name(const struct walk *walk);
 bool walk_next_is_users(const struct walk *walk);
 
 /* Goes into the next name, making it first if it is missing, with the caller's rights. `made` may

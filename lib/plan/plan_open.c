@@ -1,13 +1,10 @@
 #include "base/text.h"
 #include "plan/plan.h"
 
-#include <errno.h>
 #include <nettle/memops.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-static const char no_memory[] = "there was no memory to read the job's mount plan";
 
 struct opening {
     struct tenancy_arena *arena;
@@ -75,10 +72,7 @@ static const char *fill_mark(struct tenancy_arena *arena, const char *text, cons
 
 static bool read_number(const char *text, uint64_t most, uint64_t *number)
 {
-    char *end = NULL;
-    errno = 0;
-    *number = strtoull(text, &end, 10);
-    return *text >= '0' && *text <= '9' && !*end && errno == 0 && *number <= most;
+    return text_take_number(&text, number) && !*text && *number <= most;
 }
 
 static bool read_uint32(const char *text, uint32_t *number)
@@ -228,7 +222,7 @@ const struct tenancy_plan *tenancy_plan_reopen(struct tenancy_arena *arena, cons
     *why = NULL;
     bool understood = read_plan(&opening, text);
     if (arena->failed)
-        *why = no_memory;
+        *why = "there was no memory to read the job's mount plan";
     else if (!understood)
         *why = "the job's mount plan asks for what this node does not know; is its slurm-tenancy "
                "older than the controller's?";

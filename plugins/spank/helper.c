@@ -94,8 +94,7 @@ void helper_epilog(spank_t spank)
     if (state < 0)
         return;
     close(state);
-    struct digits id = digits(job_id);
-    run((const char *[]){HELPER, "epilog", id.text, NULL}, NULL);
+    run((const char *[]){HELPER, "epilog", digits(job_id).text, NULL}, NULL);
 }
 
 int helper_prolog(spank_t spank, int argc, char **argv)
@@ -130,6 +129,5 @@ int helper_prolog(spank_t spank, int argc, char **argv)
 
 bool helper_attach(uint32_t job_id)
 {
-    struct digits id = digits(job_id);
-    return run((const char *[]){HELPER, "attach", id.text, NULL}, NULL);
+    return run((const char *[]){HELPER, "attach", digits(job_id).text, NULL}, NULL);
 }

@@ -1,6 +1,6 @@
 #include "step.h"
 
-#include "base/arena.h"
+#include "base/why.h"
 #include "container.h"
 #include "helper.h"
 #include "options.h"
@@ -13,26 +13,19 @@
 #include <sched.h>
 #include <signal.h>
 #include <slurm/slurm.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 static struct {
     uint32_t job_id;
+    uint32_t id;
     bool in_place;
     bool ends_job;
-    char failure[1024];
+    struct tenancy_cause failure;
 } step;
 
-PRINTF_LIKE(1, 2) static bool fail(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(step.failure, sizeof(step.failure), format, arguments);
-    va_end(arguments);
-    return false;
-}
+#define fail(...) because(&step.failure, __VA_ARGS__)
 
 static bool fail_as_recorded(int state)
 {
@@ -75,17 +68,11 @@ static void enter_namespace(int state)
         close(fd);
 }
 
-static bool is_extern(spank_t spank)
-{
-    uint32_t step_id = 0;
-    return spank_get_item(spank, S_JOB_STEPID, &step_id) == ESPANK_SUCCESS &&
-           step_id == SLURM_EXTERN_CONT;
-}
-
 void step_join(spank_t spank)
 {
     if (spank_get_item(spank, S_JOB_ID, &step.job_id) != ESPANK_SUCCESS)
         return;
+    spank_get_item(spank, S_JOB_STEPID, &step.id);
     bool asked = options_asked_for_volume(spank);
     int state = job_state_open(step.job_id);
     if (state < 0 && errno != ENOENT)
@@ -102,7 +89,7 @@ void step_join(spank_t spank)
         step.in_place = state_has(state, STATE_IN_PLACE);
         if (!step.in_place)
             enter_namespace(state);
-        else if (is_extern(spank))
+        else if (step.id == SLURM_EXTERN_CONT)
             container_attach(step.job_id);
     }
     close(state);
@@ -128,16 +115,14 @@ void step_attach(void)
 
 int step_check(spank_t spank)
 {
-    if (!*step.failure)
+    if (!*step.failure.text)
         return 0;
     int task = 0;
-    uint32_t step_id = 0;
     spank_get_item(spank, S_TASK_ID, &task);
-    spank_get_item(spank, S_JOB_STEPID, &step_id);
     if (task == 0) {
-        slurm_error("tenancy: %s.", step.failure);
+        slurm_error("tenancy: %s.", step.failure.text);
         /* A batch script that fails ends its job, as FAILED, by itself. */
-        if (step.ends_job && step_id != SLURM_BATCH_SCRIPT)
+        if (step.ends_job && step.id != SLURM_BATCH_SCRIPT)
             slurm_kill_job(step.job_id, SIGKILL, 0);
     }
     return -1;

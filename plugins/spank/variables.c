@@ -11,11 +11,9 @@
 #include <unistd.h>
 
 /* The notes. Slurm passes on names that begin with SLURM_, whatever --export says. */
-#define AT_START                                                                                   \
-    "SLURM_TENANCY_AT_START"           /* a digest of each variable that the script began with     \
-                                        */
-#define GIVEN "SLURM_TENANCY_GIVEN_"   /* before a name: what a volume set it to */
-#define HIDDEN "SLURM_TENANCY_HIDDEN_" /* before a name: the value that this replaced */
+#define AT_START "SLURM_TENANCY_AT_START" /* a digest of each variable at the script's start */
+#define GIVEN "SLURM_TENANCY_GIVEN_"      /* before a name: what a volume set it to */
+#define HIDDEN "SLURM_TENANCY_HIDDEN_"    /* before a name: the value that this replaced */
 
 enum {
     DIGEST_DIGITS = 8,
