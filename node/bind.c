@@ -1,4 +1,4 @@
-#include "bind.h"
+#include "sources.h"
 
 #include "process.h"
 #include "walk.h"

@@ -1,4 +1,4 @@
-#include "nfs.h"
+#include "sources.h"
 
 #include "process.h"
 

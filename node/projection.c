@@ -1,4 +1,4 @@
-#include "projection.h"
+#include "sources.h"
 
 #include "process.h"
 #include "walk.h"
@@ -12,6 +12,7 @@
 
 enum {
     MAX_DEPTH = 16,
+    MAX_FILES = 4096,
 };
 
 struct copying {
@@ -96,8 +97,8 @@ static bool copy_subdirectory(struct copying *copying, const struct level *level
 
 static bool copy_entry(struct copying *copying, const struct level *level, const char *name)
 {
-    if (++copying->files > PROJECTION_MAX_FILES)
-        return fail("its sources hold more than %d files", PROJECTION_MAX_FILES);
+    if (++copying->files > MAX_FILES)
+        return fail("its sources hold more than %d files", MAX_FILES);
     /* O_PATH opens no device and waits for no pipe, and the type cannot change after it. */
     struct stat file;
     CLOSING int found = openat(level->from, name, O_PATH | O_NOFOLLOW | O_CLOEXEC);

@@ -1,11 +1,9 @@
 #include "stage.h"
 
-#include "bind.h"
-#include "nfs.h"
-#include "plan/state.h"
+#include "plan/entries.h"
 #include "process.h"
-#include "projection.h"
 #include "scratch.h"
+#include "sources.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -18,6 +16,7 @@
 #include <unistd.h>
 
 #define STAGE TENANCY_NODE_STATE "/stage"
+#define PROJECTION_DEFAULT_MIB 16
 
 bool stage_open(void)
 {
