@@ -6,7 +6,6 @@
 #include "remove.h"
 #include "walk.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>

@@ -1,6 +1,5 @@
 #include "plan/key.h"
 
-#include "base/arena.h"
 #include "base/why.h"
 
 #include <errno.h>

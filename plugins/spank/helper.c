@@ -6,7 +6,6 @@
 #include "slurm/prolog.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
 #include <spawn.h>
