@@ -80,8 +80,8 @@ bool cover_reach(struct walk *walk)
         tenancy_arena_copy(&memory, walk->path, (size_t)(walk->rest - walk->path) - 1);
     if (!path || fstat(walk->fd, &status) != 0)
         return fail("cannot look at the parent of %s: %m", walk->path);
-    for (size_t i = 0; i < cover_count; i++)
-        if (covers[i].device == status.st_dev)
+    EACH_OF (made, covers, cover_count)
+        if (made->device == status.st_dev)
             return true;
     const char *why = why_not_coverable(walk->fd, &status);
     if (why)

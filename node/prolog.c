@@ -78,14 +78,14 @@ static size_t load_keys(const struct prolog *prolog, struct tenancy_signing_key 
 
 static bool check_targets(const struct prolog *prolog, const struct tenancy_plan *plan)
 {
-    for (size_t i = 0; i < plan->mount_count; i++) {
-        const char *target = plan->mounts[i].target.text;
+    EACH_OF (volume, plan->mounts, plan->mount_count) {
+        const char *target = volume->target.text;
         const char *directory = tenancy_path_protected(target);
-        working_on(plan->mounts[i].name);
+        working_on(volume->name);
         if (directory)
             return fail("cannot be mounted on %s: %s belongs to the system", target, directory);
         if (!settings_check_target(&prolog->settings, prolog->job->holder.node, target,
-                                   spool_may_cover(&plan->mounts[i])))
+                                   spool_may_cover(volume)))
             return false;
     }
     working_on(NULL);
@@ -99,9 +99,9 @@ static bool store_environment(const struct job *job, const struct tenancy_plan *
     FILE *stream = open_memstream(&bytes, &length);
     if (!stream)
         return fail("out of memory");
-    for (size_t i = 0; i < plan->mount_count; i++)
-        for (size_t j = 0; j < plan->mounts[i].env_count; j++)
-            (void)fprintf(stream, "%s%c", plan->mounts[i].env[j], '\0');
+    EACH_OF (volume, plan->mounts, plan->mount_count)
+        EACH_OF (entry, volume->env, volume->env_count)
+            (void)fprintf(stream, "%s%c", *entry, '\0');
     bool whole = !ferror(stream);
     whole &= fclose(stream) == 0;
     bool stored = whole ? job_write(job, STATE_ENV, bytes, length) : fail("out of memory");

@@ -46,8 +46,8 @@ struct name stage_directory(void)
 static unsigned long flags_of(const struct tenancy_mount *volume)
 {
     unsigned long flags = MS_NOSUID | MS_NODEV | (volume->read_only ? MS_RDONLY : 0);
-    for (size_t i = 0; i < volume->option_count; i++)
-        if (strcmp(volume->options[i], "noexec") == 0)
+    EACH_OF (option, volume->options, volume->option_count)
+        if (strcmp(*option, "noexec") == 0)
             flags |= MS_NOEXEC;
     return flags;
 }
