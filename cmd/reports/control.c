@@ -163,11 +163,10 @@ static json_t *control(struct report *report, const char *verb,
         put(origin, "actor", render_text(query->user.name));
     jobs_forget();
     const struct job_record *job = report_job(report);
-    if (!job)
-        return NULL;
-    struct store *store = store_open(state_location(), STORE_WRITE);
+    struct store *store = job ? store_open(state_location(), STORE_WRITE) : NULL;
     json_t *result =
-        act_audited(report, store, origin, verb, (struct errand){query, job, job->uid, run});
+        job ? act_audited(report, store, origin, verb, (struct errand){query, job, job->uid, run})
+            : NULL;
     store_close(store);
     jobs_forget();
     return result;
