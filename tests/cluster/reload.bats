@@ -88,6 +88,18 @@ finish_write() { as root sh -c 'echo >/run/go'; }
     wait_until cap_is 6
 }
 
+@test "a file that is renamed into place is not read until its writer has closed it" {
+    digest=$(plugin_status .policy.digest)
+    slow_write "$POLICY.new" $'version: 1\ntenants:\n  water:\n    members: [bob, erin]\n' \
+        $'    limits: {per_job: {gpus: 6}}\n'
+    wait_until as root test -s "$POLICY.new"
+    as root mv "$POLICY.new" "$POLICY"
+    wait_until plugin_status ".policy.being_written or .policy.digest != \"$digest\""
+    cap_is 2
+    finish_write
+    wait_until cap_is 6
+}
+
 @test "a copy that stopped in the middle of a line changes nothing, though it parses" {
     {
         policy 2

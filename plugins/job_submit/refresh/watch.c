@@ -78,13 +78,18 @@ static void note_event(struct watch *watch, const struct inotify_event *event)
     if (!event->len)
         return;
     struct writer *writer = find_writer(watch, event->wd, event->name);
+    /* A rename is two events with one cookie, and the writer goes on under the new name. */
+    bool open =
+        event->mask & IN_MODIFY || (event->mask & IN_MOVED_TO && event->cookie == watch->moving);
 
-    if (event->mask & IN_MODIFY && !writer) {
+    if (open && !writer) {
         writer = find_writer(watch, 0, "");
         writer = writer ? writer : &watch->writers[watch->next_writer++ % WATCH_WRITERS];
         writer->directory = event->wd;
         snprintf(writer->name, sizeof(writer->name), "%s", event->name);
-    } else if (!(event->mask & IN_MODIFY) && writer) {
+    } else if (!open && writer) {
+        if (event->mask & IN_MOVED_FROM)
+            watch->moving = event->cookie;
         *writer = (struct writer){0};
     }
     if (event->mask & (IN_CLOSE_WRITE | IN_MOVED_TO) && tenancy_sources_is_part(event->name))

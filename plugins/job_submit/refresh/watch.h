@@ -22,6 +22,7 @@ struct watch {
         char name[NAME_MAX + 1];
     } writers[WATCH_WRITERS];
     size_t next_writer;
+    uint32_t moving;   /* the cookie of the last rename of one of those */
     int64_t closed_at; /* when a YAML file there was last closed, or renamed into place */
 
     /* As of the last watch_look(). */
