@@ -11,19 +11,9 @@ enum {
 
 static const char *const shared_gres[] = {"shard", "mps"};
 
-/* Of a node that Slurm hides, only the name is known. */
-static const struct tenancy_node *nth_node(const struct tenancy_facts *facts, size_t index)
-{
-    if (index < facts->node_count)
-        return &facts->nodes[index];
-    return index - facts->node_count < facts->hidden_count
-               ? &facts->hidden[index - facts->node_count]
-               : NULL;
-}
-
+/* With those that Slurm hides. */
 #define EACH_NODE(node, facts)                                                                     \
-    for (size_t node##_at = 0, node##_on = 1; node##_on; node##_on = 0)                            \
-        for (const struct tenancy_node *(node); ((node) = nth_node(facts, node##_at)); node##_at++)
+    EACH_OF (node, (facts)->nodes, (facts)->node_count + (facts)->hidden_count)
 
 static const struct tenancy_node_rule *rule_of(const struct admission *admission,
                                                const struct tenancy_node *node)

@@ -28,6 +28,27 @@ void **tenancy_map_insert(struct tenancy_map *map, struct tenancy_arena *arena, 
 
 void *tenancy_map_find(const struct tenancy_map *map, const char *name);
 
+/* Returns the value; NULL when memory runs out, or has run out for the name or the value. */
+static inline void *tenancy_map_put(struct tenancy_map *map, struct tenancy_arena *arena,
+                                    const char *name, void *value)
+{
+    void **slot = name && value ? tenancy_map_insert(map, arena, name) : NULL;
+
+    return slot ? (*slot = value) : NULL;
+}
+
+/* The value that the name has already. Else NULL, and it gets this one if memory lasts. */
+static inline void *tenancy_map_claim(struct tenancy_map *map, struct tenancy_arena *arena,
+                                      const char *name, void *value)
+{
+    void **slot = name ? tenancy_map_insert(map, arena, name) : NULL;
+    void *earlier = slot ? *slot : NULL;
+
+    if (slot && !earlier)
+        *slot = value;
+    return earlier;
+}
+
 /* Before a run of insertions into a large table, so that their cache misses overlap. */
 void map_prefetch(const struct tenancy_map *map, const char *name);
 

@@ -27,12 +27,11 @@ static bool keep(struct tenancy_notes *notes, struct tenancy_note note, const ch
                  size_t file_length, size_t text_offset)
 {
     char *copy = tenancy_arena_strdup(&notes->arena, line);
-    void **seen = copy ? tenancy_map_insert(&notes->seen, &notes->arena, copy) : NULL;
 
     note.place.file = tenancy_arena_copy(&notes->arena, line, file_length);
-    if (!seen || !note.place.file || !make_room(notes))
+    if (!note.place.file || !make_room(notes) ||
+        !tenancy_map_put(&notes->seen, &notes->arena, copy, copy))
         return false;
-    *seen = copy;
     note.line = copy;
     note.text = copy + text_offset;
     notes->items[notes->count++] = note;

@@ -25,14 +25,12 @@ static void add_pairs(struct tenancy_reader *reader, struct section *section,
 
     for (size_t i = 0; i < map->count; i++) {
         const struct tenancy_yaml *key = &map->pairs[i].key;
-        void **slot = tenancy_map_insert(&section->names, reader->scratch, key->text);
-
-        if (slot && *slot) {
-            report_twice(reader, key, *slot);
-        } else if (slot) {
-            *slot = (void *)key;
+        const struct tenancy_yaml *first =
+            tenancy_map_claim(&section->names, reader->scratch, key->text, (void *)key);
+        if (first)
+            report_twice(reader, key, first);
+        else
             pairs[section->pair->value.count++] = map->pairs[i];
-        }
     }
 }
 

@@ -31,8 +31,7 @@ static bool add_balance(struct tenancy_balances *balances, const char *account, 
 
     struct tenancy_balance *balance = tenancy_arena_alloc(arena, 1, sizeof(*balance));
     const char *name = tenancy_arena_strdup(arena, account);
-    void **slot = name ? tenancy_map_insert(&balances->accounts, arena, name) : NULL;
-    if (!balance || !slot)
+    if (!tenancy_map_put(&balances->accounts, arena, name, balance))
         return false;
     *balance = (struct tenancy_balance){
         .state = (enum tenancy_balance_state)index,
@@ -47,7 +46,6 @@ static bool add_balance(struct tenancy_balances *balances, const char *account, 
         .next = balances->first,
     };
     balances->first = balance;
-    *slot = balance;
     return !arena->failed;
 }
 

@@ -110,8 +110,8 @@ struct tenancy_facts {
     const struct tenancy_node *nodes; /* in Slurm's order */
     size_t node_count;
     struct tenancy_map nodes_by_name;
-    /* Those that Slurm names in a partition, and does not show. They have no shape. */
-    const struct tenancy_node *hidden;
+    /* After them in `nodes`: those that Slurm names in a partition, and does not show. They have
+     * only a name. */
     size_t hidden_count;
     struct tenancy_map hidden_by_name;
     struct tenancy_map reservations_by_name;

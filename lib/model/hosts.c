@@ -102,12 +102,10 @@ static bool sift(const char *name, void *context)
         (sieve->facts && !tenancy_node_exists(sieve->facts, name)))
         return true;
     char *copy = tenancy_arena_strdup(arena, name);
-    void **slot = copy ? tenancy_map_insert(&sieve->seen, arena, copy) : NULL;
-    if (slot)
-        *slot = copy;
-    if (slot && sieve->keeps)
+    bool noted = tenancy_map_put(&sieve->seen, arena, copy, copy);
+    if (noted && sieve->keeps)
         hosts_add(&sieve->kept, copy);
-    return slot;
+    return noted;
 }
 
 const char *hosts_without(struct tenancy_arena *arena, const char *list, const char *others)

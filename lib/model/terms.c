@@ -160,11 +160,11 @@ static const struct tenancy_terms *terms_of(struct compiler *compiler,
     base16_encode_update(key, sizeof(digest), digest);
 
     const struct tenancy_terms *terms = tenancy_map_find(&compiler->known, key);
-    const char *kept = terms ? NULL : tenancy_arena_strdup(compiler->scratch, key);
-    void **slot = kept ? tenancy_map_insert(&compiler->known, compiler->scratch, kept) : NULL;
-    if (slot)
-        terms = *slot = (void *)work_out(compiler, tenant, role, &compiler->policy->arena);
-    return terms;
+    if (terms)
+        return terms;
+    return tenancy_map_put(&compiler->known, compiler->scratch,
+                           tenancy_arena_strdup(compiler->scratch, key),
+                           (void *)work_out(compiler, tenant, role, &compiler->policy->arena));
 }
 
 void tenancy_policy_compile(struct tenancy_policy *policy, struct tenancy_arena *scratch)

@@ -14,15 +14,12 @@ struct user_entry *entries_user(struct tenancy_directory *directory, const char 
     if (entry)
         return entry;
     entry = tenancy_arena_alloc(&directory->arena, 1, sizeof(*entry));
-    name = entry ? tenancy_arena_strdup(&directory->arena, name) : NULL;
-    void **slot =
-        name ? tenancy_map_insert(&directory->users_by_name, &directory->arena, name) : NULL;
-    if (!slot)
+    name = tenancy_arena_strdup(&directory->arena, name);
+    if (!tenancy_map_put(&directory->users_by_name, &directory->arena, name, entry))
         return NULL;
     *entry = (struct user_entry){
         .user.name = name, .lookup = TENANCY_LOOKUP_FAILED, .next = directory->users};
-    *slot = directory->users = entry;
-    return entry;
+    return directory->users = entry;
 }
 
 struct group_entry *entries_group(struct tenancy_directory *directory, const char *name)
@@ -32,15 +29,12 @@ struct group_entry *entries_group(struct tenancy_directory *directory, const cha
     if (entry)
         return entry;
     entry = tenancy_arena_alloc(&directory->arena, 1, sizeof(*entry));
-    name = entry ? tenancy_arena_strdup(&directory->arena, name) : NULL;
-    void **slot =
-        name ? tenancy_map_insert(&directory->groups_by_name, &directory->arena, name) : NULL;
-    if (!slot)
+    name = tenancy_arena_strdup(&directory->arena, name);
+    if (!tenancy_map_put(&directory->groups_by_name, &directory->arena, name, entry))
         return NULL;
     *entry = (struct group_entry){
         .group.name = name, .lookup = TENANCY_LOOKUP_FAILED, .next = directory->groups};
-    *slot = directory->groups = entry;
-    return entry;
+    return directory->groups = entry;
 }
 
 void entries_join(struct tenancy_directory *directory, struct group_entry *group,

@@ -94,39 +94,31 @@ static void read_shape(struct build *build, const json_t *object, struct tenancy
     }
 }
 
-static void read_nodes(struct build *build, const json_t *list)
+static void read_nodes(struct build *build, const json_t *shown, const json_t *hidden)
 {
     struct tenancy_facts *facts = build->facts;
-    struct tenancy_node *nodes = room_for(build, list, sizeof(*nodes), &facts->node_count);
+    struct tenancy_node *node = tenancy_arena_alloc(
+        &facts->arena, json_array_size(shown) + json_array_size(hidden) + 1, sizeof(*node));
 
-    facts->nodes = nodes;
+    if (!node)
+        return;
+    facts->nodes = node;
+    facts->node_count = json_array_size(shown);
+    facts->hidden_count = json_array_size(hidden);
     tenancy_map_reserve(&facts->nodes_by_name, &facts->arena, facts->node_count);
-    for (size_t i = 0; i < facts->node_count; i++) {
-        const json_t *item = json_array_get(list, i);
+    for (size_t i = 0; i < facts->node_count; i++, node++) {
+        const json_t *item = json_array_get(shown, i);
         const json_t *shape = json_object_get(item, "shape");
 
-        nodes[i].name = needed_text(build, item, "name");
-        nodes[i].features = text_of(build, item, "features");
+        node->name = needed_text(build, item, "name");
+        node->features = text_of(build, item, "features");
         if (is_index(build, shape, build->shape_count))
-            nodes[i].shape = &build->shapes[json_integer_value(shape)];
-        void **slot = tenancy_map_insert(&facts->nodes_by_name, &facts->arena, nodes[i].name);
-        if (slot)
-            *slot = &nodes[i];
+            node->shape = &build->shapes[json_integer_value(shape)];
+        tenancy_map_put(&facts->nodes_by_name, &facts->arena, node->name, node);
     }
-}
-
-static void read_hidden(struct build *build, const json_t *list)
-{
-    struct tenancy_facts *facts = build->facts;
-    struct tenancy_node *nodes = room_for(build, list, sizeof(*nodes), &facts->hidden_count);
-
-    facts->hidden = nodes;
-    for (size_t i = 0; i < facts->hidden_count; i++) {
-        nodes[i] =
-            (struct tenancy_node){.name = needed_text(build, json_array_get(list, i), "name")};
-        void **slot = tenancy_map_insert(&facts->hidden_by_name, &facts->arena, nodes[i].name);
-        if (slot)
-            *slot = &nodes[i];
+    for (size_t i = 0; i < facts->hidden_count; i++, node++) {
+        node->name = needed_text(build, json_array_get(hidden, i), "name");
+        tenancy_map_put(&facts->hidden_by_name, &facts->arena, node->name, node);
     }
 }
 
@@ -193,14 +185,11 @@ static void read_reservations(struct build *build, const json_t *list)
 
     for (size_t i = 0; i < count; i++) {
         const json_t *item = json_array_get(list, i);
-        const char *name = text_of(build, item, "name");
-        void **slot =
-            name ? tenancy_map_insert(&facts->reservations_by_name, &facts->arena, name) : NULL;
 
         reservations[i].partition = text_of(build, item, "partition");
         reservations[i].nodes = text_of(build, item, "nodes");
-        if (slot)
-            *slot = &reservations[i];
+        tenancy_map_put(&facts->reservations_by_name, &facts->arena, text_of(build, item, "name"),
+                        &reservations[i]);
     }
 }
 
@@ -223,8 +212,8 @@ static void read_cluster(struct build *build, const json_t *description)
     build->shapes = room_for(build, shapes, sizeof(*build->shapes), &build->shape_count);
     for (size_t i = 0; i < build->shape_count; i++)
         read_shape(build, json_array_get(shapes, i), &build->shapes[i]);
-    read_nodes(build, json_object_get(description, "nodes"));
-    read_hidden(build, json_object_get(description, "hidden"));
+    read_nodes(build, json_object_get(description, "nodes"),
+               json_object_get(description, "hidden"));
     read_reservations(build, json_object_get(description, "reservations"));
 
     struct tenancy_partition *partitions =

@@ -69,12 +69,13 @@ static void add_high_account(struct tenancy_reader *reader, const struct tenancy
 {
     struct tenancy_account *high = tenancy_arena_alloc(reader->arena, 1, sizeof(*high));
     char *name = tenancy_arena_printf(reader->arena, "%s" TENANCY_HIGH_SUFFIX, project->name);
-    void **slot = name ? tenancy_map_insert(&reader->policy->accounts, reader->arena, name) : NULL;
+    const struct tenancy_account *other =
+        tenancy_map_claim(&reader->policy->accounts, reader->arena, name, high);
 
-    if (!high || !slot)
+    if (!high || !name)
         return;
-    if (*slot) {
-        tenancy_fault(reader, &((const struct tenancy_account *)*slot)->place,
+    if (other) {
+        tenancy_fault(reader, &other->place,
                       "the name '%s' is taken by the high-priority account of %s %s", name,
                       tenancy_allocation_kinds[project->allocation->kind], project->name);
         return;
@@ -82,7 +83,6 @@ static void add_high_account(struct tenancy_reader *reader, const struct tenancy
     *high = *project;
     high->name = name;
     high->is_default = false;
-    *slot = high;
     project->allocation->high = high;
 }
 

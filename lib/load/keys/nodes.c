@@ -215,13 +215,11 @@ static bool spread(const char *name, void *context)
     }
     rule = tenancy_arena_alloc(reader->arena, 1, sizeof(*rule));
     name = first ? first->name : tenancy_arena_strdup(reader->arena, name);
-    void **slot =
-        rule && name ? tenancy_map_insert(&spreading->nodes->by_name, reader->arena, name) : NULL;
-    if (!slot)
+    if (!tenancy_map_put(&spreading->nodes->by_name, reader->arena, name, rule))
         return false;
     *rule = (struct tenancy_node_rule){.name = name, .namesake = first};
     take_entry(entry, rule);
-    *slot = *spreading->last = rule;
+    *spreading->last = rule;
     spreading->last = &rule->next;
     return true;
 }
@@ -234,9 +232,7 @@ static void index_tags(struct tenancy_reader *reader, struct tenancy_nodes *node
         const char *sign = strchr(tag, '=');
         const char *key =
             sign ? tenancy_arena_copy(reader->arena, tag, (size_t)(sign - tag) + 1) : tag;
-        void **slot = key ? tenancy_map_insert(&nodes->tags, reader->arena, key) : NULL;
-        if (slot)
-            *slot = nodes;
+        tenancy_map_put(&nodes->tags, reader->arena, key, nodes);
     }
 }
 

@@ -20,20 +20,6 @@ static const struct tenancy_key qos_keys[] = {
     {0},
 };
 
-static bool declare(struct tenancy_reader *reader, struct tenancy_qos *qos)
-{
-    void **slot = tenancy_map_insert(&reader->policy->qos_by_name, reader->arena, qos->name);
-    const struct tenancy_qos *first = slot ? *slot : NULL;
-
-    if (first)
-        return tenancy_fault(reader, &qos->place,
-                             "QOS '%s' is given twice, as Slurm ignores case; first at %s:%" PRIu32,
-                             qos->name, first->place.file, first->place.line);
-    if (slot)
-        *slot = qos;
-    return slot != NULL;
-}
-
 static TENANCY_READS(read_all)
 {
     struct tenancy_policy *policy = field;
@@ -52,7 +38,13 @@ static TENANCY_READS(read_all)
         good &= tenancy_read(reader, &pair->value, type->item, &read) &&
                 keep_limits(reader, &pair->value, &read.limits, &qos->limits);
         qos->outside_quota = read.outside_quota;
-        if (qos->name && declare(reader, qos))
+        const struct tenancy_qos *first =
+            tenancy_map_claim(&policy->qos_by_name, reader->arena, qos->name, qos);
+        if (first)
+            tenancy_fault(reader, &qos->place,
+                          "QOS '%s' is given twice, as Slurm ignores case; first at %s:%" PRIu32,
+                          qos->name, first->place.file, first->place.line);
+        else if (qos->name)
             policy->qos_count++;
     }
     return good && policy->qos_count == count;

@@ -10,13 +10,8 @@ static const char *const builtin_roles[] = {"member", "admin"};
 static bool claim_name(struct tenancy_reader *reader, struct tenancy_map *names, const char *name,
                        const struct tenancy_place *place, void *value)
 {
-    void **slot = tenancy_map_insert(names, reader->scratch, name);
-
-    if (slot && *slot)
-        return tenancy_fault(reader, place, "'%s' is listed twice", name);
-    if (slot)
-        *slot = value;
-    return slot != NULL;
+    return !tenancy_map_claim(names, reader->scratch, name, value) ||
+           tenancy_fault(reader, place, "'%s' is listed twice", name);
 }
 
 static TENANCY_READS(read_roles)
@@ -47,8 +42,8 @@ static TENANCY_READS(read_roles)
         struct tenancy_role *role = &roles->items[roles->count];
 
         *role = (struct tenancy_role){.name = builtin_roles[i], .place = tenant->account.place};
-        if (!tenancy_map_find(names, role->name))
-            roles->count += claim_name(reader, names, role->name, &role->place, role);
+        if (!tenancy_map_claim(names, reader->scratch, role->name, role))
+            roles->count++;
     }
     tenant->guest = tenancy_map_find(names, "guest");
     return good;

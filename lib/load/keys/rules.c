@@ -262,14 +262,11 @@ static TENANCY_READS(read_rules)
             rule->name = tenancy_arena_printf(
                 reader->arena, "%s#%zu", reader->tenant ? reader->tenant->account.name : "site",
                 rules->count + 1);
-        void **slot = rule->name ? tenancy_map_insert(&names, reader->scratch, rule->name) : NULL;
-        const struct rule *first = slot ? *slot : NULL;
+        const struct rule *first = tenancy_map_claim(&names, reader->scratch, rule->name, rule);
         if (first)
             good = tenancy_fault(reader, &rule->place,
                                  "duplicate rule '%s'; first given at %s:%" PRIu32, rule->name,
                                  first->place.file, first->place.line);
-        else if (slot)
-            *slot = rule;
     }
     *(const struct tenancy_rules **)field = count ? rules : NULL;
     reader->policy->has_rules |= count > 0;

@@ -53,13 +53,8 @@ static TENANCY_READS(read_specs)
         spec->name = tenancy_expect_name(reader, &pair->key, TENANCY_PLAIN_NAME, "spec");
         reader->key = pair->key.text;
         good &= tenancy_read(reader, &pair->value, type->item, spec);
-        void **slot = spec->name
-                          ? tenancy_map_insert(&policy->specs_by_name, reader->arena, spec->name)
-                          : NULL;
-        if (slot) {
-            *slot = spec;
+        if (tenancy_map_put(&policy->specs_by_name, reader->arena, spec->name, spec))
             policy->spec_count++;
-        }
     }
     return good && policy->spec_count == count;
 }

@@ -168,12 +168,12 @@ static TENANCY_READS(read_templates)
     bool good = true;
     EACH_OF (pair, node->pairs, count) {
         const char *name = tenancy_expect_name(reader, &pair->key, TENANCY_PLAIN_NAME, "template");
-        void **slot = name ? tenancy_map_insert(&templates->by_name, reader->arena, name) : NULL;
-        if (!slot) {
+        struct tenancy_template *template = &templates->items[templates->count];
+        if (!tenancy_map_put(&templates->by_name, reader->arena, name, template)) {
             good = false;
             continue;
         }
-        struct tenancy_template *template = *slot = &templates->items[templates->count++];
+        templates->count++;
         *template = (struct tenancy_template){.name = name, .place = pair->key.place};
         template->faulty = !read_template(reader, &pair->value, template);
         good &= !template->faulty;

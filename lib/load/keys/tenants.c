@@ -4,6 +4,7 @@
 
 #include "load/keys/rules.h"
 #include "load/keys/volumes.h"
+#include "model/allocation.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -15,8 +16,8 @@ bool declare_account(struct tenancy_reader *reader, struct tenancy_account *acco
         return tenancy_fault(reader, &account->place,
                              "'root' is the top of Slurm's accounts; choose another name");
 
-    void **slot = tenancy_map_insert(&reader->policy->accounts, reader->arena, account->name);
-    const struct tenancy_account *other = slot ? *slot : NULL;
+    const struct tenancy_account *other =
+        tenancy_map_claim(&reader->policy->accounts, reader->arena, account->name, account);
     if (other)
         return tenancy_fault(
             reader, &account->place,
@@ -24,9 +25,7 @@ bool declare_account(struct tenancy_reader *reader, struct tenancy_account *acco
             " has that name, and Slurm's accounts share one set of names, in any case",
             account->name, other == &other->tenant->account ? "tenant" : "project",
             other->place.file, other->place.line);
-    if (slot)
-        *slot = account;
-    return slot != NULL;
+    return true;
 }
 
 /* There is a tenant for each pair, even one with a faulty name, whose keys are still checked. */
@@ -81,15 +80,12 @@ static const char *id_from_name(struct tenancy_arena *arena, const char *name)
 
 static void claim_id(struct tenancy_reader *reader, struct tenancy_tenant *tenant)
 {
-    void **slot =
-        tenant->id ? tenancy_map_insert(&reader->mentions->ids, reader->scratch, tenant->id) : NULL;
-    const struct tenancy_tenant *other = slot ? *slot : NULL;
+    const struct tenancy_tenant *other =
+        tenancy_map_claim(&reader->mentions->ids, reader->scratch, tenant->id, tenant);
 
     if (other && strcmp(other->account.name, tenant->account.name) != 0)
         tenancy_fault(reader, &tenant->account.place, "tenant '%s' has the same id as tenant '%s'",
                       tenant->account.name, other->account.name);
-    else if (slot)
-        *slot = tenant;
 }
 
 static TENANCY_READS(read_group)
@@ -126,12 +122,6 @@ static const struct tenancy_key tenant_keys[] = {
     {0},
 };
 
-static const struct tenancy_account *parent_of(const struct tenancy_policy *policy,
-                                               const struct tenancy_tenant *tenant)
-{
-    return tenant->parent ? tenancy_map_find(&policy->accounts, tenant->parent) : NULL;
-}
-
 static void check_parents(struct tenancy_reader *reader, const struct tenancy_yaml *node)
 {
     const struct tenancy_policy *policy = reader->policy;
@@ -140,7 +130,8 @@ static void check_parents(struct tenancy_reader *reader, const struct tenancy_ya
 
     for (size_t i = 0; walk && i < policy->tenant_count; i++) {
         for (size_t at = i; !walk[at];) {
-            const struct tenancy_account *parent = parent_of(policy, &policy->tenants[at]);
+            const struct tenancy_account *parent =
+                tenancy_account_above(policy, &policy->tenants[at].account);
             const struct tenancy_yaml *written =
                 tenancy_yaml_find(&node->pairs[at].value, "parent");
 

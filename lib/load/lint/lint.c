@@ -115,11 +115,8 @@ void tenancy_policy_lint(const struct tenancy_policy *policy, const struct tenan
     struct lint lint = {.policy = policy, .notes = notes};
 
     EACH_OF (tenant, policy->tenants, policy->tenant_count) {
-        EACH (role, &tenant->roles) {
-            void **slot = tenancy_map_insert(&lint.role_names, &lint.arena, role->name);
-            if (slot)
-                *slot = role;
-        }
+        EACH (role, &tenant->roles)
+            tenancy_map_put(&lint.role_names, &lint.arena, role->name, role);
         lint.facts = is_on_cluster(tenant, facts) ? facts : NULL;
         lint_hardware(&lint, tenant);
         lint_members(&lint, tenant);

@@ -29,12 +29,7 @@ static void key_set_init(struct key_set *set, size_t count)
 /* The earlier key of the same text, or NULL. */
 static const struct tenancy_yaml *key_set_add(struct key_set *set, const struct tenancy_yaml *key)
 {
-    void **slot = tenancy_map_insert(&set->map, &set->arena, key->text);
-
-    if (!slot || *slot)
-        return slot ? *slot : NULL;
-    *slot = (void *)key;
-    return NULL;
+    return tenancy_map_claim(&set->map, &set->arena, key->text, (void *)key);
 }
 
 static void key_set_clear(struct key_set *set, struct tenancy_notes *notes)

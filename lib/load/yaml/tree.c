@@ -93,13 +93,9 @@ static bool reach_depth(struct builder *builder, size_t depth, const struct tena
 
 static struct anchor *add_anchor(struct builder *builder, const yaml_char_t *name)
 {
-    struct anchor *anchor = tenancy_arena_alloc(builder->arena, 1, sizeof(*anchor));
-    char *copy = tenancy_arena_strdup(builder->arena, (const char *)name);
-    void **slot = copy ? tenancy_map_insert(&builder->anchors, builder->arena, copy) : NULL;
-
-    if (slot)
-        *slot = anchor;
-    return slot ? anchor : NULL;
+    return tenancy_map_put(&builder->anchors, builder->arena,
+                           tenancy_arena_strdup(builder->arena, (const char *)name),
+                           tenancy_arena_alloc(builder->arena, 1, sizeof(struct anchor)));
 }
 
 static void check_tag(struct builder *builder, const yaml_char_t *tag,

@@ -28,15 +28,13 @@ static atomic_bool changed;
 static struct count *add_count(const char *key, const char *tenant, const char *rule)
 {
     struct count *count = tenancy_arena_alloc(&arena, 1, sizeof(*count));
-    const char *name = tenancy_arena_strdup(&arena, key);
-    void **slot = count && name ? tenancy_map_insert(&by_names, &arena, name) : NULL;
 
-    if (!slot)
+    if (!tenancy_map_put(&by_names, &arena, tenancy_arena_strdup(&arena, key), count))
         return NULL;
     *count = (struct count){.tenant = tenancy_arena_strdup(&arena, tenant),
                             .rule = tenancy_arena_strdup(&arena, rule),
                             .next = latest};
-    return latest = *slot = count;
+    return latest = count;
 }
 
 static struct count *count_for(const char *tenant, const char *rule)
