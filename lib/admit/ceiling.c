@@ -1,5 +1,6 @@
 #include "admit/ceiling.h"
 
+#include "base/text.h"
 #include "model/allocation.h"
 
 #include <inttypes.h>
@@ -127,7 +128,6 @@ static const char *say_written(const struct ceiling *ceiling, const struct tenan
 {
     const struct tenancy_account *account = ceiling->account;
     struct tenancy_words value = tenancy_say_amount(&amount->resource, amount->value);
-    const char *text = NULL;
 
     if (!named && amount->resource.kind == TENANCY_MEMORY_MIB)
         value = tenancy_say_mib(amount->value);
@@ -135,14 +135,12 @@ static const char *say_written(const struct ceiling *ceiling, const struct tenan
         snprintf(value.text, sizeof(value.text), "%" PRIu64, amount->value);
 
     if (ceiling->kind == CEILING_QUOTA)
-        text = tenancy_arena_printf(arena, "the quota of %s %s is %s for all its jobs together",
+        return tenancy_arena_printf(arena, "the quota of %s %s is %s for all its jobs together",
                                     account == &account->tenant->account ? "tenant" : "project",
                                     account->name, value.text);
-    else
-        text = tenancy_arena_printf(
-            arena, "%s allows %s per %s", tenancy_say_level(ceiling->layers, ceiling->level).text,
-            value.text, ceiling->kind == CEILING_PER_JOB ? "job" : "user at one time");
-    return text ? text : "";
+    return tenancy_arena_printf(arena, "%s allows %s per %s",
+                                tenancy_say_level(ceiling->layers, ceiling->level).text, value.text,
+                                ceiling->kind == CEILING_PER_JOB ? "job" : "user at one time");
 }
 
 const char *ceiling_say(const struct ceiling *ceiling, bool named, struct tenancy_arena *arena)
@@ -151,8 +149,8 @@ const char *ceiling_say(const struct ceiling *ceiling, bool named, struct tenanc
     const struct tenancy_amount *amount = ceiling->amount;
 
     if (!ceiling->written)
-        return say_written(ceiling, amount, named, arena);
-    const char *written = say_written(ceiling, ceiling->written, true, arena);
+        return text_or(say_written(ceiling, amount, named, arena), "");
+    const char *written = text_or(say_written(ceiling, ceiling->written, true, arena), "");
     const char *text =
         amount->value == effect->value
             ? tenancy_arena_printf(arena, "%s, which QOS %s makes %s by its %s", written,

@@ -3,13 +3,12 @@
 #include "admit/tags.h"
 #include "admit/trial.h"
 #include "base/hostlist.h"
+#include "base/list.h"
 #include "model/hosts.h"
 
 enum {
     MOST_OWNERS = 16, /* of one job: its user, its tenant and those above */
 };
-
-static const char *const shared_gres[] = {"shard", "mps"};
 
 /* With those that Slurm hides. */
 #define EACH_NODE(node, facts)                                                                     \
@@ -38,9 +37,8 @@ const char *closed_untagged(struct admission *admission, const char *terms, bool
 const char *asked_share(const struct tenancy_asks *asks)
 {
     EACH (ask, asks)
-        for (size_t j = 0; j < COUNT_OF(shared_gres); j++)
-            if (strcmp(ask->name, shared_gres[j]) == 0)
-                return shared_gres[j];
+        if (list_has("shard,mps", span_of(ask->name)))
+            return ask->name;
     return NULL;
 }
 
@@ -164,15 +162,15 @@ struct foothold find_foothold(struct admission *admission, const struct tenancy_
     if (!count)
         return (struct foothold){0};
     bool fits_shared =
-        fits_without(admission, asks, hosts_join(arena, excluded, all_but(admission, NULL, true)));
+        fits_without(admission, asks, list_join(arena, excluded, all_but(admission, NULL, true)));
     for (size_t i = 0; i < count && !(fits_shared && only_if_it_spans); i++) {
         const char *others = all_but(admission, owners[i], false);
-        if (fits_without(admission, asks, hosts_join(arena, excluded, others)))
+        if (fits_without(admission, asks, list_join(arena, excluded, others)))
             return (struct foothold){owners[i], false, others};
     }
     for (size_t i = 0; i < count && !fits_shared; i++)
         if (fits_without(admission, asks,
-                         hosts_join(arena, excluded, all_but(admission, owners[i], true))))
+                         list_join(arena, excluded, all_but(admission, owners[i], true))))
             return (struct foothold){owners[i], true, NULL};
     return (struct foothold){0};
 }

@@ -62,11 +62,11 @@ static const char *say_own_accounts(struct admission *admission)
                 is_here(admission, &tenant->projects[i]))
                 names[count++] = tenant->projects[i].name;
     }
-    const char *text = NULL;
-    if (count)
-        text = tenancy_arena_printf(&admission->verdict->arena, " With --account, choose %s.",
-                                    admission_say_names(admission, names, count));
-    return text ? text : "";
+    if (!count)
+        return "";
+    return text_or(tenancy_arena_printf(&admission->verdict->arena, " With --account, choose %s.",
+                                        admission_say_names(admission, names, count)),
+                   "");
 }
 
 /* Slurm keeps an association for each partition or one for all, and looks at a job's first. */

@@ -123,9 +123,7 @@ static void exclude_shape(struct search *search, const struct tenancy_shape *sha
         EACH_OF (stock, fit->pool.stocks, fit->pool.count) {
             if (stock->set->shape != shape || !stock->nodes)
                 continue;
-            const char *so_far = search->excluded;
-            search->excluded = tenancy_arena_printf(search->arena, "%s%s%s", so_far ? so_far : "",
-                                                    so_far ? "," : "", stock->set->hostlist);
+            search->excluded = list_join(search->arena, search->excluded, stock->set->hostlist);
             pool_drop(&fit->pool, stock);
         }
 }
@@ -350,9 +348,7 @@ static void write_job(const struct search *search, const struct tenancy_request 
             tenancy_ask_write(ask, job, search->arena);
     }
     if (search->excluded) {
-        bool has_own = job->exclude && *job->exclude;
-        job->exclude = tenancy_arena_printf(search->arena, "%s%s%s", has_own ? job->exclude : "",
-                                            has_own ? "," : "", search->excluded);
+        job->exclude = list_join(search->arena, job->exclude, search->excluded);
         tenancy_verdict_detail(verdict, "narrowed", NULL,
                                "to stay within its limits, the job is kept off %s.",
                                search->excluded);

@@ -3,6 +3,7 @@
 #include "admit/closed.h"
 #include "admit/tags.h"
 #include "base/hostlist.h"
+#include "base/list.h"
 #include "model/hosts.h"
 
 /* Host lists; NULL: none. */
@@ -16,7 +17,7 @@ struct closed {
 
 static const char *join(struct admission *admission, const char *list, const char *more)
 {
-    return hosts_join(&admission->verdict->arena, list, more);
+    return list_join(&admission->verdict->arena, list, more);
 }
 
 /* Takes the tags out of the job's constraint. Returns whether any node has them. */

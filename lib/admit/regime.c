@@ -135,8 +135,7 @@ void regimes_choose_partitions(struct admission *admission)
          i++) {
         const struct venue *venue = &admission->venues[i];
         if (venue->name && !is_dropped(admission, venue)) {
-            kept = tenancy_arena_printf(&verdict->arena, "%s%s%s", kept ? kept : "",
-                                        kept ? "," : "", venue->name);
+            kept = list_join(&verdict->arena, kept, venue->name);
             continue;
         }
         changes = true;

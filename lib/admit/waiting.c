@@ -2,6 +2,7 @@
 
 #include "admit/closed.h"
 #include "admit/narrow.h"
+#include "base/list.h"
 #include "base/text.h"
 #include "model/hosts.h"
 
@@ -22,8 +23,8 @@ static const char *closed_by_policy(struct admission *admission,
 
     if (admission->verdict->exempt || admission->verdict->warn_only || !admission->policy->nodes)
         return NULL;
-    return hosts_join(arena, asked_share(asks) ? closed_unshared(admission) : NULL,
-                      owned_by_now(admission, waiting));
+    return list_join(arena, asked_share(asks) ? closed_unshared(admission) : NULL,
+                     owned_by_now(admission, waiting));
 }
 
 static struct tenancy_placement place(struct admission *admission,
@@ -37,22 +38,22 @@ static struct tenancy_placement place(struct admission *admission,
     bool any = false;
 
     const char *off = waiting->tags ? closed_untagged(admission, waiting->tags, &any) : NULL;
-    off = hosts_join(arena, off, closed_by_policy(admission, waiting, asks));
-    off = hosts_join(arena, off, waiting->has_volumes ? closed_bare(admission) : NULL);
-    admission->job->exclude = hosts_join(arena, own, off);
+    off = list_join(arena, off, closed_by_policy(admission, waiting, asks));
+    off = list_join(arena, off, waiting->has_volumes ? closed_bare(admission) : NULL);
+    admission->job->exclude = list_join(arena, own, off);
     /* Without the user's limits, there is no telling which nodes may be opened again. */
     if (!waiting->user_is_known)
-        off = tenancy_hosts_existing(arena, hosts_join(arena, waiting->kept_off, off),
+        off = tenancy_hosts_existing(arena, list_join(arena, waiting->kept_off, off),
                                      admission->facts);
     else if (!verdict->exempt && !verdict->warn_only)
-        off = hosts_join(arena, off, narrow_waiting(admission, asks));
+        off = list_join(arena, off, narrow_waiting(admission, asks));
 
     struct foothold foothold =
-        find_foothold(admission, asks, hosts_join(arena, own, off), !waiting->stays_home);
+        find_foothold(admission, asks, list_join(arena, own, off), !waiting->stays_home);
     if (waiting->stays_home && foothold.others)
-        off = hosts_join(arena, off, foothold.others);
+        off = list_join(arena, off, foothold.others);
     /* Slurm does not let a job exclude a node that it requires. */
-    verdict->kept_off = hosts_without(arena, off, hosts_join(arena, own, waiting->job->nodelist));
+    verdict->kept_off = hosts_without(arena, off, list_join(arena, own, waiting->job->nodelist));
     bool changed = !same_text(verdict->kept_off, waiting->kept_off) ||
                    hosts_without(arena, verdict->kept_off, excluded);
     return (struct tenancy_placement){changed, own, foothold.owner, foothold.spans};

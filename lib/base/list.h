@@ -2,6 +2,8 @@
 #ifndef TENANCY_BASE_LIST_H
 #define TENANCY_BASE_LIST_H
 
+#include "base/arena.h"
+
 #include <stdbool.h>
 #include <string.h>
 #include <strings.h>
@@ -43,6 +45,14 @@ static inline bool list_has_in_any_case(const char *list, const char *name)
         if (item.length == strlen(name) && !strncasecmp(item.text, name, item.length))
             return true;
     return false;
+}
+
+/* Either may be NULL, and the result may be one of them. */
+static inline const char *list_join(struct tenancy_arena *arena, const char *list, const char *more)
+{
+    if (!list || !*list || !more)
+        return more ? more : list;
+    return tenancy_arena_printf(arena, "%s,%s", list, more);
 }
 
 static inline bool span_is(struct span span, const char *text)

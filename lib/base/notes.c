@@ -38,15 +38,16 @@ static bool keep(struct tenancy_notes *notes, struct tenancy_note note, const ch
     return true;
 }
 
-void tenancy_notes_add(struct tenancy_notes *notes, bool is_fault,
-                       const struct tenancy_place *place, const char *format, va_list arguments)
+bool tenancy_notes_add(struct tenancy_notes *notes, bool is_fault,
+                       const struct tenancy_place *place, const char *format, ...)
 {
     size_t *total = is_fault ? &notes->faults : &notes->warnings;
     char line[LONGEST_LINE];
+    va_list arguments;
 
     if (*total >= TENANCY_MAX_NOTES) {
         ++*total;
-        return;
+        return false;
     }
     size_t file_length = (size_t)snprintf(line, sizeof(line), "%.*s", LONGEST_FILE_NAME,
                                           place->file ? place->file : "policy");
@@ -55,38 +56,21 @@ void tenancy_notes_add(struct tenancy_notes *notes, bool is_fault,
         used += (size_t)snprintf(line + used, sizeof(line) - used, ":%" PRIu32 ":%" PRIu32,
                                  place->line, place->column);
     used += (size_t)snprintf(line + used, sizeof(line) - used, is_fault ? ": " : ": warning: ");
+    va_start(arguments, format);
     vsnprintf(line + used, sizeof(line) - used, format, arguments);
+    va_end(arguments);
     for (char *at = line; *at; at++)
         if ((unsigned char)*at < ' ' || *at == '\x7f')
             *at = '?';
 
     /* What an anchor holds is read once for each alias. */
     if (tenancy_map_find(&notes->seen, line))
-        return;
+        return false;
     ++*total;
     struct tenancy_note note = {.is_fault = is_fault, .place = *place};
     if (!keep(notes, note, line, file_length, used))
         notes->out_of_memory = true;
-}
-
-void tenancy_notes_fault(struct tenancy_notes *notes, const struct tenancy_place *place,
-                         const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    tenancy_notes_add(notes, true, place, format, arguments);
-    va_end(arguments);
-}
-
-void tenancy_notes_warn(struct tenancy_notes *notes, const struct tenancy_place *place,
-                        const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    tenancy_notes_add(notes, false, place, format, arguments);
-    va_end(arguments);
+    return false;
 }
 
 static int compare_notes(const void *first, const void *second)

@@ -35,14 +35,13 @@ struct tenancy_notes {
     struct tenancy_arena arena;
 };
 
-/* Pass users' text through tenancy_say_text(). The same note twice is kept once. */
-void tenancy_notes_fault(struct tenancy_notes *notes, const struct tenancy_place *place,
-                         const char *format, ...) PRINTF_LIKE(3, 4);
-void tenancy_notes_warn(struct tenancy_notes *notes, const struct tenancy_place *place,
-                        const char *format, ...) PRINTF_LIKE(3, 4);
-void tenancy_notes_add(struct tenancy_notes *notes, bool is_fault,
-                       const struct tenancy_place *place, const char *format, va_list arguments)
-    PRINTF_LIKE(4, 0);
+/* Pass users' text through tenancy_say_text(). The same note twice is kept once. Returns false, so
+ * that a failure is one statement. */
+bool tenancy_notes_add(struct tenancy_notes *notes, bool is_fault,
+                       const struct tenancy_place *place, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+#define tenancy_notes_fault(notes, ...) tenancy_notes_add(notes, true, __VA_ARGS__)
+#define tenancy_notes_warn(notes, ...) tenancy_notes_add(notes, false, __VA_ARGS__)
 
 /* Faults first; then by file, line and column. The loader leaves them so. */
 void tenancy_notes_sort(struct tenancy_notes *notes);

@@ -36,6 +36,12 @@ static inline const char *text_in_lower_case(struct tenancy_arena *arena, const 
     return text;
 }
 
+/* For a text that may be NULL, as when there was no memory for it. */
+static inline const char *text_or(const char *text, const char *otherwise)
+{
+    return text ? text : otherwise;
+}
+
 static inline bool starts_with(const char *text, const char *start)
 {
     return strncmp(text, start, strlen(start)) == 0;

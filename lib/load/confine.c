@@ -1,5 +1,6 @@
 /* A written template amounts to root on every node. One that the overlay made must not: it reaches
  * only into volume_roots, and puts nothing in the way of a job that did not ask for it. */
+#include "base/list.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "load/lay.h"
@@ -19,14 +20,6 @@ static bool is_delegated(const struct tenancy_template *template)
 static bool starts_empty(const struct tenancy_template *template)
 {
     return template->type == TENANCY_SCRATCH || template->type == TENANCY_TMPFS;
-}
-
-static bool is_among(const char *text, size_t length, const char *const *list)
-{
-    for (; *list; list++)
-        if (strlen(*list) == length && strncmp(text, *list, length) == 0)
-            return true;
-    return false;
 }
 
 /* The directory that holds a path whatever its variables are, since a filled-in path has no `..`
@@ -90,10 +83,8 @@ static void keep_from_scratch(struct tenancy_reader *reader,
 
 static bool is_target(const struct tenancy_template *template, const char *path)
 {
-    static const char *const temporary[] = {"/tmp", "/var/tmp", "/dev/shm", NULL};
-
     return path && (tenancy_path_within(path, TARGETS) ||
-                    (starts_empty(template) && is_among(path, strlen(path), temporary)));
+                    (starts_empty(template) && list_has("/tmp,/var/tmp,/dev/shm", span_of(path))));
 }
 
 static bool target_is_confined(struct tenancy_reader *reader,
@@ -122,15 +113,14 @@ static bool target_is_confined(struct tenancy_reader *reader,
 /* No list of the names that make a program load code, as LD_PRELOAD does, could be whole. */
 static void confine_env(struct tenancy_reader *reader, const struct tenancy_template *template)
 {
-    static const char *const temporary[] = {"TMPDIR", "TMP", "TEMP", "SCRATCH", NULL};
-
-    for (size_t i = 0; i < template->env.count; i++) {
-        const char *entry = template->env.items[i].written;
+    EACH (pattern, &template->env) {
+        const char *entry = pattern->written;
         size_t length = strcspn(entry, "=");
         if (!starts_with(entry, "VOLUME_") &&
-            !(starts_empty(template) && is_among(entry, length, temporary) &&
+            !(starts_empty(template) &&
+              list_has("TMPDIR,TMP,TEMP,SCRATCH", (struct span){entry, length}) &&
               strcmp(entry + length + 1, template->target.written) == 0))
-            tenancy_fault(reader, &template->env.items[i].place,
+            tenancy_fault(reader, &pattern->place,
                           DELEGATED
                           "it cannot set %.*s like this: it may set names that begin with "
                           "VOLUME_, and a scratch or tmpfs may set TMPDIR, TMP, TEMP or "
@@ -142,32 +132,28 @@ static void confine_env(struct tenancy_reader *reader, const struct tenancy_temp
 /* Others could name another server, as addr= does. */
 static void confine_options(struct tenancy_reader *reader, const struct tenancy_template *template)
 {
-    static const char *const harmless[] = {
-        "noexec", "nosuid", "nodev", "ro",    "rw",      "noatime",  "vers",    "nfsvers", "hard",
-        "soft",   "rsize",  "wsize", "timeo", "retrans", "nconnect", "actimeo", "proto",   NULL};
+    static const char harmless[] = "noexec,nosuid,nodev,ro,rw,noatime,vers,nfsvers,hard,soft,"
+                                   "rsize,wsize,timeo,retrans,nconnect,actimeo,proto";
 
-    for (size_t i = 0; i < template->options.count; i++) {
-        const char *option = template->options.items[i].written;
-        if (!is_among(option, strcspn(option, "="), harmless))
-            tenancy_fault(reader, &template->options.items[i].place,
-                          DELEGATED "it cannot have the option '%s'", template->name,
-                          tenancy_say_text(option).text);
+    EACH (pattern, &template->options) {
+        const char *option = pattern->written;
+        if (!list_has(harmless, (struct span){option, strcspn(option, "=")}))
+            tenancy_fault(reader, &pattern->place, DELEGATED "it cannot have the option '%s'",
+                          template->name, tenancy_say_text(option).text);
     }
 }
 
-static bool is_left_out_or(const struct tenancy_pattern *pattern, const char *const *list)
+static bool is_left_out_or(const struct tenancy_pattern *pattern, const char *list)
 {
-    return !pattern->written || is_among(pattern->written, strlen(pattern->written), list);
+    return !pattern->written || list_has(list, span_of(pattern->written));
 }
 
 static void confine_creation(struct tenancy_reader *reader, const struct tenancy_template *template)
 {
-    static const char *const owners[] = {"${USER}", "${UID}", NULL};
-    static const char *const groups[] = {"${GROUP}", "${GID}", NULL};
     const struct tenancy_creation *create = &template->create;
 
-    if (!is_left_out_or(&create->owner, owners) || !is_left_out_or(&create->group, groups) ||
-        (create->mode & 04002))
+    if (!is_left_out_or(&create->owner, "${USER},${UID}") ||
+        !is_left_out_or(&create->group, "${GROUP},${GID}") || (create->mode & 04002))
         tenancy_fault(reader, &create->place,
                       DELEGATED
                       "what it creates belongs to root, ${USER} or ${UID}, and to root, "

@@ -22,13 +22,6 @@ static bool add(struct tenancy_sources *sources, const struct tenancy_source *so
     return tenancy_sources_add(sources, source->name, source->text, source->size);
 }
 
-static bool comes_after_overlay(const struct tenancy_source *part)
-{
-    const char *slash = strrchr(part->name, '/');
-
-    return strcmp(slash ? slash + 1 : part->name, TENANCY_OVERLAY_FILE) > 0;
-}
-
 /* In the order in which they would be read: the digest depends on it. */
 bool tenancy_overlay_over(struct tenancy_sources *out, const struct tenancy_sources *written,
                           const struct tenancy_source *overlay)
@@ -38,7 +31,7 @@ bool tenancy_overlay_over(struct tenancy_sources *out, const struct tenancy_sour
 
     for (size_t i = 0; good && i < written->count; i++) {
         const struct tenancy_source *source = &written->items[i];
-        if (i && overlay && comes_after_overlay(source)) {
+        if (i && overlay && strcmp(basename(source->name), TENANCY_OVERLAY_FILE) > 0) {
             good = add(out, overlay);
             overlay = NULL;
         }
@@ -49,10 +42,8 @@ bool tenancy_overlay_over(struct tenancy_sources *out, const struct tenancy_sour
 
 const char *tenancy_overlay_path(struct tenancy_arena *arena, const char *policy_path)
 {
-    const char *slash = strrchr(policy_path, '/');
-
     return tenancy_arena_printf(arena, "%.*s" TENANCY_PARTS_DIRECTORY "/" TENANCY_OVERLAY_FILE,
-                                slash ? (int)(slash - policy_path + 1) : 0, policy_path);
+                                (int)(basename(policy_path) - policy_path), policy_path);
 }
 
 bool tenancy_overlay_renew(struct tenancy_sources *out, const struct tenancy_sources *written,

@@ -21,16 +21,13 @@ bool tenancy_sources_add(struct tenancy_sources *sources, const char *name, cons
                                     tenancy_arena_copy(&sources->arena, size ? text : "", size),
                                     size};
 
-    if (!source.name || !source.text)
+    struct tenancy_source *items =
+        source.name && source.text ? realloc(sources->items, (sources->count + 1) * sizeof(source))
+                                   : NULL;
+
+    if (!items)
         return false;
-    if (sources->count == sources->capacity) {
-        size_t capacity = sources->capacity ? sources->capacity * 2 : 8;
-        struct tenancy_source *items = realloc(sources->items, capacity * sizeof(*items));
-        if (!items)
-            return false;
-        sources->items = items;
-        sources->capacity = capacity;
-    }
+    sources->items = items;
     sources->items[sources->count++] = source;
     return true;
 }
@@ -42,12 +39,6 @@ void tenancy_sources_clear(struct tenancy_sources *sources)
     *sources = (struct tenancy_sources){0};
 }
 
-static const char *base_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 struct tenancy_digest tenancy_sources_digest(const struct tenancy_sources *sources)
 {
     struct tenancy_digest result = {""};
@@ -56,7 +47,7 @@ struct tenancy_digest tenancy_sources_digest(const struct tenancy_sources *sourc
 
     sha256_init(&hash);
     for (size_t i = 0; i < sources->count; i++) {
-        const char *name = i ? base_name(sources->items[i].name) : "";
+        const char *name = i ? basename(sources->items[i].name) : "";
         sha256_update(&hash, strlen(name) + 1, (const uint8_t *)name);
         sha256_update(&hash, sizeof(size_t), (const uint8_t *)&sources->items[i].size);
         sha256_update(&hash, sources->items[i].size, (const uint8_t *)sources->items[i].text);
@@ -200,17 +191,12 @@ static enum tenancy_outcome read_parts(struct reading *reading, const char *dire
     return outcome;
 }
 
-static const char *beside(struct tenancy_sources *sources, const char *path, const char *name)
-{
-    return tenancy_arena_printf(&sources->arena, "%.*s%s", (int)(base_name(path) - path), path,
-                                name);
-}
-
 enum tenancy_outcome tenancy_sources_read(struct tenancy_sources *sources, const char *path,
                                           struct tenancy_notes *notes)
 {
     struct reading reading = {sources, notes, TENANCY_MAX_POLICY_BYTES, 0};
-    const char *directory = beside(sources, path, TENANCY_PARTS_DIRECTORY);
+    const char *directory = tenancy_arena_printf(&sources->arena, "%.*s" TENANCY_PARTS_DIRECTORY,
+                                                 (int)(basename(path) - path), path);
     enum tenancy_outcome outcome =
         directory ? read_file(&reading, path) : unreadable(&reading, path, ENOMEM);
 

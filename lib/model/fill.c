@@ -1,5 +1,6 @@
 #include "model/fill.h"
 
+#include "base/list.h"
 #include "base/path.h"
 #include "base/quantity.h"
 #include "base/words.h"
@@ -29,11 +30,9 @@ static bool fail(struct filling *filling, const struct tenancy_place *place, con
 static char *expand(struct filling *filling, const struct tenancy_pattern *pattern,
                     size_t *chosen_from)
 {
-    size_t unused = 0;
     int slot = pattern_lacks(pattern, filling->values);
     if (slot < 0)
-        return pattern_expand(filling->arena, pattern, filling->values,
-                              chosen_from ? chosen_from : &unused);
+        return pattern_expand(filling->arena, pattern, filling->values, chosen_from);
 
     if (slot == TENANCY_BUILTIN_GROUP) {
         fail(filling, &pattern->place, "needs ${GROUP}, and its tenant has no `group`");
@@ -156,23 +155,14 @@ static bool fill_list(struct filling *filling, const struct tenancy_patterns *pa
     return true;
 }
 
-static bool is_among(const char *text, const char *const *list)
-{
-    for (; *list; list++)
-        if (strcmp(text, *list) == 0)
-            return true;
-    return false;
-}
-
 static bool check_options(struct filling *filling, const struct tenancy_mount *mount)
 {
-    static const char *const for_all[] = {"noexec", "nosuid", "nodev", NULL};
-    static const char *const for_none[] = {"suid",  "dev",  "defaults", "bg",    "remount", "bind",
-                                           "rbind", "move", "user",     "users", "rw",      NULL};
+    static const char for_all[] = "noexec,nosuid,nodev";
+    static const char for_none[] = "suid,dev,defaults,bg,remount,bind,rbind,move,user,users,rw";
     const struct tenancy_place *place = &filling->template->options.place;
     for (size_t i = 0; i < mount->option_count; i++) {
         const char *option = mount->options[i];
-        if (is_among(option, for_all))
+        if (list_has(for_all, span_of(option)))
             continue;
         if (strpbrk(option, ", \t\""))
             return fail(filling, place, "has the option '%s'; write one option to an item",
@@ -180,7 +170,7 @@ static bool check_options(struct filling *filling, const struct tenancy_mount *m
         if (mount->type != TENANCY_NFS)
             return fail(filling, place, "has the option '%s', but its type takes only noexec",
                         tenancy_say_text(option).text);
-        if (is_among(option, for_none) && (mount->read_only || strcmp(option, "rw") != 0))
+        if (list_has(for_none, span_of(option)) && (mount->read_only || strcmp(option, "rw") != 0))
             return fail(filling, place, "has the option '%s', which is not allowed", option);
     }
     return true;

@@ -79,13 +79,6 @@ const char *hosts_finish(struct hosts *hosts)
     return hosts->text;
 }
 
-const char *hosts_join(struct tenancy_arena *arena, const char *list, const char *more)
-{
-    if (!list || !*list || !more)
-        return more ? more : list;
-    return tenancy_arena_printf(arena, "%s,%s", list, more);
-}
-
 struct sieve {
     struct hosts kept;
     struct tenancy_map seen;

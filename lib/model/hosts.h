@@ -19,7 +19,6 @@ void hosts_add(struct hosts *hosts, const char *name);
 const char *hosts_finish(struct hosts *hosts);
 
 /* In these, NULL is the empty list. */
-const char *hosts_join(struct tenancy_arena *arena, const char *list, const char *more);
 /* A `list` that cannot be read is returned whole. */
 const char *hosts_without(struct tenancy_arena *arena, const char *list, const char *others);
 /* Those that Slurm has. */

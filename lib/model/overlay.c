@@ -57,15 +57,13 @@ const char *tenancy_change_key(struct tenancy_arena *arena, size_t depth, const 
                                const char *key)
 {
     static const char gpus[] = "gres/gpu";
-    const char *other = NULL;
 
     if ((depth == 1 && (is(parent, "tenants") || is(parent, "clusters"))) ||
-        (depth == 3 && is(parent, "projects"))) {
-        other = text_in_lower_case(arena, key);
-    } else if (depth >= 3 && starts_with(key, gpus) && strchr(":", key[strlen(gpus)])) {
-        other = tenancy_arena_printf(arena, "gpus%s", key + strlen(gpus));
-    }
-    return other ? other : key;
+        (depth == 3 && is(parent, "projects")))
+        return text_or(text_in_lower_case(arena, key), key);
+    if (depth >= 3 && starts_with(key, gpus) && strchr(":", key[strlen(gpus)]))
+        return text_or(tenancy_arena_printf(arena, "gpus%s", key + strlen(gpus)), key);
+    return key;
 }
 
 bool tenancy_overlay_wrote(const struct tenancy_place *place)

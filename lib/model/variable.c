@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/quantity.h"
+#include "base/text.h"
 #include "base/words.h"
 
 #include <limits.h>
@@ -99,8 +100,7 @@ const char *comma_append(struct tenancy_arena *arena, const char *list, const ch
     bool full = length > MAX_LIST_BYTES;
     if (full && strcmp(list + length - strlen(more), more) == 0)
         return list;
-    const char *longer = tenancy_arena_printf(arena, "%s, %s", list, full ? "..." : item);
-    return longer ? longer : list;
+    return text_or(tenancy_arena_printf(arena, "%s, %s", list, full ? "..." : item), list);
 }
 
 static const char *join(struct tenancy_arena *arena, const struct tenancy_names *names)
@@ -170,14 +170,13 @@ char *pattern_expand(struct tenancy_arena *arena, const struct tenancy_pattern *
     if (!text)
         return NULL;
 
-    *chosen_from = NOT_CHOSEN;
     char *end = text;
     EACH_OF (piece, pattern->pieces, pattern->count) {
         end = mempcpy(end, piece->text, piece->length);
         if (piece->slot < 0)
             continue;
         const struct value *value = &values->slots[piece->slot];
-        if (*chosen_from == NOT_CHOSEN && value->chosen_from != NOT_CHOSEN)
+        if (chosen_from && *chosen_from == NOT_CHOSEN && value->chosen_from != NOT_CHOSEN)
             *chosen_from = (size_t)(end - text) + value->chosen_from;
         end = stpcpy(end, value->text);
     }

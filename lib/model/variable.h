@@ -41,7 +41,8 @@ void values_preset(struct values *values, const struct tenancy_volume *volume);
 /* The first slot that the pattern needs and that has no value, or -1. */
 int pattern_lacks(const struct tenancy_pattern *pattern, const struct values *values);
 
-/* NULL when memory runs out. The pattern must lack nothing. */
+/* NULL when memory runs out. The pattern must lack nothing. `chosen_from` is NULL, or
+ * points to NOT_CHOSEN. */
 char *pattern_expand(struct tenancy_arena *arena, const struct tenancy_pattern *pattern,
                      const struct values *values, size_t *chosen_from);
 

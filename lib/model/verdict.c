@@ -16,18 +16,19 @@ void tenancy_verdict_clear(struct tenancy_verdict *verdict)
     tenancy_verdict_init(verdict, verdict->trace);
 }
 
-static void say(struct tenancy_verdict *verdict, enum tenancy_tone tone, const char *rule,
-                const struct tenancy_place *place, const char *format, va_list arguments)
-    PRINTF_LIKE(5, 0);
-static void say(struct tenancy_verdict *verdict, enum tenancy_tone tone, const char *rule,
-                const struct tenancy_place *place, const char *format, va_list arguments)
+void tenancy_verdict_say(struct tenancy_verdict *verdict, enum tenancy_tone tone, const char *rule,
+                         const struct tenancy_place *place, const char *format, ...)
 {
+    va_list arguments;
+
     if (tone == TENANCY_DETAIL && !verdict->trace)
         return;
     if (tone == TENANCY_REFUSAL)
         verdict->admitted = false;
 
+    va_start(arguments, format);
     const char *text = tenancy_arena_vprintf(&verdict->arena, format, arguments);
+    va_end(arguments);
     if (!text)
         return;
     /* One limit can be met once for each partition of a job. */
@@ -44,18 +45,3 @@ static void say(struct tenancy_verdict *verdict, enum tenancy_tone tone, const c
     *verdict->last = message;
     verdict->last = &message->next;
 }
-
-#define DEFINE_SAYING(name, tone)                                                                  \
-    void name(struct tenancy_verdict *verdict, const char *rule,                                   \
-              const struct tenancy_place *place, const char *format, ...)                          \
-    {                                                                                              \
-        va_list arguments;                                                                         \
-        va_start(arguments, format);                                                               \
-        say(verdict, tone, rule, place, format, arguments);                                        \
-        va_end(arguments);                                                                         \
-    }
-
-DEFINE_SAYING(tenancy_verdict_refuse, verdict->warn_only ? TENANCY_WARNING : TENANCY_REFUSAL)
-DEFINE_SAYING(tenancy_verdict_refuse_always, TENANCY_REFUSAL)
-DEFINE_SAYING(tenancy_verdict_warn, TENANCY_WARNING)
-DEFINE_SAYING(tenancy_verdict_detail, TENANCY_DETAIL)

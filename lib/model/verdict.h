@@ -55,15 +55,22 @@ struct tenancy_verdict {
 void tenancy_verdict_init(struct tenancy_verdict *verdict, bool trace);
 void tenancy_verdict_clear(struct tenancy_verdict *verdict);
 
-/* They are cold, so that the compiler keeps them off the way of a job that passes. `place` may be
- * NULL. Pass users' text through tenancy_say_text(). */
-#define VERDICT_SAYS(name)                                                                         \
-    __attribute__((cold)) void name(struct tenancy_verdict *verdict, const char *rule,             \
-                                    const struct tenancy_place *place, const char *format, ...)    \
-        PRINTF_LIKE(4, 5)
-VERDICT_SAYS(tenancy_verdict_refuse);        /* a warning in warn mode */
-VERDICT_SAYS(tenancy_verdict_refuse_always); /* in warn mode too */
-VERDICT_SAYS(tenancy_verdict_warn);
-VERDICT_SAYS(tenancy_verdict_detail); /* test `trace` first where the arguments cost time */
+/* Cold, so that the compiler keeps it off the way of a job that passes. `place` may be NULL. Pass
+ * users' text through tenancy_say_text(). */
+__attribute__((cold)) void tenancy_verdict_say(struct tenancy_verdict *verdict,
+                                               enum tenancy_tone tone, const char *rule,
+                                               const struct tenancy_place *place,
+                                               const char *format, ...) PRINTF_LIKE(5, 6);
+
+#define tenancy_verdict_refuse(verdict, ...)                                                       \
+    tenancy_verdict_say(verdict, (verdict)->warn_only ? TENANCY_WARNING : TENANCY_REFUSAL,         \
+                        __VA_ARGS__)
+#define tenancy_verdict_refuse_always(verdict, ...)                                                \
+    tenancy_verdict_say(verdict, TENANCY_REFUSAL, __VA_ARGS__)
+#define tenancy_verdict_warn(verdict, ...)                                                         \
+    tenancy_verdict_say(verdict, TENANCY_WARNING, __VA_ARGS__)
+/* Test `trace` first where the arguments cost time. */
+#define tenancy_verdict_detail(verdict, ...)                                                       \
+    tenancy_verdict_say(verdict, TENANCY_DETAIL, __VA_ARGS__)
 
 #endif

@@ -36,25 +36,19 @@ bool tenancy_option_minutes(const char *text, uint64_t *minutes)
 
 bool option_mib(const char *text, uint64_t *mib)
 {
+    static const char units[] = "KMGT";
+
     if (!text_take_number(&text, mib))
         return false;
     if (!*text)
         return true;
-    switch (toupper((unsigned char)*text)) {
-    case 'K':
-        *mib = amount_boxes(*mib, 1024);
-        break;
-    case 'M':
-        break;
-    case 'G':
-        *mib = amount_times(*mib, 1024);
-        break;
-    case 'T':
-        *mib = amount_times(*mib, UINT64_C(1024) * 1024);
-        break;
-    default:
+    const char *unit = strchr(units, toupper((unsigned char)*text));
+    if (!unit)
         return false;
-    }
+    if (unit == units)
+        *mib = amount_boxes(*mib, 1024);
+    for (const char *step = units + 1; step < unit; step++)
+        *mib = amount_times(*mib, 1024);
     return !text[1] || strcasecmp(text + 1, "B") == 0;
 }
 
@@ -276,8 +270,7 @@ static const char *fill_sharing(const struct filling *filling)
         return NULL;
     else if (!*exclusive || !strcasecmp(exclusive, "exclusive"))
         request->sharing = TENANCY_SHARING_EXCLUSIVE;
-    else if (!strcasecmp(exclusive, "user") || !strcasecmp(exclusive, "mcs") ||
-             !strcasecmp(exclusive, "topo"))
+    else if (list_has_in_any_case("user,mcs,topo", exclusive))
         request->sharing = TENANCY_SHARING_OTHER;
     else
         return invalid(filling, OPT_EXCLUSIVE, "user, mcs, topo or nothing");

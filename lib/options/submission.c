@@ -14,16 +14,6 @@ struct scan {
     struct tenancy_arena *arena;
 };
 
-const char *options_trouble(struct tenancy_arena *arena, const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    const char *text = tenancy_arena_vprintf(arena, format, arguments);
-    va_end(arguments);
-    return text ? text : "out of memory";
-}
-
 static bool applies(const struct option_row *row, enum tenancy_kind kind)
 {
     return !row->only || row->only == kind;
@@ -216,7 +206,7 @@ static const char *default_name(const struct tenancy_command *command, const str
         return "wrap";
     if (!word || strcmp(word, ":") == 0)
         return scan->kind == TENANCY_BATCH ? "sbatch" : "interactive";
-    return strrchr(word, '/') ? strrchr(word, '/') + 1 : word;
+    return basename(word);
 }
 
 const char *tenancy_submission_read(struct tenancy_submission *submission,

@@ -2,6 +2,7 @@
 #ifndef TENANCY_OPTIONS_TABLE_H
 #define TENANCY_OPTIONS_TABLE_H
 
+#include "base/text.h"
 #include "options/submission.h"
 
 /* Those that bear on a request. Each indexes its row in the table. */
@@ -107,7 +108,7 @@ const char *request_from_given(const struct given *given, const struct tenancy_c
                                struct tenancy_arena *arena, struct tenancy_request *request);
 
 /* Never NULL. */
-const char *options_trouble(struct tenancy_arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
+#define options_trouble(...) text_or(tenancy_arena_printf(__VA_ARGS__), "out of memory")
 
 /* The words of the #SBATCH lines of one component, ending with NULL. Returns NULL, or what is
  * wrong. `*more` tells whether another component follows. */

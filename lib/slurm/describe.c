@@ -53,7 +53,7 @@ static json_t *describe_shape(const node_info_t *node)
 /* -1: out of memory. */
 static json_int_t shape_number(struct survey *survey, const node_info_t *node)
 {
-    json_t *shape = describe_shape(node);
+    json_auto_t *shape = describe_shape(node);
     errno = 0;
     char *text = json_dumps(shape, JSON_COMPACT);
     bool whole = text && errno != ENOMEM; /* jansson may leave out a key, and carry on */
@@ -66,7 +66,6 @@ static json_int_t shape_number(struct survey *survey, const node_info_t *node)
                     json_array_append(survey->shapes, shape))))
         number = -1;
     free(text);
-    json_decref(shape);
     return number;
 }
 
@@ -116,7 +115,7 @@ static json_t *describe_sets(const struct survey *survey, const partition_info_t
 {
     size_t shape_count = json_array_size(survey->shapes);
     json_t **by_shape = calloc(shape_count + 1, sizeof(json_t *));
-    json_t *sets = json_array();
+    json_auto_t *sets = json_array();
     bool whole = by_shape && sets;
 
     /* node_inx holds the first and last record of each range, and ends with -1. */
@@ -138,10 +137,7 @@ static json_t *describe_sets(const struct survey *survey, const partition_info_t
                                                             describe_hostlist(survey, by_shape[i]),
                                                             "nodes", by_shape[i]));
     free((void *)by_shape);
-    if (whole)
-        return sets;
-    json_decref(sets);
-    return NULL;
+    return whole ? json_incref(sets) : NULL;
 }
 
 static json_t *describe_memory(uint64_t own, uint64_t cluster_wide)
@@ -181,7 +177,7 @@ static json_t *describe_partition(const struct survey *survey, const partition_i
     const slurm_conf_t *conf = survey->conf;
     uint16_t select = conf->select_type_param;
     uint32_t shown = 0;
-    json_t *sets = describe_sets(survey, partition, &shown);
+    json_auto_t *sets = describe_sets(survey, partition, &shown);
     json_int_t per_gpu[2];
 
     if (partition->cr_type && (select & (CR_SOCKET | CR_CORE)))
@@ -192,12 +188,10 @@ static json_t *describe_partition(const struct survey *survey, const partition_i
                                  job_default(conf->job_defaults_list, type, 0));
     }
     json_t *default_minutes = NULL;
-    if (partition->default_time != NO_VAL && !(default_minutes = limit(partition->default_time))) {
-        json_decref(sets);
+    if (partition->default_time != NO_VAL && !(default_minutes = limit(partition->default_time)))
         return NULL;
-    }
     /* clang-format off */
-    return json_pack("{ss sb so sI sb so so* sI so so so so sI sI ss sb so so}",
+    return json_pack("{ss sb sO sI sb so so* sI so so so so sI sI ss sb so so}",
         "name", partition->name,
         "default", (partition->flags & PART_FLAG_DEFAULT) != 0,
         "sets", sets,
@@ -221,7 +215,7 @@ static json_t *describe_partition(const struct survey *survey, const partition_i
 
 static json_t *describe_reservations(const reserve_info_msg_t *reservations)
 {
-    json_t *list = json_array();
+    json_auto_t *list = json_array();
 
     for (uint32_t i = 0; i < reservations->record_count; i++) {
         const reserve_info_t *one = &reservations->reservation_array[i];
@@ -230,12 +224,10 @@ static json_t *describe_reservations(const reserve_info_msg_t *reservations)
         if (json_array_append_new(list,
                                   json_pack("{so so so}", "name", optional_text(one->name),
                                             "partition", optional_text(one->partition), "nodes",
-                                            optional_text(any_nodes ? NULL : one->node_list)))) {
-            json_decref(list);
+                                            optional_text(any_nodes ? NULL : one->node_list))))
             return NULL;
-        }
     }
-    return list;
+    return json_incref(list);
 }
 
 struct hiding {
@@ -255,26 +247,23 @@ static bool add_if_hidden(const char *name, void *context)
 /* Future nodes, and in Slurm 22.05 cloud nodes that are off. */
 static json_t *describe_hidden(const struct survey *survey, const json_t *partitions)
 {
-    struct hiding hiding = {json_object(), json_array()};
-    bool whole = hiding.seen && hiding.hidden;
+    json_auto_t *seen = json_object();
+    json_auto_t *hidden = json_array();
+    bool whole = seen && hidden;
 
     for (size_t i = 0; whole && i < json_array_size(partitions); i++) {
         const char *names = survey->partitions->partition_array[i].nodes;
         if (!names ||
             !json_integer_value(json_object_get(json_array_get(partitions, i), "hidden_nodes")))
             continue;
-        for (size_t j = json_object_size(hiding.seen); j < json_array_size(survey->node_list);
-             j++) {
+        for (size_t j = json_object_size(seen); j < json_array_size(survey->node_list); j++) {
             const json_t *name = json_object_get(json_array_get(survey->node_list, j), "name");
-            whole &= json_object_set_new(hiding.seen, json_string_value(name), json_true()) == 0;
+            whole &= json_object_set_new(seen, json_string_value(name), json_true()) == 0;
         }
-        whole = whole && tenancy_hostlist_each(names, add_if_hidden, &hiding);
+        whole =
+            whole && tenancy_hostlist_each(names, add_if_hidden, &(struct hiding){seen, hidden});
     }
-    json_decref(hiding.seen);
-    if (whole)
-        return hiding.hidden;
-    json_decref(hiding.hidden);
-    return NULL;
+    return whole ? json_incref(hidden) : NULL;
 }
 
 static bool prolog_at_alloc(const slurm_conf_t *conf)
@@ -292,17 +281,13 @@ static json_t *describe(struct survey *survey)
 
     if (!survey->records || !survey->shapes || !survey->shape_numbers || !describe_nodes(survey))
         return NULL;
-    json_t *partitions = json_array();
-    for (uint32_t i = 0; i < survey->partitions->record_count; i++) {
+    json_auto_t *partitions = json_array();
+    for (uint32_t i = 0; i < survey->partitions->record_count; i++)
         if (json_array_append_new(
-                partitions, describe_partition(survey, &survey->partitions->partition_array[i]))) {
-            json_decref(partitions);
+                partitions, describe_partition(survey, &survey->partitions->partition_array[i])))
             return NULL;
-        }
-    }
-    json_t *hidden = describe_hidden(survey, partitions);
     /* clang-format off */
-    return json_pack("{si so ss sb sb sb sb sb sO sO so so so}",
+    return json_pack("{si so ss sb sb sb sb sb sO sO so sO so}",
         "version", TENANCY_DESCRIPTION_VERSION,
         "cluster", optional_text(conf->cluster_name),
         "grain", describe_grain(conf, conf->select_type_param),
@@ -313,7 +298,7 @@ static json_t *describe(struct survey *survey)
         "bill_largest_and_gres", (conf->priority_flags & PRIORITY_FLAGS_MAX_TRES_GRES) != 0,
         "shapes", survey->shapes,
         "nodes", survey->node_list,
-        "hidden", hidden,
+        "hidden", describe_hidden(survey, partitions),
         "partitions", partitions,
         "reservations", describe_reservations(survey->reservations));
     /* clang-format on */

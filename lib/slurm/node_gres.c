@@ -73,13 +73,10 @@ static json_t *describe_item(const char **text)
 
 json_t *tenancy_describe_gres(const char *text)
 {
-    json_t *items = json_array();
+    json_auto_t *items = json_array();
 
-    while (text && *text && strcmp(text, "(null)") != 0) {
-        if (json_array_append_new(items, describe_item(&text))) {
-            json_decref(items);
+    while (text && *text && strcmp(text, "(null)") != 0)
+        if (json_array_append_new(items, describe_item(&text)))
             return NULL;
-        }
-    }
-    return items;
+    return json_incref(items);
 }

@@ -1,6 +1,7 @@
 #include "hooks.h"
 
 #include "admit/admit.h"
+#include "base/list.h"
 #include "caller.h"
 #include "components.h"
 #include "model/limits.h"
@@ -107,13 +108,10 @@ static bool is_question(const job_desc_msg_t *job, bool admitted)
 /* A directory service may have a member's groups from before they joined. */
 static void reconsider(struct caller *caller)
 {
-    static const char *const rules[] = {"members", "outsiders", "projects"};
     struct tenancy_verdict *verdict = &caller->verdict;
-    const struct tenancy_names about_groups = {.items = (const char **)rules,
-                                               .count = COUNT_OF(rules)};
     const struct tenancy_message *said = verdict->messages;
 
-    while (said && !tenancy_names_have(&about_groups, said->rule))
+    while (said && !list_has("members,outsiders,projects", span_of(said->rule)))
         said = said->next;
     if (said && snapshot_doubt(caller->snapshot, caller->user.uid) && !verdict->admitted)
         caller_refuse(caller, "if you have just joined a group, try again in a minute.");

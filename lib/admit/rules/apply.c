@@ -22,7 +22,7 @@ static const char *allowed_partitions(const struct tenancy_rules *rules, const s
         bool refused = refusals_close(rules, (size_t)(rule - rules->items), view, name) ||
                        (site && site != rules && refusals_close(site, site->count, view, name));
         if (!refused && run->may_run_in(run, name))
-            list = list ? tenancy_arena_printf(view->arena, "%s,%s", list, name) : name;
+            list = list_join(view->arena, list, name);
     }
     return list;
 }

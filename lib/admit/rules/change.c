@@ -3,6 +3,7 @@
 #include "admit/rules/view.h"
 
 #include "admit/size/constraint.h"
+#include "base/text.h"
 
 #include <inttypes.h>
 
@@ -75,25 +76,8 @@ CHANGES(set_nodes)
 /* Takes the items of one name out of the job's lists of resources. */
 static void drop_items(struct view *view, struct tenancy_request *job, const char *name)
 {
-    for (enum tenancy_gres_scope scope = 0; scope < TENANCY_SCOPES; scope++) {
-        const char *list = job->gres[scope];
-        char *kept = list ? tenancy_arena_alloc(view->arena, strlen(list) + 2, 1) : NULL;
-        char *end = kept;
-        bool dropped = false;
-        struct tenancy_gres_item item;
-
-        for (struct span text; kept && list_take(&list, &text);) {
-            if (tenancy_gres_item_read(text, &item) && span_is(item.name, name)) {
-                dropped = true;
-                continue;
-            }
-            if (end > kept)
-                *end++ = ',';
-            end = mempcpy(end, text.text, text.length);
-        }
-        if (dropped)
-            job->gres[scope] = end > kept ? kept : NULL;
-    }
+    EACH_OF (list, job->gres, TENANCY_SCOPES)
+        *list = gres_without(*list, name, view->arena);
 }
 
 CHANGES(set_cpu_count)
@@ -184,15 +168,9 @@ CHANGES(set_gpu_type)
     tenancy_ask_write(&ask, change->job, view->arena);
 }
 
-static const char *joined(struct view *view, const char *list, struct span item)
-{
-    return tenancy_arena_printf(view->arena, "%s%s%.*s", list ? list : "", list && *list ? "," : "",
-                                (int)item.length, item.text);
-}
-
 CHANGES(add_hosts)
 {
-    *text_at(change) = joined(view, *text_at(change), span_of(change->text));
+    *text_at(change) = list_join(view->arena, *text_at(change), change->text);
 }
 
 static bool has_item(const struct value *value, struct span name)
@@ -211,7 +189,8 @@ CHANGES(add_partitions)
 
     for (struct span name; list_take(&more, &name);)
         if (!has_item(had, name))
-            list = joined(view, list, name);
+            list = list_join(view->arena, list,
+                             tenancy_arena_copy(view->arena, name.text, name.length));
     change->job->partition = list;
 }
 
@@ -220,8 +199,7 @@ static const char *enclosed(struct view *view, const char *features)
 {
     if (!strchr(features, '|') || strpbrk(features, "(["))
         return features;
-    const char *text = tenancy_arena_printf(view->arena, "(%s)", features);
-    return text ? text : "";
+    return text_or(tenancy_arena_printf(view->arena, "(%s)", features), "");
 }
 
 static const char *with_features(struct view *view, const char *had, const char *more)
@@ -270,8 +248,8 @@ CHANGES(add_licenses)
                 wanted -= amount_min(wanted, count);
         const char *item =
             tenancy_arena_printf(view->arena, "%.*s:%" PRIu64, (int)name.length, name.text, wanted);
-        if (item && wanted)
-            change->job->licenses = joined(view, change->job->licenses, span_of(item));
+        if (wanted)
+            change->job->licenses = list_join(view->arena, change->job->licenses, item);
     }
 }
 

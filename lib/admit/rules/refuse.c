@@ -99,8 +99,7 @@ static const char *partitions_spared(const struct rule *rule, struct view *view)
 
     for (size_t i = 0; i < whole.count; i++)
         if (!fires_in(rule, view, whole.items[i]))
-            list = list ? tenancy_arena_printf(view->arena, "%s,%s", list, whole.items[i])
-                        : whole.items[i];
+            list = list_join(view->arena, list, whole.items[i]);
     return list;
 }
 
@@ -136,13 +135,10 @@ static struct finding try_rule(const struct rule *rule, struct view *view)
 static bool looks_at_a_change(const struct test *test, struct view *before, struct view *after)
 {
     EACH_OF (clause, test->clauses, test->count)
-        for (size_t j = 0; j < clause->count; j++) {
-            const struct condition *condition = &clause->conditions[j];
-
+        EACH_OF (condition, clause->conditions, clause->count)
             if (!values_same(view_get(before, condition->field, condition->argument),
                              view_get(after, condition->field, condition->argument)))
                 return true;
-        }
     return false;
 }
 

@@ -94,8 +94,7 @@ static const char *text_at(const struct view *view, const struct field *field)
 
     if (!text || (field->kind != FIELD_ACCOUNT && field->kind != FIELD_ACCOUNTS))
         return text;
-    const char *lower = text_in_lower_case(view->arena, text);
-    return lower ? lower : text;
+    return text_or(text_in_lower_case(view->arena, text), text);
 }
 
 GETS(get_text)

@@ -156,20 +156,20 @@ const char *tenancy_asks_read(struct tenancy_asks *asks, const struct tenancy_re
     return NULL;
 }
 
-/* The items of `list` that are not about the GRES `name`, each with a comma after it. */
-static const char *others(const char *list, const char *name, struct tenancy_arena *arena)
+const char *gres_without(const char *list, const char *name, struct tenancy_arena *arena)
 {
-    char *kept = tenancy_arena_alloc(arena, list ? strlen(list) + 2 : 1, 1);
+    char *kept = list ? tenancy_arena_alloc(arena, strlen(list) + 1, 1) : NULL;
     char *end = kept;
+    bool dropped = false;
     struct tenancy_gres_item item;
     struct span text;
 
-    while (kept && list_take(&list, &text))
-        if (!tenancy_gres_item_read(text, &item) || !span_is(item.name, name)) {
-            end = mempcpy(end, text.text, text.length);
-            *end++ = ',';
-        }
-    return kept ? kept : "";
+    for (const char *rest = list; kept && list_take(&rest, &text);)
+        if (tenancy_gres_item_read(text, &item) && span_is(item.name, name))
+            dropped = true;
+        else
+            end = mempcpy(stpcpy(end, end > kept ? "," : ""), text.text, text.length);
+    return !dropped ? list : end > kept ? kept : NULL;
 }
 
 void tenancy_ask_write(const struct tenancy_ask *ask, struct tenancy_request *request,
@@ -177,8 +177,10 @@ void tenancy_ask_write(const struct tenancy_ask *ask, struct tenancy_request *re
 {
     for (enum tenancy_gres_scope scope = 0; scope < TENANCY_SCOPES; scope++)
         if (ask->per[scope])
-            request->gres[scope] = tenancy_arena_printf(
-                arena, "%s%s%s%s%s:%" PRIu64, others(request->gres[scope], ask->name, arena),
-                tenancy_gres_prefix(ask->name, ask->type), ask->name, ask->type ? ":" : "",
-                ask->type ? ask->type : "", ask->per[scope]);
+            request->gres[scope] =
+                list_join(arena, gres_without(request->gres[scope], ask->name, arena),
+                          tenancy_arena_printf(arena, "%s%s%s%s:%" PRIu64,
+                                               tenancy_gres_prefix(ask->name, ask->type), ask->name,
+                                               ask->type ? ":" : "", ask->type ? ask->type : "",
+                                               ask->per[scope]));
 }

@@ -44,6 +44,9 @@ const char *tenancy_asks_read(struct tenancy_asks *asks, const struct tenancy_re
 struct tenancy_ask *tenancy_asks_add(struct tenancy_asks *asks, struct span name, struct span type,
                                      struct tenancy_arena *arena);
 
+/* The items of `list` that are not about `name`; NULL for none. The list itself if none is. */
+const char *gres_without(const char *list, const char *name, struct tenancy_arena *arena);
+
 /* Rewrites the request's lists so that they ask for `ask`, and for nothing else of its name. */
 void tenancy_ask_write(const struct tenancy_ask *ask, struct tenancy_request *request,
                        struct tenancy_arena *arena);

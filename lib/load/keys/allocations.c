@@ -1,5 +1,6 @@
 #include "load/keys/allocations.h"
 
+#include "base/list.h"
 #include "base/quantity.h"
 #include "model/allocation.h"
 
@@ -40,16 +41,9 @@ const struct tenancy_type program_type = {TENANCY_SCALAR, .read = read_command};
 
 static int months_in(const char *unit)
 {
-    static const struct {
-        const char *name;
-        int months;
-    } units[] = {{"y", 12}, {"yr", 12},   {"year", 12}, {"years", 12},
-                 {"mo", 1}, {"month", 1}, {"months", 1}};
-
-    for (size_t i = 0; i < COUNT_OF(units); i++)
-        if (strcasecmp(unit, units[i].name) == 0)
-            return units[i].months;
-    return 0;
+    if (list_has_in_any_case("y,yr,year,years", unit))
+        return 12;
+    return list_has_in_any_case("mo,month,months", unit) ? 1 : 0;
 }
 
 static TENANCY_READS(read_term)

@@ -1,6 +1,7 @@
 /* Reads `when` and `unless`. */
 #include "model/rule.h"
 
+#include "base/list.h"
 #include "base/quantity.h"
 #include "base/text.h"
 #include "load/keys/rules.h"
@@ -48,7 +49,6 @@ static bool read_comparison(struct tenancy_reader *reader, const struct tenancy_
 static bool check_name(struct tenancy_reader *reader, const struct tenancy_yaml *node,
                        const struct field *field, const struct pattern *pattern)
 {
-    static const char *const kinds[] = {"batch", "interactive"};
     const char *trouble = tenancy_name_trouble(pattern->text, TENANCY_PLAIN_NAME);
 
     if (strchr("<>=!", *pattern->text))
@@ -60,8 +60,7 @@ static bool check_name(struct tenancy_reader *reader, const struct tenancy_yaml 
     if (trouble)
         return tenancy_fault(reader, &node->place, "%s: '%s' %s", field->name,
                              tenancy_say_text(pattern->text).text, trouble);
-    if (field == &all_fields[JOB_KIND] && strcmp(pattern->text, kinds[0]) != 0 &&
-        strcmp(pattern->text, kinds[1]) != 0)
+    if (field == &all_fields[JOB_KIND] && !list_has("batch,interactive", span_of(pattern->text)))
         return tenancy_fault(reader, &node->place, "kind takes batch or interactive, not '%s'",
                              pattern->text);
     return true;

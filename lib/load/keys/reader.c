@@ -12,17 +12,6 @@ enum {
     MOST_COMPARISONS = 200000,
 };
 
-bool tenancy_fault(struct tenancy_reader *reader, const struct tenancy_place *place,
-                   const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    tenancy_notes_add(reader->notes, true, place, format, arguments);
-    va_end(arguments);
-    return false;
-}
-
 static char folded(char c)
 {
     if (c == '-' || c == ' ')

@@ -121,8 +121,7 @@ const struct tenancy_role *tenancy_expect_role(struct tenancy_reader *reader,
 const char *tenancy_expect_person(struct tenancy_reader *reader, const struct tenancy_yaml *node);
 
 /* Both return false. Pass users' text through tenancy_say_text(). */
-bool tenancy_fault(struct tenancy_reader *reader, const struct tenancy_place *place,
-                   const char *format, ...) PRINTF_LIKE(3, 4);
+#define tenancy_fault(reader, ...) tenancy_notes_fault((reader)->notes, __VA_ARGS__)
 /* "unknown WHAT 'NAME'; did you mean 'OTHER'?". The known names are the `const char *` at the start
  * of each of `count` structs of `size` bytes. */
 bool tenancy_fault_unknown(struct tenancy_reader *reader, const struct tenancy_place *place,

@@ -49,8 +49,7 @@ static const char *text_trouble(struct tenancy_reader *reader, const struct assi
     bool is_list = field->kind == FIELD_NAMES || field->kind == FIELD_ACCOUNTS;
 
     if (assignment->field == JOB_KIND)
-        return assignment->value.count == 1 &&
-                       (!strcmp(text, "batch") || !strcmp(text, "interactive"))
+        return assignment->value.count == 1 && list_has("batch,interactive", span_of(text))
                    ? NULL
                    : "is neither batch nor interactive";
     if (assignment->value.count > 1 || field->kind == FIELD_TEXT)

@@ -3,6 +3,7 @@
 #include "load/yaml/tree.h"
 
 #include "base/amount.h"
+#include "base/list.h"
 #include "base/text.h"
 #include "base/words.h"
 #include "load/yaml/keys.h"
@@ -42,13 +43,8 @@ struct builder {
     bool has_merge_keys;
 };
 
-/* Each of the functions below returns false when parsing cannot go on. */
-
-static bool out_of_memory(struct builder *builder)
-{
-    builder->notes->out_of_memory = true;
-    return false;
-}
+/* Each of the functions below returns false when parsing cannot go on. The arena tells whether
+ * that was for lack of memory. */
 
 static bool push(struct builder *builder, const struct tenancy_yaml *node)
 {
@@ -69,8 +65,9 @@ static bool push(struct builder *builder, const struct tenancy_yaml *node)
         struct tenancy_yaml *grown = tenancy_arena_charge(builder->arena, more)
                                          ? realloc(builder->pending, capacity * sizeof(*grown))
                                          : NULL;
+        builder->arena->failed |= !grown;
         if (!grown)
-            return out_of_memory(builder);
+            return false;
         builder->pending = grown;
         builder->pending_capacity = capacity;
     }
@@ -102,14 +99,12 @@ static void check_tag(struct builder *builder, const yaml_char_t *tag,
                       const struct tenancy_place *place)
 {
     static const char standard[] = "tag:yaml.org,2002:";
-    static const char *const harmless[] = {"str", "int", "float", "bool", "map", "seq", "merge"};
+    static const char harmless[] = "str,int,float,bool,map,seq,merge";
     const char *name = (const char *)tag;
 
-    if (!name)
+    if (!name ||
+        (starts_with(name, standard) && list_has(harmless, span_of(name + strlen(standard)))))
         return;
-    for (size_t i = 0; i < COUNT_OF(harmless); i++)
-        if (starts_with(name, standard) && strcmp(name + strlen(standard), harmless[i]) == 0)
-            return;
     tenancy_notes_fault(builder->notes, place,
                         "unknown YAML tag '%s'; if it is text, put it in quotes",
                         tenancy_say_text(name).text);
@@ -154,12 +149,12 @@ static bool take_scalar(struct builder *builder, const yaml_event_t *event)
         node.text = merge_key;
         builder->has_merge_keys = true;
     } else if (!(node.text = keep_text(builder, text, node.count))) {
-        return out_of_memory(builder);
+        return false;
     }
     if (event->data.scalar.anchor) {
         struct anchor *anchor = add_anchor(builder, event->data.scalar.anchor);
         if (!anchor)
-            return out_of_memory(builder);
+            return false;
         *anchor = (struct anchor){.node = node, .size = length, .complete = true};
     }
     return push(builder, &node);
@@ -204,7 +199,7 @@ static bool open_frame(struct builder *builder, const yaml_event_t *event,
     if (!reach_depth(builder, frame.deepest, &frame.node.place))
         return false;
     if (anchor && !(frame.anchor = add_anchor(builder, anchor)))
-        return out_of_memory(builder);
+        return false;
     builder->frames[++builder->depth] = frame;
     return true;
 }
@@ -217,7 +212,7 @@ static bool close_frame(struct builder *builder, const yaml_event_t *event)
     void *children = tenancy_arena_alloc(builder->arena, count, sizeof(*node));
 
     if (!children)
-        return out_of_memory(builder);
+        return false;
     if (count)
         memcpy(children, builder->pending + frame->first, count * sizeof(*node));
     builder->pending_count = frame->first;
@@ -294,7 +289,7 @@ bool tenancy_yaml_parse(const struct tenancy_source *source, struct tenancy_aren
         parsed = take_events(&builder, &parser);
         yaml_parser_delete(&parser);
     } else {
-        out_of_memory(&builder);
+        arena->failed = true;
     }
     if (parsed && builder.pending_count)
         *root = builder.pending[0];

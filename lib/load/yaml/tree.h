@@ -20,7 +20,6 @@ struct tenancy_sources {
     struct tenancy_arena arena;
     struct tenancy_source *items;
     size_t count;
-    size_t capacity;
 };
 
 enum tenancy_yaml_kind {

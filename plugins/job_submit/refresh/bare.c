@@ -20,11 +20,10 @@ void bare_turn(struct state *state)
     uint64_t signature = store_signature(TENANCY_BARE_FILE);
     if (signature == own->signature)
         return;
-    json_t *file = signature ? store_read_json(TENANCY_BARE_FILE) : NULL;
+    json_auto_t *file = signature ? store_read_json(TENANCY_BARE_FILE) : NULL;
     const char *nodes = signature ? json_string_value(json_object_get(file, "nodes")) : "";
     if (nodes && shared_adopt(&state->next.bare, shared_create(strdup(nodes), free))) {
         own->signature = signature;
         state->changed = true;
     }
-    json_decref(file);
 }

@@ -77,7 +77,7 @@ bool counts_changed(void)
 
 json_t *counts_status(void)
 {
-    json_t *list = json_array();
+    json_auto_t *list = json_array();
     bool good = list;
 
     changed = false;
@@ -87,8 +87,5 @@ json_t *counts_status(void)
                                       json_pack("{ss? ss? sI sI}", "tenant", count->tenant, "rule",
                                                 count->rule, "refused", (json_int_t)count->refused,
                                                 "warned", (json_int_t)count->warned));
-    if (good)
-        return list;
-    json_decref(list);
-    return NULL;
+    return good ? json_incref(list) : NULL;
 }

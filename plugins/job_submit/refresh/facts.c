@@ -34,7 +34,7 @@ static void save(struct facts_errand *errand)
 static void ask(void *argument)
 {
     struct facts_errand *errand = argument;
-    json_t *description = tenancy_cluster_describe(&errand->why);
+    json_auto_t *description = tenancy_cluster_describe(&errand->why);
 
     if (description && !json_equal(description, errand->description)) {
         errand->facts = tenancy_facts_from(description, &errand->why);
@@ -44,7 +44,6 @@ static void ask(void *argument)
             errand->saved = false;
         }
     }
-    json_decref(description);
     save(errand);
 }
 
@@ -55,9 +54,8 @@ void facts_follow(struct state *state)
 
     if (own->task.busy || !store_has_changed(STORED_FACTS, &own->followed))
         return;
-    json_t *description = store_read_json(STORED_FACTS);
+    json_auto_t *description = store_read_json(STORED_FACTS);
     struct tenancy_facts *facts = description ? tenancy_facts_from(description, &why) : NULL;
-    json_decref(description);
     if (!shared_adopt(&state->next.facts, shared_create(facts, destroy_facts)))
         return;
     slurm_info("tenancy: %s in %s, from the stored copy",

@@ -53,7 +53,7 @@ json_t *status_time(time_t time)
 static bool write_status(void)
 {
     /* clang-format off */
-    json_t *status = json_pack("{si ss si so so sb so so so so so so}",
+    json_auto_t *status = json_pack("{si ss si so so sb so so so so so so}",
         "version", STATUS_VERSION,
         "release", PACKAGE_VERSION,
         "pid", (int)getpid(),
@@ -67,10 +67,7 @@ static bool write_status(void)
         "counts", counts_status(),
         "volume_trouble", status_text(state.next.key_trouble.text));
     /* clang-format on */
-    bool written = store_write(STATUS_FILE, write_json, status);
-
-    json_decref(status);
-    return written;
+    return store_write(STATUS_FILE, write_json, status);
 }
 
 static void wait_while(const atomic_bool *flag)
