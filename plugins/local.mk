@@ -13,12 +13,10 @@ plugins_job_submit_job_submit_tenancy_la_SOURCES = \
 	lib/slurm/daemon/counter.c \
 	lib/slurm/daemon/daemon.c \
 	lib/slurm/daemon/job_desc.c \
-	plugins/job_submit/answer.c \
 	plugins/job_submit/caller.c \
 	plugins/job_submit/components.c \
 	plugins/job_submit/job_submit_tenancy.c \
 	plugins/job_submit/modify.c \
-	plugins/job_submit/output.c \
 	plugins/job_submit/refresh/balances.c \
 	plugins/job_submit/refresh/bare.c \
 	plugins/job_submit/refresh/counts.c \

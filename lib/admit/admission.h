@@ -96,4 +96,26 @@ void size_check(struct admission *admission);
 /* After the job has its size and its time. */
 void allocation_check(struct admission *admission);
 
+/* Adds to the job's `exclude` the nodes that lack its tags, are another's, or do not share GPUs;
+ * and refuses a job that needs one of them. It comes before size_check(), which then narrows the
+ * job only to nodes that it can get. For an exempt user only tags count. */
+void nodes_check(struct admission *admission);
+
+/* Likewise for the nodes that could not mount its volumes, once those are settled. */
+void nodes_check_bare(struct admission *admission);
+
+/* Only turns the tags in the job's constraint into exclusions, and refuses nothing. */
+void nodes_resolve_tags(struct admission *admission);
+
+/* A rehearsal judges the same job on a verdict that nobody will read, to learn what would become of
+ * it. */
+
+/* As far as its account. */
+void rehearse(const struct admission *real, struct admission *rehearsal,
+              struct tenancy_verdict *verdict);
+/* By all limits, as if it named that one partition and the policy were enforced. */
+void rehearse_in(const struct admission *real, const char *partition, struct admission *rehearsal,
+                 struct tenancy_verdict *verdict);
+void end_rehearsal(const struct admission *real, struct tenancy_verdict *verdict);
+
 #endif

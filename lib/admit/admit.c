@@ -1,7 +1,6 @@
 #include "admit/admit.h"
 
 #include "admit/admission.h"
-#include "admit/place.h"
 #include "admit/regime.h"
 #include "admit/volumes.h"
 #include "model/member.h"

@@ -1,4 +1,4 @@
-#include "admit/place.h"
+#include "admit/admission.h"
 
 #include "admit/closed.h"
 #include "admit/tags.h"

@@ -1,7 +1,7 @@
 #include "admit/regime.h"
 
+#include "admit/admission.h"
 #include "admit/charge.h"
-#include "admit/rehearsal.h"
 #include "base/list.h"
 #include "base/text.h"
 

@@ -1,4 +1,4 @@
-#include "admit/rehearsal.h"
+#include "admit/admission.h"
 
 void rehearse(const struct admission *real, struct admission *rehearsal,
               struct tenancy_verdict *verdict)

@@ -2,8 +2,6 @@
 #include "admit/rules/rules.h"
 
 #include "admit/admission.h"
-#include "admit/place.h"
-#include "admit/rehearsal.h"
 #include "admit/size/pool.h"
 
 /* What only rules look at, of the fields that an update can change. */

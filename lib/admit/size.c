@@ -142,7 +142,8 @@ static uint64_t worst_anywhere(struct trial *trial, const struct tenancy_resourc
 
     EACH_OF (fit, trial->fits, trial->count)
         if (!only || fit->venue == only)
-            worst = amount_max(worst, trial_worst(trial, fit, resource));
+            worst = amount_max(
+                worst, worst_case(&fit->pool, &fit->demand, resource, trial_nodes(trial, fit)));
     return worst;
 }
 

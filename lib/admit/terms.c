@@ -2,7 +2,6 @@
  * with a few comparisons. Any other job takes the long way, to be narrowed or told why not. */
 #include "model/terms.h"
 #include "admit/admission.h"
-#include "admit/place.h"
 #include "admit/regime.h"
 #include "admit/trial.h"
 #include "base/list.h"

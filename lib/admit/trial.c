@@ -32,12 +32,6 @@ uint64_t trial_nodes(const struct trial *trial, const struct fit *fit)
     return amount_min(trial->max_nodes, fit->demand.max_nodes);
 }
 
-uint64_t trial_worst(const struct trial *trial, struct fit *fit,
-                     const struct tenancy_resource *resource)
-{
-    return worst_case(&fit->pool, &fit->demand, resource, trial_nodes(trial, fit));
-}
-
 bool fit_exceeds(struct fit *fit, const struct ceiling *ceiling, uint64_t nodes)
 {
     const struct tenancy_amount *amount = ceiling->amount;

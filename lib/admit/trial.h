@@ -38,10 +38,8 @@ static inline uint64_t fit_fewest_nodes(const struct fit *fit)
     return fit->fewest_nodes == TENANCY_UNLIMITED ? fit->demand.min_nodes : fit->fewest_nodes;
 }
 
-/* The most nodes that it could get in one venue, and the most of a resource on them. */
+/* The most nodes that it could get in one venue. */
 uint64_t trial_nodes(const struct trial *trial, const struct fit *fit);
-uint64_t trial_worst(const struct trial *trial, struct fit *fit,
-                     const struct tenancy_resource *resource);
 
 /* Could the job go over this ceiling on that many nodes? */
 bool fit_exceeds(struct fit *fit, const struct ceiling *ceiling, uint64_t nodes);

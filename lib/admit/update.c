@@ -4,7 +4,6 @@
 #include "admit/admission.h"
 #include "admit/ceiling.h"
 #include "admit/charge.h"
-#include "admit/place.h"
 #include "model/member.h"
 
 #include <string.h>
@@ -127,13 +126,9 @@ static const struct tenancy_account *account_of(const struct admission *before)
     struct tenancy_verdict verdict;
     struct admission admission;
 
-    tenancy_verdict_init(&verdict, false);
-    admission_init(&admission, before->policy, before->facts, before->job, &verdict);
-    admission.updating = true;
-    identity_settle(&admission);
+    rehearse(before, &admission, &verdict);
     const struct tenancy_account *account = verdict.account;
-    before->verdict->arena.failed |= verdict.arena.failed;
-    tenancy_verdict_clear(&verdict);
+    end_rehearsal(before, &verdict);
     return account;
 }
 

@@ -238,11 +238,11 @@ static void fill_plan(struct resolving *resolving, struct tenancy_plan *plan)
     char numbers[2][12];
     set_builtins(&values, verdict, plan->cluster, numbers);
 
-    EACH_OF (wishe, resolving->wishes, resolving->count) {
-        const struct tenancy_volume *volume = wishe->volume;
+    EACH_OF (wish, resolving->wishes, resolving->count) {
+        const struct tenancy_volume *volume = wish->volume;
         struct tenancy_mount mount;
         struct fill_problem problem;
-        if (!read_settings(verdict, wishe, &values)) {
+        if (!read_settings(verdict, wish, &values)) {
             resolving->refused = true;
         } else if (!volume_fill(&verdict->arena, volume->template, &values, &mount, &problem)) {
             REFUSE(verdict, problem.place, "volume %s %s.", volume->name, problem.text);
@@ -276,10 +276,8 @@ static void make_plan(const struct tenancy_facts *facts, struct resolving *resol
     struct tenancy_plan *plan = tenancy_arena_alloc(&verdict->arena, 1, sizeof(*plan));
     struct tenancy_mount *mounts =
         tenancy_arena_alloc(&verdict->arena, resolving->count, sizeof(*mounts));
-    if (!plan || !mounts) {
-        REFUSE(verdict, NULL, "out of memory.");
+    if (!plan || !mounts)
         return;
-    }
     *plan = (struct tenancy_plan){
         .uid = verdict->job.user->uid,
         .account = verdict->account->name,
@@ -323,12 +321,7 @@ void tenancy_volumes_resolve(const struct tenancy_facts *facts, struct tenancy_v
         if (volume->always && tenancy_volume_open_to(volume, verdict->role))
             add_wish(&resolving, volume, NULL);
     }
-    char *options = tenancy_arena_strdup(&verdict->arena, asked);
-    if (asked && !options) {
-        REFUSE(verdict, NULL, "out of memory.");
-        return;
-    }
-    read_options(&resolving, options);
+    read_options(&resolving, tenancy_arena_strdup(&verdict->arena, asked));
     if (resolving.count > 0)
         make_plan(facts, &resolving);
 }

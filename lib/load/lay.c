@@ -315,9 +315,8 @@ static size_t read_file(struct tenancy_reader *reader, const struct tenancy_yaml
     return tenancy_expect_list(reader, file.value, items);
 }
 
-struct tenancy_yaml overlay_lay_in_stages(struct tenancy_reader *reader,
-                                          struct tenancy_yaml *written,
-                                          const struct tenancy_yaml *overlay)
+struct tenancy_yaml overlay_lay(struct tenancy_reader *reader, struct tenancy_yaml *written,
+                                const struct tenancy_yaml *overlay)
 {
     const struct tenancy_yaml *items = NULL;
     size_t count = read_file(reader, overlay, &items);
@@ -353,12 +352,4 @@ struct tenancy_yaml overlay_lay_in_stages(struct tenancy_reader *reader,
     }
     reader->key = NULL;
     return tree;
-}
-
-struct tenancy_yaml overlay_lay(struct tenancy_reader *reader, const struct tenancy_yaml *written,
-                                const struct tenancy_yaml *overlay)
-{
-    struct tenancy_yaml tree = *written;
-
-    return overlay_lay_in_stages(reader, &tree, overlay);
 }

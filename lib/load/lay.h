@@ -5,14 +5,10 @@
 #include "load/keys/reader.h"
 #include "model/overlay.h"
 
-/* Returns `written` with the changes of `overlay`, the root of that file. */
-struct tenancy_yaml overlay_lay(struct tenancy_reader *reader, const struct tenancy_yaml *written,
+/* Returns `*written` with the changes of `overlay`, the root of that file, and leaves in `*written`
+ * the policy with the platform's changes alone. */
+struct tenancy_yaml overlay_lay(struct tenancy_reader *reader, struct tenancy_yaml *written,
                                 const struct tenancy_yaml *overlay);
-
-/* Likewise, and leaves in `*written` the policy with the platform's changes alone. */
-struct tenancy_yaml overlay_lay_in_stages(struct tenancy_reader *reader,
-                                          struct tenancy_yaml *written,
-                                          const struct tenancy_yaml *overlay);
 
 /* confine.c: once the policy is read, the faults of templates that the overlay made. */
 void overlay_confine(struct tenancy_reader *reader);

@@ -2,11 +2,9 @@
 #include "load/load.h"
 #include "base/quantity.h"
 #include "load/join.h"
-#include "load/keys/allocations.h"
-#include "load/keys/rules.h"
 #include "load/keys/sections.h"
-#include "load/keys/volumes.h"
 #include "load/lay.h"
+#include "load/stages.h"
 #include "model/prices.h"
 #include "model/terms.h"
 
@@ -117,39 +115,6 @@ static const struct tenancy_key policy_keys[] = {
 };
 const struct tenancy_type tenancy_policy_type = {TENANCY_RECORD, .keys = policy_keys};
 
-static bool is_blank(const struct tenancy_source *source)
-{
-    return !memchr(source->text, '#', source->size);
-}
-
-/* Gives a map, or false. */
-static bool parse_file(struct tenancy_reader *reader, struct tenancy_source source, bool is_main,
-                       size_t *budget, struct tenancy_yaml *root)
-{
-    char *name = tenancy_arena_strdup(reader->arena, source.name);
-
-    for (char *at = name; at && *at; at++)
-        if ((unsigned char)*at < ' ' || *at == '\x7f')
-            *at = '?';
-    source.name = name;
-    if (!name || !tenancy_yaml_parse(&source, reader->scratch, budget, reader->notes, root))
-        return false;
-    if (root->kind == TENANCY_YAML_MAP)
-        return true;
-    if (root->kind != TENANCY_YAML_NOTHING)
-        return tenancy_fault(reader, &root->place,
-                             "a policy is a map of keys, such as 'version: 1' and 'tenants:'");
-    if (is_main)
-        return tenancy_fault(reader, &root->place,
-                             "the file is empty; a policy needs 'version: 1' and 'tenants'");
-    /* A file that was commented out is meant to say nothing; a blank one may be half saved. */
-    if (is_blank(&source))
-        return tenancy_fault(reader, &root->place,
-                             "the file is empty; remove it, or leave a comment in it");
-    *root = (struct tenancy_yaml){.place = root->place, .kind = TENANCY_YAML_MAP};
-    return true;
-}
-
 static void exempt_root(struct tenancy_reader *reader, const struct tenancy_yaml *all)
 {
     struct tenancy_yaml root = {
@@ -160,31 +125,11 @@ static void exempt_root(struct tenancy_reader *reader, const struct tenancy_yaml
 
 static void read_policy(struct tenancy_reader *reader, const struct tenancy_sources *sources)
 {
-    struct tenancy_yaml *roots =
-        tenancy_arena_alloc(reader->scratch, sources->count, sizeof(*roots));
-    size_t budget = TENANCY_MAX_POLICY_BYTES;
-    struct tenancy_yaml overlay = {0};
-    size_t count = 0;
-    bool parsed = true;
+    struct tenancy_stages stages;
 
-    if (!roots)
+    if (!stages_read(reader, sources, &stages))
         return;
-    for (size_t i = 0; i < sources->count; i++)
-        if (i && tenancy_overlay_wrote(&(struct tenancy_place){sources->items[i].name, 0, 0}))
-            parsed &= parse_file(reader, sources->items[i], false, &budget, &overlay);
-        else
-            parsed &= parse_file(reader, sources->items[i], i == 0, &budget, &roots[count++]);
-    /* Without one of its files, the rest would show faults that are none. */
-    if (!parsed)
-        return;
-
-    struct tenancy_yaml all = join_files(reader, roots, count);
-    if (overlay.count && !reader->scratch->failed)
-        all = overlay_lay(reader, &all, &overlay);
-    if (reader->scratch->failed)
-        return;
-    if (!tenancy_yaml_find(&roots[0], "version") && tenancy_yaml_find(&all, "version"))
-        tenancy_fault(reader, &roots[0].place, "the key 'version' is missing");
+    const struct tenancy_yaml all = stages.in_force;
     reader->policy->priority_step = DEFAULT_PRIORITY_STEP;
     declare_tenants(reader, tenancy_yaml_find(&all, "tenants"));
     people_start(reader, tenancy_yaml_find(&all, "tenants"));

@@ -4,6 +4,67 @@
 #include "load/keys/sections.h"
 #include "load/lay.h"
 
+#include <string.h>
+
+/* Gives a map, or false. */
+static bool parse_file(struct tenancy_reader *reader, struct tenancy_source source, bool is_main,
+                       size_t *budget, struct tenancy_yaml *root)
+{
+    char *name = tenancy_arena_strdup(reader->arena, source.name);
+
+    for (char *at = name; at && *at; at++)
+        if ((unsigned char)*at < ' ' || *at == '\x7f')
+            *at = '?';
+    source.name = name;
+    if (!name || !tenancy_yaml_parse(&source, reader->scratch, budget, reader->notes, root))
+        return false;
+    if (root->kind == TENANCY_YAML_MAP)
+        return true;
+    if (root->kind != TENANCY_YAML_NOTHING)
+        return tenancy_fault(reader, &root->place,
+                             "a policy is a map of keys, such as 'version: 1' and 'tenants:'");
+    if (is_main)
+        return tenancy_fault(reader, &root->place,
+                             "the file is empty; a policy needs 'version: 1' and 'tenants'");
+    /* A file that was commented out is meant to say nothing; a blank one may be half saved. */
+    if (!memchr(source.text, '#', source.size))
+        return tenancy_fault(reader, &root->place,
+                             "the file is empty; remove it, or leave a comment in it");
+    *root = (struct tenancy_yaml){.place = root->place, .kind = TENANCY_YAML_MAP};
+    return true;
+}
+
+bool stages_read(struct tenancy_reader *reader, const struct tenancy_sources *sources,
+                 struct tenancy_stages *stages)
+{
+    struct tenancy_yaml *roots =
+        tenancy_arena_alloc(reader->scratch, sources->count, sizeof(*roots));
+    size_t budget = TENANCY_MAX_POLICY_BYTES;
+    struct tenancy_yaml overlay = {0};
+    size_t count = 0;
+    bool parsed = true;
+
+    if (!roots)
+        return false;
+    for (size_t i = 0; i < sources->count; i++)
+        if (i && tenancy_overlay_wrote(&(struct tenancy_place){sources->items[i].name, 0, 0}))
+            parsed &= parse_file(reader, sources->items[i], false, &budget, &overlay);
+        else
+            parsed &= parse_file(reader, sources->items[i], i == 0, &budget, &roots[count++]);
+    /* Without one of its files, the rest would show faults that are none. */
+    if (!parsed)
+        return false;
+
+    stages->written = stages->platform = stages->in_force = join_files(reader, roots, count);
+    if (reader->scratch->failed)
+        return false;
+    if (!tenancy_yaml_find(&roots[0], "version") && tenancy_yaml_find(&stages->written, "version"))
+        tenancy_fault(reader, &roots[0].place, "the key 'version' is missing");
+    if (overlay.count)
+        stages->in_force = overlay_lay(reader, &stages->platform, &overlay);
+    return !reader->scratch->failed;
+}
+
 bool tenancy_overlay_stages(const struct tenancy_sources *sources, struct tenancy_arena *arena,
                             struct tenancy_stages *stages)
 {
@@ -11,24 +72,8 @@ bool tenancy_overlay_stages(const struct tenancy_sources *sources, struct tenanc
     struct tenancy_policy unread = {0};
     struct tenancy_reader reader = {
         .arena = arena, .scratch = arena, .notes = &notes, .policy = &unread};
-    struct tenancy_yaml *roots = tenancy_arena_alloc(arena, sources->count, sizeof(*roots));
-    struct tenancy_yaml overlay = {0};
-    size_t budget = TENANCY_MAX_POLICY_BYTES;
-    size_t count = 0;
-    bool good = roots && sources->count;
+    bool good = sources->count && stages_read(&reader, sources, stages);
 
-    for (size_t i = 0; good && i < sources->count; i++) {
-        const struct tenancy_source *source = &sources->items[i];
-        bool is_overlay = i && tenancy_overlay_wrote(&(struct tenancy_place){source->name, 0, 0});
-        struct tenancy_yaml *root = is_overlay ? &overlay : &roots[count++];
-        good = tenancy_yaml_parse(source, arena, &budget, &notes, root);
-        if (root->kind != TENANCY_YAML_MAP)
-            *root = (struct tenancy_yaml){.kind = TENANCY_YAML_MAP};
-    }
-    if (good)
-        stages->written = stages->platform = stages->in_force = join_files(&reader, roots, count);
-    if (good && overlay.count && !arena->failed)
-        stages->in_force = overlay_lay_in_stages(&reader, &stages->platform, &overlay);
     tenancy_notes_clear(&notes);
-    return good && !arena->failed;
+    return good;
 }

@@ -1,7 +1,10 @@
 #include "caller.h"
 
-#include "answer.h"
+#include "base/words.h"
 #include "model/member.h"
+#include "refresh/counts.h"
+#include "slurm/daemon/job_desc.h"
+#include "slurm/exported.h"
 
 void caller_begin(struct caller *caller)
 {
@@ -41,11 +44,38 @@ bool caller_identify(struct caller *caller, uint32_t uid, uint32_t gid)
     return false;
 }
 
+/* An earlier plugin's text may be there. If memory runs out, the log still has ours. */
+static void tell(char **message, const char *line)
+{
+    if (message && line)
+        job_desc_append(message, "\n", line);
+}
+
 int caller_end(struct caller *caller, const char *what, char **message)
 {
-    int code = answer(caller->snapshot->policy, &caller->verdict, &caller->user, what, message);
+    const struct tenancy_policy *policy = caller->snapshot->policy;
+    const struct tenancy_user *user = &caller->user;
+    struct tenancy_verdict *verdict = &caller->verdict;
+    struct tenancy_arena *arena = &verdict->arena;
 
-    tenancy_arena_free(&caller->verdict.arena);
+    if (what)
+        counts_add(verdict);
+    for (const struct tenancy_message *said = verdict->messages; said; said = said->next) {
+        bool refusal = said->tone == TENANCY_REFUSAL;
+        tell(message,
+             tenancy_arena_printf(arena, "tenancy: %s%s", refusal ? "" : "warning: ", said->text));
+        /* slurmrestd, scrontab and the scontrol of 22.05 lose the text. */
+        if (what)
+            slurm_info("tenancy: %s %s of %s (uid %u), by %s: %s",
+                       refusal ? "refused" : "warned of", what,
+                       tenancy_say_text(user->name ? user->name : "a user").text, user->uid,
+                       said->rule, said->text);
+    }
+    if (!verdict->admitted && policy)
+        tell(message, tenancy_arena_printf(arena, "tenancy: See your limits with 'stenant me'.%s%s",
+                                           policy->contact ? " Help: " : "",
+                                           policy->contact ? policy->contact : ""));
+    tenancy_arena_free(arena);
     snapshot_release(caller->snapshot);
-    return code;
+    return verdict->admitted ? SLURM_SUCCESS : ESLURM_ACCOUNTING_POLICY;
 }

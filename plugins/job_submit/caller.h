@@ -21,7 +21,9 @@ bool caller_identify(struct caller *caller, uint32_t uid, uint32_t gid);
 /* Refuses for a reason of the plugin's own, if there is one. */
 void caller_refuse(struct caller *caller, const char *reason);
 
-/* Returns the answer for Slurm. `what` and `message` are as for answer(). */
+/* The verdict as Slurm wants it: an error code, text for the user in `message`, which may be NULL,
+ * and lines in the log. `what` is for those: "job" or "update"; with NULL, nothing is logged or
+ * counted. */
 int caller_end(struct caller *caller, const char *what, char **message);
 
 #endif

@@ -1,9 +1,9 @@
 #include "hooks.h"
 
 #include "admit/admit.h"
+#include "admit/output.h"
 #include "caller.h"
 #include "model/member.h"
-#include "output.h"
 #include "slurm/daemon/job_desc.h"
 #include "slurm/exported.h"
 #include "spank_env.h"
@@ -30,11 +30,33 @@ static void judge(struct caller *caller, const job_desc_msg_t *copy, struct tena
     job_desc_read(copy, &job);
     spank_env_read(copy, &job);
     update->job = &job;
-    update->has_volumes = spank_env_has_plan(copy);
+    update->has_volumes = spank_env_plan(copy) != NULL;
     if (caller_identify(caller, copy->user_id, copy->group_id))
         tenancy_admit_update(caller->snapshot->policy, caller->snapshot->facts, update,
                              &caller->verdict);
     update->job = NULL;
+}
+
+/* Whoever asks, a job's output must not move to where it is deleted with one of its volumes. */
+static void check_output(struct caller *caller, const job_desc_msg_t *change,
+                         const job_desc_msg_t *copy)
+{
+    struct tenancy_arena *arena = &caller->verdict.arena;
+    const struct tenancy_plan *plan = tenancy_plan_peek(arena, spank_env_plan(copy));
+    struct tenancy_user owner;
+    struct tenancy_request job;
+
+    if (!plan) {
+        caller_refuse(caller, "the job's mount plan cannot be read.");
+        return;
+    }
+    bool known = caller->snapshot->policy &&
+                 snapshot_user(caller->snapshot, copy->user_id, copy->group_id, arena, &owner);
+    tenancy_request_init(&job, known ? &owner : NULL, TENANCY_BATCH);
+    job.workdir = change->work_dir ? change->work_dir : copy->work_dir;
+    job.output = change->std_out ? change->std_out : copy->std_out;
+    job.error = change->std_err ? change->std_err : copy->std_err;
+    tenancy_volumes_check_output(plan, &job, &caller->verdict);
 }
 
 int modify(const job_desc_msg_t *change, void *record, uint32_t by_uid, char **message)
@@ -46,19 +68,22 @@ int modify(const job_desc_msg_t *change, void *record, uint32_t by_uid, char **m
     caller_begin(&caller);
     tenancy_request_init(&changes, NULL, TENANCY_BATCH);
     job_desc_read(change, &changes);
-    if (tenancy_update_matters(caller.snapshot->policy, &changes)) {
-        update.by_administrator = by_administrator(&caller, by_uid);
-        /* Not even they can move a job away from the account that its volumes are signed for. */
-        if (!update.by_administrator || (changes.account && caller.snapshot->policy)) {
-            job_desc_msg_t *copy = job_desc_copy_record(record);
-            if (copy) {
-                judge(&caller, copy, &update);
-                job_desc_free_copy(copy);
-            } else {
-                caller_refuse(&caller, "the job's record cannot be read.");
-            }
-        }
+    bool matters = tenancy_update_matters(caller.snapshot->policy, &changes);
+    update.by_administrator = matters && by_administrator(&caller, by_uid);
+    /* Not even they can move a job away from the account that its volumes are signed for. */
+    bool is_judged =
+        matters && (!update.by_administrator || (changes.account && caller.snapshot->policy));
+    bool moves_output = change->work_dir || change->std_out || change->std_err;
+
+    job_desc_msg_t *copy = is_judged || moves_output ? job_desc_copy_record(record) : NULL;
+    if (copy) {
+        if (is_judged)
+            judge(&caller, copy, &update);
+        if (moves_output && copy->script_buf && spank_env_plan(copy))
+            check_output(&caller, change, copy);
+        job_desc_free_copy(copy);
+    } else if (is_judged || moves_output) {
+        caller_refuse(&caller, "the job's record cannot be read.");
     }
-    output_check_update(&caller, change, record);
     return caller_end(&caller, "update", message);
 }

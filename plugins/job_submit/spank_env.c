@@ -94,11 +94,6 @@ const char *spank_env_plan(const job_desc_msg_t *job)
     return find(job, TENANCY_PLAN_ENTRY);
 }
 
-bool spank_env_has_plan(const job_desc_msg_t *job)
-{
-    return spank_env_plan(job) != NULL;
-}
-
 static const char *add(job_desc_msg_t *job, const char *name, const char *value)
 {
     size_t count = job->spank_job_env ? job->spank_job_env_size : 0;

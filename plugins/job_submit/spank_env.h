@@ -19,7 +19,6 @@ void spank_env_read(const job_desc_msg_t *job, struct tenancy_request *request);
 /* Keeps with the job what its record will not tell an update. Returns NULL, or why it failed. */
 const char *spank_env_note(job_desc_msg_t *job, const struct tenancy_request *admitted);
 
-bool spank_env_has_plan(const job_desc_msg_t *job);
 /* Signed; NULL if it has none. */
 const char *spank_env_plan(const job_desc_msg_t *job);
 

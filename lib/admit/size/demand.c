@@ -76,7 +76,7 @@ uint64_t demand_ask_per_node(const struct demand *demand, const struct tenancy_a
                       amount_max(per[TENANCY_PER_TASK], 1));
 }
 
-uint64_t demand_gpus_per_node(const struct demand *demand)
+static uint64_t demand_gpus_per_node(const struct demand *demand)
 {
     uint64_t gpus = 0;
 

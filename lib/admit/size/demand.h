@@ -69,7 +69,6 @@ uint64_t demand_cpus(const struct demand *demand, uint64_t nodes, uint64_t socke
 
 /* The least that each of its nodes must have. */
 uint64_t demand_ask_per_node(const struct demand *demand, const struct tenancy_ask *ask);
-uint64_t demand_gpus_per_node(const struct demand *demand);
 uint64_t demand_cpus_per_node(const struct demand *demand);
 
 #endif

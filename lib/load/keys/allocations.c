@@ -1,4 +1,4 @@
-#include "load/keys/allocations.h"
+#include "load/keys/sections.h"
 
 #include "base/list.h"
 #include "base/quantity.h"

@@ -1,5 +1,5 @@
 /* What can be said of allocations and clusters only once the whole policy is read. */
-#include "load/keys/allocations.h"
+#include "load/keys/sections.h"
 #include "model/allocation.h"
 #include "model/limits.h"
 

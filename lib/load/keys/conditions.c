@@ -4,7 +4,7 @@
 #include "base/list.h"
 #include "base/quantity.h"
 #include "base/text.h"
-#include "load/keys/rules.h"
+#include "load/keys/sections.h"
 
 #include <strings.h>
 

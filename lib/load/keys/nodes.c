@@ -1,7 +1,6 @@
 
 #include "model/nodes.h"
 #include "base/hostlist.h"
-#include "load/keys/allocations.h"
 #include "load/keys/sections.h"
 #include "model/allocation.h"
 #include "model/overlay.h"

@@ -1,5 +1,5 @@
 /* Cuts a rule's message or value into text and ${NAME}. */
-#include "load/keys/rules.h"
+#include "load/keys/sections.h"
 
 #include "base/list.h"
 #include "base/words.h"

@@ -1,5 +1,4 @@
 /* A tenant's `projects`. */
-#include "load/keys/allocations.h"
 #include "load/keys/sections.h"
 #include "model/allocation.h"
 

@@ -1,5 +1,5 @@
 /* Reads a list of rules, and what each does. */
-#include "load/keys/rules.h"
+#include "load/keys/sections.h"
 
 #include "base/list.h"
 #include "model/rule.h"

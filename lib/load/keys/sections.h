@@ -3,6 +3,8 @@
 #define TENANCY_LOAD_KEYS_SECTIONS_H
 
 #include "load/keys/reader.h"
+#include "model/rule.h"
+#include "model/volume.h"
 
 extern const struct tenancy_type limits_type;         /* struct tenancy_limits */
 extern const struct tenancy_type recycle_type;        /* const struct tenancy_recycling * */
@@ -73,5 +75,62 @@ const char *mention_group(struct tenancy_reader *reader, const struct tenancy_ya
  * fault, or with `*earlier` set if its tenant has the name already. */
 bool enter_member(struct tenancy_reader *reader, const struct tenancy_yaml *node,
                   struct tenancy_member *member, const struct tenancy_member **earlier);
+
+/* Allocations, clusters and the audit hook. */
+
+/* At the top. The first two fill a `const char *`, the others take the whole policy. */
+extern const struct tenancy_type timezone_type;
+extern const struct tenancy_type program_type;
+extern const struct tenancy_type allocation_types_type;
+extern const struct tenancy_type clusters_type;
+
+/* A tenant's `clusters`, into a struct tenancy_names. The policy's must have been read. */
+extern const struct tenancy_type cluster_names_type;
+extern const struct tenancy_type cluster_name_type; /* one of them */
+
+/* A project's keys. Each takes the whole struct tenancy_account. */
+extern const struct tenancy_type allocation_kind_type;
+extern const struct tenancy_type allocation_su_type; /* su and su_per_quarter */
+extern const struct tenancy_type allocation_starts_type;
+extern const struct tenancy_type allocation_lasts_type;
+extern const struct tenancy_type allocation_cluster_type;
+
+/* Once all tenants are read: checks those keys against each other, and adds each NAME-hi. */
+void allocations_finish(struct tenancy_reader *reader);
+
+/* Volumes. */
+
+/* Their field is the whole struct tenancy_policy. */
+extern const struct tenancy_type volume_roots_type;
+extern const struct tenancy_type volume_templates_type;
+
+/* Its field is the whole struct tenancy_tenant, with its group and roles. */
+extern const struct tenancy_type volumes_type;
+
+/* Fills in a volume with stand-ins for what only a job knows, to find faults before a user does.
+ * With no `tenant`, the volume stands for its template alone. */
+bool volume_try(struct tenancy_reader *reader, const struct tenancy_volume *volume,
+                const struct tenancy_tenant *tenant);
+
+/* A template's variables, and the texts that use them. */
+
+/* Its field is the whole struct tenancy_template. */
+extern const struct tenancy_type variables_type;
+
+/* These need the template, with its variables, in reader->context. */
+extern const struct tenancy_type pattern_type;  /* struct tenancy_pattern */
+extern const struct tenancy_type patterns_type; /* struct tenancy_patterns */
+extern const struct tenancy_type env_type;      /* struct tenancy_patterns */
+
+/* Rules. */
+
+/* Into a `const struct tenancy_rules *`: the site's, or those of reader->tenant. */
+extern const struct tenancy_type rules_type;
+
+/* `when` or `unless`, into a struct test. */
+extern const struct tenancy_type test_type;
+
+bool template_read(struct tenancy_reader *reader, const struct tenancy_place *place,
+                   const char *text, struct template *template);
 
 #endif

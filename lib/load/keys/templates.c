@@ -1,7 +1,6 @@
-#include "load/keys/volumes.h"
+#include "load/keys/sections.h"
 
 #include "base/path.h"
-#include "load/keys/variables.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,6 @@
 /* The `tenants`, and the tree of accounts that they make. */
-#include "load/keys/allocations.h"
 #include "load/keys/sections.h"
 
-#include "load/keys/rules.h"
-#include "load/keys/volumes.h"
 #include "model/allocation.h"
 
 #include <inttypes.h>

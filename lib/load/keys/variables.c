@@ -1,4 +1,4 @@
-#include "load/keys/variables.h"
+#include "load/keys/sections.h"
 
 #include "base/path.h"
 #include "model/variable.h"

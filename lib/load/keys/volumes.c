@@ -1,4 +1,4 @@
-#include "load/keys/volumes.h"
+#include "load/keys/sections.h"
 
 #include "model/fill.h"
 #include "model/resources.h"

@@ -238,9 +238,9 @@ void lint_rules(struct lint *lint, const struct tenancy_rules *rules,
         if (why && dead == rule->when.count)
             tenancy_notes_warn(lint->notes, &rule->place, "rule %s can never fire: %s", rule->name,
                                why);
-        for (size_t j = 0; j < rule->unless.count; j++)
-            for (size_t k = 0; k < rule->unless.clauses[j].count; k++)
-                can_hold(lint, tenant, &rule->unless.clauses[j].conditions[k]);
+        EACH_OF (clause, rule->unless.clauses, rule->unless.count)
+            EACH_OF (condition, clause->conditions, clause->count)
+                can_hold(lint, tenant, condition);
         EACH_OF (assignment, rule->assignments, rule->assignment_count)
             check_assignment(lint, assignment);
     }

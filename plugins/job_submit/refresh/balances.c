@@ -54,8 +54,7 @@ static void look_at_file(struct state *state)
     /* A file that has gone must open no budget, so it is like one that is damaged. */
     if (!signature && !state->next.balances)
         return;
-    if (!shared_adopt(&state->next.balances,
-                      shared_create(read_balances(&why), destroy_balances))) {
+    if (!shared_adopt(&state->next.balances, read_balances(&why), destroy_balances)) {
         if (changed)
             slurm_error("tenancy: cannot read " TENANCY_BALANCES_FILE
                         ": %s; the earlier balances stay",

@@ -22,7 +22,7 @@ void bare_turn(struct state *state)
         return;
     json_auto_t *file = signature ? store_read_json(TENANCY_BARE_FILE) : NULL;
     const char *nodes = signature ? json_string_value(json_object_get(file, "nodes")) : "";
-    if (nodes && shared_adopt(&state->next.bare, shared_create(strdup(nodes), free))) {
+    if (nodes && shared_adopt(&state->next.bare, strdup(nodes), free)) {
         own->signature = signature;
         state->changed = true;
     }

@@ -56,7 +56,7 @@ void facts_follow(struct state *state)
         return;
     json_auto_t *description = store_read_json(STORED_FACTS);
     struct tenancy_facts *facts = description ? tenancy_facts_from(description, &why) : NULL;
-    if (!shared_adopt(&state->next.facts, shared_create(facts, destroy_facts)))
+    if (!shared_adopt(&state->next.facts, facts, destroy_facts))
         return;
     slurm_info("tenancy: %s in %s, from the stored copy",
                tenancy_say_count(facts->node_count, "node").text,
@@ -72,7 +72,7 @@ static void collect(struct state *state)
     struct facts_state *own = &state->facts;
     struct facts_errand *errand = &own->errand;
 
-    if (shared_adopt(&state->next.facts, shared_create(errand->facts, destroy_facts))) {
+    if (shared_adopt(&state->next.facts, errand->facts, destroy_facts)) {
         state->changed = true;
     } else if (errand->facts) {
         json_decref(errand->description);

@@ -74,7 +74,7 @@ static void read_local_files(struct state *state)
     struct tenancy_directory *directory = resolve(next->policy, next->directory, true);
     bool new_policy = own->policy != next->policy;
 
-    if (!shared_adopt(&next->directory, shared_create(directory, destroy_directory))) {
+    if (!shared_adopt(&next->directory, directory, destroy_directory)) {
         shared_set(&own->policy, NULL);
         return;
     }
@@ -100,7 +100,7 @@ static void collect(struct state *state)
     struct tenancy_directory *directory = errand->directory;
     bool outdated = errand->policy != state->next.policy || errand->files != own->files;
 
-    if (shared_adopt(&state->next.directory, shared_create(directory, destroy_directory))) {
+    if (shared_adopt(&state->next.directory, directory, destroy_directory)) {
         size_t failures = tenancy_directory_failures(directory);
         if (failures && !own->failures)
             slurm_error("tenancy: the name service failed for %s; its earlier answers are kept",
@@ -141,8 +141,7 @@ void names_start(struct state *state)
     FILE *in = store_open(STORED_NAMES);
 
     if (in) {
-        shared_adopt(&state->next.directory,
-                     shared_create(tenancy_directory_read(in), destroy_directory));
+        shared_adopt(&state->next.directory, tenancy_directory_read(in), destroy_directory);
         fclose(in);
     }
     state->names.configuration = daemon_changes().configuration;

@@ -35,7 +35,7 @@ static bool put_in_force(struct state *state, struct tenancy_sources *sources,
     struct policy_state *own = &state->policy;
     struct tenancy_policy *policy = tenancy_policy_parse(sources, notes);
 
-    if (!shared_adopt(&state->next.policy, shared_create(policy, destroy_policy))) {
+    if (!shared_adopt(&state->next.policy, policy, destroy_policy)) {
         notes->out_of_memory |= policy != NULL;
         return false;
     }

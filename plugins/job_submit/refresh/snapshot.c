@@ -27,17 +27,6 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct record *current = &first;
 static struct record *replaced;
 
-struct shared *shared_create(void *data, void (*destroy)(void *data))
-{
-    struct shared *shared = data ? malloc(sizeof(*shared)) : NULL;
-
-    if (shared)
-        *shared = (struct shared){data, destroy, 1};
-    else if (data)
-        destroy(data);
-    return shared;
-}
-
 void shared_set(struct shared **holder, struct shared *shared)
 {
     struct shared *old = *holder;
@@ -51,13 +40,17 @@ void shared_set(struct shared **holder, struct shared *shared)
     }
 }
 
-bool shared_adopt(struct shared **holder, struct shared *fresh)
+bool shared_adopt(struct shared **holder, void *data, void (*destroy)(void *data))
 {
-    if (!fresh)
-        return false;
-    shared_set(holder, NULL);
-    *holder = fresh;
-    return true;
+    struct shared *fresh = data ? malloc(sizeof(*fresh)) : NULL;
+
+    if (fresh) {
+        *fresh = (struct shared){data, destroy, 0};
+        shared_set(holder, fresh);
+    } else if (data) {
+        destroy(data);
+    }
+    return fresh;
 }
 
 static void hold(struct ingredients *holder, const struct ingredients *ingredients)

@@ -11,12 +11,11 @@ struct shared {
     size_t holders;
 };
 
-/* Held once. NULL for no data, or when memory runs out: then it has destroyed the data. */
-struct shared *shared_create(void *data, void (*destroy)(void *data));
 /* Makes `*holder` let go of what it has, and hold `shared`. Either may be NULL. */
 void shared_set(struct shared **holder, struct shared *shared);
-/* Likewise, taking over the hold from shared_create(). NULL changes nothing, and gives false. */
-bool shared_adopt(struct shared **holder, struct shared *fresh);
+/* Likewise for new data. False, and no change, for NULL or when memory runs out: then it has
+ * destroyed the data. */
+bool shared_adopt(struct shared **holder, void *data, void (*destroy)(void *data));
 
 static inline void *shared_data(const struct shared *shared)
 {

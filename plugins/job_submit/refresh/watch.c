@@ -19,12 +19,6 @@ enum {
     MOST_READS = 64, /* at a time, so that a busy log file nearby cannot hold us */
 };
 
-struct look {
-    struct watch *watch;
-    uint64_t signature;
-    time_t latest;
-};
-
 static uint64_t mix(uint64_t hash, uint64_t value)
 {
     hash = (hash ^ value) * UINT64_C(0x9e3779b97f4a7c15);
@@ -115,14 +109,13 @@ bool watch_listen(struct watch *watch)
 }
 
 /* -1 if there will be no events from it. Watching a directory again gives the same number. */
-static int watch_directory(const struct look *look, const char *path)
+static int watch_directory(const struct watch *watch, const char *path)
 {
-    return inotify_add_watch(look->watch->inotify, path, EVENTS);
+    return inotify_add_watch(watch->inotify, path, EVENTS);
 }
 
-static void look_at_file(struct look *look, const char *folder, int directory, const char *name)
+static void look_at_file(struct watch *watch, const char *folder, int directory, const char *name)
 {
-    struct watch *watch = look->watch;
     char path[PATH_MAX];
     char target[PATH_MAX];
     struct stat status;
@@ -133,7 +126,7 @@ static void look_at_file(struct look *look, const char *folder, int directory, c
     for (const char *at = name; *at; at++)
         hash = mix(hash, (unsigned char)*at);
     /* A sum, as a directory lists its files in any order. */
-    look->signature += sign(path, hash, &look->latest);
+    watch->signature += sign(path, hash, &watch->latest);
 
     const char *real_name = name;
     if (lstat(path, &status) == 0 && S_ISLNK(status.st_mode) && realpath(path, target)) {
@@ -142,66 +135,57 @@ static void look_at_file(struct look *look, const char *folder, int directory, c
             return;
         *slash = '\0';
         real_name = slash + 1;
-        directory = watch_directory(look, *target ? target : "/");
+        directory = watch_directory(watch, *target ? target : "/");
     }
     if (find_writer(watch, directory, real_name))
         snprintf(watch->unfinished, sizeof(watch->unfinished), "%s", name);
 }
 
-static void look_at_all(struct look *look)
+static void look_at_all(struct watch *watch)
 {
-    const char *path = look->watch->path;
-    const char *slash = strrchr(path, '/');
+    const char *path = watch->path;
+    const char *name = basename(path);
     char folder[PATH_MAX];
     char parts[PATH_MAX + sizeof(TENANCY_PARTS_DIRECTORY)];
 
-    snprintf(folder, sizeof(folder), "%.*s.", slash ? (int)(slash - path + 1) : 0, path);
+    snprintf(folder, sizeof(folder), "%.*s.", (int)(name - path), path);
     snprintf(parts, sizeof(parts), "%s/" TENANCY_PARTS_DIRECTORY, folder);
-    look_at_file(look, folder, watch_directory(look, folder), slash ? slash + 1 : path);
+    look_at_file(watch, folder, watch_directory(watch, folder), name);
 
-    int directory = watch_directory(look, parts);
+    int directory = watch_directory(watch, parts);
     DIR *listing = opendir(parts);
     if (!listing)
         return;
     for (const struct dirent *entry; (entry = readdir(listing));)
         if (tenancy_sources_is_part(entry->d_name))
-            look_at_file(look, parts, directory, entry->d_name);
+            look_at_file(watch, parts, directory, entry->d_name);
     closedir(listing);
 }
 
-static bool look_and_date(struct watch *watch, time_t *latest)
+bool watch_look(struct watch *watch)
 {
-    struct look look = {.watch = watch};
+    uint64_t before = watch->signature;
     bool was_open = watch->unfinished[0];
 
     watch_listen(watch);
     watch->unfinished[0] = '\0';
-    look_at_all(&look);
+    watch->signature = 0;
+    watch->latest = 0;
+    look_at_all(watch);
 
-    bool changed = look.signature != watch->signature || was_open != (watch->unfinished[0] != '\0');
-    watch->signature = look.signature;
+    bool changed = watch->signature != before || was_open != (watch->unfinished[0] != '\0');
     watch->changes += changed;
     if (changed) {
         watch->changed_at = now_ms();
         watch->closed = was_open || watch->changed_at < watch->closed_at + SAME_CHANGE_MS;
     }
-    *latest = look.latest;
     return changed;
-}
-
-bool watch_look(struct watch *watch)
-{
-    time_t latest = 0;
-
-    return look_and_date(watch, &latest);
 }
 
 void watch_catch_up(struct watch *watch)
 {
-    time_t latest = 0;
-
-    look_and_date(watch, &latest);
-    time_t age = time(NULL) - latest - 1;
+    watch_look(watch);
+    time_t age = time(NULL) - watch->latest - 1;
     watch->changed_at = now_ms() - (age > 0 ? (int64_t)age * 1000 : 0);
 }
 

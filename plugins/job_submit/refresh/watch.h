@@ -7,6 +7,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <time.h>
 
 enum {
     WATCH_WRITERS = 32,
@@ -27,6 +28,7 @@ struct watch {
 
     /* As of the last watch_look(). */
     uint64_t signature;
+    time_t latest; /* of the files' own times */
     int64_t changed_at;
     uint64_t changes;              /* how many looks have found one */
     bool closed;                   /* the last change came with its writer's end */
