@@ -23,9 +23,9 @@ static const char *default_target(const struct tenancy_volume *volume)
         if (value)
             text = textf("%s%.*s%s", text, (int)piece->length, piece->text, value);
         else
-            text = textf("%s%.*s${%s}", text, (int)piece->length, piece->text,
-                         own < 0 ? tenancy_builtins()[piece->slot].name
-                                 : template->variables[own].name);
+            text =
+                textf("%s%.*s${%s}", text, (int)piece->length, piece->text,
+                      own < 0 ? tenancy_builtins[piece->slot].name : template->variables[own].name);
     }
     return text;
 }
@@ -83,8 +83,8 @@ static json_t *list_volumes(struct setting *setting)
         }
     }
     for (size_t i = 0; i < TENANCY_BUILTINS; i++)
-        append(builtins, pack("{ss ss}", "name", tenancy_builtins()[i].name, "description",
-                              tenancy_builtins()[i].description));
+        append(builtins, pack("{ss ss}", "name", tenancy_builtins[i].name, "description",
+                              tenancy_builtins[i].description));
     return pack("{so so}", "volumes", volumes, "builtin_variables", builtins);
 }
 

@@ -91,11 +91,6 @@ static enum tenancy_association association(struct admission *admission, const c
                                    admission_first_partition(admission));
 }
 
-static bool has_capitals(const char *name)
-{
-    return name && strpbrk(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
-}
-
 static void settle_member(struct admission *admission, const struct tenancy_member *member,
                           const struct tenancy_account *account)
 {
@@ -270,7 +265,8 @@ void identity_check_association(struct admission *admission)
 
     if (!verdict->member || association(admission, account->name) != TENANCY_ASSOCIATION_MISSING)
         return;
-    if (!verdict->exempt && has_capitals(user->name) && !slurms_default(admission))
+    if (!verdict->exempt && strpbrk(text_or(user->name, ""), "ABCDEFGHIJKLMNOPQRSTUVWXYZ") &&
+        !slurms_default(admission))
         tenancy_verdict_refuse(
             verdict, "apply", &verdict->member->place,
             "the policy lets %s use account %s, but Slurm does not know that user. A name with "

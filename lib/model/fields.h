@@ -42,7 +42,7 @@
     SET(NODES, "nodes", FIELD_COUNT, get_nodes, 0, "Nodes; the most of a range.", set_nodes) \
     SET(TASKS, "tasks", FIELD_COUNT, get_tasks, AT(tasks), "Tasks in all.", set_cpu_count) \
     SET(GPUS, "gpus", FIELD_COUNT, get_gpus, 0, "GPUs in all.", set_gpus) \
-    SET(GPUS_PER_NODE, "gpus_per_node", FIELD_COUNT, get_gpus_per_node, 0, "GPUs on each node.", set_gpus_per_node) \
+    SET(GPUS_PER_NODE, "gpus_per_node", FIELD_COUNT, get_gpus_per_node, 0, "GPUs on each node.", set_gpus) \
     SET(GPU_TYPE, "gpu_type", FIELD_PARTS, get_gpu_types, 0, "The types of its GPUs.", set_gpu_type) \
     SEEN(TYPED_GPUS, "gpus:", FIELD_COUNT, get_typed_gpus, 0, "GPUs of one type, in all.") \
     SEEN(GRES, "gres/", FIELD_COUNT, get_gres, 0, "Another generic resource, in all.") \

@@ -38,7 +38,7 @@ static char *expand(struct filling *filling, const struct tenancy_pattern *patte
         fail(filling, &pattern->place, "needs ${GROUP}, and its tenant has no `group`");
     } else if (slot < TENANCY_BUILTINS) {
         fail(filling, &pattern->place, "needs ${%s}, which is not known or cannot stand in a path",
-             tenancy_builtins()[slot].name);
+             tenancy_builtins[slot].name);
     } else {
         const struct tenancy_variable *variable =
             &filling->template->variables[slot - TENANCY_BUILTINS];

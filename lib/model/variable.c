@@ -14,22 +14,8 @@ enum {
     MAX_LIST_BYTES = 600,
 };
 
-const struct tenancy_builtin_help *tenancy_builtins(void)
-{
-    static const struct tenancy_builtin_help builtins[TENANCY_BUILTINS] = {
-        [TENANCY_BUILTIN_TENANT] = {"TENANT", "The tenant's name"},
-        [TENANCY_BUILTIN_TENANT_ID] = {"TENANT_ID", "The tenant's id"},
-        [TENANCY_BUILTIN_GROUP] = {"GROUP", "The tenant's Unix group"},
-        [TENANCY_BUILTIN_PROJECT] = {"PROJECT", "The job's account: its project, else its tenant"},
-        [TENANCY_BUILTIN_USER] = {"USER", "The user's name"},
-        [TENANCY_BUILTIN_UID] = {"UID", "The user's number"},
-        [TENANCY_BUILTIN_GID] = {"GID", "The number of the user's group"},
-        [TENANCY_BUILTIN_JOB_ID] = {"JOB_ID", "The job's id; each array task has its own"},
-        [TENANCY_BUILTIN_NODE] = {"NODE", "The node's name"},
-        [TENANCY_BUILTIN_CLUSTER] = {"CLUSTER", "The cluster's name"},
-    };
-    return builtins;
-}
+#define ROW(name, description) {#name, description},
+const struct tenancy_builtin_help tenancy_builtins[] = {BUILTIN_VARIABLES(ROW)};
 
 static bool is_plain_name(const char *text)
 {

@@ -12,7 +12,7 @@ struct tenancy_builtin_help {
 };
 
 /* By enum tenancy_builtin. */
-const struct tenancy_builtin_help *tenancy_builtins(void);
+extern const struct tenancy_builtin_help tenancy_builtins[TENANCY_BUILTINS];
 
 /* Text, and the first byte of it that a user chose freely: not from a list, and not by default. */
 struct value {

@@ -5,18 +5,24 @@
 #include "model/policy.h"
 #include "plan/plan.h"
 
+/* The variables that every template has: ROW(name, description) */
+/* clang-format off */
+#define BUILTIN_VARIABLES(ROW) \
+    ROW(TENANT, "The tenant's name") \
+    ROW(TENANT_ID, "The tenant's id") \
+    ROW(GROUP, "The tenant's Unix group") \
+    ROW(PROJECT, "The job's account: its project, else its tenant") \
+    ROW(USER, "The user's name") \
+    ROW(UID, "The user's number") \
+    ROW(GID, "The number of the user's group") \
+    ROW(JOB_ID, "The job's id; each array task has its own") \
+    ROW(NODE, "The node's name") \
+    ROW(CLUSTER, "The cluster's name")
+/* clang-format on */
+
+#define BUILTIN_ID(name, description) TENANCY_BUILTIN_##name,
 enum tenancy_builtin {
-    TENANCY_BUILTIN_TENANT,
-    TENANCY_BUILTIN_TENANT_ID,
-    TENANCY_BUILTIN_GROUP,
-    TENANCY_BUILTIN_PROJECT,
-    TENANCY_BUILTIN_USER,
-    TENANCY_BUILTIN_UID,
-    TENANCY_BUILTIN_GID,
-    TENANCY_BUILTIN_JOB_ID,
-    TENANCY_BUILTIN_NODE,
-    TENANCY_BUILTIN_CLUSTER,
-    TENANCY_BUILTINS,
+    BUILTIN_VARIABLES(BUILTIN_ID) TENANCY_BUILTINS
 };
 
 enum {

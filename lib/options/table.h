@@ -5,64 +5,78 @@
 #include "base/text.h"
 #include "options/submission.h"
 
-/* Those that bear on a request. Each indexes its row in the table. */
+/* Those that bear on a request: ROW(id, name, the rest of its struct option_row). table.c has the
+ * words in capitals, and the other options. */
+/* clang-format off */
+#define REQUEST_OPTIONS(ROW) \
+    ROW(ACCOUNT, "account", .variable = "SBATCH_ACCOUNT", TEXT(account), .letter = 'A', \
+        .lasts = true) \
+    ROW(ARRAY, "array", .variable = "SBATCH_ARRAY_INX", TEXT(array), .letter = 'a', .lasts = true) \
+    ROW(CHDIR, "chdir", .letter = 'D', .lasts = true) \
+    ROW(COMMENT, "comment", TEXT(comment), .lasts = true) \
+    ROW(CONSTRAINT, "constraint", .variable = "SBATCH_CONSTRAINT", TEXT(constraint), \
+        .letter = 'C') \
+    ROW(CORE_SPEC, "core-spec", .variable = "SBATCH_CORE_SPEC", .letter = 'S') \
+    ROW(CORES_PER_SOCKET, "cores-per-socket", COUNT(cores_per_socket)) \
+    ROW(CPUS_PER_GPU, "cpus-per-gpu", .variable = "SBATCH_CPUS_PER_GPU", COUNT(cpus_per_gpu)) \
+    ROW(CPUS_PER_TASK, "cpus-per-task", COUNT(cpus_per_task), .letter = 'c') \
+    ROW(DISTRIBUTION, "distribution", .variable = "SBATCH_DISTRIBUTION", .letter = 'm') \
+    ROW(ERROR, "error", .variable = "SBATCH_ERROR", TEXT(error), .letter = 'e', .lasts = true) \
+    ROW(EXCLUDE, "exclude", TEXT(exclude), .letter = 'x', .lasts = true) \
+    ROW(EXCLUSIVE, "exclusive", .variable = "SBATCH_EXCLUSIVE", .argument = MAY_TAKE_ONE) \
+    ROW(EXTRA_NODE_INFO, "extra-node-info", .letter = 'B') \
+    ROW(GPUS, "gpus", .variable = "SBATCH_GPUS", .letter = 'G') \
+    ROW(GPUS_PER_NODE, "gpus-per-node", .variable = "SBATCH_GPUS_PER_NODE") \
+    ROW(GPUS_PER_SOCKET, "gpus-per-socket", .variable = "SBATCH_GPUS_PER_SOCKET") \
+    ROW(GPUS_PER_TASK, "gpus-per-task", .variable = "SBATCH_GPUS_PER_TASK") \
+    ROW(GRES, "gres", .variable = "SBATCH_GRES") \
+    ROW(HINT, "hint", .variable = "SBATCH_HINT") \
+    ROW(JOB_NAME, "job-name", .variable = "SBATCH_JOB_NAME", TEXT(name), .letter = 'J', \
+        .lasts = true) \
+    ROW(LICENSES, "licenses", TEXT(licenses), .letter = 'L') \
+    ROW(MAIL_USER, "mail-user", TEXT(mail_user)) \
+    ROW(MEM, "mem", .variable = "SBATCH_MEM_PER_NODE", MIB(mib_per_node), .lasts = true) \
+    ROW(MEM_PER_CPU, "mem-per-cpu", .variable = "SBATCH_MEM_PER_CPU", MIB(mib_per_cpu)) \
+    ROW(MEM_PER_GPU, "mem-per-gpu", .variable = "SBATCH_MEM_PER_GPU", MIB(mib_per_gpu)) \
+    ROW(MINCPUS, "mincpus", COUNT(min_cpus_per_node)) \
+    ROW(NODEFILE, "nodefile", .letter = 'F') \
+    ROW(NODELIST, "nodelist", TEXT(nodelist), .letter = 'w') \
+    ROW(NODES, "nodes", .letter = 'N') \
+    ROW(NTASKS, "ntasks", COUNT(tasks), .letter = 'n') \
+    ROW(NTASKS_PER_CORE, "ntasks-per-core", COUNT(tasks_per_core)) \
+    ROW(NTASKS_PER_GPU, "ntasks-per-gpu", COUNT(tasks_per_gpu)) \
+    ROW(NTASKS_PER_NODE, "ntasks-per-node", COUNT(tasks_per_node)) \
+    ROW(NTASKS_PER_SOCKET, "ntasks-per-socket", COUNT(tasks_per_socket)) \
+    ROW(OUTPUT, "output", .variable = "SBATCH_OUTPUT", TEXT(output), .letter = 'o', .lasts = true) \
+    ROW(OVERCOMMIT, "overcommit", .variable = "SBATCH_OVERCOMMIT", FLAG(overcommit), \
+        .letter = 'O') \
+    ROW(OVERSUBSCRIBE, "oversubscribe", .letter = 's', .argument = TAKES_NONE) \
+    ROW(PARTITION, "partition", .variable = "SBATCH_PARTITION", TEXT(partition), .letter = 'p') \
+    ROW(PREFER, "prefer", TEXT(prefer)) \
+    ROW(QOS, "qos", .variable = "SBATCH_QOS", TEXT(qos), .letter = 'q', .lasts = true) \
+    ROW(RESERVATION, "reservation", .variable = "SBATCH_RESERVATION", TEXT(reservation), \
+        .lasts = true) \
+    ROW(SOCKETS_PER_NODE, "sockets-per-node", COUNT(sockets_per_node)) \
+    ROW(SPEC, "spec", TEXT(spec)) \
+    ROW(SPREAD_JOB, "spread-job", .variable = "SBATCH_SPREAD_JOB", FLAG(spread)) \
+    ROW(TENANT_PRIORITY, "tenant-priority", TEXT(priority)) \
+    ROW(THREAD_SPEC, "thread-spec", .variable = "SBATCH_THREAD_SPEC") \
+    ROW(THREADS_PER_CORE, "threads-per-core", .variable = "SBATCH_THREADS_PER_CORE", \
+        COUNT(threads_per_core)) \
+    ROW(TIME, "time", .variable = "SBATCH_TIMELIMIT", MINUTES(minutes), .letter = 't', \
+        .lasts = true) \
+    ROW(TIME_MIN, "time-min", MINUTES(min_minutes), .lasts = true) \
+    ROW(TRES_PER_TASK, "tres-per-task", .variable = "SBATCH_TRES_PER_TASK") \
+    ROW(USE_MIN_NODES, "use-min-nodes", .variable = "SBATCH_USE_MIN_NODES", FLAG(use_min_nodes)) \
+    ROW(VOLUME, "volume", TEXT(volumes)) \
+    ROW(WCKEY, "wckey", .variable = "SBATCH_WCKEY", TEXT(wckey), .lasts = true) \
+    ROW(WRAP, "wrap", .lasts = true)
+/* clang-format on */
+
+/* Each indexes its row in the table. */
+#define OPTION_ID(id, ...) OPT_##id,
 enum option_id {
-    OPT_ACCOUNT,
-    OPT_ARRAY,
-    OPT_CHDIR,
-    OPT_COMMENT,
-    OPT_CONSTRAINT,
-    OPT_CORE_SPEC,
-    OPT_CORES_PER_SOCKET,
-    OPT_CPUS_PER_GPU,
-    OPT_CPUS_PER_TASK,
-    OPT_DISTRIBUTION,
-    OPT_ERROR,
-    OPT_EXCLUDE,
-    OPT_EXCLUSIVE,
-    OPT_EXTRA_NODE_INFO,
-    OPT_GPUS,
-    OPT_GPUS_PER_NODE,
-    OPT_GPUS_PER_SOCKET,
-    OPT_GPUS_PER_TASK,
-    OPT_GRES,
-    OPT_HINT,
-    OPT_JOB_NAME,
-    OPT_LICENSES,
-    OPT_MAIL_USER,
-    OPT_MEM,
-    OPT_MEM_PER_CPU,
-    OPT_MEM_PER_GPU,
-    OPT_MINCPUS,
-    OPT_NODEFILE,
-    OPT_NODELIST,
-    OPT_NODES,
-    OPT_NTASKS,
-    OPT_NTASKS_PER_CORE,
-    OPT_NTASKS_PER_GPU,
-    OPT_NTASKS_PER_NODE,
-    OPT_NTASKS_PER_SOCKET,
-    OPT_OUTPUT,
-    OPT_OVERCOMMIT,
-    OPT_OVERSUBSCRIBE,
-    OPT_PARTITION,
-    OPT_PREFER,
-    OPT_QOS,
-    OPT_RESERVATION,
-    OPT_SOCKETS_PER_NODE,
-    OPT_SPEC,
-    OPT_SPREAD_JOB,
-    OPT_TENANT_PRIORITY,
-    OPT_THREAD_SPEC,
-    OPT_THREADS_PER_CORE,
-    OPT_TIME,
-    OPT_TIME_MIN,
-    OPT_TRES_PER_TASK,
-    OPT_USE_MIN_NODES,
-    OPT_VOLUME,
-    OPT_WCKEY,
-    OPT_WRAP,
-    OPT_IDS,
+    REQUEST_OPTIONS(OPTION_ID) OPT_IDS,
     OPT_MOST_ROWS = 192, /* with those that mean nothing to a policy */
 };
 

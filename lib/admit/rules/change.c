@@ -134,9 +134,10 @@ static struct tenancy_ask gpus_asked(struct view *view)
     return all;
 }
 
-static void write_gpus(struct view *view, const struct change *change,
-                       enum tenancy_gres_scope scope)
+CHANGES(set_gpus)
 {
+    enum tenancy_gres_scope scope =
+        change->field == &all_fields[JOB_GPUS] ? TENANCY_PER_JOB : TENANCY_PER_NODE;
     struct tenancy_ask ask = {.name = "gpu", .type = gpus_asked(view).type};
     bool counts_cpus = change->job->cpus_per_gpu != TENANCY_UNSET;
 
@@ -148,16 +149,6 @@ static void write_gpus(struct view *view, const struct change *change,
             TENANCY_UNSET;
     if (counts_cpus)
         recount_cpus(view, change->job);
-}
-
-CHANGES(set_gpus)
-{
-    write_gpus(view, change, TENANCY_PER_JOB);
-}
-
-CHANGES(set_gpus_per_node)
-{
-    write_gpus(view, change, TENANCY_PER_NODE);
 }
 
 CHANGES(set_gpu_type)
@@ -173,22 +164,14 @@ CHANGES(add_hosts)
     *text_at(change) = list_join(view->arena, *text_at(change), change->text);
 }
 
-static bool has_item(const struct value *value, struct span name)
-{
-    for (size_t i = 0; i < value->count; i++)
-        if (span_is(name, value->items[i]))
-            return true;
-    return false;
-}
-
 CHANGES(add_partitions)
 {
-    const struct value *had = view_get(view, JOB_PARTITION, NULL);
-    const char *list = had->text;
+    const char *had = view_get(view, JOB_PARTITION, NULL)->text;
+    const char *list = had;
     const char *more = change->text;
 
     for (struct span name; list_take(&more, &name);)
-        if (!has_item(had, name))
+        if (!list_has(had, name))
             list = list_join(view->arena, list,
                              tenancy_arena_copy(view->arena, name.text, name.length));
     change->job->partition = list;

@@ -50,9 +50,10 @@ struct tenancy_type {
     const struct tenancy_key *keys; /* ends with {0}; at most 64 */
     const struct tenancy_type *item;
     const struct tenancy_type *other;
-    const char *const *choices; /* ends with NULL */
-    uint64_t least, most;       /* for tenancy_read_bounded() */
-    const char *name;           /* makes it a definition of its own in the schema */
+    const char *const *choices;                               /* ends with NULL */
+    uint64_t least, most;                                     /* for tenancy_read_bounded() */
+    const char *(*parse)(const char *text, uint64_t *number); /* of a quantity */
+    const char *name; /* makes it a definition of its own in the schema */
 };
 
 /* Keys are read in the table's order, not the file's, so one may rely on those above it. */

@@ -6,41 +6,30 @@
 _Static_assert(COUNT_OF(((struct tenancy_recycle_entry *)0)->below) == TENANCY_MEASURES,
                "a threshold for each measure");
 
-static bool read_with(struct tenancy_reader *reader, const struct tenancy_yaml *node,
-                      const char *(*parse)(const char *, uint64_t *), struct tenancy_number *number)
+static TENANCY_READS(read_bound)
 {
-    if (!read_quantity(reader, node, parse, number))
-        return false;
-    return number->value != TENANCY_UNLIMITED ||
-           tenancy_fault(reader, &node->place,
-                         "%s: '%s' would never be reached; to recycle nothing, write recycle: []",
-                         reader->key, tenancy_say_text(node->text).text);
-}
+    struct tenancy_number *number = field;
 
-static TENANCY_READS(read_seconds)
-{
-    struct tenancy_number *time = field;
-
-    if (!read_with(reader, node, tenancy_parse_seconds, time))
+    if (!read_quantity(reader, node, type->parse, number))
         return false;
-    return time->value >= type->least ||
+    if (number->value == TENANCY_UNLIMITED)
+        return tenancy_fault(
+            reader, &node->place,
+            "%s: '%s' would never be reached; to recycle nothing, write recycle: []", reader->key,
+            tenancy_say_text(node->text).text);
+    if (type->parse == parse_percent && number->value == 0)
+        return tenancy_fault(reader, &node->place,
+                             "%s cannot be 0%%, since no use is below that; try 1%%", reader->key);
+    return number->value >= type->least ||
            tenancy_fault(reader, &node->place, "%s cannot be 0", reader->key);
 }
 
-static TENANCY_READS(read_share)
-{
-    struct tenancy_number *share = field;
-
-    if (!read_with(reader, node, parse_percent, share))
-        return false;
-    return share->value ||
-           tenancy_fault(reader, &node->place,
-                         "%s cannot be 0%%, since no use is below that; try 1%%", reader->key);
-}
-
-static const struct tenancy_type span_type = {TENANCY_SCALAR, .read = read_seconds, .least = 1};
-static const struct tenancy_type share_type = {TENANCY_SCALAR, .read = read_share};
-const struct tenancy_type recycle_notice_type = {TENANCY_SCALAR, .read = read_seconds};
+static const struct tenancy_type span_type = {TENANCY_SCALAR, .read = read_bound,
+                                              .parse = tenancy_parse_seconds, .least = 1};
+static const struct tenancy_type share_type = {TENANCY_SCALAR, .read = read_bound,
+                                               .parse = parse_percent};
+const struct tenancy_type recycle_notice_type = {TENANCY_SCALAR, .read = read_bound,
+                                                 .parse = tenancy_parse_seconds};
 
 #define ENTRY(field) FIELD(struct tenancy_recycle_entry, field)
 

@@ -32,14 +32,9 @@ bool read_quantity(struct tenancy_reader *reader, const struct tenancy_yaml *nod
     return true;
 }
 
-static TENANCY_READS(read_minutes)
+static TENANCY_READS(read_number)
 {
-    return read_quantity(reader, node, tenancy_parse_minutes, field);
-}
-
-static TENANCY_READS(read_mib)
-{
-    return read_quantity(reader, node, tenancy_parse_mib, field);
+    return read_quantity(reader, node, type->parse, field);
 }
 
 TENANCY_READS(tenancy_read_bounded)
@@ -112,8 +107,7 @@ static bool has_controls(const char *text)
     return false;
 }
 
-static bool read_line(struct tenancy_reader *reader, const struct tenancy_yaml *node,
-                      bool join_lines, const char **field)
+static TENANCY_READS(read_line)
 {
     const char *text = tenancy_expect_text(reader, node);
     size_t length = text ? node->count : 0;
@@ -129,34 +123,22 @@ static bool read_line(struct tenancy_reader *reader, const struct tenancy_yaml *
     char *copy = tenancy_arena_copy(reader->arena, text, length);
     if (!copy)
         return false;
-    for (char *at = copy; join_lines && (at = strpbrk(at, "\n\t"));)
+    for (char *at = copy; type == &tenancy_prose_type && (at = strpbrk(at, "\n\t"));)
         *at = ' ';
     if (has_controls(copy))
         return tenancy_fault(reader, &node->place,
                              "%s: '%s' holds a line break or control character",
                              tenancy_say_text(reader->key).text, tenancy_say_text(copy).text);
-    *field = copy;
+    *(const char **)field = copy;
     return true;
-}
-
-static TENANCY_READS(read_text)
-{
-    return read_line(reader, node, false, field);
-}
-
-static TENANCY_READS(read_prose)
-{
-    return read_line(reader, node, true, field);
 }
 
 static TENANCY_READS(read_name)
 {
-    return (*(const char **)field = tenancy_expect_name(reader, node, TENANCY_PLAIN_NAME, NULL));
-}
+    enum tenancy_name_kind kind =
+        type == &tenancy_account_name_type ? TENANCY_ACCOUNT_NAME : TENANCY_PLAIN_NAME;
 
-static TENANCY_READS(read_account_name)
-{
-    return (*(const char **)field = tenancy_expect_name(reader, node, TENANCY_ACCOUNT_NAME, NULL));
+    return (*(const char **)field = tenancy_expect_name(reader, node, kind, NULL));
 }
 
 static TENANCY_READS(read_person)
@@ -184,15 +166,17 @@ static TENANCY_READS(read_node)
     return true;
 }
 
-const struct tenancy_type tenancy_text_type = {TENANCY_SCALAR, .read = read_text};
-const struct tenancy_type tenancy_prose_type = {TENANCY_SCALAR, .read = read_prose};
+const struct tenancy_type tenancy_text_type = {TENANCY_SCALAR, .read = read_line};
+const struct tenancy_type tenancy_prose_type = {TENANCY_SCALAR, .read = read_line};
 const struct tenancy_type tenancy_name_type = {TENANCY_SCALAR, .read = read_name};
-const struct tenancy_type tenancy_account_name_type = {TENANCY_SCALAR, .read = read_account_name};
+const struct tenancy_type tenancy_account_name_type = {TENANCY_SCALAR, .read = read_name};
 static const struct tenancy_type person_type = {TENANCY_SCALAR, .read = read_person};
 const struct tenancy_type tenancy_flag_type = {TENANCY_FLAG, .read = read_flag};
 const struct tenancy_type tenancy_switch_type = {TENANCY_FLAG, .read = read_switch};
-const struct tenancy_type tenancy_minutes_type = {TENANCY_SCALAR, .read = read_minutes};
-const struct tenancy_type tenancy_mib_type = {TENANCY_SCALAR, .read = read_mib};
+const struct tenancy_type tenancy_minutes_type = {TENANCY_SCALAR, .read = read_number,
+                                                  .parse = tenancy_parse_minutes};
+const struct tenancy_type tenancy_mib_type = {TENANCY_SCALAR, .read = read_number,
+                                              .parse = tenancy_parse_mib};
 const struct tenancy_type tenancy_node_type = {TENANCY_SCALAR, .read = read_node};
 
 #define LIST_OF(type)                                                                              \

@@ -27,7 +27,7 @@ static bool check_identifier(struct tenancy_reader *reader, const struct tenancy
 static int find_builtin(const char *name)
 {
     for (int slot = 0; slot < TENANCY_BUILTINS; slot++)
-        if (strcmp(tenancy_builtins()[slot].name, name) == 0)
+        if (strcmp(tenancy_builtins[slot].name, name) == 0)
             return slot;
     return -1;
 }
@@ -158,7 +158,7 @@ static int find_slot(struct tenancy_reader *reader, const struct tenancy_place *
         for (size_t i = 0; i < template->variable_count; i++)
             known[count++] = template->variables[i].name;
         for (size_t i = 0; i < TENANCY_BUILTINS; i++)
-            known[count++] = tenancy_builtins()[i].name;
+            known[count++] = tenancy_builtins[i].name;
         tenancy_fault_unknown(reader, place, "variable", name, known, count, sizeof(*known));
     }
     return slot;

@@ -24,7 +24,7 @@ bool volume_try(struct tenancy_reader *reader, const struct tenancy_volume *volu
 
     struct values values;
     for (size_t i = 0; i < TENANCY_BUILTINS; i++)
-        values.slots[i] = (struct value){tenancy_builtins()[i].name, NOT_CHOSEN};
+        values.slots[i] = (struct value){tenancy_builtins[i].name, NOT_CHOSEN};
     if (tenant) {
         values.slots[TENANCY_BUILTIN_TENANT].text = tenant->account.name;
         values.slots[TENANCY_BUILTIN_GROUP].text = tenant->group;
