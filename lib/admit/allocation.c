@@ -4,13 +4,10 @@
 #include "admit/regime.h"
 #include "admit/trial.h"
 #include "model/balances.h"
-#include "model/limits.h"
 #include "model/verdict.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 

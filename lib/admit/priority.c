@@ -1,6 +1,6 @@
 /* --tenant-priority. */
 #include "admit/admission.h"
-#include "admit/charge.h"
+#include "model/allocation.h"
 #include "model/terms.h"
 
 #include <inttypes.h>

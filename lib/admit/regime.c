@@ -1,7 +1,6 @@
 #include "admit/regime.h"
 
 #include "admit/admission.h"
-#include "admit/charge.h"
 #include "base/list.h"
 #include "base/text.h"
 

@@ -3,8 +3,7 @@
 
 #include "admit/admission.h"
 #include "admit/ceiling.h"
-#include "admit/charge.h"
-#include "model/member.h"
+#include "model/allocation.h"
 
 #include <string.h>
 

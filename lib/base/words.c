@@ -5,7 +5,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
 
 struct tenancy_words tenancy_say_count(uint64_t count, const char *noun)
 {

@@ -3,7 +3,6 @@
 
 #include "load/keys/sections.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 /* Each round sees what those before it have made. */

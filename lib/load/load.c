@@ -1,11 +1,9 @@
 /* The top-level keys, and loading from start to end. */
 #include "load/load.h"
 #include "base/quantity.h"
-#include "load/join.h"
 #include "load/keys/sections.h"
 #include "load/lay.h"
 #include "load/stages.h"
-#include "model/prices.h"
 #include "model/terms.h"
 
 #include <errno.h>

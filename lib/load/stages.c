@@ -1,7 +1,6 @@
 #include "load/stages.h"
 
 #include "load/join.h"
-#include "load/keys/sections.h"
 #include "load/lay.h"
 
 #include <string.h>

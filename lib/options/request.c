@@ -8,7 +8,6 @@
 #include "options/table.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <strings.h>
 
 struct filling {

@@ -14,7 +14,10 @@
 
 /* Those of every supported release of Slurm together. */
 const struct option_row option_rows[] = {
-    REQUEST_OPTIONS(ROW){.name = "tasks-per-node", .same_as = "ntasks-per-node"},
+    REQUEST_OPTIONS(ROW)
+
+    /* Other names for some of those. */
+    {.name = "tasks-per-node", .same_as = "ntasks-per-node"},
     {.name = "ntasks-per-tres", .same_as = "ntasks-per-gpu"},
 
     /* The rest mean nothing to a policy. */

@@ -4,7 +4,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <strings.h>
 
 /* A fraction is rounded up. */
 static struct tenancy_words say_number(const struct field *field, uint64_t halves)

@@ -3,8 +3,6 @@
 #include "model/allocation.h"
 #include "model/limits.h"
 
-#include <string.h>
-
 /* The first kind with that trait. */
 static enum tenancy_allocation_kind kind_with(enum tenancy_allocation_trait trait)
 {

@@ -2,11 +2,8 @@
 #include "model/rule.h"
 
 #include "base/list.h"
-#include "base/quantity.h"
 #include "base/text.h"
 #include "load/keys/sections.h"
-
-#include <strings.h>
 
 static void add_range(struct condition *condition, uint64_t least, uint64_t most)
 {

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "load/keys/sections.h"
-#include "model/policy.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -1,9 +1,6 @@
 /* A tenant's `roles`, and its `partitions` with theirs. */
 #include "load/keys/sections.h"
 
-#include <inttypes.h>
-#include <string.h>
-
 static const char *const builtin_roles[] = {"member", "admin"};
 
 /* Lists of names can give one twice, which a map cannot. */

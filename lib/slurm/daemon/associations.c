@@ -1,6 +1,5 @@
 #include "slurm/daemon/associations.h"
 
-#include "base/list.h"
 #include "slurm/daemon/assoc_mgr.h"
 #include "slurm/dbd.h"
 #include "slurm/exported.h"

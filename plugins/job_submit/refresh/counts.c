@@ -1,7 +1,5 @@
 #include "counts.h"
 
-#include "model/policy.h"
-
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
