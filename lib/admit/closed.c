@@ -37,7 +37,7 @@ const char *closed_untagged(struct admission *admission, const char *terms, bool
 const char *asked_share(const struct tenancy_asks *asks)
 {
     EACH (ask, asks)
-        if (list_has("shard,mps", span_of(ask->name)))
+        if (strcmp(ask->name, "shard") == 0 || strcmp(ask->name, "mps") == 0)
             return ask->name;
     return NULL;
 }

@@ -1,5 +1,4 @@
 #include "model/nodes.h"
-#include "model/allocation.h"
 
 #include <string.h>
 
@@ -23,7 +22,8 @@ bool tenancy_tenant_within(const struct tenancy_policy *policy, const struct ten
                            const struct tenancy_tenant *owner)
 {
     while (tenant && tenant != owner) {
-        const struct tenancy_account *parent = tenancy_account_above(policy, &tenant->account);
+        const struct tenancy_account *parent =
+            tenant->parent ? tenancy_map_find(&policy->accounts, tenant->parent) : NULL;
         tenant = parent ? parent->tenant : NULL;
     }
     return tenant != NULL;

@@ -30,15 +30,14 @@ bool tenancy_names_have(const struct tenancy_names *names, const char *name)
 static const struct {
     const char *key;
     const char *noun;
-    const char *tres;
 } resource_words[] = {
-    [TENANCY_CPUS] = {"cpus", "CPU", "cpu"},
-    [TENANCY_MEMORY_MIB] = {"memory", "memory", "mem"},
-    [TENANCY_NODES] = {"nodes", "node", "node"},
-    [TENANCY_GRES] = {"gpus", "GPU", "gres/"},
-    [TENANCY_RUNNING_JOBS] = {"running_jobs", "running job", ""},
-    [TENANCY_QUEUED_JOBS] = {"queued_jobs", "queued job", ""},
-    [TENANCY_MEMBERS] = {"members", "member", ""},
+    [TENANCY_CPUS] = {"cpus", "CPU"},
+    [TENANCY_MEMORY_MIB] = {"memory", "memory"},
+    [TENANCY_NODES] = {"nodes", "node"},
+    [TENANCY_GRES] = {"gpus", "GPU"},
+    [TENANCY_RUNNING_JOBS] = {"running_jobs", "running job"},
+    [TENANCY_QUEUED_JOBS] = {"queued_jobs", "queued job"},
+    [TENANCY_MEMBERS] = {"members", "member"},
 };
 
 static bool is_other_gres(const struct tenancy_resource *resource)
@@ -79,9 +78,14 @@ struct tenancy_words tenancy_say_amount(const struct tenancy_resource *resource,
 
 struct tenancy_words tenancy_say_tres(const struct tenancy_resource *resource)
 {
-    struct tenancy_words words;
+    static const char *const plain[] = {
+        [TENANCY_CPUS] = "cpu", [TENANCY_MEMORY_MIB] = "mem", [TENANCY_NODES] = "node"};
+    struct tenancy_words words = {""};
 
-    snprintf(words.text, sizeof(words.text), "%s%s%s%s", resource_words[resource->kind].tres,
-             text_or(resource->gres, ""), resource->type ? ":" : "", text_or(resource->type, ""));
+    if (resource->kind == TENANCY_GRES)
+        snprintf(words.text, sizeof(words.text), "gres/%s%s%s", resource->gres,
+                 resource->type ? ":" : "", resource->type ? resource->type : "");
+    else if (resource->kind < COUNT_OF(plain))
+        snprintf(words.text, sizeof(words.text), "%s", plain[resource->kind]);
     return words;
 }

@@ -175,12 +175,13 @@ const char *gres_without(const char *list, const char *name, struct tenancy_aren
 void tenancy_ask_write(const struct tenancy_ask *ask, struct tenancy_request *request,
                        struct tenancy_arena *arena)
 {
-    for (enum tenancy_gres_scope scope = 0; scope < TENANCY_SCOPES; scope++)
-        if (ask->per[scope])
-            request->gres[scope] =
-                list_join(arena, gres_without(request->gres[scope], ask->name, arena),
-                          tenancy_arena_printf(arena, "%s%s%s%s:%" PRIu64,
-                                               tenancy_gres_prefix(ask->name, ask->type), ask->name,
-                                               ask->type ? ":" : "", ask->type ? ask->type : "",
-                                               ask->per[scope]));
+    for (enum tenancy_gres_scope scope = 0; scope < TENANCY_SCOPES; scope++) {
+        if (!ask->per[scope])
+            continue;
+        const char *others = text_or(gres_without(request->gres[scope], ask->name, arena), "");
+        request->gres[scope] =
+            tenancy_arena_printf(arena, "%s%s%s%s%s%s:%" PRIu64, others, *others ? "," : "",
+                                 tenancy_gres_prefix(ask->name, ask->type), ask->name,
+                                 ask->type ? ":" : "", ask->type ? ask->type : "", ask->per[scope]);
+    }
 }
