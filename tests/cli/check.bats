@@ -28,7 +28,7 @@ END
 @test "faults go to standard error with their places, and the status is 1" {
     printf '    membres: []\n  water: {}\n  fire: {members: {bob: boss}}\n' >>tenancy.yaml
     run -1 --separate-stderr stenant check tenancy.yaml
-    equal "$output" ''
+    [[ -z $output ]]
     equal "$stderr" "tenancy.yaml:8:5: unknown key 'membres'; did you mean 'members'?
 tenancy.yaml:9:3: duplicate key 'water'; first given in line 4
 tenancy.yaml:10:25: unknown role 'boss'; define it under the tenant's 'roles'"
@@ -129,7 +129,8 @@ same_as_clean() {
     first=$(stenant check --json | jq -er .digest)
     mkdir tenancy.d
     echo '# nothing yet' >tenancy.d/a.yaml
-    [[ $(stenant check --json | jq -er .digest) != "$first" ]]
+    second=$(stenant check --json | jq -er .digest)
+    [[ $second != "$first" ]]
     rm tenancy.d/a.yaml
     equal "$(stenant check --json tenancy.yaml | jq -er .digest)" "$first"
 }
@@ -154,13 +155,19 @@ same_as_clean() {
     never_says $'\e'
 }
 
+warns_only_of_names() {
+    output=$(grep -v 'warning:.*on this host' <<<"$output")
+    says ': OK'
+    never_says warning:
+}
+
 @test "the shipped example has no fault, and no warning but of names" {
     run -0 stenant check "$TENANCY_SOURCE/etc/tenancy.yaml.example"
-    equal "$(grep 'warning:' <<<"$output" | grep -v 'on this host')" ''
+    warns_only_of_names
 }
 
 @test "a policy of version 1 still loads" {
     run -0 stenant check "$TENANCY_SOURCE/tests/cli/policies/version-1.yaml"
     says 'OK (2 tenants, 3 users, 2 groups'
-    equal "$(grep 'warning:' <<<"$output" | grep -v 'on this host')" ''
+    warns_only_of_names
 }

@@ -29,7 +29,7 @@ asks() {
     run -0 explain -- -G2
     says 'cannot be reached'
     printf 'ClusterName=x\nSlurmctldHost=ctl\n' >slurm.conf
-    unshare -n true || skip 'needs a network namespace of its own'
+    unshare -n true || lacks_tool 'unshare cannot make a network namespace'
     run -0 unshare -n stenant explain --user u-bob -- -G2
     says 'cannot be reached'
 }

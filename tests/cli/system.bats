@@ -30,7 +30,8 @@ offers() {
     [[ -e $TENANCY_STAGE$(pkg-config --variable=includedir "$file")/tenancy.h ]]
     [[ -e $TENANCY_STAGE$(pkg-config --variable=libdir "$file")/libtenancy.so ]]
     prints -ltenancy xargs <<<"$(pkg-config --libs-only-l "$file")"
-    [[ $(stenant --version) == *" $(pkg-config --modversion "$file")"* ]]
+    run -0 stenant --version
+    says "$(pkg-config --modversion "$file")"
 }
 
 unused() { SLURM_CONF=$PWD/slurm.conf sh "$TENANCY_BUILD/etc/check-unused" "$1"; }

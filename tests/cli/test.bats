@@ -28,8 +28,8 @@ ok 4 - u-bob: sbatch is refused
 # 4 passed, 0 failed'
     clean=$output
     { printf '\xef\xbb\xbf'; sed 's/$/\r/' tests.yaml; } >saved.yaml
-    prints "$clean" stenant test saved.yaml
-    SBATCH_GPUS=9 prints "$clean" stenant test tests.yaml
+    prints_same "$clean" stenant test saved.yaml
+    SBATCH_GPUS=9 prints_same "$clean" stenant test tests.yaml
 }
 
 @test "each kind of assertion can fail, and says why" {

@@ -27,6 +27,7 @@ END
     OLD_JOB=$(submit alice -G2)
     await_job "$OLD_JOB" RUNNING
     dump >"$BATS_FILE_TMPDIR/dump"
+    grep -q "^Account - 'science'" "$BATS_FILE_TMPDIR/dump"
     stenant import --json 2>/dev/null | jq .policy >"$BATS_FILE_TMPDIR/policy"
     put "$POLICY" <"$BATS_FILE_TMPDIR/policy"
     cluster conf JobSubmitPlugins=tenancy
@@ -37,12 +38,14 @@ END
 teardown() {
     [[ -n ${BATS_TEST_COMPLETED:-} ]] || cluster logs 12
     stop_service
-    apply_with .
-    job_has "$OLD_JOB" JobState RUNNING
     as root squeue -ho %i | grep -vx "$OLD_JOB" | as root xargs -r scancel
+    apply_with . && job_has "$OLD_JOB" JobState RUNNING
 }
 
-dump() { as root sh -c 'sacctmgr -Q dump lab file=/tmp/dump >/dev/null 2>&1; sort /tmp/dump; sacctmgr -nP show qos'; }
+dump() {
+    as root sh -ec 'rm -f /tmp/dump; sacctmgr -Q dump lab file=/tmp/dump >/dev/null 2>&1
+        sort /tmp/dump; sacctmgr -nP show qos'
+}
 
 # apply_with FILTER: the imported policy, edited by jq.
 apply_with() { jq "$1" "$BATS_FILE_TMPDIR/policy" | apply_policy; }

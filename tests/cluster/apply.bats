@@ -33,12 +33,12 @@ END
     run -1 stenant plan --check
     says '+ add tenant water' '+ add user bob to water' '+ add account science'
     planned=$output
-    prints '' setting water '' account
+    prints '' as root sacctmgr -nP list associations account=water
     run -0 stenant plan --json
     equal "$(jq -c '.changes[] | select(.account == "furnace" and .user == null)
         | [.event, .status, .details.settings["GrpTRES:node"].to]' <<<"$output")" '["project.add","due","1"]'
 
-    prints "$planned" stenant apply --reason 'first light'
+    prints_same "$planned" stenant apply --reason 'first light'
     prints 'root' setting science '' parentname
     prints 'science|10|20|50' setting water '' parentname,share,grpjobs,grpsubmit
     prints 'cpu=48,gres/gpu:a100=4,gres/gpu=8,mem=200G' setting water '' grptres
@@ -54,10 +54,10 @@ END
     prints 'O'\''Brien'\''s \ "Wässer" Lab; DROP TABLE x' \
         as root sacctmgr -nP list account water format=description
 
-    transactions=$(as root sacctmgr -nP list transactions | wc -l)
+    transactions=$(as root sacctmgr -nP list transactions)
     prints 'No changes.' stenant plan --check
     prints 'No changes.' stenant apply --reason again
-    equal "$(as root sacctmgr -nP list transactions | wc -l)" "$transactions"
+    prints_same "$transactions" as root sacctmgr -nP list transactions
 }
 
 @test "a job over its tenant's or its user's quota waits, and then runs" {
@@ -260,7 +260,7 @@ END
     run -2 stenant apply --reason ' '
     run -2 as bob stenant apply --reason mine
     says 'run this as root or as SlurmUser'
-    prints '' setting water '' account
+    prints '' as root sacctmgr -nP list associations account=water
 }
 
 @test "a coop that becomes a grant loses its high priority, and its QOS when the type does" {

@@ -106,7 +106,7 @@ END
     as root chmod o-w /etc/slurm/hook
     stenant tick
     stenant tick
-    prints "$(events --tenant air)" as root jq -rs 'map(.event) | join(" ")' /tmp/events
+    prints_same "$(events --tenant air)" as root jq -rs 'map(.event) | join(" ")' /tmp/events
     prints 'allocation.set allocation.start allocation.expiring allocation.expire' \
         events --tenant air --event allocation
     prints '[1,"hooks","bob","admin","bob@example.org"]' as root jq -c \

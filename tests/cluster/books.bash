@@ -9,9 +9,12 @@ stenant() { as root stenant "$@"; }
 stenant_at() { as root env TZ=UTC faketime "$1" stenant "${@:2}"; }
 
 # setting ACCOUNT USER FIELDS [CLUSTER]: what that association itself has, as sacctmgr shows it.
+# Fails if there is no such association.
 setting() {
-    as root sacctmgr -nP list associations "account=$1" "cluster=${4:-lab}" woplimits \
-        "format=user,$3" | sed -n "s/^$2|//p"
+    local rows
+    rows=$(as root sacctmgr -nP list associations "account=$1" "cluster=${4:-lab}" woplimits \
+        "format=user,$3" | grep "^$2|") || fail "account $1 has no association for '$2'" || return
+    cut -d '|' -f 2- <<<"$rows"
 }
 
 # users_of ACCOUNT [CLUSTER]
@@ -26,7 +29,7 @@ default_account() { as root sacctmgr -nP list user "$1" format=defaultaccount; }
 events() { stenant audit --json "$@" | jq -r '[.events[].event] | join(" ")'; }
 
 # left ACCOUNT: its balance in seconds of the billing unit, as of the last tick.
-left() { as root jq -e --arg name "$1" '.accounts[$name].left' "${BOOKS%/*}/balances.json"; }
+left() { as root cat "${BOOKS%/*}/balances.json" | jq -e --arg name "$1" '.accounts[$name].left'; }
 
 slurm_sql() { as root mariadb -N slurm_acct_db -e "$1"; }
 

@@ -70,7 +70,8 @@ budget_holds() {
     # The controller keeps its backlog over a restart, so the first ticks find nothing.
     cluster stop slurmctld
     cluster start slurmdbd
-    run stenant_at "$(date -ud '20 minutes' '+%F %T')" tick
+    run -2 stenant_at "$(date -ud '20 minutes' '+%F %T')" tick
+    says 'Unable to contact slurm controller'
     run -0 stenant usage
     says 'jobs of cluster lab' 'may be missing'
     cluster start slurmctld
@@ -153,7 +154,7 @@ budget_holds() {
     run -2 stenant restore /root/cut.db
     run -2 stenant restore --new
     says 'are sound'
-    prints "$trail" events --event allocation
+    prints_same "$trail" events --event allocation
 }
 
 @test "a job is not stopped if that cannot be audited" {

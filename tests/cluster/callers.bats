@@ -48,19 +48,25 @@ described() { jq -er "$1" "$BATS_FILE_TMPDIR/openapi.json"; }
 }
 
 # seen_by USER...: the secrets in their answers.
-seen_by() { as root grep -rhoE 'Secret of [a-z]+' "${@/#//tmp/answers/}" | sort -u | xargs; }
+seen_by() {
+    local all
+    all=$(as root sh -ec 'for user; do cat "/tmp/answers/$user"/*; done' - "$@") || return
+    [[ $all ]] || fail "there are no answers for: $*" || return
+    { grep -oE 'Secret of [a-z]+' <<<"$all" || true; } | sort -u | xargs
+}
 
 @test "each caller gets what the table says, and nothing of another tenant" {
     rows | sed "s/RUNNING/$RUNNING/; s/HELD/$HELD/; s/ROOTS/$ROOTS/" |
         prints '' as root "$BATS_TEST_DIRNAME/callers/run"
-    equal "$(seen_by nobody frank)" ''
+    prints '' seen_by nobody frank
     equal "$(seen_by erin charlie)" 'Secret of fire'
     equal "$(seen_by bob alice)" 'Secret of water'
     equal "$(seen_by donna)" 'Secret of fire Secret of water'
 }
 
 @test "those answers are as the description says" {
-    described '[.paths[] | del(.servers)[].responses["200"].content["application/json"] | values] | all(.schema["$ref"])'
+    described '[.paths[] | del(.servers)[].responses["200"].content["application/json"] | values]
+        | length > 0 and all(.schema["$ref"])'
     as root cat /tmp/answers/all.json >"$BATS_TEST_TMPDIR/all.json"
     conforms() { jq -nr --argjson api "$(described tojson)" -f "$BATS_TEST_DIRNAME/callers/conforms.jq"; }
     prints '' conforms <"$BATS_TEST_TMPDIR/all.json"
@@ -70,10 +76,10 @@ seen_by() { as root grep -rhoE 'Secret of [a-z]+' "${@/#//tmp/answers/}" | sort 
 
 @test "the description is OpenAPI 3, with both ways to prove who is calling" {
     described '.openapi == "3.1.0" and (.components.securitySchemes | keys) == ["bearer", "munge"]'
-    described '[.paths[] | del(.servers)[].operationId] | length == (unique | length)'
+    described '[.paths[] | del(.servers)[].operationId] | length > 0 and length == (unique | length)'
     described '. as $all | [.. | .["$ref"]? | strings] | length > 0 and all(. as $ref | $all | getpath($ref | split("/")[1:]))'
     described '[.paths | to_entries[] | [.key | scan("{(.*?)}")[]] as $names | .value | del(.servers)[]
-        | [.parameters[]? | select(.in == "path" and .required).name] == $names] | all'
+        | [.parameters[]? | select(.in == "path" and .required).name] == $names] | length > 0 and all'
     described '.paths["/overlay"].post | .responses["409"] and .security == [{bearer: []}, {munge: []}]
         and .requestBody.content["application/json"].schema.properties.changes.items.required == ["action", "path"]'
     described '.paths["/samples/{node}"].put.security == [{munge: []}]'

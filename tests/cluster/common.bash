@@ -69,7 +69,7 @@ namespace_line() {
 
 # plugin_status FILTER: jq on what the plugin says of itself. Fails on false and null.
 plugin_status() {
-    as root jq -er "$1" "$STATUS"
+    as root cat "$STATUS" | jq -er "$1"
 }
 
 # Waits until the running slurmctld has in force the policy that is on disk.
@@ -133,6 +133,7 @@ refused() {
 # job_field JOB NAME: as `scontrol show job` has it, such as TimeLimit or AdminComment.
 job_field() {
     local record
+    [[ $1 ]] || fail "there is no job to take $2 from" || return
     record=$(as root scontrol show job "$1") || return
     case $2 in
     AdminComment | Comment | Command | WorkDir) sed -n "s/^ *$2=//p" <<<"$record" | sed 's/ *$//;q' ;;
@@ -142,11 +143,15 @@ job_field() {
 
 # job_has JOB NAME VALUE
 job_has() {
-    equal "$2=$(job_field "$1" "$2")" "$2=$3"
+    local value
+    value=$(job_field "$1" "$2") && equal "$2=$value" "$2=$3"
 }
 
 # await_job JOB STATE
-await_job() { wait_until job_has "$1" JobState "$2"; }
+await_job() {
+    [[ $1 ]] || fail "there is no job to become $2" || return
+    wait_until job_has "$1" JobState "$2"
+}
 
 job_output() {
     as root cat "$(job_field "$1" StdOut)"
@@ -168,6 +173,7 @@ no_node_drained() {
 
 # log_has DAEMON TEXT: slurmctld, n1, n2 or slurmdbd has logged it.
 log_has() {
+    [[ $2 ]] || fail "there is no text to look for in the log of $1" || return
     as root grep -qF -- "$2" "/var/log/slurm/$1.log" || fail "not in the log of $1: $2"
 }
 

@@ -30,7 +30,7 @@ setup_file() {
     wait_until -t 180 as root test -S $SOCKET
 }
 
-setup() { [[ -z $MISSING ]] || skip "$MISSING"; }
+setup() { [[ -z $MISSING ]] || lacks_tool "$MISSING"; }
 
 # The showcase's jobs stay for all tests.
 teardown() { [[ -n ${BATS_TEST_COMPLETED:-} || -n $MISSING ]] || cluster logs 8; }

@@ -8,5 +8,5 @@ finds() {
     output=$(jq -r --arg result "$1" --arg check "$2" \
         '.checks[] | select(.result == $result and .check == $check) | "\(.text) \(.fix)"' <<<"$all")
     [[ -n $output ]] || fail "expected $1 from $2 in: $all" || return
-    says "${@:3}"
+    (($# == 2)) || says "${@:3}"
 }

@@ -58,7 +58,7 @@ edits() {
 # holds FILTER: for the answer of the last `bearing`.
 holds() { jq -e "$1" <<<"${lines[0]}" >/dev/null || fail "expected: $1" "of: ${lines[0]}"; }
 
-digest_of() { bear "$1" GET "$2" | jq -rs '.[0].digest'; }
+digest_of() { bear "$1" GET "$2" | jq -ers '.[0].digest'; }
 limit_of() { as root sacctmgr -nP list associations account="$1" user= format=grptres | head -n 1; }
 
 @test "a tenant's settings give each block of limits as inherited, as the platform left it, and in force" {
@@ -102,7 +102,7 @@ limit_of() { as root sacctmgr -nP list associations account="$1" user= format=gr
     says 'GrpTRES:cpu 10 -> 20'
     never_says 'gres/gpu'
     bearing 200 "$WATER" GET '/audit?last=2'
-    holds 'all(.events[]; [.actor, .command, .reason] == ["donna", "console", "<b>paid</b>\nfor"])'
+    holds '[.events[] | [.actor, .command, .reason]] | unique == [["donna", "console", "<b>paid</b>\nfor"]]'
 
     edits 200 "$PLATFORM" "$(without remove tenants.water.quota.gpus)"
     prints cpu=10 limit_of water
@@ -128,7 +128,8 @@ limit_of() { as root sacctmgr -nP list associations account="$1" user= format=gr
 
     edits 200 "$WATER" "$member" "$limit" "$(to tenants.water.volumes.stars '{"template": "sets", "values": {"SET": "stars"}}')"
     says 'add user frank to water'
-    await_policy && await_associations
+    await_policy
+    await_associations
     refused 'over the 1 hour allowed' frank -t 120
     admitted frank --volume=stars -t 10
     cancel_jobs
@@ -138,7 +139,8 @@ limit_of() { as root sacctmgr -nP list associations account="$1" user= format=gr
 
 @test "of two edits at once the second is told, and another tenant's is not in the way" {
     local water fire
-    water=$(digest_of "$WATER" /tenants/water/settings) fire=$(digest_of "$FIRE" /tenants/fire/settings)
+    water=$(digest_of "$WATER" /tenants/water/settings)
+    fire=$(digest_of "$FIRE" /tenants/fire/settings)
     local hours pids=()
     for hours in 1 2; do
         bear "$WATER" POST /overlay "{\"digest\": \"$water\", \"reason\": \"race\",

@@ -40,7 +40,7 @@ setup_file() {
         shows .cluster_known
         equal "${words[*]}: $status" "${words[*]}: ${by_slurm##*$'\n'}"
         mapfile -t reasons < <(jq -r '.components[].messages[] | select(.kind == "refusal").message' <<<"$output")
-        output=$by_slurm says "${reasons[@]}"
+        ((status == 0)) || output=$by_slurm says "${reasons[@]}"
     done <<'EOF'
 -G2
 -G3 -t 2:00:00
@@ -107,7 +107,7 @@ EOF
 }
 
 replayed() {
-    run -0 as root stenant replay --policy /tmp/new.yaml --json "$@"
+    run -0 as root stenant replay --policy /tmp/new.yaml --json "$@" || return
     jq -S 'del(.notes)' <<<"$output"
 }
 

@@ -30,8 +30,7 @@ setup() { storm first-policy | install_policy; }
 
 teardown() {
     as root rm -f /var/spool/ctld/filler $PARTS/filler
-    faults_teardown
-    no_node_drained
+    faults_teardown && no_node_drained
 }
 
 fill() {
@@ -46,7 +45,7 @@ cap_is() {
 }
 
 @test "with StateSaveLocation full, edits take effect, no file is damaged, and the store catches up" {
-    stored() { as root sh -c 'cd "$0"; cat policy; jq -e .version facts.json status.json' "$STORE"; }
+    stored() { as root sh -c 'cd "$0" && cat policy && jq -e .version facts.json status.json' "$STORE"; }
     before=$(stored)
     pid=$(controller_pid)
     fill /var/spool/ctld
@@ -55,13 +54,13 @@ cap_is() {
     as bob srun -G6 true
     as root scontrol create PartitionName=late Nodes=n1
     log_has slurmctld 'tenancy: cannot write /var/spool/ctld/tenancy/'
-    prints "$before" stored
+    prints_same "$before" stored
 
     as root rm /var/spool/ctld/filler
     await_policy
     wait_until as root grep -q 'gpus: 6' "$STORE/policy"
     wait_until as root grep -q '"late"' "$STORE/facts.json"
-    prints "$pid" controller_pid
+    prints_same "$pid" controller_pid
 }
 
 @test "with no room for the books, a change is refused whole, and can be made later" {
@@ -74,10 +73,10 @@ cap_is() {
         run ! stenant $change --reason 'disk full'
         says 'books' 'full'
     done
-    prints "$trail" events
+    prints_same "$trail" events
     prints '' users_of air
     prints charlie users_of pilot
-    prints "$balance" left pilot
+    prints_same "$balance" left pilot
     as root test ! -e $PARTS/stenant-overlay.yaml
 
     as root rm /var/spool/ctld/filler
@@ -133,7 +132,7 @@ cap_is() {
         run ! stenant $change
         says slurmdbd
     done
-    prints "$balance" left pilot
+    prints_same "$balance" left pilot
 
     cluster start slurmdbd
     wait_until prints COMPLETED as root sacct -nPXj "$job" -o state

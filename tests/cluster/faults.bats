@@ -65,13 +65,13 @@ footprint() {
     end_storm
     says ' 0 unanswered'
     never_says ' 0 refused'
-    prints "$pid" controller_pid
+    prints_same "$pid" controller_pid
 
     read -r threads descriptors after < <(footprint)
     jobs=$(as root squeue -h | wc -l)
     echo "# $jobs jobs; slurmctld grew by $((after - before)) KiB" >&3
     equal "$threads" 2
-    ((descriptors <= 4))
+    ((before > 0 && after > 0 && descriptors <= 4))
     # A sanitizer holds freed memory back, and finds leaks itself.
     [[ -n ${TENANCY_SANITIZER:-} ]] || ((after - before < 40000 + 10 * jobs))
 }
@@ -116,12 +116,12 @@ footprint() {
     # With the primary frozen, nobody else can have written.
     as root kill -STOP "$(controller_pid)"
     storm first-policy | sed '1s/$/, once more/' | put "$POLICY"
-    digest=$(as root stenant check --json | jq -r .digest)
+    digest=$(as root stenant check --json | jq -er .digest)
     wait_until log_has slurmctld-backup "policy $digest is in force" || true
     run as root grep -rlE "$digest|once more" "$STORE"
     as root kill -CONT "$(controller_pid)"
     log_has slurmctld-backup "policy $digest is in force"
-    equal "$output" ''
+    equal "$status" 1
 }
 
 @test "a backup with no policy of its own follows the primary's, and its nodes, until it is killed" {

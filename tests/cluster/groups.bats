@@ -57,7 +57,7 @@ use_directory_service() {
 
 @test "members count from their first job where nobody is listed" {
     use_directory_service
-    run as root getent passwd
+    run -0 as root getent passwd
     never_says seco
     prints earth:x:7000: as root getent group earth
     meets_cap 6001 7000 2

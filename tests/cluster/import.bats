@@ -30,7 +30,7 @@ dump() { as root sacctmgr -nP list associations; }
     run -0 --separate-stderr as root stenant plan --check --policy /root/imported.yaml
     equal "$output" 'No changes.'
     as root cat /root/imported.yaml | apply_policy
-    prints "$before" dump
+    prints_same "$before" dump
     run -0 --separate-stderr as root stenant import
     equal "$output" "$(as root cat /root/imported.yaml)"
 }
@@ -62,7 +62,8 @@ dump() { as root sacctmgr -nP list associations; }
     as root sh -c "echo PrivateData=$PRIVATE >>/etc/slurm/slurmdbd.conf"
     cluster restart slurmdbd
     await_job "$(submit donna)" RUNNING
-    run -0 as bob sh -c 'squeue -a; sacct -a; sacctmgr -P list associations; sshare -a'
+    run -0 as bob sh -ec 'squeue -a; sacct -a; sacctmgr -P list associations; sshare -a'
+    says bob
     never_says donna
     for command in 'sacctmgr -P show transactions' sdiag; do
         run -0 as bob sh -c "$command"

@@ -39,9 +39,10 @@ END
 }
 
 @test "the tarball has every file of the source" {
-    git -C "$TENANCY_SOURCE" rev-parse 2>/dev/null || skip "the source is no git checkout"
-    prints '' comm -23 \
-        <(git -C "$TENANCY_SOURCE" ls-files --cached --others --exclude-standard | grep -v '\.gitignore$' | sort) \
+    [[ -e $TENANCY_SOURCE/.git ]] || skip "the source is no git checkout"
+    run -0 git -C "$TENANCY_SOURCE" ls-files --cached --others --exclude-standard
+    says configure.ac
+    prints '' comm -23 <(grep -v '\.gitignore$' <<<"$output" | sort) \
         <(tar -tf "$TARBALL" | cut -d / -f 2- | sort)
 }
 

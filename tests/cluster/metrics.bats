@@ -63,7 +63,7 @@ has() {
     done
 }
 
-needs_prometheus() { command -v promtool >/dev/null || skip "Prometheus is not installed"; }
+needs_prometheus() { command -v promtool >/dev/null || lacks_tool "Prometheus is not installed"; }
 
 @test "a refusal or a warning counts once for each rule, under its tenant" {
     has frank 'refusals_total{tenant="water",rule="per_job"} 2' 'refusals_total{tenant="water",rule="max_time"} 1' \
@@ -104,7 +104,7 @@ needs_prometheus() { command -v promtool >/dev/null || skip "Prometheus is not i
     names() { grep -ohE '\btenancy_[a-z_]+' "$@" | sort -u; }
     served=$(scrape frank | names -)
     (($(names "$MONITORING"/* | wc -l) > 15))
-    equal "$(comm -23 <(names "$MONITORING"/*) - <<<"$served")" ''
+    prints '' comm -23 <(names "$MONITORING"/*) - <<<"$served"
     equal "$(names "$TENANCY_SOURCE/docs/metrics.md")" "$served"
 }
 

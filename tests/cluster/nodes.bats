@@ -112,7 +112,11 @@ fill() {
     await_job "$job" RUNNING && echo "$job"
 }
 
-is_flex() { as root scontrol show reservation tenancy-tenant-fire | grep -c FLEX || true; }
+is_flex() {
+    local shown
+    shown=$(as root scontrol show reservation tenancy-tenant-fire) || return
+    grep -c FLEX <<<"$shown" || true
+}
 
 @test "an owner's job waits its turn on the shared nodes, and has its own at once" {
     as root stenant tick

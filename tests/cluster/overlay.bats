@@ -65,7 +65,7 @@ default_of() { as root sacctmgr -nP list user "$1" format=defaultaccount; }
     in_force
     prints water as gina srun -Q printenv SLURM_JOB_ACCOUNT
     refused 'role developer in tenant water allows 3' gina -G4
-    prints "$written" as root cat "$POLICY"
+    prints_same "$written" as root cat "$POLICY"
     prints 'No changes.' as root stenant plan
     prints 'No changes.' as root stenant member add water gina --reason again
     run -0 as root stenant audit --user gina
@@ -149,7 +149,7 @@ default_of() { as root sacctmgr -nP list user "$1" format=defaultaccount; }
     digest=$(as root stenant check --json | jq -r .digest)
     run -0 as root stenant overlay set tenants fire quota gpus 2 --digest "$digest" --reason fresh --json
     says 'GrpTRES:gres/gpu none -> 2'
-    equal "$(jq -r .digest <<<"$output")" "$(as root stenant check --json | jq -r .digest)"
+    prints_same "$(as root stenant check --json | jq -r '.digest // empty')" jq -r .digest <<<"$output"
     prints 'No changes.' as root stenant plan
     run -1 as root stenant overlay set on_change /bin/true --reason unlisted
     says 'on_change can only be changed in the written policy'

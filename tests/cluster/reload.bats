@@ -37,7 +37,7 @@ finish_write() { as root sh -c 'echo >/run/go'; }
     policy 3 | as root tee "$POLICY"
     wait_until cap_is 3
     admitted bob --gpus=3
-    prints "$pid" plugin_status .pid
+    prints_same "$pid" plugin_status .pid
 }
 
 @test "an editor may move the old file away before it writes the new" {

@@ -167,12 +167,14 @@ soon() { wait_until -t 40 prints "$1" report "${@:2}"; }
     local token file
     JOB=$(submit bob --wrap 'head -c 100K /dev/urandom') token=$(session alice)
     file=/home/bob/slurm-$JOB.out
-    download() {
+    download() (
+        set -o pipefail
         as root curl -fsS -H "Authorization: Bearer $token" \
             "http://127.0.0.1:6825/api/v1/jobs/$JOB/output/download${1:-}" | cksum
-    }
+    )
     await_job "$JOB" COMPLETED
-    wait_until prints "$(as bob cat "$file" | cksum)" download
+    prints 102400 as bob stat -c %s "$file"
+    wait_until prints_same "$(as bob cat "$file" | cksum)" download
     answers 404 charlie GET "/jobs/$JOB/output/download"
     as bob sh -c "truncate -s 64M $file; echo end >>$file"
     bearing 409 "$token" GET "/jobs/$JOB/output/download"
@@ -197,7 +199,7 @@ soon() { wait_until -t 40 prints "$1" report "${@:2}"; }
     job_has "$JOB" Priority 0
     job_has "${JOB%_*}_1" JobState RUNNING
     prints "Job $JOB is released." as bob stenant jobs start "$JOB"
-    [[ $(job_field "$JOB" Priority) != 0 ]]
+    (($(job_field "$JOB" Priority) > 0))
     prints "Job $fixed is cancelled: Slurm cannot start it again." as bob stenant jobs stop "$fixed"
     await_job "$fixed" CANCELLED
     prints "[\"alice\",\"wrong input\",\"stopped job $JOB of bob\"]" \

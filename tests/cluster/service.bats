@@ -147,7 +147,7 @@ report() {
     as bob sh -c 'printf "#!/bin/sh\n#SBATCH --gpus=3\n" >job.sh'
     run -1 as bob stenant explain -- job.sh
     says 'asks for 3 GPUs' 'tenant water allows 2'
-    prints "$(as root stenant explain --json --user bob -- -D / -G3 | jq -c .)" \
+    prints_same "$(as root stenant explain --json --user bob -- -D / -G3 | jq -c .)" \
         jq -c . <(as bob stenant explain --json -- -D / -G3)
 }
 
@@ -171,7 +171,8 @@ report() {
     never_says fire furnace
     run -0 as alice stenant volumes --user erin
     never_says fire
-    run as alice stenant explain --user erin -- -A fire -G8
+    run -1 as alice stenant explain --user erin -- -A fire -G8
+    says 'a tenant that you do not administer'
     never_says 'allows 7'
     run -0 as donna stenant me --user erin
     says water fire

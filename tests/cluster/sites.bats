@@ -28,7 +28,8 @@ plugins() {
 }
 
 dump() {
-    as root sh -c 'sacctmgr -Q dump lab file=/tmp/dump >/dev/null 2>&1; sort /tmp/dump; sacctmgr -nP show qos'
+    as root sh -ec 'rm -f /tmp/dump; sacctmgr -Q dump lab file=/tmp/dump >/dev/null 2>&1
+        sort /tmp/dump; sacctmgr -nP show qos'
 }
 
 answers() { as root "$SITE" ask "$1" $JOBS "${@:2}"; }
@@ -65,18 +66,22 @@ LOOSER='walk(if type == "object" then with_entries(
         elif .key == "gpus" then .value = "unlimited" else . end) else . end)'
 
 judge() {
-    local dumped before strict imported differences
+    local dumped before strict after imported differences
     as root "$SITE" make "$1" >"$BATS_TEST_TMPDIR/site"
     plugins ''
-    dumped=$(dump) before=$(answers "$1") strict=$(strict_answers "$1")
-    equal "$(wc -l <<<"$before")" $JOBS
+    dumped=$(dump)
+    before=$(answers "$1")
+    strict=$(strict_answers "$1")
+    equal "$(wc -l <<<"$before") $(wc -l <<<"$strict")" "$JOBS $JOBS"
 
     imported=$(as root stenant import --json 2>/dev/null | jq .policy)
     as root sh -c "stenant import 2>/dev/null >$POLICY"
     plugins tenancy
     run -0 --separate-stderr as root stenant apply --reason adoption
     equal "$output" 'No changes.'
-    differences=$(compare "$before" "$strict" "$(answers "$1")")
+    after=$(answers "$1")
+    equal "$(wc -l <<<"$after")" $JOBS
+    differences=$(compare "$before" "$strict" "$after")
     [[ ! $differences ]] || printf '%s\n' "site $1:" "$differences" "$(<"$BATS_TEST_TMPDIR/site")" >>"$BATS_TEST_TMPDIR/found"
 
     jq "$LOOSER" <<<"$imported" | put "$POLICY"

@@ -40,7 +40,7 @@ denied() {
     ((status != 0)) || fail "expected refusal of: ${*:2}" || return
     [[ $(slurm_release) == 22.05 ]] || says "$1" || return
     run as root tail -n "+$((logged + 1))" /var/log/slurm/slurmctld.log
-    says "$1" && prints "$before" as root scontrol show job "$JOB"
+    says "$1" && prints_same "$before" as root scontrol show job "$JOB"
 }
 
 @test "time can be changed within the limit, and not past it" {

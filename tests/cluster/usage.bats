@@ -80,7 +80,13 @@ setup() {
 }
 
 # usage USER FILTER OPTION...
-usage() { as "$1" stenant usage --json "${@:3}" | jq -rc "$2"; }
+usage() {
+    local report
+    report=$(as "$1" stenant usage --json "${@:3}") && jq -erc "$2" <<<"$report"
+}
+
+# used USER OPTION...: the total, which must have CPU time in it.
+used() { usage "$1" '.total | select(any(.categories[]; .category == "cpus" and .counted > 0))' "${@:2}"; }
 
 # figure CATEGORY FIELD OPTION...
 figure() { usage root ".total.categories[] | select(.category == \"$1\") | .$2" "${@:3}"; }
@@ -112,8 +118,8 @@ agree() {
     equal "$(for change in "$FIRST" "$SECOND" "$(day "$SECOND" 1)"; do
         figure run_time usage --partition long --period "$change"
     done | sort | xargs)" '23 24 25'
-    equal "$(as root env TZ=Asia/Tokyo stenant usage --json --period "$SECOND" | jq .total)" \
-        "$(as root stenant usage --json --period "$SECOND" | jq .total)"
+    equal "$(as root env TZ=Asia/Tokyo stenant usage --json --period "$SECOND" | jq -c .total)" \
+        "$(used root --period "$SECOND")"
 }
 
 @test "real jobs count up to now as in sacct: ended, requeued and running" {
@@ -132,20 +138,24 @@ agree() {
     # sacct adds a second to an end that is the present one.
     is_past() { (($(date +%s) > $1)); }
     wait_until is_past "$(jq .as_of <<<"$report")"
-    equal "$(counted <<<"$report")" "$(by_sacct User "$TODAY" "$until")"
+    run -0 by_sacct User "$TODAY" "$until"
+    says 'bob cpus' 'charlie gpus:a100'
+    equal "$(counted <<<"$report")" "$output"
     equal "$(jq -r '.total.categories[0] | "\(.category) \(.usage)"' <<<"$report")" 'jobs 3'
 }
 
 @test "a period stands beside the one before it, with the trend, and over time" {
     local before now
-    before=$(figure cpus usage --period "$SECOND") now=$(figure cpus usage --period "$(day "$SECOND" 1)")
+    before=$(figure cpus usage --period "$SECOND")
+    now=$(figure cpus usage --period "$(day "$SECOND" 1)")
+    jq -en "$before > 0 and $now > 0"
     equal "$(figure cpus previous_usage --period "$(day "$SECOND" 1)")" "$before"
     equal "$(figure cpus usage_trend --period "$(day "$SECOND" 1)")" \
         "$(jq -n "($now / $before * 1000 | round) - 1000 | . / 10")"
     equal "$(usage root '[.rows[] | [.name, .categories[0].usage, .categories[0].previous_usage]]' --by day \
         --partition long --category cpus --from "$(day "$SECOND" 3)" --to "$(day "$SECOND" 4)")" \
         "[[\"$(day "$SECOND" 3)\",24,24],[\"$(day "$SECOND" 4)\",24,24]]"
-    run as root stenant usage --partition long --period "$(day "$SECOND" 2)"
+    run -0 as root stenant usage --partition long --period "$(day "$SECOND" 2)"
     says "beside $(day "$SECOND" 1) to" 'cpus      CPU-hours   24.00   24.00  +0.0%'
 }
 
@@ -156,7 +166,7 @@ agree() {
         print int((mills + 18000) / 36000) }')
     ((cents > 10000))
     equal "$(usage root '.total.cost | tojson' --period "$SECOND")" "\"${cents%??}.${cents: -2}\""
-    run as root stenant usage --cost --by tenant --period "$SECOND"
+    run -0 as root stenant usage --cost --by tenant --period "$SECOND"
     says 'in USD' " ${cents%??}.${cents: -2} "
 }
 
@@ -194,13 +204,14 @@ END
     run -2 as root stenant usage --cost
     says 'the policy has no prices'
     policy | put "$POLICY"
-    cost=$(usage root .total.cost --from "$SECOND" --to "$(day "$TODAY" -1)")
+    cost=$(usage root '.total.cost | select(tonumber > 0)' --from "$SECOND" --to "$(day "$TODAY" -1)")
     policy 'prices: {currency: USD, per_hour: {cpus: 3600}}' | put "$POLICY"
     as root stenant tick --since "$(day "$TODAY" -2)"
-    prints "$cost" usage root .total.cost --from "$SECOND" --to "$(day "$TODAY" -1)"
-    prints true usage root '.total.categories[] | select(.category == "cpus") | .cost == "\(.counted).00"' --period today
+    prints_same "$cost" usage root .total.cost --from "$SECOND" --to "$(day "$TODAY" -1)"
+    prints true usage root '.total.categories[] | select(.category == "cpus")
+        | .counted > 0 and .cost == "\(.counted).00"' --period today
     policy 'prices: {currency: EUR, per_hour: {cpus: 1}}' | put "$POLICY"
-    run as root stenant usage --cost --period "$SECOND"
+    run -0 as root stenant usage --cost --period "$SECOND"
     says 'the cost leaves out 2 days priced in another currency'
     policy | install_policy
 }
@@ -214,7 +225,7 @@ END
 
 @test "each caller sees their own, their tenant's totals, or the tenant that they administer" {
     local period=(--from "$FIRST" --to "$(day "$SECOND" 2)") names='[.rows[].name] | join(" ")'
-    equal "$(usage bob .total "${period[@]}")" "$(usage root .total --tenant water "${period[@]}")"
+    prints_same "$(used root --tenant water "${period[@]}")" used bob "${period[@]}"
     prints water usage bob "$names" --by tenant "${period[@]}"
     prints 'fire water' usage erin "$names" --by tenant "${period[@]}"
     prints bob usage bob "$names" --by user "${period[@]}"
@@ -246,7 +257,7 @@ END
     sql -e 'update lab_job_table set time_end = time_start, state = 3 where id_job = 900'
     echo "901 bob climate =1+1 $(($(date +%s) - 2)) $(($(date +%s) - 1)) 7 1 0 -" | add_history
     age_books 61
-    run as bob stenant usage --csv --by partition --category cpus --period today
+    run -0 as bob stenant usage --csv --by partition --category cpus --period today
     says 'partition,category,part_of,unit,usage,previous_usage,usage_trend' \
         "\"'=1+1\",cpus,,CPU-hours,0.001944,0.000000,"
     prints '[]' usage root .total.categories --partition long --period today
@@ -256,10 +267,10 @@ END
 
 @test "a project that leaves the policy stays in its tenant's past" {
     local total
-    total=$(usage root .total --tenant water --period "$SECOND")
+    total=$(used root --tenant water --period "$SECOND")
     policy | sed 's/, ocean: {members: \[alice\]}//' | apply_policy
     as root stenant tick --since "$(day "$SECOND" -1)"
-    prints "$total" usage root .total --tenant water --period "$SECOND"
+    prints_same "$total" used root --tenant water --period "$SECOND"
 }
 
 @test "without slurmdbd a report says how old it is" {

@@ -105,7 +105,8 @@ regain_plugin() {
 }
 
 @test "PMIx works under a private /tmp" {
-    as root srun --mpi=list 2>&1 | grep -q pmix || skip 'this Slurm has no PMIx'
+    run -0 as root srun --mpi=list
+    [[ $output == *pmix* ]] || skip 'this Slurm has no PMIx'
     # shellcheck disable=SC2046 # a list of words
     cc -o "$BATS_TEST_TMPDIR/peers" "$FIXTURES/peers.c" $(pkg-config --cflags --libs pmix)
     put /usr/local/bin/peers 755 <"$BATS_TEST_TMPDIR/peers"

@@ -18,7 +18,10 @@ free_devices() {
 }
 
 # Each job has at least three; the allowance is for other users of the machine.
-devices_freed() { (($(free_devices) - $1 < 80)); }
+devices_freed() {
+    local now
+    now=$(free_devices) && ((now - $1 < 80))
+}
 
 @test "short jobs, some killed at random, leave no mount, directory, process or memory" {
     jobs=${TENANCY_SOAK_JOBS:-40}
@@ -43,7 +46,7 @@ done
 wait
 EOF
     wait_until -t 120 prints '' as root squeue -h
-    prints '' as alice sh -c 'for job in $(cat spared); do grep -L "water secret" soak-$job.out; done; true'
+    as alice sh -ec 'test -s spared; for job in $(cat spared); do grep -H "water secret" soak-$job.out; done'
     nothing_left
     equal "$(mounts n1 && mounts n2)" "$before"
     wait_until prints '' as root sh -c 'pgrep -x "tenancy-node|slurmstepd" || true'

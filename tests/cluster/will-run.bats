@@ -48,9 +48,12 @@ agree() {
         equal "explain $options: $status" "explain $options: $expected"
         run submit "$1" "${words[@]}" </dev/null
         equal "sbatch $options: $((status != 0))" "sbatch $options: $expected"
-        error=$(sed -n 's/.*submission failed: //p' <<<"$output")
-        output=$explained says "$error"
-        ((expected)) || cancel_jobs </dev/null
+        if ((expected)); then
+            error=$(sed -E '$!d; s/.*(submission failed|error): //' <<<"$output")
+            output=$explained says "$error"
+        else
+            cancel_jobs </dev/null
+        fi
     done
 }
 
@@ -94,7 +97,7 @@ EOF
     shows '.slurm | .start == null and .reasons == ["it depends on another job"]'
     run -0 as bob stenant explain -- srun -n1 touch /home/bob/ran
     says 'estimates a start'
-    prints "$job" as root squeue -ah -o %i
+    prints_same "$job" as root squeue -ah -o %i
     as root test ! -e /home/bob/ran
 }
 

@@ -75,6 +75,7 @@ class Tab {
 
   /** Waits until that part of the page holds each text. */
   async shows(where, ...texts) {
+    assert.ok(texts.length && texts.every(Boolean), "there is no text to look for");
     for (const text of texts)
       await eventually(async () => {
         const shown = await where.innerText();

@@ -144,6 +144,7 @@ export async function figures(visit) {
   );
   const jobs = usage.rows.map((row) => row.categories.find((it) => it.category === "jobs"));
   const chart = await drawn("Jobs over time");
+  assert.ok(chart.heights.some((it) => it > 0));
   assert.deepEqual(
     chart.heights,
     jobs.map((it) => it?.usage ?? 0),

@@ -68,10 +68,11 @@ export async function templates(visit) {
   await change(tab, "Make a volume of shared-memory", { Name: "shm" }, "volumes.shm");
   await admitted("jonas", "--volume=shm");
   assert.match(shell("jonas", "srun --volume=shm df -h --output=size /dev/shm"), /48M/);
+  assert.match(shell("jonas", "stenant volumes"), /^shm /m);
   await change(tab, "Remove shm", null, "volumes.shm");
   await tab.open("templates");
   await change(tab, "Remove shared-memory", null, "volume_templates.shared-memory");
-  assert.doesNotMatch(shell("root", "stenant volumes"), /shm/);
+  assert.doesNotMatch(shell("jonas", "stenant volumes"), /^shm /m);
 }
 
 export async function clustersAndNodes(visit) {

@@ -68,7 +68,7 @@ play() {
     policy many
     run ! play
     says 'tenancy.yaml:5:'
-    prints "$before" as root cat "$POLICY"
+    prints_same "$before" as root cat "$POLICY"
 }
 
 @test "a changed policy is applied, and Slurm is not restarted" {
@@ -76,5 +76,5 @@ play() {
     policy 2
     run -0 play
     prints gres/gpu=2 as root sacctmgr -nP list associations account=water user= format=grptres
-    prints "$before" as root cat /run/slurmctld.pid
+    prints_same "$before" as root cat /run/slurmctld.pid
 }

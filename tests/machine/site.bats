@@ -167,7 +167,7 @@ kept() {
     prints $'active\nactive\nactive' as root systemctl is-active "${UNITS[@]}"
     as root systemctl start stenant-tick.service
     prints '' as root systemctl --failed --no-legend
-    prints "$before" kept
+    prints_same "$before" kept
     refused 'allows 4' frank --gpus=5
     as bob scontrol release "$waiting"
     finish "$waiting" COMPLETED

@@ -75,14 +75,14 @@ still_enforces() {
     refused 'allows 3 per job' bob --gpus=4
     prints /mnt/tmp as bob srun --volume=tmp sh -c 'cd "$TMPDIR" && pwd'
     job_has "$RUNNING" JobState RUNNING
-    prints "$(<"$BATS_FILE_TMPDIR/belongings")" belongings
+    prints_same "$(<"$BATS_FILE_TMPDIR/belongings")" belongings
 }
 
 @test "a node's packages bring no web server, and say where it is" {
     local before
     before=$(slurm_files)
     apt_get install "${HOST[@]}"
-    prints "$before" slurm_files
+    prints_same "$before" slurm_files
     run -1 installed libmicrohttpd12t64
     run -1 installed libmicrohttpd12
     run -2 as root stenant serve
@@ -153,7 +153,7 @@ still_enforces() {
     says 'kept back'
     run -1 as root dpkg --install "$NEXT"/slurm/slurm-wlm-basic-plugins_*.deb
     says 'conflicting packages'
-    prints "$before" installed slurm-wlm-basic-plugins
+    prints_same "$before" installed slurm-wlm-basic-plugins
 }
 
 @test "asked for by name, it does not come at the price of plugins that are in use" {
@@ -161,7 +161,7 @@ still_enforces() {
     before=$(installed slurmctld)
     run -100 apt_get install "$NEXT"/slurm/*.deb
     says 'Slurm still uses the job_submit plugin'
-    prints "$before" installed slurmctld
+    prints_same "$before" installed slurmctld
     still_enforces
 }
 
@@ -199,7 +199,7 @@ still_enforces() {
     as bob srun --gpus=4 true
     job_has "$RUNNING" JobState RUNNING
     apt_get install "$NEXT"/rebuilt/*.deb
-    prints "$(<"$BATS_FILE_TMPDIR/belongings")" belongings
+    prints_same "$(<"$BATS_FILE_TMPDIR/belongings")" belongings
 }
 
 @test "nor does the namespace plugin's package go while slurm.conf names it" {

@@ -79,7 +79,8 @@ needs() { rpm -qpR "$(rpm_of "$1")"; }
 unmet() {
     rm -f "$TOP"/RPMS/*/slurm-[0-9]*.rpm
     stand_in "$1" >/dev/null 2>&1
-    rpm --dbpath "$TOP/db" --install --test "$TOP"/RPMS/*/*.rpm 2>&1 |
+    # It always misses the C library, and so fails.
+    { rpm --dbpath "$TOP/db" --install --test "$TOP"/RPMS/*/*.rpm 2>&1 || true; } |
         sed -nE 's/^\s*\(?slurm(-slurmctld)?\(.* is needed by (.*)-[^-]+-[^-]+$/\2/p' | sort | xargs
 }
 

@@ -42,8 +42,7 @@ no_sanitizer_report() {
 faults_teardown() {
     storm stop
     cluster_teardown
-    prints '' as root sh -c 'cat /var/log/slurm/slurmctld*.log | grep " fatal: " || true'
-    no_sanitizer_report
+    prints '' as root sh -c 'grep " fatal: " /var/log/slurm/slurmctld*.log; test $? = 1' && no_sanitizer_report
 }
 
 teardown() { faults_teardown; }
