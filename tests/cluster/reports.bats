@@ -218,8 +218,8 @@ soon() { wait_until -t 40 prints "$1" report "${@:2}"; }
     local before token
     calls() { as root sdiag | awk '$1 == "REQUEST_JOB_INFO" { sub(/.*count:/, ""); print $1 }'; }
     token=$(session alice)
-    # After any attempt to stop a job, no answer is kept.
-    answers 404 alice POST /jobs/999/stop
+    # After a job is stopped, no answer is kept.
+    answers 200 alice POST "/jobs/$(submit bob --begin=now+1hour)/stop"
     before=$(calls) SECONDS=0
     run -0 as root curl -fsS --no-progress-meter --parallel --parallel-immediate --parallel-max 50 \
         -H "Authorization: Bearer $token" "http://127.0.0.1:6825/api/v1/tenants/{$(yes water | head -n 50 | paste -sd ,)}"
