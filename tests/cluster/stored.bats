@@ -141,7 +141,7 @@ queued() {
     entry=$(<"$OLD/jobs/$1.entry")
     printf %s "${entry#*=}" | put /srv/entry
     job=$(as "$2" env "ENTRY_NAME=${entry%%=*}" ENTRY_FILE=/srv/entry sbatch --parsable --hold -t 5 -J "$1" "${@:3}") &&
-        as root scontrol update job "$job" "AdminComment=$(<"$OLD/jobs/$1.stamp")" && echo "$job"
+        wait_until as root scontrol update job "$job" "AdminComment=$(<"$OLD/jobs/$1.stamp")" && echo "$job"
 }
 
 job_named() { as root squeue -hn "$1" -o %i; }
@@ -168,20 +168,20 @@ END
 
 # denied TEXT JOB-NAME USER CHANGE. The reason is read from the log, which 22.05 has too.
 denied() {
-    run -1 as "$3" scontrol update job "$(job_named "$2")" "$4"
-    log_has slurmctld "$1"
+    ! as "$3" scontrol update job "$(job_named "$2")" "$4" && log_has slurmctld "$1"
 }
 
+# Slurm takes no update while it gives a job its place in slurmdbd, so these are repeated.
 @test "TENANCY_JOB still tells an update a job's tasks per GPU, its kind, and that it is a component" {
-    denied '4 GPUs (8 tasks, 2 per GPU)' tasks cleo NumTasks=8
-    as cleo scontrol update job "$(job_named tasks)" Partition=gpu
-    denied 'allows no interactive jobs' components cleo Partition=gpu
-    denied 'heterogeneous job are judged together' components cleo NumTasks=2
+    wait_until denied '4 GPUs (8 tasks, 2 per GPU)' tasks cleo NumTasks=8
+    wait_until as cleo scontrol update job "$(job_named tasks)" Partition=gpu
+    wait_until denied 'allows no interactive jobs' components cleo Partition=gpu
+    wait_until denied 'heterogeneous job are judged together' components cleo NumTasks=2
 }
 
 @test "a node mounts each volume of the signed plan" {
     JOB=$(job_named volumes)
-    as ben scontrol release "$JOB"
+    wait_until as ben scontrol release "$JOB"
     finish "$JOB" COMPLETED
     equal "$output" "/mnt/tmp ben 700: ben of water, job $JOB on n1: 100% Zoë
 2048
