@@ -1,4 +1,4 @@
-#include "sources.h"
+#include "mounts.h"
 
 #include "process.h"
 #include "walk.h"

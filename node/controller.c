@@ -1,4 +1,4 @@
-#include "controller.h"
+#include "settings.h"
 
 #include "process.h"
 

@@ -1,7 +1,6 @@
-#include "cover.h"
+#include "mounts.h"
 
 #include "process.h"
-#include "stage.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,11 +1,10 @@
 #include "job.h"
 
 #include "base/text.h"
+#include "mounts.h"
 #include "plan/entries.h"
 #include "plan/state.h"
 #include "process.h"
-#include "remove.h"
-#include "scratch.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -4,6 +4,8 @@
 
 #include "plan/plan.h"
 
+#include <stdbool.h>
+
 struct job {
     uint32_t id;
     uint32_t gid;
@@ -41,5 +43,26 @@ bool job_end(uint32_t id);
 void state_release(const char *name);
 
 bool parse_number(const char *text, uint32_t *number);
+
+/* prolog.c: gives a job its volumes. A failure is the job's, not the node's: it goes to the job's
+ * state. */
+
+/* `arguments` are those of plugstack.conf. False only if the failure could not be recorded. */
+bool prolog_run(struct job *job, char **arguments);
+
+/* Mounts them again, in the namespace that Slurm has made for the job and that we are in. */
+bool attach_run(struct job *job);
+
+/* sweep.c: removes what jobs have left whose epilog never ran. */
+
+/* In the background. Jobs may be running, so only the controller's word condemns one. */
+void sweep_start(void);
+
+/* remove.c: deletes a tree that a user has filled. */
+
+/* Removes a directory that only root can enter, with all in it, at any depth. It follows no link
+ * and enters no mount, and its use of memory and descriptors is bounded. False, with errno, if
+ * something had to stay. */
+bool remove_tree(int parent, const char *name);
 
 #endif

@@ -1,8 +1,7 @@
 /* tenancy-node: what spank_tenancy.so has root do on a node. */
+#include "job.h"
 #include "process.h"
-#include "prolog.h"
 #include "settings.h"
-#include "sweep.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,11 +1,8 @@
 #include "mounts.h"
 
 #include "base/path.h"
-#include "cover.h"
 #include "plan/state.h"
 #include "process.h"
-#include "spool.h"
-#include "stage.h"
 
 #include <fcntl.h>
 #include <sched.h>

@@ -1,14 +1,11 @@
-#include "prolog.h"
+#include "job.h"
 
 #include "base/path.h"
 #include "base/text.h"
-#include "controller.h"
 #include "mounts.h"
 #include "plan/state.h"
 #include "process.h"
-#include "scratch.h"
-#include "spool.h"
-#include "sweep.h"
+#include "settings.h"
 
 #include <fcntl.h>
 #include <glob.h>

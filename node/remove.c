@@ -1,4 +1,4 @@
-#include "remove.h"
+#include "job.h"
 
 #include "process.h"
 

@@ -1,9 +1,9 @@
-#include "scratch.h"
+#include "mounts.h"
 
 #include "base/text.h"
+#include "job.h"
 #include "plan/state.h"
 #include "process.h"
-#include "remove.h"
 #include "walk.h"
 
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "spool.h"
+#include "mounts.h"
 
 #include "base/path.h"
 #include "process.h"

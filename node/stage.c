@@ -1,9 +1,7 @@
-#include "stage.h"
+#include "mounts.h"
 
 #include "plan/entries.h"
 #include "process.h"
-#include "scratch.h"
-#include "sources.h"
 
 #include <errno.h>
 #include <fcntl.h>

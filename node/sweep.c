@@ -1,11 +1,10 @@
-#include "sweep.h"
+#include "job.h"
 
 #include "base/text.h"
-#include "controller.h"
+#include "mounts.h"
 #include "plan/state.h"
 #include "process.h"
-#include "remove.h"
-#include "scratch.h"
+#include "settings.h"
 #include "walk.h"
 
 #include <dirent.h>

@@ -21,7 +21,6 @@
 #include "api/login.h"
 #include "api/verb.h"
 #include "model/facts.h"
-#include "model/policy.h"
 #include "samples/samples.h"
 
 #define API_PREFIX "/api/v1"
@@ -92,7 +91,7 @@ struct query {
     const struct samples *samples; /* see samples.h; NULL unless served */
     const char *console_url;       /* likewise; with no slash at its end */
     FILE *out;                     /* likewise; a file in memory, for a route with a `media_type` */
-    /* Likewise; see token.h. */
+    /* Likewise; see serve/service.h. */
     json_t *(*make_token)(const struct login *login);
 };
 

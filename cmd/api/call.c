@@ -3,7 +3,6 @@
 #include "api/routes.h"
 #include "client/ask.h"
 #include "client/conf.h"
-#include "client/state.h"
 #include "policy/load.h"
 
 #include <fcntl.h>

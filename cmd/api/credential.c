@@ -1,8 +1,6 @@
 #include "api/credential.h"
 
-#include "api/sack.h"
 #include "client/conf.h"
-#include "client/sack.h"
 
 #include <munge.h>
 #include <nettle/sha2.h>

@@ -1,4 +1,4 @@
-#include "api/loopback.h"
+#include "api/remote.h"
 
 #include <netdb.h>
 #include <netinet/tcp.h>

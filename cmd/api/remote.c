@@ -1,7 +1,6 @@
 #include "api/remote.h"
 
 #include "api/credential.h"
-#include "api/loopback.h"
 #include "api/routes.h"
 #include "client/ask.h"
 #include "client/conf.h"

@@ -1,6 +1,6 @@
-#include "api/sack.h"
+#include "api/credential.h"
 
-#include "client/sack.h"
+#include "client/conf.h"
 
 #include <nettle/base64.h>
 #include <sys/random.h>

@@ -1,7 +1,7 @@
 #include "books/backup.h"
 
 #include "books/inside.h"
-#include "load/overlay_source.h"
+#include "load/load.h"
 #include "util/calendar.h"
 #include "util/file.h"
 

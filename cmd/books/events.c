@@ -1,6 +1,5 @@
 #include "books/events.h"
 
-#include "books/hook.h"
 #include "util/file.h"
 
 #include <pwd.h>

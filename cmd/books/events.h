@@ -53,4 +53,18 @@ json_t *event_show(json_t *changes, json_t *event, const char *status);
 /* "LEAD 1, 2 and 7 more", or "" for no jobs. `jobs` is an array of ids, or NULL. */
 const char *say_jobs(const char *lead, const json_t *jobs);
 
+/* hook.c: runs on_change for one event. */
+
+enum {
+    HOOK_SECONDS = 60,
+};
+
+/* Is it a program, and not one that anyone can change? False comes with failure(). */
+bool hook_usable(const char *program);
+
+/* Runs `program`, with no shell and no arguments, with the event as one line on standard input and
+ * its output on our standard error. True if it exits with 0 in time; else it and its children are
+ * ended. */
+bool hook_run(const char *program, const json_t *event, int seconds);
+
 #endif

@@ -1,4 +1,4 @@
-#include "books/hook.h"
+#include "books/events.h"
 
 #include "util/child.h"
 

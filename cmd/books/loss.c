@@ -1,5 +1,4 @@
 /* Notices books that are gone, emptied, damaged or put back, and makes them whole again. */
-#include "books/doubt.h"
 #include "books/events.h"
 #include "books/inside.h"
 #include "model/balances.h"
@@ -83,7 +82,8 @@ static bool begin_books(struct store *books)
            form_migrate(books);
 }
 
-/* NFS would be asked about root itself, who may be opening files as another: see state.h. */
+/* NFS would be asked about root itself, who may be opening files as another: see state_location().
+ */
 static bool is_denied(const struct store *books)
 {
     return eaccess(books->path, R_OK | books->writer * W_OK) != 0 &&

@@ -1,6 +1,3 @@
-#include "books/restore.h"
-
-#include "books/doubt.h"
 #include "books/inside.h"
 
 static bool read_file(struct restoring *restoring, const char *path)

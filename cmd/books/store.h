@@ -2,7 +2,7 @@
 #ifndef STENANT_BOOKS_STORE_H
 #define STENANT_BOOKS_STORE_H
 
-#include "client/state.h"
+#include "client/conf.h"
 
 struct store;
 
@@ -10,7 +10,7 @@ enum store_mode {
     STORE_READ,      /* takes no lock and creates nothing: books that don't exist yet are empty */
     STORE_WRITE,     /* waits for the lock, which it holds until store_unlock() or store_close() */
     STORE_WRITE_NOW, /* fails instead of waiting */
-    STORE_REPLACE,   /* as STORE_WRITE, but it opens even if no statement can succeed: see restore.h
+    STORE_REPLACE,   /* as STORE_WRITE, but it opens even if no statement can succeed: see backup.h
                       */
 };
 

@@ -1,9 +1,6 @@
-#include "books/doubt.h"
+#include "books/backup.h"
 #include "books/events.h"
 #include "cli/duties.h"
-#include "client/conf.h"
-#include "client/gate.h"
-#include "sync/enforcement.h"
 #include "sync/qos/qos.h"
 
 static enum exit_status report_gaps(struct session *session, enum exit_status status)

@@ -1,11 +1,8 @@
 /* stenant check: a policy's faults and warnings. */
 #include "api/verb.h"
-#include "client/ask.h"
 #include "load/lint/lint.h"
-#include "model/member.h"
-#include "names/entries.h"
 #include "policy/load.h"
-#include "policy/schema.h"
+#include "policy/lookup.h"
 #include "slurm/cluster.h"
 
 static json_t *list_notes(const struct tenancy_notes *notes, bool faults)

@@ -1,6 +1,5 @@
-#include "sync/budget/credit.h"
 #include "cli/duties.h"
-#include "client/conf.h"
+#include "sync/budget/budget.h"
 
 static enum exit_status credit(const struct call *call, struct session *session)
 {

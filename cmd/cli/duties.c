@@ -1,7 +1,6 @@
 #include "cli/duties.h"
 
 #include "api/form.h"
-#include "sync/plan/plan.h"
 
 enum exit_status duties_do(const struct call *call, struct session *session, enum occasion occasion,
                            const struct accepted *own)

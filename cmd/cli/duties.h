@@ -3,8 +3,7 @@
 #define STENANT_CLI_DUTIES_H
 
 #include "api/verb.h"
-#include "session/accepted.h"
-#include "sync/reconcile.h"
+#include "sync/sync.h"
 
 /* Runs the reconciler, and prints what it did and what still waits. `own` may be NULL. EXIT_NO if a
  * removal was refused. */

@@ -1,7 +1,6 @@
 /* stenant import: a policy for the accounts that Slurm has now. */
 #include "import/import.h"
 #include "api/verb.h"
-#include "client/conf.h"
 #include "sync/plan/plan.h"
 #include "util/yaml_text.h"
 

@@ -1,6 +1,6 @@
 /* stenant jobs: jobs and why they wait; a job's output; stop and start. */
-#include "reports/jobs.h"
 #include "api/form.h"
+#include "reports/report.h"
 
 extern const struct route jobs_route, job_route, output_route, stop_route, start_route;
 

@@ -1,7 +1,6 @@
 /* stenant overlay: the changes that are laid over the written policy. */
 #include "api/form.h"
 #include "overlay/change.h"
-#include "policy/load.h"
 #include "util/yaml_text.h"
 
 extern const struct route overlay_list_route, overlay_change_route;

@@ -2,7 +2,7 @@
 #include "api/form.h"
 #include "model/overlay.h"
 #include "session/accepted.h"
-#include "sync/nodes/handover.h"
+#include "sync/nodes/nodes.h"
 
 static bool add_plan(const struct call *call, struct session *session, json_t *changes)
 {

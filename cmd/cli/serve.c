@@ -1,5 +1,4 @@
 /* stenant serve: the API, the console, the nodes' samples and recycling. */
-#include "api/loopback.h"
 #include "api/remote.h"
 #include "api/routes.h"
 #include "serve/service.h"

@@ -2,7 +2,6 @@
 #include "client/conf.h"
 #include "judge/cases.h"
 #include "judge/setting.h"
-#include "options/submission.h"
 #include "policy/load.h"
 #include "policy/lookup.h"
 #include "slurm/cluster.h"

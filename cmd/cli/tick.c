@@ -1,7 +1,6 @@
 #include "books/backup.h"
 #include "cli/duties.h"
-#include "meter/metering.h"
-#include "meter/storage.h"
+#include "meter/meter.h"
 
 static enum exit_status tick(const struct call *call, struct session *session, json_t **storage)
 {

@@ -1,10 +1,10 @@
 /* stenant watch: sends the use of a node's jobs to the service. */
+#include "watch/watch.h"
 #include "api/remote.h"
 #include "api/routes.h"
 #include "base/quantity.h"
 #include "client/ask.h"
 #include "client/conf.h"
-#include "watch/sampler.h"
 
 #include <signal.h>
 

@@ -57,4 +57,30 @@ extern const char namespace_key[], namespace_type[];
 /* Of the library that is loaded, as a plugin's `plugin_version`. */
 uint32_t library_version(void);
 
+/* gate.c: a node that `slurmd -Z` adds takes waiting jobs at once, whatever its tags and owner,
+ * unless slurm.conf has it arrive drained. */
+
+#define GATE_REASON "tenancy: new node"
+#define GATE_FIX                                                                                   \
+    "put 'NodeName=DEFAULT State=DRAIN Reason=\"" GATE_REASON "\"' after the last NodeName line "  \
+    "of slurm.conf, and restart slurmctld"
+
+/* Does slurm.conf let dynamic nodes in, without that line? It is for after client_start(). */
+bool gate_is_missing(void);
+
+/* state.c: the way into StateSaveLocation, for after client_start(). */
+
+/* That directory. Where NFS shuts root out of it, root from here on opens files as SlurmUser. */
+const char *state_location(void);
+
+/* Of a file in our own directory there. */
+const char *state_path(const char *name);
+
+/* sack.c: credentials of auth/slurm. A Slurm daemon on each host makes and checks them, with a key
+ * that we never see. */
+bool sack_is_used(void);
+/* For `decoder` alone. NULL comes with failure(). */
+const char *sack_sign(uid_t decoder, void *data, size_t size);
+bool sack_vouches_for(const char *token);
+
 #endif

@@ -1,6 +1,5 @@
-#include "client/gate.h"
-
 #include "client/conf.h"
+
 #include "slurm/exported.h"
 #include "util/file.h"
 

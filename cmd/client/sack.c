@@ -1,4 +1,4 @@
-#include "client/sack.h"
+#include "client/conf.h"
 
 #include "slurm/exported.h"
 

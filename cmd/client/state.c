@@ -1,4 +1,4 @@
-#include "client/state.h"
+#include "client/conf.h"
 
 #include "slurm/exported.h"
 

@@ -1,7 +1,7 @@
 #include "client/visitors.h"
 
 #include "client/ask.h"
-#include "client/state.h"
+#include "client/conf.h"
 #include "model/question.h"
 #include "names/nss.h"
 #include "slurm/identity.h"

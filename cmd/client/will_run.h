@@ -3,7 +3,7 @@
 #ifndef STENANT_CLIENT_WILL_RUN_H
 #define STENANT_CLIENT_WILL_RUN_H
 
-#include "options/respell.h"
+#include "options/submission.h"
 #include "util/util.h"
 
 enum {

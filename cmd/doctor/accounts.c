@@ -2,13 +2,9 @@
 #include "client/records.h"
 #include "doctor/doctor.h"
 #include "policy/lookup.h"
-#include "policy/quota.h"
-#include "policy/walk.h"
-#include "session/accepted.h"
 #include "sync/budget/budget.h"
-#include "sync/enforcement.h"
-#include "sync/plan/plan.h"
 #include "sync/qos/qos.h"
+#include "sync/sync.h"
 
 enum {
     PATIENCE_SECONDS = 60, /* a large site's associations take a while */

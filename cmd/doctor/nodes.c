@@ -1,6 +1,4 @@
 /* Checks of what would let a job onto the wrong node, or a login past a job's volumes. */
-#include "client/gate.h"
-#include "client/state.h"
 #include "doctor/doctor.h"
 #include "plan/entries.h"
 

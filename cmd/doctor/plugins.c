@@ -2,9 +2,7 @@
 #include "config.h"
 
 #include "doctor/doctor.h"
-#include "model/limits.h"
-#include "plan/key.h"
-#include "policy/walk.h"
+#include "policy/lookup.h"
 #include "util/file.h"
 
 #include <glob.h>

@@ -1,11 +1,9 @@
 /* Checks of the policy itself: its files, whether it is in force, and what it names. */
 #include "config.h"
 
-#include "client/state.h"
 #include "doctor/doctor.h"
 #include "policy/load.h"
 #include "policy/lookup.h"
-#include "policy/walk.h"
 #include "slurm/cluster.h"
 
 #include <libgen.h>
@@ -102,7 +100,8 @@ static void judge_status(struct exam *exam, const json_t *status)
                   "slurmctld %s. It says: %s", state, fault);
     else if (!has_digest(exam, status))
         exam_note(exam, FINDING_GAP,
-                  textf("Save this one as %s on the controller, and close it.",
+                  textf("After an upgrade, restart slurmctld. Else save this one as %s on the "
+                        "controller, and close it.",
                         text_or_empty(policy, "path")),
                   "slurmctld %s.", state);
     else if (*facts || !flag_at(status, "ready"))

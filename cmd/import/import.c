@@ -1,10 +1,8 @@
 #include "import/import.h"
 
 #include "base/name.h"
-#include "client/conf.h"
 #include "client/records.h"
 #include "client/settings.h"
-#include "import/limits.h"
 
 enum {
     LONGEST_TITLE = 200,

@@ -15,4 +15,17 @@ json_t *import_qos(const struct tree *tree, json_t *shared, json_t *left);
  */
 bool qos_loosens_unsaid(const struct tree *tree, const char *setting);
 
+/* limits.c: Slurm's limits, as keys of a policy. */
+
+enum holder {
+    OF_ACCOUNT,
+    OF_USER,
+    OF_QOS,
+};
+
+/* Writes a setting (see tree.h) into the entry of a tenant, a member or a QOS, unless the entry has
+ * that key already. False if the policy has no key that means the same, or cannot hold the value.
+ */
+bool limit_carry(json_t *entry, enum holder holder, const char *setting, const char *value);
+
 #endif

@@ -1,4 +1,4 @@
-#include "import/limits.h"
+#include "import/import.h"
 
 #include "base/name.h"
 #include "client/settings.h"

@@ -1,7 +1,6 @@
 #include "base/name.h"
 #include "client/settings.h"
 #include "import/import.h"
-#include "import/limits.h"
 
 static bool is_nameable(const struct association *qos)
 {

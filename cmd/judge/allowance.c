@@ -1,7 +1,5 @@
-#include "judge/allowance.h"
-
+#include "judge/setting.h"
 #include "policy/lookup.h"
-#include "recycle/judge.h"
 #include "session/terms.h"
 
 json_t *list_kinds(uint64_t kinds)

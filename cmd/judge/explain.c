@@ -1,7 +1,6 @@
 /* stenant explain: the verdict for a job, and the policy line behind each limit. */
 #include "api/form.h"
 #include "judge/setting.h"
-#include "options/submission.h"
 #include "util/calendar.h"
 #include "util/file.h"
 

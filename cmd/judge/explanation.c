@@ -1,7 +1,7 @@
 /* The work of `stenant explain`, and its route. */
 
 #include "client/conf.h"
-#include "judge/slurm_verdict.h"
+#include "judge/setting.h"
 #include "policy/job_fields.h"
 #include "policy/lookup.h"
 #include "slurm/cluster.h"

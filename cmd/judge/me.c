@@ -1,7 +1,7 @@
 /* stenant me: what I may use, and how much is left. */
 #include "api/form.h"
 #include "client/visitors.h"
-#include "judge/allowance.h"
+#include "judge/setting.h"
 #include "names/nss.h"
 
 static const struct column limit_columns[] = {{"LIMIT", "key", COLUMN_TEXT},

@@ -1,7 +1,6 @@
 #include "judge/setting.h"
 
-#include "client/state.h"
-#include "options/submission.h"
+#include "client/conf.h"
 #include "policy/lookup.h"
 #include "slurm/cluster.h"
 #include "util/file.h"

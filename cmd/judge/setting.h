@@ -4,8 +4,29 @@
 #define STENANT_JUDGE_SETTING_H
 
 #include "api/api.h"
-#include "judge/standing.h"
+#include "client/accounts.h"
+#include "client/will_run.h"
 #include "model/balances.h"
+
+/* standing.c: one user's standing in Slurm's accounting, for admission to ask. A zeroed one knows
+ * nothing. */
+
+struct standing {
+    struct tenancy_accounting accounting;
+    live_association_list associations;
+    live_qos_list qos;
+    unsigned enforce;
+};
+
+/* False comes with failure(). With no slurmdbd it succeeds, and knows nothing. */
+bool standing_read(struct standing *standing, const struct tenancy_user *user);
+
+/* How much of a resource the jobs in an account hold now: the user's own, or everybody's.
+ * TENANCY_UNSET if Slurm does not count it, or keeps it private. */
+uint64_t standing_used(const struct standing *standing, const char *account, bool own,
+                       const struct tenancy_resource *resource);
+
+/* setting.c */
 
 /* clang-format off */
 #define USER_OPTION {"user", "USER", "for this user, and not for you"}
@@ -32,5 +53,35 @@ void setting_add_balances(struct setting *setting);
 
 /* For the verbs. `*description` stays NULL without --facts. */
 enum exit_status read_facts_option(const struct call *call, json_t **description);
+
+/* allowance.c: what one user may use and how much of it is left, as `stenant me` shows it. */
+
+json_t *describe_allowance(struct setting *setting);
+
+/* The user's role in a tenant, as a member or as a guest whom Slurm lets in; NULL: none, or
+ * not the caller's to see. */
+const struct tenancy_role *role_in(const struct setting *setting,
+                                   const struct tenancy_tenant *tenant);
+
+/* "batch", "interactive" or both, for bits of enum tenancy_kind. */
+json_t *list_kinds(uint64_t kinds);
+
+/* slurm_verdict.c: whether Slurm would take a job: its will-run test, read as a submission would
+ * come out. */
+
+struct slurm_verdict {
+    bool takes;
+    /* Why not, or why it would wait with no start in sight. What the policy's verdict says too is
+     * left out. */
+    const char *reasons[WILL_RUN_MOST_LINES];
+    size_t reason_count;
+    time_t start; /* 0: no estimate */
+    const char *nodes;
+    const char *partition;
+};
+
+/* For a submission that has been judged. False, with a note, if Slurm's word is not to be had. */
+bool slurm_verdict_ask(struct slurm_verdict *verdict, struct setting *setting,
+                       struct tenancy_submission *submission);
 
 #endif

@@ -1,4 +1,4 @@
-#include "judge/slurm_verdict.h"
+#include "judge/setting.h"
 
 #include "admit/admit.h"
 #include "admit/size/fit.h"

@@ -1,7 +1,7 @@
 /* stenant specs: the ready-made job sizes that a user may ask for. */
 #include "admit/admit.h"
 #include "api/form.h"
-#include "judge/allowance.h"
+#include "judge/setting.h"
 #include "policy/lookup.h"
 
 /* Other refusals, such as a site rule's, are about the rest of a job. */

@@ -1,7 +1,5 @@
-#include "judge/standing.h"
-
 #include "client/conf.h"
-#include "model/resources.h"
+#include "judge/setting.h"
 #include "util/tres.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* stenant volumes: what a user can mount and set. */
-#include "admit/volumes.h"
+#include "admit/admission.h"
 #include "api/form.h"
-#include "judge/allowance.h"
+#include "judge/setting.h"
 #include "model/variable.h"
 #include "policy/lookup.h"
 

@@ -1,9 +1,8 @@
 /* slurmdbd cannot be asked what has changed. But a controller tells how many records it holds back,
  * and the table `running` has the jobs that the sums count as unfinished. */
-#include "meter/late.h"
+#include "meter/meter.h"
 
 #include "client/accounts.h"
-#include "meter/usage.h"
 
 enum {
     PATIENCE_SECONDS = 5,

@@ -6,13 +6,9 @@
  *   day_held        members, and MiB of storage
  *   account_tenant  whose each account is, or was last
  *   job_output      where batch jobs wrote, which slurmdbd does not keep */
-#include "meter/metering.h"
+#include "meter/meter.h"
 
 #include "meter/category.h"
-#include "meter/late.h"
-#include "meter/roster.h"
-#include "meter/sums.h"
-#include "meter/usage.h"
 #include "policy/lookup.h"
 #include "util/calendar.h"
 

@@ -1,4 +1,4 @@
-#include "meter/roster.h"
+#include "meter/meter.h"
 
 #include "names/entries.h"
 

@@ -1,7 +1,6 @@
-#include "meter/storage.h"
+#include "meter/meter.h"
 
 #include "meter/category.h"
-#include "meter/roster.h"
 #include "model/prices.h"
 #include "policy/lookup.h"
 #include "util/child.h"

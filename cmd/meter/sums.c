@@ -1,8 +1,7 @@
-#include "meter/sums.h"
+#include "meter/meter.h"
 
 #include "books/rows.h"
 #include "meter/category.h"
-#include "meter/usage.h"
 #include "util/tres.h"
 
 /* Jobs that started, and those that went on in a new size. It is not stored. */

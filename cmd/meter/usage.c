@@ -1,4 +1,4 @@
-#include "meter/usage.h"
+#include "meter/meter.h"
 
 #include "client/records.h"
 #include "util/calendar.h"

@@ -2,14 +2,9 @@
 #include "overlay/change.h"
 
 #include "api/form.h"
-#include "load/overlay_source.h"
 #include "overlay/edit.h"
-#include "overlay/values.h"
-#include "overlay/waiting.h"
-#include "sync/enforcement.h"
-#include "sync/moves.h"
-#include "sync/nodes/handover.h"
-#include "sync/reconcile.h"
+#include "sync/nodes/nodes.h"
+#include "sync/sync.h"
 
 /* The digest of the settings among which all edits are; empty if there are no such. */
 static struct tenancy_digest digest_of_settings(const struct batch *batch,

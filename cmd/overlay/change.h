@@ -3,6 +3,8 @@
 #define STENANT_OVERLAY_CHANGE_H
 
 #include "api/api.h"
+#include "books/store.h"
+#include "overlay/file.h"
 
 struct change_request {
     /* [{"action", "path", "value"}], made all or not at all. The action is "set", "remove" (a
@@ -12,7 +14,7 @@ struct change_request {
     const char *command; /* for the audit trail */
     const char *reason;
     /* If not NULL, they are refused unless this is still the digest of the policy, or that of the
-     * settings among which they all are: see values.h. */
+     * settings among which they all are: see values_digest(). */
     const char *digest;
     bool dry_run; /* only say what they would do; it needs no reason */
     bool prune;   /* remove, and not only close, the associations of those who leave */
@@ -29,5 +31,41 @@ json_t *change_make(struct query *query, const struct change_request *request);
 /* For a verb's form. */
 void change_print(const struct call *call, json_t *data);
 enum exit_status change_status(const struct call *call, const json_t *data);
+
+/* routes.c: the overlay as routes show it. */
+
+/* One of the file's changes, as the routes show it. `policy` was loaded from the file; it may be
+ * NULL. */
+json_t *overlay_row(const struct overlay_file *file, const struct tenancy_policy *policy,
+                    size_t at);
+
+/* The name of the tenant that such a row is about, or NULL. */
+const char *overlay_row_tenant(const json_t *row);
+/* May the caller see the changes of the tenant of that name, or with NULL those of none? */
+bool overlay_shows(const struct query *query, const char *name);
+
+/* values.c: what can be edited, in the policy's own spelling: each scalar is a string, or null. */
+
+/* From the sources of a sound policy. For a tenant: {"values": in force, "platform": before its own
+ * changes, "written", "defaults"}. With NULL, the platform's sections: {"values", "written"}. */
+json_t *values_read(const struct tenancy_sources *sources, const char *tenant);
+
+/* The limits of the tenant, of each role and of each member who has their own, spelt as in
+ * `values`, which values_read() gave: {"inherited": if that block were empty, "platform": without
+ * the tenant's changes of that block, "in_force"}. */
+json_t *values_resolve(const json_t *values, const struct tenancy_policy *policy,
+                       const struct tenancy_tenant *tenant);
+
+/* It changes with what values_read() gave alone, so that edits of two tenants never conflict. */
+struct tenancy_digest values_digest(const json_t *values);
+
+/* waiting.c: which of the overlay's changes Slurm has yet to show. */
+
+/* Gives each of `rows` (see overlay_row()) its "waiting": null, or why. Returns all that waits and
+ * that the caller may see, as a plan's changes: a drop has no row. */
+json_t *waiting_mark(const struct query *query, const struct overlay_file *file, json_t *rows);
+
+/* Is any of the nodes that are keys of `nodes` being handed over? */
+bool nodes_are_moving(struct store *store, json_t *nodes);
 
 #endif

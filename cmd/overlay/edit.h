@@ -5,7 +5,6 @@
 
 #include "model/overlay.h"
 #include "overlay/change.h"
-#include "overlay/file.h"
 #include "session/accepted.h"
 
 enum change_action {

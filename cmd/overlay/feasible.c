@@ -1,9 +1,8 @@
 /* Refuses a batch that Slurm could not take, and that would stop every later apply. */
-#include "client/conf.h"
 #include "model/allocation.h"
 #include "overlay/edit.h"
-#include "policy/quota.h"
-#include "sync/enforcement.h"
+#include "policy/lookup.h"
+#include "sync/sync.h"
 
 static bool check_tracked(struct batch *batch)
 {

@@ -1,6 +1,5 @@
 #include "overlay/file.h"
 
-#include "load/overlay_source.h"
 #include "model/overlay.h"
 #include "util/file.h"
 #include "util/yaml_text.h"

@@ -1,8 +1,6 @@
 /* What a change means for a tenant's members. */
 #include "books/events.h"
-#include "client/conf.h"
 #include "model/member.h"
-#include "model/resources.h"
 #include "names/entries.h"
 #include "overlay/edit.h"
 

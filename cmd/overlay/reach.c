@@ -1,6 +1,5 @@
 /* How far a batch reaches into Slurm. Edits of the written policy that wait for `stenant apply` go
  * on waiting, but for those of the very members that the batch bears on. */
-#include "client/conf.h"
 #include "model/nodes.h"
 #include "overlay/edit.h"
 #include "policy/lookup.h"

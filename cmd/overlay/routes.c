@@ -1,8 +1,6 @@
-#include "overlay/routes.h"
+#include "overlay/change.h"
 
 #include "model/overlay.h"
-#include "overlay/change.h"
-#include "overlay/waiting.h"
 #include "policy/lookup.h"
 
 json_t *overlay_row(const struct overlay_file *file, const struct tenancy_policy *policy, size_t at)

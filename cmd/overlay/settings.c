@@ -1,9 +1,6 @@
 /* The routes from which a form is filled in. */
-#include "client/conf.h"
 #include "model/nodes.h"
-#include "overlay/routes.h"
-#include "overlay/values.h"
-#include "overlay/waiting.h"
+#include "overlay/change.h"
 #include "policy/lookup.h"
 #include "util/yaml_text.h"
 

@@ -3,7 +3,7 @@
 #include "base/quantity.h"
 #include "overlay/edit.h"
 #include "policy/lookup.h"
-#include "sync/moves.h"
+#include "sync/sync.h"
 
 static const char *inherited(const struct association *association, const char *name)
 {

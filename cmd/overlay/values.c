@@ -1,8 +1,5 @@
-#include "overlay/values.h"
-
-#include "load/stages.h"
-#include "model/limits.h"
 #include "model/overlay.h"
+#include "overlay/change.h"
 #include "util/yaml_text.h"
 
 /* A list of names and of maps stands for a map. */

@@ -1,7 +1,6 @@
-#include "overlay/waiting.h"
+#include "overlay/change.h"
 
 #include "base/hostlist.h"
-#include "overlay/routes.h"
 #include "session/accepted.h"
 
 /* The memo of sync/nodes/ledger.h. */

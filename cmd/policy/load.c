@@ -1,9 +1,7 @@
 #include "policy/load.h"
 
 #include "client/ask.h"
-#include "client/state.h"
-#include "load/overlay_source.h"
-#include "load/stored.h"
+#include "client/conf.h"
 
 #include <limits.h>
 

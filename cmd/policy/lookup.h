@@ -58,4 +58,39 @@ bool template_is_open_to(const struct tenancy_template *template,
 /* As the shape Variable, without its value. */
 json_t *variable_json(const struct tenancy_variable *variable);
 
+/* walk.c: what a policy makes use of. Each calls `test` until it returns true, and says whether
+ * it did. */
+typedef bool limits_test(const struct tenancy_limits *limits, const void *context);
+bool any_limits_of(const struct tenancy_tenant *tenant, limits_test *test, const void *context);
+bool any_limits(const struct tenancy_policy *policy, limits_test *test, const void *context);
+typedef bool amount_test(const struct tenancy_amount *amount, const void *context);
+/* The quotas of a tenant and its projects. */
+bool any_quota_of(const struct tenancy_tenant *tenant, amount_test *test, const void *context);
+/* The per_user amounts that may hold for a tenant's members. */
+bool any_per_user_of(const struct tenancy_policy *policy, const struct tenancy_tenant *tenant,
+                     amount_test *test, const void *context);
+/* Every amount of per_job, per_user, a quota or a spec. */
+bool any_amount(const struct tenancy_policy *policy, amount_test *test, const void *context);
+
+/* quota.c: which of Slurm's settings a quota or a per_user limit becomes. */
+
+/* Each adds to `settings`, as in tree.h; `unlimited` gives null. */
+void quota_settings(json_t *settings, const struct tenancy_amounts *quota);
+void per_user_settings(json_t *settings, const struct tenancy_layers *layers);
+
+/* Likewise for max_time and per_job: MaxWall and MaxTRES. */
+void per_job_settings(json_t *settings, const struct tenancy_limits *limits);
+
+/* The max_time or per_job amount in force that Slurm calls `name`: MaxWall, or such as MaxTRES:cpu.
+ * If there is none it is unlimited, and has no place. */
+struct tenancy_number per_job_limit(const struct tenancy_layers *layers, const char *name,
+                                    enum tenancy_level *level);
+
+/* The GRES that a policy needs in AccountingStorageTRES, as an array of names such as
+ * "gres/gpu:a100". Needs no Slurm. */
+json_t *accounting_needed_tres(const struct tenancy_policy *policy);
+
+/* schema.c: the JSON Schema of a policy, made from the loader's tables. */
+json_t *policy_schema(void);
+
 #endif

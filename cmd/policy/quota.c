@@ -1,8 +1,6 @@
-#include "policy/quota.h"
+#include "policy/lookup.h"
 
 #include "client/settings.h"
-#include "policy/lookup.h"
-#include "policy/walk.h"
 
 /* `values` gets numbers. Slurm takes gpus:H100 and gpus:h100 as one, and then the lower holds. */
 static void add_value(json_t *values, const struct tenancy_amount *amount, const char *of_jobs,

@@ -1,4 +1,4 @@
-#include "policy/schema.h"
+#include "policy/lookup.h"
 
 #include "load/keys/reader.h"
 

@@ -1,5 +1,3 @@
-#include "policy/walk.h"
-
 #include "policy/lookup.h"
 
 static bool any_role(const struct tenancy_roles *roles, limits_test *test, const void *context)

@@ -1,7 +1,7 @@
 /* The clusters that a caller may see, whether they answer or not. */
 #include "meter/category.h"
 #include "model/allocation.h"
-#include "reports/nodes.h"
+#include "reports/report.h"
 
 static json_t *describe(struct report *report, const char *name)
 {

@@ -1,11 +1,9 @@
 /* Reads a job's output, stops it and starts it again: each in a child that has become the job's
  * owner, or the output's reader, so that nobody gets from the service what they could not do. */
-
 #include "books/events.h"
 #include "client/actions.h"
-#include "client/conf.h"
-#include "reports/jobs.h"
 #include "reports/output.h"
+#include "reports/report.h"
 #include "util/child.h"
 #include "util/file.h"
 

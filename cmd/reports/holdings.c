@@ -1,8 +1,6 @@
-#include "reports/holdings.h"
-
 #include "meter/category.h"
 #include "model/balances.h"
-#include "model/member.h"
+#include "reports/report.h"
 
 static void add_load(json_t *sum, const struct job_record *job, json_t *held)
 {

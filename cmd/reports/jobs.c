@@ -1,10 +1,9 @@
-#include "reports/jobs.h"
+#include "reports/report.h"
 
 #include "base/hostlist.h"
 #include "books/rows.h"
 #include "meter/category.h"
-#include "meter/metering.h"
-#include "reports/waiting.h"
+#include "meter/meter.h"
 #include "util/calendar.h"
 #include "util/stamp.h"
 

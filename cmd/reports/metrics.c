@@ -1,13 +1,10 @@
 /* /metrics: this cluster's, as far as the caller may see them. A source that fails takes only its
  * own series along, since the rest is needed most just then. */
 #include "meter/category.h"
-#include "meter/metering.h"
-#include "meter/roster.h"
-#include "model/allocation.h"
+#include "meter/meter.h"
 #include "model/balances.h"
-#include "policy/lookup.h"
 #include "reports/exposition.h"
-#include "reports/holdings.h"
+#include "reports/report.h"
 #include "util/calendar.h"
 
 struct scrape {

@@ -1,11 +1,8 @@
-#include "reports/nodes.h"
-
+#include "model/nodes.h"
 #include "api/form.h"
 #include "base/hostlist.h"
 #include "meter/category.h"
-#include "model/nodes.h"
-#include "policy/lookup.h"
-#include "reports/jobs.h"
+#include "reports/report.h"
 #include "util/calendar.h"
 
 enum {

@@ -2,7 +2,7 @@
 #include "api/form.h"
 #include "meter/category.h"
 #include "model/allocation.h"
-#include "reports/nodes.h"
+#include "reports/report.h"
 
 static json_t *new_sum(json_t *name)
 {

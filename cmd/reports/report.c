@@ -1,10 +1,6 @@
 #include "reports/report.h"
 
-#include "client/conf.h"
-#include "meter/late.h"
-#include "meter/metering.h"
-#include "model/allocation.h"
-#include "policy/lookup.h"
+#include "meter/meter.h"
 
 enum {
     FRESH_SECONDS = 60,

@@ -4,8 +4,8 @@
 
 #include "api/api.h"
 #include "books/store.h"
-#include "client/jobs.h"
 #include "client/nodes.h"
+#include "policy/lookup.h"
 
 struct report {
     struct query *query;
@@ -57,5 +57,61 @@ static inline bool passes(const char *wanted, const char *name)
 {
     return !wanted || (name && strcasecmp(wanted, name) == 0);
 }
+
+/* holdings.c: what tenants, projects and users hold now: jobs, resources and balances. */
+
+/*  {ACCOUNT: {"running", "pending", "in_use"}}, for each project and each
+ * tenant as a whole. If the query names a tenant it is that one alone, and its entry also has
+ * "users": {USER: the same three}. */
+json_t *loads_sum(struct report *report, const job_list *jobs);
+
+/* As the last tick left them: {"as_of", "accounts": {ACCOUNT: balance}}; NULL if there are none. */
+json_t *balances_read(void);
+
+/* A member sees the projects that are open to them. */
+bool shows_project(const struct query *query, const struct tenancy_account *project);
+
+/* jobs.c: the jobs that a caller may see: their own, and all of a tenant that they administer. */
+
+/* NULL: any. */
+struct job_filter {
+    const struct tenancy_tenant *tenant;
+    const char *job; /* 12, or 12_3 */
+    const char *project, *user, *cluster, *partition, *node, *state;
+    bool past; /* also those that have ended */
+    size_t limit;
+};
+
+/* The newest first. NULL with failure(). */
+json_t *report_jobs(struct report *report, const struct job_filter *filter);
+
+/* The one that the parameters `job` and `cluster` name. NULL with failure(). */
+const struct job_record *report_job(struct report *report);
+
+/* For a table of jobs. The second readies them for it, and returns them. */
+extern const struct column job_columns[];
+json_t *job_rows(json_t *jobs);
+
+/* nodes.c: the nodes that a caller may see: shared ones, and those of their own or of their
+ * tenants. */
+
+bool node_is_shown(const struct report *report, const struct node_record *node);
+
+/* Those that report_live_nodes() gives, with each node's owner, tags and measured use. */
+json_t *nodes_gather(struct report *report);
+
+/* waiting.c: why a job waits, in the policy's words where a setting of the policy holds it. */
+
+/* Fill in `report`, `jobs` and the policy of `users`, and zero the rest. */
+struct waiting {
+    struct report *report;
+    job_list jobs; /* all that the controllers have */
+    struct users users;
+    json_t *in_use;
+};
+
+/* A sentence without its stop. */
+const char *waiting_why(struct waiting *waiting, const struct job_record *job);
+void waiting_clear(struct waiting *waiting);
 
 #endif

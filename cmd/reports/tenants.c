@@ -1,11 +1,8 @@
 /* The tenants, and one of them in full. */
 #include "api/form.h"
 #include "meter/category.h"
-#include "meter/roster.h"
-#include "meter/storage.h"
-#include "policy/lookup.h"
-#include "reports/holdings.h"
-#include "session/terms.h"
+#include "meter/meter.h"
+#include "reports/report.h"
 
 #include <pwd.h>
 

@@ -1,9 +1,8 @@
 /* Usage and cost in a period, beside the one before. */
 #include "api/form.h"
-#include "meter/metering.h"
+#include "meter/meter.h"
 #include "meter/tally.h"
 #include "model/prices.h"
-#include "policy/lookup.h"
 #include "reports/report.h"
 
 #include <ctype.h>

@@ -1,4 +1,4 @@
-#include "reports/waiting.h"
+#include "reports/report.h"
 
 #include "meter/category.h"
 #include "model/allocation.h"

@@ -2,7 +2,7 @@
 #ifndef STENANT_SAMPLES_READING_H
 #define STENANT_SAMPLES_READING_H
 
-#include "recycle/use.h"
+#include "recycle/judge.h"
 #include "util/util.h"
 
 /* TENANCY_NOT_MEASURED for anything but a number that fits. */

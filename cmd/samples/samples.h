@@ -2,7 +2,7 @@
 #ifndef STENANT_SAMPLES_SAMPLES_H
 #define STENANT_SAMPLES_SAMPLES_H
 
-#include "recycle/use.h"
+#include "recycle/judge.h"
 #include "util/util.h"
 
 struct samples;

@@ -2,7 +2,7 @@
 #ifndef STENANT_SAMPLES_STRAYS_H
 #define STENANT_SAMPLES_STRAYS_H
 
-#include "recycle/use.h"
+#include "recycle/judge.h"
 #include "util/util.h"
 
 /* A zeroed one knows of none. */

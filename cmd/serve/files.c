@@ -1,6 +1,6 @@
 #include "config.h"
 
-#include "serve/files.h"
+#include "serve/service.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

@@ -1,12 +1,8 @@
-#include "serve/http.h"
-
 #include "api/credential.h"
 #include "api/routes.h"
-#include "serve/files.h"
 #include "serve/logins.h"
 #include "serve/response.h"
-#include "serve/token.h"
-#include "serve/workers.h"
+#include "serve/service.h"
 
 #include <sys/queue.h>
 #include <sys/resource.h>

@@ -1,6 +1,5 @@
-#include "serve/listener.h"
+#include "serve/service.h"
 
-#include "api/loopback.h"
 #include "api/remote.h"
 #include "serve/certificate.h"
 #include "util/file.h"

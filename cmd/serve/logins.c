@@ -1,7 +1,6 @@
 #include "serve/logins.h"
 
 #include "client/conf.h"
-#include "client/state.h"
 #include "util/file.h"
 
 #include <dirent.h>

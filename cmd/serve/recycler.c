@@ -1,6 +1,5 @@
-#include "serve/recycler.h"
+#include "serve/service.h"
 
-#include "serve/sweep.h"
 #include "util/file.h"
 
 static void run(struct task *task)

@@ -1,4 +1,4 @@
-#include "serve/running.h"
+#include "serve/service.h"
 
 #include "base/hostlist.h"
 #include "client/actions.h"

@@ -1,12 +1,8 @@
 #include "serve/service.h"
 
-#include "api/sack.h"
-#include "client/ask.h"
+#include "api/credential.h"
 #include "client/cache.h"
 #include "policy/load.h"
-#include "serve/http.h"
-#include "serve/recycler.h"
-#include "serve/token.h"
 
 #include <poll.h>
 #include <signal.h>

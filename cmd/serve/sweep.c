@@ -1,10 +1,7 @@
-#include "serve/sweep.h"
-
 #include "books/events.h"
 #include "client/actions.h"
 #include "policy/lookup.h"
-#include "serve/running.h"
-#include "serve/workers.h"
+#include "serve/service.h"
 #include "session/session.h"
 
 enum {

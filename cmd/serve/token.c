@@ -1,7 +1,6 @@
-#include "serve/token.h"
+#include "serve/service.h"
 
 #include "client/conf.h"
-#include "client/state.h"
 #include "plan/key.h"
 #include "serve/logins.h"
 

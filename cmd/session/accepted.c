@@ -4,8 +4,6 @@
 
 #include "books/events.h"
 #include "books/rows.h"
-#include "load/overlay_source.h"
-#include "load/stored.h"
 
 bool reach_is_empty(const struct reach *reach)
 {

@@ -1,7 +1,5 @@
-#include "sync/enforcement.h"
-
-#include "client/conf.h"
 #include "client/settings.h"
+#include "sync/sync.h"
 
 enum {
     ANSWER_SECONDS = 30,

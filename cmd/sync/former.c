@@ -1,9 +1,7 @@
-#include "sync/former.h"
-
 #include "policy/lookup.h"
 #include "session/hold.h"
 #include "sync/plan/people.h"
-#include "sync/plan/plan.h"
+#include "sync/sync.h"
 
 #include <pwd.h>
 

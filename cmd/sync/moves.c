@@ -1,11 +1,8 @@
-#include "sync/moves.h"
-
 #include "client/settings.h"
-#include "load/overlay_source.h"
-#include "sync/former.h"
-#include "sync/nodes/handover.h"
+#include "sync/nodes/nodes.h"
 #include "sync/plan/people.h"
 #include "sync/plan/qos.h"
+#include "sync/sync.h"
 
 /* Takes over the plan, which may be NULL. */
 static bool carry_out(struct plan *plan, json_t *changes)

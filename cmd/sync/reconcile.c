@@ -1,12 +1,7 @@
-#include "sync/reconcile.h"
-
-#include "client/conf.h"
-#include "load/overlay_source.h"
 #include "sync/budget/budget.h"
-#include "sync/former.h"
-#include "sync/moves.h"
-#include "sync/nodes/round.h"
+#include "sync/nodes/nodes.h"
 #include "sync/qos/qos.h"
+#include "sync/sync.h"
 
 #define CARRIES_ON "the next tick carries on"
 

@@ -1,4 +1,4 @@
-#include "watch/cgroup.h"
+#include "watch/watch.h"
 
 #include <dirent.h>
 #include <fcntl.h>

@@ -1,6 +1,4 @@
-#include "watch/gpus.h"
-
-#include "watch/cgroup.h"
+#include "watch/watch.h"
 
 #include <dlfcn.h>
 #include <limits.h>

@@ -1,4 +1,4 @@
-#include "watch/processes.h"
+#include "watch/watch.h"
 
 #include <ctype.h>
 #include <dirent.h>

@@ -1,9 +1,6 @@
-#include "watch/sampler.h"
+#include "watch/watch.h"
 
 #include "util/calendar.h"
-#include "watch/cgroup.h"
-#include "watch/gpus.h"
-#include "watch/strays.h"
 
 enum {
     GPU_POLL_SECONDS = 3,

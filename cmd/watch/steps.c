@@ -1,4 +1,4 @@
-#include "watch/steps.h"
+#include "watch/watch.h"
 
 #include "util/file.h"
 

@@ -1,4 +1,4 @@
-#include "watch/strays.h"
+#include "watch/watch.h"
 
 enum {
     INIT = 1,

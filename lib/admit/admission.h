@@ -2,8 +2,12 @@
 #ifndef TENANCY_ADMIT_ADMISSION_H
 #define TENANCY_ADMIT_ADMISSION_H
 
+#include "model/allocation.h"
+#include "model/balances.h"
 #include "model/limits.h"
 #include "model/verdict.h"
+#include "model/volume.h"
+#include "plan/plan.h"
 
 /* A partition in which the job could run. */
 struct venue {
@@ -117,5 +121,31 @@ void rehearse(const struct admission *real, struct admission *rehearsal,
 void rehearse_in(const struct admission *real, const char *partition, struct admission *rehearsal,
                  struct tenancy_verdict *verdict);
 void end_rehearsal(const struct admission *real, struct tenancy_verdict *verdict);
+
+/* charge.c: what Slurm bills for a job. */
+
+/* What Slurm bills for holding `least` for `minutes`, in seconds of its billing unit. A GPU type
+ * counts only where it has an amount of its own, beside the untyped one. `weights` is a partition's
+ * TRESBillingWeights, or NULL. */
+uint64_t tenancy_billing_seconds(const char *weights, enum tenancy_billing kind,
+                                 const struct tenancy_amounts *least, uint64_t minutes);
+
+/* output.c: a batch job's output, which must outlast the job. */
+
+/* Refuses, in warn mode too, a batch job whose output or errors would be deleted with one of the
+ * plan's volumes. It reads the job's `kind`, `user`, `workdir`, `output` and `error`. */
+void tenancy_volumes_check_output(const struct tenancy_plan *plan,
+                                  const struct tenancy_request *job,
+                                  struct tenancy_verdict *verdict);
+
+/* volumes.c: from a job's --volume options to its mount plan. */
+
+/* Sets verdict->plan from verdict->job.volumes and the tenant's `always` volumes, or refuses the
+ * job, in warn mode too. It reads the verdict's `account`, `role` and `exempt`, which must be
+ * settled. `facts` may be NULL. Only for new jobs: one that was admitted keeps its plan. */
+void tenancy_volumes_resolve(const struct tenancy_facts *facts, struct tenancy_verdict *verdict);
+
+/* `role` is NULL for a stranger, who may mount nothing. */
+bool tenancy_volume_open_to(const struct tenancy_volume *volume, const struct tenancy_role *role);
 
 #endif

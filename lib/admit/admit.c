@@ -2,7 +2,6 @@
 
 #include "admit/admission.h"
 #include "admit/regime.h"
-#include "admit/volumes.h"
 #include "model/member.h"
 
 enum {

@@ -1,6 +1,6 @@
 /* What a project's allocation allows: its partitions and QOS, and what its balance can pay for. */
 #include "model/allocation.h"
-#include "admit/charge.h"
+#include "admit/admission.h"
 #include "admit/regime.h"
 #include "admit/trial.h"
 #include "model/balances.h"

@@ -1,6 +1,5 @@
 #include "admit/closed.h"
 
-#include "admit/tags.h"
 #include "admit/trial.h"
 #include "base/hostlist.h"
 #include "base/list.h"

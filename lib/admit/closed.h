@@ -5,7 +5,9 @@
 
 #include "admit/admission.h"
 #include "admit/size/demand.h"
+#include "model/facts.h"
 #include "model/nodes.h"
+#include "model/policy.h"
 
 /* Those that lack the tags in `terms`. Sets `*any` if some node has them. */
 const char *closed_untagged(struct admission *admission, const char *terms, bool *any);
@@ -33,5 +35,23 @@ struct foothold {
 /* With `only_if_it_spans`, no owner is looked for where the shared nodes will do. */
 struct foothold find_foothold(struct admission *admission, const struct tenancy_asks *asks,
                               const char *excluded, bool only_if_it_spans);
+
+/* tags.c: tags in --constraint. Slurm forgets features made with scontrol whenever it is
+ * reconfigured, so it is never told of tags: the job is kept off the nodes that lack them instead.
+ */
+
+/* A constraint's top-level terms, parted. Each is NULL if there are none. */
+struct tag_terms {
+    const char *ours;   /* those that name a tag */
+    const char *slurms; /* the rest */
+};
+
+/* False if a term with a tag cannot be followed exactly. */
+bool tags_part(const struct tenancy_policy *policy, const struct tenancy_facts *facts,
+               const char *constraint, struct tenancy_arena *arena, struct tag_terms *terms);
+
+/* Do the node's tags, GPU models and features satisfy `ours`? */
+bool tags_match(const struct tenancy_policy *policy, const struct tenancy_facts *facts,
+                const struct tenancy_node *node, const char *ours);
 
 #endif

@@ -1,6 +1,6 @@
-#include "admit/narrow.h"
+#include "admit/trial.h"
 
-#include "admit/size/grain.h"
+#include "admit/size/pool.h"
 
 #include <inttypes.h>
 

@@ -1,4 +1,4 @@
-#include "admit/output.h"
+#include "admit/admission.h"
 
 #include "base/path.h"
 #include "base/words.h"

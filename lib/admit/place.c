@@ -1,7 +1,6 @@
 #include "admit/admission.h"
 
 #include "admit/closed.h"
-#include "admit/tags.h"
 #include "base/hostlist.h"
 #include "base/list.h"
 #include "model/hosts.h"

@@ -1,5 +1,5 @@
 /* CPUs, memory, nodes and GRES: a job is judged by the most that it could be given. */
-#include "admit/narrow.h"
+#include "admit/trial.h"
 
 static bool type_exists(const struct tenancy_facts *facts, const struct tenancy_ask *ask)
 {

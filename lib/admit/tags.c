@@ -1,4 +1,4 @@
-#include "admit/tags.h"
+#include "admit/closed.h"
 
 #include "base/list.h"
 #include "model/nodes.h"

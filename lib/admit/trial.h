@@ -52,4 +52,14 @@ bool fit_evades(struct fit *fit, const struct ceiling *ceiling);
 bool fit_passes(struct fit *fit, const struct ceiling *ceilings, uint64_t nodes);
 bool trial_passes(struct trial *trial);
 
+/* narrow.c: ways to keep a job under its ceilings that still give it all it asked for. */
+
+/* Looks for one, starting from the job as it is in `trial`. If there is one, `trial` becomes the
+ * narrowed job; so does the admission's job, except in warn mode. */
+bool narrow(struct admission *admission, struct trial *trial, const struct marks *marks);
+
+/* For a job that is waiting: the nodes on which it would be over a ceiling, as a host list. NULL if
+ * there are none, or if it fits on no others. */
+const char *narrow_waiting(struct admission *admission, const struct tenancy_asks *asks);
+
 #endif

@@ -1,6 +1,5 @@
-#include "admit/volumes.h"
+#include "admit/admission.h"
 
-#include "admit/output.h"
 #include "base/words.h"
 #include "model/fill.h"
 #include "model/resources.h"

@@ -1,7 +1,7 @@
 #include "admit/waiting.h"
 
 #include "admit/closed.h"
-#include "admit/narrow.h"
+#include "admit/trial.h"
 #include "base/list.h"
 #include "base/text.h"
 #include "model/hosts.h"

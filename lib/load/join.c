@@ -1,4 +1,4 @@
-#include "load/join.h"
+#include "load/lay.h"
 
 #include <inttypes.h>
 #include <string.h>

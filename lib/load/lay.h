@@ -29,4 +29,8 @@ struct change {
 const char *change_tighten(struct tenancy_reader *reader, const struct tenancy_yaml *tree,
                            struct change *change);
 
+/* join.c: the main file and those of tenancy.d, as if they were one. */
+struct tenancy_yaml join_files(struct tenancy_reader *reader, const struct tenancy_yaml *roots,
+                               size_t count);
+
 #endif

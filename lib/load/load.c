@@ -3,7 +3,6 @@
 #include "base/quantity.h"
 #include "load/keys/sections.h"
 #include "load/lay.h"
-#include "load/stages.h"
 #include "model/terms.h"
 
 #include <errno.h>

@@ -5,6 +5,8 @@
 #include "load/yaml/tree.h"
 #include "model/policy.h"
 
+#include <stdio.h>
+
 /* Beside the policy's main file. */
 #define TENANCY_PARTS_DIRECTORY "tenancy.d"
 
@@ -41,5 +43,56 @@ enum tenancy_outcome tenancy_policy_read(const char *path, struct tenancy_policy
 
 /* NULL does nothing. */
 void tenancy_policy_free(struct tenancy_policy *policy);
+
+/* stored.c: a policy's files in one stream: how the plugin keeps the last good policy, and the
+ * books one that was accepted. */
+
+/* The plugin's copy, in StateSaveLocation/tenancy. */
+#define TENANCY_STORED_POLICY "policy"
+
+bool tenancy_sources_store(const struct tenancy_sources *sources, FILE *out);
+/* Into an empty set; clear it in any case. False: damaged, or out of memory. */
+bool tenancy_sources_recall(struct tenancy_sources *sources, FILE *in);
+
+/* overlay_source.c: the overlay as one of a policy's sources. It changes apart from the files that
+ * people write, so it can be laid over an earlier version of those: the last good one, or the one
+ * last applied. */
+
+/* NULL if the set has none. */
+const struct tenancy_source *tenancy_overlay_among(const struct tenancy_sources *sources);
+
+/* Either may be NULL. */
+bool tenancy_overlay_same(const struct tenancy_source *a, const struct tenancy_source *b);
+
+/* Fills an empty set with a copy of `written`, in which `overlay`, or with NULL nothing, stands for
+ * its own. Clear it in any case. False: out of memory. */
+bool tenancy_overlay_over(struct tenancy_sources *out, const struct tenancy_sources *written,
+                          const struct tenancy_source *overlay);
+
+/* The same with the overlay that is on disk. False also if that is the one in `written`, or cannot
+ * be read: a directory that has gone must not take the changes with it. */
+bool tenancy_overlay_renew(struct tenancy_sources *out, const struct tenancy_sources *written,
+                           const char *policy_path);
+
+/* Where the overlay of that policy is. NULL: out of memory. */
+const char *tenancy_overlay_path(struct tenancy_arena *arena, const char *policy_path);
+
+/* stages.c: the policy's YAML before and after the overlay is laid over it, for those who edit it.
+ */
+
+struct tenancy_stages {
+    struct tenancy_yaml written;
+    struct tenancy_yaml platform; /* with the platform's changes */
+    struct tenancy_yaml in_force; /* and with the tenants' */
+};
+
+/* For the loader, with at least one source. False if there is nothing to read on with. */
+struct tenancy_reader;
+bool stages_read(struct tenancy_reader *reader, const struct tenancy_sources *sources,
+                 struct tenancy_stages *stages);
+
+/* For the sources of a sound policy. The trees are in `arena`. False: out of memory. */
+bool tenancy_overlay_stages(const struct tenancy_sources *sources, struct tenancy_arena *arena,
+                            struct tenancy_stages *stages);
 
 #endif

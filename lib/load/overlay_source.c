@@ -1,4 +1,4 @@
-#include "load/overlay_source.h"
+#include "load/load.h"
 
 #include "model/overlay.h"
 

@@ -1,6 +1,5 @@
-#include "load/stages.h"
+#include "load/load.h"
 
-#include "load/join.h"
 #include "load/lay.h"
 
 #include <string.h>

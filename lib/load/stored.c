@@ -1,5 +1,5 @@
 /* For each file a line with the sizes of its name and its text, then both, and a newline. */
-#include "load/stored.h"
+#include "load/load.h"
 
 #include <limits.h>
 #include <stdlib.h>

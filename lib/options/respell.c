@@ -1,4 +1,4 @@
-#include "options/respell.h"
+#include "options/submission.h"
 
 #include "base/list.h"
 #include "options/table.h"

@@ -28,7 +28,7 @@ struct tenancy_command {
 struct tenancy_submission {
     struct tenancy_arena arena;
     struct tenancy_request *requests;                  /* one for each component */
-    const struct given *given[TENANCY_MAX_COMPONENTS]; /* its options; see respell.h */
+    const struct given *given[TENANCY_MAX_COMPONENTS]; /* its options */
     size_t count;
     struct tenancy_verdict *verdicts; /* up to the first refusal, where Slurm stops */
     size_t judged;
@@ -59,5 +59,22 @@ void tenancy_submission_clear(struct tenancy_submission *submission);
 /* As sbatch reads them, which is stricter than a policy does. False if it would not. */
 bool tenancy_option_minutes(const char *text, uint64_t *minutes);
 bool option_mib(const char *text, uint64_t *mib);
+
+/* respell.c: one component's options, spelled out so that Slurm's own command reads just what we
+ * have read. */
+
+/* They name no program to run and no file to read, so they may be used with another's rights. */
+struct tenancy_spelling {
+    const char **options;   /* each --NAME or --NAME=VALUE; ends with NULL */
+    const char **variables; /* each SBATCH_NAME=VALUE; ends with NULL */
+    bool held;
+    bool dependent;
+    /* An option that bears on Slurm's answer, and that cannot be handed on; NULL: none. */
+    const char *withheld;
+};
+
+/* False: out of memory. */
+bool tenancy_submission_respell(struct tenancy_submission *submission, size_t component,
+                                struct tenancy_spelling *spelling);
 
 #endif

@@ -3,7 +3,58 @@
 #define TENANCY_RECYCLE_JUDGE_H
 
 #include "model/limits.h"
-#include "recycle/use.h"
+
+#include <stdint.h>
+
+/* trace.c: when was a measure last at or above some value? A trace answers that for any value and
+ * over any length of time, in constant space: it keeps only the readings that no later one has
+ * reached. */
+
+enum {
+    TENANCY_TRACE_STEPS = 12,
+};
+
+/* A reading that is missing counts as the highest there is. */
+#define TENANCY_NOT_MEASURED UINT32_MAX
+
+/* A zeroed one is empty. Along it, values fall and times rise. */
+struct tenancy_trace {
+    struct tenancy_reading {
+        uint32_t value;
+        uint32_t time;
+    } steps[TENANCY_TRACE_STEPS];
+    uint32_t count;
+};
+
+/* Times are above 0 and never fall. */
+void tenancy_trace_add(struct tenancy_trace *trace, uint32_t time, uint32_t value);
+
+/* 0: never. A trace that ran out of steps may give a later time than the true one, never an
+ * earlier. */
+uint32_t tenancy_trace_last(const struct tenancy_trace *trace, uint64_t least);
+
+/* What is known of one job's use of one node. */
+
+enum tenancy_measure {
+    TENANCY_CPU_USE,    /* in thousandths of a CPU */
+    TENANCY_MEMORY_USE, /* in MiB */
+    TENANCY_GPU_USE,    /* in percent, of its busiest GPU */
+    TENANCY_MEASURES,
+    TENANCY_HOST_MEASURES = TENANCY_GPU_USE, /* how many come from cgroups or /proc */
+};
+
+/* Times are seconds on any one clock. A zeroed one says that nothing is known. */
+struct tenancy_use {
+    uint32_t from, until;                  /* the node was measured without a gap between these */
+    const struct tenancy_trace *traces;    /* by measure; NULL: the job had no process there */
+    const struct tenancy_trace *stray_gpu; /* GPU use that may be any job's; may be NULL */
+    const struct tenancy_trace *stray_cpu; /* likewise */
+    /* By host measure, what its owner does there outside any job's processes; may be NULL. */
+    const struct tenancy_trace *owners_strays;
+    uint64_t allocated[TENANCY_MEASURES]; /* 0: no GPU there, or CPUs or memory not known */
+};
+
+/* judge.c */
 
 struct tenancy_running {
     enum tenancy_kind kind;

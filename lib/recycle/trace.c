@@ -1,4 +1,4 @@
-#include "recycle/trace.h"
+#include "recycle/judge.h"
 
 #include <string.h>
 

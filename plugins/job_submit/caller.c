@@ -1,4 +1,4 @@
-#include "caller.h"
+#include "hooks.h"
 
 #include "base/words.h"
 #include "model/member.h"

@@ -1,4 +1,4 @@
-#include "components.h"
+#include "hooks.h"
 
 /* All in the thread's own storage: no call tells that a component is the last, so nothing could be
  * freed, and the next one may see another snapshot. */

@@ -1,12 +1,10 @@
 #include "hooks.h"
 
+#include "admit/admission.h"
 #include "admit/admit.h"
-#include "admit/output.h"
-#include "caller.h"
 #include "model/member.h"
 #include "slurm/daemon/job_desc.h"
 #include "slurm/exported.h"
-#include "spank_env.h"
 
 /* An administrator may give any job more, as when extending its time. */
 static bool by_administrator(struct caller *caller, uint32_t uid)

@@ -1,4 +1,4 @@
-#include "spank_env.h"
+#include "hooks.h"
 
 #include "base/text.h"
 #include "plan/entries.h"

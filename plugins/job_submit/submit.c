@@ -2,14 +2,11 @@
 
 #include "admit/admit.h"
 #include "base/list.h"
-#include "caller.h"
-#include "components.h"
 #include "model/limits.h"
 #include "model/question.h"
 #include "refresh/visitors.h"
 #include "slurm/daemon/job_desc.h"
 #include "slurm/identity.h"
-#include "spank_env.h"
 
 #include <string.h>
 

@@ -1,7 +1,6 @@
-#include "container.h"
+#include "hooks.h"
 
 #include "base/arena.h"
-#include "helper.h"
 #include "slurm/namespace.h"
 
 #include <errno.h>

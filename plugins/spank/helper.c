@@ -1,4 +1,4 @@
-#include "helper.h"
+#include "hooks.h"
 
 #include "base/arena.h"
 #include "plan/entries.h"

@@ -1,4 +1,4 @@
-#include "options.h"
+#include "hooks.h"
 
 #include "plan/entries.h"
 

@@ -1,8 +1,5 @@
 /* spank_tenancy.so: the hooks, which only dispatch. */
-#include "helper.h"
-#include "options.h"
-#include "step.h"
-#include "variables.h"
+#include "hooks.h"
 
 #include <slurm/slurm.h>
 

@@ -1,11 +1,7 @@
-#include "step.h"
+#include "hooks.h"
 
 #include "base/why.h"
-#include "container.h"
-#include "helper.h"
-#include "options.h"
 #include "plan/state.h"
-#include "variables.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,4 +1,4 @@
-#include "variables.h"
+#include "hooks.h"
 
 #include "base/path.h"
 #include "base/text.h"

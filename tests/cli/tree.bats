@@ -28,7 +28,8 @@ upward_includes() {
 @test "a folder includes only those above it in that list, so there is no cycle" {
     prints '' upward_includes lib node plugins cmd
 
-    cp -r ARCHITECTURE.md lib "$BATS_TEST_TMPDIR" && cd "$BATS_TEST_TMPDIR"
+    cp -r ARCHITECTURE.md lib "$BATS_TEST_TMPDIR"
+    cd "$BATS_TEST_TMPDIR"
     echo '#include "admit/admit.h"' >>lib/model/limits.c
     prints 'lib/model/limits.c includes admit/admit.h' upward_includes lib/model
 }

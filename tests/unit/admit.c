@@ -2,8 +2,8 @@
 #include "unit.h"
 
 #include "admit/admit.h"
-#include "admit/size/constraint.h"
 #include "admit/size/gres.h"
+#include "admit/size/pool.h"
 #include "base/hostlist.h"
 #include "load/load.h"
 

@@ -1,4 +1,4 @@
-#include "admit/charge.h"
+#include "admit/admission.h"
 #include "load/load.h"
 #include "unit.h"
 

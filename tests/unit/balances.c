@@ -2,7 +2,6 @@
 #include "books.h"
 
 #include "sync/budget/budget.h"
-#include "sync/budget/credit.h"
 #include "util/calendar.h"
 
 enum {

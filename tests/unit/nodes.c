@@ -1,5 +1,5 @@
 /* Host lists, tags and the overlay, on generated input. */
-#include "admit/tags.h"
+#include "admit/closed.h"
 #include "base/hostlist.h"
 #include "load/load.h"
 #include "model/hosts.h"

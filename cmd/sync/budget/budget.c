@@ -2,8 +2,7 @@
 
 #include "client/accounts.h"
 #include "client/settings.h"
-#include "meter/usage.h"
-#include "sync/budget/unknown.h"
+#include "meter/meter.h"
 #include "sync/plan/earlier.h"
 
 enum {

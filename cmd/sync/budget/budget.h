@@ -3,7 +3,7 @@
 #define STENANT_SYNC_BUDGET_BUDGET_H
 
 #include "model/balances.h"
-#include "session/session.h"
+#include "session/accepted.h"
 #include "session/terms.h"
 
 /* A metered project's state at one moment. It is worked out from its terms, credits and jobs each
@@ -31,5 +31,23 @@ bool notices_record(struct session *session, const struct budget *budget, time_t
 
 /* When budgets_update() last succeeded; 0: never, -1: failure(). */
 time_t budgets_last_update(struct store *store);
+
+/* credit.c: top-ups and refunds. False comes with failure(). */
+
+/* "500", "1,000", "12.5", "-20", "500 SU": into seconds of the billing unit. */
+bool credit_parse(const char *text, int64_t *seconds);
+
+/* Books and audits a credit to a metered account's present period, and adds `accepted` with its
+ * event. It needs session_read_books(), and no slurmdbd. */
+bool credit_record(struct session *session, const char *name, int64_t seconds,
+                   struct accepted *accepted);
+
+/* unknown.c: where a project's usage or its debits are not known in full, its balance may fall and
+ * not rise.
+ */
+
+/* Holds each such balance to what was last published, less what has been used since, and notes why.
+ * Call it between working them out and moving Slurm's limits. False comes with failure(). */
+bool budgets_hold_unknown(struct session *session, struct budget *budgets, size_t count);
 
 #endif

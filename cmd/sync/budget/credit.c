@@ -1,10 +1,7 @@
-#include "sync/budget/credit.h"
-
 #include "base/quantity.h"
 #include "books/events.h"
-#include "model/balances.h"
 #include "policy/lookup.h"
-#include "session/terms.h"
+#include "sync/budget/budget.h"
 
 bool credit_parse(const char *text, int64_t *seconds)
 {

@@ -1,7 +1,7 @@
-#include "sync/budget/unknown.h"
+#include "sync/budget/budget.h"
 
-#include "books/doubt.h"
-#include "meter/late.h"
+#include "books/backup.h"
+#include "meter/meter.h"
 
 enum {
     /* A project that has not run on a cluster for so long is taken to have left it. */

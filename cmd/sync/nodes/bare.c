@@ -1,4 +1,4 @@
-#include "sync/nodes/bare.h"
+#include "sync/nodes/nodes.h"
 
 #include "base/hostlist.h"
 #include "books/events.h"

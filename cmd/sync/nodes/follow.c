@@ -1,7 +1,7 @@
 /* Slurm tries the jobs of a reservation before all others, so an owner's must not reach the shared
  * nodes through it. A job that needs both kinds can have them no other way: the reservation is made
  * FLEX while such a job is first in line, and the owner's jobs that are not then stay at home. */
-#include "sync/nodes/follow.h"
+#include "sync/nodes/nodes.h"
 
 #include "admit/waiting.h"
 #include "base/hostlist.h"

@@ -1,9 +1,8 @@
 /* Each step can be repeated, and the books say which is next, so whoever comes after an
  * interruption carries on. A node stays drained until its new reservation is in place. */
-#include "sync/nodes/handover.h"
+#include "sync/nodes/nodes.h"
 
 #include "books/events.h"
-#include "books/hook.h"
 #include "client/actions.h"
 #include "sync/nodes/ledger.h"
 #include "sync/nodes/queue.h"

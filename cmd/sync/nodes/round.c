@@ -1,12 +1,9 @@
-/* A dynamic node arrives drained (see gate.h). It is opened only after the plugin knows of it, the
- * waiting jobs that it is closed to exclude it, and its owner's reservation holds it. */
-#include "sync/nodes/round.h"
+/* A dynamic node arrives drained (see GATE_FIX). It is opened only after the plugin knows of it,
+ * the waiting jobs that it is closed to exclude it, and its owner's reservation holds it. */
+#include "sync/nodes/nodes.h"
 
 #include "books/events.h"
 #include "client/actions.h"
-#include "sync/nodes/bare.h"
-#include "sync/nodes/follow.h"
-#include "sync/nodes/handover.h"
 #include "sync/nodes/ledger.h"
 
 /* {NODE: true}. Those that the plugin has not seen yet are `unseen`, and wait for the next tick. */

@@ -2,8 +2,6 @@
 
 #include "base/hostlist.h"
 #include "client/actions.h"
-#include "client/conf.h"
-#include "client/gate.h"
 #include "model/allocation.h"
 #include "policy/lookup.h"
 #include "sync/nodes/owner.h"

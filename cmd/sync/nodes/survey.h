@@ -14,7 +14,7 @@ struct node_state {
     bool closed;              /* it takes no jobs */
     bool ours;                /* by our drain */
     bool busy;
-    bool arriving, leaving; /* of a dynamic node: see gate.h; it is down */
+    bool arriving, leaving; /* of a dynamic node: see GATE_FIX; it is down */
 };
 
 struct owned_reservation {

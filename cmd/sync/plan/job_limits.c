@@ -4,7 +4,6 @@
 #include "client/settings.h"
 #include "model/overlay.h"
 #include "policy/lookup.h"
-#include "policy/quota.h"
 #include "sync/plan/earlier.h"
 
 /* An association's limit, as those below it will inherit it. */

@@ -2,7 +2,6 @@
 
 #include "client/settings.h"
 #include "policy/lookup.h"
-#include "policy/quota.h"
 #include "sync/plan/earlier.h"
 
 /* Each count of a user's jobs, and the limit that says the same of one association. */

@@ -1,7 +1,6 @@
 /* The accounts and associations that a policy wants. */
 #include "client/settings.h"
 #include "policy/lookup.h"
-#include "policy/quota.h"
 #include "session/terms.h"
 #include "sync/plan/people.h"
 #include "sync/plan/plan.h"

@@ -1,6 +1,5 @@
 #include "sync/qos/clash.h"
 
-#include "model/allocation.h"
 #include "util/tres.h"
 
 bool view_load(struct view *view, const struct tenancy_policy *policy)

@@ -1,6 +1,5 @@
 /* Tries each QOS that an account's jobs can come under against its limits. */
 #include "policy/lookup.h"
-#include "policy/walk.h"
 #include "sync/qos/clash.h"
 #include "sync/qos/qos.h"
 

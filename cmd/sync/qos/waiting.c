@@ -1,5 +1,4 @@
 /* Jobs that were admitted before their quota was set, or before their QOS was changed. */
-#include "client/conf.h"
 #include "policy/lookup.h"
 #include "session/hold.h"
 #include "sync/qos/clash.h"

@@ -2,7 +2,7 @@
  * one clears the rest. */
 #include "admit/rules/view.h"
 
-#include "admit/size/constraint.h"
+#include "admit/size/pool.h"
 #include "base/text.h"
 
 #include <inttypes.h>

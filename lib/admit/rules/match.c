@@ -1,7 +1,7 @@
 /* Whether a job meets a rule's conditions. */
 #include "admit/rules/view.h"
 
-#include "admit/size/constraint.h"
+#include "admit/size/pool.h"
 #include "model/member.h"
 
 static inline bool condition_holds(const struct condition *condition, struct view *view)

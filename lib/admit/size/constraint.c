@@ -1,4 +1,4 @@
-#include "admit/size/constraint.h"
+#include "admit/size/pool.h"
 
 #include "base/list.h"
 

@@ -1,4 +1,4 @@
-#include "admit/size/grain.h"
+#include "admit/size/pool.h"
 
 /* Slurm fills a core with tasks before it takes another, unless something sets a node's share. */
 static bool fills_cores(const struct demand *demand, uint64_t per_core)

@@ -1,6 +1,5 @@
 #include "admit/size/pool.h"
 
-#include "admit/size/constraint.h"
 #include "base/hostlist.h"
 
 enum {

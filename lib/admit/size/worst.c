@@ -1,6 +1,6 @@
 #include "admit/size/worst.h"
 
-#include "admit/size/grain.h"
+#include "admit/size/pool.h"
 #include "base/words.h"
 
 #include <inttypes.h>

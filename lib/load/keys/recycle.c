@@ -1,7 +1,7 @@
 /* `recycle` and `recycle_notice`, in a `limits` block. */
 #include "base/quantity.h"
 #include "load/keys/sections.h"
-#include "recycle/use.h"
+#include "recycle/judge.h"
 
 _Static_assert(COUNT_OF(((struct tenancy_recycle_entry *)0)->below) == TENANCY_MEASURES,
                "a threshold for each measure");

@@ -1,4 +1,4 @@
-#include "load/yaml/keys.h"
+#include "load/yaml/tree.h"
 
 #include "base/words.h"
 

@@ -1,4 +1,4 @@
-#include "load/yaml/syntax.h"
+#include "load/yaml/tree.h"
 
 #include <string.h>
 

@@ -6,8 +6,6 @@
 #include "base/list.h"
 #include "base/text.h"
 #include "base/words.h"
-#include "load/yaml/keys.h"
-#include "load/yaml/syntax.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,6 +4,8 @@
 
 #include "base/notes.h"
 
+#include <yaml.h>
+
 enum {
     TENANCY_MAX_DEPTH = 32,
     TENANCY_MAX_POLICY_BYTES = 64 * 1024 * 1024, /* all files together, and with aliases expanded */
@@ -53,5 +55,25 @@ bool tenancy_yaml_parse(const struct tenancy_source *source, struct tenancy_aren
 
 /* The value of a key; NULL if it has none or `map` is NULL or no map. Takes linear time. */
 const struct tenancy_yaml *tenancy_yaml_find(const struct tenancy_yaml *map, const char *key);
+
+/* keys.c: what libyaml leaves to its caller: keys given twice, and merge keys. */
+
+/* The text of every unquoted <<, known by its address. */
+extern const char merge_key[];
+
+/* Reports and drops each pair whose key is not text or came before. Returns how many are left. */
+size_t keys_drop_faulty(struct tenancy_yaml_pair *pairs, size_t count, struct tenancy_notes *notes);
+
+/* Replaces the merge keys in a tree with the pairs that they stand for. */
+void keys_merge(struct tenancy_yaml *node, struct tenancy_arena *arena,
+                struct tenancy_notes *notes);
+
+/* syntax.c: what to say when libyaml cannot read a file. */
+
+/* Turns the parser's error into a fault. */
+void syntax_report(const yaml_parser_t *parser, const struct tenancy_source *source,
+                   struct tenancy_notes *notes);
+
+struct tenancy_place syntax_place(const struct tenancy_source *source, const yaml_mark_t *mark);
 
 #endif

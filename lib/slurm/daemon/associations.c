@@ -1,4 +1,4 @@
-#include "slurm/daemon/associations.h"
+#include "slurm/daemon/daemon.h"
 
 #include "slurm/daemon/assoc_mgr.h"
 #include "slurm/dbd.h"

@@ -1,4 +1,4 @@
-#include "slurm/daemon/counter.h"
+#include "slurm/daemon/daemon.h"
 
 #include "slurm/daemon/assoc_mgr.h"
 #include "slurm/exported.h"

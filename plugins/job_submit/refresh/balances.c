@@ -4,7 +4,6 @@
 #include "base/why.h"
 #include "slurm/exported.h"
 #include "state.h"
-#include "store.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,7 +1,6 @@
 /* Picks up the nodes that `stenant tick` has found without the SPANK plugin. */
 #include "plan/entries.h"
 #include "state.h"
-#include "store.h"
 
 #include <stdlib.h>
 #include <string.h>

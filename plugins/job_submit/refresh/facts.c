@@ -3,7 +3,6 @@
 #include "slurm/cluster.h"
 #include "slurm/exported.h"
 #include "state.h"
-#include "store.h"
 
 #include <string.h>
 

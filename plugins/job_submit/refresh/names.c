@@ -2,7 +2,6 @@
  * once; a directory service, which may hang, is left to a task, and earlier answers stand in. */
 #include "slurm/exported.h"
 #include "state.h"
-#include "store.h"
 #include "visitors.h"
 
 #define STORED_NAMES "names"

@@ -1,9 +1,7 @@
 /* Decides when the policy's files are read, and whether they replace the policy in force. */
-#include "load/overlay_source.h"
-#include "load/stored.h"
+#include "load/load.h"
 #include "slurm/exported.h"
 #include "state.h"
-#include "store.h"
 
 #include <inttypes.h>
 #include <malloc.h>

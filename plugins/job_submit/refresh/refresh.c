@@ -5,7 +5,6 @@
 #include "counts.h"
 #include "slurm/exported.h"
 #include "state.h"
-#include "store.h"
 #include "visitors.h"
 
 #include <dlfcn.h>

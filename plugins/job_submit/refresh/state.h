@@ -1,17 +1,41 @@
 /* What the refresh thread keeps. Each part has a file with its turn and its status. */
-#ifndef TENANCY_REFRESH_STATE_H
-#define TENANCY_REFRESH_STATE_H
+#ifndef TENANCY_JOB_SUBMIT_REFRESH_STATE_H
+#define TENANCY_JOB_SUBMIT_REFRESH_STATE_H
 
 #include "base/words.h"
 #include "load/load.h"
 #include "names/directory.h"
-#include "slurm/daemon/counter.h"
 #include "slurm/daemon/daemon.h"
 #include "snapshot.h"
-#include "task.h"
 #include "watch.h"
 
 #include <jansson.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+/* task.c: threads, for work that may never return. */
+
+/* Milliseconds on a clock that never steps. */
+int64_t now_ms(void);
+
+/* A detached thread that takes none of slurmctld's signals. */
+bool thread_start(const char *name, void *(*run)(void *), void *argument);
+
+/* One piece of work at a time, for the refresh thread. A zeroed task is idle. */
+struct task {
+    void (*run)(void *);
+    void *argument;
+    bool busy;
+    atomic_bool done;
+};
+
+/* What `argument` points to is the task's until task_collect() says, once, that it has ended. */
+bool task_start(struct task *task, const char *name, void (*run)(void *), void *argument);
+bool task_collect(struct task *task);
+
+/* state.c */
 
 struct policy_state {
     char path[PATH_MAX];
@@ -119,5 +143,29 @@ void bare_turn(struct state *state);
 /* For the status: null for NULL, "" and 0. */
 json_t *status_text(const char *text);
 json_t *status_time(time_t time);
+
+/* store.c: the files under StateSaveLocation/tenancy. */
+
+void store_start(const char *state_save_location);
+
+/* Changes whenever the file does; 0 if there is none. */
+uint64_t store_signature(const char *name);
+/* Is there such a file, and is it not as `signature` says? That is brought up to date. */
+bool store_has_changed(const char *name, uint64_t *signature);
+
+/* NULL if there is none. */
+FILE *store_open(const char *name);
+json_t *store_read_json(const char *name);
+bool store_read_sources(const char *name, struct tenancy_sources *sources);
+
+/* Replaces a file at once with what `write` puts out, or leaves it and logs why. Any thread may
+ * call it, each for names of its own. */
+bool store_write(const char *name, bool (*write)(const void *data, FILE *out), const void *data);
+bool write_json(const void *json, FILE *out);
+bool write_sources(const void *sources, FILE *out);
+
+void store_remove(const char *name);
+/* What an earlier slurmctld was writing when it died. */
+void store_remove_drafts(void);
 
 #endif

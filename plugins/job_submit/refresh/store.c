@@ -1,6 +1,6 @@
-#include "store.h"
-#include "load/stored.h"
+#include "load/load.h"
 #include "slurm/exported.h"
+#include "state.h"
 #include "watch.h"
 
 #include <dirent.h>

@@ -1,4 +1,4 @@
-#include "task.h"
+#include "state.h"
 
 #include <pthread.h>
 #include <signal.h>

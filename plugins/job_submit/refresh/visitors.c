@@ -1,8 +1,7 @@
 #include "visitors.h"
 #include "names/nss.h"
 #include "slurm/identity.h"
-#include "store.h"
-#include "task.h"
+#include "state.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

@@ -1,6 +1,6 @@
 #include "watch.h"
 #include "load/load.h"
-#include "task.h"
+#include "state.h"
 
 #include <dirent.h>
 #include <fcntl.h>

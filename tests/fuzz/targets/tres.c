@@ -2,7 +2,7 @@
  * job asks for survives being written back, and hides nothing else that it asks for. */
 #include "../fuzz.h"
 
-#include "admit/charge.h"
+#include "admit/admission.h"
 #include "admit/rules/view.h"
 #include "admit/size/gres.h"
 #include "model/fields.h"

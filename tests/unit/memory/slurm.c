@@ -5,7 +5,7 @@
 #include "admit/admit.h"
 #include "names/directory.h"
 #include "slurm/cluster.h"
-#include "slurm/daemon/associations.h"
+#include "slurm/daemon/daemon.h"
 #include "slurm/daemon/job_desc.h"
 #include "slurm/exported.h"
 

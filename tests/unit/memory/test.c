@@ -4,7 +4,7 @@
 #include "failing.h"
 
 #include "load/lint/lint.h"
-#include "load/stages.h"
+#include "load/load.h"
 #include "model/limits.h"
 #include "plan/plan.h"
 #include "recycle/judge.h"
