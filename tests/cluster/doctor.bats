@@ -56,7 +56,7 @@ plugin_dir() { as root scontrol show config | sed -n 's/^PluginDir *= //p'; }
 @test "a policy that is not the one in force is a gap" {
     put /root/other/tenancy.yaml <<<'{version: 1, tenants: {air: {members: [bob]}}}'
     run -1 as root stenant doctor --policy /root/other/tenancy.yaml
-    says "has another policy in force" "Fix: Save this one as /etc/slurm/tenancy.yaml"
+    says "has another policy in force" "restart slurmctld. Else save this one as /etc/slurm/tenancy.yaml"
 }
 
 @test "a policy that slurmctld cannot read is a gap" {
