@@ -44,6 +44,9 @@ has no use for it, or if it depends on one that failed.
 	AccountingStorageTRES has the policy's resources. Having no slurmdbd is a gap
 	if the policy has quotas, _per_user_ limits, fair shares or projects.
 
+*waiting*
+	No accepted change has yet to reach Slurm.
+
 *applied*, *coordinators*, *safe*, *tick*
 	*plan* has no changes, and nobody is a coordinator of a tenant's account. For
 	metered projects, AccountingStorageEnforce has _safe_, and *tick* is running.
