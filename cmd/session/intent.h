@@ -5,16 +5,18 @@
 
 #include "session/session.h"
 
-struct plan;
+struct intent {
+    const char *key; /* of an association */
+    bool exists;     /* Slurm is to have it, */
+    json_t *set;     /* with these settings */
+    json_t *record;  /* for the books then; NULL: none */
+    json_t *events;
+};
 
-/* The steps that change Slurm or the books, in the form that is stored. */
-json_t *intent_steps(const struct plan *plan);
-bool intent_declare(struct session *session, json_t *steps);
-
+bool intents_declare(struct session *session, const struct intent *intents, size_t count);
 /* Against session->tree, which must be fresh. */
 bool intents_settle(struct session *session);
 
-/* The key of a step that the tree does not show; NULL if it shows all. */
-const char *intent_first_missing(const struct tree *tree, const json_t *steps);
+bool intent_is_shown(const struct intent *intent, const struct tree *tree);
 
 #endif

@@ -1,30 +1,243 @@
-/* A plan's way into Slurm and the books. */
-#include "client/write.h"
+/* A plan's way into Slurm and the books: as one batch, or as several if it adds very many users. A
+ * batch is declared, written as one transaction, read back and booked. */
 #include "session/intent.h"
 #include "sync/plan/people.h"
 #include "sync/plan/plan.h"
 
+/* Batches grow with the site: at each commit that adds an association, slurmctld searches its list
+ * of all users once for every user. */
+enum {
+    LEAST_BATCH = 1000,
+    MOST_BATCHES = 5,
+    MAX_DEPTH = 1000,
+};
+
+/* A step that changes Slurm or the books. */
+struct task {
+    const struct step *step;
+    size_t number; /* in the plan's order */
+    size_t rank;   /* what the tasks are sorted by, before their numbers */
+    int depth;
+};
+
+struct tasks {
+    struct task *items;
+    size_t count;
+};
+
+static bool adds_user(const struct step *step)
+{
+    return step->action == ACTION_ADD && step->user;
+}
+
+/* The account that an association will be below; NULL for root's. */
+static const char *parent_of(const struct step *step)
+{
+    const char *parent = step->user ? step->account : text_at(step->set, "Parent");
+
+    return parent ? parent : step->actual ? text_at(step->actual->settings, "Parent") : "root";
+}
+
+static int depth_of(struct plan *plan, const char *cluster, const char *account)
+{
+    int depth = 0;
+
+    for (; account && strcmp(account, "root") != 0 && depth < MAX_DEPTH; depth++) {
+        const char *key = association_key(scratch, cluster, account, NULL, NULL);
+        const struct step *step = tenancy_map_find(&plan->by_key, key);
+        const struct association *actual = tenancy_map_find(&plan->session->tree->by_key, key);
+        account = step ? parent_of(step) : actual ? text_at(actual->settings, "Parent") : NULL;
+    }
+    return depth;
+}
+
+static bool list_tasks(struct plan *plan, struct tasks *tasks)
+{
+    tasks->items = NEW_LIST(struct task, plan->by_key.count);
+    for (const struct step *step = plan->steps; step; step = step->next) {
+        if (step->action == ACTION_KEEP &&
+            (step->record ? json_equal(step->record, step->before) : !step->before))
+            continue;
+        int depth = step->user ? 0 : depth_of(plan, step->cluster, step->account);
+        if (depth == MAX_DEPTH && (step->action == ACTION_ADD || text_at(step->set, "Parent")))
+            return fail("account %s would be below itself", step->account);
+        tasks->items[tasks->count] = (struct task){step, tasks->count, 0, depth};
+        tasks->count++;
+    }
+    return true;
+}
+
+static int by_rank(const void *a, const void *b)
+{
+    const struct task *first = a, *second = b;
+
+    if (first->rank != second->rank)
+        return first->rank < second->rank ? -1 : 1;
+    return first->number < second->number ? -1 : first->number > second->number;
+}
+
+static void sort_tasks(struct tasks tasks)
+{
+    qsort(tasks.items, tasks.count, sizeof(*tasks.items), by_rank);
+}
+
+/* Before 23.11, slurmdbd renumbers all that lies to the right in its tree whenever an addition has
+ * another parent than the last. So the tree is filled from left to right, while the right is empty.
+ * New accounts will lie to the left of the old, in the order in which they are added. */
+static void rank_from_left(struct tasks tasks, const struct tree *tree)
+{
+    struct tenancy_map coming = {0};
+
+    EACH (task, &tasks) {
+        if (!task->step->user)
+            *slot_in(&coming, task->step->key) = task;
+    }
+    EACH (task, &tasks) {
+        const struct step *step = task->step;
+        task->rank = 0;
+        if (step->action != ACTION_ADD)
+            continue;
+        const char *key = association_key(scratch, step->cluster, parent_of(step), NULL, NULL);
+        const struct association *present = tenancy_map_find(&tree->by_key, key);
+        const struct task *added = tenancy_map_find(&coming, key);
+        task->rank = present ? SIZE_MAX / 2 + (size_t)(present - tree->associations)
+                     : added ? added->number
+                             : 0;
+    }
+}
+
+/* Returns their number. */
+static size_t list_writes(struct tasks tasks, struct write *writes)
+{
+    size_t count = 0;
+
+    EACH (task, &tasks) {
+        const struct step *step = task->step;
+        if (step->action != ACTION_KEEP)
+            writes[count++] = (struct write){.action = step->action,
+                                             .key = step->key,
+                                             .cluster = step->cluster,
+                                             .account = step->account,
+                                             .user = step->user,
+                                             .organization = text_at(step->record, "tenant"),
+                                             .id = step->actual ? step->actual->id : 0,
+                                             .depth = task->depth,
+                                             .set = step->set,
+                                             .is_default = step->is_default,
+                                             .stays_default = step->stays_default};
+    }
+    return count;
+}
+
+static bool commit_batch(struct session *session, struct tasks tasks, const struct tree *planned)
+{
+    struct intent *intents = NEW_LIST(struct intent, tasks.count);
+    struct write *writes = NEW_LIST(struct write, tasks.count);
+
+    EACH (task, &tasks) {
+        const struct step *step = task->step;
+        bool stays = step->action != ACTION_REMOVE;
+        intents[task - tasks.items] =
+            (struct intent){step->key, step->action == ACTION_ADD || (step->actual && stays),
+                            step->set, stays ? step->record : NULL, step->events};
+    }
+    if (!intents_declare(session, intents, tasks.count))
+        return false;
+    rank_from_left(tasks, session->tree);
+    sort_tasks(tasks);
+    size_t count = list_writes(tasks, writes);
+    if (count && !write_all(&session->dbd, session->tree, writes, count))
+        return false;
+    /* Slurm's library reconnects without a word, and then commits half a transaction. So only what
+     * Slurm shows afterwards counts as done. */
+    if (session->tree == planned)
+        session->tree = NULL;
+    if (!session_read(session))
+        return false;
+    EACH_OF (intent, intents, tasks.count) {
+        if (!intent_is_shown(intent, session->tree))
+            return fail("Slurm did not take the change to %s", intent->key);
+    }
+    return true;
+}
+
+/* No association of a user may come in an earlier batch than one that the plan has before it. The
+ * first is their default, and the first in a tenant is audited as their joining it; a plan that is
+ * made after an interruption would do neither for a user who is there already. */
+static void keep_order_of_each_user(struct tasks users)
+{
+    struct tenancy_map later = {0};
+
+    for (struct task *task = users.items + users.count; task-- > users.items;) {
+        void **slot = slot_in(&later, task->step->user);
+        const struct task *next = *slot;
+        if (next && next->rank < task->rank)
+            task->rank = next->rank;
+        *slot = task;
+    }
+}
+
+/* For each user that it creates, 24.11 reads all associations: so they come while there are few. */
+static bool create_users(struct session *session, struct tasks users, size_t size)
+{
+    struct write *writes = NEW_LIST(struct write, users.count);
+
+    list_writes(users, writes);
+    for (size_t done = 0; done < users.count; done += size) {
+        fprintf(stderr, "stenant: creating users: %zu%% done\n", 100 * done / users.count);
+        if (!write_users(&session->dbd, session->tree, writes + done,
+                         amount_min(size, users.count - done)))
+            return false;
+    }
+    return true;
+}
+
+static bool commit_tasks(struct session *session, struct tasks tasks)
+{
+    const struct tree *planned = session->tree;
+    struct tasks first = {tasks.items, 0}, users = {0};
+
+    EACH (task, &tasks) {
+        task->rank = task->step->action == ACTION_REMOVE ? 2 : adds_user(task->step);
+        first.count += task->rank == 0;
+        users.count += task->rank == 1;
+    }
+    size_t size = amount_max(LEAST_BATCH, (planned->count + users.count) / MOST_BATCHES);
+    if (users.count <= size)
+        return !tasks.count || commit_batch(session, tasks, planned);
+
+    /* All accounts and limits are in force before the first new user can run. Removals come last,
+     * when their users have other defaults. */
+    sort_tasks(tasks);
+    users.items = first.items + first.count;
+    if (!create_users(session, users, size) ||
+        (first.count && !commit_batch(session, first, planned)))
+        return false;
+    rank_from_left(users, session->tree);
+    keep_order_of_each_user(users);
+    sort_tasks(users);
+    for (size_t done = 0; done < users.count; done += size) {
+        bool is_last = users.count - done <= size;
+        struct tasks batch = {users.items + done,
+                              is_last ? tasks.count - first.count - done : size};
+        fprintf(stderr, "stenant: adding users to accounts: %zu of %zu done\n", done, users.count);
+        if (!commit_batch(session, batch, planned))
+            return false;
+    }
+    return true;
+}
+
 bool plan_apply(struct plan *plan)
 {
     struct session *session = plan->session;
-    json_auto_t *steps = intent_steps(plan);
-    bool touches_slurm = false;
+    struct tree *planned = session->tree; /* which the steps point into, so it is kept to the end */
+    struct tasks tasks = {0};
+    bool good = list_tasks(plan, &tasks) && commit_tasks(session, tasks);
 
-    for (const struct step *step = plan->steps; step; step = step->next)
-        touches_slurm |= step->action != ACTION_KEEP;
-    if (json_array_size(steps)) {
-        if (!intent_declare(session, steps))
-            return false;
-        if (touches_slurm && !write_steps(plan))
-            return false;
-        /* Slurm's library reconnects without a word, and then commits half a transaction. So only
-         * what Slurm shows afterwards counts as done. */
-        if (!session_read(session))
-            return false;
-        const char *missing = intent_first_missing(session->tree, steps);
-        if (missing)
-            return fail("Slurm did not take the change to %s", missing);
-    }
+    if (session->tree != planned)
+        tree_free(planned);
+    if (!good)
+        return false;
     EACH_ITEM (change, plan->changes) {
         if (same_text(text_at(change, "status"), "due"))
             put(change, "status", json_string("done"));

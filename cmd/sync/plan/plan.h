@@ -11,14 +11,8 @@
 #ifndef STENANT_SYNC_PLAN_PLAN_H
 #define STENANT_SYNC_PLAN_PLAN_H
 
+#include "client/write.h"
 #include "session/session.h"
-
-enum action {
-    ACTION_KEEP, /* nothing changes in Slurm; the record may */
-    ACTION_ADD,
-    ACTION_CHANGE,
-    ACTION_REMOVE,
-};
 
 /* What becomes of one association. */
 struct step {
