@@ -12,6 +12,14 @@ enum {
     MAX_DEPTH = 1000,
 };
 
+/* All accounts and limits are in force before the first new user can run. Removals go with the last
+ * batch, when their users have other defaults. */
+enum stage {
+    STAGE_FIRST,
+    STAGE_USERS,
+    STAGE_REMOVALS
+};
+
 /* A step that changes Slurm or the books. */
 struct task {
     const struct step *step;
@@ -24,11 +32,6 @@ struct tasks {
     struct task *items;
     size_t count;
 };
-
-static bool adds_user(const struct step *step)
-{
-    return step->action == ACTION_ADD && step->user;
-}
 
 /* The account that an association will be below; NULL for root's. */
 static const char *parent_of(const struct step *step)
@@ -61,8 +64,8 @@ static bool list_tasks(struct plan *plan, struct tasks *tasks)
         int depth = step->user ? 0 : depth_of(plan, step->cluster, step->account);
         if (depth == MAX_DEPTH && (step->action == ACTION_ADD || text_at(step->set, "Parent")))
             return fail("account %s would be below itself", step->account);
-        tasks->items[tasks->count] = (struct task){step, tasks->count, 0, depth};
-        tasks->count++;
+        size_t number = tasks->count++;
+        tasks->items[number] = (struct task){.step = step, .number = number, .depth = depth};
     }
     return true;
 }
@@ -198,16 +201,17 @@ static bool commit_tasks(struct session *session, struct tasks tasks)
     struct tasks first = {tasks.items, 0}, users = {0};
 
     EACH (task, &tasks) {
-        task->rank = task->step->action == ACTION_REMOVE ? 2 : adds_user(task->step);
-        first.count += task->rank == 0;
-        users.count += task->rank == 1;
+        const struct step *step = task->step;
+        task->rank = step->action == ACTION_REMOVE              ? STAGE_REMOVALS
+                     : step->action == ACTION_ADD && step->user ? STAGE_USERS
+                                                                : STAGE_FIRST;
+        first.count += task->rank == STAGE_FIRST;
+        users.count += task->rank == STAGE_USERS;
     }
-    size_t size = amount_max(LEAST_BATCH, (planned->count + users.count) / MOST_BATCHES);
+    size_t size = amount_max(LEAST_BATCH, (planned->count + users.count) / MOST_BATCHES + 1);
     if (users.count <= size)
         return !tasks.count || commit_batch(session, tasks, planned);
 
-    /* All accounts and limits are in force before the first new user can run. Removals come last,
-     * when their users have other defaults. */
     sort_tasks(tasks);
     users.items = first.items + first.count;
     if (!create_users(session, users, size) ||

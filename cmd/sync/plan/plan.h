@@ -71,8 +71,8 @@ struct plan {
 struct plan *plan_make(struct session *session, struct plan_scope scope);
 void plan_free(struct plan *plan);
 
-/* Makes the due changes as one transaction, audits them, marks them "done", and reads the session
- * anew. */
+/* Makes the due changes, audits them, marks them "done", and reads the session anew. They are one
+ * transaction unless they add very many users; then a failure leaves the earlier batches done. */
 bool plan_apply(struct plan *plan);
 
 size_t changes_count(const json_t *changes, const char *status);
