@@ -27,10 +27,8 @@ void list_options(struct call *call)
                                                               [PARAMETER_END] = "TIME"};
     struct verb_option *next = call->options;
 
-    EACH_FORM(form, call->verb)
-    {
-        EACH_PARAMETER(parameter, form->route)
-        {
+    EACH_FORM (form, call->verb) {
+        EACH_PARAMETER (parameter, form->route) {
             const char *name = swapped(parameter->name, '_', '-');
             if (!parameter->required && !find_option(call->options, name)->name)
                 *next++ = (struct verb_option){
@@ -113,8 +111,7 @@ enum exit_status run_form(const struct call *call)
 {
     if (call->json && wants_csv(call))
         return wrong_usage(call, "give either --json or --csv");
-    EACH_FORM(form, call->verb)
-    {
+    EACH_FORM (form, call->verb) {
         json_auto_t *parameters = read_operands(form, call->operands);
         json_auto_t *data = NULL;
         if (!parameters)

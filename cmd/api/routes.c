@@ -16,8 +16,7 @@ static const char *const type_words[] = {
 
 const struct parameter *route_parameter(const struct route *route, const char *name)
 {
-    EACH_PARAMETER(parameter, route)
-    {
+    EACH_PARAMETER (parameter, route) {
         if (same_text(name, parameter->name))
             return parameter;
     }
@@ -223,8 +222,7 @@ bool query_check(struct query *query)
         else if (json_is_string(value) && !json_string_length(value) && route_path_has(route, name))
             return fail_as(API_BAD_REQUEST, "the %s is empty", name);
     }
-    EACH_PARAMETER(parameter, route)
-    {
+    EACH_PARAMETER (parameter, route) {
         if (parameter->required && !json_object_get(query->parameters, parameter->name))
             return fail_as(API_BAD_REQUEST, "parameter %s is missing", parameter->name);
     }

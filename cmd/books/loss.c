@@ -141,7 +141,7 @@ static bool restore_from(struct store *books, struct store *spare, const char *n
         record(draft, loss, copy->path);
     const char *aside = good ? draft_set_aside(&books->home, BOOKS_NAME, "damaged") : NULL;
 
-    if (!draft_end(&books->home, draft, BOOKS_NAME, aside != NULL))
+    if (!draft_end(&books->home, draft, BOOKS_NAME, aside != NULL) || !aside)
         return false;
     trouble("%s; they are restored from %s, with every change since", loss, path);
     if (*aside)

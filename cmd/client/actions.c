@@ -93,7 +93,7 @@ void placeholders_remove(void)
     node_info_msg_t *nodes = NULL;
     update_node_msg_t message;
 
-    if (!needs_placeholders() || !ACT(slurm_load_node(0, &nodes, SHOW_ALL | SHOW_FUTURE)))
+    if (!needs_placeholders() || !ACT(slurm_load_node(0, &nodes, SHOW_ALL | SHOW_FUTURE)) || !nodes)
         return;
     EACH_OF (node, nodes->node_array, nodes->record_count) {
         slurm_init_update_node_msg(&message);

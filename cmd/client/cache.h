@@ -18,8 +18,9 @@ const char *parcel_read(int file, off_t at, struct parcel *parcel);
 /* For the service, before it forks. Returns the descriptor that it took, or -1. */
 int cache_open(void);
 
-/* Waits for the slot of that name, and keeps others out until it is returned. 0: there is none. */
-off_t cache_take(const char *cluster, const char *name);
+/* Waits for the slot of that kind of answer, and keeps others out until it is returned. 0: there is
+ * none. */
+off_t cache_take(const char *cluster, const char *kind);
 const char *cache_recall(off_t slot, int max_age, struct parcel *parcel);
 /* With NULL, it is emptied. */
 void cache_return(off_t slot, struct parcel *parcel, const char *bytes);

@@ -50,8 +50,9 @@ static bool lock_directory(struct overlay_file *file, const char *directory)
 
 json_t *overlay_changes(const struct tenancy_source *source)
 {
-    json_auto_t *content =
-        source ? yaml_text_read(source) : pack("{ss s[]}", "version", "1", "changes");
+    if (!source)
+        return json_array();
+    json_auto_t *content = yaml_text_read(source);
     json_t *changes = json_object_get(content, "changes");
 
     if (content && (!same_text(text_at(content, "version"), "1") || !json_is_array(changes)))

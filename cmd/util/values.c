@@ -95,7 +95,7 @@ json_t *render_text(const char *text)
     struct writing clean;
     wchar_t code = 0;
 
-    if (string)
+    if (string || !text)
         return string;
     writing_begin(&clean);
     for (size_t length; *text; text += length ? length : 1) {

@@ -203,7 +203,7 @@ static const char *say_way_out(struct tenancy_verdict *verdict,
     if (whole && (uint64_t)whole->left >= amount_times(cost.rate, cost.minutes))
         return tenancy_arena_printf(&verdict->arena,
                                     "At standard priority it fits: use --account=%s", project);
-    if (left < cost.rate)
+    if (!cost.rate || left < cost.rate)
         return left ? "Ask for less" : "Its allocation is spent";
     return tenancy_arena_printf(
         &verdict->arena, "Ask for less, or for a shorter --time: at most %" PRIu64 " minutes",

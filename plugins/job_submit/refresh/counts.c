@@ -27,12 +27,16 @@ static struct count *add_count(const char *key, const char *tenant, const char *
 {
     struct count *count = tenancy_arena_alloc(&arena, 1, sizeof(*count));
 
-    if (!tenancy_map_put(&by_names, &arena, tenancy_arena_strdup(&arena, key), count))
+    const struct count first = {.tenant = tenancy_arena_strdup(&arena, tenant),
+                                .rule = tenancy_arena_strdup(&arena, rule),
+                                .next = latest};
+
+    if (arena.failed ||
+        !tenancy_map_put(&by_names, &arena, tenancy_arena_strdup(&arena, key), count))
         return NULL;
-    *count = (struct count){.tenant = tenancy_arena_strdup(&arena, tenant),
-                            .rule = tenancy_arena_strdup(&arena, rule),
-                            .next = latest};
-    return latest = count;
+    *count = first;
+    latest = count;
+    return count;
 }
 
 static struct count *count_for(const char *tenant, const char *rule)

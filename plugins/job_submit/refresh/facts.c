@@ -55,7 +55,7 @@ void facts_follow(struct state *state)
         return;
     json_auto_t *description = store_read_json(STORED_FACTS);
     struct tenancy_facts *facts = description ? tenancy_facts_from(description, &why) : NULL;
-    if (!shared_adopt(&state->next.facts, facts, destroy_facts))
+    if (!facts || !shared_adopt(&state->next.facts, facts, destroy_facts))
         return;
     slurm_info("tenancy: %s in %s, from the stored copy",
                tenancy_say_count(facts->node_count, "node").text,
