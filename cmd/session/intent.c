@@ -1,4 +1,4 @@
-#include "session/intent.h"
+#include "session/session.h"
 
 #include "books/events.h"
 

@@ -2,7 +2,6 @@
 
 #include "books/events.h"
 #include "client/ask.h"
-#include "session/intent.h"
 
 bool session_open(struct session *session, const char *command, const char *reason)
 {

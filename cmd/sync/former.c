@@ -1,6 +1,5 @@
 #include "policy/lookup.h"
 #include "session/hold.h"
-#include "sync/plan/people.h"
 #include "sync/sync.h"
 
 #include <pwd.h>

@@ -1,7 +1,5 @@
 #include "client/settings.h"
 #include "sync/nodes/nodes.h"
-#include "sync/plan/people.h"
-#include "sync/plan/qos.h"
 #include "sync/sync.h"
 
 /* Takes over the plan, which may be NULL. */

@@ -3,7 +3,7 @@
 #include "client/accounts.h"
 #include "client/settings.h"
 #include "meter/meter.h"
-#include "sync/plan/earlier.h"
+#include "sync/plan/plan.h"
 
 enum {
     BACKLOG_SECONDS = 10,

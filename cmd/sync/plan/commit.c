@@ -1,7 +1,5 @@
 /* A plan's way into Slurm and the books: as one batch, or as several if it adds very many users. A
  * batch is declared, written as one transaction, read back and booked. */
-#include "session/intent.h"
-#include "sync/plan/people.h"
 #include "sync/plan/plan.h"
 
 /* Batches grow with the site: at each commit that adds an association, slurmctld searches its list

@@ -1,4 +1,4 @@
-#include "sync/plan/earlier.h"
+#include "sync/plan/plan.h"
 
 #include "client/settings.h"
 

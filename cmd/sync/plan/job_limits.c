@@ -4,7 +4,7 @@
 #include "client/settings.h"
 #include "model/overlay.h"
 #include "policy/lookup.h"
-#include "sync/plan/earlier.h"
+#include "sync/plan/plan.h"
 
 /* An association's limit, as those below it will inherit it. */
 struct handed_down {

@@ -1,8 +1,7 @@
 /* What we applied once, and the policy no longer names. */
 #include "client/settings.h"
 #include "policy/lookup.h"
-#include "sync/plan/people.h"
-#include "sync/plan/strand.h"
+#include "sync/plan/plan.h"
 
 static struct step *step_of(const struct plan *plan, const struct association *actual)
 {

@@ -1,8 +1,7 @@
-#include "sync/plan/people.h"
+#include "sync/plan/plan.h"
 
 #include "client/visitors.h"
 #include "names/entries.h"
-#include "sync/plan/plan.h"
 
 #include <grp.h>
 

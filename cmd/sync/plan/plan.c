@@ -1,9 +1,6 @@
 #include "sync/plan/plan.h"
 
 #include "client/settings.h"
-#include "sync/plan/earlier.h"
-#include "sync/plan/people.h"
-#include "sync/plan/qos.h"
 
 struct plan *plan_new(struct session *session, struct plan_scope scope)
 {

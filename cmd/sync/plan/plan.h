@@ -5,12 +5,13 @@
  *
  *     {"cluster", "account", "user", "partition", "tenant",
  *      "kind": "tenant", "project", "high", "parent", "member" or "guest",
- *      "settings": {as in tree.h}, "allocation": {see terms.h}, and the keys of earlier.h}
+ *      "settings": {as in tree.h}, "allocation": {see terms.h}, and the keys of earlier.c}
  *
  * A QOS has a record and a step too, of the kind "qos": see tree_qos(). */
 #ifndef STENANT_SYNC_PLAN_PLAN_H
 #define STENANT_SYNC_PLAN_PLAN_H
 
+#include "client/jobs.h"
 #include "client/write.h"
 #include "session/session.h"
 
@@ -92,5 +93,71 @@ void plan_leavers(struct plan *plan);    /* leavers.c: and for what it no longer
 void step_compare(struct step *step);    /* plan.c: its action and `set` */
 void plan_strandings(struct plan *plan); /* strand.c: pending jobs over a new limit */
 void plan_describe(struct plan *plan);   /* describe.c: events, changes and notes */
+
+/* earlier.c: what Slurm had before us, so that it can be given back. An association's record (see
+ * plan.h) has:
+ *
+ *     "earlier": {SETTING: the site's value}, for each that we have overwritten or taken over
+ *     "adopted": {SETTING: true}, where the policy began by saying what Slurm had, as import does
+ *     "made": true, if the association is there because of us
+ *
+ * A setting that leaves the policy gets its earlier value back. But an adopted one is the site's
+ * limit written down, so deleting it clears it, and only backing out gives it back. */
+
+/* For a step whose record has its settings: notes what they overwrite, and adds to step->set what
+ * becomes of those that have left. */
+void step_keep_earlier(struct step *step);
+
+/* Makes one more setting ours, outside plan_make(): it goes into the step's record, which must
+ * exist, with what it overwrites, and into step->set if Slurm has another value. */
+void step_hold(struct step *step, const char *name, const char *value);
+
+/* What the association itself would have without us, or NULL. */
+const char *step_site_value(const struct step *step, const char *name);
+
+/* qos.c: what the planner does about QOS, whose limits Slurm takes in place of an association's. */
+
+/* Adds a step for each QOS that the policy gives limits, and keeps members' counts of jobs in force
+ * under every QOS. After plan_wants(). */
+void plan_qos(struct plan *plan);
+
+/* Was this association's count of jobs applied under other QOS than Slurm has now? */
+bool counts_lag(const struct session *session, const char *key);
+
+/* strand.c: jobs that a plan would leave without an account, or over a limit for ever. */
+
+/* Calls `visit` for each unfinished job  with the step, if there is one, of its
+ * association and of each account above. Only clusters with a step that is `of_interest` are asked.
+ * Returns an object of those that did not answer, for the caller to release. */
+json_t *plan_visit_jobs(struct plan *plan, bool (*of_interest)(const struct step *step),
+                        void (*visit)(struct step *step, const struct job_record *job));
+
+void step_add_job(struct step *step, const struct job_record *job);
+
+/* people.c: the users whom a policy names, by themselves or through a group. The books keep each
+ * group's members as last applied, and these stand in where the name service fails. */
+
+struct plan_scope;
+
+struct person {
+    struct tenancy_user user;
+    const char *slurm_name;
+    bool exists; /* says the name service, now */
+};
+
+struct people {
+    struct tenancy_arena arena;
+    struct person *items;
+    size_t count;
+    json_t *covered; /* the scope's users, by their names in Slurm */
+    json_t *changed; /* for a scope of groups_only */
+    json_t *unknown; /* groups of which no member is known, now or from before */
+    json_t *memo;    /* for the books, once applied; NULL: nothing new */
+};
+
+/* For a scope of groups_only, it fills in scope->users. NULL comes with failure(). */
+struct people *people_resolve(struct session *session, struct plan_scope *scope);
+bool people_remember(const struct people *people, struct store *store);
+void people_free(struct people *people);
 
 #endif

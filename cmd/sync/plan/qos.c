@@ -1,8 +1,7 @@
-#include "sync/plan/qos.h"
+#include "sync/plan/plan.h"
 
 #include "client/settings.h"
 #include "policy/lookup.h"
-#include "sync/plan/earlier.h"
 
 /* Each count of a user's jobs, and the limit that says the same of one association. */
 static const char *const counts[][2] = {{"MaxJobs", "GrpJobs"}, {"MaxSubmitJobs", "GrpSubmitJobs"}};

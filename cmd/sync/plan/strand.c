@@ -1,4 +1,4 @@
-#include "sync/plan/strand.h"
+#include "sync/plan/plan.h"
 
 #include "client/settings.h"
 #include "util/tres.h"

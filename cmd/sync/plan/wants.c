@@ -2,7 +2,6 @@
 #include "client/settings.h"
 #include "policy/lookup.h"
 #include "session/terms.h"
-#include "sync/plan/people.h"
 #include "sync/plan/plan.h"
 #include "util/calendar.h"
 
