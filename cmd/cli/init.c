@@ -147,7 +147,7 @@ static bool are_hosts(const char *list)
 
 static void print_lines(void)
 {
-    const char *plugins = site_conf.job_submit ? site_conf.job_submit : "";
+    const char *plugins = client_start() ? site_conf.job_submit : "";
     bool listed = strstr(plugins, "tenancy");
 
     puts("\nIn slurm.conf (keep any PrologFlags that you have):\n");
