@@ -130,8 +130,9 @@ GPUS='for gpu in /dev/gpu?; do if (: <$gpu) 2>/dev/null; then printf %s ${gpu#/d
 
 @test "an idle session is recycled by its cgroup's figures, and work under tmux or by ssh is not" {
     tmux=$(session donna srun sh -c "tmux new-session -d '$WORK'; exec sleep 600")
-    by_ssh=$(session erin -A fire sleep 600)
-    as erin setsid -f sh -c 'exec ssh n1 "$0" </dev/null >/dev/null 2>&1' "$WORK"
+    # Its step works until the login has come, however long that takes.
+    by_ssh=$(session erin -A fire srun sh -c 'until [ -e logged-in ]; do :; done; exec sleep 600')
+    as erin setsid -f sh -c 'exec ssh n1 "$0" </dev/null >/dev/null 2>&1' "touch logged-in; $WORK"
     idle=$(session charlie srun sleep 600)
     wait_until measured "$idle" '.source == "cgroup"'
     await_job "$idle" CANCELLED
