@@ -75,6 +75,7 @@ cmd_libstenant_a_SOURCES = \
 	cmd/policy/lookup.c \
 	cmd/policy/quota.c \
 	cmd/policy/schema.c \
+	cmd/policy/users.c \
 	cmd/policy/walk.c \
 	cmd/samples/samples.c \
 	cmd/samples/strays.c \
@@ -82,6 +83,7 @@ cmd_libstenant_a_SOURCES = \
 	cmd/session/earlier_events.c \
 	cmd/session/hold.c \
 	cmd/session/intent.c \
+	cmd/session/record.c \
 	cmd/session/session.c \
 	cmd/session/terms.c \
 	cmd/sync/budget/budget.c \

@@ -21,8 +21,7 @@ static bool can_list(const char *directory)
 
 static bool books_in_reach(void)
 {
-
-    return client_start() && (is_mighty(geteuid())) && can_list(state_location());
+    return client_start() && is_mighty(geteuid()) && can_list(state_location());
 }
 
 struct reading {
@@ -35,7 +34,7 @@ static bool has_policy(struct reading *reading)
 {
     KEEP_FAILURE;
     if (!reading->tried)
-        in_force_read(&reading->in_force, reading->call->policy_path, reading->call->policy_given);
+        reading->in_force = in_force_read(reading->call->policy_path, reading->call->policy_given);
     reading->tried = true;
     return reading->in_force.policy != NULL;
 }
@@ -98,7 +97,6 @@ enum exit_status api_call(const struct call *call, const struct route *route, js
 
     *data = NULL;
     enum exit_status status = dispatch(&query, &reading, data);
-    query_clear(&query);
-    in_force_clear(&reading.in_force);
+    json_decref(query.parameters);
     return status;
 }

@@ -75,8 +75,7 @@ bool query_subject(struct query *query, const char *name, struct tenancy_user *s
     *subject = query->user;
     if (!name)
         return true;
-    enum tenancy_lookup found =
-        tenancy_user_lookup(name, 0, &query->policy->groups, scratch, subject);
+    enum tenancy_lookup found = user_look_up(query->policy, name, 0, subject);
     if (found == TENANCY_FOUND && may_name(query, subject))
         return true;
     if (found == TENANCY_FOUND)
@@ -92,8 +91,7 @@ bool query_subject(struct query *query, const char *name, struct tenancy_user *s
 static bool identify(struct query *query)
 {
     uint32_t uid = query->user.uid;
-    enum tenancy_lookup found =
-        tenancy_user_lookup(NULL, uid, &query->policy->groups, scratch, &query->user);
+    enum tenancy_lookup found = user_look_up(query->policy, NULL, uid, &query->user);
 
     if (query_by_login(query) && found != TENANCY_LOOKUP_FAILED &&
         (found != TENANCY_FOUND || strcmp(query->user.name, query->login.user) != 0))
@@ -192,10 +190,4 @@ json_t *query_run(struct query *query)
     if (data && query->faults && query->faults->faults)
         name_fault(query, data);
     return data;
-}
-
-void query_clear(struct query *query)
-{
-    json_decref(query->parameters);
-    query->parameters = NULL;
 }

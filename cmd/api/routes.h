@@ -32,7 +32,6 @@ bool query_check_proof(struct query *query);
 /* Checks the parameters, finds out who query->user.uid is and whether they may call, and does the
  * work. NULL with failure(). */
 json_t *query_run(struct query *query);
-void query_clear(struct query *query);
 
 /* answers.c: the shapes by name, for OpenAPI's components.schemas. */
 json_t *answer_schemas(void);

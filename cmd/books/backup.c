@@ -103,7 +103,6 @@ json_t *copies_list(const struct store *books)
 
 bool backup_daily(struct store *books, struct backup_of of)
 {
-
     const char *today = textf("books-%s.db", say_utc_time(time(NULL), "%F").text);
 
     if (books->trouble)

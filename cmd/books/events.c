@@ -187,8 +187,8 @@ bool events_deliver(struct store *store, const char *program)
 
 json_t *events_find(struct store *store, const json_t *filter)
 {
-    static const char *const keys[] = {"tenant", "account", "user",  "actor",
-                                       "event",  "since",   "until", "last"};
+    static const char *const keys[] = {"tenant", "account", "user", "actor",  "event",
+                                       "since",  "until",   "last", "tenants"};
     json_t *values = json_array();
 
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
@@ -203,6 +203,7 @@ json_t *events_find(struct store *store, const json_t *filter)
         " AND (?3 IS NULL OR user = ?3 COLLATE NOCASE) AND (?4 IS NULL OR actor = ?4)"
         " AND (?5 IS NULL OR event = ?5 OR substr(event, 1, length(?5) + 1) = ?5 || '.')"
         " AND (?6 IS NULL OR time >= ?6) AND (?7 IS NULL OR time < ?7)"
+        " AND (?9 IS NULL OR lower(tenant) IN (SELECT value FROM json_each(?9)))"
         " ORDER BY id DESC LIMIT coalesce(?8, -1)) ORDER BY id",
         values);
 }

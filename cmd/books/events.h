@@ -43,7 +43,7 @@ bool events_log(struct store *store);
 bool events_deliver(struct store *store, const char *program);
 
 /* Oldest first. `filter` may have tenant, account, user, actor and event (a name, or its noun), the
- * times since and until, and last (a count). */
+ * times since and until, last (a count) and tenants (an array of names). */
 json_t *events_find(struct store *store, const json_t *filter);
 
 /* Appends it to the changes that a verb shows, with a status such as "done". It takes over the

@@ -34,7 +34,7 @@ static bool read_label(struct restoring *restoring, const char *path)
     if (!same_text(cluster, restoring->of.cluster))
         return fail("%s is a backup of cluster %s, and this is %s", path,
                     tenancy_say_text(cluster).text, restoring->of.cluster);
-    restoring->label = json_incref(json_array_get(rows, 0));
+    restoring->label = scratch_json(json_incref(json_array_get(rows, 0)));
     return store_script(draft, "DROP TABLE backup");
 }
 
@@ -64,11 +64,11 @@ static bool take_the_rest(struct restoring *restoring, const struct store *spare
                       "INSERT OR IGNORE INTO applied SELECT * FROM present.applied",
                       spare->path))
         return false;
-    restoring->credits =
+    restoring->credits = scratch_json(
         store_query(draft,
                     "SELECT account, time, seconds FROM present.credit WHERE (id, account, time,"
                     " seconds) NOT IN (SELECT * FROM main.credit) ORDER BY id",
-                    NULL);
+                    NULL));
     return restoring->credits && store_script(draft, "DETACH present");
 }
 
@@ -93,7 +93,7 @@ static bool carry_over(struct restoring *restoring)
 
 bool restore_prepare(struct restoring *restoring, const char *path)
 {
-    restoring->kept = json_array();
+    restoring->kept = NEW_ARRAY;
     if (path)
         return read_file(restoring, path) && read_label(restoring, path) && carry_over(restoring) &&
                doubt_raise(restoring->draft);
@@ -149,7 +149,4 @@ void restore_clear(struct restoring *restoring)
     if (restoring->draft)
         draft_end(&restoring->books->home, restoring->draft, NULL, false);
     store_close(restoring->draft);
-    json_decref(restoring->label);
-    json_decref(restoring->credits);
-    json_decref(restoring->kept);
 }

@@ -109,10 +109,7 @@ static enum exit_status run(const struct call *call)
     }
     if (login)
         status = admit_to_login(&door, call->operands + 1);
-    if (status == EXIT_YES)
-        status = print_rules(call, &door);
-    tenancy_policy_free(policy);
-    return status;
+    return status == EXIT_YES ? print_rules(call, &door) : status;
 }
 
 VERB(access_verb) = {

@@ -26,7 +26,7 @@ static enum exit_status apply(const struct call *call, struct session *session)
 
     if (!session_open(session, "apply", call_option(call, "reason")))
         return failed();
-    in_force_read(&session->in_force, call->policy_path, true);
+    session->in_force = in_force_read(call->policy_path, true);
     if (!(session->policy = files->policy))
         return in_force_tell(files);
     /* Without a slurmdbd there is nothing to wait for, and reading says so. */

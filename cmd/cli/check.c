@@ -55,8 +55,8 @@ static void check_names(const struct tenancy_policy *policy, struct tenancy_note
 {
     const struct tenancy_names *users = &policy->users;
     const struct tenancy_names *groups = &policy->groups;
-    struct tenancy_directory *directory = must(tenancy_directory_resolve(
-        &(struct tenancy_directory_query){.users = users, .groups = groups}));
+    struct tenancy_directory *directory =
+        directory_of((struct tenancy_directory_query){.users = users, .groups = groups});
     for (size_t i = 0; i < users->count; i++)
         warn_of_name(tenancy_directory_user(directory, users->items[i], NULL), "user",
                      users->items[i], tenancy_first_mention(policy, users->items[i], false), notes);
@@ -64,7 +64,6 @@ static void check_names(const struct tenancy_policy *policy, struct tenancy_note
         warn_of_name(tenancy_directory_group(directory, groups->items[i], NULL), "group",
                      groups->items[i], tenancy_first_mention(policy, groups->items[i], true),
                      notes);
-    tenancy_directory_free(directory);
 }
 
 static enum exit_status add_warnings(const struct call *call, const struct tenancy_policy *policy,
@@ -76,14 +75,12 @@ static enum exit_status add_warnings(const struct call *call, const struct tenan
         return trouble("--live needs the cluster: %s", failure());
     check_names(policy, notes);
     tenancy_policy_lint(policy, facts, notes);
-    tenancy_facts_free(facts);
     return notes->out_of_memory ? trouble("out of memory") : EXIT_YES;
 }
 
 /* A file of tenancy.d is no policy by itself, so it stands for the one that it belongs to. */
 static const char *whole_policy(const char *path)
 {
-
     const char *slash = strrchr(path, '/');
     size_t length = strlen(TENANCY_PARTS_DIRECTORY);
     const char *directory = slash && (size_t)(slash - path) >= length ? slash - length : NULL;
@@ -98,8 +95,6 @@ static const char *whole_policy(const char *path)
 static enum exit_status run(const struct call *call)
 {
     const char *path = call->operand_count ? whole_policy(call->operands[0]) : call->policy_path;
-    struct tenancy_policy *policy = NULL;
-    struct tenancy_notes notes = {0};
 
     if (call->operand_count + call->policy_given > 1)
         return wrong_usage(call, "check takes one policy; the files of tenancy.d are read with it");
@@ -111,16 +106,18 @@ static enum exit_status run(const struct call *call)
         return EXIT_YES;
     }
 
-    enum tenancy_outcome outcome = tenancy_policy_read(path, &policy, &notes);
-    enum exit_status status = policy ? add_warnings(call, policy, &notes) : EXIT_YES;
+    struct tenancy_policy *policy = NULL;
+    struct tenancy_notes *notes = NEW_NOTES;
+    enum tenancy_outcome outcome = tenancy_policy_read(path, &policy, notes);
+    enum exit_status status = policy ? add_warnings(call, policy, notes) : EXIT_YES;
     if (status == EXIT_YES && call->json)
-        print_json(path, policy, &notes);
+        print_json(path, policy, notes);
     else if (status == EXIT_YES)
-        print_text(path, policy, &notes);
+        print_text(path, policy, notes);
     if (status == EXIT_YES && outcome != TENANCY_LOADED)
         status = outcome == TENANCY_FAULTY ? EXIT_NO : EXIT_TROUBLE;
     tenancy_policy_free(policy);
-    tenancy_notes_clear(&notes);
+
     return status;
 }
 

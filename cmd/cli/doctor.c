@@ -31,7 +31,6 @@ static enum exit_status run(const struct call *call)
         render_json(data);
     else
         print_findings(&exam);
-    exam_clear(&exam);
     return exam.worst == FINDING_GAP         ? EXIT_NO
            : exam.worst == FINDING_UNCHECKED ? EXIT_TROUBLE
                                              : EXIT_YES;

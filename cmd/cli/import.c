@@ -13,21 +13,14 @@ enum {
 /* What `plan` would show for it. NULL comes with failure(). */
 static json_t *differences(struct session *session, const char *yaml)
 {
-    struct tenancy_sources sources = {0};
-    struct tenancy_notes notes = {0};
-    json_t *changes = NULL;
+    struct tenancy_sources sources = {
+        .items = &(struct tenancy_source){"import", yaml, strlen(yaml)}, .count = 1};
+    struct tenancy_notes *notes = NEW_NOTES;
 
-    if (tenancy_sources_add(&sources, "import", yaml, strlen(yaml)))
-        session->policy = session->loaded = tenancy_policy_parse(&sources, &notes);
-    struct plan *plan = session->policy ? plan_make(session, (struct plan_scope){0}) : NULL;
-    if (plan)
-        changes = json_incref(plan->changes);
-    else if (!session->policy)
-        fail("%s", notes.count ? notes.items[0].line : "out of memory");
-    plan_free(plan);
-    tenancy_notes_clear(&notes);
-    tenancy_sources_clear(&sources);
-    return changes;
+    if (!(session->policy = policy_parse(&sources, notes)))
+        return fail("%s", notes->count ? notes->items[0].line : "out of memory");
+    struct plan *plan = plan_make(session, (struct plan_scope){0});
+    return plan ? plan->changes : NULL;
 }
 
 static void print_policy(const struct session *session, const char *yaml, const json_t *left)
@@ -63,7 +56,7 @@ static enum exit_status import(const struct call *call, struct session *session)
         print_policy(session, yaml, left);
     else
         render_json(data);
-    json_auto_t *changes = differences(session, yaml);
+    json_t *changes = differences(session, yaml);
     if (!changes)
         return trouble("this policy needs mending: %s", failure());
     if (!json_array_size(changes))

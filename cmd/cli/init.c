@@ -161,7 +161,6 @@ static void print_lines(void)
 
 static enum exit_status run(const struct call *call)
 {
-
     const char *names = call_option(call, "names");
 
     if (names && !are_hosts(names))

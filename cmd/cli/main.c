@@ -86,7 +86,6 @@ static void list_for_getopt(const struct call *call, struct option *options)
 /* argv[0] is the verb, and argv[-1] the program. */
 static enum exit_status run_verb(const struct verb *verb, int argc, char **argv)
 {
-
     struct call call = {
         .verb = verb, .policy_path = conf_path("tenancy.yaml"), .command_line = argv - 1};
     struct option options[VERB_MAX_OPTIONS + 4] = {0};

@@ -47,16 +47,6 @@ static void print_changes(const struct call *call, json_t *data)
     }
 }
 
-static bool has_policy(const struct call *call)
-{
-    struct in_force in_force = {0};
-
-    in_force_read(&in_force, call->policy_path, call->policy_given);
-    bool has = in_force.policy != NULL;
-    in_force_clear(&in_force);
-    return has;
-}
-
 /* api_call() needs a policy in force, and dropping a change may be what it takes to get one. */
 static enum exit_status ask(const struct call *call, const struct form *form, json_t *parameters)
 {
@@ -67,8 +57,8 @@ static enum exit_status ask(const struct call *call, const struct form *form, js
     json_auto_t *data = NULL;
     enum exit_status status = read_options(call, form->route, parameters);
 
-    if (status == EXIT_YES &&
-        (geteuid() != 0 || access(call->policy_path, R_OK) != 0 || has_policy(call)))
+    if (status == EXIT_YES && (geteuid() != 0 || access(call->policy_path, R_OK) != 0 ||
+                               in_force_read(call->policy_path, call->policy_given).policy))
         status = api_call(call, form->route, json_incref(parameters), &data);
     else if (status == EXIT_YES && !(data = form->route->work(&query)))
         status = failed();

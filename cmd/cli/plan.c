@@ -8,12 +8,8 @@ static bool add_plan(const struct call *call, struct session *session, json_t *c
 {
     struct plan_scope scope = {.prune = call_option(call, "prune") != NULL};
     struct plan *plan = session_read(session) ? plan_make(session, scope) : NULL;
-    bool good = plan && nodes_plan(session, plan->changes);
-
-    if (good)
-        json_array_extend(changes, plan->changes);
-    plan_free(plan);
-    return good;
+    return plan && nodes_begin(session, plan->changes, NULL) &&
+           json_array_extend(changes, plan->changes) == 0;
 }
 
 static void note_overlay(const struct tenancy_overlay *overlay)

@@ -118,14 +118,13 @@ static enum exit_status compare(const struct call *call, const char *const paths
     enum exit_status status = read_jobs(call, &replay);
 
     if (status == EXIT_YES) {
-        json_t *report = replay_report(&replay);
+        json_auto_t *report = replay_report(&replay);
         put(report, "candidate", render_text(paths[CANDIDATE]));
         put(report, "in_force", render_text(paths[IN_FORCE]));
         if (call->json)
             render_json(report);
         else
             print_text(&replay, paths, report);
-        json_decref(report);
     }
     replay_close(&replay);
     return status;
@@ -146,11 +145,7 @@ static enum exit_status run(const struct call *call)
         load_policy(call->policy_path, call->policy_given, &policies[CANDIDATE]);
     if (status == EXIT_YES && paths[IN_FORCE])
         status = load_policy(paths[IN_FORCE], true, &policies[IN_FORCE]);
-    if (status == EXIT_YES)
-        status = compare(call, paths, policies);
-    tenancy_policy_free(policies[CANDIDATE]);
-    tenancy_policy_free(policies[IN_FORCE]);
-    return status;
+    return status == EXIT_YES ? compare(call, paths, policies) : status;
 }
 
 VERB(replay_verb) = {

@@ -36,7 +36,7 @@ static bool try_overlay(struct work *work)
 {
     struct overlay_file *file = &work->overlay;
     const char *text = text_at(work->restoring.label, "overlay");
-    json_auto_t *changes =
+    json_t *changes =
         overlay_changes(text ? &(struct tenancy_source){work->path, text, strlen(text)} : NULL);
 
     /* With a digest, all files were read: only the present overlay is damaged. */
@@ -45,11 +45,8 @@ static bool try_overlay(struct work *work)
         return false;
     if (json_equal(file->changes, changes))
         return true;
-    json_decref(file->changes);
-    file->changes = json_incref(changes);
-    struct tenancy_policy *policy = overlay_file_try(file);
-    work->replaces_overlay = policy != NULL;
-    tenancy_policy_free(policy);
+    file->changes = changes;
+    work->replaces_overlay = overlay_file_try(file);
     return work->replaces_overlay && overlay_file_prepare(file);
 }
 

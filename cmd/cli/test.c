@@ -37,8 +37,7 @@ static const char *say_volumes(const struct tenancy_verdict *verdict)
 }
 
 /* NULL: unset. */
-static const char *say_outcome(struct trial *trial, const struct wanted *wanted,
-                               struct tenancy_words *words)
+static const char *say_outcome(struct trial *trial, const struct wanted *wanted)
 {
     const struct tenancy_verdict *verdict = &trial->submission.verdicts[0];
 
@@ -50,12 +49,11 @@ static const char *say_outcome(struct trial *trial, const struct wanted *wanted,
     case GETS_SPEC:
         return verdict->spec ? verdict->spec->name : NULL;
     case GETS_PRIORITY:
-        snprintf(words->text, sizeof(words->text), "%" PRIu64, verdict->priority);
-        return words->text;
+        return textf("%" PRIu64, verdict->priority);
     case GETS_VOLUMES:
         return say_volumes(verdict);
     default:
-        return job_say(&verdict->job, wanted->field, words);
+        return job_say(&verdict->job, wanted->field);
     }
 }
 
@@ -76,8 +74,7 @@ static void compare(struct trial *trial)
         if (!was_said(trial, NULL, test->rules.items[i]))
             append(trial->failures, say("nothing comes from the rule %s", test->rules.items[i]));
     EACH_OF (wanted, test->gets, test->gets_count) {
-        struct tenancy_words words;
-        const char *value = say_outcome(trial, wanted, &words);
+        const char *value = say_outcome(trial, wanted);
         if (strcmp(value ? value : "unset", wanted->value) != 0)
             append(trial->failures, say("expected %s %s, but it is %s", wanted->name, wanted->value,
                                         value ? value : "unset"));
@@ -160,46 +157,30 @@ static enum exit_status try_all(const struct call *call, const struct test_cases
     return missed ? EXIT_NO : EXIT_YES;
 }
 
-static enum exit_status read_facts(const struct call *call, struct tenancy_facts **facts)
-{
-    json_t *description = NULL;
-    struct tenancy_cause why;
-    enum exit_status status = read_facts_option(call, &description);
-
-    if (!description)
-        return status;
-    *facts = tenancy_facts_from(description, &why);
-    json_decref(description);
-    return *facts ? EXIT_YES : trouble("%s", why.text);
-}
-
 static enum exit_status run(const struct call *call)
 {
     struct tenancy_policy *policy = NULL;
-    struct tenancy_facts *facts = NULL;
+    json_t *facts = NULL;
     struct test_cases cases = {0};
-    struct tenancy_notes notes = {0};
+    struct tenancy_notes *notes = NEW_NOTES;
 
     if (call->operand_count != 1)
         return wrong_usage(call, "test takes one file of tests");
     enum exit_status status = load_policy(call->policy_path, true, &policy);
     if (status == EXIT_YES)
-        status = read_facts(call, &facts);
-    if (status == EXIT_YES && !test_cases_read(&cases, call->operands[0], &notes))
+        status = read_facts_option(call, &facts);
+    if (status == EXIT_YES && !test_cases_read(&cases, call->operands[0], notes))
         status = trouble("cannot read %s: %s", tenancy_say_text(call->operands[0]).text,
                          strerror(errno));
-    if (notes.faults) {
-        print_notes(&notes, false);
+    if (notes->faults) {
+        print_notes(notes, false);
         status = EXIT_TROUBLE;
     }
     if (status == EXIT_YES)
-        status = try_all(call, &cases, policy, facts);
+        status = try_all(call, &cases, policy, facts ? facts_from(facts) : NULL);
     else if (!call->json)
         puts("Bail out! The policy or the tests cannot be read.");
-    tenancy_notes_clear(&notes);
-    tenancy_arena_free(&cases.arena);
-    tenancy_facts_free(facts);
-    tenancy_policy_free(policy);
+
     return status;
 }
 

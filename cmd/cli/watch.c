@@ -68,7 +68,7 @@ static void send_report(struct watch *watch, json_t *report)
              tenancy_say_count(watch->interval, "second").text);
     else
         tell(watch, "%s", failure());
-    query_clear(&query);
+    json_decref(query.parameters);
     tell_of_proc(watch);
 }
 

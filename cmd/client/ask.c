@@ -175,13 +175,21 @@ static bool ask_facts(MAYBE_UNUSED const void *nothing)
     return description || fail("%s", why.text);
 }
 
+SCRATCH_OWNS(scratch_facts, struct tenancy_facts *, tenancy_facts_free)
+
+struct tenancy_facts *facts_from(const json_t *description)
+{
+    struct tenancy_cause why;
+    struct tenancy_facts *facts = scratch_facts(tenancy_facts_from(description, &why));
+
+    return facts ? facts : fail_as(API_BAD_REQUEST, "%s", why.text);
+}
+
 struct tenancy_facts *facts_read(int seconds)
 {
     const char *text = client_text((struct question){ONE_TEXT, .ask = ask_facts},
                                    (struct asking){.seconds = seconds});
     json_auto_t *description = text ? json_loads(text, 0, NULL) : NULL;
-    struct tenancy_cause why;
-    struct tenancy_facts *facts = text ? tenancy_facts_from(description, &why) : NULL;
 
-    return facts || !text ? facts : fail("%s", why.text);
+    return text ? facts_from(description) : NULL;
 }

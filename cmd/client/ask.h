@@ -6,12 +6,6 @@
 #include "model/facts.h"
 #include "util/util.h"
 
-#define LIST_OF(type)                                                                              \
-    struct {                                                                                       \
-        type *items;                                                                               \
-        size_t count;                                                                              \
-    }
-
 /* To whom, and how urgently. A zeroed one asks this cluster anew, with much patience. */
 struct asking {
     const char *cluster;
@@ -40,8 +34,9 @@ void answer_with(const void *record);
 /* Initialises Slurm's library, once, if a child survives doing so, and fills in site_conf. */
 bool client_start(void);
 
-/* The cluster's nodes and partitions, for tenancy_facts_free(). */
+/* The cluster's nodes and partitions, or those of a facts.json, in scratch memory. */
 struct tenancy_facts *facts_read(int seconds);
+struct tenancy_facts *facts_from(const json_t *description);
 enum {
     FACTS_SECONDS = 4, /* for somebody who waits at a terminal */
 };

@@ -26,11 +26,9 @@ static void read_included(const char *from, char *name, int depth, bool *drains)
 /* Sets `*drains` by the last default that has a State. */
 static void read_conf(const char *path, int depth, bool *drains)
 {
-    FILE *in = depth < MOST_DEPTH ? fopen(path, "re") : NULL;
-    char *line = NULL;
-    size_t room = 0;
+    char *text = depth < MOST_DEPTH ? read_text_file(path, SIZE_MAX, &(size_t){0}) : NULL;
 
-    while (in && getline(&line, &room, in) > 0) {
+    for (char *line; (line = strsep(&text, "\n"));) {
         line[strcspn(line, "#")] = '\0';
         char *start = line + strspn(line, " \t");
         const char *state = strcasestr(start, "State=");
@@ -41,9 +39,6 @@ static void read_conf(const char *path, int depth, bool *drains)
         else if (state && strncasecmp(start, "NodeName=DEFAULT", strlen("NodeName=DEFAULT")) == 0)
             *drains = strncasecmp(state, "State=DRAIN", strlen("State=DRAIN")) == 0;
     }
-    free(line);
-    if (in)
-        fclose(in);
 }
 
 bool gate_is_missing(void)

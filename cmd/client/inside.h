@@ -96,12 +96,11 @@ json_t *settings_from_slurm(const struct tree *tree, const slurmdb_assoc_rec_t *
 json_t *settings_from_qos(const struct tree *tree, const slurmdb_qos_rec_t *record);
 
 /* Fills in a record fresh from slurmdb_init_assoc_rec(); null clears a limit. Parent and
- * Description are not handled. Its text is in `arena`, but its qos_list is the caller's to destroy.
+ * Description are not handled. Its text is in scratch memory, but its qos_list is the caller's to
+ * destroy.
  */
-void settings_to_slurm(const struct tree *tree, json_t *settings, struct tenancy_arena *arena,
-                       slurmdb_assoc_rec_t *record);
+void settings_to_slurm(const struct tree *tree, json_t *settings, slurmdb_assoc_rec_t *record);
 /* Likewise, after slurmdb_init_qos_rec(). */
-void settings_to_qos(const struct tree *tree, json_t *settings, struct tenancy_arena *arena,
-                     slurmdb_qos_rec_t *record);
+void settings_to_qos(const struct tree *tree, json_t *settings, slurmdb_qos_rec_t *record);
 
 #endif

@@ -110,17 +110,11 @@ bool coordinators_read(struct dbd *dbd, coordinator_list *list)
 {
     DBD_LIST *users = slurmdb_users_get(
         dbd->connection, &(slurmdb_user_cond_t){.with_coords = 1, .without_defaults = 1});
-    size_t most = 0;
-
-    DBD_EACH (slurmdb_user_rec_t, user, users) {
-        most += user->coord_accts ? (size_t)slurm_list_count(user->coord_accts) : 0;
-    }
-    *list = (coordinator_list){NEW_LIST(struct coordinator, most), 0};
+    *list = (coordinator_list){0};
     DBD_EACH (slurmdb_user_rec_t, user, users) {
         DBD_EACH (slurmdb_coord_rec_t, post, user->coord_accts) {
             if (post->direct)
-                list->items[list->count++] =
-                    (struct coordinator){textf("%s", user->name), textf("%s", post->name)};
+                PUSH(list, (struct coordinator){textf("%s", user->name), textf("%s", post->name)});
         }
     }
     return users || dbd_failed("read Slurm's coordinators");

@@ -85,7 +85,7 @@ static void read_qos(const struct tree *tree, const slurmdb_assoc_rec_t *record,
 
 static json_t *read_fields(const struct tree *tree, const struct field *table, const void *record)
 {
-    json_t *settings = json_object();
+    json_t *settings = NEW_OBJECT;
 
     for (const struct field *field = table; field->name; field++) {
         const void *value = (const char *)record + field->offset;
@@ -168,7 +168,7 @@ const char *setting_default(const char *name)
 }
 
 static void write_fields(const struct tree *tree, const struct field *table, json_t *settings,
-                         struct tenancy_arena *arena, void *record)
+                         void *record)
 {
     EACH_PAIR (name, value, settings) {
         const struct field *field = field_of(table, name);
@@ -176,34 +176,30 @@ static void write_fields(const struct tree *tree, const struct field *table, jso
         void *place = field ? (char *)record + field->offset : NULL;
 
         if (field && field->is_tres) {
-            const char *before = *(char **)place;
-            *(char **)place = must(tenancy_arena_printf(
-                arena, "%s%s%lld=%s", before ? before : "", before ? "," : "",
-                number_at(tree->tres_ids, setting_tres(name)), text ? text : NO_LIMIT));
+            *(char **)place =
+                (char *)joined(*(char **)place, ",",
+                               textf("%lld=%s", number_at(tree->tres_ids, setting_tres(name)),
+                                     text ? text : NO_LIMIT));
         } else if (field) {
             *(uint32_t *)place = text ? (uint32_t)strtoul(text, NULL, 10) : INFINITE;
         }
     }
 }
 
-void settings_to_qos(const struct tree *tree, json_t *settings, struct tenancy_arena *arena,
-                     slurmdb_qos_rec_t *record)
+void settings_to_qos(const struct tree *tree, json_t *settings, slurmdb_qos_rec_t *record)
 {
-    write_fields(tree, qos_fields, settings, arena, record);
+    write_fields(tree, qos_fields, settings, record);
 }
 
-void settings_to_slurm(const struct tree *tree, json_t *settings, struct tenancy_arena *arena,
-                       slurmdb_assoc_rec_t *record)
+void settings_to_slurm(const struct tree *tree, json_t *settings, slurmdb_assoc_rec_t *record)
 {
-    write_fields(tree, fields, settings, arena, record);
+    write_fields(tree, fields, settings, record);
     EACH_PAIR (name, value, settings) {
         if (!starts_with(name, SETTING_QOS_PREFIX))
             continue;
         json_int_t id = number_at(tree->qos_ids, name + strlen(SETTING_QOS_PREFIX));
         if (!record->qos_list)
             record->qos_list = slurm_list_create(NULL);
-        slurm_list_append(
-            record->qos_list,
-            must(tenancy_arena_printf(arena, "%c%lld", json_is_string(value) ? '+' : '-', id)));
+        slurm_list_append(record->qos_list, textf("%c%lld", json_is_string(value) ? '+' : '-', id));
     }
 }

@@ -55,32 +55,31 @@ void dbd_close(struct dbd *dbd)
     *dbd = (struct dbd){0};
 }
 
-const char *association_key(struct tenancy_arena *arena, const char *cluster, const char *account,
-                            const char *user, const char *partition)
+const char *association_key(const char *cluster, const char *account, const char *user,
+                            const char *partition)
 {
-    return must(tenancy_arena_printf(arena, "%s/%s/%s/%s", cluster, account, user ? user : "",
-                                     partition ? partition : ""));
+    return textf("%s/%s/%s/%s", cluster, account, user ? user : "", partition ? partition : "");
 }
 
-static const char *lower_copy(struct tenancy_arena *arena, const char *text)
+static const char *lower_copy(const char *text)
 {
-    return must(text_lower(tenancy_arena_strdup(arena, text)));
+    return text_lower(textf("%s", text));
 }
 
-const struct association *tree_account(struct tree *tree, const char *cluster, const char *account)
+const struct association *tree_account(const struct tree *tree, const char *cluster,
+                                       const char *account)
 {
-    return tenancy_map_find(&tree->by_key,
-                            association_key(&tree->arena, cluster, account, NULL, NULL));
+    return tenancy_map_find(&tree->by_key, association_key(cluster, account, NULL, NULL));
 }
 
-const struct association *tree_qos(struct tree *tree, const char *name)
+const struct association *tree_qos(const struct tree *tree, const char *name)
 {
     return tree_account(tree, QOS_CLUSTER, name);
 }
 
-const struct association *tree_user(struct tree *tree, const char *cluster, const char *user)
+const struct association *tree_user(const struct tree *tree, const char *cluster, const char *user)
 {
-    return tenancy_map_find(&tree->by_user, association_key(&tree->arena, cluster, "", user, NULL));
+    return tenancy_map_find(&tree->by_user, association_key(cluster, "", user, NULL));
 }
 
 static bool has_qos(const struct association *association, const char *qos)
@@ -122,12 +121,12 @@ static void add_qos(struct tree *tree, const slurmdb_qos_rec_t *record)
 
     *entry = (struct association){
         .cluster = QOS_CLUSTER,
-        .account = lower_copy(&tree->arena, record->name),
+        .account = lower_copy(record->name),
         .id = record->id,
         .settings = settings_from_qos(tree, record),
     };
-    entry->key = association_key(&tree->arena, entry->cluster, entry->account, NULL, NULL);
-    *(void **)must(tenancy_map_insert(&tree->by_key, &tree->arena, entry->key)) = entry;
+    entry->key = association_key(entry->cluster, entry->account, NULL, NULL);
+    map_set(&tree->by_key, entry->key, entry);
     name_id(tree->qos_ids, tree->qos_names, record->name, record->id);
 }
 
@@ -149,57 +148,52 @@ static bool read_names(struct dbd *dbd, struct tree *tree)
     DBD_EACH (slurmdb_tres_rec_t, item, tres) {
         const char *name = item->name ? item->name : "";
         const char *whole = textf("%s%s%s", item->type, *name ? "/" : "", name);
-        name_id(tree->tres_ids, tree->tres_names, lower_copy(&tree->arena, whole), item->id);
+        name_id(tree->tres_ids, tree->tres_names, lower_copy(whole), item->id);
     }
-    tree->qos = must(
-        tenancy_arena_alloc(&tree->arena, (size_t)slurm_list_count(qos) + 1, sizeof(*tree->qos)));
+    tree->qos = NEW_LIST(struct association, (size_t)slurm_list_count(qos));
     DBD_EACH (slurmdb_qos_rec_t, item, qos) {
         add_qos(tree, item);
     }
     DBD_EACH (slurmdb_cluster_rec_t, item, clusters) {
-        put(tree->clusters, lower_copy(&tree->arena, item->name),
-            json_boolean(item->control_port != 0));
+        put(tree->clusters, lower_copy(item->name), json_boolean(item->control_port != 0));
     }
     DBD_EACH (slurmdb_account_rec_t, item, accounts) {
-        put(tree->accounts, lower_copy(&tree->arena, item->name), render_text(item->description));
+        put(tree->accounts, lower_copy(item->name), render_text(item->description));
     }
     return true;
 }
 
-static const char *copy_if_any(struct tree *tree, const char *text)
+static const char *copy_if_any(const char *text)
 {
-    return text && *text ? must(tenancy_arena_strdup(&tree->arena, text)) : NULL;
+    return text && *text ? textf("%s", text) : NULL;
 }
 
 static void add_association(struct tree *tree, const slurmdb_assoc_rec_t *record)
 {
-    struct tenancy_arena *arena = &tree->arena;
     struct association *entry = &tree->associations[tree->count++];
 
     *entry = (struct association){
-        .cluster = lower_copy(arena, record->cluster),
-        .account = lower_copy(arena, record->acct),
-        .user = copy_if_any(tree, record->user),
-        .partition = copy_if_any(tree, record->partition),
+        .cluster = lower_copy(record->cluster),
+        .account = lower_copy(record->acct),
+        .user = copy_if_any(record->user),
+        .partition = copy_if_any(record->partition),
         .id = record->id,
         .is_default = record->is_def == 1,
         .settings = settings_from_slurm(tree, record),
     };
-    entry->key =
-        association_key(arena, entry->cluster, entry->account, entry->user, entry->partition);
-    *(void **)must(tenancy_map_insert(&tree->by_key, arena, entry->key)) = entry;
+    entry->key = association_key(entry->cluster, entry->account, entry->user, entry->partition);
+    map_set(&tree->by_key, entry->key, entry);
     if (entry->user) {
-        void **first = must(tenancy_map_insert(
-            &tree->by_user, arena, association_key(arena, entry->cluster, "", entry->user, NULL)));
-        entry->next_of_user = *first;
-        *first = entry;
+        const char *key = association_key(entry->cluster, "", entry->user, NULL);
+        entry->next_of_user = tenancy_map_find(&tree->by_user, key);
+        map_set(&tree->by_user, key, entry);
         return;
     }
     json_t *description = json_object_get(tree->accounts, entry->account);
     if (json_is_string(description))
         put(entry->settings, "Description", json_incref(description));
     if (record->parent_acct && *record->parent_acct)
-        put(entry->settings, "Parent", render_text(lower_copy(arena, record->parent_acct)));
+        put(entry->settings, "Parent", render_text(lower_copy(record->parent_acct)));
 }
 
 static bool read_associations(struct dbd *dbd, struct tree *tree)
@@ -210,8 +204,7 @@ static bool read_associations(struct dbd *dbd, struct tree *tree)
     DBD_LIST *records = slurmdb_associations_get(dbd->connection, &all);
     if (!records)
         return dbd_failed("read Slurm's associations");
-    tree->associations = must(tenancy_arena_alloc(
-        &tree->arena, (size_t)slurm_list_count(records) + 1, sizeof(*tree->associations)));
+    tree->associations = NEW_LIST(struct association, (size_t)slurm_list_count(records));
     DBD_EACH (slurmdb_assoc_rec_t, record, records) {
         add_association(tree, record);
     }
@@ -230,36 +223,21 @@ static bool read_associations(struct dbd *dbd, struct tree *tree)
 
 struct tree *tree_read(struct dbd *dbd)
 {
-    struct tree *tree = must(calloc(1, sizeof(*tree)));
+    struct scope *memory = scope_new();
+    IN_SCOPE(memory);
+    struct tree *tree = NEW(struct tree);
 
-    tree->keeps_user_case = dbd->keeps_user_case;
-    tree->clusters = json_object();
-    tree->accounts = json_object();
-    tree->tres_ids = json_object();
-    tree->tres_names = json_object();
-    tree->qos_ids = json_object();
-    tree->qos_names = json_object();
+    *tree = (struct tree){memory,
+                          .keeps_user_case = dbd->keeps_user_case,
+                          .clusters = NEW_OBJECT,
+                          .accounts = NEW_OBJECT,
+                          .tres_ids = NEW_OBJECT,
+                          .tres_names = NEW_OBJECT,
+                          .qos_ids = NEW_OBJECT,
+                          .qos_names = NEW_OBJECT};
     errno = 0;
     if (read_names(dbd, tree) && read_associations(dbd, tree))
         return tree;
-    tree_free(tree);
+    scope_drop(memory);
     return NULL;
-}
-
-void tree_free(struct tree *tree)
-{
-    if (!tree)
-        return;
-    EACH_OF (association, tree->associations, tree->count)
-        json_decref(association->settings);
-    EACH_OF (qos, tree->qos, tree->qos_count)
-        json_decref(qos->settings);
-    json_decref(tree->clusters);
-    json_decref(tree->accounts);
-    json_decref(tree->tres_ids);
-    json_decref(tree->tres_names);
-    json_decref(tree->qos_ids);
-    json_decref(tree->qos_names);
-    tenancy_arena_free(&tree->arena);
-    free(tree);
 }

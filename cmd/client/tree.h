@@ -22,7 +22,7 @@ struct association {
 };
 
 struct tree {
-    struct tenancy_arena arena;
+    struct scope *memory;
     struct association *associations; /* parents first */
     size_t count;
     struct association *qos; /* see tree_qos() */
@@ -51,21 +51,22 @@ void dbd_close(struct dbd *dbd);
 /* fail(), with what Slurm left in errno. */
 bool dbd_failed(const char *doing);
 
+/* Drop its `memory` afterwards. */
 struct tree *tree_read(struct dbd *dbd);
-void tree_free(struct tree *tree);
 
 /* "CLUSTER/ACCOUNT/USER/PARTITION". The last two may be NULL. */
-const char *association_key(struct tenancy_arena *arena, const char *cluster, const char *account,
-                            const char *user, const char *partition);
+const char *association_key(const char *cluster, const char *account, const char *user,
+                            const char *partition);
 
 /* NULL: there is none. */
-const struct association *tree_account(struct tree *tree, const char *cluster, const char *account);
+const struct association *tree_account(const struct tree *tree, const char *cluster,
+                                       const char *account);
 /* A QOS has limits as an association does, so it is kept as an account of the cluster QOS_CLUSTER.
  * Its settings are those of settings_from_qos(). */
 #define QOS_CLUSTER ""
-const struct association *tree_qos(struct tree *tree, const char *name);
+const struct association *tree_qos(const struct tree *tree, const char *name);
 /* The first of the user's associations on a cluster. */
-const struct association *tree_user(struct tree *tree, const char *cluster, const char *user);
+const struct association *tree_user(const struct tree *tree, const char *cluster, const char *user);
 
 /* A value of `settings`, or NULL. Also QOS:NAME, which is "yes" if the association has or inherits
  * that QOS. */

@@ -14,63 +14,46 @@ enum {
     SAVE_MICROSECONDS = 400 * 1000,
 };
 
-static void read_file(void (*take)(struct visitor *visitor, void *context), void *context)
+static void release(void *visitor)
 {
-    FILE *in = fopen(state_path(VISITORS_FILE), "re");
-
-    if (in) {
-        visitors_read(in, take, context);
-        fclose(in);
-    }
-}
-
-struct tour {
-    void (*visit)(const struct visitor *visitor, void *context);
-    void *context;
-};
-
-static void show(struct visitor *visitor, void *context)
-{
-    const struct tour *tour = context;
-
-    tour->visit(visitor, tour->context);
     visitor_clear(visitor);
 }
 
-void visitors_each(void (*visit)(const struct visitor *visitor, void *context), void *context)
+static void keep(struct visitor *visitor, void *list)
 {
-    read_file(show, &(struct tour){visit, context});
+    scratch_own(memcpy(NEW(struct visitor), visitor, sizeof(*visitor)), release);
+    PUSH((visitor_list *)list, *visitor);
 }
 
-static void enter(struct tenancy_map *map, struct tenancy_arena *arena, const char *key,
-                  void *value)
+visitor_list visitors_met(void)
 {
-    *(void **)must(tenancy_map_insert(map, arena, must((char *)key))) = value;
+    FILE *in = fopen(state_path(VISITORS_FILE), "re");
+    visitor_list list = {0};
+
+    if (in) {
+        visitors_read(in, keep, &list);
+        fclose(in);
+    }
+    return list;
 }
 
-static void keep_vouched(const struct visitor *visitor, void *context)
+static void stand_in(struct nss_stand_ins *known, const struct visitor *visitor)
 {
-    struct nss_stand_ins *known = context;
-    struct tenancy_arena *arena = &known->arena;
+    struct nss_stand_in *user = map_set(&known->users, visitor->name, NEW(struct nss_stand_in));
 
-    if (!visitor->groups)
-        return;
-    struct nss_stand_in *user = must(tenancy_arena_alloc(arena, 1, sizeof(*user)));
-    gid_t *gids = must(tenancy_arena_alloc(arena, visitor->group_count + 1, sizeof(gid_t)));
-    *user = (struct nss_stand_in){must(tenancy_arena_strdup(arena, visitor->name)), visitor->uid,
-                                  visitor->gid, gids, visitor->group_count};
-    memcpy(gids, visitor->gids, visitor->group_count * sizeof(gid_t));
-    enter(&known->users, arena, user->name, user);
-    enter(&known->uids, arena, tenancy_arena_printf(arena, "%u", user->uid), user);
+    *user = (struct nss_stand_in){visitor->name, visitor->uid, visitor->gid, visitor->gids,
+                                  visitor->group_count};
+    map_set(&known->uids, textf("%u", user->uid), user);
     for (size_t i = 0; i < visitor->group_count; i++)
         if (!tenancy_map_find(&known->groups, visitor->groups[i]))
-            enter(&known->groups, arena, tenancy_arena_strdup(arena, visitor->groups[i]), &gids[i]);
+            map_set(&known->groups, visitor->groups[i], &visitor->gids[i]);
 }
 
 /* The service runs for long, so the file is read again when it has changed. */
 static const struct nss_stand_ins *vouched(void)
 {
     static struct nss_stand_ins known;
+    static struct scope *memory;
     static struct stat last;
     struct stat file;
 
@@ -78,9 +61,13 @@ static const struct nss_stand_ins *vouched(void)
         return NULL;
     if (file.st_ino != last.st_ino ||
         memcmp(&file.st_mtim, &last.st_mtim, sizeof(file.st_mtim)) != 0) {
-        tenancy_arena_free(&known.arena);
+        scope_drop(memory);
+        IN_SCOPE(memory = scope_new());
         known = (struct nss_stand_ins){0};
-        visitors_each(keep_vouched, &known);
+        visitor_list met = visitors_met();
+        EACH (visitor, &met)
+            if (visitor->groups)
+                stand_in(&known, visitor);
         last = file;
     }
     return &known;

@@ -6,7 +6,8 @@
 #include "names/visitor.h"
 #include "util/util.h"
 
-void visitors_each(void (*visit)(const struct visitor *visitor, void *context), void *context);
+typedef LIST_OF(struct visitor) visitor_list;
+visitor_list visitors_met(void);
 
 /* Has those for whom Slurm's credential vouched stand in where the name service knows nobody. */
 void visitors_stand_in(void);

@@ -38,7 +38,7 @@ static const char **command_for(enum tenancy_kind kind, const char *const *optio
 
     while (options[count])
         count++;
-    const char **words = must(tenancy_arena_alloc(scratch, count + 4, sizeof(*words)));
+    const char **words = NEW_LIST(const char *, count + 3);
     words[0] = kind == TENANCY_BATCH ? SLURM_BIN_DIR "/sbatch" : SLURM_BIN_DIR "/srun";
     words[1] = "--test-only";
     memcpy(words + 2, options, count * sizeof(*words));

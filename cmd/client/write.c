@@ -122,7 +122,7 @@ static slurmdb_assoc_rec_t *record_of(const struct transaction *all, json_t *set
     slurmdb_assoc_rec_t *record = NEW(slurmdb_assoc_rec_t);
 
     slurmdb_init_assoc_rec(record, false);
-    settings_to_slurm(all->tree, settings, scratch, record);
+    settings_to_slurm(all->tree, settings, record);
     return record;
 }
 
@@ -247,7 +247,7 @@ static bool change_qos(const struct transaction *all)
         DBD_LIST *ids = list_of(textf("%u", write->id));
         slurmdb_qos_rec_t record;
         slurmdb_init_qos_rec(&record, false, NO_VAL);
-        settings_to_qos(all->tree, write->set, scratch, &record);
+        settings_to_qos(all->tree, write->set, &record);
         errno = 0;
         if (!changed(
                 slurmdb_qos_modify(all->connection, &(slurmdb_qos_cond_t){.id_list = ids}, &record),

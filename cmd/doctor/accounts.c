@@ -11,26 +11,20 @@ enum {
     STALE_SECONDS = 60 * 60,
 };
 
-static bool spans_jobs(const struct tenancy_amount *amount, const void *context)
-{
-    (void)context;
-    return amount->resource.kind != TENANCY_MEMBERS;
-}
-
 static bool needs_accounting(const struct tenancy_policy *policy)
 {
-    EACH_TENANT (tenant, policy) {
-        if (tenant->project_count || tenant->account.fairshare.place.line ||
-            any_quota_of(tenant, spans_jobs, NULL) ||
-            any_per_user_of(policy, tenant, spans_jobs, NULL))
-            return true;
-    }
-    return false;
+    struct tenancy_amounts amounts = amounts_in(policy, NULL, OF_QUOTAS);
+    bool needs = false;
+
+    EACH_TENANT (tenant, policy)
+        needs |= tenant->project_count || tenant->account.fairshare.place.line;
+    EACH (amount, &amounts)
+        needs |= policy->tenant_count && amount->resource.kind != TENANCY_MEMBERS;
+    return needs;
 }
 
 void check_slurmdbd(struct exam *exam)
 {
-
     if (!exam->conf->has_slurmdbd) {
         exam_note(exam, needs_accounting(exam->policy) ? FINDING_GAP : FINDING_ADVICE,
                   "Set up slurmdbd and AccountingStorageType=accounting_storage/slurmdbd, "
@@ -54,10 +48,14 @@ void check_enforce(struct exam *exam)
                   "AccountingStorageEnforce lacks 'limits', so Slurm ignores quotas and per_user.");
 }
 
-static bool is_gpu(const struct tenancy_amount *amount, const void *context)
+static bool names_gpus(const struct tenancy_policy *policy)
 {
-    (void)context;
-    return amount->resource.kind == TENANCY_GRES && strcmp(amount->resource.gres, "gpu") == 0;
+    struct tenancy_amounts amounts = amounts_in(policy, NULL, OF_QUOTAS | OF_JOBS);
+
+    EACH (amount, &amounts)
+        if (same_text(amount->resource.gres, "gpu"))
+            return true;
+    return false;
 }
 
 /* Under the name of another check. */
@@ -132,7 +130,6 @@ static void check_applied(struct exam *exam, struct session *session)
                   "See 'stenant plan', then run 'stenant apply --reason TEXT'.",
                   "The policy is not applied: Slurm's accounting lacks %s.",
                   tenancy_say_count(due, "change").text);
-    plan_free(plan);
 }
 
 void check_accounts(struct exam *exam)
@@ -147,8 +144,7 @@ void check_accounts(struct exam *exam)
     else if (tracked)
         check_applied(exam, &session);
     session_close(&session, EXIT_YES);
-    if (tracked && !list_has_in_any_case(exam->conf->tres, "gres/gpu") &&
-        any_amount(exam->policy, is_gpu, NULL))
+    if (tracked && !list_has_in_any_case(exam->conf->tres, "gres/gpu") && names_gpus(exam->policy))
         exam_note(as(exam, "tres"), FINDING_GAP,
                   "Add gres/gpu to AccountingStorageTRES in slurm.conf, and restart slurmctld.",
                   "Slurm does not account for GPUs: no quota or report can count them.");
@@ -178,13 +174,13 @@ void check_waiting(struct exam *exam)
 /* The QOS under which the plugin refuses a tenant's jobs, as they would pass its limits. */
 void check_qos(struct exam *exam)
 {
-    struct qos_finding *findings = NULL;
+    finding_list findings = {0};
 
     if (!qos_survey(exam->policy, &findings))
         exam_note(exam, FINDING_UNCHECKED, NULL, "%s", failure());
-    for (; findings; findings = findings->next)
-        exam_note(exam, findings->unavoidable ? FINDING_GAP : FINDING_ADVICE, findings->fix, "%s",
-                  findings->text);
+    EACH (finding, &findings)
+        exam_note(exam, finding->unavoidable ? FINDING_GAP : FINDING_ADVICE, finding->fix, "%s",
+                  finding->text);
 }
 
 static void check_hidden(struct exam *exam, const char *hidden, const char *file)

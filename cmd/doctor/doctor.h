@@ -14,19 +14,18 @@ enum finding {
 
 struct exam {
     const char *policy_path;
-    struct tenancy_policy *policy;             /* NULL: faulty or missing */
-    const struct site_conf *written, *running; /* by slurm.conf, and the controller; may be NULL */
-    const struct site_conf *conf;              /* the second, else the first */
-    const struct dbd_conf *accounting;         /* may be NULL */
+    struct tenancy_policy *policy;     /* NULL: faulty or missing */
+    const struct site_conf *running;   /* as the controller has it; may be NULL */
+    const struct site_conf *conf;      /* that, else by slurm.conf; may be NULL too */
+    const struct dbd_conf *accounting; /* may be NULL */
 
     const char *check; /* the name of the one under way */
     json_t *findings;  /* of {check, result, text, fix} */
     enum finding worst;
 };
 
-/* Runs every check. Release the result with exam_clear(). */
+/* Runs every check. */
 void examine(struct exam *exam, const char *policy_path);
-void exam_clear(struct exam *exam);
 
 /* `fix` may be NULL. */
 void exam_note(struct exam *exam, enum finding finding, const char *fix, const char *format, ...)

@@ -23,9 +23,8 @@ static void check_controller(struct exam *exam)
                   "Cannot read Slurm's configuration: %s.", failure());
         return;
     }
-    exam->written = &site_conf;
     exam->running = conf_running(PATIENCE_SECONDS);
-    exam->conf = exam->running ? exam->running : exam->written;
+    exam->conf = exam->running ? exam->running : &site_conf;
     if (!exam->running)
         exam_note(exam, FINDING_GAP, "Start slurmctld. If it ends at once, its log says why.",
                   "Cannot reach slurmctld: %s.", failure());
@@ -62,14 +61,14 @@ static const struct check {
 
 static unsigned available(const struct exam *exam)
 {
-    return (exam->policy ? POLICY : 0) | (exam->written ? CONF : 0) |
+    return (exam->policy ? POLICY : 0) | (exam->conf ? CONF : 0) |
            (exam->running ? CONTROLLER : 0) | (exam->accounting ? SLURMDBD : 0) |
            (exam->policy && exam->policy->templates ? VOLUMES : 0);
 }
 
 void examine(struct exam *exam, const char *policy_path)
 {
-    *exam = (struct exam){.policy_path = policy_path, .findings = json_array()};
+    *exam = (struct exam){.policy_path = policy_path, .findings = NEW_ARRAY};
     EACH_OF (check, checks, COUNT_OF(checks)) {
         if (check->needs & ~available(exam))
             continue;
@@ -79,13 +78,6 @@ void examine(struct exam *exam, const char *policy_path)
         if (json_array_size(exam->findings) == before)
             exam_note(exam, FINDING_OK, NULL, "%s", check->all_well);
     }
-}
-
-void exam_clear(struct exam *exam)
-{
-    tenancy_policy_free(exam->policy);
-
-    json_decref(exam->findings);
 }
 
 void exam_note(struct exam *exam, enum finding finding, const char *fix, const char *format, ...)

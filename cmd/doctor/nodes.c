@@ -4,7 +4,6 @@
 
 void check_dynamic(struct exam *exam)
 {
-
     if (gate_is_missing())
         exam_note(exam, exam->policy->nodes ? FINDING_GAP : FINDING_ADVICE,
                   "With stenant-tick.timer on, " GATE_FIX ".",

@@ -118,7 +118,6 @@ static enum listing listing_in(const char *path, int depth);
 
 static enum listing listing_below(const char *path, const char *pattern, int depth)
 {
-
     enum listing listing = NOT_LISTED;
     glob_t files;
 
@@ -133,14 +132,10 @@ static enum listing listing_below(const char *path, const char *pattern, int dep
 static enum listing listing_in(const char *path, int depth)
 {
     static const char blanks[] = " \t\r\n";
-    FILE *in = fopen(path, "re");
+    char *text = read_text_file(path, SIZE_MAX, &(size_t){0});
     enum listing listing = NOT_LISTED;
-    char *line = NULL;
-    size_t size = 0;
 
-    if (!in)
-        return NOT_LISTED;
-    while (!listing && getline(&line, &size, in) > 0) {
+    for (char *line; !listing && (line = strsep(&text, "\n"));) {
         char *rest = NULL;
         line[strcspn(line, "#")] = '\0';
         const char *keyword = strtok_r(line, blanks, &rest);
@@ -150,8 +145,7 @@ static enum listing listing_in(const char *path, int depth)
         else if (file && strcmp(basename(file), SPANK_FILE) == 0)
             listing = strcmp(keyword, "required") == 0 ? REQUIRED : OPTIONAL;
     }
-    free(line);
-    fclose(in);
+
     return listing;
 }
 
@@ -202,19 +196,17 @@ void check_key(struct exam *exam)
     explicit_bzero(&key, sizeof(key));
 }
 
-static bool has_levels(const struct tenancy_limits *limits, const void *context)
-{
-    (void)context;
-    return tenancy_limits_number(limits, LIMIT_MAX_PRIORITY).value > 1 ||
-           tenancy_limits_number(limits, LIMIT_DEFAULT_PRIORITY).value > 1;
-}
-
 void check_priority(struct exam *exam)
 {
+    limits_list blocks = limits_in(exam->policy, NULL);
+    bool has_levels = !tenancy_limits_find(&exam->policy->defaults, LIMIT_MAX_PRIORITY);
+
     if (strcmp(exam->conf->priority, "priority/multifactor") == 0)
         return;
-    if (tenancy_limits_find(&exam->policy->defaults, LIMIT_MAX_PRIORITY) &&
-        !any_limits(exam->policy, has_levels, NULL))
+    EACH (limits, &blocks)
+        has_levels |= tenancy_limits_number(limits, LIMIT_MAX_PRIORITY).value > 1 ||
+                      tenancy_limits_number(limits, LIMIT_DEFAULT_PRIORITY).value > 1;
+    if (!has_levels)
         exam_note(exam, FINDING_OK, NULL, "The policy gives all jobs one priority.");
     else
         exam_note(exam, FINDING_GAP,

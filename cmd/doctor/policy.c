@@ -1,4 +1,5 @@
 /* Checks of the policy itself: its files, whether it is in force, and what it names. */
+#include "admit/admission.h"
 #include "config.h"
 
 #include "doctor/doctor.h"
@@ -15,13 +16,10 @@ enum {
 
 void check_policy(struct exam *exam)
 {
-    struct in_force in_force = {0};
-
-    in_force_read(&in_force, exam->policy_path, false);
+    struct in_force in_force = in_force_read(exam->policy_path, false);
     enum tenancy_outcome outcome = in_force.outcome;
     const char *first = in_force_fault(&in_force);
     exam->policy = in_force.policy;
-    in_force.policy = NULL;
     if (outcome == TENANCY_FAULTY)
         exam_note(exam, FINDING_GAP, "Mend what 'stenant check' lists.",
                   "The policy has %s, so the last good one stays in force. The first: %s.",
@@ -33,7 +31,6 @@ void check_policy(struct exam *exam)
     else if (exam->policy->warn_only)
         exam_note(exam, FINDING_ADVICE, "Set 'mode: enforce' once the warnings look right.",
                   "The policy is in warn mode: it refuses no job and sets no quota.");
-    in_force_clear(&in_force);
 }
 
 static void check_writers(struct exam *exam, const char *path)
@@ -49,17 +46,14 @@ static void check_writers(struct exam *exam, const char *path)
 
 void check_permissions(struct exam *exam)
 {
-    struct tenancy_sources sources = {0};
-    struct tenancy_notes notes = {0};
+    struct tenancy_sources *sources = NEW_SOURCES;
     const char *directory = dirname(textf("%s", exam->policy_path));
 
     check_writers(exam, directory);
     check_writers(exam, textf("%s/" TENANCY_PARTS_DIRECTORY, directory));
-    tenancy_sources_read(&sources, exam->policy_path, &notes);
-    EACH (source, &sources)
+    tenancy_sources_read(sources, exam->policy_path, NEW_NOTES);
+    EACH (source, sources)
         check_writers(exam, source->name);
-    tenancy_sources_clear(&sources);
-    tenancy_notes_clear(&notes);
 }
 
 static bool is_current(const struct exam *exam, const json_t *status)
@@ -137,108 +131,71 @@ void check_in_force(struct exam *exam)
                   "Cannot see the plugin's status in %s.", directory);
         return;
     }
-    json_t *status = await_status(exam, path);
+    json_auto_t *status = await_status(exam, path);
     if (is_current(exam, status))
         judge_status(exam, status);
     else
         exam_note(exam, FINDING_GAP,
                   "SlurmUser must be able to write there. See slurmctld's log, and restart it.",
                   "The plugin has not written %s since slurmctld started.", path);
-    json_decref(status);
 }
 
-struct inventory {
-    struct exam *exam;
-    const struct tenancy_facts *facts;
-    const char *partitions, *qos; /* with commas between; NULL: not known */
-    struct tenancy_map *seen;     /* each name is judged once */
-};
-
-static bool first_sight(const struct inventory *inventory, const char *what)
+/* Each name once. */
+static void note_unknown(struct exam *exam, json_t *told, const struct tenancy_place *place,
+                         const char *what)
 {
-    void **slot = slot_in(inventory->seen, what);
-
-    return !*slot && (*slot = slot);
-}
-
-static void note_unknown(struct exam *exam, const struct tenancy_place *place, const char *what)
-{
-    exam_note(exam, FINDING_ADVICE, "Check its spelling, upper and lower case too.",
-              "%s:%u: this cluster has no %s.", place->file, place->line, what);
+    if (!json_object_get(told, what))
+        exam_note(exam, FINDING_ADVICE, "Check its spelling, upper and lower case too.",
+                  "%s:%u: this cluster has no %s.", place->file, place->line, what);
+    put(told, what, json_true());
 }
 
 static bool some_node_has(const struct tenancy_facts *facts, const struct tenancy_resource *wanted)
 {
-    EACH_OF (node, facts->nodes, facts->node_count) {
-        const struct tenancy_shape *shape = node->shape;
-        EACH_OF (gres, shape->gres, shape->gres_count) {
-            if (strcmp(gres->name, wanted->gres) == 0 &&
-                (!wanted->type || (gres->type && strcmp(gres->type, wanted->type) == 0)))
-                return true;
-        }
+    EACH_OF (node, facts->nodes, facts->node_count)
+        if (shape_gres(node->shape, wanted->gres, wanted->type))
+            return true;
+    return false;
+}
+
+static void check_qos_names(struct exam *exam, json_t *told, const char *known)
+{
+    limits_list blocks = limits_in(exam->policy, NULL);
+
+    EACH (limits, &blocks) {
+        const struct tenancy_names *names = tenancy_limits_names(limits, LIMIT_QOS);
+        EACH (name, names)
+            if (!list_has(known, span_of(*name)))
+                note_unknown(exam, told, &names->place, textf("QOS %s", *name));
     }
-    return false;
-}
-
-static bool look_for_gres(const struct tenancy_amount *amount, const void *context)
-{
-    const struct inventory *inventory = context;
-    struct tenancy_words name = tenancy_say_resource(&amount->resource);
-
-    if (amount->resource.kind == TENANCY_GRES && first_sight(inventory, name.text) &&
-        !some_node_has(inventory->facts, &amount->resource))
-        note_unknown(inventory->exam, &amount->place, name.text);
-    return false;
-}
-
-static void look_for(const struct inventory *inventory, const char *known, const char *kind,
-                     const char *name, const struct tenancy_place *place)
-{
-    if (!known || list_has(known, span_of(name)))
-        return;
-    const char *what = textf("%s %s", kind, name);
-    if (first_sight(inventory, what))
-        note_unknown(inventory->exam, place, what);
-}
-
-static bool look_for_qos(const struct tenancy_limits *limits, const void *context)
-{
-    const struct inventory *inventory = context;
-    const struct tenancy_names *qos = tenancy_limits_names(limits, LIMIT_QOS);
-
-    for (size_t i = 0; i < qos->count; i++)
-        look_for(inventory, inventory->qos, "QOS", qos->items[i], &qos->place);
-    return false;
+    EACH_OF (qos, exam->policy->qos, exam->policy->qos_count)
+        if (!list_has(known, span_of(qos->name)))
+            note_unknown(exam, told, &qos->place, textf("QOS %s", qos->name));
 }
 
 void check_names(struct exam *exam)
 {
     struct tenancy_facts *facts = facts_read(FACTS_SECONDS);
+    struct tenancy_amounts amounts = amounts_in(exam->policy, NULL, OF_QUOTAS | OF_JOBS);
+    json_auto_t *told = json_object();
+
     if (!facts) {
         exam_note(exam, FINDING_UNCHECKED, NULL, "Cannot read the nodes: %s.", failure());
         return;
     }
-
-    struct inventory inventory = {exam, facts, "", exam->accounting ? exam->accounting->qos : NULL,
-                                  &(struct tenancy_map){0}};
+    EACH_TENANT (tenant, exam->policy)
+        EACH_OF (access, tenant->partitions, tenant->partition_count)
+            if (!tenancy_partition_find(facts, access->partition))
+                note_unknown(exam, told, &access->place, textf("partition %s", access->partition));
     EACH_OF (partition, facts->partitions, facts->partition_count)
-        inventory.partitions = joined(inventory.partitions, ",", partition->name);
-    EACH_TENANT (tenant, exam->policy) {
-        for (size_t j = 0; j < tenant->partition_count; j++)
-            look_for(&inventory, inventory.partitions, "partition", tenant->partitions[j].partition,
-                     &tenant->partitions[j].place);
-    }
-    for (size_t i = 0; i < facts->partition_count; i++)
-        if (facts->partitions[i].hidden_nodes)
+        if (partition->hidden_nodes)
             exam_note(exam, FINDING_ADVICE,
                       "Add cloud to PrivateData in slurm.conf, which makes Slurm show them.",
                       "Slurm hides %s of partition %s, so jobs are judged without their sizes.",
-                      tenancy_say_count(facts->partitions[i].hidden_nodes, "node").text,
-                      facts->partitions[i].name);
-    any_amount(exam->policy, look_for_gres, &inventory);
-    any_limits(exam->policy, look_for_qos, &inventory);
-    EACH_OF (qos, exam->policy->qos, exam->policy->qos_count)
-        look_for(&inventory, inventory.qos, "QOS", qos->name, &qos->place);
-
-    tenancy_facts_free(facts);
+                      tenancy_say_count(partition->hidden_nodes, "node").text, partition->name);
+    EACH (amount, &amounts)
+        if (amount->resource.kind == TENANCY_GRES && !some_node_has(facts, &amount->resource))
+            note_unknown(exam, told, &amount->place, tenancy_say_resource(&amount->resource).text);
+    if (exam->accounting && exam->accounting->qos)
+        check_qos_names(exam, told, exam->accounting->qos);
 }

@@ -20,8 +20,9 @@ static void add_row(json_t *rows, const struct tenancy_layers *layers, enum tena
     const struct tenancy_limit_key *key = &tenancy_limit_keys[id];
 
     /* clang-format off */
-    json_array_append_new(rows, pack("{ss so so so so ss? so}",
+    json_array_append_new(rows, pack("{ss ss so so so so ss? so}",
         "key", key->name,
+        "title", key->title,
         "qos", render_text(layers->qos[0] ? layers->qos[0]->name : NULL),
         "resource", resource ? render_text(tenancy_say_resource(resource).text) : json_null(),
         "partition", render_text(layers->access ? layers->access->partition : NULL),
@@ -67,23 +68,17 @@ static void add_limits(json_t *rows, const struct tenancy_layers *layers)
     }
 }
 
-static bool has_qos(const struct tenancy_names *allowed, const char *name)
-{
-    for (size_t i = 0; allowed && i < allowed->count; i++)
-        if (strcasecmp(allowed->items[i], name) == 0)
-            return true;
-    return !allowed;
-}
-
 /* What takes the place of the user's own limits under each QOS that is open to them. */
 static void add_qos_limits(json_t *rows, const struct tenancy_policy *policy,
                            const struct tenancy_layers *own)
 {
+    const struct tenancy_names *open = tenancy_layers_names(own, LIMIT_QOS, NULL);
+
     EACH_OF (qos, policy->qos, policy->qos_count) {
         struct tenancy_layers layers = {0};
 
         tenancy_layers_add_qos(&layers, qos, NULL);
-        if (has_qos(tenancy_layers_names(own, LIMIT_QOS, NULL), qos->name))
+        if (!open || tenancy_names_have(open, qos->name))
             add_limits(rows, &layers);
     }
 }

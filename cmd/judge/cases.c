@@ -50,27 +50,21 @@ static TENANCY_READS(read_command)
     struct test_case *test = field;
     const char **words = read_words(reader, node);
     size_t count = 0;
-    size_t size = strlen(reader->key) + 1;
 
     (void)type;
     if (test->line)
         return tenancy_fault(reader, &node->place, "a test has one of sbatch, srun and salloc");
-    test->line = "";
+    test->line = reader->key;
     if (!words)
         return false;
+    struct writing line;
+    fputs(reader->key, writing_begin(&line));
     for (; words[count]; count++)
-        size += strlen(words[count]) + 1;
-    char *line = tenancy_arena_alloc(reader->arena, size, 1);
-    test->words = tenancy_arena_alloc(reader->arena, count + 2, sizeof(char *));
-    if (!line || !test->words)
-        return false;
-    test->line = line;
+        fprintf(line.out, " %s", words[count]);
+    test->line = writing_end(&line);
+    test->words = NEW_LIST(const char *, count + 1);
     test->words[0] = reader->key;
-    line = stpcpy(line, reader->key);
-    for (size_t i = 0; i < count; i++) {
-        test->words[i + 1] = words[i];
-        line = stpcpy(stpcpy(line, " "), words[i]);
-    }
+    memcpy(test->words + 1, words, count * sizeof(*words));
     return true;
 }
 
@@ -99,7 +93,6 @@ static void read_wanted_value(struct tenancy_reader *reader, const struct tenanc
     enum job_field_kind kind = wanted->field ? wanted->field->kind : FIELD_TEXT;
     const char *text = scalar(reader, node);
     struct tenancy_request job = {0};
-    struct tenancy_words words;
     uint64_t number = 0;
 
     wanted->value = text && *text ? text : "unset";
@@ -116,7 +109,7 @@ static void read_wanted_value(struct tenancy_reader *reader, const struct tenanc
         return;
     }
     memcpy((char *)&job + wanted->field->offset, &number, sizeof(number));
-    wanted->value = tenancy_arena_strdup(reader->arena, job_say(&job, wanted->field, &words));
+    wanted->value = job_say(&job, wanted->field);
 }
 
 static TENANCY_READS(read_gets)
@@ -213,18 +206,16 @@ static void read_cases(struct tenancy_reader *reader, const struct tenancy_yaml 
 bool test_cases_read(struct test_cases *cases, const char *path, struct tenancy_notes *notes)
 {
     struct tenancy_source source = {.name = path};
-    struct tenancy_reader reader = {
-        .arena = &cases->arena, .scratch = &cases->arena, .notes = notes};
+    struct tenancy_reader reader = {.arena = scratch, .scratch = scratch, .notes = notes};
     struct tenancy_yaml root = {.place.file = path};
     size_t budget = TENANCY_MAX_POLICY_BYTES;
 
     source.text = read_text_file(path, budget, &source.size);
     if (!source.text)
         return false;
-    if (tenancy_yaml_parse(&source, &cases->arena, &budget, notes, &root))
+    if (tenancy_yaml_parse(&source, scratch, &budget, notes, &root))
         read_cases(&reader, &root, cases);
-    if (cases->arena.failed)
-        tenancy_notes_fault(notes, &(struct tenancy_place){.file = path}, "out of memory");
+    must(scratch->failed ? NULL : cases);
     tenancy_notes_sort(notes);
     return true;
 }

@@ -48,13 +48,12 @@ struct test_case {
 };
 
 struct test_cases {
-    struct tenancy_arena arena;
     struct test_case *items;
     size_t count;
 };
 
 /* Every fault goes to `notes`; with any, the cases are not to be run. False: unreadable, with
- * errno. Free the arena afterwards. */
+ * errno. They are in scratch memory. */
 bool test_cases_read(struct test_cases *cases, const char *path, struct tenancy_notes *notes);
 
 #endif

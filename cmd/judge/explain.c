@@ -134,7 +134,7 @@ static enum exit_status run(const struct call *call)
     if (read_facts_option(call, &facts) != EXIT_YES)
         return EXIT_TROUBLE;
     /* clang-format off */
-    enum exit_status status = api_call(call, &explain_route, pack("{so so so? so so so so? so?}",
+    enum exit_status status = api_call(call, &explain_route, pack("{so so so? so so so sO? so?}",
         "user", render_text(call_option(call, "user")),
         "options", list_words(call->operands, ""),
         "script", render_text(script),

@@ -37,15 +37,13 @@ static json_t *describe(const struct tenancy_request *asked, const struct tenanc
 {
     json_t *job = json_object();
     json_t *changes = json_array();
-    struct tenancy_words before;
-    struct tenancy_words after;
 
     EACH_OF (field, job_fields, job_field_count) {
         put(job, field->name, job_value(&verdict->job, field));
         if (verdict->admitted && job_field_differs(asked, &verdict->job, field))
             append(changes, pack("{ss so so}", "field", field->name, "from",
-                                 render_text(job_say(asked, field, &before)), "to",
-                                 render_text(job_say(&verdict->job, field, &after))));
+                                 render_text(job_say(asked, field)), "to",
+                                 render_text(job_say(&verdict->job, field))));
     }
     /* clang-format off */
     return pack("{sb so so so so so so so so so}",
@@ -64,7 +62,6 @@ static json_t *describe(const struct tenancy_request *asked, const struct tenanc
 
 static json_t *describe_slurm(const struct slurm_verdict *verdict)
 {
-
     return pack("{sb so so so so}", "takes", verdict->takes, "reasons",
                 texts_of(verdict->reasons, verdict->reason_count), "start",
                 verdict->start ? json_integer(verdict->start) : json_null(), "nodes",
@@ -100,7 +97,6 @@ static bool may_be_shown(const struct setting *setting, const struct tenancy_sub
 static bool add_facts(struct setting *setting)
 {
     const json_t *description = json_object_get(setting->query->parameters, "facts");
-    struct tenancy_cause why;
 
     if (!description) {
         setting_add_cluster(setting);
@@ -110,12 +106,14 @@ static bool add_facts(struct setting *setting)
         return true;
     }
     add_note("with --facts, Slurm's accounting is not asked.");
-    setting->facts = tenancy_facts_from(description, &why);
-    return setting->facts || fail_as(API_BAD_REQUEST, "%s", why.text);
+    return (setting->facts = facts_from(description));
 }
 
-static json_t *judge(struct setting *setting, struct tenancy_submission *submission)
+SCRATCH_OWNS(scratch_submission, struct tenancy_submission *, tenancy_submission_clear)
+
+static json_t *explain_job(struct setting *setting)
 {
+    struct tenancy_submission *submission = scratch_submission(NEW(struct tenancy_submission));
     struct query *query = setting->query;
     struct tenancy_command command = {.words = words_of(query, "options"),
                                       .script = query_text(query, "script"),
@@ -144,15 +142,6 @@ static json_t *judge(struct setting *setting, struct tenancy_submission *submiss
                 asked ? describe_slurm(&slurm) : json_null(), "cluster_known",
                 setting->facts != NULL, "heterogeneous", submission->count > 1, "components",
                 components);
-}
-
-static json_t *explain_job(struct setting *setting)
-{
-    struct tenancy_submission submission = {0};
-    json_t *data = judge(setting, &submission);
-
-    tenancy_submission_clear(&submission);
-    return data;
 }
 
 static json_t *work(struct query *query)

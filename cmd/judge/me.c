@@ -3,6 +3,7 @@
 #include "client/visitors.h"
 #include "judge/setting.h"
 #include "names/nss.h"
+#include "policy/lookup.h"
 
 static const struct column limit_columns[] = {{"LIMIT", "key", COLUMN_TEXT},
                                               {"VALUE", "value", COLUMN_TEXT},
@@ -32,13 +33,12 @@ static const struct column balance_columns[] = {{"ACCOUNT", "name", COLUMN_TEXT}
 
 static json_t *work(struct query *query)
 {
-    const struct tenancy_names *groups = &query->policy->groups;
     struct tenancy_user renewed;
 
     /* They may ask because they have just joined a group. The console asks for every page. */
-    if (groups->count && query->user.uid && query->user.name && !query_by_login(query) &&
-        nss_renew(query->user.name, query->user.gid) &&
-        tenancy_user_lookup(NULL, query->user.uid, groups, scratch, &renewed) == TENANCY_FOUND)
+    if (query->policy->groups.count && query->user.uid && query->user.name &&
+        !query_by_login(query) && nss_renew(query->user.name, query->user.gid) &&
+        user_look_up(query->policy, NULL, query->user.uid, &renewed) == TENANCY_FOUND)
         query->user = renewed;
     return setting_run(query, describe_allowance);
 }
@@ -48,8 +48,9 @@ SHAPE(Membership, "name:string,title:string?,role:string,suspended:boolean,accou
 SHAPE(OwnAccount, "name:string,title:string?,default:boolean,allocation:string?,left_su:number?,"
                   "last_day:string?");
 SHAPE(Quota, "account:string,shared_by:string,resource:string,limit:integer,used:integer?");
-SHAPE(Limit, "key:string,resource:string?,partition:string?,qos:string?,value:Amount|boolean|"
-             "string[],unit:string?,set_by:string");
+SHAPE(Limit,
+      "key:string,title:string,resource:string?,partition:string?,qos:string?,value:Amount|boolean|"
+      "string[],unit:string?,set_by:string");
 
 ROUTE(me_route) = {
     .method = "GET",

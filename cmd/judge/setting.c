@@ -9,31 +9,23 @@ enum {
     MOST_BALANCES_BYTES = 64 * 1024 * 1024,
 };
 
+SCRATCH_OWNS(scratch_balances, struct tenancy_balances *, tenancy_balances_free)
+
 enum exit_status read_facts_option(const struct call *call, json_t **description)
 {
     const char *path = call_option(call, "facts");
     json_error_t error;
-    struct tenancy_cause why;
 
-    if (!path)
-        return EXIT_YES;
-    *description = json_load_file(path, 0, &error);
-    if (!*description)
+    if (path && !(*description = scratch_json(json_load_file(path, 0, &error))))
         return trouble("cannot read the facts in %s: %s", tenancy_say_whole(path).text,
                        tenancy_say_whole(error.text).text);
-    struct tenancy_facts *facts = tenancy_facts_from(*description, &why);
-    if (!facts) {
-        json_decref(*description);
-        *description = NULL;
-        return trouble("%s: %s", tenancy_say_whole(path).text, why.text);
-    }
-    tenancy_facts_free(facts);
-    return EXIT_YES;
+    return !path || facts_from(*description)
+               ? EXIT_YES
+               : trouble("%s: %s", tenancy_say_whole(path).text, failure());
 }
 
 void setting_add_balances(struct setting *setting)
 {
-
     struct tenancy_cause why;
     size_t size = 0;
 
@@ -45,7 +37,7 @@ void setting_add_balances(struct setting *setting)
         add_note("balances are not known: cannot read %s: %s.", path, strerror(errno));
         return;
     }
-    setting->balances = tenancy_balances_parse(text, size, &why);
+    setting->balances = scratch_balances(tenancy_balances_parse(text, size, &why));
     if (!setting->balances)
         add_note("balances are not known: %s.", why.text);
     setting->facts->balances = setting->balances;
@@ -94,8 +86,5 @@ json_t *setting_run(struct query *query, json_t *(*work)(struct setting *setting
         put(data, "notes", notes_take());
     }
 
-    tenancy_balances_free(setting.balances);
-
-    tenancy_facts_free(setting.facts);
     return data;
 }

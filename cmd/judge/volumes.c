@@ -5,40 +5,28 @@
 #include "model/variable.h"
 #include "policy/lookup.h"
 
-static const char *value_of(const struct tenancy_volume *volume, size_t index)
-{
-    const char *value = volume->values ? volume->values[index] : NULL;
-    return value ? value : volume->template->variables[index].fallback;
-}
-
 /* With the defaults filled in, and other variables as they are written. */
-static const char *default_target(const struct tenancy_volume *volume)
+static const char *default_target(const struct tenancy_template *template, struct values values)
 {
-    const struct tenancy_template *template = volume->template;
-    const char *text = "";
-    for (size_t i = 0; text && i < template->target.count; i++) {
-        const struct tenancy_piece *piece = &template->target.pieces[i];
-        int own = piece->slot - TENANCY_BUILTINS;
-        const char *value = piece->slot < 0 ? "" : own < 0 ? NULL : value_of(volume, (size_t)own);
-        if (value)
-            text = textf("%s%.*s%s", text, (int)piece->length, piece->text, value);
-        else
-            text =
-                textf("%s%.*s${%s}", text, (int)piece->length, piece->text,
-                      own < 0 ? tenancy_builtins[piece->slot].name : template->variables[own].name);
-    }
-    return text;
+    for (int slot; (slot = tenancy_pattern_lacks(&template->target, &values)) >= 0;)
+        values.slots[slot].text = textf(
+            "${%s}", slot < TENANCY_BUILTINS ? tenancy_builtins[slot].name
+                                             : template->variables[slot - TENANCY_BUILTINS].name);
+    return must(tenancy_pattern_expand(scratch, &template->target, &values, NULL));
 }
 
 static json_t *describe(const struct tenancy_tenant *tenant, const struct tenancy_volume *volume)
 {
     const struct tenancy_template *template = volume->template;
     json_t *variables = json_array();
+    struct values values = {0};
+
+    tenancy_values_preset(&values, volume);
     for (size_t i = 0; i < template->variable_count; i++) {
+        const char *value = values.slots[TENANCY_BUILTINS + i].text;
         json_t *variable = append(variables, variable_json(&template->variables[i]));
-        put(variable, "required",
-            json_boolean(template->variables[i].required && !value_of(volume, i)));
-        put(variable, "value", render_text(value_of(volume, i)));
+        put(variable, "required", json_boolean(template->variables[i].required && !value));
+        put(variable, "value", render_text(value));
     }
     /* clang-format off */
     return pack("{ss ss ss ss so so so sb sb so}",
@@ -48,7 +36,7 @@ static json_t *describe(const struct tenancy_tenant *tenant, const struct tenanc
         "type", tenancy_volume_types[template->type],
         "title", render_text(template->title),
         "description", render_text(template->description),
-        "target", render_text(default_target(volume)),
+        "target", render_text(default_target(template, values)),
         "always", volume->always,
         "read_only", template->read_only || template->type == TENANCY_PROJECTION,
         "variables", variables);

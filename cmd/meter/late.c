@@ -36,7 +36,7 @@ bool late_ask(struct session *session, json_t *clusters, time_t now, struct late
 {
     json_auto_t *memo = store_recall(session->store, memo_name);
 
-    late->arrived = json_object();
+    late->arrived = NEW_OBJECT;
     EACH_PAIR (cluster, mark, memo ? clusters : NULL) {
         const json_t *before = json_object_get(json_object_get(memo, "clusters"), cluster);
         if (!json_object_get(session->tree->clusters, cluster))
@@ -75,7 +75,7 @@ bool late_find(struct store *store, time_t now, time_t suspended_since, struct l
                                                 (json_int_t)suspended_since))
                              : NULL;
 
-    late->lowered = json_object();
+    late->lowered = NEW_OBJECT;
     EACH_ITEM (row, rows) {
         lower(late, number_at(row, "since"));
         if (number_at(row, "falls"))

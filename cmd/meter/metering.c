@@ -346,9 +346,5 @@ bool metering_update(struct session *session, const char *since)
         put(clusters, cluster->name, json_true());
     IN_ZONE(policy->timezone);
     meter.today = day_of(meter.now);
-    bool good = update(&meter, since);
-
-    json_decref(meter.late.lowered);
-    json_decref(meter.late.arrived);
-    return good;
+    return update(&meter, since);
 }

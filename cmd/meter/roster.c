@@ -1,11 +1,11 @@
 #include "meter/meter.h"
 
-#include "names/entries.h"
+#include "policy/lookup.h"
 
 static void ask_name_service(json_t *groups, const struct tenancy_names *names)
 {
-    struct tenancy_directory *directory = must(tenancy_directory_resolve(
-        &(struct tenancy_directory_query){.groups = names, .enumerate = true}));
+    struct tenancy_directory *directory =
+        directory_of((struct tenancy_directory_query){.groups = names, .enumerate = true});
 
     for (size_t i = 0; i < names->count; i++) {
         const struct tenancy_group *group = NULL;
@@ -14,7 +14,6 @@ static void ask_name_service(json_t *groups, const struct tenancy_names *names)
         for (size_t j = 0; j < group->member_count; j++)
             put(object_in(groups, names->items[i]), group->members[j]->name, json_true());
     }
-    tenancy_directory_free(directory);
 }
 
 json_t *groups_read(struct store *store, const struct tenancy_policy *policy)

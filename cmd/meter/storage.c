@@ -1,4 +1,5 @@
 #include "meter/meter.h"
+#include "model/variable.h"
 
 #include "meter/category.h"
 #include "model/prices.h"
@@ -40,34 +41,23 @@ static bool mentions(const struct tenancy_pattern *pattern, int slot)
 /* NULL if only a job can tell. */
 static const char *value_of(const struct holder *holder, int slot)
 {
-    const struct passwd *user = NULL;
+    const struct tenancy_template *template = holder->volume->template;
+    const struct passwd *user = slot == TENANCY_BUILTIN_UID ? getpwnam(holder->user) : NULL;
+    struct values values = {{
+        [TENANCY_BUILTIN_TENANT].text = holder->tenant->account.name,
+        [TENANCY_BUILTIN_TENANT_ID].text = holder->tenant->id,
+        [TENANCY_BUILTIN_GROUP].text = holder->tenant->group,
+        [TENANCY_BUILTIN_PROJECT].text = holder->account,
+        [TENANCY_BUILTIN_USER].text = holder->user,
+        [TENANCY_BUILTIN_UID].text = user ? textf("%u", user->pw_uid) : "-1",
+        [TENANCY_BUILTIN_CLUSTER].text = holder->session->cluster,
+    }};
 
-    switch (slot) {
-    case TENANCY_BUILTIN_TENANT:
-        return holder->tenant->account.name;
-    case TENANCY_BUILTIN_TENANT_ID:
-        return holder->tenant->id;
-    case TENANCY_BUILTIN_GROUP:
-        return holder->tenant->group;
-    case TENANCY_BUILTIN_PROJECT:
-        return holder->account;
-    case TENANCY_BUILTIN_USER:
-        return holder->user;
-    case TENANCY_BUILTIN_UID:
-        user = getpwnam(holder->user);
-        return textf("%lld", user ? (long long)user->pw_uid : -1);
-    case TENANCY_BUILTIN_CLUSTER:
-        return holder->session->cluster;
-    default:
-        break;
-    }
-    if (slot < TENANCY_BUILTINS)
-        return NULL;
-    const struct tenancy_variable *variable =
-        &holder->volume->template->variables[slot - TENANCY_BUILTINS];
-    const char *given =
-        holder->volume->values ? holder->volume->values[slot - TENANCY_BUILTINS] : NULL;
-    return variable->set_by == TENANCY_SET_BY_TENANT ? given ? given : variable->fallback : NULL;
+    tenancy_values_preset(&values, holder->volume);
+    return slot < TENANCY_BUILTINS ||
+                   template->variables[slot - TENANCY_BUILTINS].set_by == TENANCY_SET_BY_TENANT
+               ? values.slots[slot].text
+               : NULL;
 }
 
 /* Where a job or its user picks the rest, it is the directory above. That may be several holders',
@@ -304,7 +294,6 @@ static bool work(json_t *due)
 
 bool storage_measure(json_t *due)
 {
-
     if (!json_object_size(due))
         return true;
     fflush(NULL);

@@ -1,5 +1,6 @@
 /* A batch from its request to its answer. */
 #include "overlay/change.h"
+#include "client/nodes.h"
 
 #include "api/form.h"
 #include "overlay/edit.h"
@@ -72,7 +73,7 @@ static bool begin(struct batch *batch)
 
 static bool check_outcome(struct batch *batch)
 {
-    batch->users = json_object();
+    batch->users = NEW_OBJECT;
     EACH_EDIT (edit, batch) {
         if (!members_check(edit))
             return false;
@@ -122,15 +123,13 @@ static json_t *bring_about(struct session *session, const struct accepted *accep
 {
     const struct reach *reach = &accepted->reach;
     json_auto_t *troubles = json_array();
-    json_auto_t *no_others = json_object();
     struct round round = {FOR_CHANGE, reach_is_empty(reach) ? 0 : accepted->id, changes, troubles,
                           false};
 
     reconcile(session, &round);
-    if (!round.own_waits && json_object_size(reach->nodes) &&
-        !nodes_hand_over(session, changes, no_others))
+    if (!round.own_waits && json_object_size(reach->nodes) && !nodes_hand_over(session, changes))
         append(troubles, say("%s; the next tick carries on with the nodes", failure()));
-    *waits = round.own_waits || nodes_are_moving(session->store, reach->nodes);
+    *waits = round.own_waits || nodes_are_moving(session->store, hostlist_of(reach->nodes));
     json_auto_t *gaps = json_object_size(reach->limits) ? enforcement_gaps(session) : NULL;
     EACH_ITEM (gap, gaps) {
         add_note("%s", json_string_value(gap));
@@ -172,12 +171,10 @@ static json_t *carry_out(struct batch *batch, struct accepted *accepted)
     json_t *changes = json_copy(accepted->events);
     size_t own_notes = notes_count();
 
-    /* The session takes them over, as what is in force from here on. */
+    /* That is in force from here on. */
     session->in_force = (struct in_force){.sources = batch->file.sources, .policy = batch->after};
     session->policy = batch->after;
-    batch->file.sources = (struct tenancy_sources){0};
-    batch->after = NULL;
-    accepted->sources = &session->in_force.sources;
+
     json_t *trouble = dry_run ? foresee(session, accepted, changes)
                               : bring_about(session, accepted, changes, &waits);
     EACH_ITEM (event, accepted->events) {
@@ -204,9 +201,7 @@ static json_t *take(struct batch *batch)
         if (edit->changed)
             append(events, edit_event(edit));
     }
-    json_t *data = carry_out(batch, &accepted);
-    reach_clear(&accepted.reach);
-    return data;
+    return carry_out(batch, &accepted);
 }
 
 json_t *change_make(struct query *query, const struct change_request *request)
@@ -220,12 +215,7 @@ json_t *change_make(struct query *query, const struct change_request *request)
     if (session_close(&batch.session, EXIT_YES) != EXIT_YES && data && !text_at(data, "trouble"))
         put(data, "trouble",
             json_string("the change stands, but on_change has not taken it; a tick tries again"));
-    tenancy_policy_free(batch.after);
-    EACH_EDIT (edit, &batch) {
-        json_decref(edit->value);
-        json_decref(edit->entry);
-    }
-    json_decref(batch.users);
+
     return data;
 }
 

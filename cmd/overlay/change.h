@@ -65,7 +65,7 @@ struct tenancy_digest values_digest(const json_t *values);
  * that the caller may see, as a plan's changes: a drop has no row. */
 json_t *waiting_mark(const struct query *query, const struct overlay_file *file, json_t *rows);
 
-/* Is any of the nodes that are keys of `nodes` being handed over? */
-bool nodes_are_moving(struct store *store, json_t *nodes);
+/* Is any node of that host list being handed over? `store` may be NULL. */
+bool nodes_are_moving(struct store *store, const char *nodes);
 
 #endif

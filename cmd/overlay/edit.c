@@ -80,7 +80,7 @@ static bool read_edit(struct edit *edit, const json_t *asked)
         return fail_as(API_BAD_REQUEST, "there is no value to set");
     if (json_dumpb(asked, NULL, 0, JSON_COMPACT) > LARGEST_VALUE)
         return fail_as(API_TOO_LARGE, "a change is limited to %d KiB", LARGEST_VALUE / 1024);
-    edit->value = must(json_deep_copy(value));
+    edit->value = scratch_json(must(json_deep_copy(value)));
     return true;
 }
 
@@ -103,7 +103,7 @@ bool edits_read(struct batch *batch)
     if (!count || count > MOST_EDITS)
         return fail_as(API_BAD_REQUEST, "give a list of 1 to %d changes", MOST_EDITS);
     batch->authority = query->is_platform_admin ? TENANCY_BY_PLATFORM : TENANCY_BY_TENANT;
-    batch->edits = must(tenancy_arena_alloc(scratch, count, sizeof(*batch->edits)));
+    batch->edits = NEW_LIST(struct edit, count);
     EACH_ITEM (asked, batch->request->changes) {
         struct edit *edit = &batch->edits[batch->count++];
         edit->batch = batch;
@@ -134,7 +134,6 @@ bool edit_is_allowed(const struct edit *edit)
 
 static json_t *say_setting(const char *path, const json_t *value)
 {
-
     const char *text = json_is_string(value) ? json_string_value(value) : json_text(value, 0);
     size_t length = strnlen(text, SHOWN_BYTES);
 

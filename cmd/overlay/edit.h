@@ -82,7 +82,7 @@ bool site_limits_check(struct batch *batch);
 /* feasible.c: refuses what would stop every later apply. */
 bool feasible_check(struct batch *batch);
 
-/* reach.c: what of the policy after is to reach Slurm. Clear it afterwards. */
+/* reach.c: what of the policy after is to reach Slurm. */
 struct reach reach_of(struct batch *batch);
 
 #endif

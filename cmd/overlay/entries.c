@@ -58,10 +58,11 @@ static void add_entry(struct edit *edit)
     struct batch *batch = edit->batch;
     json_t *actor = json_object_get(batch->session.origin, "actor");
 
-    edit->entry = pack("{so sO ss sO* ss}", "path", texts_of(edit->path, edit->length),
-                       edit->value ? "value" : "remove", edit->value ? edit->value : json_true(),
-                       "level", tenancy_authorities[batch->authority], "by", actor, "time",
-                       say_utc_time(time(NULL), "%FT%TZ").text);
+    edit->entry =
+        scratch_json(pack("{so sO ss sO* ss}", "path", texts_of(edit->path, edit->length),
+                          edit->value ? "value" : "remove", edit->value ? edit->value : json_true(),
+                          "level", tenancy_authorities[batch->authority], "by", actor, "time",
+                          say_utc_time(time(NULL), "%FT%TZ").text));
     append(batch->file.changes, json_incref(edit->entry));
 }
 
@@ -98,7 +99,6 @@ static bool enter(struct edit *edit)
 
 static bool load(struct batch *batch)
 {
-    tenancy_policy_free(batch->after);
     batch->after = overlay_file_try(&batch->file);
     return batch->after || !batch->before || fail_as(API_REFUSED, "%s", failure());
 }

@@ -51,23 +51,20 @@ static bool lock_directory(struct overlay_file *file, const char *directory)
 json_t *overlay_changes(const struct tenancy_source *source)
 {
     if (!source)
-        return json_array();
-    json_auto_t *content = yaml_text_read(source);
+        return NEW_ARRAY;
+    json_t *content = scratch_json(yaml_text_read(source));
     json_t *changes = json_object_get(content, "changes");
 
     if (content && (!same_text(text_at(content, "version"), "1") || !json_is_array(changes)))
         return fail("%s is damaged, or of a later release", source->name);
-    return json_incref(changes);
+    return changes;
 }
 
 /* Is the file itself what the last good policy cannot take? A change would then write over it. */
 static bool is_left_out(const struct overlay_file *file)
 {
-    struct tenancy_sources renewed = {0};
-    bool differs = tenancy_overlay_renew(&renewed, &file->before.sources, file->policy_path);
-
-    tenancy_sources_clear(&renewed);
-    return differs || (access(file->path, R_OK) != 0 && errno != ENOENT);
+    return tenancy_overlay_renew(NEW_SOURCES, &file->before.sources, file->policy_path) ||
+           (access(file->path, R_OK) != 0 && errno != ENOENT);
 }
 
 bool overlay_file_open(struct overlay_file *file, const char *policy_path, bool writing)
@@ -78,11 +75,9 @@ bool overlay_file_open(struct overlay_file *file, const char *policy_path, bool 
     file->path = must((char *)tenancy_overlay_path(scratch, policy_path));
     if (writing && !lock_directory(file, dirname(textf("%s", file->path))))
         return false;
-    in_force_read(before, policy_path, false);
-    if (writing && before->policy && in_force_fault(before) && is_left_out(file)) {
-        in_force_clear(before);
-        in_force_read(before, policy_path, true);
-    }
+    *before = in_force_read(policy_path, false);
+    if (writing && before->policy && in_force_fault(before) && is_left_out(file))
+        *before = in_force_read(policy_path, true);
     if (!before->sources.count)
         return fail("%s", in_force_fault(before));
     file->digest = tenancy_sources_digest(&before->sources);
@@ -98,10 +93,7 @@ void overlay_file_close(struct overlay_file *file)
     }
     if (file->lock >= 0)
         close(file->lock);
-    tenancy_sources_clear(&file->sources);
-    in_force_clear(&file->before);
 
-    json_decref(file->changes);
     *file = OVERLAY_FILE_CLOSED;
 }
 
@@ -113,27 +105,24 @@ static void replace_source(struct overlay_file *file, const char *text, size_t s
     bool kept = json_array_size(file->changes) || (before->policy && in_force_fault(before));
     struct tenancy_source overlay = {file->path, text, size};
 
-    tenancy_sources_clear(&file->sources);
-    must(tenancy_overlay_over(&file->sources, &before->sources, kept ? &overlay : NULL) ? file
-                                                                                        : NULL);
+    file->sources = sources_over(&before->sources, kept ? &overlay : NULL);
 }
 
 struct tenancy_policy *overlay_file_try(struct overlay_file *file)
 {
     json_auto_t *content =
         pack("{si sO}", "version", TENANCY_OVERLAY_VERSION, "changes", file->changes);
-    struct tenancy_notes notes = {0};
+    struct tenancy_notes *notes = NEW_NOTES;
     const char *text = yaml_text(content, heading, 2);
 
     if (!text)
         return NULL;
     replace_source(file, text, strlen(text));
-    struct tenancy_policy *policy = tenancy_policy_parse(&file->sources, &notes);
+    struct tenancy_policy *policy = policy_parse(&file->sources, notes);
     if (!policy)
-        fail("%s", !notes.count                                   ? "out of memory"
-                   : tenancy_overlay_wrote(&notes.items[0].place) ? notes.items[0].text
-                                                                  : notes.items[0].line);
-    tenancy_notes_clear(&notes);
+        fail("%s", !notes->count                                   ? "out of memory"
+                   : tenancy_overlay_wrote(&notes->items[0].place) ? notes->items[0].text
+                                                                   : notes->items[0].line);
     return policy;
 }
 

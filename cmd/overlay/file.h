@@ -1,4 +1,5 @@
-/* The overlay on disk. False and NULL come with failure(). */
+/* The overlay on disk. What is read of it is in scratch memory. False and NULL come with failure().
+ */
 #ifndef STENANT_OVERLAY_FILE_H
 #define STENANT_OVERLAY_FILE_H
 

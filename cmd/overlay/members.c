@@ -1,8 +1,7 @@
 /* What a change means for a tenant's members. */
 #include "books/events.h"
-#include "model/member.h"
-#include "names/entries.h"
 #include "overlay/edit.h"
+#include "policy/lookup.h"
 
 static const struct tenancy_member *own_entry(const struct edit *edit,
                                               const struct tenancy_policy *policy)
@@ -30,7 +29,7 @@ static const struct tenancy_member *entry_in_force(const struct edit *edit,
 
     if (own || !tenant || *name == '@')
         return own;
-    enum tenancy_lookup found = tenancy_user_lookup(name, 0, &policy->groups, scratch, &user);
+    enum tenancy_lookup found = user_look_up(policy, name, 0, &user);
     if (found == TENANCY_LOOKUP_FAILED && known)
         *known = false;
     return found == TENANCY_FOUND ? tenancy_member_find(policy, tenant, &user) : NULL;
@@ -41,10 +40,9 @@ bool member_prepare(struct edit *edit)
     const struct tenancy_member *member = entry_in_force(edit, edit->batch->before, NULL);
     bool differs = !member;
 
-    if (!json_is_object(edit->value)) {
-        json_t *role = edit->value;
-        edit->value = json_is_null(role) ? json_object() : pack("{so}", "role", role);
-    }
+    if (!json_is_object(edit->value))
+        edit->value =
+            scratch_json(pack("{sO*}", "role", json_is_null(edit->value) ? NULL : edit->value));
     EACH_PAIR (key, value, edit->value) {
         const char *text = json_string_value(value);
         differs |= !member || !text ||
@@ -83,8 +81,7 @@ static bool add_known(const struct edit *edit, const char *group, json_t *users)
 /* Adds a tenant's users as keys. Returns a group that could not be looked up, or NULL. */
 static const char *add_roster(struct edit *edit, const struct tenancy_tenant *tenant, json_t *users)
 {
-    struct tenancy_names groups = {.items = must(tenancy_arena_alloc(
-                                       scratch, tenant->member_count + 1, sizeof(*groups.items)))};
+    struct tenancy_names groups = {.items = NEW_LIST(const char *, tenant->member_count)};
     const char *failed = NULL;
 
     EACH_OF (member, tenant->members, tenant->member_count)
@@ -94,8 +91,8 @@ static const char *add_roster(struct edit *edit, const struct tenancy_tenant *te
             put(users, member->name, json_true());
     if (!groups.count)
         return NULL;
-    struct tenancy_directory *directory = must(tenancy_directory_resolve(
-        &(struct tenancy_directory_query){.groups = &groups, .enumerate = true}));
+    struct tenancy_directory *directory =
+        directory_of((struct tenancy_directory_query){.groups = &groups, .enumerate = true});
     for (size_t i = 0; i < groups.count; i++) {
         const struct tenancy_group *group = NULL;
         enum tenancy_lookup found = tenancy_directory_group(directory, groups.items[i], &group);
@@ -105,7 +102,6 @@ static const char *add_roster(struct edit *edit, const struct tenancy_tenant *te
         if (found == TENANCY_FOUND && !group->complete && !add_known(edit, group->name, users))
             failed = groups.items[i];
     }
-    tenancy_directory_free(directory);
     return failed;
 }
 
@@ -168,10 +164,9 @@ static bool check_not_privileged(struct edit *edit, uint32_t uid)
     struct query *query = batch->query;
     struct tenancy_user user = {0};
 
-    if (!query_by_login(query) && (is_mighty(query->user.uid)))
+    if (!query_by_login(query) && is_mighty(query->user.uid))
         return true;
-    enum tenancy_lookup found =
-        tenancy_user_lookup(NULL, uid, &batch->after->groups, scratch, &user);
+    enum tenancy_lookup found = user_look_up(batch->after, NULL, uid, &user);
     if (found == TENANCY_LOOKUP_FAILED)
         return fail("the name service cannot look up uid %" PRIu32, uid);
     if (found != TENANCY_FOUND ||
@@ -192,7 +187,7 @@ static bool check_newcomer(struct edit *edit)
     if (batch->authority == TENANCY_BY_PLATFORM || !edit->value ||
         entry_in_force(edit, batch->before, NULL))
         return true;
-    enum tenancy_lookup found = tenancy_user_lookup(name, 0, &batch->after->groups, scratch, &user);
+    enum tenancy_lookup found = user_look_up(batch->after, name, 0, &user);
     if (found == TENANCY_LOOKUP_FAILED)
         return fail("the name service cannot look up user %s", tenancy_say_text(name).text);
     if (found == TENANCY_NO_SUCH_NAME)
@@ -218,9 +213,10 @@ static bool bears_on_associations(const struct edit *edit)
 
 static void cover_everyone(struct edit *edit, const struct tenancy_policy *policy)
 {
-    for (size_t i = 0; policy && i < policy->tenant_count; i++)
-        add_roster(edit, &policy->tenants[i],
-                   object_in(edit->batch->users, policy->tenants[i].account.name));
+    EACH_OF (tenant, policy ? policy->tenants : NULL, policy->tenant_count) {
+        SCRATCH_SCOPE;
+        add_roster(edit, tenant, object_in(edit->batch->users, tenant->account.name));
+    }
 }
 
 bool members_check(struct edit *edit)

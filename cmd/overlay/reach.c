@@ -74,9 +74,9 @@ struct reach reach_of(struct batch *batch)
 
     struct reach reach = {.prune = batch->request->prune,
                           .by_tenant = batch->authority == TENANCY_BY_TENANT,
-                          .members = json_incref(batch->users),
-                          .limits = json_object(),
-                          .nodes = json_object()};
+                          .members = batch->users,
+                          .limits = NEW_OBJECT,
+                          .nodes = NEW_OBJECT};
     EACH_EDIT (edit, batch) {
         if (bears_on_limits(edit))
             add_tenants(edit, reach.limits);

@@ -8,16 +8,14 @@
 
 static json_t *examples(void)
 {
-    struct tenancy_sources sources = {0};
-    struct tenancy_notes notes = {0};
-    json_auto_t *file = tenancy_sources_read(&sources, EXAMPLES, &notes) == TENANCY_LOADED
-                            ? yaml_text_read(sources.items)
+    struct tenancy_sources *sources = NEW_SOURCES;
+    json_auto_t *file = tenancy_sources_read(sources, EXAMPLES, NEW_NOTES) == TENANCY_LOADED
+                            ? yaml_text_read(sources->items)
                             : NULL;
 
     if (!file)
         trouble("the console offers no example templates: cannot read " EXAMPLES);
-    tenancy_sources_clear(&sources);
-    tenancy_notes_clear(&notes);
+
     return json_is_object(file) ? json_incref(object_in(file, "volume_templates")) : json_object();
 }
 
@@ -152,20 +150,4 @@ ROUTE(tenant_settings_route) = {
                SETTINGS "platform:Entries,defaults:Entries,specs:string[],templates:Template[],"
                         "limit_keys:LimitKey[],resolved:Resolved"},
     .work = show_settings,
-};
-
-static json_t *show_limit_keys(struct query *query)
-{
-    (void)query;
-    return pack("{so}", "limit_keys", limit_keys());
-}
-
-ROUTE(limit_keys_route) = {
-    .method = "GET",
-    .path = "/limit-keys",
-    .summary = "The keys of a limits block, with their forms and titles.",
-    .callers = FOR_USERS,
-    .needs = NEEDS_SERVICE,
-    .answer = {"LimitKeys", "limit_keys:LimitKey[]"},
-    .work = show_limit_keys,
 };

@@ -49,21 +49,22 @@ static bool check_inherited(const struct edit *edit, const char *name)
 
 static bool check_own(struct batch *batch, const char *tenant, json_t *users)
 {
+    SCRATCH_SCOPE;
     struct plan *plan = plan_make(
         &batch->session,
         (struct plan_scope){.prune = batch->request->prune, .users = users, .tenant = tenant});
-    bool good = plan != NULL;
 
-    for (const struct step *step = plan ? plan->steps : NULL; good && step; step = step->next) {
+    if (!plan)
+        return false;
+    EACH_STEP (step, plan) {
         const char *name = step_undoes_site_limit(step);
         if (name)
-            good = fail_as(API_FORBIDDEN,
+            return fail_as(API_FORBIDDEN,
                            "that would undo %s=%s, which was set in Slurm for %s in %s; ask the "
                            "platform's administrators",
                            name, text_at(step->actual->settings, name), step->user, step->account);
     }
-    plan_free(plan);
-    return good;
+    return true;
 }
 
 /* The reconciler spares the limits of an association itself, but not those that it inherits. */

@@ -1,31 +1,20 @@
 #include "overlay/change.h"
 
-#include "base/hostlist.h"
 #include "session/accepted.h"
 
-/* The memo of sync/nodes/ledger.h. */
-static json_t *read_ledger(struct store *store)
+/* By the memo of sync/nodes/ledger.h. */
+bool nodes_are_moving(struct store *store, const char *nodes)
 {
-    return store ? store_recall(store, "nodes") : NULL;
+    host_list hosts = hosts_in(nodes);
+    json_auto_t *ledger = store && hosts.count ? store_recall(store, "nodes") : NULL;
+
+    EACH (node, &hosts)
+        if (text_at(json_object_get(ledger, *node), "next"))
+            return true;
+    return false;
 }
 
-static bool is_settled(const char *node, void *ledger)
-{
-    return !text_at(json_object_get(ledger, node), "next");
-}
-
-bool nodes_are_moving(struct store *store, json_t *nodes)
-{
-    json_auto_t *ledger = json_object_size(nodes) ? read_ledger(store) : NULL;
-    bool moving = false;
-
-    EACH_PAIR (node, tenant, nodes) {
-        moving |= !is_settled(node, ledger);
-    }
-    return moving;
-}
-
-static json_t *why_waiting(const json_t *row, const json_t *waiting, json_t *ledger)
+static json_t *why_waiting(const json_t *row, const json_t *waiting, struct store *store)
 {
     const json_t *path = json_object_get(row, "path");
     const char *nodes = json_string_value(json_array_get(path, 1));
@@ -35,8 +24,8 @@ static json_t *why_waiting(const json_t *row, const json_t *waiting, json_t *led
             return say("%s", text_at(change, "cause") ? text_at(change, "cause")
                                                       : "Slurm has yet to show it");
     }
-    if (same_text(json_string_value(json_array_get(path, 0)), "nodes") && nodes &&
-        !tenancy_hostlist_each(nodes, is_settled, ledger))
+    if (same_text(json_string_value(json_array_get(path, 0)), "nodes") &&
+        nodes_are_moving(store, nodes))
         return json_string("a node is being handed over");
     return json_null();
 }
@@ -50,10 +39,8 @@ json_t *waiting_mark(const struct query *query, const struct overlay_file *file,
     /* Where there is no Slurm, nothing waits for it. */
     json_auto_t *unknown =
         waiting || !session.cluster ? NULL : json_string("not known, as the books cannot be read");
-    json_auto_t *ledger = read_ledger(session.store);
     json_t *visible = json_array();
 
-    session_close(&session, EXIT_YES);
     EACH_ITEM (change, waiting) {
         /* A cause may speak of any tenant. */
         if (!query->is_platform_admin)
@@ -62,7 +49,9 @@ json_t *waiting_mark(const struct query *query, const struct overlay_file *file,
             append(visible, json_incref(change));
     }
     EACH_ITEM (row, rows) {
-        put(row, "waiting", unknown ? json_incref(unknown) : why_waiting(row, waiting, ledger));
+        put(row, "waiting",
+            unknown ? json_incref(unknown) : why_waiting(row, waiting, session.store));
     }
+    session_close(&session, EXIT_YES);
     return visible;
 }

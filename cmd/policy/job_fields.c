@@ -72,19 +72,17 @@ bool job_field_differs(const struct tenancy_request *a, const struct tenancy_req
     return !same_text(job_text(a, field), job_text(b, field));
 }
 
-const char *job_say(const struct tenancy_request *job, const struct job_field *field,
-                    struct tenancy_words *words)
+const char *job_say(const struct tenancy_request *job, const struct job_field *field)
 {
     if (is_text(field))
-        return job_text(job, field) ? job_text(job, field) : "unset";
+        return text_or(job_text(job, field), "unset");
     uint64_t number = job_number(job, field);
     if (number == TENANCY_UNSET)
         return "unset";
     if (field->kind == FIELD_COUNT)
-        snprintf(words->text, sizeof(words->text), "%" PRIu64, number);
-    else
-        *words = field->kind == FIELD_MIB ? tenancy_say_mib(number) : tenancy_say_minutes(number);
-    return words->text;
+        return textf("%" PRIu64, number);
+    return textf("%s",
+                 (field->kind == FIELD_MIB ? tenancy_say_mib : tenancy_say_minutes)(number).text);
 }
 
 json_t *job_value(const struct tenancy_request *job, const struct job_field *field)

@@ -25,9 +25,8 @@ extern const size_t job_field_count;
 bool job_field_differs(const struct tenancy_request *a, const struct tenancy_request *b,
                        const struct job_field *field);
 
-/* "unset" if it is. The result may lie in `words`. */
-const char *job_say(const struct tenancy_request *job, const struct job_field *field,
-                    struct tenancy_words *words);
+/* "unset" if it is. */
+const char *job_say(const struct tenancy_request *job, const struct job_field *field);
 json_t *job_value(const struct tenancy_request *job, const struct job_field *field);
 
 #endif

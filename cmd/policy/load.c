@@ -20,13 +20,21 @@ void print_notes(const struct tenancy_notes *notes, bool with_warnings)
         trouble("%zu more are not shown", total - shown);
 }
 
-struct tenancy_policy *parse_quietly(const struct tenancy_sources *sources)
-{
-    struct tenancy_notes notes = {0};
-    struct tenancy_policy *policy = tenancy_policy_parse(sources, &notes);
+SCRATCH_OWNS(scratch_policy, struct tenancy_policy *, tenancy_policy_free)
 
-    tenancy_notes_clear(&notes);
-    return policy;
+struct tenancy_policy *policy_parse(const struct tenancy_sources *sources,
+                                    struct tenancy_notes *notes)
+{
+    return scratch_policy(tenancy_policy_parse(sources, notes ? notes : NEW_NOTES));
+}
+
+struct tenancy_sources sources_over(const struct tenancy_sources *sources,
+                                    const struct tenancy_source *overlay)
+{
+    struct tenancy_sources *over = NEW_SOURCES;
+
+    must(tenancy_overlay_over(over, sources, overlay) ? over : NULL);
+    return *over;
 }
 
 static bool is_same_file(const char *a, const char *b)
@@ -37,63 +45,40 @@ static bool is_same_file(const char *a, const char *b)
            (realpath(a, real_a) && realpath(b, real_b) && strcmp(real_a, real_b) == 0);
 }
 
-static bool read_stored(struct tenancy_sources *sources)
+struct tenancy_sources last_good_sources(const char *path)
 {
+    struct tenancy_sources *stored = NEW_SOURCES, *renewed = NEW_SOURCES;
+    FILE *in = client_start() ? fopen(state_path(TENANCY_STORED_POLICY), "re") : NULL;
+    bool whole = in && tenancy_sources_recall(stored, in) && stored->count;
 
-    if (!client_start())
-        return false;
-    const char *path = state_path(TENANCY_STORED_POLICY);
-    FILE *in = fopen(path, "re");
-    bool whole = in && tenancy_sources_recall(sources, in) && sources->count;
     if (in)
         fclose(in);
-    return whole;
-}
-
-bool last_good_sources(struct tenancy_sources *sources, const char *path)
-{
-    struct tenancy_sources renewed = {0};
-
-    if (!read_stored(sources) || !is_same_file(sources->items[0].name, path))
-        return false;
+    if (!whole || !is_same_file(stored->items[0].name, path))
+        return (struct tenancy_sources){0};
     /* The plugin does the same, a moment after each change. */
-    struct tenancy_policy *policy =
-        tenancy_overlay_renew(&renewed, sources, path) ? parse_quietly(&renewed) : NULL;
-    tenancy_sources_clear(policy ? sources : &renewed);
-    if (policy)
-        *sources = renewed;
-    tenancy_policy_free(policy);
-    return true;
+    SCRATCH_SCOPE;
+    return tenancy_overlay_renew(renewed, stored, path) && policy_parse(renewed, NULL) ? *renewed
+                                                                                       : *stored;
 }
 
-static void read_files(struct in_force *in_force, const char *path)
+struct in_force in_force_read(const char *path, bool files_only)
 {
-    in_force->outcome = tenancy_sources_read(&in_force->sources, path, &in_force->notes);
-    if (in_force->outcome != TENANCY_LOADED)
-        tenancy_sources_clear(&in_force->sources);
-    else if (!(in_force->policy = tenancy_policy_parse(&in_force->sources, &in_force->notes)))
-        in_force->outcome = in_force->notes.out_of_memory ? TENANCY_UNREADABLE : TENANCY_FAULTY;
-}
+    struct tenancy_sources *files = NEW_SOURCES;
+    struct tenancy_notes *notes = NEW_NOTES;
+    struct in_force in_force = {.outcome = tenancy_sources_read(files, path, notes)};
 
-void in_force_read(struct in_force *in_force, const char *path, bool files_only)
-{
-    struct tenancy_sources last = {0};
-
-    read_files(in_force, path);
-    if (in_force->policy || files_only)
-        return;
-    in_force->policy = last_good_sources(&last, path) ? parse_quietly(&last) : NULL;
-    tenancy_sources_clear(in_force->policy ? &in_force->sources : &last);
-    if (in_force->policy)
-        in_force->sources = last;
-}
-
-void in_force_clear(struct in_force *in_force)
-{
-    tenancy_sources_clear(&in_force->sources);
-    tenancy_policy_free(in_force->policy);
-    tenancy_notes_clear(&in_force->notes);
-    *in_force = (struct in_force){0};
+    if (in_force.outcome == TENANCY_LOADED) {
+        in_force.sources = *files;
+        if (!(in_force.policy = policy_parse(files, notes)))
+            in_force.outcome = notes->out_of_memory ? TENANCY_UNREADABLE : TENANCY_FAULTY;
+    }
+    in_force.notes = *notes;
+    if (in_force.policy || files_only)
+        return in_force;
+    struct tenancy_sources last = last_good_sources(path);
+    if (last.count && (in_force.policy = policy_parse(&last, NULL)))
+        in_force.sources = last;
+    return in_force;
 }
 
 const char *in_force_fault(const struct in_force *in_force)
@@ -115,12 +100,8 @@ enum exit_status in_force_tell(const struct in_force *in_force)
 
 enum exit_status load_policy(const char *path, bool files_only, struct tenancy_policy **policy)
 {
-    struct in_force in_force = {0};
+    struct in_force in_force = in_force_read(path, files_only);
 
-    in_force_read(&in_force, path, files_only);
-    enum exit_status status = in_force_tell(&in_force);
     *policy = in_force.policy;
-    in_force.policy = NULL;
-    in_force_clear(&in_force);
-    return status;
+    return in_force_tell(&in_force);
 }

@@ -9,7 +9,7 @@
 #define LAST_GOOD_POLICY_USED                                                                      \
     "until that is mended, the last good policy stays in force, and is used"
 
-/* Start with a zeroed one. */
+/* All that these functions give is in scratch memory. */
 struct in_force {
     struct tenancy_sources sources; /* of the policy; without one, what could be read */
     struct tenancy_policy *policy; /* NULL: the files have a fault, and no earlier one is at hand */
@@ -18,12 +18,11 @@ struct in_force {
 };
 
 /* It prints nothing. With `files_only`, as for --policy, it leaves out the last good policy. */
-void in_force_read(struct in_force *in_force, const char *path, bool files_only);
-void in_force_clear(struct in_force *in_force);
+struct in_force in_force_read(const char *path, bool files_only);
 
-/* The sources of the last good policy at `path`, into an empty set. False if this user cannot read
- * the plugin's copy, or that is of another policy. Clear it in any case. */
-bool last_good_sources(struct tenancy_sources *sources, const char *path);
+/* The sources of the last good policy at `path`. There are none if this user cannot read the
+ * plugin's copy, or that is of another policy. */
+struct tenancy_sources last_good_sources(const char *path);
 
 /* The files' first fault; NULL if they have none. */
 const char *in_force_fault(const struct in_force *in_force);
@@ -33,11 +32,21 @@ const char *in_force_fault(const struct in_force *in_force);
  */
 enum exit_status in_force_tell(const struct in_force *in_force);
 
-/* Reads and tells, for a policy to pass to tenancy_policy_free(). */
+/* Reads and tells. */
 enum exit_status load_policy(const char *path, bool files_only, struct tenancy_policy **policy);
 
-/* NULL if it is faulty. */
-struct tenancy_policy *parse_quietly(const struct tenancy_sources *sources);
+/* NULL if it is faulty. `notes` may be NULL. */
+struct tenancy_policy *policy_parse(const struct tenancy_sources *sources,
+                                    struct tenancy_notes *notes);
+
+/* Those sources with that overlay in place of their own; with NULL, with none. */
+struct tenancy_sources sources_over(const struct tenancy_sources *sources,
+                                    const struct tenancy_source *overlay);
+
+SCRATCH_OWNS(scratch_sources, struct tenancy_sources *, tenancy_sources_clear)
+SCRATCH_OWNS(scratch_notes, struct tenancy_notes *, tenancy_notes_clear)
+#define NEW_SOURCES scratch_sources(NEW(struct tenancy_sources))
+#define NEW_NOTES scratch_notes(NEW(struct tenancy_notes))
 
 /* One to a line, on standard error. */
 void print_notes(const struct tenancy_notes *notes, bool with_warnings);

@@ -2,7 +2,6 @@
 
 #include "model/allocation.h"
 #include "model/variable.h"
-#include "names/nss.h"
 
 #include <pwd.h>
 
@@ -47,46 +46,6 @@ bool any_metered(const struct tenancy_policy *policy, const char *cluster)
     return false;
 }
 
-static bool look_up(struct users *users, struct tenancy_user *user)
-{
-    struct nss_buffer buffer = {0};
-    struct passwd entry;
-    size_t count = 0;
-
-    if (!users->groups)
-        users->groups = must(tenancy_directory_resolve(&(struct tenancy_directory_query){
-            .groups = &users->policy->groups, .without_members = true}));
-    bool found = nss_user(NULL, user->uid, &buffer, &entry) == TENANCY_FOUND;
-    if (found)
-        *user = (struct tenancy_user){textf("%s", entry.pw_name), .uid = user->uid,
-                                      .gid = entry.pw_gid};
-    gid_t *gids = found ? must(nss_groups_of(entry.pw_name, entry.pw_gid, &count)) : NULL;
-    for (size_t i = 0; i < count; i++)
-        found &= tenancy_directory_add_gid(users->groups, gids[i], scratch, user);
-    free(gids);
-    free(buffer.bytes);
-    return found && !tenancy_directory_failures(users->groups);
-}
-
-const struct known_user *user_of_job(struct users *users, const struct job_record *job)
-{
-    char key[16];
-
-    snprintf(key, sizeof(key), "%u", job->uid);
-    struct known_user **known = (struct known_user **)slot_in(&users->by_uid, key);
-    if (!*known) {
-        *known = NEW(struct known_user);
-        (*known)->user = (struct tenancy_user){.name = job->user, .uid = job->uid};
-        (*known)->found = look_up(users, &(*known)->user);
-    }
-    return *known;
-}
-
-void users_clear(struct users *users)
-{
-    tenancy_directory_free(users->groups);
-}
-
 static const char *default_account(void *stated)
 {
     return ((const struct stated_accounting *)stated)->account;
@@ -105,7 +64,6 @@ static enum tenancy_association association(void *stated, const char *account,
 static const char *default_qos(void *stated, MAYBE_UNUSED const char *account,
                                MAYBE_UNUSED const char *partition)
 {
-
     return ((const struct stated_accounting *)stated)->qos;
 }
 

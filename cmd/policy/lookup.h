@@ -33,19 +33,6 @@ bool any_metered(const struct tenancy_policy *policy, const char *cluster);
         for (const struct tenancy_amount *(amount);                                                \
              ((amount) = tenancy_layers_next(layers, limit, &cursor));)
 
-/* The users of jobs, with the policy's groups. The name service is asked once for each. */
-struct users {
-    const struct tenancy_policy *policy; /* fill this in, and zero the rest */
-    struct tenancy_directory *groups;
-    struct tenancy_map by_uid;
-};
-struct known_user {
-    struct tenancy_user user;
-    bool found; /* else they have at most a name */
-};
-const struct known_user *user_of_job(struct users *users, const struct job_record *job);
-void users_clear(struct users *users);
-
 /* An accounting that knows only a user's default account and QOS, either of which may be NULL. */
 struct stated_accounting {
     const char *account, *qos;
@@ -58,19 +45,42 @@ bool template_is_open_to(const struct tenancy_template *template,
 /* As the shape Variable, without its value. */
 json_t *variable_json(const struct tenancy_variable *variable);
 
-/* walk.c: what a policy makes use of. Each calls `test` until it returns true, and says whether
- * it did. */
-typedef bool limits_test(const struct tenancy_limits *limits, const void *context);
-bool any_limits_of(const struct tenancy_tenant *tenant, limits_test *test, const void *context);
-bool any_limits(const struct tenancy_policy *policy, limits_test *test, const void *context);
-typedef bool amount_test(const struct tenancy_amount *amount, const void *context);
-/* The quotas of a tenant and its projects. */
-bool any_quota_of(const struct tenancy_tenant *tenant, amount_test *test, const void *context);
-/* The per_user amounts that may hold for a tenant's members. */
-bool any_per_user_of(const struct tenancy_policy *policy, const struct tenancy_tenant *tenant,
-                     amount_test *test, const void *context);
-/* Every amount of per_job, per_user, a quota or a spec. */
-bool any_amount(const struct tenancy_policy *policy, amount_test *test, const void *context);
+/* users.c: users and groups from the name service, in scratch memory. */
+
+struct tenancy_directory *directory_of(struct tenancy_directory_query query);
+/* A user by name, or with NULL by uid, with those of the policy's groups that they are in. */
+enum tenancy_lookup user_look_up(const struct tenancy_policy *policy, const char *name,
+                                 uint32_t uid, struct tenancy_user *user);
+/* Likewise, but it adds to `user`, and leaves that as it is if they are not found. */
+enum tenancy_lookup user_among(const struct tenancy_directory *groups, const char *name,
+                               uint32_t uid, struct tenancy_user *user);
+
+/* The users of jobs, with the policy's groups. The name service is asked once for each. */
+struct users {
+    const struct tenancy_policy *policy; /* fill this in, and zero the rest */
+    struct tenancy_directory *groups;
+    struct tenancy_map by_uid;
+};
+struct known_user {
+    struct tenancy_user user;
+    bool found; /* else they have at most a name */
+};
+const struct known_user *user_of_job(struct users *users, const struct job_record *job);
+
+/* walk.c: what a policy makes use of, in scratch memory. */
+
+/* The blocks of limits that set something: all of the policy's, or only one tenant's own. */
+typedef LIST_OF(struct tenancy_limits) limits_list;
+limits_list limits_in(const struct tenancy_policy *policy, const struct tenancy_tenant *only);
+
+/* The finite amounts of per_user that may hold, for anyone or only in one tenant. `sorts` adds
+ * those of quotas, and those of per_job and of specs. */
+enum {
+    OF_QUOTAS = 1,
+    OF_JOBS = 2,
+};
+struct tenancy_amounts amounts_in(const struct tenancy_policy *policy,
+                                  const struct tenancy_tenant *only, unsigned sorts);
 
 /* quota.c: which of Slurm's settings a quota or a per_user limit becomes. */
 

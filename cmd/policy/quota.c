@@ -90,20 +90,13 @@ struct tenancy_number per_job_limit(const struct tenancy_layers *layers, const c
     return minutes ? *minutes : (struct tenancy_number){.value = TENANCY_UNLIMITED};
 }
 
-static bool add_gres(const struct tenancy_amount *amount, const void *names)
-{
-    if (amount->resource.kind == TENANCY_GRES)
-        put((json_t *)names, tenancy_say_tres(&amount->resource).text, json_true());
-    return false;
-}
-
 json_t *accounting_needed_tres(const struct tenancy_policy *policy)
 {
+    struct tenancy_amounts amounts = amounts_in(policy, NULL, OF_QUOTAS);
     json_auto_t *names = json_object();
 
-    EACH_TENANT (tenant, policy) {
-        any_quota_of(tenant, add_gres, names);
-        any_per_user_of(policy, tenant, add_gres, names);
-    }
+    EACH (amount, &amounts)
+        if (amount->resource.kind == TENANCY_GRES && policy->tenant_count)
+            put(names, tenancy_say_tres(&amount->resource).text, json_true());
     return keys_of(names);
 }

@@ -1,86 +1,69 @@
+#include "model/resources.h"
 #include "policy/lookup.h"
 
-static bool any_role(const struct tenancy_roles *roles, limits_test *test, const void *context)
+static void add_block(limits_list *list, const struct tenancy_limits *limits)
 {
-    EACH (role, roles)
-        if (test(&role->limits, context))
-            return true;
-    return false;
+    if (limits->first)
+        PUSH(list, *limits);
 }
 
-bool any_limits_of(const struct tenancy_tenant *tenant, limits_test *test, const void *context)
+static void add_tenant(limits_list *list, const struct tenancy_tenant *tenant)
 {
     EACH_OF (member, tenant->members, tenant->member_count)
-        if (test(&member->limits, context))
-            return true;
-    EACH_OF (partition, tenant->partitions, tenant->partition_count)
-        if (test(&partition->limits, context) || any_role(&partition->roles, test, context))
-            return true;
-    return test(&tenant->limits, context) || any_role(&tenant->roles, test, context);
+        add_block(list, &member->limits);
+    EACH_OF (partition, tenant->partitions, tenant->partition_count) {
+        add_block(list, &partition->limits);
+        EACH (role, &partition->roles)
+            add_block(list, &role->limits);
+    }
+    add_block(list, &tenant->limits);
+    EACH (role, &tenant->roles)
+        add_block(list, &role->limits);
 }
 
-bool any_limits(const struct tenancy_policy *policy, limits_test *test, const void *context)
+limits_list limits_in(const struct tenancy_policy *policy, const struct tenancy_tenant *only)
 {
-    EACH_TENANT (tenant, policy)
-        if (any_limits_of(tenant, test, context))
-            return true;
-    EACH_OF (qos, policy->qos, policy->qos_count)
-        if (test(&qos->limits, context))
-            return true;
-    return test(&policy->defaults, context);
+    limits_list list = {0};
+
+    EACH_OF (tenant, only ? only : policy->tenants, only ? 1 : policy->tenant_count)
+        add_tenant(&list, tenant);
+    EACH_OF (qos, policy->qos, only ? 0 : policy->qos_count)
+        add_block(&list, &qos->limits);
+    if (!only)
+        add_block(&list, &policy->defaults);
+    return list;
 }
 
-struct search {
-    amount_test *test;
-    const void *context;
-};
-
-static bool among(const struct tenancy_amounts *amounts, const struct search *search)
+static void add_amounts(struct tenancy_amounts *all, const struct tenancy_amounts *amounts)
 {
     EACH (amount, amounts)
-        if (amount->value != TENANCY_UNLIMITED && search->test(amount, search->context))
-            return true;
-    return false;
+        if (amount->value != TENANCY_UNLIMITED)
+            PUSH(all, *amount);
 }
 
-static bool in_per_user(const struct tenancy_limits *limits, const void *search)
+struct tenancy_amounts amounts_in(const struct tenancy_policy *policy,
+                                  const struct tenancy_tenant *only, unsigned sorts)
 {
-    return among(tenancy_limits_amounts(limits, LIMIT_PER_USER), search);
-}
+    limits_list blocks = limits_in(policy, only);
+    struct tenancy_amounts all = {0};
 
-static bool in_either(const struct tenancy_limits *limits, const void *search)
-{
-    return among(tenancy_limits_amounts(limits, LIMIT_PER_JOB), search) ||
-           among(tenancy_limits_amounts(limits, LIMIT_PER_USER), search);
-}
-
-bool any_quota_of(const struct tenancy_tenant *tenant, amount_test *test, const void *context)
-{
-    struct search search = {test, context};
-
-    EACH_PROJECT (project, tenant)
-        if (among(&project->quota, &search))
-            return true;
-    return among(&tenant->account.quota, &search);
-}
-
-bool any_per_user_of(const struct tenancy_policy *policy, const struct tenancy_tenant *tenant,
-                     amount_test *test, const void *context)
-{
-    struct search search = {test, context};
-
-    return any_limits_of(tenant, in_per_user, &search) || in_per_user(&policy->defaults, &search);
-}
-
-bool any_amount(const struct tenancy_policy *policy, amount_test *test, const void *context)
-{
-    struct search search = {test, context};
-
-    EACH_TENANT (tenant, policy)
-        if (any_quota_of(tenant, test, context))
-            return true;
-    EACH_OF (spec, policy->specs, policy->spec_count)
-        if (spec->enabled && among(&spec->resources, &search))
-            return true;
-    return any_limits(policy, in_either, &search);
+    EACH_OF (tenant, only ? only : policy->tenants,
+             !(sorts & OF_QUOTAS) ? 0
+             : only               ? 1
+                                  : policy->tenant_count) {
+        EACH_PROJECT (project, tenant)
+            add_amounts(&all, &project->quota);
+        add_amounts(&all, &tenant->account.quota);
+    }
+    EACH_OF (spec, policy->specs, sorts & OF_JOBS ? policy->spec_count : 0)
+        if (spec->enabled)
+            add_amounts(&all, &spec->resources);
+    if (only)
+        add_block(&blocks, &policy->defaults);
+    EACH (limits, &blocks) {
+        if (sorts & OF_JOBS)
+            add_amounts(&all, tenancy_limits_amounts(limits, LIMIT_PER_JOB));
+        add_amounts(&all, tenancy_limits_amounts(limits, LIMIT_PER_USER));
+    }
+    return all;
 }

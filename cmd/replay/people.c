@@ -1,6 +1,6 @@
 /* Who a past job's user is today. The name service is asked once for each. */
-#include "names/nss.h"
 #include "options/submission.h"
+#include "policy/lookup.h"
 #include "replay/replay.h"
 
 #include <pwd.h>
@@ -22,9 +22,8 @@ static bool is_id(const char *text, uint32_t *id)
 
 static void look_up(struct replay *replay, const char *name, struct person *person)
 {
+    IN_SCOPE(replay->memory);
     const struct tenancy_user *listed = NULL;
-    struct nss_buffer buffer = {0};
-    struct passwd entry;
     uint32_t uid = 0;
     bool numeric = is_id(name, &uid);
 
@@ -34,20 +33,9 @@ static void look_up(struct replay *replay, const char *name, struct person *pers
         listed ? *listed
                : (struct tenancy_user){.name = name, .uid = TENANCY_NOBODY, .gid = TENANCY_NOBODY};
     person->lookup = listed ? TENANCY_FOUND : TENANCY_NO_SUCH_NAME;
-    if (tenancy_directory_complete(replay->directory))
-        return;
-    person->lookup = nss_user(numeric && !listed ? NULL : person->user.name, uid, &buffer, &entry);
-    if (person->lookup == TENANCY_FOUND) {
-        size_t count = 0;
-        gid_t *gids = nss_groups_of(entry.pw_name, entry.pw_gid, &count);
-        person->user.name = must(tenancy_arena_strdup(&replay->arena, entry.pw_name));
-        person->user.uid = entry.pw_uid;
-        person->user.gid = entry.pw_gid;
-        for (size_t i = 0; gids && i < count; i++)
-            tenancy_directory_add_gid(replay->directory, gids[i], &replay->arena, &person->user);
-        free(gids);
-    }
-    free(buffer.bytes);
+    if (!tenancy_directory_complete(replay->directory))
+        person->lookup = user_among(
+            replay->directory, numeric && !listed ? NULL : person->user.name, uid, &person->user);
 }
 
 static void add_group(const struct replay *replay, const char *name, struct tenancy_user *user)

@@ -22,7 +22,8 @@ void replay_open(struct replay *replay, const struct tenancy_policy *candidate,
 {
     const struct tenancy_policy *policies[] = {candidate, in_force};
 
-    *replay = (struct replay){.sides = in_force ? 2 : 1, .shows_progress = isatty(STDERR_FILENO)};
+    *replay = (struct replay){present_scope, .sides = in_force ? 2 : 1,
+                              .shows_progress = isatty(STDERR_FILENO)};
     replay->groups.items =
         NEW_LIST(const char *, candidate->groups.count + (in_force ? in_force->groups.count : 0));
     for (size_t side = 0; side < SIDES && policies[side]; side++) {
@@ -34,8 +35,7 @@ void replay_open(struct replay *replay, const struct tenancy_policy *candidate,
         for (size_t i = 0; i < policies[side]->groups.count; i++)
             replay->groups.items[replay->groups.count++] = policies[side]->groups.items[i];
     }
-    replay->directory = must(
-        tenancy_directory_resolve(&(struct tenancy_directory_query){.groups = &replay->groups}));
+    replay->directory = directory_of((struct tenancy_directory_query){.groups = &replay->groups});
     if (tenancy_directory_failures(replay->directory))
         add_note("the name service failed for %s, so members may be missing.",
                  tenancy_say_count(tenancy_directory_failures(replay->directory), "name").text);
@@ -45,8 +45,6 @@ void replay_close(struct replay *replay)
 {
     for (size_t side = 0; side < SIDES; side++)
         tenancy_arena_free(&replay->components[side].arena);
-    tenancy_directory_free(replay->directory);
-    tenancy_arena_free(&replay->arena);
 }
 
 void *replay_entry(struct replay *replay, struct tenancy_map *map, const char *name, size_t size)
@@ -54,9 +52,10 @@ void *replay_entry(struct replay *replay, struct tenancy_map *map, const char *n
     const char **entry = tenancy_map_find(map, name);
 
     if (!entry) {
-        entry = must(tenancy_arena_alloc(&replay->arena, 1, size));
-        *entry = must(tenancy_arena_strdup(&replay->arena, name));
-        *(void **)must(tenancy_map_insert(map, &replay->arena, *entry)) = entry;
+        IN_SCOPE(replay->memory);
+        entry = must(tenancy_arena_alloc(scratch, 1, size));
+        *entry = textf("%s", name);
+        map_set(map, *entry, entry);
     }
     return entry;
 }
@@ -72,7 +71,7 @@ void replay_skip(struct replay *replay, const char *reason, const char *example)
 
     replay->unjudged++;
     if (tally->jobs++ == 0)
-        tally->example = tenancy_arena_strdup(&replay->arena, example);
+        tally->example = tenancy_arena_strdup(&replay->memory->arena, example);
 }
 
 struct case_in_hand {
@@ -93,7 +92,8 @@ static void count(const struct case_in_hand *hand, struct tally *tally, enum sid
     tally->last_job[side][fate] = number;
     tally->counts[side][fate]++;
     if (side == CANDIDATE && !tally->example)
-        tally->example = tenancy_arena_strdup(&hand->replay->arena, hand->job->fields[PAST_JOB_ID]);
+        tally->example =
+            tenancy_arena_strdup(&hand->replay->memory->arena, hand->job->fields[PAST_JOB_ID]);
 }
 
 static void keep_held(struct components *components, const struct tenancy_amounts *held,
@@ -167,7 +167,6 @@ static void judge(struct case_in_hand *hand, enum side side)
 
 static void count_job(const struct case_in_hand *hand, struct tally *tally)
 {
-
     tally->jobs += tally != &hand->replay->total;
     for (enum side side = 0; side < SIDES; side++)
         for (enum fate fate = 0; fate < FATES; fate++)
@@ -197,5 +196,5 @@ void replay_job(struct replay *replay, const struct past_job *job)
     count_job(&hand, &replay->total);
     count_job(&hand, tally_of(replay, &replay->tenants, hand.tenant ? hand.tenant : NO_TENANT));
     count_job(&hand, tally_of(replay, &replay->users, user.name));
-    must(replay->arena.failed ? NULL : replay);
+    must(replay->memory->arena.failed ? NULL : replay);
 }

@@ -29,7 +29,7 @@ struct tally {
 };
 
 struct replay {
-    struct tenancy_arena arena;
+    struct scope *memory;                  /* of all that outlasts one job */
     struct tenancy_policy policies[SIDES]; /* views of the two, with warn mode off */
     size_t sides;
     struct tenancy_names groups; /* of both */

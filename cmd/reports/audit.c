@@ -8,28 +8,6 @@ enum {
     MOST_EVENTS = 100000, /* that the service holds in memory for one caller */
 };
 
-static int by_id(const void *left, const void *right)
-{
-    json_int_t a = number_at(*(json_t *const *)left, "id");
-    json_int_t b = number_at(*(json_t *const *)right, "id");
-
-    return (a > b) - (a < b);
-}
-
-static json_t *newest(const json_t *events, size_t most)
-{
-    size_t count = json_array_size(events);
-    json_t **sorted = NEW_LIST(json_t *, count);
-    json_t *kept = json_array();
-
-    for (size_t i = 0; i < count; i++)
-        sorted[i] = json_array_get(events, i);
-    qsort(sorted, count, sizeof(json_t *), by_id);
-    for (size_t i = count - amount_min(count, most); i < count; i++)
-        append(kept, json_incref(sorted[i]));
-    return kept;
-}
-
 /* A hand-over is an event of the node's next owner, and names its last. */
 static void hide_last_owner(json_t *event)
 {
@@ -47,23 +25,17 @@ static void hide_last_owner(json_t *event)
 
 static json_t *find_visible(struct query *query, struct store *store, json_t *filter)
 {
-    const struct tenancy_policy *policy = query->policy;
-    json_auto_t *all = json_array();
-
     if (query->is_platform_admin)
         return events_find(store, filter);
-    EACH_TENANT (tenant, policy) {
-        if (query_sight(query, tenant) != SEES_ALL || (query->tenant && tenant != query->tenant))
-            continue;
-        put(filter, "tenant", json_string(tenant->account.name));
-        json_auto_t *events = events_find(store, filter);
-        if (!events)
-            return NULL;
-        EACH_ITEM (event, events) {
-            hide_last_owner(append(all, json_incref(event)));
-        }
+    json_t *tenants = array_in(filter, "tenants");
+    EACH_TENANT (tenant, query->policy)
+        if (query_sight(query, tenant) == SEES_ALL)
+            append(tenants, json_string(tenant->account.name));
+    json_t *events = events_find(store, filter);
+    EACH_ITEM (event, events) {
+        hide_last_owner(event);
     }
-    return newest(all, (size_t)number_at(filter, "last"));
+    return events;
 }
 
 static json_t *list_events(struct query *query)

@@ -1,6 +1,5 @@
 #include "reports/report.h"
 
-#include "base/hostlist.h"
 #include "books/rows.h"
 #include "meter/category.h"
 #include "meter/meter.h"
@@ -19,20 +18,13 @@ enum {
     STATES_BEFORE_THE_END = 3
 };
 
-static bool is_another(const char *name, void *wanted)
-{
-    const char **node = wanted;
-
-    if (same_text(name, *node))
-        *node = NULL;
-    return *node != NULL;
-}
-
 static bool has_node(const char *nodes, const char *node)
 {
-    if (nodes)
-        tenancy_hostlist_each(nodes, is_another, &node);
-    return !node;
+    SCRATCH_SCOPE;
+    host_list hosts = hosts_in(nodes);
+
+    return tenancy_names_have(&(struct tenancy_names){.items = hosts.items, .count = hosts.count},
+                              node);
 }
 
 static bool matches(struct report *report, const struct job_filter *filter,
@@ -176,7 +168,6 @@ json_t *report_jobs(struct report *report, const struct job_filter *filter)
     json_t *rows = json_array();
     EACH (job, &found)
         append(rows, describe(&waiting, job));
-    waiting_clear(&waiting);
     return rows;
 }
 

@@ -13,7 +13,7 @@ struct scrape {
     json_t *loads, *groups, *balances; /* each may be NULL */
 };
 
-static void expose_time(struct scrape *scrape, const char *metric, json_int_t when)
+static void expose_time(struct scrape *scrape, enum metric metric, json_int_t when)
 {
     if (when > 0)
         expose(&scrape->out, metric, NO_LABELS, (double)when);
@@ -26,25 +26,25 @@ static void expose_health(struct scrape *scrape, const json_t *status)
     size_t faults = json_array_size(json_object_get(policy, "faults"));
     struct exposition *out = &scrape->out;
 
-    expose(out, "plugin_ready", NO_LABELS, flag_at(status, "ready"));
-    expose_time(scrape, "plugin_status_timestamp_seconds", number_at(status, "written"));
-    expose(out, "plugin_trouble", LABELS("nodes"),
+    expose(out, metric_plugin_ready, NO_LABELS, flag_at(status, "ready"));
+    expose_time(scrape, metric_plugin_status_timestamp_seconds, number_at(status, "written"));
+    expose(out, metric_plugin_trouble, LABELS("nodes"),
            text_at(json_object_get(status, "facts"), "trouble") != NULL);
-    expose(out, "plugin_trouble", LABELS("names"),
+    expose(out, metric_plugin_trouble, LABELS("names"),
            number_at(json_object_get(status, "names"), "failures") > 0);
-    expose(out, "plugin_trouble", LABELS("balances"),
+    expose(out, metric_plugin_trouble, LABELS("balances"),
            text_at(json_object_get(status, "balances"), "trouble") != NULL);
-    expose(out, "plugin_trouble", LABELS("key"),
+    expose(out, metric_plugin_trouble, LABELS("key"),
            scrape->report->policy->templates && text_at(status, "volume_trouble"));
-    expose(out, "policy_current", NO_LABELS,
+    expose(out, metric_policy_current, NO_LABELS,
            digest && !faults && same_text(digest, scrape->report->policy->digest));
-    expose(out, "policy_faults", NO_LABELS, (double)faults);
-    expose_time(scrape, "policy_loaded_timestamp_seconds", number_at(policy, "loaded"));
+    expose(out, metric_policy_faults, NO_LABELS, (double)faults);
+    expose_time(scrape, metric_policy_loaded_timestamp_seconds, number_at(policy, "loaded"));
     if (digest)
-        expose(out, "policy_info", LABELS(digest), 1);
+        expose(out, metric_policy_info, LABELS(digest), 1);
     /* The service's copy tells the mode only if it is the same policy. */
     if (same_text(digest, scrape->report->policy->digest))
-        expose(out, "policy_enforced", NO_LABELS, !scrape->report->policy->warn_only);
+        expose(out, metric_policy_enforced, NO_LABELS, !scrape->report->policy->warn_only);
 }
 
 static void expose_counts(struct scrape *scrape, const json_t *status)
@@ -58,8 +58,8 @@ static void expose_counts(struct scrape *scrape, const json_t *status)
             tenant = NULL;
         if (query_sight(scrape->report->query, tenant) == SEES_NOTHING)
             continue;
-        expose(&scrape->out, "refusals_total", labels, (double)number_at(count, "refused"));
-        expose(&scrape->out, "warnings_total", labels, (double)number_at(count, "warned"));
+        expose(&scrape->out, metric_refusals_total, labels, (double)number_at(count, "refused"));
+        expose(&scrape->out, metric_warnings_total, labels, (double)number_at(count, "warned"));
     }
 }
 
@@ -68,14 +68,14 @@ static void expose_plugin(struct scrape *scrape)
     const char *path = state_path("status.json");
     json_auto_t *status = json_load_file(path, 0, NULL);
 
-    expose(&scrape->out, "source_up", LABELS("plugin"), status != NULL);
+    expose(&scrape->out, metric_source_up, LABELS("plugin"), status != NULL);
     if (status) {
         expose_health(scrape, status);
         expose_counts(scrape, status);
     }
 }
 
-static void expose_amount(struct scrape *scrape, const char *metric,
+static void expose_amount(struct scrape *scrape, enum metric metric,
                           const struct tenancy_account *account, const char *resource,
                           double amount)
 {
@@ -111,18 +111,19 @@ static void expose_quota(struct scrape *scrape, const struct tenancy_account *ac
 
     EACH (quota, &account->quota) {
         if (quota->value != TENANCY_UNLIMITED)
-            expose_amount(scrape, whole ? "tenant_quota" : "project_quota", account,
+            expose_amount(scrape, whole ? metric_tenant_quota : metric_project_quota, account,
                           category_of(&quota->resource).text, (double)quota->value);
     }
     EACH_PAIR (resource, amount, amounts) {
-        expose_amount(scrape, whole ? "tenant_in_use" : "project_in_use", account, resource,
-                      json_number_value(amount));
+        expose_amount(scrape, whole ? metric_tenant_in_use : metric_project_in_use, account,
+                      resource, json_number_value(amount));
     }
 }
 
 static void expose_balance(struct scrape *scrape, const struct tenancy_account *account)
 {
-    static const char *const amounts[] = {"granted", "used", "reserved", "left"};
+    static const char *const amounts[] = {"granted", "used", "reserved",
+                                          "left"}; /* as in METRICS */
     const json_t *balance =
         json_object_get(json_object_get(scrape->balances, "accounts"), account->name);
     const struct labels labels = LABELS(account->tenant->account.name, account->name,
@@ -132,13 +133,13 @@ static void expose_balance(struct scrape *scrape, const struct tenancy_account *
 
     if (!balance)
         return;
-    expose(&scrape->out, "allocation_active", labels,
+    expose(&scrape->out, metric_allocation_active, labels,
            same_text(text_at(balance, "state"), tenancy_balance_states[TENANCY_ACTIVE]));
     if (last_day && day_parse(last_day, &day))
-        expose(&scrape->out, "allocation_end_timestamp_seconds", labels,
+        expose(&scrape->out, metric_allocation_end_timestamp_seconds, labels,
                (double)day_begins(day + 1));
     for (size_t i = 0; i < COUNT_OF(amounts); i++)
-        expose(&scrape->out, textf("allocation_%s_su", amounts[i]), labels,
+        expose(&scrape->out, metric_allocation_granted_su + i, labels,
                (double)number_at(balance, amounts[i]) / TENANCY_SU_SECONDS);
 }
 
@@ -149,7 +150,7 @@ static void expose_tenant(struct scrape *scrape, const struct tenancy_tenant *te
     const json_t *load = json_object_get(scrape->loads, tenant->account.name);
 
     for (size_t i = 0; scrape->loads && i < COUNT_OF(states); i++)
-        expose(&scrape->out, "tenant_jobs", LABELS(tenant->account.name, states[i]),
+        expose(&scrape->out, metric_tenant_jobs, LABELS(tenant->account.name, states[i]),
                (double)number_at(load, states[i]));
     expose_quota(scrape, &tenant->account);
     EACH_PROJECT (project, tenant) {
@@ -177,11 +178,11 @@ REPORT(metrics)
     struct scrape scrape = {
         .report = report, .loads = loads, .groups = groups, .balances = balances};
 
-    expose(&scrape.out, "source_up", LABELS("controller"), loads != NULL);
-    expose(&scrape.out, "source_up", LABELS("books"), groups != NULL);
+    expose(&scrape.out, metric_source_up, LABELS("controller"), loads != NULL);
+    expose(&scrape.out, metric_source_up, LABELS("books"), groups != NULL);
     expose_plugin(&scrape);
-    expose_time(&scrape, "metered_timestamp_seconds", books ? metering_until(books) : 0);
-    expose_time(&scrape, "balances_timestamp_seconds", number_at(balances, "as_of"));
+    expose_time(&scrape, metric_metered_timestamp_seconds, books ? metering_until(books) : 0);
+    expose_time(&scrape, metric_balances_timestamp_seconds, number_at(balances, "as_of"));
     IN_ZONE(policy->timezone);
     EACH_TENANT (tenant, policy)
         if (query_sight(report->query, tenant) != SEES_NOTHING &&

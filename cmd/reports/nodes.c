@@ -1,6 +1,5 @@
 #include "model/nodes.h"
 #include "api/form.h"
-#include "base/hostlist.h"
 #include "meter/category.h"
 #include "reports/report.h"
 #include "util/calendar.h"
@@ -137,28 +136,17 @@ static bool is_wanted(const struct query *query, const json_t *node)
            has(json_object_get(node, "tags"), query_text(query, "tag"));
 }
 
-struct counting {
-    json_t *nodes; /* of one cluster, by name */
-    const char *key;
-    json_int_t jobs;
-};
-
-static bool count_on(const char *name, void *context)
-{
-    const struct counting *counting = context;
-    json_t *node = json_object_get(counting->nodes, name);
-
-    if (node)
-        count_up(node, counting->key, counting->jobs);
-    return true;
-}
-
 static void count_jobs(struct report *report, json_t *index, const struct job_record *job,
                        const char *key, json_int_t count)
 {
-    if (job->nodes && report_shows_job(report, job->account, job->uid))
-        tenancy_hostlist_each(job->nodes, count_on,
-                              &(struct counting){json_object_get(index, job->cluster), key, count});
+    host_list hosts =
+        hosts_in(report_shows_job(report, job->account, job->uid) ? job->nodes : NULL);
+
+    EACH (name, &hosts) {
+        json_t *node = json_object_get(json_object_get(index, job->cluster), *name);
+        if (node)
+            count_up(node, key, count);
+    }
 }
 
 static json_t *chosen_nodes(struct report *report)

@@ -21,7 +21,6 @@ json_t *report_run(struct query *query, json_t *(*work)(struct report *report))
     json_t *data = work(&report);
 
     store_close(report.store);
-    json_decref(report.owners);
     if (data && !json_object_get(data, "as_of"))
         put(data, "as_of", json_integer(time(NULL)));
     if (data)
@@ -68,7 +67,6 @@ static struct store *with_note_of_missing(struct report *report)
 
 struct store *report_fresh_books(struct report *report)
 {
-
     if (!report_books(report) || metering_until(report->store) >= time(NULL) - FRESH_SECONDS)
         return with_note_of_missing(report);
     /* SQLite's connections do not survive a fork. */
@@ -99,7 +97,7 @@ const struct tenancy_tenant *report_tenant_of(struct report *report, const char 
         json_auto_t *rows = report_books(report)
                                 ? store_query(report->store, "SELECT * FROM account_tenant", NULL)
                                 : NULL;
-        report->owners = json_object();
+        report->owners = NEW_OBJECT;
         EACH_ITEM (row, rows) {
             put(report->owners, text_at(row, "account"), json_string(text_at(row, "tenant")));
         }

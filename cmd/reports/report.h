@@ -112,6 +112,5 @@ struct waiting {
 
 /* A sentence without its stop. */
 const char *waiting_why(struct waiting *waiting, const struct job_record *job);
-void waiting_clear(struct waiting *waiting);
 
 #endif

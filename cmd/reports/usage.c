@@ -27,8 +27,7 @@ struct view {
     const char *project, *user, *cluster, *partition, *category; /* each NULL: all */
     struct comparison comparison;
     struct tally tally;
-    struct tally_category *categories; /* those to show, in order */
-    size_t category_count;
+    LIST_OF(struct tally_category) shown; /* in order */
     int labelled_day;
     struct tenancy_words label;
 };
@@ -109,7 +108,7 @@ static json_t *describe_group(const struct view *view, const struct tally_group 
     json_t *list = array_in(row, "categories");
     wide cost[2] = {0};
 
-    EACH_OF (category, view->categories, view->category_count) {
+    EACH (category, &view->shown) {
         const struct figures *figures =
             category->index < group->count ? &group->figures[category->index] : NULL;
         if (!figures || (!figures->usage[CURRENT] && !figures->usage[PREVIOUS]))
@@ -124,13 +123,13 @@ static json_t *describe_group(const struct view *view, const struct tally_group 
 
 static void choose_categories(struct view *view)
 {
-    view->categories = NEW_LIST(struct tally_category, view->tally.categories_by_name.count);
     for (const struct tally_category *category = view->tally.categories; category;
          category = category->next)
         if (passes(view->category, category->name))
-            view->categories[view->category_count++] = *category;
-    qsort(view->categories, view->category_count, sizeof(*view->categories), category_compare);
-    if (view->category && !view->category_count)
+            PUSH(&view->shown, *category);
+    if (view->shown.count)
+        qsort(view->shown.items, view->shown.count, sizeof(*view->shown.items), category_compare);
+    else if (view->category)
         add_note("nothing was metered as %s; without a category, all are shown",
                  tenancy_say_text(view->category).text);
 }
@@ -263,7 +262,6 @@ REPORT(usage)
         return fail_as(API_BAD_REQUEST, "%s", wrong);
 
     json_t *data = settle_scope(&view) ? describe(&view) : NULL;
-
     tally_free(&view.tally);
     return data;
 }

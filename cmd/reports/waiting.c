@@ -46,7 +46,7 @@ static json_t *in_use(struct waiting *waiting, const struct job_record *job, con
 
 static void sum_running(struct waiting *waiting)
 {
-    waiting->in_use = json_object();
+    waiting->in_use = NEW_OBJECT;
     EACH (job, &waiting->jobs) {
         const char *account = job->account;
         const struct tenancy_tenant *tenant = report_tenant_of(waiting->report, account);
@@ -91,13 +91,11 @@ static const char *over_own_limit(struct waiting *waiting, const struct job_reco
     const struct tenancy_member *member =
         known->found ? tenancy_member_find(waiting->report->policy, tenant, &known->user) : NULL;
     const json_t *held = in_use(waiting, job, job->account, job->user);
-    struct tenancy_cursor cursor = {0};
     struct tenancy_layers layers = layers_of(waiting->report->policy, tenant, member);
     const char *why = NULL;
 
-    for (const struct tenancy_amount *limit;
-         !why && (limit = tenancy_layers_next(&layers, LIMIT_PER_USER, &cursor));)
-        if (limit->resource.kind == kind)
+    EACH_AMOUNT (limit, &layers, LIMIT_PER_USER)
+        if (!why && limit->resource.kind == kind)
             why = say_if_over(job, limit, held, tenancy_say_level(&layers, cursor.level).text,
                               "each user ");
     return why;
@@ -157,10 +155,4 @@ const char *waiting_why(struct waiting *waiting, const struct job_record *job)
         if (starts_with(reason, plain_reasons[i].reason))
             why = plain_reasons[i].words;
     return why ? why : textf("Slurm says: %s", reason);
-}
-
-void waiting_clear(struct waiting *waiting)
-{
-    json_decref(waiting->in_use);
-    users_clear(&waiting->users);
 }

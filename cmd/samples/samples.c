@@ -50,24 +50,7 @@ struct samples {
 
 struct samples *samples_new(void)
 {
-    return must(calloc(1, sizeof(struct samples)));
-}
-
-void samples_free(struct samples *samples)
-{
-    if (!samples)
-        return;
-    EACH_OF (slot, samples->nodes.slots, samples->nodes.capacity) {
-        struct node *node = slot->value;
-        if (node) {
-            free(node->hardware);
-            free(node->tracks);
-            free(node->leavers);
-            free(node->strays.users);
-        }
-    }
-    tenancy_arena_free(&samples->arena);
-    free(samples);
+    return NEW(struct samples);
 }
 
 void samples_set_pace(struct samples *samples, uint32_t interval, uint32_t memory)
@@ -118,9 +101,9 @@ static struct node *find_or_add(struct samples *samples, const char *name)
 
     if (node || samples->nodes.count >= TENANCY_MAX_HOSTS)
         return node;
-    const char *copy = must(tenancy_arena_strdup(&samples->arena, name));
-    void **place = must(tenancy_map_insert(&samples->nodes, &samples->arena, copy));
-    return *place = must(tenancy_arena_alloc(&samples->arena, 1, sizeof(*node)));
+    struct tenancy_arena *arena = &samples->arena;
+    return must(tenancy_map_put(&samples->nodes, arena, tenancy_arena_strdup(arena, name),
+                                tenancy_arena_alloc(arena, 1, sizeof(*node))));
 }
 
 /* Its traces hold the most that it may have used. */
@@ -293,45 +276,35 @@ json_t *samples_of_node(const struct samples *samples, const char *name)
     return data;
 }
 
-struct job_total {
-    const struct samples *samples;
-    uint32_t job, now;
-    int nodes;
-    struct sum cpu, memory, gpu, gpu_memory;
-};
-
-static bool add_node(const char *name, void *context)
-{
-    struct job_total *sums = context;
-    const struct node *node = fresh_node(sums->samples, name, sums->now);
-
-    if (!node)
-        return true;
-    bool has_gpus = tenancy_trace_last(&node->stray_gpu, TENANCY_NOT_MEASURED) != node->until;
-    uint32_t no_gpu_use = has_gpus ? 0 : TENANCY_NOT_MEASURED;
-    const struct track idle = {.latest[TENANCY_GPU_USE] = no_gpu_use, .gpu_memory_mib = no_gpu_use};
-    const struct track *track = find_track(node, sums->job);
-    if (!track)
-        track = &idle;
-
-    uint32_t gpu = track->latest[TENANCY_GPU_USE];
-    sums->nodes++;
-    add(&sums->cpu, track->latest[TENANCY_CPU_USE]);
-    add(&sums->memory, track->latest[TENANCY_MEMORY_USE]);
-    add(&sums->gpu_memory, track->gpu_memory_mib);
-    /* This total rises to the highest. */
-    add(&sums->gpu,
-        gpu == TENANCY_NOT_MEASURED ? gpu : gpu - (uint32_t)amount_min(gpu, sums->gpu.total));
-    return true;
-}
-
 json_t *samples_of_job(const struct samples *samples, uint32_t job, const char *nodes)
 {
-    struct job_total sums = {.samples = samples, .job = job, .now = samples_clock()};
+    SCRATCH_SCOPE;
+    host_list hosts = hosts_in(nodes);
+    struct sum cpu = {0}, memory = {0}, gpu = {0}, gpu_memory = {0};
+    int count = 0;
 
-    if (!samples || !nodes || !tenancy_hostlist_each(nodes, add_node, &sums) || !sums.nodes)
+    EACH (name, &hosts) {
+        const struct node *node = fresh_node(samples, *name, samples_clock());
+        if (!node)
+            continue;
+        bool has_gpus = tenancy_trace_last(&node->stray_gpu, TENANCY_NOT_MEASURED) != node->until;
+        uint32_t no_gpu_use = has_gpus ? 0 : TENANCY_NOT_MEASURED;
+        const struct track idle = {.latest[TENANCY_GPU_USE] = no_gpu_use,
+                                   .gpu_memory_mib = no_gpu_use};
+        const struct track *track = find_track(node, job);
+        track = track ? track : &idle;
+
+        uint32_t busy = track->latest[TENANCY_GPU_USE];
+        count++;
+        add(&cpu, track->latest[TENANCY_CPU_USE]);
+        add(&memory, track->latest[TENANCY_MEMORY_USE]);
+        add(&gpu_memory, track->gpu_memory_mib);
+        /* This total rises to the highest. */
+        add(&gpu,
+            busy == TENANCY_NOT_MEASURED ? busy : busy - (uint32_t)amount_min(busy, gpu.total));
+    }
+    if (!count)
         return NULL;
-    return pack("{si so so so so}", "nodes", sums.nodes, "millicpus", total(&sums.cpu),
-                "memory_mib", total(&sums.memory), "gpu_percent", total(&sums.gpu),
-                "gpu_memory_mib", total(&sums.gpu_memory));
+    return pack("{si so so so so}", "nodes", count, "millicpus", total(&cpu), "memory_mib",
+                total(&memory), "gpu_percent", total(&gpu), "gpu_memory_mib", total(&gpu_memory));
 }

@@ -20,8 +20,8 @@ json_t *samples_of_job(const struct samples *samples, uint32_t job, const char *
 
 /* The rest is for the service itself. */
 
+/* Once: they are never freed. */
 struct samples *samples_new(void);
-void samples_free(struct samples *samples);
 
 /* How often nodes are asked to report, and how far back a job's use must be known, in seconds. */
 void samples_set_pace(struct samples *samples, uint32_t interval, uint32_t memory);

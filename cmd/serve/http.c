@@ -66,7 +66,7 @@ static void forget_request(struct peer *peer)
     free(peer->target);
     if (peer->response)
         MHD_destroy_response(peer->response);
-    query_clear(&peer->query);
+    json_decref(peer->query.parameters);
     peer->query = (struct query){.served = true, .user.uid = (uint32_t)-1};
     peer->target = NULL;
     peer->response = NULL;

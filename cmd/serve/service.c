@@ -28,13 +28,11 @@ static bool take_policy(struct service *service, struct tenancy_policy *policy)
 /* It changes with the overlay, and may be later than ours. */
 static void follow_last_good(struct service *service)
 {
-    struct tenancy_sources sources = {0};
+    struct tenancy_sources sources = last_good_sources(service->policy_path);
 
-    if (last_good_sources(&sources, service->policy_path) &&
-        (!service->policy ||
-         strcmp(tenancy_sources_digest(&sources).text, service->policy->digest) != 0))
-        take_policy(service, parse_quietly(&sources));
-    tenancy_sources_clear(&sources);
+    if (sources.count && (!service->policy || strcmp(tenancy_sources_digest(&sources).text,
+                                                     service->policy->digest) != 0))
+        take_policy(service, tenancy_policy_parse(&sources, NEW_NOTES));
 }
 
 /* A fault is logged once. */
@@ -141,7 +139,6 @@ static enum exit_status serve(struct service *service, const struct listening *l
 
 enum exit_status service_run(const struct call *call, const struct listening *listening)
 {
-
     static struct service service; /* it lasts as long as the process */
 
     if (!client_start())

@@ -120,8 +120,8 @@ struct run {
     size_t part_count;
 };
 
-/* The running ones among `jobs`. */
-size_t runs_list(const job_list *jobs, struct run **runs);
+typedef LIST_OF(struct run) run_list;
+run_list runs_among(const job_list *jobs);
 
 /* Slurm's list does not say how a job's CPUs are spread over its nodes. Without `exactly`, each
  * node is taken to have them all, which can only make the job look more idle than it is; with it,

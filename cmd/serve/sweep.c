@@ -31,7 +31,6 @@ struct subject {
 };
 
 struct action {
-    struct action *next;
     enum deed deed;
     struct subject subject;
     const char *reason;
@@ -46,15 +45,8 @@ struct round {
     struct users users;
     const json_t *earlier;
     json_t *notices; /* only what users have really been told */
-    struct action *actions, **end;
+    LIST_OF(struct action) actions;
 };
-
-static void plan(struct round *round, struct action action)
-{
-    *round->end = NEW(struct action);
-    **round->end = action;
-    round->end = &(*round->end)->next;
-}
 
 static void remember(struct round *round, const struct action *action, bool reported)
 {
@@ -108,7 +100,7 @@ static void judge_entry(struct round *round, struct hearing *hearing,
         return;
     action.deed = step == TENANCY_TELL ? TELL : round->policy->warn_only ? REPORT : END;
     hearing->ending = action.deed == END;
-    plan(round, action);
+    PUSH(&round->actions, action);
 }
 
 static void judge_layers(struct round *round, struct hearing *hearing,
@@ -156,16 +148,15 @@ static void judge_run(struct round *round, const struct run *run)
     if (!owner->found)
         return;
     hearing.told = json_object_get(round->earlier, hearing.subject.key);
-    hearing.standing = json_object();
+    hearing.standing = NEW_OBJECT;
     if (!tenancy_user_listed(hearing.subject.user, &round->policy->exempt))
         judge_limits(round, &hearing);
     EACH_PAIR (reason, told, (json_t *)hearing.told) {
         if (!hearing.ending && !json_object_get(hearing.standing, reason) &&
             !json_is_true(json_array_get(told, 2)))
-            plan(round,
+            PUSH(&round->actions,
                  (struct action){.deed = REPRIEVE, .subject = hearing.subject, .reason = reason});
     }
-    json_decref(hearing.standing);
 }
 
 static uint32_t seconds_left(const struct action *action)
@@ -261,25 +252,22 @@ void sweep(const struct service *service, const json_t *notices)
                           .users.policy = service->policy,
                           .now = samples_clock(),
                           .earlier = notices,
-                          .notices = json_object(),
-                          .end = &round.actions};
+                          .notices = NEW_OBJECT};
     struct session session = {.policy = service->policy};
     job_list jobs = {0};
-    struct run *runs = NULL;
     bool good = is_in_force(round.policy) && (jobs_read((struct asking){0}, JOBS_PLACED, &jobs) ||
                                               fail("cannot list the jobs: %s", failure()));
 
-    for (size_t i = 0, count = runs_list(&jobs, &runs); i < count; i++)
-        judge_run(&round, &runs[i]);
-    good = good && (!round.actions || session_open(&session, "serve", "recycling"));
+    run_list runs = runs_among(&jobs);
+    EACH (run, &runs)
+        judge_run(&round, run);
+    good = good && (!round.actions.count || session_open(&session, "serve", "recycling"));
 
-    for (struct action *action = round.actions;
-         good && action && samples_clock() - round.now <= ACT_SECONDS; action = action->next)
-        act(&round, &session, action);
+    EACH (action, &round.actions)
+        if (good && samples_clock() - round.now <= ACT_SECONDS)
+            act(&round, &session, action);
     json_auto_t *answer = good ? pack("{sO}", "notices", round.notices)
                                : pack("{so}", "trouble", say("%s", failure()));
     task_answer(API_OK, answer);
     session_close(&session, EXIT_YES); /* which runs on_change, for as long as that takes */
-    users_clear(&round.users);
-    json_decref(round.notices);
 }

@@ -11,14 +11,6 @@ bool reach_is_empty(const struct reach *reach)
            !json_object_size(reach->limits) && !json_object_size(reach->nodes);
 }
 
-void reach_clear(struct reach *reach)
-{
-    json_decref(reach->members);
-    json_decref(reach->limits);
-    json_decref(reach->nodes);
-    *reach = (struct reach){0};
-}
-
 static json_t *reach_pack(const struct reach *reach)
 {
     return pack("{sb sb sb sb sO* sO* sO*}", "whole", reach->whole, "prune", reach->prune,
@@ -33,9 +25,9 @@ static struct reach reach_unpack(const json_t *scope)
         .prune = flag_at(scope, "prune"),
         .balances = flag_at(scope, "balances"),
         .by_tenant = flag_at(scope, "by_tenant"),
-        .members = json_incref(json_object_get(scope, "members")),
-        .limits = json_incref(json_object_get(scope, "limits")),
-        .nodes = json_incref(json_object_get(scope, "nodes")),
+        .members = json_object_get(scope, "members"),
+        .limits = json_object_get(scope, "limits"),
+        .nodes = json_object_get(scope, "nodes"),
     };
 }
 
@@ -59,9 +51,9 @@ static bool write_sources(struct store *store, const struct accepted *accepted)
     return rows_done(update);
 }
 
-static bool read_sources(struct store *store, struct recalled *recalled)
+static bool read_sources(struct store *store, struct accepted *accepted)
 {
-    struct accepted *accepted = &recalled->accepted;
+    struct tenancy_sources *sources = NEW_SOURCES, *earlier = NEW_SOURCES;
     ROWS *row =
         rows_prepare(store, "SELECT sources FROM accepted WHERE id = ? AND sources NOTNULL");
 
@@ -72,12 +64,11 @@ static bool read_sources(struct store *store, struct recalled *recalled)
         return rows_done(row);
     void *bytes = (void *)sqlite3_column_blob(row, 0);
     FILE *in = bytes ? fmemopen(bytes, (size_t)sqlite3_column_bytes(row, 0), "r") : NULL;
-    bool whole = in && tenancy_sources_recall(&recalled->sources, in) &&
-                 tenancy_sources_recall(&recalled->earlier, in);
+    bool whole = in && tenancy_sources_recall(sources, in) && tenancy_sources_recall(earlier, in);
     if (in)
         fclose(in);
-    accepted->sources = &recalled->sources;
-    accepted->earlier_overlay = recalled->earlier.items;
+    accepted->sources = sources;
+    accepted->earlier_overlay = earlier->items;
     return whole || fail("the policy that the books keep is damaged; apply it again");
 }
 
@@ -123,29 +114,19 @@ bool accepted_confirm(struct store *store, const struct accepted *accepted)
                                        pack("[I]", accepted->id)));
 }
 
-bool accepted_recall(struct store *store, json_int_t id, struct recalled *recalled)
+bool accepted_recall(struct store *store, json_int_t id, struct accepted *accepted)
 {
-    json_auto_t *rows = store_query(
-        store, "SELECT id, origin, scope, events FROM accepted WHERE id = ?", pack("[I]", id));
+    json_t *rows = scratch_json(store_query(
+        store, "SELECT id, origin, scope, events FROM accepted WHERE id = ?", pack("[I]", id)));
     const json_t *row = json_array_get(rows, 0);
 
-    recalled->accepted = (struct accepted){
+    *accepted = (struct accepted){
         .id = number_at(row, "id"),
-        .origin = json_incref(json_object_get(row, "origin")),
-        .events = json_incref(json_object_get(row, "events")),
+        .origin = json_object_get(row, "origin"),
+        .events = json_object_get(row, "events"),
         .reach = reach_unpack(json_object_get(row, "scope")),
     };
-    return rows && read_sources(store, recalled);
-}
-
-void recalled_clear(struct recalled *recalled)
-{
-    json_decref(recalled->accepted.origin);
-    json_decref(recalled->accepted.events);
-    reach_clear(&recalled->accepted.reach);
-    tenancy_sources_clear(&recalled->sources);
-    tenancy_sources_clear(&recalled->earlier);
-    *recalled = (struct recalled){0};
+    return rows && read_sources(store, accepted);
 }
 
 static json_t *all_rows(struct store *store)
@@ -190,14 +171,12 @@ bool accepted_settle(struct store *store, const struct tenancy_sources *sources)
     bool good = rows != NULL;
 
     EACH_ITEM (row, rows) {
-        struct recalled declared = {0};
+        struct accepted declared = {0};
         if (!good || !sources->count || !is_in(row, "declared"))
             continue;
         good = accepted_recall(store, number_at(row, "id"), &declared) &&
-               (is_written(&declared.accepted, sources)
-                    ? accepted_confirm(store, &declared.accepted)
-                    : accepted_withdraw(store, declared.accepted.id));
-        recalled_clear(&declared);
+               (is_written(&declared, sources) ? accepted_confirm(store, &declared)
+                                               : accepted_withdraw(store, declared.id));
     }
     return good;
 }
@@ -215,11 +194,11 @@ json_t *accepted_list(struct store *store)
     return list;
 }
 
-bool accepted_recall_apply(struct store *store, struct recalled *recalled)
+bool accepted_recall_apply(struct store *store, struct accepted *accepted)
 {
     json_auto_t *rows = all_rows(store);
 
-    return rows && accepted_recall(store, latest_apply(rows), recalled);
+    return rows && accepted_recall(store, latest_apply(rows), accepted);
 }
 
 bool accepted_finish(struct store *store, const struct accepted *accepted)
@@ -270,13 +249,12 @@ json_t *accepted_waiting(struct store *store, const struct tenancy_sources *sour
     bool good = rows != NULL;
 
     EACH_ITEM (row, rows) {
-        struct recalled declared = {0};
+        struct accepted declared = {0};
         bool shown = waits(row, apply);
         if (is_in(row, "declared")) {
             good = good && accepted_recall(store, number_at(row, "id"), &declared);
-            shown = (!sources || is_written(&declared.accepted, sources)) &&
-                    !reach_is_empty(&declared.accepted.reach);
-            recalled_clear(&declared);
+            shown =
+                (!sources || is_written(&declared, sources)) && !reach_is_empty(&declared.reach);
         }
         EACH_ITEM (event, shown ? json_object_get(row, "events") : NULL) {
             event_show(changes, json_incref(event), "waiting");

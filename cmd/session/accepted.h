@@ -18,7 +18,6 @@ struct reach {
 };
 
 bool reach_is_empty(const struct reach *reach);
-void reach_clear(struct reach *reach);
 
 struct accepted {
     json_int_t id;
@@ -40,19 +39,12 @@ bool accepted_confirm(struct store *store, const struct accepted *accepted);
  * the rest. Call it under the lock, before the overlay is changed again. */
 bool accepted_settle(struct store *store, const struct tenancy_sources *sources);
 
-/* One that was read from the books, and what it points into. */
-struct recalled {
-    struct accepted accepted;
-    struct tenancy_sources sources, earlier;
-};
-
 /* The ids of those that wait, oldest first, as [{"id"}]. An apply replaces those before it. */
 json_t *accepted_list(struct store *store);
-/* Into a zeroed one; clear it in any case. */
-bool accepted_recall(struct store *store, json_int_t id, struct recalled *recalled);
+/* Into scratch memory. */
+bool accepted_recall(struct store *store, json_int_t id, struct accepted *accepted);
 /* Likewise for the latest apply, done or not. Its id stays 0 if the books have none. */
-bool accepted_recall_apply(struct store *store, struct recalled *recalled);
-void recalled_clear(struct recalled *recalled);
+bool accepted_recall_apply(struct store *store, struct accepted *accepted);
 
 /* Slurm shows it. Of an apply, the balances then still wait. */
 bool accepted_finish(struct store *store, const struct accepted *accepted);

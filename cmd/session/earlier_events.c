@@ -37,8 +37,8 @@ static json_t *read_histories(struct store *store)
         return NULL;
     json_t *histories = json_object();
     EACH_ITEM (event, events) {
-        const char *key = association_key(scratch, text_at(event, "cluster"),
-                                          text_at(event, "account"), text_at(event, "user"),
+        const char *key = association_key(text_at(event, "cluster"), text_at(event, "account"),
+                                          text_at(event, "user"),
                                           text_at(json_object_get(event, "details"), "partition"));
         follow_event(object_in(histories, key), event);
     }
@@ -76,11 +76,11 @@ static void complete(json_t *record, const json_t *history)
     }
 }
 
-bool earlier_recover(struct session *session)
+bool earlier_recover(struct session *session, json_t *stored)
 {
     json_auto_t *lacking = json_object();
 
-    EACH_PAIR (key, record, session->applied) {
+    EACH_PAIR (key, record, stored) {
         if (!json_object_get(record, "earlier"))
             put(lacking, key, json_incref(record));
     }

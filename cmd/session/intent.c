@@ -8,7 +8,7 @@ bool intents_declare(struct session *session, const struct intent *intents, size
 
     EACH_OF (intent, intents, count) {
         append(steps,
-               pack("{so sb sO sO? sO}", "key", render_text(intent->key), "exists", intent->exists,
+               pack("{so sb sO sO sO}", "key", render_text(intent->key), "exists", intent->exists,
                     "set", intent->set, "record", intent->record, "events", intent->events));
     }
     return store_run(session->store, "INSERT INTO intent VALUES (NULL, ?, ?)",

@@ -5,7 +5,6 @@
 
 bool session_open(struct session *session, const char *command, const char *reason)
 {
-
     if (command && !(session->origin = event_origin(command, reason)))
         return false;
     if (!client_start())
@@ -17,17 +16,22 @@ bool session_open(struct session *session, const char *command, const char *reas
 
 enum exit_status session_load_policy(struct session *session, const char *path, bool files_only)
 {
-    in_force_clear(&session->in_force);
-    in_force_read(&session->in_force, path, files_only);
+    session->in_force = in_force_read(path, files_only);
     session->policy = session->in_force.policy;
     return in_force_tell(&session->in_force);
+}
+
+void session_forget_tree(struct session *session)
+{
+    scope_drop(session->tree ? session->tree->memory : NULL);
+    session->tree = NULL;
 }
 
 bool session_read(struct session *session)
 {
     if (!session->dbd.connection && !dbd_open(&session->dbd))
         return false;
-    tree_free(session->tree);
+    session_forget_tree(session);
     session->tree = tree_read(&session->dbd);
     return session->tree && (!session->origin || intents_settle(session)) &&
            session_read_books(session);
@@ -36,13 +40,22 @@ bool session_read(struct session *session)
 bool session_read_books(struct session *session)
 {
     json_auto_t *rows = store_query(session->store, "SELECT key, record FROM applied", NULL);
+    json_auto_t *stored = json_object();
 
-    json_decref(session->applied);
-    session->applied = json_object();
     EACH_ITEM (row, rows) {
-        put(session->applied, text_at(row, "key"), json_incref(json_object_get(row, "record")));
+        put(stored, text_at(row, "key"), json_incref(json_object_get(row, "record")));
     }
-    return rows && earlier_recover(session);
+    bool good = rows && earlier_recover(session, stored);
+    scope_drop(session->applied.memory);
+    session->applied = records_read(stored);
+    return good;
+}
+
+bool account_is_applied(const struct session *session, const char *cluster, const char *account)
+{
+    const struct association *actual = tree_account(session->tree, cluster, account);
+
+    return actual && record_find(&session->applied, actual->key).kind;
 }
 
 enum exit_status session_close(struct session *session, enum exit_status status)
@@ -61,12 +74,9 @@ enum exit_status session_close(struct session *session, enum exit_status status)
         }
     }
     store_close(session->store);
-    tree_free(session->tree);
-    tenancy_policy_free(session->loaded);
-    in_force_clear(&session->in_force);
+    session_forget_tree(session);
+    scope_drop(session->applied.memory);
     json_decref(session->origin);
-    json_decref(session->applied);
-
     *session = (struct session){0};
     return status;
 }

@@ -5,6 +5,7 @@
 #include "books/store.h"
 #include "client/tree.h"
 #include "policy/load.h"
+#include "session/record.h"
 
 /* Start with a zeroed one. */
 struct session {
@@ -12,11 +13,10 @@ struct session {
     struct store *store;
     json_t *origin; /* NULL: it only reads */
     const struct tenancy_policy *policy;
-    struct tenancy_policy *loaded; /* the policy, if it is ours to free */
-    struct in_force in_force;      /* after session_load_policy() */
+    struct in_force in_force; /* after session_load_policy() */
     struct dbd dbd;
     struct tree *tree;
-    json_t *applied; /* the books' record of each association, by key: see plan.h */
+    struct records applied;
 };
 
 /* Opens the books. With a `command` they are locked for writing, and `reason` must be one. */
@@ -28,16 +28,19 @@ enum exit_status session_load_policy(struct session *session, const char *path, 
 /* Reads Slurm's accounting and the books' record of it. A writer first books what an interrupted
  * one got done. Call it again to see changes. */
 bool session_read(struct session *session);
+void session_forget_tree(struct session *session);
 /* The record alone, which needs no slurmdbd. */
 bool session_read_books(struct session *session);
+/* Is the account in Slurm, and applied? */
+bool account_is_applied(const struct session *session, const char *cluster, const char *account);
 
 /* Sends new events to syslog, unlocks, runs on_change and frees everything. Returns `status`, or
  * worse if one of these fails. */
 enum exit_status session_close(struct session *session, enum exit_status status);
 
-/* earlier_events.c: completes session->applied where a record has no "earlier", from the audit
- * trail, and stores the result if the session writes. False comes with failure(). */
-bool earlier_recover(struct session *session);
+/* earlier_events.c: completes the stored records, {KEY: record}, that have no "earlier", from the
+ * audit trail, and stores the result if the session writes. False comes with failure(). */
+bool earlier_recover(struct session *session, json_t *stored);
 
 /* intent.c: the books and slurmdbd cannot commit together. So changes are first declared in the
  * books, and whoever next holds the lock audits those that Slurm shows and drops the rest. */
@@ -46,7 +49,7 @@ struct intent {
     const char *key; /* of an association */
     bool exists;     /* Slurm is to have it, */
     json_t *set;     /* with these settings */
-    json_t *record;  /* for the books then; NULL: none */
+    json_t *record;  /* for the books then: see record_json() */
     json_t *events;
 };
 

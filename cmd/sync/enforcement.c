@@ -19,12 +19,12 @@ static json_t *applied_limits(const struct session *session)
 {
     json_t *limits = json_object();
 
-    EACH_PAIR (key, record, session->applied) {
-        if (!same_text(text_at(record, "cluster"), session->cluster))
+    EACH (record, &session->applied) {
+        if (!same_text(record->cluster, session->cluster))
             continue;
-        EACH_PAIR (name, value, json_object_get(record, "settings")) {
+        EACH_PAIR (name, value, record->settings) {
             if (json_is_string(value) && setting_is_limit(name) && !json_object_get(limits, name))
-                put(limits, name, say("%s", text_at(record, "account")));
+                put(limits, name, say("%s", record->account));
         }
     }
     return limits;

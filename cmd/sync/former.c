@@ -19,30 +19,26 @@ static bool admits(const struct tenancy_policy *policy, const char *name,
 bool is_member_now(const struct tenancy_policy *policy, const char *account, const char *name)
 {
     struct tenancy_user user = {0};
-    return policy &&
-           tenancy_user_lookup(name, 0, &policy->groups, scratch, &user) == TENANCY_FOUND &&
+    return policy && user_look_up(policy, name, 0, &user) == TENANCY_FOUND &&
            admits(policy, account, &user);
 }
 
-static bool is_local_member(const struct session *session, const json_t *record)
+static bool is_local_member(const struct session *session, const struct record *record)
 {
-    return same_text(text_at(record, "kind"), "member") &&
-           same_text(text_at(record, "cluster"), session->cluster);
+    return record->kind == FOR_MEMBER && same_text(record->cluster, session->cluster);
 }
 
 /* See shut_out(). A member whose `queued_jobs` is 0 has MaxSubmitJobs instead. */
-static bool record_is_closed(const json_t *record)
+static bool record_is_closed(const struct record *record)
 {
-    return same_text(text_at(json_object_get(record, "settings"), "GrpSubmitJobs"), "0");
+    return same_text(text_at(record->settings, "GrpSubmitJobs"), "0");
 }
 
-static void add(json_t *former, const json_t *record)
+static void add(json_t *former, const struct record *record)
 {
-    const char *user = text_at(record, "user"), *account = text_at(record, "account");
-
-    put(object_in(former, account), lower_case(user),
-        say("%s may no longer use account %s of tenant %s", user, account,
-            text_at(record, "tenant")));
+    put(object_in(former, record->account), lower_case(record->user),
+        say("%s may no longer use account %s of tenant %s", record->user, record->account,
+            record->tenant));
 }
 
 /* A group of which no member is known may well have them. */
@@ -60,6 +56,7 @@ static bool is_in_doubt(const struct people *people, const struct tenancy_accoun
 static bool add_leaving(const struct session *session, const struct tenancy_policy *accepted,
                         json_t *former)
 {
+    SCRATCH_SCOPE;
     struct tree none = {0};
     size_t notes = notes_count();
     struct session asking = {.store = session->store, .policy = accepted, .tree = &none};
@@ -71,15 +68,14 @@ static bool add_leaving(const struct session *session, const struct tenancy_poli
         return false;
     EACH (person, people)
         *slot_in(&by_name, person->slurm_name) = &person->user;
-    EACH_PAIR (key, record, session->applied) {
-        const char *name = text_at(record, "account"), *user = text_at(record, "user");
+    EACH (record, &session->applied) {
+        const char *name = record->account, *user = record->user;
         const struct tenancy_account *account =
             is_local_member(session, record) ? account_named(accepted, name) : NULL;
         if (account && !admits(accepted, name, tenancy_map_find(&by_name, lower_case(user))) &&
             !is_in_doubt(people, account) && !is_member_now(session->policy, name, user))
             add(former, record);
     }
-    people_free(people);
     return true;
 }
 
@@ -98,7 +94,7 @@ bool former_hold_jobs(struct session *session, const struct tenancy_policy *acce
     json_auto_t *former = json_object(); /* {ACCOUNT: {USER in lower case: why}} */
     json_auto_t *memo = store_recall(session->store, memo_name);
 
-    EACH_PAIR (key, record, session->applied) {
+    EACH (record, &session->applied) {
         if (is_local_member(session, record) && record_is_closed(record))
             add(former, record);
     }

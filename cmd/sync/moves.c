@@ -2,21 +2,16 @@
 #include "sync/nodes/nodes.h"
 #include "sync/sync.h"
 
-/* Takes over the plan, which may be NULL. */
+/* The plan may be NULL. */
 static bool carry_out(struct plan *plan, json_t *changes)
 {
-    bool good = plan && (!plan->session->origin || plan_apply(plan));
-
-    if (good)
-        json_array_extend(changes, plan->changes);
-    plan_free(plan);
-    return good;
+    return plan && (!plan->session->origin || plan_apply(plan)) &&
+           json_array_extend(changes, plan->changes) == 0;
 }
 
 static void take_back(struct step *step)
 {
-    json_decref(step->record);
-    step->record = json_deep_copy(step->before);
+    step->record = record_copy(step->before);
     json_object_clear(step->set);
     step->action = ACTION_KEEP;
     step->leaving = step->is_default = false;
@@ -25,8 +20,8 @@ static void take_back(struct step *step)
 /* Even a tighter value must not take its place: a tenant could drop that again. */
 const char *step_undoes_site_limit(const struct step *step)
 {
-    const json_t *recorded = json_object_get(step->before, "settings");
-    const json_t *wanted = json_object_get(step->record, "settings");
+    const json_t *recorded = step->before.settings;
+    const json_t *wanted = step->record.settings;
 
     if (!step->user || !step->actual || (step->leaving && step->action != ACTION_REMOVE))
         return NULL;
@@ -58,6 +53,7 @@ static bool move_members(struct session *session, const struct reach *reach, jso
     bool good = true;
 
     EACH_PAIR (tenant, users, reach->members) {
+        SCRATCH_SCOPE;
         struct plan_scope scope = {.prune = reach->prune,
                                    .users = users,
                                    .tenant = tenant,
@@ -77,9 +73,9 @@ struct difference {
 static void gather_wants(struct plan *plan, void *difference)
 {
     EACH_STEP (step, plan) {
-        if (step->record && !step->leaving)
+        if (step->record.kind && !step->leaving)
             put(((struct difference *)difference)->without, step->key,
-                json_incref(object_in(step->record, "settings")));
+                json_incref(step->record.settings));
         take_back(step);
     }
 }
@@ -92,54 +88,49 @@ static void add_differing(json_t *names, json_t *these, const json_t *those)
     }
 }
 
+static void copy_setting(json_t *to, const json_t *from, const char *name)
+{
+    if (json_object_get(from, name))
+        put(to, name, json_incref(json_object_get(from, name)));
+    else
+        json_object_del(to, name);
+}
+
 /* Leaves the step its last applied record, with only these settings changed. */
 static void keep_only(struct step *step, json_t *names)
 {
-    json_auto_t *whole = json_incref(step->record);
+    struct record whole = step->record;
     json_auto_t *set = json_copy(step->set);
 
     take_back(step);
     EACH_PAIR (name, mark, names) {
-        static const char *const parts[] = {"settings", "earlier", "adopted"};
-        for (const char *const *part = parts; part < parts + COUNT_OF(parts); part++) {
-            json_t *value = json_object_get(json_object_get(whole, *part), name);
-            if (value)
-                put(object_in(step->record, *part), name, json_incref(value));
-            else
-                json_object_del(json_object_get(step->record, *part), name);
-        }
-        if (json_object_get(set, name)) {
-            put(step->set, name, json_incref(json_object_get(set, name)));
-            step->action = ACTION_CHANGE;
-        }
+        copy_setting(step->record.settings, whole.settings, name);
+        copy_setting(step->record.earlier, whole.earlier, name);
+        copy_setting(step->record.adopted, whole.adopted, name);
+        copy_setting(step->set, set, name);
     }
-}
-
-/* Who is in which group is for an apply, or for following groups, to say. */
-static void forget_people(struct plan *plan)
-{
-    json_decref(plan->people->memo);
-    plan->people->memo = NULL;
+    if (json_object_size(step->set))
+        step->action = ACTION_CHANGE;
 }
 
 static void keep_difference(struct plan *plan, void *context)
 {
     const struct difference *difference = context;
 
-    forget_people(plan);
+    plan->people->memo = NULL; /* who is in which group is for an apply or a tick to say */
     EACH_STEP (step, plan) {
-        const char *tenant = text_at(step->record, "tenant");
+        const char *tenant = step->record.tenant;
         json_t *without = json_object_get(difference->without, step->key);
         json_auto_t *names = json_object();
 
         if (without && !step->leaving && tenant &&
             json_object_get(difference->reach->limits, tenant)) {
-            add_differing(names, json_object_get(step->record, "settings"), without);
-            add_differing(names, without, json_object_get(step->record, "settings"));
+            add_differing(names, step->record.settings, without);
+            add_differing(names, without, step->record.settings);
         }
-        if (json_object_size(names) && !step->user && !(step->actual && step->before))
+        if (json_object_size(names) && !step->user && !(step->actual && step->before.kind))
             put(difference->unapplied, step->account, say("%s", step->cluster));
-        if (json_object_size(names) && step->actual && step->before)
+        if (json_object_size(names) && step->actual && step->before.kind)
             keep_only(step, names);
         else
             take_back(step);
@@ -148,34 +139,29 @@ static void keep_difference(struct plan *plan, void *context)
         spare_site_limits(plan, NULL);
 }
 
+static bool plan_without(struct session *session, const struct accepted *accepted,
+                         struct difference *difference)
+{
+    SCRATCH_SCOPE;
+    struct session earlier = *session;
+    struct tenancy_sources sources = sources_over(accepted->sources, accepted->earlier_overlay);
+
+    if (!(earlier.policy = policy_parse(&sources, NULL)))
+        return fail("the policy that the change was made to does not load; run 'stenant apply'");
+    return plan_make(&earlier, (struct plan_scope){.narrow = gather_wants, .context = difference});
+}
+
 static bool move_limits(struct session *session, const struct accepted *accepted, json_t *changes)
 {
-    const struct tenancy_policy *policy = session->policy;
-    json_auto_t *without = json_object();
-    json_auto_t *unapplied = json_object();
     size_t notes = notes_count();
-    struct difference difference = {&accepted->reach, without, unapplied};
-    struct tenancy_sources sources = {0};
+    struct difference difference = {&accepted->reach, NEW_OBJECT, NEW_OBJECT};
+    struct plan_scope scope = {.narrow = keep_difference, .context = &difference};
+    bool good = plan_without(session, accepted, &difference) &&
+                carry_out(plan_make(session, scope), changes);
 
-    must(tenancy_overlay_over(&sources, accepted->sources, accepted->earlier_overlay) ? &sources
-                                                                                      : NULL);
-    struct tenancy_policy *earlier = parse_quietly(&sources);
-    tenancy_sources_clear(&sources);
-    if (!earlier)
-        return fail("the policy that the change was made to does not load; run 'stenant apply'");
-    session->policy = earlier;
-    struct plan *plan =
-        plan_make(session, (struct plan_scope){.narrow = gather_wants, .context = &difference});
-    bool good = plan != NULL;
-    plan_free(plan);
-    session->policy = policy;
-    tenancy_policy_free(earlier);
-    good = good && carry_out(plan_make(session, (struct plan_scope){.narrow = keep_difference,
-                                                                    .context = &difference}),
-                             changes);
     /* The planner's notes are about the whole policy. */
     notes_keep(notes);
-    EACH_PAIR (account, cluster, unapplied) {
+    EACH_PAIR (account, cluster, difference.unapplied) {
         add_note("account %s is not applied yet on cluster %s; its limits wait for 'stenant "
                  "apply'",
                  account, json_string_value(cluster));
@@ -183,19 +169,13 @@ static bool move_limits(struct session *session, const struct accepted *accepted
     return good;
 }
 
-static bool is_applied(struct session *session, const char *account)
-{
-    const struct association *actual = tree_account(session->tree, session->cluster, account);
-
-    return actual && json_object_get(session->applied, actual->key);
-}
-
 static bool move_nodes(struct session *session, json_t *nodes, json_t *changes)
 {
     json_auto_t *ready = json_object();
 
     EACH_PAIR (node, tenant, nodes) {
-        if (json_is_null(tenant) || is_applied(session, json_string_value(tenant)))
+        if (json_is_null(tenant) ||
+            account_is_applied(session, session->cluster, json_string_value(tenant)))
             put(ready, node, json_true());
         else
             add_note("account %s is not applied yet, so its nodes wait for 'stenant apply'",
@@ -228,6 +208,7 @@ static void spare_members(struct plan *plan, void *in_force)
 bool moves_follow_groups(struct session *session, const struct tenancy_policy *in_force,
                          json_t *changes)
 {
+    SCRATCH_SCOPE;
     struct plan_scope scope = {.groups_only = true,
                                .narrow = in_force == session->policy ? NULL : spare_members,
                                .context = (void *)in_force};
@@ -240,9 +221,9 @@ static void keep_counts(struct plan *plan, void *nothing)
     json_auto_t *names = pack("{sb sb}", "GrpJobs", true, "GrpSubmitJobs", true);
 
     (void)nothing;
-    forget_people(plan);
+    plan->people->memo = NULL;
     EACH_STEP (step, plan) {
-        if (step->role && !step->leaving && step->actual && step->before &&
+        if (step->role && !step->leaving && step->actual && step->before.kind &&
             counts_lag(plan->session, step->key))
             keep_only(step, names);
         else
@@ -252,11 +233,11 @@ static void keep_counts(struct plan *plan, void *nothing)
 
 bool moves_follow_qos(struct session *session, json_t *changes)
 {
+    SCRATCH_SCOPE;
     bool lags = false;
 
-    EACH_PAIR (key, record, session->applied) {
-        lags = lags || counts_lag(session, key);
-    }
+    EACH (record, &session->applied)
+        lags = lags || counts_lag(session, record->key);
     if (!lags)
         return true;
     size_t notes = notes_count();

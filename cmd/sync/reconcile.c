@@ -13,21 +13,16 @@ static void add_trouble(struct round *round, const char *outlook)
 /* The written files as they were accepted, under the overlay as it is now: every change of that has
  * been accepted too, and an older one must not undo it. NULL if the two do not go together. */
 static const struct tenancy_policy *under_overlay(const struct session *session,
-                                                  const struct tenancy_sources *written,
-                                                  struct tenancy_policy **owned)
+                                                  const struct tenancy_sources *written)
 {
     const struct in_force *in_force = &session->in_force;
-    struct tenancy_sources sources = {0};
 
     if (!in_force->policy)
         return NULL;
-    must(tenancy_overlay_over(&sources, written, tenancy_overlay_among(&in_force->sources))
-             ? &sources
-             : NULL);
+    struct tenancy_sources sources =
+        sources_over(written, tenancy_overlay_among(&in_force->sources));
     bool same = same_text(tenancy_sources_digest(&sources).text, in_force->policy->digest);
-    *owned = same ? NULL : parse_quietly(&sources);
-    tenancy_sources_clear(&sources);
-    return same ? in_force->policy : *owned;
+    return same ? in_force->policy : policy_parse(&sources, NULL);
 }
 
 /* Under the name and for the reason of whoever made the change. */
@@ -36,11 +31,10 @@ static bool carry(struct session *session, const struct accepted *accepted, json
 {
     const struct tenancy_policy *in_force = session->policy;
     json_t *origin = session->origin;
-    struct tenancy_policy *owned = NULL;
 
-    session->policy = under_overlay(session, accepted->sources, &owned);
+    session->policy = under_overlay(session, accepted->sources);
     if (!session->policy)
-        session->policy = owned = parse_quietly(accepted->sources);
+        session->policy = policy_parse(accepted->sources, NULL);
     session->origin = accepted->origin;
     put(session->origin, "time", json_integer(time(NULL)));
     bool good =
@@ -48,7 +42,6 @@ static bool carry(struct session *session, const struct accepted *accepted, json
         moves_make(session, accepted, changes, unplanned);
     session->origin = origin;
     session->policy = in_force;
-    tenancy_policy_free(owned);
     return good && accepted_finish(session->store, accepted);
 }
 
@@ -59,12 +52,11 @@ static bool attempt(struct session *session, struct round *round, json_int_t id,
     bool own = id == round->own, told = own || round->occasion != FOR_CHANGE;
     json_auto_t *changes = told ? json_incref(round->changes) : json_array();
     size_t notes = notes_count();
-    struct recalled recalled = {0};
+    struct accepted recalled = {0};
     bool unplanned = false;
 
     *done = accepted_recall(session->store, id, &recalled) &&
-            carry(session, &recalled.accepted, changes, &unplanned);
-    recalled_clear(&recalled);
+            carry(session, &recalled, changes, &unplanned);
     if (!told)
         notes_keep(notes);
     if (own)
@@ -93,8 +85,7 @@ static bool read_anew(struct session *session, struct round *round)
         add_trouble(round, round->own_waits ? "the change is recorded, and waits for the next tick"
                                             : CARRIES_ON);
     accepted_delay(session->store, 0, failure());
-    tree_free(session->tree);
-    session->tree = NULL;
+    session_forget_tree(session);
     return false;
 }
 
@@ -133,16 +124,14 @@ static void follow_people(struct session *session, struct round *round, bool lag
 {
     const struct tenancy_policy *in_force = session->policy, *applied = NULL;
     bool follows = round->occasion == FOR_TICK && session->tree;
-    struct tenancy_policy *owned = NULL;
-    struct recalled last = {0};
+    struct accepted last = {0};
 
     if ((follows || lags) && !accepted_recall_apply(session->store, &last))
         add_trouble(round, "groups are not followed");
-    else if (last.accepted.sources)
-        applied = under_overlay(session, last.accepted.sources, &owned);
-    if (!applied && last.accepted.sources && !in_force)
-        applied = owned = parse_quietly(last.accepted.sources);
-    recalled_clear(&last);
+    else if (last.sources)
+        applied = under_overlay(session, last.sources);
+    if (!applied && last.sources && !in_force)
+        applied = policy_parse(last.sources, NULL);
     /* The overlay may rest on a later edit, and older books have no policy. */
     session->policy = applied = applied ? applied : in_force;
     if (follows && applied &&
@@ -158,7 +147,6 @@ static void follow_people(struct session *session, struct round *round, bool lag
         !former_hold_jobs(session, lags ? applied : NULL, round->changes) ||
         !qos_hold_waiting(session, round->changes))
         add_note("%s; " CARRIES_ON, failure());
-    tenancy_policy_free(owned);
 }
 
 static void update_balances(struct session *session, struct round *round)

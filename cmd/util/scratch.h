@@ -10,22 +10,63 @@
 
 extern struct tenancy_arena *scratch;
 
-struct scratch_scope {
-    struct tenancy_arena arena, *outer;
+struct scope {
+    struct tenancy_arena arena;
+    struct owned *owned;
+    size_t holders;
 };
-struct scratch_scope *scratch_enter(struct scratch_scope *scope);
-void scratch_leave(struct scratch_scope **scope);
-#define SCRATCH_SCOPE                                                                              \
-    MAYBE_UNUSED __attribute__((cleanup(scratch_leave))) struct scratch_scope *scope_ =            \
-        scratch_enter(&(struct scratch_scope){0})
+extern struct scope *present_scope;
+struct scope *scope_enter(struct scope *scope);
+void scope_leave(struct scope *const *outer);
+/* `scratch` is that scope's to the end of this block. With no other holder, it ends there. */
+#define IN_SCOPE(inner)                                                                            \
+    MAYBE_UNUSED __attribute__((cleanup(scope_leave))) struct scope *outer_ = scope_enter(inner)
+#define SCRATCH_SCOPE IN_SCOPE(&(struct scope){0})
+
+/* For what outlasts the block that makes it. It ends with scope_drop(), which takes NULL too. */
+struct scope *scope_new(void);
+void scope_drop(struct scope *scope);
+/* Makes it last at least as long as the present one. */
+void scope_keep(struct scope *scope);
+
+/* Hands a thing to the present scope, which releases it as it ends. Returns it; it may be NULL. */
+void *scratch_own(void *thing, void (*release)(void *));
+/* Defines `name` as scratch_own() for one type. */
+#define SCRATCH_OWNS(name, pointer, release)                                                       \
+    static inline void name##_release(void *thing)                                                 \
+    {                                                                                              \
+        release(thing);                                                                            \
+    }                                                                                              \
+    static inline pointer name(pointer thing)                                                      \
+    {                                                                                              \
+        return scratch_own(thing, name##_release);                                                 \
+    }
 
 /* So many zeroed items, and one more, so that a list may be empty or end with NULL. */
 #define NEW_LIST(type, count)                                                                      \
     ((type *)must(tenancy_arena_alloc(scratch, (count) + 1, sizeof(type))))
 #define NEW(type) NEW_LIST(type, 0)
 
+#define LIST_OF(type)                                                                              \
+    struct {                                                                                       \
+        type *items;                                                                               \
+        size_t count;                                                                              \
+    }
+
+/* Appends to anything with `items` and a `count`, which began empty and grows only so. */
+#define PUSH(list, ...)                                                                            \
+    ((list)->items = list_grow((list)->items, (list)->count, sizeof(*(list)->items)),              \
+     (list)->items[(list)->count++] = (__VA_ARGS__))
+void *list_grow(void *items, size_t count, size_t size);
+
+/* The names in a host list. It has none if it is NULL, or malformed. */
+typedef LIST_OF(const char *) host_list;
+host_list hosts_in(const char *list);
+
 /* Where the value of `name` stands in a map: see tenancy_map_insert(). The name is copied. */
 void **slot_in(struct tenancy_map *map, const char *name);
+/* For a name that lasts as long as the map. Returns the value. */
+void *map_set(struct tenancy_map *map, const char *name, void *value);
 
 char *textf(const char *format, ...) PRINTF_LIKE(1, 2) __attribute__((returns_nonnull));
 /* In a function that takes a format and its arguments, the text that they make. */

@@ -2,8 +2,8 @@
 #ifndef STENANT_UTIL_VALUES_H
 #define STENANT_UTIL_VALUES_H
 
-#include "base/arena.h"
 #include "base/text.h"
+#include "util/scratch.h"
 
 #include <jansson.h>
 #include <stdint.h>
@@ -18,6 +18,11 @@
          key##_at = json_object_iter_next(object, key##_at))                                       \
         for (const char *(key) = json_object_iter_key(key##_at); key; (key) = NULL)                \
             for (json_t * (value) = json_object_iter_value(key##_at); value; (value) = NULL)
+
+/* For a value that a struct points to, so that the struct needs no clearing up. */
+SCRATCH_OWNS(scratch_json, json_t *, json_decref)
+#define NEW_OBJECT scratch_json(json_object())
+#define NEW_ARRAY scratch_json(json_array())
 
 /* NULL, 0 or false if the object is NULL or lacks such a value. */
 const char *text_at(const json_t *object, const char *key);

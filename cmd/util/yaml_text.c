@@ -44,59 +44,43 @@ static bool needs_quotes(const char *text)
     return !*text || strchr("~<@", *text) || strcasecmp(text, "null") == 0;
 }
 
-static bool emit_scalar(yaml_emitter_t *emitter, const char *text, size_t length, bool quoted)
+static bool emit_scalar(yaml_emitter_t *emitter, const char *text, bool quoted)
 {
     yaml_event_t event;
 
-    return yaml_scalar_event_initialize(
-               &event, NULL, NULL, (yaml_char_t *)text, (int)length, true, true,
-               quoted ? YAML_DOUBLE_QUOTED_SCALAR_STYLE : YAML_ANY_SCALAR_STYLE) &&
+    return yaml_scalar_event_initialize(&event, NULL, NULL, (yaml_char_t *)text, -1, true, true,
+                                        quoted ? YAML_DOUBLE_QUOTED_SCALAR_STYLE
+                                               : YAML_ANY_SCALAR_STYLE) &&
            yaml_emitter_emit(emitter, &event);
 }
 
-static bool emit(yaml_emitter_t *emitter, const json_t *value, int levels);
-
-static bool emit_map(yaml_emitter_t *emitter, json_t *map, int levels)
-{
-    yaml_mapping_style_t style = levels > 0 ? YAML_BLOCK_MAPPING_STYLE : YAML_FLOW_MAPPING_STYLE;
-    yaml_event_t event;
-    bool good = yaml_mapping_start_event_initialize(&event, NULL, NULL, true, style) &&
-                yaml_emitter_emit(emitter, &event);
-
-    EACH_PAIR (key, value, map) {
-        good = good && emit_scalar(emitter, key, strlen(key), needs_quotes(key)) &&
-               emit(emitter, value, levels - 1);
-    }
-    return good && yaml_mapping_end_event_initialize(&event) && yaml_emitter_emit(emitter, &event);
-}
-
-static bool emit_list(yaml_emitter_t *emitter, const json_t *list, int levels)
-{
-    yaml_sequence_style_t style = levels > 0 ? YAML_BLOCK_SEQUENCE_STYLE : YAML_FLOW_SEQUENCE_STYLE;
-    yaml_event_t event;
-    bool good = yaml_sequence_start_event_initialize(&event, NULL, NULL, true, style) &&
-                yaml_emitter_emit(emitter, &event);
-
-    EACH_ITEM (item, list) {
-        good = good && emit(emitter, item, levels - 1);
-    }
-    return good && yaml_sequence_end_event_initialize(&event) && yaml_emitter_emit(emitter, &event);
-}
-
-static bool emit(yaml_emitter_t *emitter, const json_t *value, int levels)
+static bool emit(yaml_emitter_t *emitter, json_t *value, int levels)
 {
     const char *text = json_string_value(value);
+    bool is_map = json_is_object(value);
+    yaml_event_t event;
 
-    if (json_is_object(value))
-        return emit_map(emitter, (json_t *)value, levels);
-    if (json_is_array(value))
-        return emit_list(emitter, value, levels);
-    if (text)
-        return emit_scalar(emitter, text, json_string_length(value), needs_quotes(text));
-    char *plain = must(json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15)));
-    bool good = emit_scalar(emitter, plain, strlen(plain), false);
-    free(plain);
-    return good;
+    if (!is_map && !json_is_array(value))
+        return emit_scalar(emitter, text ? text : json_text(value, JSON_REAL_PRECISION(15)),
+                           text && needs_quotes(text));
+    bool good = (is_map ? yaml_mapping_start_event_initialize(&event, NULL, NULL, true,
+                                                              levels > 0 ? YAML_BLOCK_MAPPING_STYLE
+                                                                         : YAML_FLOW_MAPPING_STYLE)
+                        : yaml_sequence_start_event_initialize(
+                              &event, NULL, NULL, true,
+                              levels > 0 ? YAML_BLOCK_SEQUENCE_STYLE : YAML_FLOW_SEQUENCE_STYLE)) &&
+                yaml_emitter_emit(emitter, &event);
+    EACH_PAIR (key, item, value) {
+        good =
+            good && emit_scalar(emitter, key, needs_quotes(key)) && emit(emitter, item, levels - 1);
+    }
+    EACH_ITEM (item, value) {
+        good = good && emit(emitter, item, levels - 1);
+    }
+    return good &&
+           (is_map ? yaml_mapping_end_event_initialize
+                   : yaml_sequence_end_event_initialize)(&event) &&
+           yaml_emitter_emit(emitter, &event);
 }
 
 static bool write_yaml(FILE *out, const json_t *value, int levels)
@@ -112,7 +96,7 @@ static bool write_yaml(FILE *out, const json_t *value, int levels)
     bool good = yaml_stream_start_event_initialize(&event, YAML_UTF8_ENCODING) &&
                 yaml_emitter_emit(&emitter, &event) &&
                 yaml_document_start_event_initialize(&event, NULL, NULL, NULL, true) &&
-                yaml_emitter_emit(&emitter, &event) && emit(&emitter, value, levels) &&
+                yaml_emitter_emit(&emitter, &event) && emit(&emitter, (json_t *)value, levels) &&
                 yaml_document_end_event_initialize(&event, true) &&
                 yaml_emitter_emit(&emitter, &event) && yaml_emitter_flush(&emitter);
     if (!good)

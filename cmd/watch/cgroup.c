@@ -101,7 +101,6 @@ static void measure_v1_user(const char *root, const char *top, const char *user,
 
 static void measure_v1(const char *root, const char *top, struct jobs *jobs)
 {
-
     glob_t users;
 
     if (glob(textf("%s/cpuacct/%s/uid_*", root, top), GLOB_NOSORT, NULL, &users) != 0)

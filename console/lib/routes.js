@@ -55,9 +55,6 @@ export const readVolumes = () => call("GET", ["volumes"]);
 /** @type {() => Promise<T.Allowance>} */
 export const readAllowance = () => call("GET", ["me"]);
 
-/** @type {() => Promise<T.LimitKeys>} */
-export const readLimitKeys = () => call("GET", ["limit-keys"]);
-
 /** @type {(options: string[]) => Promise<T.Verdict>} */
 export const explain = (options) => call("POST", ["explain"], { body: { options } });
 

@@ -1,7 +1,7 @@
 // What the caller may use, and how much is left.
 
 import { amount, duration, number, portion, resourceName } from "../lib/format.js";
-import { readAllowance, readLimitKeys } from "../lib/routes.js";
+import { readAllowance } from "../lib/routes.js";
 import {
   badge,
   card,
@@ -13,26 +13,24 @@ import {
   sheet,
   twoLines,
 } from "../parts/layout.js";
-import { limitName } from "../parts/limits.js";
+import { amountName } from "../parts/limits.js";
 import { meter, meters } from "../parts/meter.js";
 import { table } from "../parts/table.js";
 import { h } from "../lib/dom.js";
 
-/** @import { Limit, LimitKey, Membership, Page } from "../types.js" */
+/** @import { Limit, Membership, Page } from "../types.js" */
 
-/** @param {LimitKey[]} keys @param {Limit} limit */
-function valueOf(keys, { key, value, unit, resource }) {
+/** @param {Limit} limit */
+function valueOf({ value, unit, resource }) {
   if (Array.isArray(value)) return value.join(", ") || "none";
   if (typeof value === "boolean") return value ? "yes" : "no";
-  if (typeof value === "number" && keys.some((it) => it.name === key && it.form === "seconds"))
-    return duration(value);
   return unit === "minutes" && typeof value === "number"
     ? duration(value * 60)
     : amount(resource ?? "", value);
 }
 
-/** @param {LimitKey[]} keys @param {Limit[]} rows */
-function limits(keys, rows) {
+/** @param {Limit[]} rows */
+function limits(rows) {
   return table({
     name: "Limits",
     rows,
@@ -42,11 +40,11 @@ function limits(keys, rows) {
         title: "Limit",
         cell: (it) =>
           twoLines(
-            limitName(keys, it.key, it.resource),
+            it.resource ? amountName(it.key, it.resource) : it.title,
             it.qos ? `under QOS ${it.qos}` : it.partition && `in partition ${it.partition}`,
           ),
       },
-      { title: "Value", cell: (it) => valueOf(keys, it) },
+      { title: "Value", cell: valueOf },
       { title: "Set by", cell: (it) => it.set_by },
     ],
   });
@@ -91,8 +89,8 @@ function quotas(tenant) {
   );
 }
 
-/** @param {LimitKey[]} keys @param {Membership} tenant */
-function membership(keys, tenant) {
+/** @param {Membership} tenant */
+function membership(tenant) {
   return [
     h(
       "div",
@@ -105,7 +103,7 @@ function membership(keys, tenant) {
       card("At one time", quotas(tenant), { hint: "A job over these waits" }),
     columns(
       "wide-first",
-      card("For each job", limits(keys, tenant.limits), {
+      card("For each job", limits(tenant.limits), {
         hint: `Partitions: ${tenant.partitions?.join(", ") ?? "all"}`,
       }),
       card("Accounts", accounts(tenant), { hint: "For sbatch --account" }),
@@ -116,7 +114,6 @@ function membership(keys, tenant) {
 /** @type {Page} */
 export default async function mePage() {
   const me = await readAllowance();
-  const { limit_keys: keys } = await readLimitKeys();
 
   return [
     heading("My limits", {
@@ -125,10 +122,10 @@ export default async function mePage() {
     me.exempt && notice("info", "You are exempt from rules and limits."),
     me.mode === "warn" &&
       notice("info", "The policy is in warn mode: a job over a limit gets a warning, and runs."),
-    me.tenants.map((it) => membership(keys, it)),
+    me.tenants.map((it) => membership(it)),
     !me.tenants.length &&
       (me.outsider_limits
-        ? card("Outside any tenant", limits(keys, me.outsider_limits))
+        ? card("Outside any tenant", limits(me.outsider_limits))
         : sheet(empty("You are not a member of any tenant."))),
     notes(me),
   ];

@@ -6,11 +6,12 @@ import { chips } from "./layout.js";
 
 /** @import { LimitKey, Value } from "../types.js" */
 
-/** "Longest time", "GPUs per job". @param {LimitKey[]} keys @param {string} key @param {string | null} [resource] */
+/** "GPUs per job". @param {string} key @param {string} resource */
+export const amountName = (key, resource) => `${resourceName(resource)} ${key.replaceAll("_", " ")}`;
+
+/** That, or "Longest time". @param {LimitKey[]} keys @param {string} key @param {string} [resource] */
 export function limitName(keys, key, resource) {
-  return resource
-    ? `${resourceName(resource)} ${key.replaceAll("_", " ")}`
-    : (keys.find((it) => it.name === key)?.title ?? key);
+  return resource ? amountName(key, resource) : (keys.find((it) => it.name === key)?.title ?? key);
 }
 
 /** The path of each limit that is set: a key, and perhaps a resource. @param {Value | undefined} limits */

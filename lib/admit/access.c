@@ -8,8 +8,8 @@ enum {
     MAX_VENUES = 256,
 };
 
-const struct tenancy_partition *access_partition(const struct tenancy_facts *facts,
-                                                 const char *name)
+const struct tenancy_partition *tenancy_partition_find(const struct tenancy_facts *facts,
+                                                       const char *name)
 {
     for (size_t i = 0; facts && name && i < facts->partition_count; i++)
         if (strcmp(facts->partitions[i].name, name) == 0)
@@ -51,7 +51,7 @@ static void add_venue(struct admission *admission, const char *name, bool check)
     struct venue *venue = &admission->venues[admission->venue_count++];
 
     venue->name = name;
-    venue->partition = access_partition(admission->facts, name);
+    venue->partition = tenancy_partition_find(admission->facts, name);
     if (name && admission->tenant &&
         !tenancy_layers_of_partition(&venue->layers, admission->tenant, admission->verdict->role,
                                      name) &&

@@ -71,8 +71,8 @@ void identity_check_association(struct admission *admission);
 bool terms_admit(struct admission *admission);
 
 /* NULL if there is none, or if either argument is. */
-const struct tenancy_partition *access_partition(const struct tenancy_facts *facts,
-                                                 const char *name);
+const struct tenancy_partition *tenancy_partition_find(const struct tenancy_facts *facts,
+                                                       const char *name);
 /* Settles `venues`, and with them `regimes`. */
 void access_find_venues(struct admission *admission, bool check);
 void access_check_kind(struct admission *admission);

@@ -104,7 +104,7 @@ bool terms_admit(struct admission *admission)
         (job->reservation && !job->partition))
         return false;
     venue->partition =
-        access_partition(facts, job->partition ? job->partition : facts->default_partition);
+        tenancy_partition_find(facts, job->partition ? job->partition : facts->default_partition);
     if (!venue->partition || venue->partition->hidden_nodes)
         return false;
     venue->name = venue->partition->name;

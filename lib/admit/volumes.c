@@ -155,7 +155,7 @@ static bool read_settings(struct tenancy_verdict *verdict, const struct wish *wi
     const struct tenancy_volume *volume = wish->volume;
     bool given[TENANCY_MAX_VARIABLES] = {0};
     size_t refusals = 0;
-    values_preset(values, volume);
+    tenancy_values_preset(values, volume);
     for (char *rest = wish->settings; rest && refusals < TENANCY_MAX_VARIABLES;) {
         char *setting = next_part(&rest, ",");
         refusals += *setting && !read_setting(verdict, volume, setting, values, given);

@@ -30,9 +30,9 @@ static bool fail(struct filling *filling, const struct tenancy_place *place, con
 static char *expand(struct filling *filling, const struct tenancy_pattern *pattern,
                     size_t *chosen_from)
 {
-    int slot = pattern_lacks(pattern, filling->values);
+    int slot = tenancy_pattern_lacks(pattern, filling->values);
     if (slot < 0)
-        return pattern_expand(filling->arena, pattern, filling->values, chosen_from);
+        return tenancy_pattern_expand(filling->arena, pattern, filling->values, chosen_from);
 
     if (slot == TENANCY_BUILTIN_GROUP) {
         fail(filling, &pattern->place, "needs ${GROUP}, and its tenant has no `group`");
@@ -145,7 +145,7 @@ static bool fill_list(struct filling *filling, const struct tenancy_patterns *pa
     if (!*items)
         return false;
     EACH (pattern, patterns) {
-        if (pattern_lacks(pattern, filling->values) >= TENANCY_BUILTINS)
+        if (tenancy_pattern_lacks(pattern, filling->values) >= TENANCY_BUILTINS)
             continue;
         const char *text = expand(filling, pattern, NULL);
         if (!text)

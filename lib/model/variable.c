@@ -126,7 +126,7 @@ const struct tenancy_variable *variable_find(const struct tenancy_template *temp
     return NULL;
 }
 
-void values_preset(struct values *values, const struct tenancy_volume *volume)
+void tenancy_values_preset(struct values *values, const struct tenancy_volume *volume)
 {
     for (size_t i = 0; i < volume->template->variable_count; i++) {
         const char *text = volume->values ? volume->values[i] : NULL;
@@ -135,7 +135,7 @@ void values_preset(struct values *values, const struct tenancy_volume *volume)
     }
 }
 
-int pattern_lacks(const struct tenancy_pattern *pattern, const struct values *values)
+int tenancy_pattern_lacks(const struct tenancy_pattern *pattern, const struct values *values)
 {
     EACH_OF (piece, pattern->pieces, pattern->count) {
         int slot = piece->slot;
@@ -145,8 +145,8 @@ int pattern_lacks(const struct tenancy_pattern *pattern, const struct values *va
     return -1;
 }
 
-char *pattern_expand(struct tenancy_arena *arena, const struct tenancy_pattern *pattern,
-                     const struct values *values, size_t *chosen_from)
+char *tenancy_pattern_expand(struct tenancy_arena *arena, const struct tenancy_pattern *pattern,
+                             const struct values *values, size_t *chosen_from)
 {
     size_t size = 1;
     EACH_OF (piece, pattern->pieces, pattern->count) {

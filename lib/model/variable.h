@@ -36,15 +36,15 @@ const struct tenancy_variable *variable_find(const struct tenancy_template *temp
                                              const char *name);
 
 /* Sets a template's own slots to the tenant's values and the defaults. */
-void values_preset(struct values *values, const struct tenancy_volume *volume);
+void tenancy_values_preset(struct values *values, const struct tenancy_volume *volume);
 
 /* The first slot that the pattern needs and that has no value, or -1. */
-int pattern_lacks(const struct tenancy_pattern *pattern, const struct values *values);
+int tenancy_pattern_lacks(const struct tenancy_pattern *pattern, const struct values *values);
 
 /* NULL when memory runs out. The pattern must lack nothing. `chosen_from` is NULL, or
  * points to NOT_CHOSEN. */
-char *pattern_expand(struct tenancy_arena *arena, const struct tenancy_pattern *pattern,
-                     const struct values *values, size_t *chosen_from);
+char *tenancy_pattern_expand(struct tenancy_arena *arena, const struct tenancy_pattern *pattern,
+                             const struct values *values, size_t *chosen_from);
 
 /* `list`, a comma and `item`; `list` may be NULL. A long list ends in "...". */
 const char *comma_append(struct tenancy_arena *arena, const char *list, const char *item);

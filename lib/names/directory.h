@@ -66,10 +66,4 @@ bool tenancy_directory_add_gid(const struct tenancy_directory *directory, uint32
 void tenancy_directory_write(const struct tenancy_directory *directory, FILE *out);
 struct tenancy_directory *tenancy_directory_read(FILE *in);
 
-/* Asks the name service now for one user, by name or with NULL by uid, and for which of `groups`
- * (a policy's) they are in. What `user` points to is in `arena`. */
-enum tenancy_lookup tenancy_user_lookup(const char *name, uint32_t uid,
-                                        const struct tenancy_names *groups,
-                                        struct tenancy_arena *arena, struct tenancy_user *user);
-
 #endif

@@ -38,7 +38,6 @@ struct nss_stand_in {
     size_t gid_count;
 };
 struct nss_stand_ins {
-    struct tenancy_arena arena;
     struct tenancy_map users, uids; /* of struct nss_stand_in; a uid is in digits */
     struct tenancy_map groups;      /* of gid_t */
 };

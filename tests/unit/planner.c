@@ -21,13 +21,13 @@ bool stand_in_jobs(MAYBE_UNUSED struct asking how, MAYBE_UNUSED enum job_detail 
 
 static json_t *settings_of(const char *account, const char *user)
 {
-    return json_object_get(
-        json_object_get(slurm, association_key(scratch, "c", account, user, NULL)), "settings");
+    return json_object_get(json_object_get(slurm, association_key("c", account, user, NULL)),
+                           "settings");
 }
 
 static json_t *create(const char *account, const char *user)
 {
-    put(slurm, association_key(scratch, "c", account, user, NULL),
+    put(slurm, association_key("c", account, user, NULL),
         pack("{ss ss? s{ss ss*}}", "account", account, "user", user, "settings", "Fairshare", "1",
              "Parent", user || same_text(account, "root") ? NULL : "root"));
     return settings_of(account, user);
@@ -36,31 +36,29 @@ static json_t *create(const char *account, const char *user)
 static void begin(void)
 {
     session.store = books_begin();
-    session.applied = json_object();
     slurm = json_object();
     create("root", NULL);
 }
 
 static void read_model(void)
 {
-    tree_free(session.tree);
-    struct tree *tree = session.tree = must(calloc(1, sizeof(*tree)));
+    struct tree *tree = session.tree = NEW(struct tree);
 
-    tree->clusters = pack("{sb}", "c", true);
-    tree->tres_ids = pack("{si si}", "cpu", 1, "gres/gpu", 1001);
+    tree->clusters = scratch_json(pack("{sb}", "c", true));
+    tree->tres_ids = scratch_json(pack("{si si}", "cpu", 1, "gres/gpu", 1001));
     tree->associations = NEW_LIST(struct association, json_object_size(slurm));
     EACH_PAIR (key, item, slurm) {
         struct association *entry = &tree->associations[tree->count++];
-        *entry = (struct association){.key = textf("%s", key),
-                                      .cluster = "c",
-                                      .account = textf("%s", text_at(item, "account")),
-                                      .id = (uint32_t)tree->count,
-                                      .settings = json_copy(json_object_get(item, "settings"))};
+        *entry = (struct association){
+            .key = textf("%s", key),
+            .cluster = "c",
+            .account = textf("%s", text_at(item, "account")),
+            .id = (uint32_t)tree->count,
+            .settings = scratch_json(json_copy(json_object_get(item, "settings")))};
         *slot_in(&tree->by_key, key) = entry;
         if (text_at(item, "user")) {
             entry->user = textf("%s", text_at(item, "user"));
-            void **first =
-                slot_in(&tree->by_user, association_key(scratch, "c", "", entry->user, NULL));
+            void **first = slot_in(&tree->by_user, association_key("c", "", entry->user, NULL));
             entry->next_of_user = *first;
             *first = entry;
         }
@@ -89,26 +87,27 @@ static const char *apply(const char *text, bool prune)
 {
     const char *lines = "";
 
-    tenancy_policy_free(session.loaded);
-    session.policy = session.loaded = parse_good(textf("version: 1\n%s\n", text));
+    tenancy_policy_free((struct tenancy_policy *)session.policy);
+    session.policy = parse_good(textf("version: 1\n%s\n", text));
     read_model();
     struct plan *plan = plan_make(&session, (struct plan_scope){.prune = prune});
     if (!plan)
         return failure();
-    json_t *applied = json_copy(session.applied);
+    json_auto_t *applied = json_object();
+    EACH (record, &session.applied)
+        put(applied, record->key, record_json(record));
     EACH_ITEM (change, plan->changes) {
         lines = textf("%s%s: %s\n", lines, text_at(change, "status"), text_at(change, "summary"));
     }
     EACH_STEP (step, plan) {
         carry_out(step);
-        if (step->record && step->action != ACTION_REMOVE)
-            put(applied, step->key, json_incref(step->record));
+        if (step->record.kind && step->action != ACTION_REMOVE)
+            put(applied, step->key, record_json(&step->record));
         else
             json_object_del(applied, step->key);
     }
-    plan_free(plan);
-    json_decref(session.applied);
-    session.applied = applied;
+    scope_drop(session.applied.memory);
+    session.applied = records_read(applied);
     return lines;
 }
 

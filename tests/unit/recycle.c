@@ -54,7 +54,6 @@ static struct {
 static void begin(const char *recycle)
 {
     tenancy_policy_free(world.policy);
-    samples_free(world.samples);
     memset(&world, 0, sizeof(world));
     world.policy = load(recycle);
     ck_assert_msg(world.policy, "%s", fault);

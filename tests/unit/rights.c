@@ -57,7 +57,7 @@ static enum api_status status_for(uint32_t uid, enum route_callers who, const ch
                           .served = true};
     json_auto_t *answer = query_run(&query);
 
-    query_clear(&query);
+    json_decref(query.parameters);
     return answer ? API_OK : failure_status();
 }
 

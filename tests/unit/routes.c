@@ -41,7 +41,7 @@ START_TEST(any_text_arrives_as_it_was_sent)
         ck_assert(query_parse(&query, route->method, target, body, body ? strlen(body) : 0));
         ck_assert(query_check(&query) && query.route == route &&
                   json_equal(query.parameters, sent));
-        query_clear(&query);
+        json_decref(query.parameters);
     }
 }
 
@@ -51,7 +51,7 @@ START_TEST(a_fixed_word_wins_over_a_parameter)
 
     ck_assert(query_parse(&query, "GET", API_PREFIX "/things/all/parts?", NULL, 0));
     ck_assert(query.route == &fixed);
-    query_clear(&query);
+    json_decref(query.parameters);
 }
 
 START_TEST(a_plus_is_a_space_only_after_the_path)
@@ -61,7 +61,7 @@ START_TEST(a_plus_is_a_space_only_after_the_path)
     ck_assert(query_parse(&query, "GET", API_PREFIX "/things/12+1/parts?text=a+b", NULL, 0));
     ck_assert_str_eq(query_text(&query, "name"), "12+1");
     ck_assert_str_eq(query_text(&query, "text"), "a b");
-    query_clear(&query);
+    json_decref(query.parameters);
 }
 
 START_TEST(a_bad_request_names_its_fault)
@@ -91,7 +91,7 @@ START_TEST(a_bad_request_names_its_fault)
             !query_parse(&query, cases[i][0], cases[i][1], cases[i][2], strlen(cases[i][2])) ||
             !query_check(&query));
         assert_has(failure(), cases[i][3]);
-        query_clear(&query);
+        json_decref(query.parameters);
     }
 }
 

@@ -12,24 +12,22 @@ enum {
 static const char memo_name[] = "tick";
 
 struct budgets {
-
     struct budget *items;
     size_t count;
     time_t now;
-    json_t *records;  /* which the budgets point into */
     json_t *counters; /* Slurm's, by account */
 };
 
 static void list_budgets(const struct session *session, struct budgets *budgets)
 {
-    budgets->items = NEW_LIST(struct budget, json_object_size(budgets->records));
-    EACH_PAIR (key, record, budgets->records) {
-        if (!json_object_get(record, "allocation") ||
-            !same_text(text_at(record, "cluster"), session->cluster))
+    scope_keep(session->applied.memory);
+    budgets->items = NEW_LIST(struct budget, session->applied.count);
+    EACH (record, &session->applied) {
+        if (!record->terms || !same_text(record->cluster, session->cluster))
             continue;
         struct budget *budget = &budgets->items[budgets->count++];
-        *budget = (struct budget){text_at(record, "account"), NULL, text_at(record, "tenant"),
-                                  .terms = terms_read(json_object_get(record, "allocation"))};
+        *budget = (struct budget){record->account, NULL, record->tenant,
+                                  .terms = terms_read(record->terms)};
         if (tenancy_allocation_rules[budget->terms.kind].traits & HAS_HIGH_PRIORITY)
             budget->high_account = textf("%s" TENANCY_HIGH_SUFFIX, budget->account);
         budget->period = terms_period(&budget->terms, budgets->now);
@@ -49,7 +47,7 @@ static json_t *read_counters(json_t *accounts)
     if (backlog)
         return fail("cannot read usage from slurmctld: it has yet to give slurmdbd %u records",
                     backlog);
-    json_t *counters = json_object();
+    json_t *counters = NEW_OBJECT;
     EACH (one, &live)
         if (!one->user && one->billing_minutes != TENANCY_UNSET)
             put(counters, one->account, json_integer((json_int_t)one->billing_minutes));
@@ -74,9 +72,8 @@ static json_t *fetch_usage(struct session *session, const struct budgets *budget
             put(clusters, json_string_value(cluster), json_true());
         }
     }
-    json_auto_t *counters = read_counters(needs);
-    return counters && usage_copy(session, needs, clusters, budgets->now) ? json_incref(counters)
-                                                                          : NULL;
+    json_t *counters = read_counters(needs);
+    return counters && usage_copy(session, needs, clusters, budgets->now) ? counters : NULL;
 }
 
 static int64_t within(int64_t amount, int64_t most)
@@ -142,8 +139,8 @@ static void move_limit(struct plan *plan, const json_t *counters, const char *ac
     struct step *step = plan_step(plan, plan->session->cluster, account, NULL, NULL);
     json_int_t minutes = left / 60;
 
-    step->record = json_deep_copy(step->before);
-    if (!step->actual || !step->record)
+    step->record = record_copy(step->before);
+    if (!step->actual || !step->record.kind)
         return;
     const char *whole = textf("%lld", minutes ? number_at(counters, account) + minutes : 0);
     const char *running = textf("%lld", minutes);
@@ -164,9 +161,7 @@ static bool move_limits(struct session *session, const struct budgets *budgets)
         if (budget->high_account)
             move_limit(plan, counters, budget->high_account, shut ? 0 : budget->high.left);
     }
-    bool good = plan_apply(plan);
-    plan_free(plan);
-    return good;
+    return plan_apply(plan);
 }
 
 static json_t *entry_of(const struct budgets *budgets, const struct budget *budget,
@@ -217,15 +212,11 @@ static bool update(struct session *session, struct budgets *budgets, json_t *cha
 
 bool budgets_update(struct session *session, json_t *changes)
 {
-    struct budgets budgets = {.now = time(NULL), .records = json_incref(session->applied)};
+    struct budgets budgets = {.now = time(NULL)};
 
     list_budgets(session, &budgets);
-    bool good =
-        (!budgets.count || update(session, &budgets, changes)) && publish(session->store, &budgets);
-    json_decref(budgets.records);
-    json_decref(budgets.counters);
-
-    return good;
+    return (!budgets.count || update(session, &budgets, changes)) &&
+           publish(session->store, &budgets);
 }
 
 time_t budgets_last_update(struct store *store)

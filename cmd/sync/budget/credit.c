@@ -40,9 +40,8 @@ static bool find_terms(struct session *session, const struct tenancy_account *ac
         return fail("the books of %s are not kept here: run this on the controller of %s%s",
                     account->name, allocation->cluster ? "cluster " : "its cluster",
                     allocation->cluster ? allocation->cluster : "");
-    const char *key =
-        association_key(scratch, session->cluster, allocation->project->name, NULL, NULL);
-    *terms = terms_read(json_object_get(json_object_get(session->applied, key), "allocation"));
+    const char *key = association_key(session->cluster, allocation->project->name, NULL, NULL);
+    *terms = terms_read(record_find(&session->applied, key).terms);
     return terms->kind == allocation->kind ||
            fail("the allocation of %s is not applied yet: run 'stenant apply' first",
                 account->name);

@@ -1,6 +1,5 @@
 #include "sync/nodes/nodes.h"
 
-#include "base/hostlist.h"
 #include "books/events.h"
 #include "client/actions.h"
 #include "plan/entries.h"
@@ -21,7 +20,6 @@ struct search {
     const struct session *session;
     json_t *memo, *events;
     time_t deadline;
-    const struct job_record *job;
 };
 
 static void look_at_node(struct search *search, const struct node_record *node,
@@ -44,10 +42,8 @@ static void look_at_node(struct search *search, const struct node_record *node,
         put(search->memo, node->name, json_deep_copy(before));
 }
 
-static void end_job(struct search *search, const char *node)
+static void end_job(struct search *search, const struct job_record *job, const char *node)
 {
-    const struct job_record *job = search->job;
-
     job_tell(job->whole_id, textf("tenancy: node %s has not loaded spank_tenancy.so, so this job "
                                   "ran there without its volumes. It is ended; submit it again.",
                                   node));
@@ -62,10 +58,8 @@ static void end_job(struct search *search, const char *node)
 }
 
 /* False once the job is ended. */
-static bool look_at_job_on(const char *node, void *context)
+static bool look_at_job_on(struct search *search, const struct job_record *job, const char *node)
 {
-    struct search *search = context;
-    const struct job_record *job = search->job;
     json_t *entry = json_object_get(search->memo, node);
     bool is_bare = same_text(text_at(entry, "state"), BARE);
 
@@ -81,7 +75,7 @@ static bool look_at_job_on(const char *node, void *context)
         !(job = job_read_again(job)) || !job->is_launched)
         return true;
     put(entry, "state", json_string(BARE));
-    end_job(search, node);
+    end_job(search, job, node);
     return false;
 }
 
@@ -104,9 +98,11 @@ static bool search_cluster(struct search *search, const json_t *before)
         return false;
     search->deadline = time(NULL) + PROBE_SECONDS;
     EACH (job, &jobs) {
-        search->job = job;
-        if (job->is_launched && job->nodes && stamp_field(job->comment, "volumes"))
-            tenancy_hostlist_each(job->nodes, look_at_job_on, search);
+        host_list hosts =
+            hosts_in(job->is_launched && stamp_field(job->comment, "volumes") ? job->nodes : NULL);
+        EACH (node, &hosts)
+            if (!look_at_job_on(search, job, *node))
+                break;
     }
     return true;
 }
@@ -151,7 +147,7 @@ const char *bare_nodes_update(struct session *session, json_t *changes)
     if (!before)
         return NULL;
     if (session->policy->templates &&
-        !search_cluster(&(struct search){session, memo, events, 0, NULL}, before))
+        !search_cluster(&(struct search){session, memo, events, 0}, before))
         return fail("cannot tell which nodes have the SPANK plugin: %s", failure());
     const char *bare = bare_in(memo);
     if (!same_text(bare_in(before), bare))

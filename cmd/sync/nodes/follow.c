@@ -4,7 +4,6 @@
 #include "sync/nodes/nodes.h"
 
 #include "admit/waiting.h"
-#include "base/hostlist.h"
 #include "books/events.h"
 #include "client/actions.h"
 #include "model/hosts.h"
@@ -19,7 +18,6 @@ struct round {
     json_t *turns;   /* {OWNER: true} */
     json_t *changed; /* [ID] */
     json_t *gone;    /* the nodes that jobs exclude, and that are no more: see job_set_excluded() */
-    bool excludes_gone;
     const char *trouble;
 };
 
@@ -100,7 +98,6 @@ static void find_turns(struct round *round)
 
 static bool must_stay_home(struct round *round, const struct job_record *job)
 {
-
     struct judgement judgement;
 
     if (!json_object_size(round->turns))
@@ -112,15 +109,16 @@ static bool must_stay_home(struct round *round, const struct job_record *job)
     return json_object_get(round->turns, owner_of(owner)) && is_outranked(round, job, owner);
 }
 
-static bool note_if_gone(const char *node, void *context)
+static bool excludes_any_gone(struct round *round, const struct job_record *job)
 {
-    struct round *round = context;
+    SCRATCH_SCOPE;
+    host_list hosts = hosts_in(job->exclude);
+    bool any = false;
 
-    if (tenancy_node_exists(round->queue.facts, node))
-        return true;
-    round->excludes_gone = true;
-    object_in(round->gone, node);
-    return true;
+    EACH (node, &hosts)
+        if (!tenancy_node_exists(round->queue.facts, *node))
+            any = object_in(round->gone, *node);
+    return any;
 }
 
 static void follow_job(struct round *round, const struct job_record *job)
@@ -132,17 +130,15 @@ static void follow_job(struct round *round, const struct job_record *job)
                                              round->queue.facts);
     const char *kept_off = judgement.verdict.kept_off;
     must(judgement.verdict.arena.failed ? NULL : &judgement);
-    round->excludes_gone = false;
-    if (job->exclude)
-        tenancy_hostlist_each(job->exclude, note_if_gone, round);
-    bool changes = judgement.placement.changed || round->excludes_gone;
+    bool excludes_gone = excludes_any_gone(round, job);
+    bool changes = judgement.placement.changed || excludes_gone;
     if (changes || (round->following->nodes_arrive && (own || kept_off))) {
         if (!job_set_excluded(job,
                               kept_off ? joined(own, ",", kept_off)
                               : own    ? own
                                        : "",
                               stamp_with_field(job->comment, "off", kept_off),
-                              round->excludes_gone ? round->gone : NULL))
+                              excludes_gone ? round->gone : NULL))
             round->trouble = textf("job %u: %s", job->id, failure());
         else if (changes)
             append(round->changed, json_integer(job->id));
@@ -157,10 +153,8 @@ json_t *follow_waiting(struct session *session, const struct following *followin
     json_auto_t *gone = json_object();
     struct round round = {session->policy, following, .changed = changed, .gone = gone};
 
-    if (!queue_load(&round.queue, round.policy)) {
-        queue_clear(&round.queue);
+    if (!queue_load(&round.queue, round.policy))
         return fail("cannot follow the nodes for waiting jobs: %s", failure());
-    }
     round.turns = json_object();
     round.queue.facts->bare_nodes = following->bare;
     if (round.policy->nodes && round.policy->nodes->any_owned)
@@ -169,7 +163,6 @@ json_t *follow_waiting(struct session *session, const struct following *followin
         if (stamp_field(job->comment, "kind"))
             follow_job(&round, job);
     placeholders_remove();
-    queue_clear(&round.queue);
     if (round.trouble)
         add_note("Slurm will not change the excluded nodes of %s", round.trouble);
     if (json_array_size(changed))

@@ -62,15 +62,6 @@ static bool plan_changes(struct ledger *ledger)
     return true;
 }
 
-bool nodes_plan(struct session *session, json_t *changes)
-{
-    struct ledger ledger = {.session = session, .changes = changes};
-    bool good = ledger_read(&ledger, true) && (!ledger.survey || plan_changes(&ledger));
-
-    ledger_clear(&ledger);
-    return good;
-}
-
 static bool begin(struct ledger *ledger)
 {
     json_auto_t *events = ledger_adopt(ledger);
@@ -278,43 +269,27 @@ bool nodes_apply(struct session *session, json_t *changes)
 {
     struct ledger ledger = {.session = session, .changes = changes};
     CLOSED int lock = -1;
-    bool good =
-        ledger_read(&ledger, false) &&
-        (!ledger.survey || (drain(&ledger) && make_ready(&ledger, &lock) && finish(&ledger)));
 
-    ledger_clear(&ledger);
-    return good;
+    return ledger_read(&ledger, false) &&
+           (!ledger.survey || (drain(&ledger) && make_ready(&ledger, &lock) && finish(&ledger)));
 }
 
-static bool go_without_hook(struct ledger *ledger)
+bool nodes_hand_over(struct session *session, json_t *changes)
 {
-    int no_lock = -1;
+    struct ledger ledger = {.session = session, .changes = changes};
 
-    if (!begin(ledger) || !drain(ledger))
+    if (!session->policy->on_change)
+        return nodes_apply(session, changes);
+    if (!ledger_read(&ledger, false) || !drain(&ledger))
         return false;
-    if (!ledger->session->policy->on_change)
-        return make_ready(ledger, &no_lock) && finish(ledger);
     add_note("once a node is empty, a tick runs on_change and hands it over");
     return true;
-}
-
-bool nodes_hand_over(struct session *session, json_t *changes, const json_t *only)
-{
-    struct ledger ledger = {.session = session, .changes = changes, .only = only};
-    bool good =
-        ledger_read(&ledger, true) &&
-        (!ledger.survey || (session->origin ? go_without_hook(&ledger) : plan_changes(&ledger)));
-
-    ledger_clear(&ledger);
-    return good;
 }
 
 bool nodes_begin(struct session *session, json_t *changes, const json_t *only)
 {
     struct ledger ledger = {.session = session, .changes = changes, .only = only};
-    bool good = ledger_read(&ledger, true) &&
-                (!ledger.survey || (session->origin ? begin(&ledger) : plan_changes(&ledger)));
 
-    ledger_clear(&ledger);
-    return good;
+    return ledger_read(&ledger, true) &&
+           (!ledger.survey || (session->origin ? begin(&ledger) : plan_changes(&ledger)));
 }

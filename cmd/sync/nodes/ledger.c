@@ -18,10 +18,7 @@ bool ledger_look(struct ledger *ledger)
         with_jobs |= text_at(entry, "next") && (!ledger->survey || ledger_state(ledger, node));
     }
     struct survey *survey = survey_take(with_jobs);
-    if (survey) {
-        survey_free(ledger->survey);
-        ledger->survey = survey;
-    }
+    ledger->survey = survey ? survey : ledger->survey;
     return survey != NULL;
 }
 
@@ -29,8 +26,8 @@ bool ledger_read(struct ledger *ledger, bool adopt)
 {
     const struct tenancy_policy *policy = ledger->session->policy;
 
-    ledger_clear(ledger);
-    if (!(ledger->nodes = store_recall(ledger->session->store, memo_name)))
+    ledger->survey = NULL;
+    if (!(ledger->nodes = scratch_json(store_recall(ledger->session->store, memo_name))))
         return false;
     if (!json_object_size(ledger->nodes) && !(adopt && policy && policy->nodes))
         return true;
@@ -42,14 +39,6 @@ bool ledger_read(struct ledger *ledger, bool adopt)
         if (books_are_new && node->reserved_for)
             put(ledger->nodes, node->name, pack("{ss}", "owner", node->reserved_for));
     return true;
-}
-
-void ledger_clear(struct ledger *ledger)
-{
-    json_decref(ledger->nodes);
-    survey_free(ledger->survey);
-    ledger->nodes = NULL;
-    ledger->survey = NULL;
 }
 
 bool ledger_commit(struct ledger *ledger, const json_t *events)

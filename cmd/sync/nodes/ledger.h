@@ -16,7 +16,6 @@ struct ledger {
 
 /* With `adopt`, the owners in the session's policy matter too. */
 bool ledger_read(struct ledger *ledger, bool adopt);
-void ledger_clear(struct ledger *ledger);
 
 /* Stores `nodes` and audits the events, an array, in one transaction; then shows them as done. */
 bool ledger_commit(struct ledger *ledger, const json_t *events);

@@ -10,17 +10,10 @@ bool queue_load(struct queue *queue, const struct tenancy_policy *policy)
     *queue = (struct queue){policy, facts_read(0), .users.policy = policy};
     if (!queue->facts || !jobs_read((struct asking){0}, JOBS_PLAIN, &all))
         return false;
-    queue->jobs.items = all.items;
     EACH (job, &all)
         if (job->phase == JOB_WAITS)
-            queue->jobs.items[queue->jobs.count++] = *job;
+            PUSH(&queue->jobs, *job);
     return true;
-}
-
-void queue_clear(struct queue *queue)
-{
-    tenancy_facts_free(queue->facts);
-    users_clear(&queue->users);
 }
 
 bool queue_request(struct queue *queue, const struct job_record *job,
@@ -77,6 +70,5 @@ json_t *nodes_stranded_jobs(const struct tenancy_policy *policy)
     EACH (job, &queue.jobs)
         if (is_stranded(&queue, job))
             append(ids, json_integer(job->id));
-    queue_clear(&queue);
     return ids;
 }

@@ -11,9 +11,7 @@ struct queue {
     struct users users;
 };
 
-/* Clear it in any case. */
 bool queue_load(struct queue *queue, const struct tenancy_policy *policy);
-void queue_clear(struct queue *queue);
 
 /* What bears on its nodes. False if the name service has not said who its user is. */
 bool queue_request(struct queue *queue, const struct job_record *job,

@@ -79,8 +79,6 @@ bool nodes_round(struct session *session, json_t *changes)
         return nodes_apply(session, changes);
     bool good = ledger_read(&ledger, false) && (ledger.survey || ledger_look(&ledger));
     json_auto_t *arrivals = good ? find_arrivals(&ledger, unseen) : NULL;
-    good = good && follow(&ledger, json_object_size(arrivals)) && nodes_apply(session, changes) &&
+    return good && follow(&ledger, json_object_size(arrivals)) && nodes_apply(session, changes) &&
            (!json_object_size(arrivals) || open_arrivals(&ledger, arrivals, unseen));
-    ledger_clear(&ledger);
-    return good;
 }

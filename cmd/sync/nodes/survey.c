@@ -1,6 +1,5 @@
 #include "sync/nodes/survey.h"
 
-#include "base/hostlist.h"
 #include "client/actions.h"
 #include "model/allocation.h"
 #include "policy/lookup.h"
@@ -13,29 +12,6 @@ enum {
     /* Slurm's "infinite" is one year. A tick renews a reservation when half is left. */
     RESERVATION_SECONDS = 10 * 365 * DAY_SECONDS,
 };
-
-struct visit {
-    struct survey *survey;
-    uint32_t job;
-    struct owned_reservation *owned;
-};
-
-/* A node whose jobs are all suspended looks idle. */
-static bool visit_node(const char *name, void *context)
-{
-    const struct visit *visit = context;
-    struct node_state *node = tenancy_map_find(&visit->survey->by_name, name);
-
-    if (visit->owned)
-        visit->owned->node_count++;
-    if (node && visit->owned) {
-        node->reserved_for = visit->owned->owner;
-    } else if (node) {
-        append(array_in(visit->survey->jobs, name), json_integer(visit->job));
-        node->busy = true;
-    }
-    return true;
-}
 
 static struct node_state state_of(const struct node_record *node)
 {
@@ -61,13 +37,17 @@ static void add_if_owned(struct survey *survey, const struct reservation_record 
     if (!suffix || record->end <= time(NULL) ||
         !(owner_name(suffix, OWNER_TENANT) || owner_name(suffix, OWNER_USER)))
         return;
-    struct owned_reservation *owned = &survey->owned.items[survey->owned.count++];
-    *owned = (struct owned_reservation){
-        swapped(textf("%.*s", (int)strcspn(suffix, "~"), suffix), '%', '\\'), record, 0};
-    if (record->nodes)
-        tenancy_hostlist_each(record->nodes, visit_node, &(struct visit){survey, 0, owned});
+    const char *owner = swapped(textf("%.*s", (int)strcspn(suffix, "~"), suffix), '%', '\\');
+    host_list hosts = hosts_in(record->nodes);
+    PUSH(&survey->owned, (struct owned_reservation){owner, record, hosts.count});
+    EACH (name, &hosts) {
+        struct node_state *node = tenancy_map_find(&survey->by_name, *name);
+        if (node)
+            node->reserved_for = owner;
+    }
 }
 
+/* A node whose jobs are all suspended looks idle. */
 static bool add_jobs(struct survey *survey)
 {
     SCRATCH_SCOPE;
@@ -75,10 +55,16 @@ static bool add_jobs(struct survey *survey)
 
     if (!jobs_read((struct asking){0}, JOBS_PLAIN, &jobs))
         return false;
-    survey->jobs = json_object();
-    EACH (job, &jobs)
-        if (job->nodes && job->phase != JOB_IS_OVER)
-            tenancy_hostlist_each(job->nodes, visit_node, &(struct visit){survey, job->id, NULL});
+    EACH (job, &jobs) {
+        host_list hosts = hosts_in(job->phase == JOB_IS_OVER ? NULL : job->nodes);
+        EACH (name, &hosts) {
+            struct node_state *node = tenancy_map_find(&survey->by_name, *name);
+            if (node) {
+                append(array_in(survey->jobs, *name), json_integer(job->id));
+                node->busy = true;
+            }
+        }
+    }
     return true;
 }
 
@@ -88,8 +74,8 @@ struct survey *survey_take(bool with_jobs)
     node_list nodes;
     bool good = nodes_read((struct asking){0}, &nodes) && reservations_read(&survey->reservations);
 
+    survey->jobs = NEW_OBJECT;
     survey->nodes.items = NEW_LIST(struct node_state, nodes.count);
-    survey->owned.items = NEW_LIST(struct owned_reservation, survey->reservations.count);
     EACH (node, &nodes) {
         struct node_state *state = &survey->nodes.items[survey->nodes.count++];
         *state = state_of(node);
@@ -100,12 +86,6 @@ struct survey *survey_take(bool with_jobs)
     return good && (!with_jobs || add_jobs(survey))
                ? survey
                : fail("cannot read nodes and reservations from slurmctld: %s", failure());
-}
-
-void survey_free(struct survey *survey)
-{
-    if (survey)
-        json_decref(survey->jobs);
 }
 
 static const char *with_account(const char *list, const struct tenancy_account *account)

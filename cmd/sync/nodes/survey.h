@@ -23,7 +23,7 @@ struct owned_reservation {
     size_t node_count;
 };
 
-/* It is in scratch memory, but for `jobs`. */
+/* It is in scratch memory. */
 struct survey {
     LIST_OF(struct node_state) nodes;
     struct tenancy_map by_name;
@@ -33,7 +33,6 @@ struct survey {
 };
 
 struct survey *survey_take(bool with_jobs);
-void survey_free(struct survey *survey);
 
 /* Is the owner's reservation just as it should be, for these nodes (the keys of an object)? */
 bool reservation_is_right(const struct session *session, const struct survey *survey,

@@ -44,7 +44,7 @@ static int depth_of(struct plan *plan, const char *cluster, const char *account)
     int depth = 0;
 
     for (; account && strcmp(account, "root") != 0 && depth < MAX_DEPTH; depth++) {
-        const char *key = association_key(scratch, cluster, account, NULL, NULL);
+        const char *key = association_key(cluster, account, NULL, NULL);
         const struct step *step = tenancy_map_find(&plan->by_key, key);
         const struct association *actual = tenancy_map_find(&plan->session->tree->by_key, key);
         account = step ? parent_of(step) : actual ? text_at(actual->settings, "Parent") : NULL;
@@ -55,9 +55,10 @@ static int depth_of(struct plan *plan, const char *cluster, const char *account)
 static bool list_tasks(struct plan *plan, struct tasks *tasks)
 {
     tasks->items = NEW_LIST(struct task, plan->by_key.count);
-    for (const struct step *step = plan->steps; step; step = step->next) {
-        if (step->action == ACTION_KEEP &&
-            (step->record ? json_equal(step->record, step->before) : !step->before))
+    EACH_STEP (step, plan) {
+        json_auto_t *before = record_json(&step->before);
+        json_auto_t *record = record_json(&step->record);
+        if (step->action == ACTION_KEEP && json_equal(before, record))
             continue;
         int depth = step->user ? 0 : depth_of(plan, step->cluster, step->account);
         if (depth == MAX_DEPTH && (step->action == ACTION_ADD || text_at(step->set, "Parent")))
@@ -98,7 +99,7 @@ static void rank_from_left(struct tasks tasks, const struct tree *tree)
         task->rank = 0;
         if (step->action != ACTION_ADD)
             continue;
-        const char *key = association_key(scratch, step->cluster, parent_of(step), NULL, NULL);
+        const char *key = association_key(step->cluster, parent_of(step), NULL, NULL);
         const struct association *present = tenancy_map_find(&tree->by_key, key);
         const struct task *added = tenancy_map_find(&coming, key);
         task->rank = present ? SIZE_MAX / 2 + (size_t)(present - tree->associations)
@@ -120,7 +121,7 @@ static size_t list_writes(struct tasks tasks, struct write *writes)
                                              .cluster = step->cluster,
                                              .account = step->account,
                                              .user = step->user,
-                                             .organization = text_at(step->record, "tenant"),
+                                             .organization = step->record.tenant,
                                              .id = step->actual ? step->actual->id : 0,
                                              .depth = task->depth,
                                              .set = step->set,
@@ -130,17 +131,18 @@ static size_t list_writes(struct tasks tasks, struct write *writes)
     return count;
 }
 
-static bool commit_batch(struct session *session, struct tasks tasks, const struct tree *planned)
+static bool commit_batch(struct session *session, struct tasks tasks)
 {
+    SCRATCH_SCOPE;
     struct intent *intents = NEW_LIST(struct intent, tasks.count);
     struct write *writes = NEW_LIST(struct write, tasks.count);
 
     EACH (task, &tasks) {
         const struct step *step = task->step;
         bool stays = step->action != ACTION_REMOVE;
-        intents[task - tasks.items] =
-            (struct intent){step->key, step->action == ACTION_ADD || (step->actual && stays),
-                            step->set, stays ? step->record : NULL, step->events};
+        intents[task - tasks.items] = (struct intent){
+            step->key, step->action == ACTION_ADD || (step->actual && stays), step->set,
+            stays ? scratch_json(record_json(&step->record)) : json_null(), step->events};
     }
     if (!intents_declare(session, intents, tasks.count))
         return false;
@@ -151,8 +153,6 @@ static bool commit_batch(struct session *session, struct tasks tasks, const stru
         return false;
     /* Slurm's library reconnects without a word, and then commits half a transaction. So only what
      * Slurm shows afterwards counts as done. */
-    if (session->tree == planned)
-        session->tree = NULL;
     if (!session_read(session))
         return false;
     EACH_OF (intent, intents, tasks.count) {
@@ -195,7 +195,6 @@ static bool create_users(struct session *session, struct tasks users, size_t siz
 
 static bool commit_tasks(struct session *session, struct tasks tasks)
 {
-    const struct tree *planned = session->tree;
     struct tasks first = {tasks.items, 0}, users = {0};
 
     EACH (task, &tasks) {
@@ -206,14 +205,13 @@ static bool commit_tasks(struct session *session, struct tasks tasks)
         first.count += task->rank == STAGE_FIRST;
         users.count += task->rank == STAGE_USERS;
     }
-    size_t size = amount_max(LEAST_BATCH, (planned->count + users.count) / MOST_BATCHES + 1);
+    size_t size = amount_max(LEAST_BATCH, (session->tree->count + users.count) / MOST_BATCHES + 1);
     if (users.count <= size)
-        return !tasks.count || commit_batch(session, tasks, planned);
+        return !tasks.count || commit_batch(session, tasks);
 
     sort_tasks(tasks);
     users.items = first.items + first.count;
-    if (!create_users(session, users, size) ||
-        (first.count && !commit_batch(session, first, planned)))
+    if (!create_users(session, users, size) || (first.count && !commit_batch(session, first)))
         return false;
     rank_from_left(users, session->tree);
     keep_order_of_each_user(users);
@@ -223,7 +221,7 @@ static bool commit_tasks(struct session *session, struct tasks tasks)
         struct tasks batch = {users.items + done,
                               is_last ? tasks.count - first.count - done : size};
         fprintf(stderr, "stenant: adding users to accounts: %zu of %zu done\n", done, users.count);
-        if (!commit_batch(session, batch, planned))
+        if (!commit_batch(session, batch))
             return false;
     }
     return true;
@@ -232,13 +230,8 @@ static bool commit_tasks(struct session *session, struct tasks tasks)
 bool plan_apply(struct plan *plan)
 {
     struct session *session = plan->session;
-    struct tree *planned = session->tree; /* which the steps point into, so it is kept to the end */
     struct tasks tasks = {0};
-    bool good = list_tasks(plan, &tasks) && commit_tasks(session, tasks);
-
-    if (session->tree != planned)
-        tree_free(planned);
-    if (!good)
+    if (!list_tasks(plan, &tasks) || !commit_tasks(session, tasks))
         return false;
     EACH_ITEM (change, plan->changes) {
         if (same_text(text_at(change, "status"), "due"))

@@ -11,20 +11,20 @@ struct telling {
     json_t *told;    /* and of those whose coming or going has had its event */
 };
 
-static const char *record_text(const struct step *step, const char *key)
+static const struct record *record_of(const struct step *step)
 {
-    return text_at(step->record ? step->record : step->before, key);
+    return step->record.kind ? &step->record : &step->before;
 }
 
 static const char *noun_of(const struct step *step)
 {
-    const char *kind = record_text(step, "kind");
+    enum record_kind kind = record_of(step)->kind;
 
     if (step->user)
         return "association";
-    if (same_text(kind, "qos"))
-        return kind;
-    return same_text(kind, "tenant") || same_text(kind, "project") ? kind : "account";
+    if (kind == FOR_QOS)
+        return "qos";
+    return kind == FOR_TENANT ? "tenant" : kind == FOR_PROJECT ? "project" : "account";
 }
 
 static const char *headline(const struct plan *plan, const struct step *step, const char *verb)
@@ -44,14 +44,14 @@ static const char *headline(const struct plan *plan, const struct step *step, co
 
 static const char *membership_key(const struct step *step)
 {
-    const char *tenant = record_text(step, "tenant");
+    const char *tenant = record_of(step)->tenant;
     return textf("%s/%s", tenant ? tenant : "", step->user);
 }
 
 /* A user's first association in a tenant, and their last, is an event about the member. */
 static const char *noun_for_event(struct telling *telling, const struct step *step)
 {
-    if (!step->user || !same_text(record_text(step, "kind"), "member"))
+    if (!step->user || record_of(step)->kind != FOR_MEMBER)
         return noun_of(step);
     const char *key = membership_key(step);
     if (json_object_get(telling->staying, key) || json_object_get(telling->told, key))
@@ -62,7 +62,7 @@ static const char *noun_for_event(struct telling *telling, const struct step *st
 
 static json_t *details_of(const struct plan *plan, const struct step *step)
 {
-    const char *name = record_text(step, "tenant");
+    const char *name = record_of(step)->tenant;
     const struct tenancy_account *account = account_named(plan->session->policy, name);
     json_t *details = json_object();
 
@@ -87,7 +87,7 @@ static json_t *event_of(const struct step *step, const char *noun, const char *v
                         const char *summary, json_t *details)
 {
     const char *name = textf("%s.%s", noun, verb);
-    struct event_subject subject = {step->cluster, record_text(step, "tenant"), step->account,
+    struct event_subject subject = {step->cluster, record_of(step)->tenant, step->account,
                                     step->user};
 
     if (same_text(step->cluster, QOS_CLUSTER)) {
@@ -105,9 +105,9 @@ static void tell(struct plan *plan, struct step *step, json_t *event)
 
 static void list_settings(const struct step *step, const char **summary, json_t *details)
 {
-    const json_t *recorded = json_object_get(step->before, "settings");
+    const json_t *recorded = step->before.settings;
     const char *separator = ": ";
-    bool drift = step->before && !step->actual;
+    bool drift = step->before.kind && !step->actual;
 
     EACH_PAIR (name, value, step->set) {
         const char *from = step->actual ? association_setting(step->actual, name) : NULL;
@@ -174,10 +174,10 @@ static void tell_removal(struct telling *telling, struct step *step)
 /* The site's own limits that a balance is about to take the place of. */
 static json_t *replaced_by_terms(const struct step *step, const char **summary)
 {
-    const json_t *ours = json_object_get(step->before, "settings");
+    const json_t *ours = step->before.settings;
     json_t *replaced = json_object();
 
-    if (!step->actual || step->backs_out || !json_object_get(step->record, "allocation"))
+    if (!step->actual || step->backs_out || !step->record.terms)
         return replaced;
     EACH_PAIR (name, value, step->actual->settings) {
         if (!setting_is_budget(name) || json_object_get(ours, name))
@@ -192,8 +192,8 @@ static json_t *replaced_by_terms(const struct step *step, const char **summary)
 
 static void tell_terms(struct plan *plan, struct step *step)
 {
-    json_t *from = json_object_get(step->before, "allocation");
-    json_t *to = json_object_get(step->record, "allocation");
+    json_t *from = step->before.terms;
+    json_t *to = step->record.terms;
 
     if (step->action == ACTION_REMOVE || (!from && !to) || json_equal(from, to))
         return;
@@ -211,12 +211,12 @@ static void tell_terms(struct plan *plan, struct step *step)
 /* Limits that someone else has set where we have applied. */
 static void note_foreign_limits(struct plan *plan, const struct step *step)
 {
-    const json_t *ours = json_object_get(step->record, "settings");
+    const json_t *ours = step->record.settings;
 
     EACH_PAIR (name, value, step->actual->settings) {
-        bool follows_balance = setting_is_budget(name) &&
-                               (!same_text(step->cluster, plan->session->cluster) ||
-                                flag_at(json_object_get(step->record, "allocation"), "enforced"));
+        bool follows_balance =
+            setting_is_budget(name) && (!same_text(step->cluster, plan->session->cluster) ||
+                                        flag_at(step->record.terms, "enforced"));
         if (setting_is_limit(name) && !follows_balance && !json_object_get(ours, name) &&
             !json_object_get(step->set, name))
             add_note("%s%s%s has %s=%s, which the policy does not set; it is left alone",
@@ -230,9 +230,8 @@ static void note_strangers(struct plan *plan)
     struct session *session = plan->session;
 
     EACH_OF (actual, session->tree->associations, session->tree->count) {
-        const json_t *account =
-            actual->parent ? json_object_get(session->applied, actual->parent->key) : NULL;
-        if (actual->user && text_at(account, "tenant") &&
+        if (actual->user && actual->parent &&
+            record_find(&session->applied, actual->parent->key).tenant &&
             !tenancy_map_find(&plan->by_key, actual->key))
             add_note("user %s is in account %s, but not by the policy; they are left alone",
                      actual->user, actual->account);
@@ -242,10 +241,8 @@ static void note_strangers(struct plan *plan)
 static void find_staying(struct telling *telling)
 {
     EACH_STEP (step, telling->plan) {
-        if (step->user && step->actual && step->action != ACTION_REMOVE) {
-            const char *key = membership_key(step);
-            put(telling->staying, key, json_true());
-        }
+        if (step->user && step->actual && step->action != ACTION_REMOVE)
+            put(telling->staying, membership_key(step), json_true());
     }
 }
 
@@ -262,7 +259,7 @@ void plan_describe(struct plan *plan)
         tell_terms(plan, step);
         if (step->leaving)
             tell_removal(&telling, step);
-        else if (step->before && step->actual && text_at(step->record, "tenant"))
+        else if (step->before.kind && step->actual && step->record.tenant)
             note_foreign_limits(plan, step);
     }
     if (!plan->scope.users)

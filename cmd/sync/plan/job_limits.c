@@ -33,7 +33,7 @@ static uint64_t amount_of(const char *text)
 
 static void want(struct step *step, const char *name, uint64_t value)
 {
-    put(object_in(step->record, "settings"), name,
+    put(step->record.settings, name,
         value == TENANCY_UNLIMITED ? json_null() : say("%" PRIu64, amount_min(value, INT32_MAX)));
 }
 
@@ -52,11 +52,6 @@ static struct ruling ruling_for(const struct descent *descent, const struct step
                            is_own || (by_platform && level == TENANCY_OF_ROLE)};
 }
 
-static bool was_adopted(const json_t *record, const char *name)
-{
-    return flag_at(json_object_get(record, "adopted"), name);
-}
-
 /* For a tenant's account, or the association of a member or a guest. */
 static struct handed_down follow_policy(const struct descent *descent, struct step *step,
                                         struct handed_down above)
@@ -64,10 +59,10 @@ static struct handed_down follow_policy(const struct descent *descent, struct st
     const char *name = descent->name;
     struct ruling ruling = ruling_for(descent, step);
     uint64_t own = amount_of(step_site_value(step, name));
-    bool adopted = was_adopted(step->before, name);
+    bool adopted = flag_at(step->before.adopted, name);
 
     if (own != TENANCY_UNLIMITED) {
-        adopted = (adopted && text_at(json_object_get(step->before, "earlier"), name)) ||
+        adopted = (adopted && text_at(step->before.earlier, name)) ||
                   (ruling.is_own && ruling.value == own);
         if (!adopted && !(ruling.is_own && ruling.value > own))
             return (struct handed_down){own, false};
@@ -78,7 +73,7 @@ static struct handed_down follow_policy(const struct descent *descent, struct st
         if (ruling.is_own)
             want(step, name, TENANCY_UNLIMITED);
     } else if (ruling.is_own && ruling.value == above.value && above.value != TENANCY_UNLIMITED) {
-        adopted = put(object_in(step->record, "adopted"), name, json_true());
+        adopted = put(step->record.adopted, name, json_true());
     }
     uint64_t needed = ruling.value == TENANCY_UNLIMITED ? setting_largest(name) : ruling.value;
     if (needed > above.value && (adopted || ruling.is_specific || (step->user && above.adopted))) {
@@ -96,8 +91,8 @@ static struct handed_down work_out(struct descent *descent, const char *key, con
     const struct session *session = descent->plan->session;
     const struct association *actual = tenancy_map_find(&session->tree->by_key, key);
     struct step *step = tenancy_map_find(&descent->plan->by_key, key);
-    const json_t *record = step ? step->record : json_object_get(session->applied, key);
-    const char *parent = text_at(json_object_get(record, "settings"), "Parent");
+    struct record record = step ? step->record : record_find(&session->applied, key);
+    const char *parent = text_at(record.settings, "Parent");
     const char *own = actual ? association_setting(actual, descent->name) : NULL;
     struct handed_down above = {TENANCY_UNLIMITED, false};
 
@@ -105,31 +100,29 @@ static struct handed_down work_out(struct descent *descent, const char *key, con
         parent = actual ? association_setting(actual, "Parent") : "root";
     if (parent)
         above = limit_of(descent, cluster, parent);
-    if (step && !step->leaving && same_text(text_at(record, "kind"), "tenant"))
+    if (step && !step->leaving && record.kind == FOR_TENANT)
         return follow_policy(descent, step, above);
     /* A tenant that has become a project loses what the policy had adopted. */
-    if (step && !step->leaving && was_adopted(step->before, descent->name))
+    if (step && !step->leaving && flag_at(step->before.adopted, descent->name))
         return above;
-    bool adopted = was_adopted(record, descent->name);
+    bool adopted = flag_at(record.adopted, descent->name);
     if (own)
         return (struct handed_down){amount_of(own), adopted};
-    above.adopted = adopted || (above.adopted && !same_text(text_at(record, "kind"), "tenant"));
+    above.adopted = adopted || (above.adopted && record.kind != FOR_TENANT);
     return above;
 }
 
 static struct handed_down limit_of(struct descent *descent, const char *cluster,
                                    const char *account)
 {
-    struct tenancy_arena *arena = &descent->plan->arena;
-    const char *key = association_key(arena, cluster, account, NULL, NULL);
+    const char *key = association_key(cluster, account, NULL, NULL);
     struct handed_down *limit = tenancy_map_find(&descent->accounts, key);
 
     if (limit)
         return *limit;
     /* It is entered first, in case the parents go round in a circle. */
-    limit = must(tenancy_arena_alloc(arena, 1, sizeof(*limit)));
+    limit = map_set(&descent->accounts, key, NEW(struct handed_down));
     *limit = (struct handed_down){TENANCY_UNLIMITED, false};
-    *(void **)must(tenancy_map_insert(&descent->accounts, arena, key)) = limit;
     return *limit = work_out(descent, key, cluster);
 }
 
@@ -151,11 +144,11 @@ void plan_job_limits(struct plan *plan)
     EACH_OF (association, session->tree->associations, session->tree->count)
         add_names(names, association->settings);
     EACH_STEP (step, plan)
-        add_names(names, json_object_get(step->before, "earlier"));
+        add_names(names, step->before.earlier);
     EACH_PAIR (name, mark, names) {
         struct descent descent = {plan, name, {0}};
         EACH_STEP (step, plan) {
-            if (step->leaving || !step->record || (step->user && !step->role))
+            if (step->leaving || !step->record.kind || (step->user && !step->role))
                 continue;
             struct handed_down above = limit_of(&descent, step->cluster, step->account);
             if (step->user)

@@ -15,28 +15,24 @@ static bool is_leaving(const struct step *step)
 
 /* Is all that we set there given back, and the association forgotten? A guest was never ours, nor
  * was a QOS. And to take a tenant out of a policy that only warns is to back out of it. */
-static bool is_given_back(const struct plan *plan, const json_t *record)
+static bool is_given_back(const struct plan *plan, const struct record *record)
 {
     const struct tenancy_policy *policy = plan->session->policy;
-    const char *kind = text_at(record, "kind");
-    const char *tenant = text_at(record, "tenant");
 
-    return same_text(kind, "guest") || same_text(kind, "qos") ||
-           (policy->warn_only && !flag_at(record, "made") &&
-            !(tenant && account_named(policy, tenant)));
+    return record->kind == FOR_GUEST || record->kind == FOR_QOS ||
+           (policy->warn_only && !record->made && !account_named(policy, record->tenant));
 }
 
 static void add_recorded(struct plan *plan)
 {
-    EACH_PAIR (key, record, plan->session->applied) {
-        const char *user = text_at(record, "user");
-        if (tenancy_map_find(&plan->by_key, key) ||
-            !plan_covers(plan, text_at(record, "tenant"), user))
+    EACH (record, &plan->session->applied) {
+        if (tenancy_map_find(&plan->by_key, record->key) ||
+            !plan_covers(plan, record->tenant, record->user))
             continue;
-        struct step *step = plan_step(plan, text_at(record, "cluster"), text_at(record, "account"),
-                                      user, text_at(record, "partition"));
+        struct step *step =
+            plan_step(plan, record->cluster, record->account, record->user, record->partition);
         if (step->actual && !is_given_back(plan, record)) {
-            step->record = must(json_deep_copy(record));
+            step->record = record_copy(*record);
             step->leaving = true;
         }
     }
@@ -52,8 +48,8 @@ static void add_strangers(struct plan *plan)
             struct step *step =
                 plan_step(plan, actual->cluster, actual->account, actual->user, actual->partition);
             step->leaving = true;
-            if (!step->record)
-                step->record = json_deep_copy(step->before);
+            if (!step->record.kind)
+                step->record = record_copy(step->before);
         }
     }
 }
@@ -67,8 +63,8 @@ static void refuse_upwards(struct plan *plan, const struct association *from, co
 
 static bool moves_away(const struct step *step, const struct association *actual)
 {
-    const char *wanted = step ? text_at(json_object_get(step->record, "settings"), "Parent") : NULL;
-    const char *last = step ? text_at(json_object_get(step->before, "settings"), "Parent") : NULL;
+    const char *wanted = step ? text_at(step->record.settings, "Parent") : NULL;
+    const char *last = step ? text_at(step->before.settings, "Parent") : NULL;
 
     return wanted ? !same_text(wanted, actual->parent->account)
                   : same_text(last, actual->parent->account);
@@ -98,7 +94,7 @@ static const char *doubtful_group(const struct plan *plan, const struct step *st
 static void find_refusals(struct plan *plan)
 {
     const struct tree *tree = plan->session->tree;
-    json_auto_t *silent = plan_visit_jobs(plan, is_leaving, step_add_job);
+    json_t *silent = plan_visit_jobs(plan, is_leaving, step_add_job);
 
     EACH_STEP (step, plan) {
         if (step->leaving && step->jobs)
@@ -106,36 +102,32 @@ static void find_refusals(struct plan *plan)
         else if (step->leaving && json_object_get(silent, step->cluster))
             step->refusal = "its jobs cannot be listed";
         else if (step->leaving && doubtful_group(plan, step))
-            step->refusal = must(tenancy_arena_printf(&plan->arena, "group %s shows no members",
-                                                      doubtful_group(plan, step)));
+            step->refusal = textf("group %s shows no members", doubtful_group(plan, step));
     }
     EACH_OF (actual, tree->associations, tree->count) {
         const struct step *step = step_of(plan, actual);
         if (!actual->user && is_leaving(step_of(plan, actual->parent)) && !is_leaving(step) &&
             !moves_away(step, actual))
-            refuse_upwards(plan, actual->parent,
-                           must(tenancy_arena_printf(&plan->arena, "account %s is below it",
-                                                     actual->account)));
+            refuse_upwards(plan, actual->parent, textf("account %s is below it", actual->account));
     }
     /* An account that has to stay keeps all that is in it. */
     EACH_STEP (step, plan) {
         const struct association *above = step->leaving ? step->actual->parent : NULL;
         for (; !step->refusal && is_leaving(step_of(plan, above)); above = above->parent)
             if (step_of(plan, above)->refusal)
-                step->refusal = must(
-                    tenancy_arena_printf(&plan->arena, "account %s has to stay", above->account));
+                step->refusal = textf("account %s has to stay", above->account);
     }
 }
 
 static void drop_limits(struct step *step)
 {
-    json_auto_t *settings = json_copy(json_object_get(step->record, "settings"));
+    json_auto_t *settings = json_copy(step->record.settings);
 
     EACH_PAIR (name, value, settings) {
         if (setting_is_limit(name))
-            json_object_del(json_object_get(step->record, "settings"), name);
+            json_object_del(step->record.settings, name);
     }
-    json_object_del(step->record, "allocation");
+    step->record.terms = NULL;
 }
 
 /* Until it is pruned, a former member's association takes no new jobs. Else the role `guest`, or
@@ -143,15 +135,14 @@ static void drop_limits(struct step *step)
 static void shut_out(const struct plan *plan, struct step *step)
 {
     const struct tenancy_policy *policy = plan->session->policy;
-    const char *kind = text_at(step->record, "kind");
 
     /* No tick counts the jobs of a NAME-hi whose project is no longer a coop. */
-    if (same_text(kind, "high") && !is_leaving(step_of(plan, step->actual->parent)))
-        put(object_in(step->record, "settings"), SETTING_BUDGET, json_string("0"));
-    if (same_text(kind, "member") && account_named(policy, step->account) &&
+    if (step->record.kind == FOR_HIGH && !is_leaving(step_of(plan, step->actual->parent)))
+        put(step->record.settings, SETTING_BUDGET, json_string("0"));
+    if (step->record.kind == FOR_MEMBER && account_named(policy, step->account) &&
         !doubtful_group(plan, step)) {
-        put(object_in(step->record, "settings"), "GrpSubmitJobs", json_string("0"));
-        put(object_in(step->record, "settings"), "GrpJobs", json_string("0"));
+        put(step->record.settings, "GrpSubmitJobs", json_string("0"));
+        put(step->record.settings, "GrpJobs", json_string("0"));
     }
 }
 
@@ -170,7 +161,7 @@ static void move_default(struct plan *plan, struct step *gone)
         if (!step || step->action != ACTION_REMOVE) {
             best = plan_step(plan, own->cluster, own->account, own->user, own->partition);
             if (!step)
-                best->record = json_deep_copy(best->before);
+                best->record = record_copy(best->before);
         }
     }
     if (best)

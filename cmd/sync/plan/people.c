@@ -1,7 +1,7 @@
 #include "sync/plan/plan.h"
 
 #include "client/visitors.h"
-#include "names/entries.h"
+#include "policy/lookup.h"
 
 #include <grp.h>
 
@@ -18,22 +18,6 @@ static bool any_incomplete(const struct tenancy_directory *directory,
             return true;
     }
     return false;
-}
-
-struct search {
-    const struct tenancy_directory *directory;
-    json_t *names;
-};
-
-static void add_if_in_a_group(const struct visitor *visitor, void *context)
-{
-    const struct search *search = context;
-    struct tenancy_user user = {0};
-
-    for (size_t i = 0; i < visitor->group_count; i++)
-        tenancy_directory_add_gid(search->directory, visitor->gids[i], scratch, &user);
-    if (user.group_count || scratch->failed)
-        put(search->names, visitor->name, json_true());
 }
 
 /* Whom to ask one by one: those who seem to have left a group, and where a group may have members
@@ -54,7 +38,14 @@ static json_t *candidates_for(const struct session *session, json_t *rosters,
     EACH_OF (association, session->tree->associations, session->tree->count)
         if (association->user)
             put(names, association->user, json_true());
-    visitors_each(add_if_in_a_group, &(struct search){directory, names});
+    visitor_list met = visitors_met();
+    EACH (visitor, &met) {
+        struct tenancy_user user = {0};
+        EACH_OF (gid, visitor->gids, visitor->group_count)
+            tenancy_directory_add_gid(directory, *gid, scratch, &user);
+        if (user.group_count || scratch->failed)
+            put(names, visitor->name, json_true());
+    }
     return names;
 }
 
@@ -62,20 +53,17 @@ static struct tenancy_directory *ask_name_service(const struct session *session,
 {
     struct tenancy_directory_query query = {
         .users = &session->policy->users, .groups = &session->policy->groups, .enumerate = true};
-    struct tenancy_directory *directory = must(tenancy_directory_resolve(&query));
+    struct tenancy_directory *directory = directory_of(query);
     json_auto_t *names = candidates_for(session, rosters, directory);
 
     if (!json_object_size(names))
         return directory;
-    struct tenancy_names candidates = {.items = NEW_LIST(const char *, json_object_size(names))};
+    struct tenancy_names candidates = {0};
     EACH_PAIR (name, mark, names) {
-        candidates.items[candidates.count++] = name;
+        PUSH(&candidates, name);
     }
     query.candidates = &candidates;
-    tenancy_directory_free(directory);
-    directory = must(tenancy_directory_resolve(&query));
-
-    return directory;
+    return directory_of(query);
 }
 
 /* A local group may list users of a directory that is down, and so seems to know nobody. */
@@ -154,31 +142,25 @@ static json_t *follow_changes(json_t *changed, json_t *earlier, const json_t *no
     return memo;
 }
 
-static const char *slurm_name(struct people *people, const struct tree *tree, const char *name)
+static const char *slurm_name(const struct tree *tree, const char *name)
 {
-    return tree->keeps_user_case ? name : must((char *)text_in_lower_case(&people->arena, name));
+    return tree->keeps_user_case ? name : lower_case(name);
 }
 
 static void list_people(struct people *people, const struct tree *tree, json_t *groups_by_user,
                         const struct tenancy_directory *directory)
 {
-    struct tenancy_arena *arena = &people->arena;
-
-    people->items = must(
-        tenancy_arena_alloc(arena, json_object_size(groups_by_user) + 1, sizeof(*people->items)));
+    people->items = NEW_LIST(struct person, json_object_size(groups_by_user));
     EACH_PAIR (name, groups, groups_by_user) {
-        struct person *person = &people->items[people->count++];
-        const char **names =
-            must(tenancy_arena_alloc(arena, json_array_size(groups) + 1, sizeof(*names)));
+        const char **names = NEW_LIST(const char *, json_array_size(groups));
 
         EACH_ITEM (group, groups) {
-            names[person->user.group_count++] =
-                must(tenancy_arena_strdup(arena, json_string_value(group)));
+            names[group_at] = json_string_value(group);
         }
-        person->user.groups = names;
-        person->user.name = must(tenancy_arena_strdup(arena, name));
-        person->slurm_name = slurm_name(people, tree, person->user.name);
-        person->exists = tenancy_directory_user(directory, name, NULL) == TENANCY_FOUND;
+        people->items[people->count++] =
+            (struct person){{name, .groups = names, .group_count = json_array_size(groups)},
+                            slurm_name(tree, name),
+                            tenancy_directory_user(directory, name, NULL) == TENANCY_FOUND};
     }
 }
 
@@ -187,10 +169,10 @@ static json_t *gather(struct people *people, struct session *session, json_t *ro
 {
     const struct tenancy_policy *policy = session->policy;
     struct tenancy_directory *directory = ask_name_service(session, rosters);
-    json_auto_t *groups_by_user = json_object();
+    json_t *groups_by_user = NEW_OBJECT;
     json_t *memo = pack("{s{} s{}}", "groups", "awaited");
 
-    people->unknown = json_object();
+    people->unknown = NEW_OBJECT;
     for (size_t i = 0; i < policy->users.count; i++)
         array_in(groups_by_user, policy->users.items[i]);
     for (size_t i = 0; i < policy->groups.count; i++) {
@@ -207,7 +189,6 @@ static json_t *gather(struct people *people, struct session *session, json_t *ro
     EACH (person, people)
         if (!person->exists)
             put(object_in(memo, "awaited"), person->user.name, json_true());
-    tenancy_directory_free(directory);
     return memo;
 }
 
@@ -217,13 +198,13 @@ struct people *people_resolve(struct session *session, struct plan_scope *scope)
 
     if (!earlier)
         return NULL;
-    struct people *people = must(calloc(1, sizeof(*people)));
+    struct people *people = NEW(struct people);
     json_auto_t *now = gather(people, session, json_object_get(earlier, "groups"));
     json_auto_t *memo = NULL;
 
     if (scope->groups_only) {
-        scope->users = people->changed = json_object();
-        memo = follow_changes(people->changed, earlier, now);
+        scope->users = NEW_OBJECT;
+        memo = follow_changes(scope->users, earlier, now);
     } else if (scope->users) {
         memo = must(json_deep_copy(earlier));
         EACH_PAIR (user, mark, scope->users) {
@@ -233,10 +214,10 @@ struct people *people_resolve(struct session *session, struct plan_scope *scope)
     } else {
         memo = json_incref(now);
     }
-    people->memo = json_equal(memo, earlier) ? NULL : json_incref(memo);
-    people->covered = json_object();
+    people->memo = json_equal(memo, earlier) ? NULL : scratch_json(json_incref(memo));
+    people->covered = NEW_OBJECT;
     EACH_PAIR (user, mark, scope->users) {
-        put(people->covered, slurm_name(people, session->tree, user), json_true());
+        put(people->covered, slurm_name(session->tree, user), json_true());
     }
     return people;
 }
@@ -244,16 +225,4 @@ struct people *people_resolve(struct session *session, struct plan_scope *scope)
 bool people_remember(const struct people *people, struct store *store)
 {
     return !people->memo || store_remember(store, memo_name, people->memo);
-}
-
-void people_free(struct people *people)
-{
-    if (!people)
-        return;
-    json_decref(people->covered);
-    json_decref(people->changed);
-    json_decref(people->unknown);
-    json_decref(people->memo);
-    tenancy_arena_free(&people->arena);
-    free(people);
 }

@@ -4,41 +4,25 @@
 
 struct plan *plan_new(struct session *session, struct plan_scope scope)
 {
-    struct plan *plan = must(calloc(1, sizeof(*plan)));
+    struct plan *plan = NEW(struct plan);
 
-    plan->session = session;
-    plan->scope = scope;
-    plan->last = &plan->steps;
-    plan->changes = json_array();
+    /* The steps point into these, and applying them has the session read both anew. */
+    scope_keep(session->tree->memory);
+    scope_keep(session->applied.memory);
+    *plan = (struct plan){session, scope, .last = &plan->steps, .changes = NEW_ARRAY};
     return plan;
-}
-
-void plan_free(struct plan *plan)
-{
-    if (!plan)
-        return;
-    EACH_STEP (step, plan) {
-        json_decref(step->record);
-        json_decref(step->set);
-        json_decref(step->jobs);
-        json_decref(step->events);
-    }
-    json_decref(plan->changes);
-    people_free(plan->people);
-    tenancy_arena_free(&plan->arena);
-    free(plan);
 }
 
 struct step *plan_step(struct plan *plan, const char *cluster, const char *account,
                        const char *user, const char *partition)
 {
-    const char *key = association_key(&plan->arena, cluster, account, user, partition);
+    const char *key = association_key(cluster, account, user, partition);
     const struct tenancy_policy *policy = plan->session->policy;
-    void **slot = must(tenancy_map_insert(&plan->by_key, &plan->arena, key));
+    struct step *step = tenancy_map_find(&plan->by_key, key);
 
-    if (*slot)
-        return *slot;
-    struct step *step = must(tenancy_arena_alloc(&plan->arena, 1, sizeof(*step)));
+    if (step)
+        return step;
+    step = map_set(&plan->by_key, key, NEW(struct step));
     *step = (struct step){
         .key = key,
         .cluster = cluster,
@@ -46,24 +30,21 @@ struct step *plan_step(struct plan *plan, const char *cluster, const char *accou
         .user = user,
         .partition = partition,
         .actual = tenancy_map_find(&plan->session->tree->by_key, key),
-        .before = json_object_get(plan->session->applied, key),
+        .before = record_find(&plan->session->applied, key),
         .backs_out = policy && policy->warn_only,
         .shared = policy && policy->cluster_count > 1,
-        .set = json_object(),
-        .events = json_array(),
+        .set = NEW_OBJECT,
+        .events = NEW_ARRAY,
     };
-    *slot = *plan->last = step;
+    *plan->last = step;
     plan->last = &step->next;
     return step;
 }
 
-void step_begin_record(struct step *step, const char *kind, const char *tenant)
+void step_begin_record(struct step *step, enum record_kind kind, const char *tenant)
 {
-    json_decref(step->record);
-    step->record =
-        pack("{so so so so ss? ss s{}}", "cluster", render_text(step->cluster), "account",
-             render_text(step->account), "user", render_text(step->user), "partition",
-             render_text(step->partition), "tenant", tenant, "kind", kind, "settings");
+    step->record = record_copy((struct record){kind, step->key, step->cluster, step->account,
+                                               step->user, step->partition, .tenant = tenant});
 }
 
 bool plan_covers(const struct plan *plan, const char *tenant, const char *user)
@@ -86,11 +67,11 @@ void step_set(struct step *step, const char *name, const char *wanted)
         put(step->set, name, render_text(wanted));
 }
 
-void step_compare(struct step *step)
+static void step_compare(struct step *step)
 {
-    if (step->action == ACTION_REMOVE || (!step->actual && !step->record))
+    if (step->action == ACTION_REMOVE || (!step->actual && !step->record.kind))
         return;
-    EACH_PAIR (name, value, json_object_get(step->record, "settings")) {
+    EACH_PAIR (name, value, step->record.settings) {
         step_set(step, name, json_string_value(value));
     }
     step_keep_earlier(step);
@@ -105,10 +86,8 @@ struct plan *plan_make(struct session *session, struct plan_scope scope)
     struct plan *plan = plan_new(session, scope);
 
     plan->people = people_resolve(session, &plan->scope);
-    if (!plan->people || !plan_wants(plan)) {
-        plan_free(plan);
+    if (!plan->people || !plan_wants(plan))
         return NULL;
-    }
     plan_qos(plan);
     plan_leavers(plan);
     plan_job_limits(plan);

@@ -1,13 +1,5 @@
-/* The difference between a policy and Slurm's accounting.
- *
- * Three things are compared for each association: what the policy wants, what Slurm has, and the
- * books' record of what we last applied. The record is what tells our limits from the site's own:
- *
- *     {"cluster", "account", "user", "partition", "tenant",
- *      "kind": "tenant", "project", "high", "parent", "member" or "guest",
- *      "settings": {as in tree.h}, "allocation": {see terms.h}, and the keys of earlier.c}
- *
- * A QOS has a record and a step too, of the kind "qos": see tree_qos(). */
+/* The difference between a policy and Slurm's accounting. Three things are compared for each
+ * association and QOS: what the policy wants, what Slurm has, and the books' record. */
 #ifndef STENANT_SYNC_PLAN_PLAN_H
 #define STENANT_SYNC_PLAN_PLAN_H
 
@@ -19,8 +11,7 @@
 struct step {
     const char *key, *cluster, *account, *user, *partition;
     const struct association *actual;    /* NULL: Slurm has none */
-    json_t *before;                      /* the record in the books, borrowed; NULL: none */
-    json_t *record;                      /* what that is to be; in settings, null: cleared */
+    struct record before, record;        /* in the books, and what that is to be */
     const struct tenancy_member *member; /* the entry that a member comes by */
     const struct tenancy_role *role;     /* of a member or guest whom limits hold; else NULL */
     bool backs_out;                      /* the policy only warns */
@@ -56,7 +47,6 @@ struct plan_scope {
 struct plan {
     struct session *session;
     struct plan_scope scope;
-    struct tenancy_arena arena;
     struct step *steps, **last;
     struct tenancy_map by_key;
     struct people *people;
@@ -67,10 +57,8 @@ struct plan {
 #define EACH_STEP(step, plan)                                                                      \
     for (struct step * (step) = (plan)->steps; step; (step) = (step)->next)
 
-/* After session_read(). NULL comes with failure(). A plan points into the session's tree and
- * records: all but its `changes` is void after the next session_read(). */
+/* After session_read(). It is in scratch memory. NULL comes with failure(). */
 struct plan *plan_make(struct session *session, struct plan_scope scope);
-void plan_free(struct plan *plan);
 
 /* Makes the due changes, audits them, marks them "done", and reads the session anew. They are one
  * transaction unless they add very many users; then a failure leaves the earlier batches done. */
@@ -83,23 +71,17 @@ struct plan *plan_new(struct session *session, struct plan_scope scope);
 /* The step for an association, made if there is none. It has no record at first. */
 struct step *plan_step(struct plan *plan, const char *cluster, const char *account,
                        const char *user, const char *partition);
-void step_begin_record(struct step *step, const char *kind, const char *tenant);
+void step_begin_record(struct step *step, enum record_kind kind, const char *tenant);
 /* Adds to step->set if Slurm has another value. NULL clears. */
 void step_set(struct step *step, const char *name, const char *wanted);
 bool plan_covers(const struct plan *plan, const char *tenant, const char *user);
 bool plan_wants(struct plan *plan);      /* wants.c: a step for all that the policy names */
 void plan_job_limits(struct plan *plan); /* job_limits.c: Slurm's, where the policy's are looser */
 void plan_leavers(struct plan *plan);    /* leavers.c: and for what it no longer does */
-void step_compare(struct step *step);    /* plan.c: its action and `set` */
 void plan_strandings(struct plan *plan); /* strand.c: pending jobs over a new limit */
 void plan_describe(struct plan *plan);   /* describe.c: events, changes and notes */
 
-/* earlier.c: what Slurm had before us, so that it can be given back. An association's record (see
- * plan.h) has:
- *
- *     "earlier": {SETTING: the site's value}, for each that we have overwritten or taken over
- *     "adopted": {SETTING: true}, where the policy began by saying what Slurm had, as import does
- *     "made": true, if the association is there because of us
+/* earlier.c: what Slurm had before us, so that it can be given back.
  *
  * A setting that leaves the policy gets its earlier value back. But an adopted one is the site's
  * limit written down, so deleting it clears it, and only backing out gives it back. */
@@ -128,7 +110,7 @@ bool counts_lag(const struct session *session, const char *key);
 
 /* Calls `visit` for each unfinished job  with the step, if there is one, of its
  * association and of each account above. Only clusters with a step that is `of_interest` are asked.
- * Returns an object of those that did not answer, for the caller to release. */
+ * Returns an object of those that did not answer. */
 json_t *plan_visit_jobs(struct plan *plan, bool (*of_interest)(const struct step *step),
                         void (*visit)(struct step *step, const struct job_record *job));
 
@@ -137,8 +119,6 @@ void step_add_job(struct step *step, const struct job_record *job);
 /* people.c: the users whom a policy names, by themselves or through a group. The books keep each
  * group's members as last applied, and these stand in where the name service fails. */
 
-struct plan_scope;
-
 struct person {
     struct tenancy_user user;
     const char *slurm_name;
@@ -146,11 +126,9 @@ struct person {
 };
 
 struct people {
-    struct tenancy_arena arena;
     struct person *items;
     size_t count;
     json_t *covered; /* the scope's users, by their names in Slurm */
-    json_t *changed; /* for a scope of groups_only */
     json_t *unknown; /* groups of which no member is known, now or from before */
     json_t *memo;    /* for the books, once applied; NULL: nothing new */
 };
@@ -158,6 +136,5 @@ struct people {
 /* For a scope of groups_only, it fills in scope->users. NULL comes with failure(). */
 struct people *people_resolve(struct session *session, struct plan_scope *scope);
 bool people_remember(const struct people *people, struct store *store);
-void people_free(struct people *people);
 
 #endif

@@ -21,9 +21,9 @@ static bool is_replaced(const struct session *session, const char *count)
 
 /* NULL: it needs no second limit, since the site's own is as tight. The plugin itself keeps a
  * count of 0. */
-static const char *count_to_guard(const json_t *record, const char *count, const char *sites)
+static const char *count_to_guard(json_t *settings, const char *count, const char *sites)
 {
-    const char *value = text_at(json_object_get(record, "settings"), count);
+    const char *value = text_at(settings, count);
 
     if (!value || same_text(value, "0") ||
         (sites && strtoll(sites, NULL, 10) <= strtoll(value, NULL, 10)))
@@ -34,13 +34,14 @@ static const char *count_to_guard(const json_t *record, const char *count, const
 bool counts_lag(const struct session *session, const char *key)
 {
     const struct step step = {.actual = tenancy_map_find(&session->tree->by_key, key),
-                              .before = json_object_get(session->applied, key)};
+                              .before = record_find(&session->applied, key)};
 
     if (!step.actual || !account_named(session->policy, step.actual->account))
         return false;
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
-        const char *guard = text_at(json_object_get(step.before, "settings"), counts[i][1]);
-        if (count_to_guard(step.before, counts[i][0], step_site_value(&step, counts[i][1])) &&
+        const char *guard = text_at(step.before.settings, counts[i][1]);
+        if (count_to_guard(step.before.settings, counts[i][0],
+                           step_site_value(&step, counts[i][1])) &&
             !same_text(guard, "0") && is_replaced(session, counts[i][0]) != (guard != NULL))
             return true;
     }
@@ -52,9 +53,10 @@ static void guard_counts(struct plan *plan, const char *count, const char *guard
     if (!is_replaced(plan->session, count))
         return;
     EACH_STEP (step, plan) {
-        const char *value = count_to_guard(step->record, count, step_site_value(step, guard));
+        const char *value =
+            count_to_guard(step->record.settings, count, step_site_value(step, guard));
         if (value)
-            put(object_in(step->record, "settings"), guard, json_string(value));
+            put(step->record.settings, guard, json_string(value));
     }
 }
 
@@ -74,14 +76,14 @@ static void want_limits(struct plan *plan, const struct tenancy_qos *qos)
     json_auto_t *wanted = json_object();
     struct step *step = plan_step(plan, QOS_CLUSTER, qos->name, NULL, NULL);
 
-    step_begin_record(step, "qos", NULL);
+    step_begin_record(step, FOR_QOS, NULL);
     per_job_settings(wanted, &qos->limits);
     EACH_PAIR (name, value, wanted) {
         const char *own = step_site_value(step, name);
         uint64_t needed = json_is_string(value) ? strtoull(json_string_value(value), NULL, 10)
                                                 : setting_largest(name);
         if (own || any_association_has(tree, name))
-            put(object_in(step->record, "settings"), name,
+            put(step->record.settings, name,
                 say("%" PRIu64, amount_max(needed, own ? strtoull(own, NULL, 10) : 0)));
     }
 }

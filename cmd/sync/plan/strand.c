@@ -6,10 +6,9 @@
 json_t *plan_visit_jobs(struct plan *plan, bool (*of_interest)(const struct step *step),
                         void (*visit)(struct step *step, const struct job_record *job))
 {
-    SCRATCH_SCOPE;
     struct tree *tree = plan->session->tree;
     json_auto_t *clusters = json_object();
-    json_t *silent = json_object();
+    json_t *silent = NEW_OBJECT;
 
     EACH_STEP (step, plan)
         if (of_interest(step))
@@ -41,7 +40,7 @@ json_t *plan_visit_jobs(struct plan *plan, bool (*of_interest)(const struct step
 void step_add_job(struct step *step, const struct job_record *job)
 {
     if (!step->jobs)
-        step->jobs = json_array();
+        step->jobs = NEW_ARRAY;
     append(step->jobs, json_integer(job->id));
 }
 
@@ -79,5 +78,5 @@ static void add_if_over(struct step *step, const struct job_record *job)
 
 void plan_strandings(struct plan *plan)
 {
-    json_decref(plan_visit_jobs(plan, sets_limit, add_if_over));
+    plan_visit_jobs(plan, sets_limit, add_if_over);
 }

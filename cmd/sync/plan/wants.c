@@ -7,16 +7,11 @@
 
 #include <pwd.h>
 
-static json_t *settings_of(struct step *step)
-{
-    return json_object_get(step->record, "settings");
-}
-
-static const char *kind_of(const struct tenancy_account *account)
+static enum record_kind kind_of(const struct tenancy_account *account)
 {
     if (account == &account->tenant->account)
-        return "tenant";
-    return tenancy_account_is_high(account) ? "high" : "project";
+        return FOR_TENANT;
+    return tenancy_account_is_high(account) ? FOR_HIGH : FOR_PROJECT;
 }
 
 /* NAME-hi sits below NAME, so that Slurm counts its jobs against the whole balance and quota. */
@@ -40,14 +35,12 @@ static void want_qos(struct plan *plan, struct step *step, const struct tenancy_
     for (size_t i = 0; qos && !nearest && i < COUNT_OF(above); i++)
         nearest = above[i] ? tree_account(tree, step->cluster, above[i]) : NULL;
     for (size_t i = 0; nearest && i < qos->count; i++) {
-        const char *key = textf(SETTING_QOS_PREFIX "%s", qos->items[i]);
-        const char *name = key;
+        const char *name = textf(SETTING_QOS_PREFIX "%s", qos->items[i]);
         if (!json_object_get(tree->qos_ids, qos->items[i]))
             add_note("allocation_types names QOS %s, which Slurm lacks: sacctmgr add qos %s",
                      qos->items[i], qos->items[i]);
-        else if (!association_setting(nearest, name) ||
-                 text_at(json_object_get(step->before, "settings"), name))
-            put(settings_of(step), name, json_string("yes"));
+        else if (!association_setting(nearest, name) || text_at(step->before.settings, name))
+            put(step->record.settings, name, json_string("yes"));
     }
 }
 
@@ -58,17 +51,17 @@ static void want_budget(struct plan *plan, struct step *step, const struct tenan
     bool local = same_text(step->cluster, session->cluster);
     bool enforced = !session->policy->warn_only;
 
-    EACH_PAIR (name, last, json_object_get(step->before, "settings")) {
+    EACH_PAIR (name, last, step->before.settings) {
         if (enforced && local && step->actual && setting_is_budget(name))
-            put(settings_of(step), name, json_incref(last));
+            put(step->record.settings, name, json_incref(last));
     }
     if (enforced && !step->actual)
-        put(local ? settings_of(step) : step->set, SETTING_BUDGET, json_string("0"));
+        put(local ? step->record.settings : step->set, SETTING_BUDGET, json_string("0"));
     if (tenancy_account_is_high(account))
         return;
-    struct terms earlier = terms_read(json_object_get(step->before, "allocation"));
+    struct terms earlier = terms_read(step->before.terms);
     if (local)
-        put(step->record, "allocation", terms_of(session->policy, account, &earlier));
+        step->record.terms = scratch_json(terms_of(session->policy, account, &earlier));
     else if (!step->actual)
         add_note("the balance of %s opens with an apply on cluster %s", account->name,
                  step->cluster);
@@ -82,8 +75,8 @@ static void want_shut(struct plan *plan, const char *cluster, const struct tenan
         return;
     struct step *step = plan_step(plan, cluster, account->name, NULL, NULL);
     step_begin_record(step, kind_of(account), account->tenant->account.name);
-    json_object_update(settings_of(step), json_object_get(step->before, "settings"));
-    put(settings_of(step), SETTING_BUDGET, json_string("0"));
+    json_object_update(step->record.settings, step->before.settings);
+    put(step->record.settings, SETTING_BUDGET, json_string("0"));
     step->leaving = true;
 }
 
@@ -99,7 +92,7 @@ static void want_account(struct plan *plan, const char *cluster,
     }
     struct step *step = plan_step(plan, cluster, account->name, NULL, NULL);
     step_begin_record(step, kind_of(account), tenant->account.name);
-    json_t *settings = settings_of(step);
+    json_t *settings = step->record.settings;
     if (parent_of(account))
         put(settings, "Parent", json_string(parent_of(account)));
     if (tenancy_account_metered(account))
@@ -124,8 +117,8 @@ static void want_parent(struct plan *plan, const char *cluster, const char *name
 {
     struct step *step = plan_step(plan, cluster, name, NULL, NULL);
 
-    if (!step->record && (!step->actual || step->before))
-        step_begin_record(step, "parent", NULL);
+    if (!step->record.kind && (!step->actual || step->before.kind))
+        step_begin_record(step, FOR_PARENT, NULL);
 }
 
 static void want_accounts(struct plan *plan, const char *cluster)
@@ -151,13 +144,13 @@ static void want_user(struct plan *plan, struct step *step, const struct tenancy
     const struct tenancy_policy *policy = plan->session->policy;
     struct tenancy_layers layers;
 
-    step_begin_record(step, member ? "member" : "guest", tenant->account.name);
+    step_begin_record(step, member ? FOR_MEMBER : FOR_GUEST, tenant->account.name);
     step->member = member;
     if (policy->warn_only || tenancy_user_listed(user, &policy->exempt))
         return;
     step->role = member ? member->role : tenant->guest;
     tenancy_layers_of_user(&layers, policy, tenant, step->role, member);
-    per_user_settings(settings_of(step), &layers);
+    per_user_settings(step->record.settings, &layers);
 }
 
 /* slurmctld looks a user up by the name that slurmdbd has, and its database has no room for two
@@ -212,13 +205,10 @@ static struct step *want_member_in(struct plan *plan, const char *cluster,
                  person->user.name);
         return NULL;
     }
-    if (plan->scope.users) {
-        const struct association *applied = tree_account(session->tree, cluster, account->name);
-        if (!applied || !json_object_get(session->applied, applied->key)) {
-            add_note("account %s is not applied yet, so %s is not added to it", account->name,
-                     person->user.name);
-            return NULL;
-        }
+    if (plan->scope.users && !account_is_applied(session, cluster, account->name)) {
+        add_note("account %s is not applied yet, so %s is not added to it", account->name,
+                 person->user.name);
+        return NULL;
     }
     if (!case_allows(plan, cluster, person))
         return NULL;
@@ -256,16 +246,14 @@ static void want_guests(struct plan *plan)
     const struct session *session = plan->session;
     struct tenancy_map people = {0};
 
-    EACH (person, plan->people) {
-        *(void **)must(tenancy_map_insert(&people, &plan->arena, person->slurm_name)) = person;
-    }
+    EACH (person, plan->people)
+        map_set(&people, person->slurm_name, person);
     EACH_OF (actual, session->tree->associations, session->tree->count) {
         const struct tenancy_account *account = account_named(session->policy, actual->account);
-        const json_t *before = json_object_get(session->applied, actual->key);
 
         if (!actual->user || !account || !account->tenant->guest ||
             tenancy_map_find(&plan->by_key, actual->key) ||
-            same_text(text_at(before, "kind"), "member") ||
+            record_find(&session->applied, actual->key).kind == FOR_MEMBER ||
             !tenancy_map_find(&plan->by_key, actual->parent ? actual->parent->key : ""))
             continue;
         const struct person *known = tenancy_map_find(&people, actual->user);
@@ -281,8 +269,7 @@ static void note_crowding(struct plan *plan)
 {
     static const struct tenancy_resource members = {.kind = TENANCY_MEMBERS};
     const struct tenancy_policy *policy = plan->session->policy;
-    size_t *counts =
-        must(tenancy_arena_alloc(&plan->arena, policy->tenant_count + 1, sizeof(*counts)));
+    size_t *counts = NEW_LIST(size_t, policy->tenant_count);
 
     EACH (person, plan->people) {
         const struct tenancy_user *user = &person->user;
@@ -305,7 +292,7 @@ static bool check_tres(const struct plan *plan)
     const char *list = "";
 
     EACH_STEP (step, plan) {
-        EACH_PAIR (name, value, settings_of(step)) {
+        EACH_PAIR (name, value, step->record.settings) {
             const char *tres = setting_tres(name);
             if (!tres || !json_is_string(value) || json_object_get(missing, tres) ||
                 json_object_get(plan->session->tree->tres_ids, tres))

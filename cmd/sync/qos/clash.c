@@ -45,7 +45,6 @@ static bool uses(const struct clash *clash, struct tenancy_words tres)
 static bool found(struct clash *clash, struct qos_effect effect, const char *tres, const char *what,
                   const struct tenancy_account *account)
 {
-
     bool by_resource = strstr(effect.setting, "TRES") != NULL;
 
     clash->limit =

@@ -10,10 +10,10 @@ struct qos_finding {
     const char *text;
     const char *fix;  /* a command */
     bool unavoidable; /* it is a partition's QOS or a default one */
-    struct qos_finding *next;
 };
+typedef LIST_OF(struct qos_finding) finding_list;
 /* False comes with failure(). */
-bool qos_survey(const struct tenancy_policy *policy, struct qos_finding **findings);
+bool qos_survey(const struct tenancy_policy *policy, finding_list *findings);
 
 /* For apply: notes what the survey finds. False, with failure(), if jobs cannot avoid it. */
 bool qos_report(struct session *session);

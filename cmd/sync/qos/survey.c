@@ -5,39 +5,27 @@
 
 struct search {
     struct view view;
-    struct qos_finding *first;
+    finding_list found;
     struct tenancy_map tried;
 };
-
-struct trial {
-    struct clash *clash;
-    const struct tenancy_tenant *tenant;
-};
-
-static bool meets_per_user(const struct tenancy_amount *amount, const void *context)
-{
-    const struct trial *trial = context;
-
-    return clash_with_per_user(trial->clash, trial->tenant, amount);
-}
 
 static void add_finding(struct search *survey, const struct clash *clash, const char *jobs,
                         bool unavoidable)
 {
     const char *fix = textf("sacctmgr modify qos %s set %s=%s", clash->qos, clash->setting,
                             same_text(clash->setting, "UsageFactor") ? "1" : "-1");
-    struct qos_finding **at = &survey->first;
-
-    while (*at && !same_text((*at)->fix, fix))
-        at = &(*at)->next;
-    if (*at && (!unavoidable || (*at)->unavoidable))
-        return;
-    *at = *at ? *at : NEW(struct qos_finding);
-    **at = (struct qos_finding){
+    struct qos_finding finding = {
         textf("QOS %s sets %s, which would let %s pass %s, so they are refused. To let them pass, "
               "give that QOS 'outside_quota: true' under the policy's 'qos'.",
               clash->qos, clash->setting, jobs, clash->limit),
-        fix, unavoidable, (*at)->next};
+        fix, unavoidable};
+
+    EACH (known, &survey->found)
+        if (same_text(known->fix, fix)) {
+            *known = unavoidable && !known->unavoidable ? finding : *known;
+            return;
+        }
+    PUSH(&survey->found, finding);
 }
 
 /* `jobs` says which jobs come under the QOS. */
@@ -51,26 +39,29 @@ static void try_qos(struct search *survey, const struct tenancy_account *account
     if (tenancy_map_find(&survey->tried, key))
         return;
     *slot_in(&survey->tried, key) = survey;
-    if (clash_start(&clash, &survey->view, qos, partition_qos, NULL) &&
-        (clash_with_account(&clash, account) ||
-         any_per_user_of(survey->view.policy, account->tenant, meets_per_user,
-                         &(struct trial){&clash, account->tenant})))
+    if (!clash_start(&clash, &survey->view, qos, partition_qos, NULL))
+        return;
+    struct tenancy_amounts per_user = amounts_in(survey->view.policy, account->tenant, 0);
+    bool clashes = clash_with_account(&clash, account);
+    EACH (amount, &per_user)
+        clashes = clashes || clash_with_per_user(&clash, account->tenant, amount);
+    if (clashes)
         add_finding(survey, &clash, jobs, unavoidable);
-}
-
-static bool lists_qos(const struct tenancy_limits *limits, const void *name)
-{
-    return tenancy_names_have(tenancy_limits_names(limits, LIMIT_QOS), name);
 }
 
 static bool policy_opens(const struct tenancy_policy *policy, const struct tenancy_tenant *tenant,
                          const char *qos)
 {
+    SCRATCH_SCOPE;
+    limits_list blocks = limits_in(policy, tenant);
     struct tenancy_layers layers;
 
+    EACH (limits, &blocks)
+        if (tenancy_names_have(tenancy_limits_names(limits, LIMIT_QOS), qos))
+            return true;
     tenancy_layers_of_user(&layers, policy, tenant, NULL, NULL);
     const struct tenancy_names *general = tenancy_layers_names(&layers, LIMIT_QOS, NULL);
-    return !general || tenancy_names_have(general, qos) || any_limits_of(tenant, lists_qos, qos);
+    return !general || tenancy_names_have(general, qos);
 }
 
 static bool has_partition(const struct tenancy_tenant *tenant, const char *partition)
@@ -98,7 +89,7 @@ static void try_association(struct search *survey, const struct live_association
                     textf("jobs in partition %s", partition->name), true);
 }
 
-bool qos_survey(const struct tenancy_policy *policy, struct qos_finding **findings)
+bool qos_survey(const struct tenancy_policy *policy, finding_list *findings)
 {
     struct search survey = {0};
     live_association_list all = {0};
@@ -110,20 +101,21 @@ bool qos_survey(const struct tenancy_policy *policy, struct qos_finding **findin
     EACH (association, &all)
         if (association->user && account_named(policy, association->account))
             try_association(&survey, association, account_named(policy, association->account));
-    *findings = survey.first;
+    *findings = survey.found;
     return true;
 }
 
 bool qos_report(struct session *session)
 {
-    struct qos_finding *findings = NULL, *worst = NULL;
+    finding_list findings = {0};
+    const struct qos_finding *worst = NULL;
 
     if (!session->policy->warn_only && !qos_survey(session->policy, &findings))
         add_note("%s", failure());
-    for (; findings; findings = findings->next)
-        if (!worst && findings->unavoidable)
-            worst = findings;
+    EACH (finding, &findings)
+        if (!worst && finding->unavoidable)
+            worst = finding;
         else
-            add_note("%s Or: %s", findings->text, findings->fix);
+            add_note("%s Or: %s", finding->text, finding->fix);
     return !worst || fail("%s Or: %s", worst->text, worst->fix);
 }

@@ -64,7 +64,5 @@ bool qos_hold_waiting(struct session *session, json_t *changes)
     if (!session->policy->warn_only && site_conf.has_slurmdbd &&
         !view_load(&inquiry.view, session->policy))
         return fail("cannot hold or release waiting jobs: %s", failure());
-    bool good = holds_update(session, &(struct hold_cause){"qos", why_held, &inquiry}, changes);
-    users_clear(&inquiry.users);
-    return good;
+    return holds_update(session, &(struct hold_cause){"qos", why_held, &inquiry}, changes);
 }

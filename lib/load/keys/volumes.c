@@ -29,7 +29,7 @@ bool volume_try(struct tenancy_reader *reader, const struct tenancy_volume *volu
         values.slots[TENANCY_BUILTIN_TENANT].text = tenant->account.name;
         values.slots[TENANCY_BUILTIN_GROUP].text = tenant->group;
     }
-    values_preset(&values, volume);
+    tenancy_values_preset(&values, volume);
     for (size_t i = 0; i < template->variable_count; i++) {
         const struct tenancy_variable *variable = &template->variables[i];
         struct value *value = &values.slots[TENANCY_BUILTINS + i];

@@ -26,5 +26,4 @@ void fuzz_one(char *text, size_t size, struct tenancy_arena *arena)
         tenancy_submission_clear(&submission);
     }
     tenancy_notes_clear(&notes);
-    tenancy_arena_free(&cases.arena);
 }

@@ -176,17 +176,6 @@ static bool resolve_names(const void *query, struct record *result)
     return record_directory(tenancy_directory_resolve(query), result);
 }
 
-static bool look_up_root(const void *groups, struct record *result)
-{
-    struct tenancy_arena arena = {0};
-    struct tenancy_user user;
-    enum tenancy_lookup lookup = tenancy_user_lookup("root", 0, groups, &arena, &user);
-
-    record_add(result, "%d in %zu", lookup, user.group_count);
-    tenancy_arena_free(&arena);
-    return lookup != TENANCY_LOOKUP_FAILED;
-}
-
 START_TEST(nobody_loses_a_group)
 {
     static const char *const files[][2] = {
@@ -200,7 +189,6 @@ START_TEST(nobody_loses_a_group)
     };
     struct tenancy_names groups = {.items = (const char *[]){"water", "fire", "air"}, .count = 3};
     struct tenancy_names users = {.items = (const char *[]){"bob"}, .count = 1};
-    struct tenancy_names root = {.items = (const char *[]){"root"}, .count = 1};
 
     ck_assert_ptr_nonnull(mkdtemp(scratch));
     for (size_t i = 0; i < COUNT_OF(files); i++)
@@ -208,7 +196,6 @@ START_TEST(nobody_loses_a_group)
     ck_assert_str_eq(fail_everywhere(read_names, in_scratch("names")), "fire;water;air;0");
     struct tenancy_directory_query query = {&users, &groups, .offline = true, .etc = scratch};
     ck_assert_str_eq(fail_everywhere(resolve_names, &query), "fire;water;air;0");
-    ck_assert_str_eq(fail_everywhere(look_up_root, &root), "0 in 1");
 
     write_file("nsswitch.conf", "passwd: files\ngroup: sss\n");
     query.offline = false;
