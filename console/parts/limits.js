@@ -7,7 +7,8 @@ import { chips } from "./layout.js";
 /** @import { LimitKey, Value } from "../types.js" */
 
 /** "GPUs per job". @param {string} key @param {string} resource */
-export const amountName = (key, resource) => `${resourceName(resource)} ${key.replaceAll("_", " ")}`;
+export const amountName = (key, resource) =>
+  `${resourceName(resource)} ${key.replaceAll("_", " ")}`;
 
 /** That, or "Longest time". @param {LimitKey[]} keys @param {string} key @param {string} [resource] */
 export function limitName(keys, key, resource) {
