@@ -167,7 +167,7 @@ stenant_SOURCES = \
 	cmd/judge/standing.c \
 	cmd/judge/volumes.c \
 	cmd/overlay/change.c \
-	cmd/overlay/edit.c \
+	cmd/overlay/division.c cmd/overlay/edit.c \
 	cmd/overlay/entries.c \
 	cmd/overlay/feasible.c \
 	cmd/overlay/file.c \

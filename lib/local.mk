@@ -52,6 +52,7 @@ lib_libcore_la_SOURCES = \
 	lib/load/keys/allocations.c \
 	lib/load/keys/allocations_finish.c \
 	lib/load/keys/conditions.c \
+	lib/load/keys/departments.c \
 	lib/load/keys/limits.c \
 	lib/load/keys/members.c \
 	lib/load/keys/nodes.c \

@@ -140,9 +140,9 @@ Resources
 # LIMITS
 
 Limits have the same keys wherever they stand. The most specific setting of each
-key wins: that of the member, then the role, the tenant and *defaults*; in
-*per_job* and *per_user*, resource by resource. A partition's limits, with its
-entry for the role laid over them, are a further ceiling.
+key wins: that of the member, then the role, the tenant, its departments
+and *defaults*; in *per_job* and *per_user*, resource by resource. A partition's
+limits, with its entry for the role laid over them, are a further ceiling.
 
 *per_job*
 	Resources: the most that one job may hold, over all its nodes and components.
@@ -232,7 +232,9 @@ Resources
 	Its Unix group.
 
 *parent*
-	The account above it, such as a faculty; *root* by default.
+	The account above it; *root* by default. If that is a tenant, it is this
+	one's department, from which it inherits *limits*, *partitions*, *rules* and
+	*suspended*. See the guide _departments.md_.
 
 *fairshare*
 	Its shares in Slurm's fair share.
@@ -245,8 +247,8 @@ Resources
 
 *quota*
 	Resources, *running_jobs*, *queued_jobs* and *members*: the most for the
-	whole tenant. After *stenant apply* a job over it waits; one that could never
-	fit is refused.
+	whole tenant and all below it. After *stenant apply* a job over it waits; one
+	that could never fit is refused.
 
 *limits*
 	Limits for all its members.
@@ -263,8 +265,8 @@ Resources
 	listed.
 
 *partitions*
-	The partitions that it may use; all if left out. A list, or a map from each
-	to its *limits* and *roles*. *roles* lists those that may use the partition
+	The partitions that it may use; if left out, its department's or all. A list,
+	or a map from each to its *limits* and *roles*. *roles* lists those that may use the partition
 	(all if left out), or maps them to limits.
 
 *projects*
@@ -276,7 +278,7 @@ Resources
 	also *ALLOCATIONS*.
 
 *rules*
-	Its own rules, which run after the site's.
+	Its own rules, which run after the site's and its departments'.
 
 *volumes*
 	See *VOLUMES*.
@@ -423,7 +425,7 @@ A policy is refused if its files together are larger than 64 MiB, if they would
 be with their aliases written out, if lists and maps nest deeper than 32, or if
 reading it would take more than 1 GiB of memory. A
 text holds at most 4096 bytes, a map of resources 256 entries and a list of
-rules 10000. The first 10000 faults are shown. After a fault in the YAML syntax,
+rules 10000. Tenants nest to 1000 levels. The first 10000 faults are shown. After a fault in the YAML syntax,
 only the other files' syntax is checked.
 
 # SEE ALSO

@@ -85,7 +85,7 @@ struct query {
     bool is_platform_admin;             /* root, SlurmUser or one of `admins` */
     json_t *parameters; /* only declared ones, of the declared types, and no nulls */
     /* What a parameter called `tenant` names, or NULL. On any route, it is one that the caller
-     * belongs to or a platform's administrator asks for. */
+     * belongs to or administers. */
     const struct tenancy_tenant *tenant;
     bool served;                   /* this is the service, with more rights than the caller */
     const struct samples *samples; /* see samples.h; NULL unless served */
@@ -166,7 +166,7 @@ bool query_by_login(const struct query *query);
 enum sight {
     SEES_NOTHING,
     SEES_TOTALS, /* a member: the tenant's totals, and what is their own */
-    SEES_ALL,    /* its administrator, or the platform's */
+    SEES_ALL,    /* its administrator, a department's above it, or the platform's */
 };
 enum sight query_sight(const struct query *query, const struct tenancy_tenant *tenant);
 /* Is the caller an administrator of the platform, or of some tenant? */

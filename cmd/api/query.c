@@ -29,13 +29,10 @@ bool query_by_login(const struct query *query)
 
 enum sight query_sight(const struct query *query, const struct tenancy_tenant *tenant)
 {
-    if (query->is_platform_admin)
+    if (query->is_platform_admin || administers(query->policy, &query->user, tenant))
         return SEES_ALL;
-    const struct tenancy_member *member =
-        tenant ? tenancy_member_find(query->policy, tenant, &query->user) : NULL;
-    if (!member)
-        return SEES_NOTHING;
-    return is_administrator(member) ? SEES_ALL : SEES_TOTALS;
+    return tenant && tenancy_member_find(query->policy, tenant, &query->user) ? SEES_TOTALS
+                                                                              : SEES_NOTHING;
 }
 
 bool query_administers_any(const struct query *query)

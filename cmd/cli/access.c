@@ -31,10 +31,9 @@ static void admit_tenant(struct door *door, const struct tenancy_tenant *top)
 {
     const struct tenancy_policy *policy = door->policy;
 
-    EACH_TENANT (tenant, policy)
-        for (size_t i = 0; i < tenant->member_count && tenancy_tenant_within(policy, tenant, top);
-             i++)
-            admit_name(door, tenant->members[i].name, tenant->members[i].is_group);
+    EACH_WITHIN (tenant, policy, top)
+        EACH_OF (member, tenant->members, tenant->member_count)
+            admit_name(door, member->name, member->is_group);
 }
 
 static enum exit_status admit_to_login(struct door *door, char *const *names)

@@ -14,8 +14,9 @@ struct importing {
     json_t *tenants;
     json_t *left;
     json_t *for_partitions; /* "ACCOUNT/USER" of those with an association for some partition */
-    json_t *loosest;        /* {ACCOUNT: {SETTING: number}} of the users' limits that are left */
-    json_t *shared;         /* see import_qos() */
+    json_t *loosest;        /* {ACCOUNT: {SETTING: number}} of the limits that are left, below it */
+    json_t *carried; /* {ACCOUNT: {SETTING: value}} of the limits per job that its tenant has */
+    json_t *shared;  /* see import_qos() */
 };
 
 static void leave(struct importing *importing, const struct association *from, const char *what,
@@ -79,17 +80,21 @@ static bool carry_limit(struct importing *importing, const struct association *t
     if (!importing->with_limits || (per_job && !binds_as_before(importing, to, setting, text)) ||
         !limit_carry(entry, to->user ? OF_USER : OF_ACCOUNT, setting, text))
         return false;
+    if (per_job && !to->user)
+        put(object_in(importing->carried, to->account), setting, say("%s", text));
     return per_job || put(importing->shared, setting, json_true());
 }
 
-static void note_loosest(struct importing *importing, const struct association *user,
+static void note_loosest(struct importing *importing, const struct association *from,
                          const char *setting, const char *text)
 {
-    json_t *loosest = object_in(importing->loosest, user->account);
     json_int_t amount = strtoll(text, NULL, 10);
 
-    if (amount > number_at(loosest, setting))
-        put(loosest, setting, json_integer(amount));
+    for (const struct association *above = from->parent; above; above = above->parent) {
+        json_t *loosest = object_in(importing->loosest, above->account);
+        if (amount > number_at(loosest, setting))
+            put(loosest, setting, json_integer(amount));
+    }
 }
 
 /* With NULL for `entry`, everything is left. */
@@ -104,21 +109,25 @@ static void carry_settings(struct importing *importing, const struct association
                        (!from->user && carry_to_tenant(entry, setting, text)))))
             continue;
         leave(importing, from, setting, text);
-        if (from->user)
-            note_loosest(importing, from, setting, text);
+        note_loosest(importing, from, setting, text);
     }
 }
 
-/* Slurm hands limits per job down, but a tenant inherits nothing from its parent. */
+/* Slurm hands limits per job down from root too, and from a limit that had to be left. */
 static void repeat_inherited(struct importing *importing, const struct association *account,
                              json_t *tenant)
 {
-    json_auto_t *nearest = json_object();
+    json_auto_t *in_slurm = json_object();
+    json_auto_t *in_policy = json_object();
 
     for (const struct association *above = account->parent; above; above = above->parent)
-        json_object_update_missing(nearest, above->settings);
-    EACH_PAIR (setting, value, nearest) {
-        if (setting_is_per_job(setting) && !json_object_get(account->settings, setting))
+        json_object_update_missing(in_slurm, above->settings);
+    for (const struct association *above = account->parent;
+         above && json_object_get(importing->tenants, above->account); above = above->parent)
+        json_object_update_missing(in_policy, json_object_get(importing->carried, above->account));
+    EACH_PAIR (setting, value, in_slurm) {
+        if (setting_is_per_job(setting) && !json_object_get(account->settings, setting) &&
+            !json_equal(value, json_object_get(in_policy, setting)))
             carry_limit(importing, account, tenant, setting, json_string_value(value));
     }
 }
@@ -130,8 +139,6 @@ static void import_account(struct importing *importing, const struct association
     if (account->parent && !tenant)
         leave(importing, account, "its name, which no tenant can have", NULL);
     carry_settings(importing, account, tenant);
-    if (tenant)
-        repeat_inherited(importing, account, tenant);
 }
 
 static const char *membership(const struct association *user)
@@ -201,7 +208,7 @@ static bool leave_coordinators(struct session *session, json_t *left)
     return good;
 }
 
-/* Users come before accounts, whose limits depend on what is left of theirs. */
+/* From the bottom up, as an account's limits depend on what is left of those below it. */
 static void import_associations(struct importing *importing, const char *cluster)
 {
     const struct tree *tree = importing->tree;
@@ -212,9 +219,14 @@ static void import_associations(struct importing *importing, const char *cluster
     EACH_OF (entry, tree->associations, tree->count)
         if (entry->user && same_text(entry->cluster, cluster))
             import_user(importing, entry);
-    EACH_OF (entry, tree->associations, tree->count)
+    for (const struct association *entry = tree->associations + tree->count;
+         entry-- > tree->associations;)
         if (!entry->user && same_text(entry->cluster, cluster))
             import_account(importing, entry);
+    EACH_OF (entry, tree->associations, tree->count)
+        if (!entry->user && same_text(entry->cluster, cluster) &&
+            json_object_get(importing->tenants, entry->account))
+            repeat_inherited(importing, entry, json_object_get(importing->tenants, entry->account));
 }
 
 json_t *import_policy(struct session *session, json_t *left)
@@ -232,6 +244,7 @@ json_t *import_policy(struct session *session, json_t *left)
         .left = left,
         .for_partitions = for_partitions,
         .loosest = loosest,
+        .carried = NEW_OBJECT,
         .shared = shared,
     };
 

@@ -192,7 +192,7 @@ static json_t *describe_tenant(const struct setting *setting, const struct tenan
     add_limits(limits, &layers);
     add_qos_limits(limits, setting->policy, &layers);
     for (const struct tenancy_account *account = &tenant->account; account;
-         account = tenancy_account_above(setting->policy, account))
+         account = tenancy_account_above(account))
         EACH (amount, &account->quota)
             add_quota(quotas, setting, account->name, false, amount);
     if (!tenant->project_count || !layers.member)
@@ -209,10 +209,10 @@ static json_t *describe_tenant(const struct setting *setting, const struct tenan
         append(partitions, render_text(partition->partition));
         add_limits(limits, &layers);
     }
-    return pack("{ss so so sb so so so so}", "name", tenant->account.name, "title",
-                render_text(tenant->account.title), "role", render_text(role->name), "suspended",
-                tenant->suspended, "accounts", accounts, "partitions", partitions, "limits", limits,
-                "quotas", quotas);
+    return pack("{ss ss? so so sb so so so so}", "name", tenant->account.name, "department",
+                department_name(tenant), "title", render_text(tenant->account.title), "role",
+                render_text(role->name), "suspended", tenant->suspended_by != NULL, "accounts",
+                accounts, "partitions", partitions, "limits", limits, "quotas", quotas);
 }
 
 static bool lacks_usage(const json_t *tenants)

@@ -43,7 +43,8 @@ static json_t *work(struct query *query)
     return setting_run(query, describe_allowance);
 }
 
-SHAPE(Membership, "name:string,title:string?,role:string,suspended:boolean,accounts:OwnAccount[],"
+SHAPE(Membership, "name:string,department:string?,title:string?,role:string,suspended:boolean,"
+                  "accounts:OwnAccount[],"
                   "partitions:string[]?,limits:Limit[],quotas:Quota[]");
 SHAPE(OwnAccount, "name:string,title:string?,default:boolean,allocation:string?,left_su:number?,"
                   "last_day:string?");

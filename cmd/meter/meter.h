@@ -118,6 +118,10 @@ json_t *groups_read(struct store *store, const struct tenancy_policy *policy);
 /* {USER: the index in tenant->members of the entry that makes them a member} */
 json_t *roster_read(const struct tenancy_tenant *tenant, const json_t *groups);
 
+/* How many users it and those below it have, which is what its quota of members counts. */
+size_t roster_count_within(const struct tenancy_policy *policy, const struct tenancy_tenant *top,
+                           const json_t *groups);
+
 /* NULL if the user is no member. */
 const struct tenancy_member *roster_entry(const struct tenancy_tenant *tenant, const json_t *roster,
                                           const char *user);

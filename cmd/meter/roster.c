@@ -68,3 +68,13 @@ size_t roster_service_accounts(const struct tenancy_tenant *tenant, json_t *rost
     }
     return count;
 }
+
+size_t roster_count_within(const struct tenancy_policy *policy, const struct tenancy_tenant *top,
+                           const json_t *groups)
+{
+    json_auto_t *users = json_object();
+
+    EACH_WITHIN (tenant, policy, top)
+        json_object_update_new(users, roster_read(tenant, groups));
+    return json_object_size(users);
+}

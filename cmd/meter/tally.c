@@ -151,6 +151,18 @@ bool tally_run(struct tally *tally, struct store *store)
            read_period(tally, store, PREVIOUS, tally->comparison->previous);
 }
 
+void tally_add(const struct tally *tally, struct tally_group *to, const struct tally_group *from)
+{
+    for (const struct tally_category *category = tally->categories; category;
+         category = category->next)
+        for (int side = 0; side < 2 && category->index < from->count; side++) {
+            struct figures *sum = figures_of(to, category);
+            sum->usage[side] += from->figures[category->index].usage[side];
+            sum->cost[side] += from->figures[category->index].cost[side];
+            sum->counted[side] += from->figures[category->index].counted[side];
+        }
+}
+
 void tally_free(struct tally *tally)
 {
     free(tally->total.figures);

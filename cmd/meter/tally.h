@@ -64,6 +64,9 @@ struct tally {
 bool tally_run(struct tally *tally, struct store *store);
 /* Makes one if there is none. */
 struct tally_group *tally_group(struct tally *tally, const char *name);
+/* Adds what a group has so far to another. */
+void tally_add(const struct tally *tally, struct tally_group *to, const struct tally_group *from);
+
 void tally_free(struct tally *tally);
 
 #endif

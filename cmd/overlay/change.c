@@ -4,6 +4,7 @@
 
 #include "api/form.h"
 #include "overlay/edit.h"
+#include "policy/lookup.h"
 #include "sync/nodes/nodes.h"
 #include "sync/sync.h"
 
@@ -75,7 +76,7 @@ static bool check_outcome(struct batch *batch)
 {
     batch->users = NEW_OBJECT;
     EACH_EDIT (edit, batch) {
-        if (!members_check(edit))
+        if (!division_check(edit) || !members_check(edit))
             return false;
     }
     return feasible_check(batch);
@@ -147,8 +148,9 @@ static void keep_to_tenant(const struct batch *batch, size_t notes, json_t *chan
     for (size_t i = json_array_size(changes); i-- > 0;) {
         bool is_theirs = false;
         EACH_EDIT (edit, batch) {
-            is_theirs |=
-                same_text(edit_tenant_name(edit), text_at(json_array_get(changes, i), "tenant"));
+            is_theirs |= tenancy_tenant_within(
+                tenant_named(batch->after, text_at(json_array_get(changes, i), "tenant")),
+                edit_tenant(edit, batch->after));
         }
         if (!is_theirs)
             json_array_remove(changes, i);

@@ -47,7 +47,8 @@ bool overlay_shows(const struct query *query, const char *name);
 /* values.c: what can be edited, in the policy's own spelling: each scalar is a string, or null. */
 
 /* From the sources of a sound policy. For a tenant: {"values": in force, "platform": before its own
- * changes, "written", "defaults"}. With NULL, the platform's sections: {"values", "written"}. */
+ * changes, "written", "departments", "defaults"}. With NULL, the platform's sections: {"values",
+ * "written"}. */
 json_t *values_read(const struct tenancy_sources *sources, const char *tenant);
 
 /* The limits of the tenant, of each role and of each member who has their own, spelt as in

@@ -109,6 +109,9 @@ bool edits_read(struct batch *batch)
         edit->batch = batch;
         if (!read_edit(edit, asked))
             return false;
+        edit->authority = !query->is_platform_admin && edit->rule->by_department
+                              ? TENANCY_BY_DEPARTMENT
+                              : batch->authority;
         for (const struct edit *earlier = batch->edits; earlier < edit; earlier++)
             if (undoes(edit, earlier))
                 return fail_as(API_BAD_REQUEST, "%s is changed twice", edit_say_path(earlier));
@@ -120,16 +123,20 @@ bool edit_is_allowed(const struct edit *edit)
 {
     const struct batch *batch = edit->batch;
     const struct tenancy_tenant *tenant = edit_tenant(edit, batch->before);
-    const struct tenancy_member *caller =
-        tenant ? tenancy_member_find(batch->before, tenant, &batch->query->user) : NULL;
+    const struct tenancy_user *caller = &batch->query->user;
 
-    if (batch->authority == TENANCY_BY_PLATFORM)
+    if (edit->authority == TENANCY_BY_PLATFORM ||
+        (edit->authority == TENANCY_BY_DEPARTMENT && tenant &&
+         administers(batch->before, caller, tenant->department)))
         return true;
     if (edit_is_kind(edit, TENANCY_CHANGE_SETTING))
-        return fail_as(API_FORBIDDEN, "only the platform's administrators may change %s",
-                       edit_say_path(edit));
-    return is_administrator(caller) || fail_as(API_FORBIDDEN, "you administer no tenant called %s",
-                                               tenancy_say_text(edit->path[1]).text);
+        return fail_as(
+            API_FORBIDDEN, "only the platform's administrators may change %s%s",
+            edit_say_path(edit),
+            edit->authority == TENANCY_BY_DEPARTMENT ? ", or those of a department above it" : "");
+    return administers(batch->before, caller, tenant) ||
+           fail_as(API_FORBIDDEN, "you administer no tenant called %s",
+                   tenancy_say_text(edit->path[1]).text);
 }
 
 static json_t *say_setting(const char *path, const json_t *value)
@@ -148,7 +155,7 @@ json_t *edit_event(struct edit *edit)
     const struct batch *batch = edit->batch;
     const char *path = edit_say_path(edit);
     json_t *details = pack("{so sO? ss}", "path", texts_of(edit->path, edit->length), "value",
-                           edit->value, "level", tenancy_authorities[batch->authority]);
+                           edit->value, "level", tenancy_authorities[edit->authority]);
     struct event_subject subject = {.cluster = batch->session.cluster,
                                     .tenant = edit_tenant_name(edit)};
 

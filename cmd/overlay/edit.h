@@ -17,6 +17,7 @@ enum change_action {
 struct edit {
     struct batch *batch;
     enum change_action action;
+    enum tenancy_authority authority;   /* the batch's, or a department's */
     const char *path[TENANCY_MAX_PATH]; /* in the one spelling */
     size_t length;
     const struct tenancy_change_rule *rule; /* NULL: a drop of all below some path */
@@ -78,6 +79,10 @@ json_t *member_event(struct edit *edit, json_t *details);
 
 /* site_limits.c: refuses a tenant's batch that would undo a limit set with sacctmgr. */
 bool site_limits_check(struct batch *batch);
+
+/* division.c: with both policies, refuses a department's change that gives away more than it has.
+ */
+bool division_check(const struct edit *edit);
 
 /* feasible.c: refuses what would stop every later apply. */
 bool feasible_check(struct batch *batch);

@@ -19,9 +19,9 @@ static int depth_below(const struct edit *edit, const json_t *entry, size_t leng
     return (int)(json_array_size(path) - length);
 }
 
-static bool is_tenants(const json_t *entry)
+static bool is_by(const json_t *entry, enum tenancy_authority authority)
 {
-    return same_text(text_at(entry, "level"), tenancy_authorities[TENANCY_BY_TENANT]);
+    return same_text(text_at(entry, "level"), tenancy_authorities[authority]);
 }
 
 static bool is_superseded(const struct edit *edit, const json_t *entry)
@@ -30,10 +30,10 @@ static bool is_superseded(const struct edit *edit, const json_t *entry)
 
     if (depth < 0 || (depth > 0 && edit->action == CHANGE_SET && edit_member_name(edit)))
         return false;
-    if (edit->batch->authority == TENANCY_BY_TENANT)
-        return is_tenants(entry);
+    if (edit->authority != TENANCY_BY_PLATFORM)
+        return is_by(entry, edit->authority);
     /* A tenant's tighter limit outlives a change of the limit that it tightens. */
-    return !is_tenants(entry) || edit->action == CHANGE_DROP ||
+    return !is_by(entry, TENANCY_BY_TENANT) || edit->action == CHANGE_DROP ||
            !(edit_is_kind(edit, TENANCY_CHANGE_LIMIT) ||
              (edit_is_kind(edit, TENANCY_CHANGE_SETTING) && edit->action == CHANGE_SET));
 }
@@ -61,7 +61,7 @@ static void add_entry(struct edit *edit)
     edit->entry =
         scratch_json(pack("{so sO ss sO* ss}", "path", texts_of(edit->path, edit->length),
                           edit->value ? "value" : "remove", edit->value ? edit->value : json_true(),
-                          "level", tenancy_authorities[batch->authority], "by", actor, "time",
+                          "level", tenancy_authorities[edit->authority], "by", actor, "time",
                           say_utc_time(time(NULL), "%FT%TZ").text));
     append(batch->file.changes, json_incref(edit->entry));
 }
@@ -73,7 +73,7 @@ static bool within_share(const struct edit *edit)
     if (edit->batch->authority == TENANCY_BY_PLATFORM || !edit->value)
         return true;
     EACH_ITEM (entry, edit->batch->file.changes) {
-        if (is_tenants(entry) && depth_below(edit, entry, 2) >= 0)
+        if (!is_by(entry, TENANCY_BY_PLATFORM) && depth_below(edit, entry, 2) >= 0)
             size += json_dumpb(entry, NULL, 0, JSON_COMPACT);
     }
     return size <= LARGEST_SHARE ||
@@ -92,7 +92,9 @@ static bool enter(struct edit *edit)
     if (edit->action == CHANGE_DROP)
         return edit->supersedes ||
                fail_as(API_REFUSED, "there is no change of %s%s", edit_say_path(edit),
-                       edit->batch->authority == TENANCY_BY_TENANT ? " by the tenant" : "");
+                       edit->authority == TENANCY_BY_PLATFORM
+                           ? ""
+                           : textf(" by the %s", tenancy_authorities[edit->authority]));
     add_entry(edit);
     return within_share(edit);
 }

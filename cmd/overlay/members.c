@@ -105,26 +105,24 @@ static const char *add_roster(struct edit *edit, const struct tenancy_tenant *te
     return failed;
 }
 
+/* Against its quota of members, among whom those below a department count. */
 static bool check_quota(struct edit *edit, const struct tenancy_tenant *was,
                         const struct tenancy_tenant *is)
 {
     const struct tenancy_amount *quota = tenancy_amounts_find(
         &is->account.quota, &(struct tenancy_resource){.kind = TENANCY_MEMBERS});
-    const char *name = edit_member_name(edit);
     json_auto_t *before = json_object();
     json_auto_t *after = json_object();
+    const char *failed = NULL;
 
-    add_roster(edit, was, before);
-    const char *failed = add_roster(edit, is, after);
+    if (!quota || quota->value == TENANCY_UNLIMITED)
+        return true;
+    EACH_WITHIN (tenant, edit->batch->before, was)
+        add_roster(edit, tenant, before);
+    EACH_WITHIN (tenant, edit->batch->after, is)
+        failed = text_or(add_roster(edit, tenant, after), failed);
     size_t count = json_object_size(after);
-    json_t *users = object_in(edit->batch->users, is->account.name);
-    if (name && *name != '@') {
-        put(users, name, json_true());
-    } else {
-        json_object_update(users, before);
-        json_object_update(users, after);
-    }
-    if (!quota || quota->value == TENANCY_UNLIMITED || count <= json_object_size(before))
+    if (count <= json_object_size(before))
         return true;
     if (count > quota->value)
         return fail_as(API_REFUSED, "tenant %s would have %s, and its quota allows %" PRIu64,
@@ -211,11 +209,15 @@ static bool bears_on_associations(const struct edit *edit)
     return !edit_is_kind(edit, TENANCY_CHANGE_VOLUME);
 }
 
-static void cover_everyone(struct edit *edit, const struct tenancy_policy *policy)
+/* With NULL for `top`, in all tenants. */
+static void cover_everyone(struct edit *edit, const struct tenancy_policy *policy,
+                           const struct tenancy_tenant *top)
 {
     EACH_OF (tenant, policy ? policy->tenants : NULL, policy->tenant_count) {
         SCRATCH_SCOPE;
-        add_roster(edit, tenant, object_in(edit->batch->users, tenant->account.name));
+        if (!top || tenant == top ||
+            (same_text(edit->path[2], "limits") && tenancy_tenant_within(tenant, top)))
+            add_roster(edit, tenant, object_in(edit->batch->users, tenant->account.name));
     }
 }
 
@@ -225,8 +227,8 @@ bool members_check(struct edit *edit)
     const struct tenancy_tenant *is = edit_tenant(edit, edit->batch->after);
 
     if (edit->length == 1 && same_text(edit->path[0], "tenants")) {
-        cover_everyone(edit, edit->batch->before);
-        cover_everyone(edit, edit->batch->after);
+        cover_everyone(edit, edit->batch->before, NULL);
+        cover_everyone(edit, edit->batch->after, NULL);
     }
     if (!was || !is || !bears_on_associations(edit))
         return true;
@@ -234,7 +236,16 @@ bool members_check(struct edit *edit)
         !(check_limits_kept(edit) && check_not_privileged(edit, 0) &&
           check_not_privileged(edit, site_conf.slurm_uid) && check_newcomer(edit)))
         return false;
-    return check_quota(edit, was, is);
+    if (edit_member_name(edit) && *edit_member_name(edit) != '@') {
+        put(object_in(edit->batch->users, is->account.name), edit_member_name(edit), json_true());
+    } else {
+        cover_everyone(edit, edit->batch->before, was);
+        cover_everyone(edit, edit->batch->after, is);
+    }
+    for (; is; was = was->department, is = is->department)
+        if (!check_quota(edit, was, is))
+            return false;
+    return true;
 }
 
 bool member_stays_by_group(const struct edit *edit)

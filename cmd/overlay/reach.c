@@ -57,7 +57,7 @@ static void add_tenants(const struct edit *edit, json_t *tenants)
     const struct tenancy_policy *policy = edit->batch->after;
 
     EACH_TENANT (tenant, policy)
-        if (edit->length == 1 || edit_tenant(edit, policy) == tenant)
+        if (edit->length == 1 || tenancy_tenant_within(tenant, edit_tenant(edit, policy)))
             put(tenants, tenant->account.name, json_true());
 }
 

@@ -146,8 +146,8 @@ ROUTE(tenant_settings_route) = {
     .callers = FOR_TENANT_ADMINS,
     .needs = NEEDS_BOOKS,
     .parameters = {{"tenant", PARAMETER_TEXT, "the tenant's name", true}},
-    .answer = {"TenantSettings",
-               SETTINGS "platform:Entries,defaults:Entries,specs:string[],templates:Template[],"
-                        "limit_keys:LimitKey[],resolved:Resolved"},
+    .answer = {"TenantSettings", SETTINGS "platform:Entries,departments:Entries[],defaults:Entries,"
+                                          "specs:string[],templates:Template[],"
+                                          "limit_keys:LimitKey[],resolved:Resolved"},
     .work = show_settings,
 };

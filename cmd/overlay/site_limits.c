@@ -35,14 +35,39 @@ static bool check_inherited(const struct edit *edit, const char *name)
     EACH_OF (actual, tree->associations, tree->count) {
         const struct tenancy_account *account =
             actual->user ? NULL : account_named(batch->after, actual->account);
-        const char *limit = account && account->tenant == edit_tenant(edit, batch->after)
-                                ? inherited(actual, name)
-                                : NULL;
+        const char *limit =
+            account && tenancy_tenant_within(account->tenant, edit_tenant(edit, batch->after))
+                ? inherited(actual, name)
+                : NULL;
         if (limit && !tenancy_parse_count(limit, &most) && asked > most)
             return fail_as(API_REFUSED,
                            "cannot change %s: a tenant can only tighten the platform's limit, "
                            "and in Slurm account %s has %s=%s",
                            edit_say_path(edit), actual->account, name, limit);
+    }
+    return true;
+}
+
+/* To the policy, a first quota only tightens. */
+static bool check_quota(const struct edit *edit)
+{
+    const struct session *session = &edit->batch->session;
+    const char *name = edit->path[edit->length - 3];
+    const struct tenancy_account *was = account_named(edit->batch->before, name);
+    const struct tenancy_account *is = account_named(edit->batch->after, name);
+    const struct association *actual = tree_account(session->tree, session->cluster, name);
+    json_t *before = NEW_OBJECT, *after = NEW_OBJECT;
+
+    if (!was || !is || !actual)
+        return true;
+    quota_settings(before, &was->quota);
+    quota_settings(after, &is->quota);
+    EACH_PAIR (setting, value, after) {
+        if (!json_object_get(before, setting) && text_at(actual->settings, setting))
+            return fail_as(API_FORBIDDEN,
+                           "that would undo %s=%s, which was set in Slurm for %s; ask the "
+                           "platform's administrators",
+                           setting, text_at(actual->settings, setting), name);
     }
     return true;
 }
@@ -71,7 +96,7 @@ static bool check_own(struct batch *batch, const char *tenant, json_t *users)
 static bool can_be_checked_later(const struct batch *batch)
 {
     EACH_EDIT (edit, batch) {
-        if (setting_of(edit))
+        if (setting_of(edit) || edit->authority == TENANCY_BY_DEPARTMENT)
             return false;
     }
     return true;
@@ -82,12 +107,14 @@ bool site_limits_check(struct batch *batch)
     struct session *session = &batch->session;
     bool good = true;
 
-    if (batch->authority == TENANCY_BY_PLATFORM || !json_object_size(batch->users))
+    if (batch->authority == TENANCY_BY_PLATFORM ||
+        (!json_object_size(batch->users) && can_be_checked_later(batch)))
         return true;
     if (!session->tree && !session_read(session))
         return can_be_checked_later(batch);
     EACH_EDIT (edit, batch) {
-        good = good && (!setting_of(edit) || check_inherited(edit, setting_of(edit)));
+        good = good && (!setting_of(edit) || check_inherited(edit, setting_of(edit))) &&
+               (edit->authority != TENANCY_BY_DEPARTMENT || check_quota(edit));
     }
     session->policy = batch->after;
     size_t own_notes = notes_count();

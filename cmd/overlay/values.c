@@ -91,6 +91,19 @@ static json_t *of_tenant(const struct tenancy_yaml *root, const char *name)
     return values;
 }
 
+/* The name, quota and limits of each, the nearest first. */
+static void add_departments(json_t *list, const struct tenancy_yaml *root, const char *name)
+{
+    static const char *const keys[] = {"quota", "limits", NULL};
+    const struct tenancy_yaml *parent = tenancy_yaml_find(find_tenant(root, name), "parent");
+    const struct tenancy_yaml *department = parent ? find_tenant(root, parent->text) : NULL;
+
+    if (!department)
+        return;
+    put(append(list, pick(department, 2, keys)), "name", render_text(lower_case(parent->text)));
+    add_departments(list, root, parent->text);
+}
+
 json_t *values_read(const struct tenancy_sources *sources, const char *tenant)
 {
     struct tenancy_stages stages;
@@ -103,6 +116,7 @@ json_t *values_read(const struct tenancy_sources *sources, const char *tenant)
         put(values, "values", of_tenant(&stages.in_force, tenant));
         put(values, "platform", of_tenant(&stages.platform, tenant));
         put(values, "written", of_tenant(&stages.written, tenant));
+        add_departments(array_in(values, "departments"), &stages.in_force, tenant);
     } else {
         values = pack("{so so}", "values", of_platform(&stages.in_force), "written",
                       of_platform(&stages.written));
@@ -121,6 +135,9 @@ static json_t *block_of(const json_t *values, const char *stage,
 {
     json_t *found = json_object_get(values, level == TENANCY_OF_DEFAULTS ? "defaults" : stage);
 
+    if (level >= TENANCY_OF_DEPARTMENT)
+        found =
+            json_array_get(json_object_get(values, "departments"), level - TENANCY_OF_DEPARTMENT);
     if (level == TENANCY_OF_ROLE)
         return json_object_get(json_object_get(found, "roles"), layers->role->name);
     if (level == TENANCY_OF_MEMBER)
@@ -164,10 +181,11 @@ static json_t *resolve(const json_t *values, const struct tenancy_policy *policy
     enum tenancy_level own = member ? TENANCY_OF_MEMBER
                              : role ? TENANCY_OF_ROLE
                                     : TENANCY_OF_TENANT;
+    const struct tenancy_tenant bare = {.department = tenant->department};
     struct tenancy_layers all, beneath;
 
     tenancy_layers_of_user(&all, policy, tenant, role, member);
-    tenancy_layers_of_user(&beneath, policy, role ? tenant : NULL, member ? role : NULL, NULL);
+    tenancy_layers_of_user(&beneath, policy, role ? tenant : &bare, member ? role : NULL, NULL);
     return pack("{so so so}", "inherited", spell(values, &beneath, NULL), "platform",
                 spell(values, &beneath, block_of(values, "platform", &all, own)), "in_force",
                 spell(values, &all, NULL));

@@ -22,6 +22,20 @@ bool is_administrator(const struct tenancy_member *member)
     return member && same_text(member->role->name, "admin");
 }
 
+bool administers(const struct tenancy_policy *policy, const struct tenancy_user *user,
+                 const struct tenancy_tenant *tenant)
+{
+    EACH_LEVEL (level, tenant)
+        if (is_administrator(tenancy_member_find(policy, level, user)))
+            return true;
+    return false;
+}
+
+const char *department_name(const struct tenancy_tenant *tenant)
+{
+    return tenant && tenant->department ? tenant->department->account.name : NULL;
+}
+
 struct tenancy_layers layers_of(const struct tenancy_policy *policy,
                                 const struct tenancy_tenant *tenant,
                                 const struct tenancy_member *member)

@@ -14,6 +14,13 @@ const struct tenancy_tenant *tenant_named(const struct tenancy_policy *policy, c
 
 /* Of their tenant. It may be NULL. */
 bool is_administrator(const struct tenancy_member *member);
+/* Is the user an administrator of that tenant, which may be NULL, or of a department above it? */
+bool administers(const struct tenancy_policy *policy, const struct tenancy_user *user,
+                 const struct tenancy_tenant *tenant);
+
+/* The name of its department, or NULL. */
+const char *department_name(const struct tenancy_tenant *tenant);
+
 /* The limits of a member, or with NULL of a guest. `tenant` is NULL for an outsider. */
 struct tenancy_layers layers_of(const struct tenancy_policy *policy,
                                 const struct tenancy_tenant *tenant,
@@ -22,6 +29,11 @@ struct tenancy_layers layers_of(const struct tenancy_policy *policy,
 bool any_metered(const struct tenancy_policy *policy, const char *cluster);
 
 #define EACH_TENANT(tenant, policy) EACH_OF (tenant, (policy)->tenants, (policy)->tenant_count)
+/* A tenant, and all below it. */
+#define EACH_WITHIN(tenant, policy, top)                                                           \
+    EACH_OF (tenant, (top)->is_department ? (policy)->tenants : (top),                             \
+             (top)->is_department ? (policy)->tenant_count : 1)                                    \
+        if (tenancy_tenant_within(tenant, top))
 #define EACH_PROJECT(project, tenant) EACH_OF (project, (tenant)->projects, (tenant)->project_count)
 /* The entries by which a user is a member, one for each of their tenants. */
 #define EACH_MEMBERSHIP(member, policy, user)                                                      \

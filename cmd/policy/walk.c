@@ -58,6 +58,8 @@ struct tenancy_amounts amounts_in(const struct tenancy_policy *policy,
     EACH_OF (spec, policy->specs, sorts & OF_JOBS ? policy->spec_count : 0)
         if (spec->enabled)
             add_amounts(&all, &spec->resources);
+    if (only && only->department)
+        add_block(&blocks, &only->department->handed_down);
     if (only)
         add_block(&blocks, &policy->defaults);
     EACH (limits, &blocks) {

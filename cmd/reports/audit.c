@@ -25,17 +25,34 @@ static void hide_last_owner(json_t *event)
 
 static json_t *find_visible(struct query *query, struct store *store, json_t *filter)
 {
-    if (query->is_platform_admin)
+    if (query->is_platform_admin && !query->tenant)
         return events_find(store, filter);
     json_t *tenants = array_in(filter, "tenants");
+    json_object_del(filter, "tenant");
     EACH_TENANT (tenant, query->policy)
-        if (query_sight(query, tenant) == SEES_ALL)
+        if (query->tenant ? tenancy_tenant_within(tenant, query->tenant)
+                          : query_sight(query, tenant) == SEES_ALL)
             append(tenants, json_string(tenant->account.name));
     json_t *events = events_find(store, filter);
-    EACH_ITEM (event, events) {
+    EACH_ITEM (event, query->is_platform_admin ? NULL : events) {
         hide_last_owner(event);
     }
     return events;
+}
+
+/* For a reader of the books themselves. */
+static void take_in_those_below(const struct call *call, json_t *filter)
+{
+    const char *name = text_at(filter, "tenant");
+    const struct tenancy_policy *policy =
+        name ? in_force_read(call->policy_path, call->policy_given).policy : NULL;
+    const struct tenancy_tenant *top = policy ? tenant_named(policy, lower_case(name)) : NULL;
+
+    if (!top)
+        return;
+    EACH_WITHIN (tenant, policy, top)
+        append(array_in(filter, "tenants"), json_string(tenant->account.name));
+    json_object_del(filter, "tenant");
 }
 
 static json_t *list_events(struct query *query)
@@ -67,7 +84,7 @@ ROUTE(audit_route) = {
         "Who changed what, when and why, oldest first; for the tenants that one administers.",
     .callers = FOR_USERS,
     .needs = NEEDS_BOOKS,
-    .parameters = {{"tenant", PARAMETER_TEXT, "only events of this tenant"},
+    .parameters = {{"tenant", PARAMETER_TEXT, "only events of this tenant, and of those below it"},
                    {"account", PARAMETER_TEXT, "only events of this account or project"},
                    {"user", PARAMETER_TEXT, "only events about this user"},
                    {"actor", PARAMETER_TEXT, "only changes made by this person"},
@@ -105,6 +122,7 @@ static enum exit_status run(const struct call *call, struct session *session)
             put(filter, "last", json_integer(MOST_EVENTS));
         status = api_call(call, &audit_route, json_incref(filter), &data);
     } else {
+        take_in_those_below(call, filter);
         json_t *events = opened ? events_find(session->store, filter) : NULL;
         data = pack("{so?}", "events", events);
         status = events ? EXIT_YES : failed();

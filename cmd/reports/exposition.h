@@ -23,6 +23,8 @@
     ROW(balances_timestamp_seconds, "When tick last worked out the balances.", NULL)               \
     ROW(refusals_total, "Submissions and updates that the rule refused.", "tenant", "rule")        \
     ROW(warnings_total, "Submissions and updates that the rule warned of.", "tenant", "rule")      \
+    ROW(tenant_department_info, "The department whose figures include the tenant's.", "tenant",    \
+        "department")                                                                              \
     ROW(tenant_jobs, "Jobs that run or wait.", "tenant", "state")                                  \
     ROW(tenant_quota, "The tenant's quota; memory in bytes.", "tenant", "resource")                \
     ROW(tenant_in_use, "What the tenant holds; memory in bytes.", "tenant", "resource")            \

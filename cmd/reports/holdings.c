@@ -15,16 +15,17 @@ json_t *loads_sum(struct report *report, const job_list *jobs)
 
     EACH (job, jobs) {
         const struct tenancy_tenant *tenant = report_tenant_of(report, job->account);
-        if (job->phase == JOB_IS_OVER || !tenant || (only && tenant != only))
+        if (job->phase == JOB_IS_OVER || !tenant || (only && !tenancy_tenant_within(tenant, only)))
             continue;
         const char *project = report_project_of(report, job->account);
         json_auto_t *held = job->phase == JOB_WAITS ? NULL : resources_from_tres(job->tres, false);
-        json_t *whole = object_in(loads, tenant->account.name);
-        add_load(whole, job, held);
+        EACH_LEVEL (level, tenant)
+            add_load(object_in(loads, level->account.name), job, held);
         if (!same_text(project, tenant->account.name))
             add_load(object_in(loads, project), job, held);
-        if (only)
-            add_load(object_in(object_in(whole, "users"), job->user), job, held);
+        if (tenant == only)
+            add_load(object_in(object_in(object_in(loads, only->account.name), "users"), job->user),
+                     job, held);
     }
     return loads;
 }

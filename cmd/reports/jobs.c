@@ -33,7 +33,8 @@ static bool matches(struct report *report, const struct job_filter *filter,
     return passes(filter->user, job->user) && passes(filter->cluster, job->cluster) &&
            passes(filter->state, job->state) &&
            passes(filter->project, report_project_of(report, job->account)) &&
-           (!filter->tenant || filter->tenant == report_tenant_of(report, job->account)) &&
+           (!filter->tenant ||
+            tenancy_tenant_within(report_tenant_of(report, job->account), filter->tenant)) &&
            (!filter->partition || list_has(job->partition, span_of(filter->partition))) &&
            report_shows_job(report, job->account, job->uid) &&
            (!filter->node || has_node(job->nodes, filter->node));
@@ -237,7 +238,7 @@ ROUTE(jobs_route) = {
     .summary = "Jobs: their state, their spec, and why they wait.",
     .callers = FOR_USERS,
     .needs = PREFERS_SERVICE,
-    .parameters = {{"tenant", PARAMETER_TEXT, "only this tenant's"},
+    .parameters = {{"tenant", PARAMETER_TEXT, "only this tenant's, with those below it"},
                    {"project", PARAMETER_TEXT, "only this project's"},
                    {"user", PARAMETER_TEXT, "only this user's"},
                    {"cluster", PARAMETER_TEXT, "only this cluster's"},

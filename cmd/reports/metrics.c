@@ -89,10 +89,10 @@ static json_t *in_use(const struct scrape *scrape, const struct tenancy_account 
     const json_t *load = json_object_get(scrape->loads, account->name);
     json_t *amounts = json_object();
 
-    if (scrape->groups && account == &account->tenant->account) {
-        json_auto_t *roster = roster_read(account->tenant, scrape->groups);
-        count_up(amounts, "members", (json_int_t)json_object_size(roster));
-    }
+    if (scrape->groups && account == &account->tenant->account)
+        count_up(amounts, "members",
+                 (json_int_t)roster_count_within(scrape->report->policy, account->tenant,
+                                                 scrape->groups));
     if (!scrape->loads)
         return amounts;
     resources_add(amounts, json_object_get(load, "in_use"));
@@ -152,6 +152,9 @@ static void expose_tenant(struct scrape *scrape, const struct tenancy_tenant *te
     for (size_t i = 0; scrape->loads && i < COUNT_OF(states); i++)
         expose(&scrape->out, metric_tenant_jobs, LABELS(tenant->account.name, states[i]),
                (double)number_at(load, states[i]));
+    if (tenant->department)
+        expose(&scrape->out, metric_tenant_department_info,
+               LABELS(tenant->account.name, department_name(tenant)), 1);
     expose_quota(scrape, &tenant->account);
     EACH_PROJECT (project, tenant) {
         if (!shows_project(report->query, project) ||

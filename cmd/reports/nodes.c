@@ -18,9 +18,9 @@ bool node_is_shown(const struct report *report, const struct node_record *node)
         (rule->owner_user && same_text(rule->owner_user, query->user.name)))
         return true;
     EACH_MEMBERSHIP (member, query->policy, &query->user)
-        if (rule->owner && tenancy_tenant_within(query->policy, member->tenant, rule->owner))
+        if (tenancy_tenant_within(member->tenant, rule->owner))
             return true;
-    return false;
+    return administers(query->policy, &query->user, rule->owner);
 }
 
 /* The sum over its GPUs; null unless each one has a reading. */

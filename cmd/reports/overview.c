@@ -74,13 +74,39 @@ static json_t *finish(json_t *sum)
     return sum;
 }
 
+static void add_tenant(json_t *rows, const struct tenancy_tenant *tenant, json_t *load)
+{
+    json_t *row =
+        append(rows, pack("{ss ss? sI sI sO s{}}", "name", tenant->account.name, "department",
+                          department_name(tenant), "running_jobs", number_at(load, "running"),
+                          "pending_jobs", number_at(load, "pending"), "in_use",
+                          object_in(load, "in_use"), "quota"));
+
+    EACH (amount, &tenant->account.quota)
+        put(object_in(row, "quota"), category_of(&amount->resource).text,
+            render_amount(amount->value));
+}
+
+static json_t *list_tenants(struct report *report, const job_list *jobs)
+{
+    json_auto_t *loads = loads_sum(report, jobs);
+    json_t *rows = json_array();
+
+    EACH_TENANT (tenant, report->policy)
+        if (query_sight(report->query, tenant) != SEES_NOTHING)
+            add_tenant(rows, tenant, object_in(loads, tenant->account.name));
+    return rows;
+}
+
 REPORT(overview)
 {
     const char *by = query_text(report->query, "by");
 
     by = by ? by : "cluster";
-    if (!same_text(by, "cluster") && !same_text(by, "region") && !same_text(by, "zone"))
-        return fail_as(API_BAD_REQUEST, "the overview goes by cluster, region or zone, not by '%s'",
+    bool by_tenant = same_text(by, "tenant");
+    if (!list_has("cluster,region,zone,tenant", span_of(by)))
+        return fail_as(API_BAD_REQUEST,
+                       "the overview goes by cluster, region, zone or tenant, not by '%s'",
                        tenancy_say_text(by).text);
     json_auto_t *nodes = nodes_gather(report);
     job_list jobs;
@@ -100,14 +126,17 @@ REPORT(overview)
         add_load(total, job);
         add_load(sum_for(report, sums, by, job->cluster), job);
     }
-    EACH_PAIR (name, sum, sums) {
+    EACH_PAIR (name, sum, by_tenant ? NULL : sums) {
         append(rows, json_incref(finish(sum)));
     }
-    return pack("{ss so so}", "by", by, "total", finish(total), "rows", rows);
+    return pack("{ss so so so*}", "by", by, "total", finish(total), "rows", rows, "tenants",
+                by_tenant ? list_tenants(report, &jobs) : NULL);
 }
 
 SHAPE(Sum, "name:string?,nodes_up:integer,nodes_down:integer,running_jobs:integer,pending_jobs:"
            "integer,resources:Capacity[]");
+SHAPE(TenantSum, "name:string,department:string?,running_jobs:integer,pending_jobs:integer,in_use:"
+                 "Resources,quota:Ceilings");
 SHAPE(Capacity, "resource:string,total:number,down:number,allocated:number,used:number?");
 
 ROUTE(overview_route) = {
@@ -116,9 +145,9 @@ ROUTE(overview_route) = {
     .summary = "Resources in total, allocated and really used; nodes up and down; jobs.",
     .callers = FOR_USERS,
     .needs = PREFERS_SERVICE,
-    .parameters = {{"by", PARAMETER_TEXT, "cluster, region or zone", .argument = "WHAT"},
+    .parameters = {{"by", PARAMETER_TEXT, "cluster, region, zone or tenant", .argument = "WHAT"},
                    {"cluster", PARAMETER_TEXT, "only this cluster"}},
-    .answer = {"Overview", REPORTED "by:string,total:Sum,rows:Sum[]"},
+    .answer = {"Overview", REPORTED "by:string,total:Sum,rows:Sum[],tenants?:TenantSum[]"},
     .work = overview,
 };
 
@@ -138,7 +167,27 @@ static void add_lines(const struct call *call, json_t *lines, json_t *sum)
     }
 }
 
-static void print(const struct call *call, json_t *data)
+static void print_tenants(const struct call *call, json_t *tenants)
+{
+    static const struct column columns[] = {
+        {"TENANT", "name", COLUMN_TEXT},
+        {"PART OF", "department", COLUMN_TEXT},
+        {"RUNNING JOBS", "running_jobs", COLUMN_NUMBER},
+        {"PENDING JOBS", "pending_jobs", COLUMN_NUMBER},
+        {"CPUS", "cpus", COLUMN_NUMBER},
+        {"MEMORY", "memory", COLUMN_MIB},
+        {"GPUS", "gpus", COLUMN_NUMBER},
+        {"QUOTA", "quota", COLUMN_TEXT},
+        {0},
+    };
+
+    EACH_ITEM (tenant, tenants) {
+        json_object_update_missing(tenant, json_object_get(tenant, "in_use"));
+    }
+    print_rows(call, columns, tenants);
+}
+
+static void print_places(const struct call *call, json_t *data)
 {
     const char *by = text_at(data, "by");
     const char *heading = same_text(by, "cluster")  ? "CLUSTER"
@@ -176,6 +225,14 @@ static void print(const struct call *call, json_t *data)
     }
     print_rows(call, resource_columns, lines);
     print_more(call, count_columns, sums);
+}
+
+static void print(const struct call *call, json_t *data)
+{
+    if (json_object_get(data, "tenants"))
+        print_tenants(call, json_object_get(data, "tenants"));
+    else
+        print_places(call, data);
 }
 
 VERB(overview_verb) = {

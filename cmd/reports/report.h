@@ -60,8 +60,8 @@ static inline bool passes(const char *wanted, const char *name)
 
 /* holdings.c: what tenants, projects and users hold now: jobs, resources and balances. */
 
-/*  {ACCOUNT: {"running", "pending", "in_use"}}, for each project and each
- * tenant as a whole. If the query names a tenant it is that one alone, and its entry also has
+/*  {ACCOUNT: {"running", "pending", "in_use"}}, for each project, and for each tenant with all
+ * below it. If the query names a tenant only those count, and its entry also has
  * "users": {USER: the same three}. */
 json_t *loads_sum(struct report *report, const job_list *jobs);
 

@@ -36,15 +36,20 @@ static json_t *describe_account(const struct tenancy_account *account, json_t *l
     return with_load(row, object_in(loads, account->name));
 }
 
-static json_t *describe_tenant(const struct tenancy_tenant *tenant, json_t *roster, json_t *loads)
+static json_t *describe_tenant(const struct query *query, const struct tenancy_tenant *tenant,
+                               const json_t *groups, json_t *loads)
 {
     json_t *row = describe_account(&tenant->account, loads);
+    json_auto_t *roster = roster_read(tenant, groups);
+    size_t members = tenant->is_department ? roster_count_within(query->policy, tenant, groups)
+                                           : json_object_size(roster);
 
-    json_object_update_new(row, pack("{ss sb sI sI s[] s[]}", "id", tenant->id, "suspended",
-                                     tenant->suspended, "members",
-                                     (json_int_t)json_object_size(roster), "service_accounts",
-                                     (json_int_t)roster_service_accounts(tenant, roster),
-                                     "administrators", "projects"));
+    json_object_update_new(row,
+                           pack("{ss ss? sb sI sI s[] s[]}", "id", tenant->id, "department",
+                                department_name(tenant), "suspended", tenant->suspended_by != NULL,
+                                "members", (json_int_t)members, "service_accounts",
+                                (json_int_t)roster_service_accounts(tenant, roster),
+                                "administrators", "projects"));
     EACH_PAIR (user, index, roster) {
         const struct tenancy_member *member = roster_entry(tenant, roster, user);
         if (is_administrator(member))
@@ -64,12 +69,9 @@ REPORT(tenants)
     if (!groups)
         return NULL;
     json_t *list = json_array();
-    EACH_TENANT (tenant, report->policy) {
-        if (query_sight(report->query, tenant) == SEES_NOTHING)
-            continue;
-        json_auto_t *roster = roster_read(tenant, groups);
-        append(list, describe_tenant(tenant, roster, loads));
-    }
+    EACH_TENANT (tenant, report->policy)
+        if (query_sight(report->query, tenant) != SEES_NOTHING)
+            append(list, describe_tenant(report->query, tenant, groups, loads));
     return pack("{so}", "tenants", list);
 }
 
@@ -184,7 +186,7 @@ REPORT(one_tenant)
     if (!groups)
         return NULL;
     json_auto_t *roster = roster_read(query->tenant, groups);
-    return pack("{so so so so so}", "tenant", describe_tenant(query->tenant, roster, loads),
+    return pack("{so so so so so}", "tenant", describe_tenant(query, query->tenant, groups, loads),
                 "users", list_users(query, roster, loads), "projects", list_projects(query, loads),
                 "templates", list_templates(query), "volumes", list_volumes(report));
 }
@@ -193,8 +195,9 @@ REPORT(one_tenant)
 #define ACCOUNT "name:string,title:string?,quota:Ceilings," LOAD
 SHAPE(TenantVolume, "name:string,template:string,type:string,always:boolean,read_only:boolean,"
                     "metered_as:string?,stored_mib:integer?");
-SHAPE(Tenant, ACCOUNT "id:string,suspended:boolean,members:integer,service_accounts:integer,"
-                      "administrators:Administrator[],projects:string[]");
+SHAPE(Tenant, ACCOUNT
+      "id:string,department:string?,suspended:boolean,members:integer,service_accounts:integer,"
+      "administrators:Administrator[],projects:string[]");
 SHAPE(Administrator, "user:string,email:string?");
 SHAPE(Project, ACCOUNT "allocation:string?,balance:Balance?");
 SHAPE(Balance,
@@ -237,6 +240,7 @@ static const struct column tenant_columns[] = {
     {"RUNNING", "running_jobs", COLUMN_NUMBER},
     {"PENDING", "pending_jobs", COLUMN_NUMBER},
     {"SUSPENDED", "suspended", COLUMN_TEXT},
+    {"DEPARTMENT", "department", COLUMN_TEXT},
     {0},
 };
 

@@ -32,25 +32,33 @@ struct view {
     struct tenancy_words label;
 };
 
+/* The tenant under whose name the caller is shown what that one has used: the nearest that they
+ * may see. NULL if there is none. */
+static const struct tenancy_tenant *shown_as(const struct query *query,
+                                             const struct tenancy_tenant *tenant)
+{
+    while (tenant && query_sight(query, tenant) == SEES_NOTHING)
+        tenant = tenant->department;
+    return tenant;
+}
+
 /* A member sees the tenant's totals, those of the projects open to them, and their own. */
-static bool may_see(const struct view *view, const struct holding *holding)
+static bool may_see(const struct view *view, const struct holding *holding,
+                    const struct tenancy_tenant *tenant)
 {
     const struct query *query = view->report->query;
-
-    if (query->is_platform_admin)
-        return true;
-    const struct tenancy_tenant *tenant = tenant_named(query->policy, holding->tenant);
     enum sight sight = query_sight(query, tenant);
+
     if (sight == SEES_ALL)
         return true;
     if (view->tally.per_user)
         return same_text(holding->user, query->user.name);
-    if (sight == SEES_NOTHING || (view->by != BY_PROJECT && !view->project))
-        return sight != SEES_NOTHING;
+    if (view->by != BY_PROJECT && !view->project)
+        return shown_as(query, tenant) != NULL;
     const struct tenancy_account *account =
         account_named(query->policy, report_project_of(view->report, holding->account));
-    return account == &tenant->account ||
-           (account && tenancy_account_open_to(account, &query->user));
+    return sight != SEES_NOTHING && (account == &tenant->account ||
+                                     (account && tenancy_account_open_to(account, &query->user)));
 }
 
 static const char *label_day(struct view *view, int day)
@@ -70,13 +78,23 @@ static bool place(const struct holding *holding, const char **group, void *conte
     const char *project = view->project || view->by == BY_PROJECT
                               ? report_project_of(view->report, holding->account)
                               : holding->account;
-    const char *const groups[] = {NULL,          holding->tenant,  project,
-                                  holding->user, holding->cluster, holding->partition};
+    const struct query *query = view->report->query;
+    const struct tenancy_tenant *tenant = query->is_platform_admin && !query->tenant
+                                              ? NULL
+                                              : tenant_named(query->policy, holding->tenant);
+    const struct tenancy_tenant *shown = view->by == BY_TENANT ? shown_as(query, tenant) : NULL;
+    const char *const groups[] = {NULL,
+                                  shown ? shown->account.name : holding->tenant,
+                                  project,
+                                  holding->user,
+                                  holding->cluster,
+                                  holding->partition};
 
     *group = view->by < BY_DAY ? groups[view->by] : label_day(view, holding->day);
     return passes(view->user, holding->user) && passes(view->project, project) &&
            passes(view->cluster, holding->cluster) && passes(view->partition, holding->partition) &&
-           may_see(view, holding);
+           (!query->tenant || tenancy_tenant_within(tenant, query->tenant)) &&
+           may_see(view, holding, tenant);
 }
 
 static void put_cost(const struct view *view, json_t *row, const wide cost[2])
@@ -139,11 +157,40 @@ static int by_name(const void *a, const void *b)
     return strcmp(((const struct tally_group *)a)->name, ((const struct tally_group *)b)->name);
 }
 
+/* The nearest department above it that has a row in this report, or NULL. */
+static const struct tenancy_tenant *row_above(const struct query *query, const char *name)
+{
+    const struct tenancy_tenant *tenant = tenant_named(query->policy, name);
+
+    return tenant && tenant != query->tenant ? shown_as(query, tenant->department) : NULL;
+}
+
+/* From the bottom up, so that each department is whole before it is added to the next. */
+static void roll_up(struct view *view)
+{
+    const struct query *query = view->report->query;
+    uint32_t deepest = 0;
+
+    EACH_TENANT (tenant, query->policy)
+        deepest = tenant->depth > deepest ? tenant->depth : deepest;
+    for (uint32_t depth = deepest; depth > 1; depth--)
+        EACH_TENANT (tenant, query->policy) {
+            const char *name = tenant->account.name;
+            const struct tally_group *group =
+                tenant->depth == depth ? tenancy_map_find(&view->tally.groups_by_name, name) : NULL;
+            const struct tenancy_tenant *above = group ? row_above(query, name) : NULL;
+            if (above)
+                tally_add(&view->tally, tally_group(&view->tally, above->account.name), group);
+        }
+}
+
 static json_t *describe_groups(struct view *view)
 {
     json_t *rows = json_array();
     size_t count = 0;
 
+    if (view->by == BY_TENANT)
+        roll_up(view);
     /* A chart needs the empty days too. */
     for (int day = view->comparison.current.first;
          view->by >= BY_DAY && day <= view->comparison.current.last; day++)
@@ -156,6 +203,10 @@ static json_t *describe_groups(struct view *view)
         json_auto_t *row = describe_group(
             view, &groups[i],
             pack("{so}", "name", *groups[i].name ? say("%s", groups[i].name) : json_null()));
+        const struct tenancy_tenant *above =
+            view->by == BY_TENANT ? row_above(view->report->query, groups[i].name) : NULL;
+        if (view->by == BY_TENANT)
+            put(row, "department", render_text(above ? above->account.name : NULL));
         if (view->by >= BY_DAY || json_array_size(json_object_get(row, "categories")))
             append(rows, json_incref(row));
     }
@@ -208,21 +259,17 @@ static bool settle_scope(struct view *view)
 {
     struct query *query = view->report->query;
     const struct tenancy_member *first = tenancy_member_next(query->policy, &query->user, NULL);
-    bool administers = query->is_platform_admin;
+    const struct tenancy_tenant *only = query->tenant;
+    bool sees_users = only ? query_sight(query, only) == SEES_ALL : query_administers_any(query);
 
-    for (const struct tenancy_member *member = first; member;
-         member = tenancy_member_next(query->policy, &query->user, member->tenant))
-        administers |= (!query->tenant || query->tenant == member->tenant) &&
-                       query_sight(query, member->tenant) == SEES_ALL;
-    if (view->user && !administers && !same_text(view->user, query->user.name))
+    if (view->user && !sees_users && !same_text(view->user, query->user.name))
         return fail_as(API_FORBIDDEN, "only an administrator of their tenant may ask about user %s",
                        tenancy_say_text(view->user).text);
-    view->tally.per_user = view->user || view->by == BY_USER || (!first && !administers);
-    if (query->tenant)
-        view->tally.tenant = query->tenant->account.name;
-    else if (!query->is_platform_admin && !view->tally.per_user && first &&
-             !tenancy_member_next(query->policy, &query->user, first->tenant))
-        view->tally.tenant = first->tenant->account.name;
+    view->tally.per_user = view->user || view->by == BY_USER || (!first && !sees_users);
+    if (!only && !query->is_platform_admin && !view->tally.per_user && first &&
+        !tenancy_member_next(query->policy, &query->user, first->tenant))
+        only = first->tenant;
+    view->tally.tenant = only && !only->is_department ? only->account.name : NULL;
     return true;
 }
 
@@ -268,7 +315,7 @@ REPORT(usage)
 
 #define PRICED "cost?:string,previous_cost?:string,cost_trend?:number?,"
 SHAPE(Days, "from:string,to:string");
-SHAPE(Group, PRICED "name?:string?,categories:Category[]");
+SHAPE(Group, PRICED "name?:string?,department?:string?,categories:Category[]");
 SHAPE(Category, PRICED "category:string,unit:string,part_of:string?,usage:number,previous_usage:"
                        "number,usage_trend:number?");
 
@@ -286,7 +333,7 @@ ROUTE(usage_route) = {
                    {"by", PARAMETER_TEXT,
                     "category, tenant, project, user, cluster, partition, day, week or month",
                     .argument = "WHAT"},
-                   {"tenant", PARAMETER_TEXT, "only this tenant"},
+                   {"tenant", PARAMETER_TEXT, "only this tenant, with those below it"},
                    {"project", PARAMETER_TEXT, "only this project"},
                    {"user", PARAMETER_TEXT, "only this user"},
                    {"cluster", PARAMETER_TEXT, "only this cluster"},
@@ -308,6 +355,8 @@ static void add_line(const struct call *call, json_t *lines, json_t *group, json
 
     if (name)
         put(line, text_at(data, "by"), json_incref(name));
+    if (text_at(group, "department"))
+        put(line, "department", json_string(text_at(group, "department")));
     if (text_at(data, "currency"))
         put(line, "currency", json_string(text_at(data, "currency")));
     if (!text_at(line, "category"))
@@ -375,7 +424,11 @@ static void print(const struct call *call, json_t *data)
     *next++ = (struct column){"BEFORE", cost ? "previous_cost" : "previous_usage", COLUMN_NUMBER};
     *next++ = (struct column){"TREND", cost ? "cost_trend" : "usage_trend", COLUMN_NUMBER};
     if (cost)
-        *next = (struct column){NULL, "currency", COLUMN_TEXT};
+        *next++ = (struct column){NULL, "currency", COLUMN_TEXT};
+    EACH_ITEM (row, json_object_get(data, "rows")) {
+        if (text_at(row, "department"))
+            *next = (struct column){"PART OF", "department", COLUMN_TEXT};
+    }
 
     if (!wants_csv(call))
         render_line("%s to %s, beside %s to %s%s%s", text_at(period, "from"), text_at(period, "to"),

@@ -36,7 +36,8 @@ static const struct {
     {"AssocGrpJobsLimit", TENANCY_RUNNING_JOBS}, {"AssocMaxJobsLimit", TENANCY_RUNNING_JOBS},
 };
 
-/* What runs under a quota: a tenant's as a whole, a project's, or a user's in one account. */
+/* What runs under a quota: a tenant's with all below it, a project's, or a user's in one account.
+ */
 static json_t *in_use(struct waiting *waiting, const struct job_record *job, const char *account,
                       const char *user)
 {
@@ -53,13 +54,13 @@ static void sum_running(struct waiting *waiting)
         if (!tenant || !job->started || job->ended)
             continue;
         json_auto_t *held = resources_from_tres(job->tres, false);
-        json_t *sums[] = {in_use(waiting, job, account, job->user),
-                          in_use(waiting, job, tenant->account.name, ""),
-                          in_use(waiting, job, report_project_of(waiting->report, account), "")};
-        for (size_t i = 0; i < (sums[1] == sums[2] ? 2 : 3); i++) {
-            resources_add(sums[i], held);
-            count_up(sums[i], "running_jobs", 1);
-        }
+        const char *project = report_project_of(waiting->report, account);
+        count_up(held, "running_jobs", 1);
+        resources_add(in_use(waiting, job, account, job->user), held);
+        if (!same_text(project, tenant->account.name))
+            resources_add(in_use(waiting, job, project, ""), held);
+        EACH_LEVEL (level, tenant)
+            resources_add(in_use(waiting, job, level->account.name, ""), held);
     }
 }
 
@@ -136,7 +137,8 @@ static const char *by_policy(struct waiting *waiting, const struct job_record *j
         const char *why = over_own_limit(waiting, job, tenant, quota_reasons[i].kind);
         if (!why && project)
             why = over_quota(waiting, job, project, quota_reasons[i].kind);
-        why = why ? why : over_quota(waiting, job, &tenant->account, quota_reasons[i].kind);
+        EACH_LEVEL (level, tenant)
+            why = why ? why : over_quota(waiting, job, &level->account, quota_reasons[i].kind);
         return why ? why
                    : textf("Slurm last found it over a quota (%s), but the policy has room for it "
                            "now",

@@ -10,8 +10,12 @@ static json_t *describe_caller(struct query *query)
     EACH_MEMBERSHIP (member, query->policy, user)
         append(tenants,
                pack("{ss ss}", "name", member->tenant->account.name, "role", member->role->name));
-    return pack("{so sI sb so}", "user", render_text(user->name), "uid", (json_int_t)user->uid,
-                "platform_admin", query->is_platform_admin, "tenants", tenants);
+    json_t *below = json_array();
+    EACH_TENANT (tenant, query->policy)
+        if (administers(query->policy, user, tenant->department))
+            append(below, json_string(tenant->account.name));
+    return pack("{so sI sb so so}", "user", render_text(user->name), "uid", (json_int_t)user->uid,
+                "platform_admin", query->is_platform_admin, "tenants", tenants, "below", below);
 }
 
 SHAPE(Role, "name:string,role:string");
@@ -19,10 +23,12 @@ SHAPE(Role, "name:string,role:string");
 ROUTE(caller_route) = {
     .method = "GET",
     .path = "/caller",
-    .summary = "Who the service takes you for, with your tenants and roles.",
+    .summary = "Who the service takes you for, with your tenants and roles, and the tenants below "
+               "the departments that you administer.",
     .callers = FOR_USERS,
     .needs = NEEDS_SERVICE,
-    .answer = {"Caller", "user:string,uid:integer,platform_admin:boolean,tenants:Role[]"},
+    .answer = {"Caller",
+               "user:string,uid:integer,platform_admin:boolean,tenants:Role[],below:string[]"},
     .work = describe_caller,
 };
 

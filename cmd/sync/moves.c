@@ -23,12 +23,12 @@ const char *step_undoes_site_limit(const struct step *step)
     const json_t *recorded = step->before.settings;
     const json_t *wanted = step->record.settings;
 
-    if (!step->user || !step->actual || (step->leaving && step->action != ACTION_REMOVE))
+    if (!step->actual || (step->leaving && step->action != ACTION_REMOVE))
         return NULL;
     EACH_PAIR (name, value, step->actual->settings) {
         if (setting_is_limit(name) && !json_equal(value, json_object_get(recorded, name)) &&
             (step->action == ACTION_REMOVE || json_object_get(step->set, name) ||
-             json_object_get(wanted, name)))
+             (step->user && json_object_get(wanted, name))))
             return name;
     }
     return NULL;
@@ -42,8 +42,8 @@ static void spare_site_limits(struct plan *plan, void *nothing)
         const char *name = step_undoes_site_limit(step);
         if (!name)
             continue;
-        add_note("%s in %s has %s from the site, and waits for 'stenant apply'", step->user,
-                 step->account, name);
+        add_note("%s has %s from the site, and waits for 'stenant apply'",
+                 joined(step->user, " in ", step->account), name);
         take_back(step);
     }
 }

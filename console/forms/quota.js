@@ -3,7 +3,7 @@ import { at } from "../lib/values.js";
 import { amounts, JOB_COUNTS, record, RESOURCES, titled } from "../parts/field-groups.js";
 import { flag } from "../parts/fields.js";
 import { keyChanges } from "./change.js";
-import { changeTenant } from "./tenant.js";
+import { changeTenant, clearing } from "./tenant.js";
 
 /** @import { TenantSettings, View } from "../types.js" */
 
@@ -22,6 +22,6 @@ export function editQuota(view, settings, scope) {
       h("p", { class: "muted" }, "An empty field is no quota. Write memory like 200G."),
       field.node,
     ],
-    changes: keyChanges(["tenants", view.name, ...scope], field, "remove"),
+    changes: keyChanges(["tenants", view.name, ...scope], field, clearing(view)),
   });
 }

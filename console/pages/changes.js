@@ -56,7 +56,9 @@ export default async function changesPage({ caller }) {
             title: "Actions",
             kind: "actions",
             cell: (it) =>
-              (caller.platform_admin || it.level === "tenant") &&
+              (caller.platform_admin ||
+                it.level === "tenant" ||
+                (it.level === "department" && caller.below.includes(it.path[1] ?? ""))) &&
               button("Take back", () => takeBack(settings, it), {
                 kind: "quiet",
                 about: it.path.join(" "),

@@ -3,6 +3,7 @@ import { editQuota } from "../forms/quota.js";
 import { addRecycling, ownRecycling, removeRecycling } from "../forms/recycling.js";
 import { addRole } from "../forms/role.js";
 import { resourceName } from "../lib/format.js";
+import { divides } from "../lib/rights.js";
 import { readTenantSettings } from "../lib/routes.js";
 import { at, keysOf, listAt, mapAt, same, textAt } from "../lib/values.js";
 import { badge, button, card, chips, columns } from "../parts/layout.js";
@@ -31,7 +32,7 @@ function quotas(view, settings) {
             ),
           ),
       },
-      view.caller.platform_admin && {
+      divides(view.caller, view.name) && {
         title: "Actions",
         kind: "actions",
         cell: (it) =>
@@ -45,13 +46,15 @@ function quotas(view, settings) {
 }
 
 /** @param {TenantSettings} settings */
-function limits({ limit_keys: keys, platform, resolved }) {
+function limits({ limit_keys: keys, platform, departments, resolved }) {
   const { in_force: inForce, platform: given } = resolved.tenant;
   /** @param {string[]} path */
   const setBy = (path) => {
     if (!same(at(inForce, ...path), at(given, ...path)))
       return [badge("tenant", "info"), at(given, ...path) && ` was ${textAt(given, ...path)}`];
-    return at(platform.limits, ...path) === undefined ? "site's default" : "platform";
+    if (at(platform.limits, ...path) !== undefined) return "platform";
+    const department = departments.find((it) => at(it, "limits", ...path) !== undefined);
+    return department ? `department ${textAt(department, "name")}` : "site's default";
   };
   return table({
     name: "Limits",
@@ -119,7 +122,7 @@ export default async function limitsPage(view) {
   return [
     settingsHeading(view, settings),
     card("Quotas", quotas(view, settings), {
-      hint: "Set by the platform. A job over a quota waits.",
+      hint: `Set by the platform${settings.departments.length ? " or a department above" : ""}. A job over a quota waits.`,
     }),
     columns(
       "even",

@@ -31,7 +31,14 @@ export default async function tenantsPage() {
         name: "Tenants",
         rows: answer.tenants,
         none: "You are in no tenant. A tenant's administrator can add you.",
-        search: (it) => [it.name, it.title, it.id, ...it.projects, ...administrators(it)],
+        search: (it) => [
+          it.name,
+          it.title,
+          it.department,
+          it.id,
+          ...it.projects,
+          ...administrators(it),
+        ],
         columns: [
           {
             title: "Tenant",
@@ -43,7 +50,7 @@ export default async function tenantsPage() {
                   " ",
                   it.suspended && badge("suspended", "bad"),
                 ],
-                it.title,
+                [it.title, it.department && `part of ${it.department}`].filter(Boolean).join(", "),
               ),
           },
           { title: "Administrators", cell: (it) => administrators(it).join(", ") || null },

@@ -4,7 +4,7 @@ import { administers } from "../lib/rights.js";
 import { readUsage } from "../lib/routes.js";
 import { optional } from "../lib/service.js";
 import { choose, enter } from "../parts/filters.js";
-import { card, heading, notes } from "../parts/layout.js";
+import { card, heading, notes, twoLines } from "../parts/layout.js";
 import { trend } from "../parts/meter.js";
 import { table } from "../parts/table.js";
 import {
@@ -42,7 +42,11 @@ function groups({ by, rows, currency }) {
     none: "Nothing was metered in this period.",
     search: (it) => [it.name],
     columns: [
-      { title: titleOf(by), sort: (it) => it.name, cell: (it) => it.name ?? "(none)" },
+      {
+        title: titleOf(by),
+        sort: (it) => it.name,
+        cell: (it) => twoLines(it.name ?? "(none)", it.department && `part of ${it.department}`),
+      },
       used("Jobs", "jobs"),
       used("CPU-hours", "cpus"),
       used("GPU-hours", "gpus"),

@@ -86,7 +86,9 @@ export function usageChart(name, shape, usage, measure) {
   const ranked =
     shape === "columns"
       ? usage.rows
-      : usage.rows.filter(height).sort((a, b) => height(b) - height(a));
+      : usage.rows
+          .filter((it) => height(it) && !it.department)
+          .sort((a, b) => height(b) - height(a));
   const rows = ranked.slice(0, MOST_SHOWN[shape]);
   const series = categoriesFor(usage, measure).map((category) => {
     const cells = rows.map((row) => figuresOf(row, category));

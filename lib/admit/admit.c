@@ -47,11 +47,12 @@ const char *admission_say_names(struct admission *admission, const char *const *
 void admission_check_limits(struct admission *admission)
 {
     const struct tenancy_tenant *tenant = admission->tenant;
+    const struct tenancy_tenant *suspended = tenant ? tenant->suspended_by : NULL;
 
-    if (tenant && tenant->suspended)
-        tenancy_verdict_refuse(admission->verdict, "suspended", &tenant->account.place,
-                               "tenant %s is suspended, and takes no new jobs.",
-                               tenant->account.name);
+    if (suspended)
+        tenancy_verdict_refuse(admission->verdict, "suspended", &suspended->account.place,
+                               "tenant %s is suspended, %s no new jobs.", suspended->account.name,
+                               suspended == tenant ? "and takes" : "so those below it take");
     access_find_venues(admission, true);
     access_check_kind(admission);
     access_check_qos(admission);

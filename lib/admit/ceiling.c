@@ -90,7 +90,7 @@ static void add_quotas(struct gathering *gathering, const struct regime *regime)
     const struct admission *admission = gathering->admission;
 
     for (const struct tenancy_account *account = admission->verdict->account; account;
-         account = tenancy_account_above(admission->policy, account))
+         account = tenancy_account_above(account))
         EACH (amount, &account->quota)
             add_shared(gathering, regime,
                        (struct ceiling){.amount = amount,

@@ -57,8 +57,7 @@ const char *closed_unshared(struct admission *admission)
 
 static bool is_anothers(const struct admission *admission, const struct tenancy_node_rule *rule)
 {
-    return tenancy_node_is_anothers(admission->policy, rule, admission->tenant,
-                                    admission->job->user->name);
+    return tenancy_node_is_anothers(rule, admission->tenant, admission->job->user->name);
 }
 
 /* Slurm refuses a job that excludes a node which it does not have. */

@@ -85,20 +85,30 @@ void rules_of_site(struct admission *admission)
     verdict->role = NULL;
 }
 
+/* Those of its departments from the top down, and then its own. `tenant` may be NULL. */
+static void run_down_to(const struct tenancy_tenant *tenant,
+                        void (*use)(const struct tenancy_rules *, const struct tenancy_rule_run *),
+                        const struct tenancy_rule_run *run)
+{
+    if (!tenant)
+        return;
+    run_down_to(tenant->department, use, run);
+    use(tenant->rules, run);
+}
+
 void rules_of_tenant(struct admission *admission)
 {
     struct tenancy_rule_run run = run_for(admission);
     const char *settled = admission->job->account;
-    const struct tenancy_rules *own = admission->tenant ? admission->tenant->rules : NULL;
 
     if (admission->verdict->exempt || !admission->policy->has_rules)
         return;
     run.asked = &admission->before_rules;
     /* They too see whether the user named an account. */
     admission->job->account = admission->account_as_given;
-    tenancy_rules_apply(own, &run);
+    run_down_to(admission->tenant, tenancy_rules_apply, &run);
     tenancy_rules_confirm(admission->policy->rules, &run);
-    tenancy_rules_confirm(own, &run);
+    run_down_to(admission->tenant, tenancy_rules_confirm, &run);
     admission->job->account = settled;
 }
 
@@ -134,7 +144,7 @@ static void rewrite(const struct admission *real, const struct tenancy_request *
     tenancy_rules_apply(real->policy->rules, &run);
     find_account(&run);
     if (verdict->account)
-        tenancy_rules_apply(verdict->account->tenant->rules, &run);
+        run_down_to(verdict->account->tenant, tenancy_rules_apply, &run);
     nodes_resolve_tags(&rehearsal);
 }
 
@@ -159,7 +169,7 @@ static void refuse_by_rules(const struct tenancy_rule_run *run)
 {
     tenancy_rules_apply(run->policy->rules, run);
     if (run->verdict->account)
-        tenancy_rules_apply(run->verdict->account->tenant->rules, run);
+        run_down_to(run->verdict->account->tenant, tenancy_rules_apply, run);
     if (run->verdict->admitted)
         keep_changes(run);
 }

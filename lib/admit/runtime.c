@@ -183,7 +183,7 @@ static void check_against(struct admission *admission, const struct tenancy_laye
         return;
     const char *where = level == TENANCY_OF_DEFAULTS                                  ? "at"
                         : level <= TENANCY_OF_SECOND_QOS                              ? "under"
-                        : level == TENANCY_OF_PARTITION || level == TENANCY_OF_TENANT ? "in"
+                        : level >= TENANCY_OF_PARTITION || level == TENANCY_OF_TENANT ? "in"
                                                                                       : "for";
     struct tenancy_words allowed = tenancy_say_minutes(cap->value);
     struct tenancy_words whose = tenancy_say_level(layers, level);

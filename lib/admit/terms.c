@@ -14,7 +14,7 @@ static const struct tenancy_terms *find_terms(const struct admission *admission,
     const struct tenancy_terms *terms = verdict->role ? verdict->role->terms : NULL;
 
     if (!terms || (verdict->member && verdict->member->limits.first) ||
-        admission->tenant->suspended)
+        admission->tenant->suspended_by)
         return NULL;
     while (terms && terms->partition && strcmp(terms->partition, partition) != 0)
         terms = terms->next;
@@ -69,7 +69,7 @@ static bool has_room(struct admission *admission, const struct tenancy_terms *te
     if (!has_a_node || !is_under(&fit, &terms->of[LIMIT_PER_JOB].amounts, CEILING_PER_JOB, NULL))
         return false;
     for (const struct tenancy_account *account = admission->verdict->account; regime && account;
-         account = tenancy_account_above(admission->policy, account))
+         account = tenancy_account_above(account))
         if (!is_under(&fit, &account->quota, CEILING_QUOTA, regime))
             return false;
     return !regime || is_under(&fit, &terms->of[LIMIT_PER_USER].amounts, CEILING_PER_USER, regime);
@@ -83,7 +83,7 @@ static bool qos_matters(const struct admission *admission, const struct tenancy_
 
     return admission->policy->qos_count || admission->job->minutes == TENANCY_UNSET ||
            terms->of[LIMIT_PER_USER].amounts.count || account->quota.count || account->allocation ||
-           tenant->account.quota.count || tenant->parent ||
+           tenant->account.quota.count || tenant->department ||
            (admission->job->qos && strchr(admission->job->qos, ','));
 }
 

@@ -8,9 +8,9 @@
 /* Each round sees what those before it have made. */
 enum round {
     PLATFORM_ROUND,
+    DEPARTMENT_ROUND,
     TENANT_ROUND,
-    TIGHTENING_ROUND,
-    ROUNDS,
+    TIGHTENING_ROUND, /* and one more for each level, from the top down */
 };
 
 struct branch {
@@ -97,11 +97,14 @@ static bool read_change(struct tenancy_reader *reader, const struct tenancy_yaml
                                          "%s can only be changed in the written policy", dotted);
 }
 
-static enum round round_of(const struct change *change)
+static size_t round_of(struct tenancy_reader *reader, const struct tenancy_yaml *tree,
+                       const struct change *change)
 {
-    if (change->authority == TENANCY_BY_PLATFORM)
-        return PLATFORM_ROUND;
-    return change->rule->kind == TENANCY_CHANGE_LIMIT ? TIGHTENING_ROUND : TENANT_ROUND;
+    if (change->authority != TENANCY_BY_TENANT)
+        return change->authority == TENANCY_BY_PLATFORM ? PLATFORM_ROUND : DEPARTMENT_ROUND;
+    return change->rule->kind == TENANCY_CHANGE_LIMIT
+               ? TIGHTENING_ROUND + change_depth(reader, tree, change)
+               : TENANT_ROUND;
 }
 
 /* NULL, or why a tenant may not make this change. */
@@ -322,6 +325,7 @@ struct tenancy_yaml overlay_lay(struct tenancy_reader *reader, struct tenancy_ya
     struct tenancy_overlay *kept = tenancy_arena_alloc(reader->arena, 1, sizeof(*kept));
     struct change *changes = tenancy_arena_alloc(reader->scratch, count, sizeof(*changes));
     struct tenancy_yaml tree = *written;
+    size_t last_round = PLATFORM_ROUND;
 
     if (!kept || !changes ||
         !(kept->changes = tenancy_arena_alloc(reader->arena, count, sizeof(*kept->changes))))
@@ -331,21 +335,26 @@ struct tenancy_yaml overlay_lay(struct tenancy_reader *reader, struct tenancy_ya
     for (size_t i = 0; i < count; i++) {
         kept->changes[i] = (struct tenancy_change){.path = "?", .place = items[i].place};
         changes[i].outcome = &kept->changes[i];
-        read_change(reader, &items[i], &changes[i]);
+        if (read_change(reader, &items[i], &changes[i]))
+            changes[i].round = round_of(reader, written, &changes[i]);
+        last_round = amount_max(last_round, changes[i].round);
     }
-    for (enum round round = PLATFORM_ROUND; round < ROUNDS; round++) {
+    for (size_t round = PLATFORM_ROUND; round <= last_round; round++) {
         struct branch root = {.key = "", .last = &root.children};
 
         EACH_OF (change, changes, count) {
-            if (!change->rule || round_of(change) != round)
+            if (!change->rule || change->round != round)
                 continue;
-            const char *why = round == PLATFORM_ROUND ? NULL : beyond_tenant(reader, &tree, change);
+            const char *why = round == PLATFORM_ROUND     ? NULL
+                              : round == DEPARTMENT_ROUND ? change_divide(reader, &tree, change)
+                                                          : beyond_tenant(reader, &tree, change);
             if (why)
                 set_aside(reader, change, why);
             else
                 plant(reader, &root, change);
         }
-        lay_below(reader, &root, &tree);
+        if (root.children)
+            lay_below(reader, &root, &tree);
         if (round == PLATFORM_ROUND)
             *written = tree;
     }

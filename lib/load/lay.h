@@ -19,6 +19,7 @@ struct change {
     size_t length;
     const struct tenancy_change_rule *rule;
     enum tenancy_authority authority;
+    size_t round;
     bool remove;
     struct tenancy_yaml value;
     struct tenancy_change *outcome;
@@ -28,6 +29,14 @@ struct change {
  * It may add to the change's value. */
 const char *change_tighten(struct tenancy_reader *reader, const struct tenancy_yaml *tree,
                            struct change *change);
+
+/* Likewise for a department's change of a tenant below it. */
+const char *change_divide(struct tenancy_reader *reader, const struct tenancy_yaml *tree,
+                          const struct change *change);
+
+/* How many departments are above the tenant that it changes. */
+size_t change_depth(struct tenancy_reader *reader, const struct tenancy_yaml *tree,
+                    const struct change *change);
 
 /* join.c: the main file and those of tenancy.d, as if they were one. */
 struct tenancy_yaml join_files(struct tenancy_reader *reader, const struct tenancy_yaml *roots,

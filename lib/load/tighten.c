@@ -33,36 +33,74 @@ static const struct tenancy_yaml *find(struct tenancy_reader *reader,
     return NULL;
 }
 
+static const struct tenancy_yaml *tenant_in(struct tenancy_reader *reader,
+                                            const struct tenancy_yaml *tree, const char *name)
+{
+    return find(reader, tenancy_yaml_find(tree, "tenants"), 1, "tenants",
+                tenancy_change_key(reader->scratch, 1, "tenants", name));
+}
+
+static const struct tenancy_yaml *department_of(struct tenancy_reader *reader,
+                                                const struct tenancy_yaml *tree,
+                                                const struct tenancy_yaml *tenant)
+{
+    const struct tenancy_yaml *parent = tenancy_yaml_find(tenant, "parent");
+
+    return parent && parent->kind == TENANCY_YAML_TEXT ? tenant_in(reader, tree, parent->text)
+                                                       : NULL;
+}
+
+/* The change's tenant, and then each department above it. Parents that go round in a circle are a
+ * fault, which is found later. */
+#define EACH_TENANT_UP(tenant, reader, tree, change)                                               \
+    for (size_t steps = 0, once = 1; once; once = 0)                                               \
+        for (const struct tenancy_yaml *(tenant) = tenant_in(reader, tree, (change)->path[1]);     \
+             (tenant) && steps < TENANCY_MAX_LEVELS;                                               \
+             (tenant) = department_of(reader, tree, tenant), steps++)
+
+size_t change_depth(struct tenancy_reader *reader, const struct tenancy_yaml *tree,
+                    const struct change *change)
+{
+    size_t depth = 0;
+
+    EACH_TENANT_UP (tenant, reader, tree, change)
+        depth = steps;
+    return depth;
+}
+
+static const struct tenancy_yaml *value_in(struct tenancy_reader *reader,
+                                           const struct tenancy_yaml *block, const char *key,
+                                           const char *resource)
+{
+    const struct tenancy_yaml *value = tenancy_yaml_find(block, key);
+
+    return resource ? find(reader, value, 4, key, resource) : value;
+}
+
 /* The value of the most specific block that sets `key`, from the change's own level outward. */
 static const struct tenancy_yaml *in_force(struct tenancy_reader *reader,
                                            const struct tenancy_yaml *tree,
                                            const struct change *change, const char *key,
                                            const char *resource)
 {
-    const struct tenancy_yaml *tenant =
-        find(reader, tenancy_yaml_find(tree, "tenants"), 1, "tenants", change->path[1]);
-    const struct tenancy_yaml *blocks[] = {NULL, NULL, tenancy_yaml_find(tenant, "limits"),
-                                           tenancy_yaml_find(tree, "defaults")};
+    const struct tenancy_yaml *own = tenant_in(reader, tree, change->path[1]), *value = NULL;
     const char *role = strcmp(change->path[2], "roles") == 0 ? change->path[3] : NULL;
 
     if (strcmp(change->path[2], "members") == 0) {
         const struct tenancy_yaml *member =
-            find(reader, tenancy_yaml_find(tenant, "members"), 3, "members", change->path[3]);
+            find(reader, tenancy_yaml_find(own, "members"), 3, "members", change->path[3]);
         const struct tenancy_yaml *name =
             member && member->kind == TENANCY_YAML_MAP ? tenancy_yaml_find(member, "role") : member;
-        blocks[0] = tenancy_yaml_find(member, "limits");
+        value = value_in(reader, tenancy_yaml_find(member, "limits"), key, resource);
         role = name && name->kind == TENANCY_YAML_TEXT ? name->text : "member";
     }
-    if (role)
-        blocks[1] = find(reader, tenancy_yaml_find(tenant, "roles"), 3, "roles", role);
-    for (size_t i = 0; i < COUNT_OF(blocks); i++) {
-        const struct tenancy_yaml *value = tenancy_yaml_find(blocks[i], key);
-        if (resource)
-            value = find(reader, value, 4, key, resource);
-        if (value)
-            return value;
-    }
-    return NULL;
+    if (role && !value)
+        value = value_in(reader, find(reader, tenancy_yaml_find(own, "roles"), 3, "roles", role),
+                         key, resource);
+    EACH_TENANT_UP (tenant, reader, tree, change)
+        if (!value)
+            value = value_in(reader, tenancy_yaml_find(tenant, "limits"), key, resource);
+    return value ? value : value_in(reader, tenancy_yaml_find(tree, "defaults"), key, resource);
 }
 
 /* What cannot be parsed is a fault wherever it stands, and is left for its reader to report. */
@@ -133,9 +171,10 @@ static uint64_t shortest_span(const struct tenancy_yaml *node)
 static bool find_usual_notice(struct tenancy_reader *reader, const struct tenancy_yaml *tree,
                               const struct change *change, struct tenancy_words *notice)
 {
-    uint64_t span = amount_min(shortest_span(tenancy_yaml_find(tree, "defaults")),
-                               shortest_span(find(reader, tenancy_yaml_find(tree, "tenants"), 1,
-                                                  "tenants", change->path[1])));
+    uint64_t span = shortest_span(tenancy_yaml_find(tree, "defaults"));
+
+    EACH_TENANT_UP (tenant, reader, tree, change)
+        span = amount_min(span, shortest_span(tenant));
     uint64_t seconds = tenancy_usual_notice(span);
 
     snprintf(notice->text, sizeof(notice->text), "%" PRIu64 "%s",
@@ -206,4 +245,31 @@ const char *change_tighten(struct tenancy_reader *reader, const struct tenancy_y
                                                  tenancy_say_text(given->text).text)
                           : NULL;
     return why ? why : "a tenant can only tighten the platform's limit";
+}
+
+const char *change_divide(struct tenancy_reader *reader, const struct tenancy_yaml *tree,
+                          const struct change *change)
+{
+    static const struct tenancy_yaml unlimited = {.kind = TENANCY_YAML_TEXT, .text = "unlimited"};
+    const char *last = change->path[change->length - 1];
+
+    if (!change->rule->by_department)
+        return "only the platform's administrators may change that";
+    if (!change_depth(reader, tree, change))
+        return "the tenant is in no department";
+    if (strcmp(change->path[2], "suspended") == 0)
+        return change->remove || lifts(FORM_SWITCH, NULL, &change->value, NULL)
+                   ? "a department can only take back its own suspension"
+                   : NULL;
+
+    const struct tenancy_yaml *account = tenant_in(reader, tree, change->path[1]);
+    if (strcmp(change->path[2], "projects") == 0)
+        account =
+            find(reader, tenancy_yaml_find(account, "projects"), 3, "projects", change->path[3]);
+    bool is_bound = !lifts(FORM_JOB_AMOUNTS, last, change->remove ? &unlimited : &change->value,
+                           value_in(reader, account, "quota", last));
+    EACH_TENANT_UP (tenant, reader, tree, change)
+        is_bound |= steps && lifts(FORM_JOB_AMOUNTS, last, &unlimited,
+                                   value_in(reader, tenant, "quota", last));
+    return is_bound ? NULL : "no department above the tenant has a quota of that to divide";
 }

@@ -27,16 +27,6 @@ bool tenancy_account_is_high(const struct tenancy_account *account)
     return account->allocation && account->allocation->high == account;
 }
 
-const struct tenancy_account *tenancy_account_above(const struct tenancy_policy *policy,
-                                                    const struct tenancy_account *account)
-{
-    const struct tenancy_tenant *tenant = account->tenant;
-
-    if (account != &tenant->account)
-        return &tenant->account;
-    return tenant->parent ? tenancy_map_find(&policy->accounts, tenant->parent) : NULL;
-}
-
 const struct tenancy_cluster *tenancy_cluster_find(const struct tenancy_policy *policy,
                                                    const char *name)
 {

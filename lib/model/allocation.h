@@ -94,10 +94,6 @@ extern const char *const tenancy_allocation_kinds[];
 bool tenancy_account_metered(const struct tenancy_account *account);
 bool tenancy_account_is_high(const struct tenancy_account *account);
 
-/* A project's tenant, or a tenant's parent if the policy has it; else NULL. */
-const struct tenancy_account *tenancy_account_above(const struct tenancy_policy *policy,
-                                                    const struct tenancy_account *account);
-
 const struct tenancy_cluster *tenancy_cluster_find(const struct tenancy_policy *policy,
                                                    const char *name);
 

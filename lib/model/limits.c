@@ -39,6 +39,8 @@ void tenancy_layers_of_user(struct tenancy_layers *layers, const struct tenancy_
     add_layer(layers, member ? &member->limits : NULL, TENANCY_OF_MEMBER);
     add_layer(layers, role ? &role->limits : NULL, TENANCY_OF_ROLE);
     add_layer(layers, tenant ? &tenant->limits : NULL, TENANCY_OF_TENANT);
+    if (tenant && tenant->department)
+        add_layer(layers, &tenant->department->handed_down, TENANCY_OF_DEPARTMENT);
     add_layer(layers, &policy->defaults, TENANCY_OF_DEFAULTS);
 }
 
@@ -123,13 +125,29 @@ struct tenancy_number tenancy_limits_number(const struct tenancy_limits *limits,
     return or_unset(tenancy_limits_find(limits, id))->number;
 }
 
+/* All departments are one layer, so the one that has written a value is looked for. */
+static enum tenancy_level level_of(const struct tenancy_layers *layers,
+                                   const struct tenancy_layer *layer, enum tenancy_limit id,
+                                   const struct tenancy_resource *resource)
+{
+    enum tenancy_level level = layer->level;
+
+    EACH_LEVEL (department, level == TENANCY_OF_DEPARTMENT ? layers->tenant->department : NULL) {
+        const struct tenancy_setting *setting = tenancy_limits_find(&department->limits, id);
+        if (setting && (!resource || tenancy_amounts_find(&setting->amounts, resource)))
+            break;
+        level++;
+    }
+    return level;
+}
+
 const struct tenancy_setting *tenancy_layers_find(const struct tenancy_layers *layers,
                                                   enum tenancy_limit id, enum tenancy_level *level)
 {
     EACH (layer, layers) {
         const struct tenancy_setting *setting = tenancy_limits_find(layer->limits, id);
         if (setting && level)
-            *level = layer->level;
+            *level = level_of(layers, layer, id, NULL);
         if (setting)
             return setting;
     }
@@ -151,12 +169,24 @@ const struct tenancy_amount *tenancy_layers_next(const struct tenancy_layers *la
                                          &amount->resource))
                 above++;
             if (above == cursor->layer) {
-                cursor->level = layers->items[cursor->layer].level;
+                cursor->level =
+                    level_of(layers, &layers->items[cursor->layer], id, &amount->resource);
                 return amount;
             }
         }
     }
     return NULL;
+}
+
+const struct tenancy_tenant *tenancy_level_tenant(const struct tenancy_layers *layers,
+                                                  enum tenancy_level level)
+{
+    const struct tenancy_tenant *tenant =
+        level == TENANCY_OF_TENANT || level >= TENANCY_OF_DEPARTMENT ? layers->tenant : NULL;
+
+    for (; level >= TENANCY_OF_DEPARTMENT; level--)
+        tenant = tenant->department;
+    return tenant;
 }
 
 struct tenancy_words tenancy_say_level(const struct tenancy_layers *layers,
@@ -179,9 +209,6 @@ struct tenancy_words tenancy_say_level(const struct tenancy_layers *layers,
         snprintf(words.text, size, "role %s in tenant %s", layers->role->name,
                  layers->tenant->account.name);
         break;
-    case TENANCY_OF_TENANT:
-        snprintf(words.text, size, "tenant %s", layers->tenant->account.name);
-        break;
     case TENANCY_OF_PARTITION_ROLE:
         snprintf(words.text, size, "role %s in partition %s", layers->role->name,
                  layers->access->partition);
@@ -191,6 +218,8 @@ struct tenancy_words tenancy_say_level(const struct tenancy_layers *layers,
         break;
     case TENANCY_OF_DEFAULTS:
         break;
+    default:
+        snprintf(words.text, size, "tenant %s", tenancy_level_tenant(layers, level)->account.name);
     }
     return words;
 }

@@ -14,6 +14,7 @@ enum tenancy_level {
     TENANCY_OF_DEFAULTS,
     TENANCY_OF_PARTITION_ROLE,
     TENANCY_OF_PARTITION,
+    TENANCY_OF_DEPARTMENT, /* the tenant's own; each further value is one level higher */
 };
 
 struct tenancy_layer {
@@ -23,7 +24,7 @@ struct tenancy_layer {
 
 /* Blocks of limits, the most specific first. */
 struct tenancy_layers {
-    struct tenancy_layer items[6];
+    struct tenancy_layer items[7];
     size_t count;
     const struct tenancy_qos *qos[2];
     const struct tenancy_tenant *tenant;
@@ -32,7 +33,7 @@ struct tenancy_layers {
     const struct tenancy_access *access;
 };
 
-/* Member, role, tenant and `defaults`; each of the first three may be NULL. */
+/* Member, role, tenant, its departments and `defaults`; each of the first three may be NULL. */
 void tenancy_layers_of_user(struct tenancy_layers *layers, const struct tenancy_policy *policy,
                             const struct tenancy_tenant *tenant, const struct tenancy_role *role,
                             const struct tenancy_member *member);
@@ -87,6 +88,10 @@ struct tenancy_cursor {
 const struct tenancy_amount *tenancy_layers_next(const struct tenancy_layers *layers,
                                                  enum tenancy_limit id,
                                                  struct tenancy_cursor *cursor);
+
+/* The tenant or department whose own `limits` are at that level; else NULL. */
+const struct tenancy_tenant *tenancy_level_tenant(const struct tenancy_layers *layers,
+                                                  enum tenancy_level level);
 
 /* "role developer in tenant water", "partition gpu". */
 struct tenancy_words tenancy_say_level(const struct tenancy_layers *layers,

@@ -18,24 +18,12 @@ const struct tenancy_node_rule *tenancy_node_rule_find(const struct tenancy_poli
     return rule;
 }
 
-bool tenancy_tenant_within(const struct tenancy_policy *policy, const struct tenancy_tenant *tenant,
-                           const struct tenancy_tenant *owner)
-{
-    while (tenant && tenant != owner) {
-        const struct tenancy_account *parent =
-            tenant->parent ? tenancy_map_find(&policy->accounts, tenant->parent) : NULL;
-        tenant = parent ? parent->tenant : NULL;
-    }
-    return tenant != NULL;
-}
-
-bool tenancy_node_is_anothers(const struct tenancy_policy *policy,
-                              const struct tenancy_node_rule *rule,
+bool tenancy_node_is_anothers(const struct tenancy_node_rule *rule,
                               const struct tenancy_tenant *tenant, const char *user)
 {
     if (rule->owner_user)
         return !user || strcmp(user, rule->owner_user) != 0;
-    return rule->owner && !tenancy_tenant_within(policy, tenant, rule->owner);
+    return rule->owner && !tenancy_tenant_within(tenant, rule->owner);
 }
 
 bool tenancy_node_exists(const struct tenancy_facts *facts, const char *name)

@@ -34,13 +34,8 @@ bool tenancy_node_rule_holds_on(const struct tenancy_node_rule *rule, const char
 const struct tenancy_node_rule *tenancy_node_rule_find(const struct tenancy_policy *policy,
                                                        const char *cluster, const char *name);
 
-/* Is `tenant` the owner, or below it? Slurm opens a reservation to both. `tenant` may be NULL. */
-bool tenancy_tenant_within(const struct tenancy_policy *policy, const struct tenancy_tenant *tenant,
-                           const struct tenancy_tenant *owner);
-
 /* Is the node closed to the jobs of that tenant and user? Either may be NULL. */
-bool tenancy_node_is_anothers(const struct tenancy_policy *policy,
-                              const struct tenancy_node_rule *rule,
+bool tenancy_node_is_anothers(const struct tenancy_node_rule *rule,
                               const struct tenancy_tenant *tenant, const char *user);
 
 /* Has Slurm such a node, shown or hidden? */

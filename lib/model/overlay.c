@@ -5,29 +5,29 @@
 #include "base/text.h"
 #include <inttypes.h>
 
-const char *const tenancy_authorities[] = {"platform", "tenant", NULL};
+const char *const tenancy_authorities[] = {"platform", "tenant", "department", NULL};
 
 static const struct tenancy_change_rule rules[] = {
-    {"specs,+", TENANCY_CHANGE_SETTING},
-    {"volume_templates,+", TENANCY_CHANGE_SETTING}, /* within the bounds of confine.c */
-    {"clusters,+", TENANCY_CHANGE_SETTING},
-    {"nodes,+", TENANCY_CHANGE_SETTING},
-    {"tenants,*,suspended", TENANCY_CHANGE_SETTING},
-    {"tenants,*,quota,+", TENANCY_CHANGE_SETTING},
-    {"tenants,*,roles,+", TENANCY_CHANGE_SETTING},
-    {"tenants,*,projects,*,quota,+", TENANCY_CHANGE_SETTING},
-    {"tenants,*,projects,*,members", TENANCY_CHANGE_ROSTER},
-    {"tenants,*,members,+", TENANCY_CHANGE_MEMBER},
-    {"tenants,*,volumes,+", TENANCY_CHANGE_VOLUME},
-    {"tenants,*,limits,+", TENANCY_CHANGE_LIMIT},
-    {"tenants,*,limits,per_job,+", TENANCY_CHANGE_LIMIT},
-    {"tenants,*,limits,per_user,+", TENANCY_CHANGE_LIMIT},
-    {"tenants,*,roles,*,+", TENANCY_CHANGE_LIMIT},
-    {"tenants,*,roles,*,per_job,+", TENANCY_CHANGE_LIMIT},
-    {"tenants,*,roles,*,per_user,+", TENANCY_CHANGE_LIMIT},
-    {"tenants,*,members,*,limits,+", TENANCY_CHANGE_LIMIT},
-    {"tenants,*,members,*,limits,per_job,+", TENANCY_CHANGE_LIMIT},
-    {"tenants,*,members,*,limits,per_user,+", TENANCY_CHANGE_LIMIT},
+    {"specs,+", .kind = TENANCY_CHANGE_SETTING},
+    {"volume_templates,+", .kind = TENANCY_CHANGE_SETTING}, /* within the bounds of confine.c */
+    {"clusters,+", .kind = TENANCY_CHANGE_SETTING},
+    {"nodes,+", .kind = TENANCY_CHANGE_SETTING},
+    {"tenants,*,suspended", .kind = TENANCY_CHANGE_SETTING, .by_department = true},
+    {"tenants,*,quota,+", .kind = TENANCY_CHANGE_SETTING, .by_department = true},
+    {"tenants,*,roles,+", .kind = TENANCY_CHANGE_SETTING},
+    {"tenants,*,projects,*,quota,+", .kind = TENANCY_CHANGE_SETTING, .by_department = true},
+    {"tenants,*,projects,*,members", .kind = TENANCY_CHANGE_ROSTER},
+    {"tenants,*,members,+", .kind = TENANCY_CHANGE_MEMBER},
+    {"tenants,*,volumes,+", .kind = TENANCY_CHANGE_VOLUME},
+    {"tenants,*,limits,+", .kind = TENANCY_CHANGE_LIMIT},
+    {"tenants,*,limits,per_job,+", .kind = TENANCY_CHANGE_LIMIT},
+    {"tenants,*,limits,per_user,+", .kind = TENANCY_CHANGE_LIMIT},
+    {"tenants,*,roles,*,+", .kind = TENANCY_CHANGE_LIMIT},
+    {"tenants,*,roles,*,per_job,+", .kind = TENANCY_CHANGE_LIMIT},
+    {"tenants,*,roles,*,per_user,+", .kind = TENANCY_CHANGE_LIMIT},
+    {"tenants,*,members,*,limits,+", .kind = TENANCY_CHANGE_LIMIT},
+    {"tenants,*,members,*,limits,per_job,+", .kind = TENANCY_CHANGE_LIMIT},
+    {"tenants,*,members,*,limits,per_user,+", .kind = TENANCY_CHANGE_LIMIT},
 };
 
 static bool matches(const char *pattern, const char *const *path, size_t count)

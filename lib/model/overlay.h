@@ -16,9 +16,10 @@ enum {
 enum tenancy_authority {
     TENANCY_BY_PLATFORM,
     TENANCY_BY_TENANT,
+    TENANCY_BY_DEPARTMENT, /* one that is above the tenant */
 };
 
-/* "platform", "tenant", and then NULL. */
+/* "platform", "tenant", "department", and then NULL. */
 extern const char *const tenancy_authorities[];
 
 enum tenancy_change_kind {
@@ -33,6 +34,7 @@ enum tenancy_change_kind {
 struct tenancy_change_rule {
     const char *path;
     enum tenancy_change_kind kind;
+    bool by_department; /* a setting that a department above may make too */
 };
 
 /* NULL if the overlay may not touch that path. */

@@ -150,18 +150,23 @@ struct tenancy_account {
 
 struct tenancy_tenant {
     struct tenancy_account account;
-    const char *id;     /* a UUID */
-    const char *group;  /* NULL if left out */
-    const char *parent; /* NULL if left out */
-    bool suspended;
+    const char *id;                            /* a UUID */
+    const char *group;                         /* NULL if left out */
+    const char *parent;                        /* NULL if left out */
+    const struct tenancy_tenant *department;   /* its parent, if that is a tenant */
+    const struct tenancy_tenant *suspended_by; /* the nearest, itself included; NULL: none */
+    uint32_t depth;                            /* 1 with no department */
+    bool is_department;
+    bool suspended;                           /* as written here */
     struct tenancy_number admins_read_output; /* 0 or 1; unset: as the policy has it */
     struct tenancy_names clusters;            /* unset: see tenancy_account_on_cluster() */
     struct tenancy_limits limits;
-    struct tenancy_roles roles; /* always with `member` and `admin` */
+    struct tenancy_limits handed_down; /* of a department: its limits over those that it inherits */
+    struct tenancy_roles roles;        /* always with `member` and `admin` */
     const struct tenancy_role *guest;
     struct tenancy_member *members; /* in the order written */
     size_t member_count;
-    struct tenancy_access *partitions;
+    struct tenancy_access *partitions; /* its own, else its department's */
     size_t partition_count;
     struct tenancy_place partitions_place; /* unset: every partition */
     struct tenancy_account *projects;
@@ -169,6 +174,34 @@ struct tenancy_tenant {
     const struct tenancy_volumes *volumes; /* see volume.h; NULL: none */
     const struct tenancy_rules *rules;     /* see rule.h; NULL: none */
 };
+
+enum {
+    TENANCY_MAX_LEVELS = 1000, /* levels of tenants */
+};
+
+/* A tenant, which may be NULL, and then each department above it. */
+#define EACH_LEVEL(level, tenant)                                                                  \
+    for (const struct tenancy_tenant *(level) = (tenant); level; (level) = (level)->department)
+
+/* Is it `top`, or below it? Either may be NULL, and then it is not. */
+static inline bool tenancy_tenant_within(const struct tenancy_tenant *tenant,
+                                         const struct tenancy_tenant *top)
+{
+    while (tenant && tenant != top)
+        tenant = tenant->department;
+    return tenant != NULL;
+}
+
+/* A project's tenant, or a tenant's department; else NULL. */
+static inline const struct tenancy_account *
+tenancy_account_above(const struct tenancy_account *account)
+{
+    const struct tenancy_tenant *tenant = account->tenant;
+
+    if (account != &tenant->account)
+        return &tenant->account;
+    return tenant->department ? &tenant->department->account : NULL;
+}
 
 struct tenancy_policy {
     struct tenancy_arena arena;

@@ -74,8 +74,7 @@ static bool is_outranked(struct round *round, const struct job_record *job,
             continue;
         const struct tenancy_account *account = account_named(policy, other->account);
         queue_request(&round->queue, other, &request);
-        if (tenancy_node_is_anothers(policy, owner, account ? account->tenant : NULL,
-                                     request.user->name))
+        if (tenancy_node_is_anothers(owner, account ? account->tenant : NULL, request.user->name))
             return true;
     }
     return false;

@@ -109,7 +109,7 @@ static const char *accounts_of(const struct tenancy_policy *policy, const char *
     if (!top)
         return NULL;
     EACH_TENANT (tenant, policy) {
-        if (!tenancy_tenant_within(policy, tenant, top->tenant))
+        if (!tenancy_tenant_within(tenant, top->tenant))
             continue;
         list = with_account(list, &tenant->account);
         EACH_PROJECT (project, tenant)

@@ -270,11 +270,15 @@ static void note_crowding(struct plan *plan)
     static const struct tenancy_resource members = {.kind = TENANCY_MEMBERS};
     const struct tenancy_policy *policy = plan->session->policy;
     size_t *counts = NEW_LIST(size_t, policy->tenant_count);
+    const struct person **counted = NEW_LIST(const struct person *, policy->tenant_count);
 
     EACH (person, plan->people) {
-        const struct tenancy_user *user = &person->user;
-        EACH_MEMBERSHIP (member, policy, user)
-            counts[member->tenant - policy->tenants]++;
+        EACH_MEMBERSHIP (member, policy, &person->user)
+            EACH_LEVEL (tenant, member->tenant) {
+                size_t at = (size_t)(tenant - policy->tenants);
+                counts[at] += counted[at] != person;
+                counted[at] = person;
+            }
     }
     for (size_t i = 0; i < policy->tenant_count; i++) {
         const struct tenancy_account *account = &policy->tenants[i].account;

@@ -78,7 +78,7 @@ bool clash_with_account(struct clash *clash, const struct tenancy_account *accou
     if (effect.by && tenancy_account_metered(account) &&
         uses(clash, (struct tenancy_words){"billing"}))
         return found(clash, effect, "billing", "budget", account);
-    for (; account; account = tenancy_account_above(clash->view->policy, account))
+    for (; account; account = tenancy_account_above(account))
         EACH (amount, &account->quota)
             if (clash_with(clash, account, amount, false))
                 return true;

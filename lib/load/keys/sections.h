@@ -42,6 +42,9 @@ size_t expect_entries(struct tenancy_reader *reader, const struct tenancy_yaml *
 
 /* Names the tenants, so that the sections above `tenants` can refer to them. */
 void declare_tenants(struct tenancy_reader *reader, const struct tenancy_yaml *node);
+/* Once the tenants of `node` are read: links them, and fills in what they inherit. */
+void departments_finish(struct tenancy_reader *reader, const struct tenancy_yaml *node);
+
 /* False, with a fault, if the name is taken. */
 bool declare_account(struct tenancy_reader *reader, struct tenancy_account *account);
 /* Gives a tenant the roles that need no entry, in place of a `roles` key. */

@@ -1,8 +1,6 @@
 /* The `tenants`, and the tree of accounts that they make. */
 #include "load/keys/sections.h"
 
-#include "model/allocation.h"
-
 #include <inttypes.h>
 #include <string.h>
 #include <uuid.h>
@@ -101,52 +99,29 @@ static const struct tenancy_key tenant_keys[] = {
     {"title", &tenancy_prose_type, TENANT(account.title), "Its name for people."},
     {"id", &id_type, TENANT(id), "A UUID; made from the name if left out."},
     {"group", &group_type, TENANT(group), "Its Unix group."},
-    {"parent", &tenancy_account_name_type, TENANT(parent), "The Slurm account above it."},
+    {"parent", &tenancy_account_name_type, TENANT(parent),
+     "The Slurm account above it. If that is a tenant, it is its department."},
     {"fairshare", &fairshare_type, TENANT(account.fairshare), "Its shares in Slurm's fair share."},
-    {"suspended", &tenancy_flag_type, TENANT(suspended), "With true, it gets no new jobs."},
+    {"suspended", &tenancy_flag_type, TENANT(suspended),
+     "With true, it and those below it get no new jobs."},
     {"admins_read_output", &tenancy_switch_type, TENANT(admins_read_output),
      "With true, its administrators read its jobs' output whatever its mode."},
-    {"quota", &quota_type, TENANT(account.quota), "The most that its jobs may hold together."},
-    {"limits", &limits_type, TENANT(limits), "Limits for all its members."},
+    {"quota", &quota_type, TENANT(account.quota),
+     "The most that its jobs, and those below it, may hold together."},
+    {"limits", &limits_type, TENANT(limits),
+     "Limits for all its members, and for the tenants below it."},
     {"roles", &roles_type, WHOLE_STRUCT, "Limits by role; member and admin need no entry."},
     {"members", &members_type, WHOLE_STRUCT, "Users and \"@groups\", each with a role."},
-    {"rules", &rules_type, TENANT(rules), "Its own rules; they run after the site's."},
-    {"partitions", &access_type, WHOLE_STRUCT, "The partitions that it may use; all if left out."},
+    {"rules", &rules_type, TENANT(rules),
+     "Its own rules; they run after the site's and its departments'."},
+    {"partitions", &access_type, WHOLE_STRUCT,
+     "The partitions that it may use; if left out, its department's or all."},
     {"clusters", &cluster_names_type, TENANT(clusters),
      "Its clusters; if left out, those that it owns, else all shared ones."},
     {"projects", &projects_type, WHOLE_STRUCT, "Accounts below it, which its jobs are charged to."},
     {"volumes", &volumes_type, WHOLE_STRUCT, "Storage, for sbatch --volume=NAME."},
     {0},
 };
-
-static void check_parents(struct tenancy_reader *reader, const struct tenancy_yaml *node)
-{
-    const struct tenancy_policy *policy = reader->policy;
-    /* For each tenant, the walk upward that first came by. */
-    size_t *walk = tenancy_arena_alloc(reader->scratch, policy->tenant_count, sizeof(*walk));
-
-    for (size_t i = 0; walk && i < policy->tenant_count; i++) {
-        for (size_t at = i; !walk[at];) {
-            const struct tenancy_account *parent =
-                tenancy_account_above(policy, &policy->tenants[at].account);
-            const struct tenancy_yaml *written =
-                tenancy_yaml_find(&node->pairs[at].value, "parent");
-
-            walk[at] = i + 1;
-            if (!parent || !written)
-                break;
-            at = (size_t)(parent->tenant - policy->tenants);
-            if (parent != &parent->tenant->account) {
-                tenancy_fault(reader, &written->place, "'%s' is a project, and cannot be a parent",
-                              parent->name);
-                break;
-            }
-            if (walk[at] == i + 1)
-                tenancy_fault(reader, &written->place, "parent '%s' puts this tenant below itself",
-                              parent->name);
-        }
-    }
-}
 
 static TENANCY_READS(read_tenants)
 {
@@ -171,7 +146,7 @@ static TENANCY_READS(read_tenants)
         claim_id(reader, tenant);
     }
     reader->tenant = NULL;
-    check_parents(reader, node);
+    departments_finish(reader, node);
     return good;
 }
 

@@ -21,6 +21,14 @@ static inline bool lint_may_go_on(struct lint *lint, size_t steps)
     return lint->steps < 20000000;
 }
 
+/* How many of its `partitions` it has written itself: all, or none. */
+static inline size_t own_partitions(const struct tenancy_tenant *tenant)
+{
+    return tenant->department && tenant->department->partitions == tenant->partitions
+               ? 0
+               : tenant->partition_count;
+}
+
 void lint_hidden_limits(struct lint *lint, const struct tenancy_tenant *tenant);
 void lint_specs(struct lint *lint);
 /* `tenant` is NULL for the site's rules. */

@@ -78,6 +78,8 @@ static struct tenancy_number most_of_anyone(struct lint *lint, const struct tena
 
     if (!lint_may_go_on(lint, tenant->roles.count + tenant->member_count + lint->policy->qos_count))
         return most;
+    if (!inherited.place.line && tenant->department)
+        inherited = limit_in(&tenant->department->handed_down, resource);
     if (!inherited.place.line)
         inherited = limit_in(&lint->policy->defaults, resource);
     for (size_t i = 0; i < tenant->roles.count; i++) {
@@ -186,13 +188,20 @@ void lint_hidden_limits(struct lint *lint, const struct tenancy_tenant *tenant)
             check_within(lint, &role->limits);
     }
     check_under_quota(lint, &tenant->limits, tenant);
-    if (!members_have_own && !roles_have_own)
+    if (!members_have_own && !roles_have_own && !tenant->is_department)
         check_within(lint, &tenant->limits);
     check_under(lint, &tenant->account.quota, &tenant->account.quota, "the quota of all types");
     EACH_OF (project, tenant->projects, tenant->project_count)
         check_under(lint, &project->quota, &tenant->account.quota, "the tenant's quota");
 
-    EACH_OF (access, tenant->partitions, tenant->partition_count) {
+    EACH_LEVEL (department, tenant->department)
+        check_under(lint, &tenant->account.quota, &department->account.quota,
+                    "the quota of a department above it");
+
+    /* What a department's own members never meet may hold for those below it. */
+    if (tenant->is_department)
+        return;
+    EACH_OF (access, tenant->partitions, own_partitions(tenant)) {
         check_ceiling(lint, tenant, NULL, &access->limits);
         for (size_t j = 0; j < access->roles.count; j++)
             check_ceiling(lint, tenant, access->roles.items[j].name,

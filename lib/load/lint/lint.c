@@ -73,7 +73,7 @@ static void lint_hardware(struct lint *lint, const struct tenancy_tenant *tenant
         lint_limits(lint, &member->limits);
     EACH_OF (project, tenant->projects, tenant->project_count)
         lint_amounts(lint, &project->quota);
-    EACH_OF (partition, tenant->partitions, tenant->partition_count) {
+    EACH_OF (partition, tenant->partitions, own_partitions(tenant)) {
         lint_partition(lint, partition->partition, &partition->place);
         lint_limits(lint, &partition->limits);
         lint_roles(lint, &partition->roles);
@@ -114,9 +114,10 @@ void tenancy_policy_lint(const struct tenancy_policy *policy, const struct tenan
 {
     struct lint lint = {.policy = policy, .notes = notes};
 
-    EACH_OF (tenant, policy->tenants, policy->tenant_count) {
+    EACH_OF (tenant, policy->tenants, policy->tenant_count)
         EACH (role, &tenant->roles)
             tenancy_map_put(&lint.role_names, &lint.arena, role->name, role);
+    EACH_OF (tenant, policy->tenants, policy->tenant_count) {
         lint.facts = is_on_cluster(tenant, facts) ? facts : NULL;
         lint_hardware(&lint, tenant);
         lint_members(&lint, tenant);

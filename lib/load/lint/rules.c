@@ -70,7 +70,7 @@ static bool name_exists(const struct lint *lint, const struct tenancy_tenant *te
                         enum field_id field, const char *name)
 {
     const struct tenancy_account *account = tenancy_map_find(&lint->policy->accounts, name);
-    bool is_ours = account && (!tenant || account->tenant == tenant);
+    bool is_ours = account && (!tenant || tenancy_tenant_within(account->tenant, tenant));
 
     if (field == JOB_SPEC)
         return tenancy_map_find(&lint->policy->specs_by_name, name);
@@ -81,7 +81,8 @@ static bool name_exists(const struct lint *lint, const struct tenancy_tenant *te
     for (size_t i = 0; field == JOB_ROLE && tenant && i < tenant->roles.count; i++)
         if (strcmp(tenant->roles.items[i].name, name) == 0)
             return true;
-    return field != JOB_ROLE || (!tenant && tenancy_map_find(&lint->role_names, name));
+    return field != JOB_ROLE ||
+           ((!tenant || tenant->is_department) && tenancy_map_find(&lint->role_names, name));
 }
 
 /* Also warns of each name in it that stands for nothing. */

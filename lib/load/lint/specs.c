@@ -41,11 +41,10 @@ static const struct tenancy_place *obstacle(struct lint *lint, const struct tena
              (amount = tenancy_layers_next(layers, keys[i], &cursor));)
             if (spec_asks(spec, &amount->resource) > amount->value)
                 return &amount->place;
-    for (size_t i = 0; layers->tenant && i < layers->tenant->account.quota.count; i++) {
-        amount = &layers->tenant->account.quota.items[i];
-        if (spec_asks(spec, &amount->resource) > amount->value)
-            return &amount->place;
-    }
+    EACH_LEVEL (tenant, layers->tenant)
+        EACH (quota, &tenant->account.quota)
+            if (spec_asks(spec, &quota->resource) > quota->value)
+                return &quota->place;
     return NULL;
 }
 

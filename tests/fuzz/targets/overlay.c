@@ -85,7 +85,8 @@ void fuzz_one(char *text, size_t size, struct tenancy_arena *arena)
     if (!written)
         written = load(NULL, 0);
     /* An escape or UTF-16 could spell the word too. */
-    if (laid && !strcasestr(text, "platform") && !strchr(text, '\\') && strlen(text) == size)
+    if (laid && !strcasestr(text, "platform") && !strcasestr(text, "department") &&
+        !strchr(text, '\\') && strlen(text) == size)
         compare(written, laid);
     tenancy_policy_free(laid);
 }
