@@ -61,7 +61,7 @@ cmd_libstenant_a_SOURCES = \
 	cmd/client/tree.c \
 	cmd/client/visitors.c \
 	cmd/client/will_run.c \
-	cmd/client/write.c \
+	cmd/client/write.c cmd/client/write_qos.c \
 	cmd/meter/category.c \
 	cmd/meter/late.c \
 	cmd/meter/metering.c \
@@ -103,7 +103,7 @@ cmd_libstenant_a_SOURCES = \
 	cmd/sync/plan/commit.c \
 	cmd/sync/plan/describe.c \
 	cmd/sync/plan/earlier.c \
-	cmd/sync/plan/job_limits.c \
+	cmd/sync/plan/counts.c cmd/sync/plan/grants.c cmd/sync/plan/job_limits.c \
 	cmd/sync/plan/leavers.c \
 	cmd/sync/plan/people.c \
 	cmd/sync/plan/plan.c \
@@ -153,7 +153,7 @@ stenant_SOURCES = \
 	cmd/doctor/nodes.c \
 	cmd/doctor/plugins.c \
 	cmd/doctor/policy.c \
-	cmd/import/import.c \
+	cmd/import/grants.c cmd/import/import.c \
 	cmd/import/limits.c \
 	cmd/import/qos.c \
 	cmd/judge/allowance.c \

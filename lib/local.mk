@@ -66,6 +66,7 @@ lib_libcore_la_SOURCES = \
 	lib/load/keys/resources.c \
 	lib/load/keys/roles.c \
 	lib/load/keys/rules.c \
+	lib/load/keys/slurm_settings.c \
 	lib/load/keys/specs.c \
 	lib/load/keys/templates.c \
 	lib/load/keys/tenants.c \
@@ -97,6 +98,7 @@ lib_libcore_la_SOURCES = \
 	lib/model/overlay.c \
 	lib/model/request.c \
 	lib/model/resources.c \
+	lib/model/slurm_settings.c \
 	lib/model/terms.c \
 	lib/model/variable.c \
 	lib/model/verdict.c \

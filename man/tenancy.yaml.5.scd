@@ -171,6 +171,11 @@ limits, with its entry for the role laid over them, are a further ceiling.
 
 *qos*, *specs*
 	Lists of those that jobs may use. Left out, they allow all; empty, none.
+	*stenant apply* gives a tenant, role or member the QOS that it lists.
+
+*default_qos*
+	The QOS of a job that gives none, after *stenant apply*. A partition cannot
+	have it.
 
 *require_spec*
 	With *true*, every job must name a spec.
@@ -186,21 +191,54 @@ limits, with its entry for the role laid over them, are a further ceiling.
 
 # QOS
 
-*qos* maps names of Slurm's QOS to what holds for jobs under them, be it the
-job's own QOS or its partition's. Where both set a key, the partition's wins,
-unless the job's has *OverPartQOS*. Who may use a QOS is said by *limits.qos*,
-and by Slurm.
+*qos* maps names to QOS. *stenant apply* makes each, and keeps the settings that
+are written. They hold for jobs under it, be it the job's own QOS or its
+partition's. Where both set a key, the partition's wins, unless the job's has
+*OverPartQOS*. Who has a QOS is said by *limits.qos*. The guide _qos.md_ has the
+details.
 
 *max_time*, *per_job*
 	As in *LIMITS*, in place of those of the member, the role, the tenant and
-	*defaults*. A partition's limits are still a further ceiling. Where Slurm's
-	QOS has a tighter MaxWall or MaxTRES, or leaves that to associations, *stenant
-	apply* sets the QOS's to match.
+	*defaults*. A partition's limits are still a further ceiling.
+
+*per_user*
+	As in *LIMITS*, for a user's jobs under this QOS in any account.
+
+*priority*, *usage_factor*
+	Its priority, and what its jobs' use is multiplied by in fair share.
+
+*preemptible*, *preempts*
+	With *true*, its jobs give way to others; and a list of the QOS whose jobs
+	give way to its own, in place of the preemptible ones.
 
 *outside_quota*
-	With *true*, its jobs may pass a quota, a *per_user* limit or a budget, as
-	far as its settings in Slurm let them. Without it, a job is refused if its
-	QOS would let it past one. The guide _qos.md_ lists those settings.
+	With *true*, its jobs may pass a quota, a *per_user* limit or a budget.
+	Without it, a job is refused if its QOS would let it past one.
+
+*slurm*
+	See *SLURM'S OWN SETTINGS*.
+
+# SLURM'S OWN SETTINGS
+
+A QOS, a tenant, a project, a member and the top level (for the account root)
+may have a key *slurm*. It maps names from *sacctmgr*(1) to values, which
+*stenant apply* keeps. A limit on a resource has that in its name, as in
+*GrpTRESMins:gres/gpu: 6000*. *unlimited* clears a limit. Where another key of
+the policy gives the same setting, that one wins.
+
+All take *Priority*, *MinPrioThresh*, *GrpJobs*, *GrpJobsAccrue*,
+*GrpSubmitJobs*, *GrpWall*, *MaxWall*, *GrpTRES:*, *GrpTRESMins:*,
+*GrpTRESRunMins:*, *MaxTRES:*, *MaxTRESPerNode:* and *MaxTRESMins:*; but a
+member takes neither *GrpJobs* nor *GrpSubmitJobs*.
+
+An account or member also takes *Fairshare* (a number, or *parent*), *MaxJobs*,
+*MaxJobsAccrue*, *MaxSubmitJobs* and *MaxTRESRunMins:*.
+
+A QOS also takes *MaxJobsPA*, *MaxJobsPU*, *MaxJobsAccruePA*, *MaxJobsAccruePU*,
+*MaxSubmitJobsPA*, *MaxSubmitJobsPU*, *MaxTRESPA:*, *MaxTRESPU:*,
+*MaxTRESRunMinsPA:*, *MaxTRESRunMinsPU:*, *MinTRES:*, *GraceTime*,
+*PreemptExemptTime*, *PreemptMode*, *Flags*, *UsageFactor*, *UsageThreshold* and
+*LimitFactor*. Its times are read as any other, so write seconds like *30s*.
 
 # SPECS
 

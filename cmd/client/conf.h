@@ -8,6 +8,7 @@
 enum {
     ENFORCES_ASSOCIATIONS = 1 << 0,
     ENFORCES_LIMITS = 1 << 1,
+    ENFORCES_QOS = 1 << 3,
     ENFORCES_SAFE = 1 << 4,
     ENFORCES_NO_JOBS = 1 << 5,
 };

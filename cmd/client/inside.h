@@ -4,6 +4,7 @@
 
 #include "client/conf.h"
 #include "client/tree.h"
+#include "client/write.h"
 #include "slurm/dbd.h"
 #include "slurm/exported.h"
 
@@ -40,6 +41,8 @@ void actions_resume(void);
 
 /* Exported, but in no public header. */
 char *slurm_node_state_string(uint32_t state);
+int64_t slurm_bit_size(bitstr_t *bits);
+int slurm_bit_test(bitstr_t *bits, int64_t bit);
 #if SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(24, 5, 0)
 const char *slurm_job_state_reason_string(enum job_state_reason reason);
 #define job_reason_name slurm_job_state_reason_string
@@ -91,6 +94,18 @@ static inline void set_job_id(job_desc_msg_t *change, uint32_t job_id)
 #endif
 }
 
+/* write.c: after a call to slurmdbd. Both fail with what was being done, and the second releases
+ * its answer. */
+bool dbd_added(int status, const char *doing);
+bool dbd_changed(dbd_list *answer, const char *doing);
+
+/* Of one item, which it does not own. */
+dbd_list *list_of(const char *item);
+
+/* write_qos.c: those of the writes that are about a QOS and have that action. */
+bool qos_write(void *connection, const struct tree *tree, const struct write *writes, size_t count,
+               enum action action);
+
 /* settings.c: between the text of tree.h and Slurm's records. */
 json_t *settings_from_slurm(const struct tree *tree, const slurmdb_assoc_rec_t *record);
 json_t *settings_from_qos(const struct tree *tree, const slurmdb_qos_rec_t *record);
@@ -100,7 +115,7 @@ json_t *settings_from_qos(const struct tree *tree, const slurmdb_qos_rec_t *reco
  * destroy.
  */
 void settings_to_slurm(const struct tree *tree, json_t *settings, slurmdb_assoc_rec_t *record);
-/* Likewise, after slurmdb_init_qos_rec(). */
+/* Likewise after slurmdb_init_qos_rec(), with its preempt_list. */
 void settings_to_qos(const struct tree *tree, json_t *settings, slurmdb_qos_rec_t *record);
 
 #endif

@@ -6,6 +6,8 @@
 
 #define SETTING_BUDGET "GrpTRESMins:billing"
 #define SETTING_RUNNING_BUDGET "GrpTRESRunMins:billing"
+#define SETTING_DEFAULT_QOS "DefaultQOS"
+#define SETTING_PREEMPT "Preempt" /* of a QOS: names, in order and with commas between */
 #define SETTING_QOS_PREFIX "QOS:"
 
 /* Does it hold jobs back, as shares and titles do not? */
@@ -21,6 +23,12 @@ bool qos_replaces_count(const struct association *qos, const char *name);
 
 /* The resource in a name such as GrpTRES:cpu; NULL if there is none. */
 const char *setting_tres(const char *name);
+
+/* As a policy's key `slurm` has it, for a QOS or else an association. NULL if it cannot. */
+json_t *setting_as_written(const char *name, const char *value, bool of_qos);
+
+/* The names in a list, each once and in order. NULL if it has none. */
+const char *sorted_list(const char *list);
 
 /* For a limit per job, since Slurm has no value that lifts an inherited one. */
 uint64_t setting_largest(const char *name);

@@ -82,29 +82,30 @@ const struct association *tree_user(const struct tree *tree, const char *cluster
     return tenancy_map_find(&tree->by_user, association_key(cluster, "", user, NULL));
 }
 
-static bool has_qos(const struct association *association, const char *qos)
+const char *association_own(const struct association *association, const char *name, bool *decides)
 {
-    size_t length = strlen(qos);
+    const char *list = text_at(association->settings, "QOS");
 
-    for (; association; association = association->parent) {
-        const char *list = text_at(association->settings, "QOS");
-        for (const char *item = list; item && *item; item += strcspn(item, ",")) {
-            item += *item == ',';
-            const char *name = item + strspn(item, "+-");
-            if (strncmp(name, qos, length) == 0 && (!name[length] || name[length] == ','))
-                return *item != '-';
+    if (!starts_with(name, SETTING_QOS_PREFIX))
+        return text_at(association->settings, name);
+    *decides = list && *list != '+' && *list != '-';
+    for (struct span item; list_take(&list, &item);) {
+        size_t sign = strspn(item.text, "+-");
+        if (span_is((struct span){item.text + sign, item.length - sign},
+                    name + strlen(SETTING_QOS_PREFIX))) {
+            *decides = true;
+            return *item.text == '-' ? NULL : "yes";
         }
-        if (list && *list != '+' && *list != '-')
-            return false;
     }
-    return false;
+    return NULL;
 }
 
 const char *association_setting(const struct association *association, const char *name)
 {
-    if (starts_with(name, SETTING_QOS_PREFIX))
-        return has_qos(association, name + strlen(SETTING_QOS_PREFIX)) ? "yes" : NULL;
-    return text_at(association->settings, name);
+    bool decides = !starts_with(name, SETTING_QOS_PREFIX);
+    const char *value = association_own(association, name, &decides);
+
+    return decides || !association->parent ? value : association_setting(association->parent, name);
 }
 
 static void name_id(json_t *ids, json_t *names, const char *name, uint32_t id)
@@ -127,7 +128,6 @@ static void add_qos(struct tree *tree, const slurmdb_qos_rec_t *record)
     };
     entry->key = association_key(entry->cluster, entry->account, NULL, NULL);
     map_set(&tree->by_key, entry->key, entry);
-    name_id(tree->qos_ids, tree->qos_names, record->name, record->id);
 }
 
 static bool read_names(struct dbd *dbd, struct tree *tree)
@@ -151,6 +151,9 @@ static bool read_names(struct dbd *dbd, struct tree *tree)
         name_id(tree->tres_ids, tree->tres_names, lower_copy(whole), item->id);
     }
     tree->qos = NEW_LIST(struct association, (size_t)slurm_list_count(qos));
+    DBD_EACH (slurmdb_qos_rec_t, item, qos) {
+        name_id(tree->qos_ids, tree->qos_names, lower_copy(item->name), item->id);
+    }
     DBD_EACH (slurmdb_qos_rec_t, item, qos) {
         add_qos(tree, item);
     }

@@ -65,11 +65,20 @@ const struct association *tree_account(const struct tree *tree, const char *clus
  * Its settings are those of settings_from_qos(). */
 #define QOS_CLUSTER ""
 const struct association *tree_qos(const struct tree *tree, const char *name);
+
+static inline bool is_cluster(const char *cluster)
+{
+    return *cluster;
+}
 /* The first of the user's associations on a cluster. */
 const struct association *tree_user(const struct tree *tree, const char *cluster, const char *user);
 
 /* A value of `settings`, or NULL. Also QOS:NAME, which is "yes" if the association has or inherits
  * that QOS. */
 const char *association_setting(const struct association *association, const char *name);
+
+/* Likewise, with nothing that it inherits. For QOS:NAME it sets `*decides` to whether nothing above
+ * it has a say. */
+const char *association_own(const struct association *association, const char *name, bool *decides);
 
 #endif

@@ -25,7 +25,7 @@ struct group {
     struct group *next;
 };
 
-static dbd_list *list_of(const char *item)
+dbd_list *list_of(const char *item)
 {
     dbd_list *list = slurm_list_create(NULL);
 
@@ -33,7 +33,7 @@ static dbd_list *list_of(const char *item)
     return list;
 }
 
-static bool added(int status, const char *doing)
+bool dbd_added(int status, const char *doing)
 {
     if (status == SLURM_SUCCESS)
         return true;
@@ -43,7 +43,7 @@ static bool added(int status, const char *doing)
 }
 
 /* A refusal comes as a list too, with the reason in errno. */
-static bool changed(dbd_list *answer, const char *doing)
+bool dbd_changed(dbd_list *answer, const char *doing)
 {
     int error = errno;
     bool good =
@@ -73,8 +73,8 @@ static bool write_account_names(const struct transaction *all)
             DBD_LIST *names = list_of(write->account);
             slurmdb_account_cond_t which = {.assoc_cond =
                                                 &(slurmdb_assoc_cond_t){.acct_list = names}};
-            if (!changed(slurmdb_accounts_modify(all->connection, &which, record),
-                         "change an account's description"))
+            if (!dbd_changed(slurmdb_accounts_modify(all->connection, &which, record),
+                             "change an account's description"))
                 return false;
         } else {
             record->name = (char *)write->account;
@@ -84,7 +84,7 @@ static bool write_account_names(const struct transaction *all)
         put(known, write->account, say("%s", record->description));
     }
     return slurm_list_is_empty(records) ||
-           added(slurmdb_accounts_add(all->connection, records), "add accounts");
+           dbd_added(slurmdb_accounts_add(all->connection, records), "add accounts");
 }
 
 /* Adding a user who exists would reset their AdminLevel. */
@@ -114,7 +114,7 @@ static bool write_user_names(const struct transaction *all)
         slurm_list_append(records, record);
     }
     return slurm_list_is_empty(records) ||
-           added(slurmdb_users_add(all->connection, records), "add users");
+           dbd_added(slurmdb_users_add(all->connection, records), "add users");
 }
 
 static slurmdb_assoc_rec_t *record_of(const struct transaction *all, json_t *settings)
@@ -151,7 +151,7 @@ static bool add_associations(const struct transaction *all, int depth)
         slurm_list_append(records, record);
     }
     return slurm_list_is_empty(records) ||
-           added(slurmdb_associations_add(all->connection, records), "add associations");
+           dbd_added(slurmdb_associations_add(all->connection, records), "add associations");
 }
 
 /* With no `record` they are removed. */
@@ -170,10 +170,10 @@ static bool write_group(const struct transaction *all, const struct group *group
         }
         slurmdb_assoc_cond_t which = {.cluster_list = cluster, .id_list = ids, .user_list = users};
         errno = 0;
-        if (record ? !changed(slurmdb_associations_modify(all->connection, &which, record),
-                              "change associations")
-                   : !changed(slurmdb_associations_remove(all->connection, &which),
-                              "remove associations"))
+        if (record ? !dbd_changed(slurmdb_associations_modify(all->connection, &which, record),
+                                  "change associations")
+                   : !dbd_changed(slurmdb_associations_remove(all->connection, &which),
+                                  "remove associations"))
             return false;
     }
     return true;
@@ -220,7 +220,7 @@ static bool change_settings(const struct transaction *all)
     bool good = true;
 
     EACH (write, all) {
-        if (write->action != ACTION_CHANGE || same_text(write->cluster, QOS_CLUSTER))
+        if (write->action != ACTION_CHANGE)
             continue;
         json_auto_t *set = json_copy(write->set);
         json_object_del(set, "Parent");
@@ -237,24 +237,6 @@ static bool change_settings(const struct transaction *all)
         release_qos(record);
     }
     return good;
-}
-
-static bool change_qos(const struct transaction *all)
-{
-    EACH (write, all) {
-        if (write->action != ACTION_CHANGE || !same_text(write->cluster, QOS_CLUSTER))
-            continue;
-        DBD_LIST *ids = list_of(textf("%u", write->id));
-        slurmdb_qos_rec_t record;
-        slurmdb_init_qos_rec(&record, false, NO_VAL);
-        settings_to_qos(all->tree, write->set, &record);
-        errno = 0;
-        if (!changed(
-                slurmdb_qos_modify(all->connection, &(slurmdb_qos_cond_t){.id_list = ids}, &record),
-                "change a QOS"))
-            return false;
-    }
-    return true;
 }
 
 static bool move_defaults(const struct transaction *all)
@@ -288,7 +270,7 @@ static bool remove_users(const struct transaction *all, bool defaults)
 
 static bool commit(const struct transaction *all)
 {
-    return added(slurmdb_connection_commit(all->connection, true), "commit to slurmdbd");
+    return dbd_added(slurmdb_connection_commit(all->connection, true), "commit to slurmdbd");
 }
 
 /* Users first, then accounts from the bottom up. */
@@ -334,18 +316,21 @@ static bool remove_account_names(const struct transaction *all)
     }
     slurmdb_account_cond_t which = {.assoc_cond = &(slurmdb_assoc_cond_t){.acct_list = names}};
     return slurm_list_is_empty(names) ||
-           changed(slurmdb_accounts_remove(all->connection, &which), "remove accounts");
+           dbd_changed(slurmdb_accounts_remove(all->connection, &which), "remove accounts");
 }
 
+/* With the writes of associations. */
 static struct transaction begin(struct dbd *dbd, struct tree *tree, const struct write *writes,
                                 size_t count)
 {
-    struct transaction all = {
-        .connection = dbd->connection, .tree = tree, .items = writes, .count = count};
+    struct write *own = NEW_LIST(struct write, count);
+    struct transaction all = {.connection = dbd->connection, .tree = tree, .items = own};
 
-    EACH (write, &all) {
-        all.deepest = write->depth > all.deepest ? write->depth : all.deepest;
-    }
+    EACH_OF (write, writes, count)
+        if (is_cluster(write->cluster)) {
+            own[all.count++] = *write;
+            all.deepest = write->depth > all.deepest ? write->depth : all.deepest;
+        }
     controllers_await(dbd, tree);
     errno = 0;
     return all;
@@ -367,6 +352,14 @@ bool write_users(struct dbd *dbd, struct tree *tree, const struct write *writes,
     return finish(&all, write_user_names(&all));
 }
 
+bool write_qos_names(struct dbd *dbd, struct tree *tree, const struct write *writes, size_t count)
+{
+    SCRATCH_SCOPE;
+    struct transaction all = begin(dbd, tree, writes, count);
+
+    return finish(&all, qos_write(all.connection, tree, writes, count, ACTION_ADD));
+}
+
 bool write_all(struct dbd *dbd, struct tree *tree, const struct write *writes, size_t count)
 {
     SCRATCH_SCOPE;
@@ -374,8 +367,10 @@ bool write_all(struct dbd *dbd, struct tree *tree, const struct write *writes, s
 
     /* slurmctld hears of each kind of record in the order in which the first was written, and
      * learns a default account only for a user whom it knows by then. */
-    bool good = write_user_names(&all) && write_account_names(&all) && place_accounts(&all) &&
-                add_associations(&all, 0) && change_settings(&all) && change_qos(&all) &&
-                move_defaults(&all) && remove_associations(&all) && remove_account_names(&all);
+    bool good = qos_write(all.connection, tree, writes, count, ACTION_CHANGE) &&
+                write_user_names(&all) && write_account_names(&all) && place_accounts(&all) &&
+                add_associations(&all, 0) && change_settings(&all) && move_defaults(&all) &&
+                remove_associations(&all) && remove_account_names(&all) &&
+                qos_write(all.connection, tree, writes, count, ACTION_REMOVE);
     return finish(&all, good);
 }

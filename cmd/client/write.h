@@ -26,6 +26,10 @@ struct write {
 /* As one transaction, on what `tree` shows. Each kind of write is made in the order given. False,
  * with failure(), after rolling back. */
 bool write_all(struct dbd *dbd, struct tree *tree, const struct write *writes, size_t count);
+/* Likewise, but it only makes the new QOS, with no settings. Nothing can refer to one before that
+ * is committed and the tree is read again. */
+bool write_qos_names(struct dbd *dbd, struct tree *tree, const struct write *writes, size_t count);
+
 /* Likewise, but it only makes slurmdbd know their users, who can do nothing by that. */
 bool write_users(struct dbd *dbd, struct tree *tree, const struct write *writes, size_t count);
 

@@ -11,10 +11,13 @@ enum {
 struct importing {
     const struct tree *tree;
     bool with_limits; /* Slurm enforces them; else the plugin would be the first to */
+    bool with_grants;
+    json_t *top; /* what is said of root */
     json_t *tenants;
     json_t *left;
     json_t *for_partitions; /* "ACCOUNT/USER" of those with an association for some partition */
-    json_t *loosest;        /* {ACCOUNT: {SETTING: number}} of the limits that are left, below it */
+    json_t
+        *loosest; /* {ACCOUNT: {SETTING: number}} of the limits below it that only Slurm enforces */
     json_t *carried; /* {ACCOUNT: {SETTING: value}} of the limits per job that its tenant has */
     json_t *shared;  /* see import_qos() */
 };
@@ -101,14 +104,22 @@ static void note_loosest(struct importing *importing, const struct association *
 static void carry_settings(struct importing *importing, const struct association *from,
                            json_t *entry)
 {
+    bool has_grants = entry && importing->with_grants;
+
+    if (has_grants)
+        grants_carry(importing->tree, from, entry, from->parent ? "limits" : "defaults");
     EACH_PAIR (setting, value, from->settings) {
         const char *text = json_string_value(value);
 
         if (says_nothing(from, setting, text) ||
-            (entry && (carry_limit(importing, from, entry, setting, text) ||
-                       (!from->user && carry_to_tenant(entry, setting, text)))))
+            (has_grants && list_has("QOS," SETTING_DEFAULT_QOS, span_of(setting))) ||
+            (entry && from->parent &&
+             (carry_limit(importing, from, entry, setting, text) ||
+              (!from->user && carry_to_tenant(entry, setting, text)))))
             continue;
-        leave(importing, from, setting, text);
+        if (!entry || (!importing->with_limits && setting_is_limit(setting)) ||
+            !setting_carry(entry, from->user ? OF_USER : OF_ACCOUNT, setting, text))
+            leave(importing, from, setting, text);
         note_loosest(importing, from, setting, text);
     }
 }
@@ -138,7 +149,7 @@ static void import_account(struct importing *importing, const struct association
 
     if (account->parent && !tenant)
         leave(importing, account, "its name, which no tenant can have", NULL);
-    carry_settings(importing, account, tenant);
+    carry_settings(importing, account, account->parent ? tenant : importing->top);
 }
 
 static const char *membership(const struct association *user)
@@ -157,6 +168,21 @@ static void enter(struct importing *importing, const struct association *entry)
 }
 
 /* A member has one set of limits, which would be applied in each of their partitions. */
+static bool has_limits(const struct importing *importing, const struct association *user)
+{
+    return !same_text(user->user, "root") && !tenancy_name_trouble(user->user, TENANCY_USER_NAME) &&
+           !json_object_get(importing->for_partitions, membership(user));
+}
+
+static bool has_entry(const struct importing *importing, const struct association *from)
+{
+    if (!from->parent)
+        return true;
+    /* Below an account that is no tenant, the policy's lists and Slurm's are inherited apart. */
+    return json_object_get(importing->tenants, from->account) &&
+           (!from->user || has_limits(importing, from)) && has_entry(importing, from->parent);
+}
+
 static void import_user(struct importing *importing, const struct association *user)
 {
     json_t *tenant = json_object_get(importing->tenants, user->account);
@@ -171,15 +197,14 @@ static void import_user(struct importing *importing, const struct association *u
         leave(importing, user, "the association, as the account is no tenant", NULL);
     if (user->partition)
         leave(importing, user, "that the association is for one partition", NULL);
-    bool has_limits = !same_text(user->user, "root") &&
-                      !json_object_get(importing->for_partitions, membership(user));
-    carry_settings(importing, user, has_limits ? entry : NULL);
+    carry_settings(importing, user, has_limits(importing, user) ? entry : NULL);
 }
 
 /* Members as a plain list where that will do, and the keys in the order that people expect. */
 static json_t *tidy_tenant(json_t *tenant)
 {
-    static const char *const order[] = {"title", "parent", "fairshare", "quota", "limits", "roles"};
+    static const char *const order[] = {"title",  "parent", "fairshare", "quota",
+                                        "limits", "slurm",  "roles"};
     json_t *members = json_object_get(tenant, "members");
     json_auto_t *names = json_array();
     json_t *tidy = json_object();
@@ -217,6 +242,10 @@ static void import_associations(struct importing *importing, const char *cluster
         if (same_text(entry->cluster, cluster))
             enter(importing, entry);
     EACH_OF (entry, tree->associations, tree->count)
+        if (same_text(entry->cluster, cluster) &&
+            !grants_can_carry(tree, entry, has_entry(importing, entry)))
+            importing->with_grants = false;
+    EACH_OF (entry, tree->associations, tree->count)
         if (entry->user && same_text(entry->cluster, cluster))
             import_user(importing, entry);
     for (const struct association *entry = tree->associations + tree->count;
@@ -240,6 +269,8 @@ json_t *import_policy(struct session *session, json_t *left)
     struct importing importing = {
         .tree = session->tree,
         .with_limits = site_conf.enforce & ENFORCES_LIMITS,
+        .with_grants = true,
+        .top = policy,
         .tenants = tenants,
         .left = left,
         .for_partitions = for_partitions,

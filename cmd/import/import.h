@@ -15,6 +15,15 @@ json_t *import_qos(const struct tree *tree, json_t *shared, json_t *left);
  */
 bool qos_loosens_unsaid(const struct tree *tree, const char *setting);
 
+/* grants.c: the lists of QOS are carried for all associations, or for none. */
+
+/* `has_entry`: it is root's, or the policy has limits for just this association. */
+bool grants_can_carry(const struct tree *tree, const struct association *from, bool has_entry);
+
+/* Into the block of limits at `key`. */
+void grants_carry(const struct tree *tree, const struct association *from, json_t *entry,
+                  const char *key);
+
 /* limits.c: Slurm's limits, as keys of a policy. */
 
 enum holder {
@@ -27,5 +36,8 @@ enum holder {
  * that key already. False if the policy has no key that means the same, or cannot hold the value.
  */
 bool limit_carry(json_t *entry, enum holder holder, const char *setting, const char *value);
+
+/* Likewise under the entry's key `slurm`. */
+bool setting_carry(json_t *entry, enum holder holder, const char *setting, const char *value);
 
 #endif

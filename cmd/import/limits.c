@@ -21,6 +21,10 @@ static const struct mapping {
     {"MaxWall", OF_USER, {"limits"}, "max_time"},
     {"MaxTRES:", OF_QOS, {"per_job"}, NULL},
     {"MaxWall", OF_QOS, {NULL}, "max_time"},
+    {"MaxTRESPU:", OF_QOS, {"per_user"}, NULL},
+    {"MaxJobsPU", OF_QOS, {"per_user"}, "running_jobs"},
+    {"MaxSubmitJobsPU", OF_QOS, {"per_user"}, "queued_jobs"},
+    {"Priority", OF_QOS, {NULL}, "priority"},
 };
 
 static const struct mapping *mapping_of(const char *setting, enum holder holder)
@@ -56,7 +60,7 @@ static json_t *amount_for(const char *key, const char *text)
 
     if (same_text(key, "memory"))
         return amount <= UINT64_C(1) << 40 ? json_string(tenancy_say_mib(amount).text) : NULL;
-    if (amount > INT32_MAX || (same_text(key, "max_time") && !amount))
+    if (amount >= INT32_MAX || (same_text(key, "max_time") && !amount))
         return NULL;
     if (same_text(key, "max_time"))
         return json_string(tenancy_say_minutes(amount).text);
@@ -76,4 +80,14 @@ bool limit_carry(json_t *entry, enum holder holder, const char *setting, const c
     if (!json_object_get(entry, key))
         put(entry, key, json_incref(amount));
     return true;
+}
+
+bool setting_carry(json_t *entry, enum holder holder, const char *setting, const char *value)
+{
+    json_t *written = holder == OF_USER && list_has("GrpJobs,GrpSubmitJobs", span_of(setting))
+                          ? NULL
+                          : setting_as_written(setting, value, holder == OF_QOS);
+
+    return written && put(same_text(setting, "UsageFactor") ? entry : object_in(entry, "slurm"),
+                          same_text(setting, "UsageFactor") ? "usage_factor" : setting, written);
 }

@@ -38,6 +38,26 @@ static bool lets_past(const struct association *qos, const char *setting)
     return qos_replaces_count(qos, setting);
 }
 
+static bool carry_preempts(json_t *entry, const char *list)
+{
+    json_auto_t *names = json_array();
+
+    for (struct span name; list_take(&list, &name);) {
+        if (tenancy_name_trouble(span_text(name), TENANCY_ACCOUNT_NAME))
+            return false;
+        append(names, json_string(span_text(name)));
+    }
+    return put(entry, "preempts", json_incref(names));
+}
+
+static bool carry(json_t *entry, const char *setting, const char *value)
+{
+    if (same_text(setting, SETTING_PREEMPT))
+        return carry_preempts(entry, value);
+    return limit_carry(entry, OF_QOS, setting, value) ||
+           setting_carry(entry, OF_QOS, setting, value);
+}
+
 json_t *import_qos(const struct tree *tree, json_t *shared, json_t *left)
 {
     json_t *entries = json_object();
@@ -46,17 +66,16 @@ json_t *import_qos(const struct tree *tree, json_t *shared, json_t *left)
         json_auto_t *entry = json_object();
 
         EACH_PAIR (setting, value, qos->settings) {
-            if (!is_nameable(qos) || !limit_carry(entry, OF_QOS, setting, json_string_value(value)))
+            if (!is_nameable(qos) || !carry(entry, setting, json_string_value(value)))
                 append(left, say("QOS %s: %s=%s", qos->account, setting, json_string_value(value)));
         }
         EACH_PAIR (limit, mark, shared) {
             if (lets_past(qos, limit))
                 put(entry, "outside_quota", json_true());
         }
-        if (json_object_size(entry) && is_nameable(qos))
+        if ((json_object_size(entry) || !same_text(qos->account, "normal")) && is_nameable(qos))
             put(entries, qos->account, json_incref(entry));
     }
-    if (tree->qos_count > 1)
-        append(left, json_string("each QOS: its flags, priority, preemption and further limits"));
+
     return entries;
 }

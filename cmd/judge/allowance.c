@@ -78,8 +78,12 @@ static void add_qos_limits(json_t *rows, const struct tenancy_policy *policy,
         struct tenancy_layers layers = {0};
 
         tenancy_layers_add_qos(&layers, qos, NULL);
-        if (!open || tenancy_names_have(open, qos->name))
-            add_limits(rows, &layers);
+        if (open && !tenancy_names_have(open, qos->name))
+            continue;
+        add_limits(rows, &layers);
+        EACH (amount, &qos->per_user)
+            add_row(rows, &layers, LIMIT_PER_USER, &amount->resource, TENANCY_OF_FIRST_QOS,
+                    render_amount(amount->value));
     }
 }
 

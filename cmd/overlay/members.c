@@ -147,7 +147,8 @@ static bool check_limits_kept(struct edit *edit)
         return true;
     if (!known)
         return fail("the name service cannot look up user %s", name.text);
-    if (was && is && was->limits.first && was->is_group != is->is_group)
+    if (was && is && (was->limits.first || member_settings(edit->batch->before, was)) &&
+        was->is_group != is->is_group)
         return fail_as(API_FORBIDDEN,
                        "that would free %s of the limits of their present entry; ask the "
                        "platform's administrators",

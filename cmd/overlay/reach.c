@@ -46,8 +46,7 @@ static bool bears_on_limits(const struct edit *edit)
     if (!edit->changed || !same_text(edit->path[0], "tenants"))
         return false;
     for (size_t i = 3; i < edit->length; i++)
-        in_slurm |= same_text(edit->path[i], "per_user") || same_text(edit->path[i], "per_job") ||
-                    same_text(edit->path[i], "max_time");
+        in_slurm |= list_has("per_user,per_job,max_time,qos,default_qos", span_of(edit->path[i]));
     return !edit->rule || edit_is_kind(edit, TENANCY_CHANGE_SETTING) ||
            (edit_is_kind(edit, TENANCY_CHANGE_LIMIT) && in_slurm);
 }

@@ -5,6 +5,7 @@
 #include "client/jobs.h"
 #include "model/limits.h"
 #include "model/member.h"
+#include "model/slurm_settings.h"
 #include "model/volume.h"
 #include "names/entries.h"
 
@@ -99,6 +100,14 @@ struct tenancy_amounts amounts_in(const struct tenancy_policy *policy,
 /* Each adds to `settings`, as in tree.h; `unlimited` gives null. */
 void quota_settings(json_t *settings, const struct tenancy_amounts *quota);
 void per_user_settings(json_t *settings, const struct tenancy_layers *layers);
+
+/* Likewise for the per_user of a QOS. */
+void qos_per_user_settings(json_t *settings, const struct tenancy_amounts *per_user);
+
+/* Likewise for a key `slurm`, which may be NULL; without `limits`, for the rest of it. */
+void written_settings(json_t *settings, const struct tenancy_slurm_setting *list, bool limits);
+const struct tenancy_slurm_setting *member_settings(const struct tenancy_policy *policy,
+                                                    const struct tenancy_member *member);
 
 /* Likewise for max_time and per_job: MaxWall and MaxTRES. */
 void per_job_settings(json_t *settings, const struct tenancy_limits *limits);

@@ -4,7 +4,7 @@
 
 /* `values` gets numbers. Slurm takes gpus:H100 and gpus:h100 as one, and then the lower holds. */
 static void add_value(json_t *values, const struct tenancy_amount *amount, const char *of_jobs,
-                      const char *of_tres)
+                      const char *of_tres, const char *ending)
 {
     struct tenancy_words tres = tenancy_say_tres(&amount->resource);
     uint64_t most = INT32_MAX;
@@ -12,11 +12,11 @@ static void add_value(json_t *values, const struct tenancy_amount *amount, const
     const char *name = NULL;
 
     if (amount->resource.kind == TENANCY_RUNNING_JOBS) {
-        name = textf("%sJobs", of_jobs);
+        name = textf("%sJobs%s", of_jobs, ending);
     } else if (amount->resource.kind == TENANCY_QUEUED_JOBS) {
-        name = textf("%sSubmitJobs", of_jobs);
+        name = textf("%sSubmitJobs%s", of_jobs, ending);
     } else if (*tres.text) {
-        name = textf("%sTRES:%s", of_tres, text_lower(tres.text));
+        name = textf("%sTRES%s:%s", of_tres, ending, text_lower(tres.text));
         most = INT64_MAX;
     } else {
         return;
@@ -43,7 +43,7 @@ void quota_settings(json_t *settings, const struct tenancy_amounts *quota)
     json_auto_t *values = json_object();
 
     EACH (amount, quota)
-        add_value(values, amount, "Grp", "Grp");
+        add_value(values, amount, "Grp", "Grp", "");
     add_settings(settings, values);
 }
 
@@ -52,8 +52,32 @@ void per_user_settings(json_t *settings, const struct tenancy_layers *layers)
     json_auto_t *values = json_object();
 
     EACH_AMOUNT (amount, layers, LIMIT_PER_USER)
-        add_value(values, amount, "Max", "Grp");
+        add_value(values, amount, "Max", "Grp", "");
     add_settings(settings, values);
+}
+
+void qos_per_user_settings(json_t *settings, const struct tenancy_amounts *per_user)
+{
+    json_auto_t *values = json_object();
+
+    EACH (amount, per_user)
+        add_value(values, amount, "Max", "Max", "PU");
+    add_settings(settings, values);
+}
+
+void written_settings(json_t *settings, const struct tenancy_slurm_setting *list, bool limits)
+{
+    for (; list; list = list->next)
+        if (limits || !setting_is_limit(list->name))
+            put(settings, list->name, render_text(list->value));
+}
+
+const struct tenancy_slurm_setting *member_settings(const struct tenancy_policy *policy,
+                                                    const struct tenancy_member *member)
+{
+    return policy->member_settings.count
+               ? tenancy_map_find(&policy->member_settings, tenancy_member_key(member).text)
+               : NULL;
 }
 
 void per_job_settings(json_t *settings, const struct tenancy_limits *limits)
@@ -68,7 +92,7 @@ void per_job_settings(json_t *settings, const struct tenancy_limits *limits)
                 ? json_null()
                 : json_integer((json_int_t)amount_min(minutes, INT32_MAX)));
     EACH (amount, per_job)
-        add_value(values, amount, "Max", "Max");
+        add_value(values, amount, "Max", "Max", "");
     add_settings(settings, values);
 }
 

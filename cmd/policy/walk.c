@@ -58,6 +58,8 @@ struct tenancy_amounts amounts_in(const struct tenancy_policy *policy,
     EACH_OF (spec, policy->specs, sorts & OF_JOBS ? policy->spec_count : 0)
         if (spec->enabled)
             add_amounts(&all, &spec->resources);
+    EACH_OF (qos, policy->qos, only ? 0 : policy->qos_count)
+        add_amounts(&all, &qos->per_user);
     if (only && only->department)
         add_block(&blocks, &only->department->handed_down);
     if (only)

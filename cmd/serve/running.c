@@ -49,7 +49,7 @@ static void describe_part(const struct job_record *part, const struct samples *s
         uint64_t memory = tres_amount(part->tres, "mem");
         if (exactly)
             memory = part->memory_is_per_cpu ? amount_times(memory, cpus) / amount_max(all_cpus, 1)
-                                             : memory / part->min_nodes;
+                                             : memory / amount_max(part->min_nodes, 1);
         samples_use(samples, hosts.items[i], part->id, part->uid, now, &uses[i]);
         uses[i].allocated[TENANCY_CPU_USE] = cpus * 1000;
         uses[i].allocated[TENANCY_MEMORY_USE] = memory;

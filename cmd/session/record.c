@@ -1,7 +1,7 @@
 #include "session/record.h"
 
-static const char *const kinds[] = {NULL,     "tenant", "project", "high",
-                                    "parent", "member", "guest",   "qos"};
+static const char *const kinds[] = {NULL,     "tenant", "project", "high", "parent",
+                                    "member", "guest",  "qos",     "root"};
 
 static struct record record_read(const char *key, json_t *stored)
 {

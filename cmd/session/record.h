@@ -14,6 +14,7 @@ enum record_kind {
     FOR_MEMBER,
     FOR_GUEST,
     FOR_QOS, /* see tree_qos() */
+    FOR_ROOT_ACCOUNT,
 };
 
 /* A zeroed one is none. */

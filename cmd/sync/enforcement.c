@@ -20,10 +20,13 @@ static json_t *applied_limits(const struct session *session)
     json_t *limits = json_object();
 
     EACH (record, &session->applied) {
-        if (!same_text(record->cluster, session->cluster))
+        if (is_cluster(record->cluster) && !same_text(record->cluster, session->cluster))
             continue;
         EACH_PAIR (name, value, record->settings) {
-            if (json_is_string(value) && setting_is_limit(name) && !json_object_get(limits, name))
+            /* A budget that is written under `slurm` is the site's own affair. */
+            bool is_balance = record->terms || record->kind == FOR_HIGH;
+            if (json_is_string(value) && setting_is_limit(name) && !json_object_get(limits, name) &&
+                (is_balance || !setting_is_budget(name)))
                 put(limits, name, say("%s", record->account));
         }
     }

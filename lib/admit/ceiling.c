@@ -85,6 +85,19 @@ static void add_limits(struct gathering *gathering, const struct tenancy_layers 
     }
 }
 
+/* Slurm goes by the first of the two QOS that limits a resource. */
+static void add_qos_per_user(struct gathering *gathering, const struct regime *regime)
+{
+    const struct tenancy_qos *const *qos = regime->layers.qos;
+
+    for (size_t i = 0; i < 2; i++)
+        EACH_OF (amount, qos[i] ? qos[i]->per_user.items : NULL, qos[i]->per_user.count)
+            if (!i || !qos[0] || !tenancy_amounts_find(&qos[0]->per_user, &amount->resource))
+                add(gathering, (struct ceiling){amount, CEILING_PER_USER,
+                                                i ? TENANCY_OF_SECOND_QOS : TENANCY_OF_FIRST_QOS,
+                                                &regime->layers, .venue = regime->venue});
+}
+
 static void add_quotas(struct gathering *gathering, const struct regime *regime)
 {
     const struct admission *admission = gathering->admission;
@@ -111,6 +124,7 @@ struct ceiling *ceilings_gather(struct admission *admission)
         add_limits(&gathering, &venue->layers, venue, NULL);
     for (size_t i = 0; i < admission->regime_count; i++) {
         add_limits(&gathering, &regimes[i].layers, regimes[i].venue, &regimes[i]);
+        add_qos_per_user(&gathering, &regimes[i]);
         add_quotas(&gathering, &regimes[i]);
     }
     return first;

@@ -87,11 +87,16 @@ static bool qos_matters(const struct admission *admission, const struct tenancy_
            (admission->job->qos && strchr(admission->job->qos, ','));
 }
 
+static bool is_plain(const struct tenancy_qos *qos)
+{
+    return !qos || (!qos->limits.first && !qos->per_user.count);
+}
+
 static bool has_one_plain_qos(struct admission *admission)
 {
     regimes_settle(admission);
-    return admission->regime_count == 1 && !admission->regimes->layers.qos[0] &&
-           !admission->regimes->layers.qos[1];
+    return admission->regime_count == 1 && is_plain(admission->regimes->layers.qos[0]) &&
+           is_plain(admission->regimes->layers.qos[1]);
 }
 
 bool terms_admit(struct admission *admission)

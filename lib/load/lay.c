@@ -108,8 +108,8 @@ static size_t round_of(struct tenancy_reader *reader, const struct tenancy_yaml 
 }
 
 /* NULL, or why a tenant may not make this change. */
-static const char *beyond_tenant(struct tenancy_reader *reader, const struct tenancy_yaml *tree,
-                                 struct change *change)
+static const char *beyond_tenant(struct tenancy_reader *reader, const struct tenancy_yaml *platform,
+                                 const struct tenancy_yaml *tree, struct change *change)
 {
     enum tenancy_change_kind kind = change->rule->kind;
     const struct tenancy_yaml *value = &change->value;
@@ -125,7 +125,7 @@ static const char *beyond_tenant(struct tenancy_reader *reader, const struct ten
         if (strcmp(value->pairs[i].key.text, "role") != 0 &&
             strcmp(value->pairs[i].key.text, "email") != 0)
             return "a tenant sets only the role and email of a member's entry";
-    return kind == TENANCY_CHANGE_LIMIT ? change_tighten(reader, tree, change) : NULL;
+    return kind == TENANCY_CHANGE_LIMIT ? change_tighten(reader, platform, tree, change) : NULL;
 }
 
 static bool is_builtin_role(const struct change *change, size_t at)
@@ -345,9 +345,10 @@ struct tenancy_yaml overlay_lay(struct tenancy_reader *reader, struct tenancy_ya
         EACH_OF (change, changes, count) {
             if (!change->rule || change->round != round)
                 continue;
-            const char *why = round == PLATFORM_ROUND     ? NULL
-                              : round == DEPARTMENT_ROUND ? change_divide(reader, &tree, change)
-                                                          : beyond_tenant(reader, &tree, change);
+            const char *why = round == PLATFORM_ROUND ? NULL
+                              : round == DEPARTMENT_ROUND
+                                  ? change_divide(reader, &tree, change)
+                                  : beyond_tenant(reader, written, &tree, change);
             if (why)
                 set_aside(reader, change, why);
             else

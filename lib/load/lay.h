@@ -26,9 +26,9 @@ struct change {
 };
 
 /* tighten.c: NULL if a tenant's change of a limit lifts nothing that `tree` has, and else why not.
- * It may add to the change's value. */
-const char *change_tighten(struct tenancy_reader *reader, const struct tenancy_yaml *tree,
-                           struct change *change);
+ * It may add to the change's value. `platform` is the tree before any tenant's change. */
+const char *change_tighten(struct tenancy_reader *reader, const struct tenancy_yaml *platform,
+                           const struct tenancy_yaml *tree, struct change *change);
 
 /* Likewise for a department's change of a tenant below it. */
 const char *change_divide(struct tenancy_reader *reader, const struct tenancy_yaml *tree,

@@ -206,14 +206,15 @@ static bool lifts(enum tenancy_limit_form form, const char *resource,
         return given && !is_subset(value, given, form == FORM_SPECS ? strcmp : strcasecmp);
     case FORM_SWITCH:
         return value->kind == TENANCY_YAML_TEXT && !tenancy_parse_flag(value->text, &on) && !on;
+    case FORM_ONE_QOS:
     case FORM_RECYCLING:
         break;
     }
     return false;
 }
 
-const char *change_tighten(struct tenancy_reader *reader, const struct tenancy_yaml *tree,
-                           struct change *change)
+const char *change_tighten(struct tenancy_reader *reader, const struct tenancy_yaml *platform,
+                           const struct tenancy_yaml *tree, struct change *change)
 {
     size_t at = !strcmp(change->path[2], "limits") ? 3 : !strcmp(change->path[2], "roles") ? 4 : 5;
     const char *resource = at + 1 < change->length ? change->path[at + 1] : NULL;
@@ -225,6 +226,12 @@ const char *change_tighten(struct tenancy_reader *reader, const struct tenancy_y
         return "a tenant sets one resource at a time";
     if (change->value.kind == TENANCY_YAML_NOTHING)
         return "it has no value";
+
+    if (id == LIMIT_QOS || id == LIMIT_DEFAULT_QOS)
+        change->outcome->opens_qos =
+            is_subset(&change->value, in_force(reader, platform, change, "qos", NULL), strcasecmp);
+    if (id == LIMIT_DEFAULT_QOS && !change->outcome->opens_qos)
+        return "a tenant chooses its default among the QOS that the platform lists for it";
 
     const struct tenancy_yaml *given = in_force(reader, tree, change, change->path[at], resource);
     struct tenancy_words notice;

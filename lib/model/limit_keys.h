@@ -23,6 +23,8 @@
     ROW(KINDS, "kinds", FORM_KINDS, JUDGED_BY_TERMS, "Kinds of job", \
         "The kinds of job that are allowed.") \
     ROW(QOS, "qos", FORM_QOS, JUDGED_BY_TERMS, "QOS", "The QOS that jobs may use.") \
+    ROW(DEFAULT_QOS, "default_qos", FORM_ONE_QOS, JUDGED_LATER, "Default QOS", \
+        "The QOS of a job that gives none.") \
     ROW(SPECS, "specs", FORM_SPECS, JUDGED_BY_TERMS, "Specs", "The specs that jobs may use.") \
     ROW(REQUIRE_SPEC, "require_spec", FORM_SWITCH, JUDGED_BY_TERMS, "Must name a spec", \
         "Every job must name a spec.") \
@@ -48,6 +50,7 @@ enum tenancy_limit_form {
     FORM_SWITCH,       /* number, 0 or 1; on */
     FORM_KINDS,        /* number, as bits of enum tenancy_kind; a subset */
     FORM_QOS,          /* names, in lower case; a subset */
+    FORM_ONE_QOS,      /* names, of which there is one; any that the platform lists */
     FORM_SPECS,        /* names; a subset */
     FORM_RECYCLING,    /* recycling; further entries */
 };
@@ -55,7 +58,7 @@ enum tenancy_limit_form {
 enum tenancy_judging {
     JUDGED_IN_FULL,  /* by its own check alone, which every job under it then goes through */
     JUDGED_BY_TERMS, /* lib/admit/terms.c knows it too */
-    JUDGED_LATER,    /* while the job runs */
+    JUDGED_LATER,    /* by Slurm, or while the job runs */
 };
 
 struct tenancy_limit_key {
@@ -78,7 +81,7 @@ static inline bool limit_has_amounts(enum tenancy_limit id)
 
 static inline bool limit_has_names(enum tenancy_limit id)
 {
-    return tenancy_limit_keys[id].form == FORM_QOS || tenancy_limit_keys[id].form == FORM_SPECS;
+    return tenancy_limit_keys[id].form >= FORM_QOS && tenancy_limit_keys[id].form <= FORM_SPECS;
 }
 
 #endif

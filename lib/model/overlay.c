@@ -116,3 +116,8 @@ bool tenancy_tenant_wrote(const struct tenancy_policy *policy, const struct tena
 
     return change && change->authority == TENANCY_BY_TENANT;
 }
+
+bool tenancy_platform_allows(const struct tenancy_policy *policy, const struct tenancy_place *place)
+{
+    return !tenancy_tenant_wrote(policy, place) || change_at(policy->overlay, place)->opens_qos;
+}

@@ -51,6 +51,7 @@ struct tenancy_change {
     struct tenancy_place place;
     enum tenancy_authority authority;
     struct tenancy_place hides; /* a written value; line 0: none */
+    bool opens_qos;             /* a tenant's, with none that the platform does not list */
     const char *idle;           /* why it is not in force; NULL: it is */
 };
 
@@ -63,6 +64,10 @@ struct tenancy_overlay {
 bool tenancy_overlay_wrote(const struct tenancy_place *place);
 /* Was it a tenant's administrator who wrote there? */
 bool tenancy_tenant_wrote(const struct tenancy_policy *policy, const struct tenancy_place *place);
+
+/* Are the QOS that are named there to be given to the tenant, as they are the platform's choice? */
+bool tenancy_platform_allows(const struct tenancy_policy *policy,
+                             const struct tenancy_place *place);
 
 /* Notes, and warns, that a change hides what a person has written. The second is for the change
  * that holds `place`. */

@@ -43,6 +43,10 @@ struct tenancy_amount {
     struct tenancy_place place;
 };
 
+enum {
+    TENANCY_MAX_AMOUNTS = 256, /* in one map; admission compares each with each */
+};
+
 struct tenancy_amounts {
     struct tenancy_amount *items;
     size_t count;
@@ -96,9 +100,13 @@ struct tenancy_spec {
 
 /* An entry of `qos`. */
 struct tenancy_qos {
-    const char *name;             /* in lower case */
-    struct tenancy_limits limits; /* max_time and per_job alone */
+    const char *name;                /* in lower case */
+    struct tenancy_limits limits;    /* max_time and per_job alone */
+    struct tenancy_amounts per_user; /* under this QOS, in all accounts */
+    struct tenancy_names preempts;
+    const struct tenancy_slurm_setting *slurm; /* with `priority` and `usage_factor` */
     bool outside_quota;
+    bool preemptible;
     struct tenancy_place place;
 };
 
@@ -142,6 +150,7 @@ struct tenancy_account {
     const struct tenancy_tenant *tenant;
     struct tenancy_amounts quota;
     struct tenancy_number fairshare;
+    const struct tenancy_slurm_setting *slurm; /* see slurm_settings.h */
     struct tenancy_names members; /* of a project: users and @groups; unset: the tenant's */
     bool is_default;              /* of a project */
     struct tenancy_allocation *allocation; /* see allocation.h; NULL: none */
@@ -219,8 +228,10 @@ struct tenancy_policy {
     const struct tenancy_allocation_types *allocation_types; /* see allocation.h; may be NULL */
     struct tenancy_cluster *clusters;                        /* likewise */
     size_t cluster_count;
-    const struct tenancy_prices *prices; /* see prices.h; NULL: none */
-    const char *measure_storage;         /* NULL if left out */
+    const struct tenancy_prices *prices;       /* see prices.h; NULL: none */
+    const char *measure_storage;               /* NULL if left out */
+    const struct tenancy_slurm_setting *slurm; /* of the account root */
+    struct tenancy_map member_settings;        /* see slurm_settings.h */
     struct tenancy_limits defaults;
     const struct tenancy_recycling *recyclings; /* every `recycle`, wherever it stands */
     struct tenancy_spec *specs;

@@ -110,10 +110,11 @@ runs() { await_job "$(submit "$@" --wrap true)" COMPLETED; }
 }
 
 @test "books of the first release give back what their audit trail knows" {
-    apply_with '.tenants.science.quota.cpus = 60'
+    # That release had no key slurm.
+    apply_with 'del(.tenants[].slurm) | .tenants.science.quota.cpus = 60'
     as root sqlite3 "$BOOKS" \
         "UPDATE applied SET record = json_remove(record, '$.earlier', '$.adopted', '$.made')"
-    apply_with '.mode = "warn"'
+    apply_with 'del(.tenants[].slurm) | .mode = "warn"'
     is_as_before
 }
 

@@ -8,13 +8,17 @@ PRIVATE=accounts,jobs,reservations,usage,users
 setup_file() {
     start_cluster --conf PrivateData=$PRIVATE
     as root sacctmgr -iQ >/dev/null <<'END'
-add qos long MaxWall=7-0
+add qos long MaxWall=7-0 MaxJobsPU=2 Priority=10
+add qos spare UsageFactor=0.5 Flags=NoReserve,NoDecay GraceTime=30 PreemptMode=requeue GrpWall=90 MaxTRESPA=mem=8G
+modify qos long set Preempt=spare
+modify account root set MaxSubmitJobs=500
 add account science Description="faculty of science: #1" Fairshare=50 GrpTRES=cpu=60,mem=200G MaxWall=2-0
 add account water Parent=science Fairshare=10 GrpTRES=gres/gpu=8,gres/gpu:a100=4,billing=500 GrpJobs=20 MaxTRES=gres/gpu=4
 add account no Parent=water Fairshare=parent GrpTRESMins=cpu=90000 MaxJobs=7 GrpSubmitJobs=0
-add account fire QOS=normal,long
+add account fire QOS=normal,long DefaultQOS=long
 add user alice Account=water MaxJobs=3 GrpTRES=cpu=8 MaxWall=12:00:00 Fairshare=5
-add user bob Account=water,no
+add user bob Account=water QOS=+spare
+add user bob Account=no
 add user charlie Account=fire Partition=cpu MaxJobs=2
 add user charlie Account=fire Partition=gpu MaxJobs=1
 add user donna,null Account=fire
@@ -39,15 +43,23 @@ dump() { as root sacctmgr -nP list associations; }
     run -0 --separate-stderr as root stenant import --json
     equal "$(jq -cS .policy.tenants.water <<<"$output")" "$(jq -cS <<<'{
         "parent": "science", "fairshare": 10, "quota": {"gpus": 8, "running_jobs": 20},
-        "limits": {"max_time": "2 days", "per_job": {"gpus": 4}}, "roles": {"guest": {}},
-        "members": {"bob": {}, "alice": {"limits": {"max_time": "12 hours", "per_user": {"cpus": 8, "running_jobs": 3}}}}}')"
-    equal "$(jq -c '.policy.tenants.science | [.title, .quota.memory]' <<<"$output")" '["faculty of science: #1","200G"]'
-    equal "$(jq -c .policy.qos <<<"$output")" '{"long":{"max_time":"7 days"}}'
+        "limits": {"per_job": {"gpus": 4}}, "roles": {"guest": {}},
+        "slurm": {"GrpTRES:billing": 500, "GrpTRES:gres/gpu:a100": 4},
+        "members": {"bob": {"limits": {"qos": ["normal", "spare"]}}, "alice": {"slurm": {"Fairshare": 5},
+            "limits": {"max_time": "12 hours", "per_user": {"cpus": 8, "running_jobs": 3}}}}}')"
+    equal "$(jq -c '.policy.tenants.science | [.title, .quota.memory, .limits.max_time]' <<<"$output")" \
+        '["faculty of science: #1","200G","2 days"]'
+    equal "$(jq -cS '.policy | [.slurm, .tenants.no.slurm, .tenants.fire.limits]' <<<"$output")" "$(jq -cS <<<'[
+        {"MaxSubmitJobs": 500}, {"Fairshare": "parent", "GrpTRESMins:cpu": 90000, "MaxJobs": 7},
+        {"qos": ["long", "normal"], "default_qos": "long"}]')"
+    equal "$(jq -cS .policy.qos <<<"$output")" "$(jq -cS <<<'{
+        "long": {"max_time": "7 days", "priority": 10, "per_user": {"running_jobs": 2}, "preempts": ["spare"], "outside_quota": true},
+        "spare": {"usage_factor": "0.5", "slurm": {"Flags": "NoReserve,NoDecay", "GraceTime": "30s",
+            "PreemptMode": "requeue", "GrpWall": "1 hour 30 minutes", "MaxTRESPA:mem": "8G"}}}')"
+    # Only what is for one partition, and a user outside of all tenants.
+    equal "$(jq -c '[.not_expressed[] | split(" ")[1]] | unique' <<<"$output")" '["charlie","frank"]'
     run -0 as root cat /root/imported.yaml
-    says 'account water: GrpTRES:billing=500' 'account no: Fairshare=parent' 'account no: MaxJobs=7' \
-        'account no: GrpTRESMins:cpu=90000' 'user alice in account water: Fairshare=5' \
-        'user charlie in account fire, partition gpu: MaxJobs=1' 'account fire: QOS=' 'account water: GrpTRES:gres/gpu:a100=4' \
-        'user frank in account root'
+    says 'user charlie in account fire, partition gpu: MaxJobs=1' 'user frank in account root'
 }
 
 @test "jobs run under the imported policy as they did" {

@@ -24,6 +24,7 @@ struct task {
     size_t number; /* in the plan's order */
     size_t rank;   /* what the tasks are sorted by, before their numbers */
     int depth;
+    bool is_audited; /* by an earlier batch */
 };
 
 struct tasks {
@@ -60,7 +61,9 @@ static bool list_tasks(struct plan *plan, struct tasks *tasks)
         json_auto_t *record = record_json(&step->record);
         if (step->action == ACTION_KEEP && json_equal(before, record))
             continue;
-        int depth = step->user ? 0 : depth_of(plan, step->cluster, step->account);
+        int depth = step->user || !is_cluster(step->cluster)
+                        ? 0
+                        : depth_of(plan, step->cluster, step->account);
         if (depth == MAX_DEPTH && (step->action == ACTION_ADD || text_at(step->set, "Parent")))
             return fail("account %s would be below itself", step->account);
         size_t number = tasks->count++;
@@ -142,7 +145,8 @@ static bool commit_batch(struct session *session, struct tasks tasks)
         bool stays = step->action != ACTION_REMOVE;
         intents[task - tasks.items] = (struct intent){
             step->key, step->action == ACTION_ADD || (step->actual && stays), step->set,
-            stays ? scratch_json(record_json(&step->record)) : json_null(), step->events};
+            stays ? scratch_json(record_json(&step->record)) : json_null(),
+            task->is_audited ? NEW_ARRAY : step->events};
     }
     if (!intents_declare(session, intents, tasks.count))
         return false;
@@ -193,6 +197,29 @@ static bool create_users(struct session *session, struct tasks users, size_t siz
     return true;
 }
 
+/* In a batch of their own, in which the books learn that they are ours. */
+static bool create_qos(struct session *session, struct tasks tasks)
+{
+    struct intent *intents = NEW_LIST(struct intent, tasks.count);
+    struct write *writes = NEW_LIST(struct write, tasks.count);
+    size_t count = 0;
+
+    EACH (task, &tasks) {
+        const struct step *step = task->step;
+        if (step->action != ACTION_ADD || step->record.kind != FOR_QOS)
+            continue;
+        struct record bare = step->record;
+        bare.settings = NEW_OBJECT;
+        list_writes((struct tasks){task, 1}, &writes[count]);
+        intents[count++] = (struct intent){step->key, true, NEW_OBJECT,
+                                           scratch_json(record_json(&bare)), step->events};
+        task->is_audited = true;
+    }
+    return !count ||
+           (intents_declare(session, intents, count) &&
+            write_qos_names(&session->dbd, session->tree, writes, count) && session_read(session));
+}
+
 static bool commit_tasks(struct session *session, struct tasks tasks)
 {
     struct tasks first = {tasks.items, 0}, users = {0};
@@ -231,7 +258,7 @@ bool plan_apply(struct plan *plan)
 {
     struct session *session = plan->session;
     struct tasks tasks = {0};
-    if (!list_tasks(plan, &tasks) || !commit_tasks(session, tasks))
+    if (!list_tasks(plan, &tasks) || !create_qos(session, tasks) || !commit_tasks(session, tasks))
         return false;
     EACH_ITEM (change, plan->changes) {
         if (same_text(text_at(change, "status"), "due"))

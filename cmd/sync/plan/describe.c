@@ -174,7 +174,7 @@ static void tell_removal(struct telling *telling, struct step *step)
 /* The site's own limits that a balance is about to take the place of. */
 static json_t *replaced_by_terms(const struct step *step, const char **summary)
 {
-    const json_t *ours = step->before.settings;
+    const json_t *ours = step->before.terms ? step->before.settings : NULL;
     json_t *replaced = json_object();
 
     if (!step->actual || step->backs_out || !step->record.terms)

@@ -61,6 +61,10 @@ static struct handed_down follow_policy(const struct descent *descent, struct st
     uint64_t own = amount_of(step_site_value(step, name));
     bool adopted = flag_at(step->before.adopted, name);
 
+    /* It is written under `slurm`. */
+    if (json_object_get(step->record.settings, name))
+        return (struct handed_down){amount_of(text_at(step->record.settings, name)), false};
+
     if (own != TENANCY_UNLIMITED) {
         adopted = (adopted && text_at(step->before.earlier, name)) ||
                   (ruling.is_own && ruling.value == own);

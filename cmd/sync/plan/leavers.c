@@ -1,4 +1,5 @@
 /* What we applied once, and the policy no longer names. */
+#include "client/nodes.h"
 #include "client/settings.h"
 #include "policy/lookup.h"
 #include "sync/plan/plan.h"
@@ -14,12 +15,14 @@ static bool is_leaving(const struct step *step)
 }
 
 /* Is all that we set there given back, and the association forgotten? A guest was never ours, nor
- * was a QOS. And to take a tenant out of a policy that only warns is to back out of it. */
+ * was root or a QOS that we did not make. And to take a tenant out of a policy that only warns is
+ * to back out of it. */
 static bool is_given_back(const struct plan *plan, const struct record *record)
 {
     const struct tenancy_policy *policy = plan->session->policy;
 
-    return record->kind == FOR_GUEST || record->kind == FOR_QOS ||
+    return record->kind == FOR_GUEST || record->kind == FOR_ROOT_ACCOUNT ||
+           (record->kind == FOR_QOS && !record->made) ||
            (policy->warn_only && !record->made && !account_named(policy, record->tenant));
 }
 
@@ -89,6 +92,34 @@ static const char *doubtful_group(const struct plan *plan, const struct step *st
             return name + 1;
     }
     return NULL;
+}
+
+/* slurmctld does not start if a partition's QOS is missing. */
+static void refuse_qos_in_use(struct plan *plan)
+{
+    const struct tree *tree = plan->session->tree;
+    partition_list partitions = {0};
+    bool asked = false, known = false;
+
+    EACH_STEP (step, plan) {
+        if (!step->leaving || step->record.kind != FOR_QOS)
+            continue;
+        known = asked ? known : partitions_read((struct asking){0}, &partitions);
+        asked = true;
+        if (!known)
+            step->refusal = "the partitions cannot be listed";
+        EACH (partition, &partitions)
+            if (partition->qos && strcasecmp(partition->qos, step->account) == 0)
+                step->refusal = textf("partition %s has it", partition->name);
+        EACH_OF (actual, tree->associations, step->refusal ? 0 : tree->count) {
+            const struct step *own = step_of(plan, actual);
+            bool goes =
+                own && json_object_get(own->before.settings, SETTING_DEFAULT_QOS) &&
+                !same_text(text_at(own->record.settings, SETTING_DEFAULT_QOS), step->account);
+            if (!goes && same_text(text_at(actual->settings, SETTING_DEFAULT_QOS), step->account))
+                step->refusal = textf("it is a default in account %s", actual->account);
+        }
+    }
 }
 
 static void find_refusals(struct plan *plan)
@@ -173,6 +204,7 @@ void plan_leavers(struct plan *plan)
 {
     add_recorded(plan);
     add_strangers(plan);
+    refuse_qos_in_use(plan);
     find_refusals(plan);
     EACH_STEP (step, plan) {
         if (step->leaving && plan->scope.prune && !step->refusal)

@@ -88,7 +88,11 @@ struct plan *plan_make(struct session *session, struct plan_scope scope)
     plan->people = people_resolve(session, &plan->scope);
     if (!plan->people || !plan_wants(plan))
         return NULL;
+    plan_counts(plan);
     plan_qos(plan);
+    plan_grants(plan);
+    if (!plan_check_tres(plan))
+        return NULL;
     plan_leavers(plan);
     plan_job_limits(plan);
     EACH_STEP (step, plan)

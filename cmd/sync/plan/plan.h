@@ -76,10 +76,15 @@ void step_begin_record(struct step *step, enum record_kind kind, const char *ten
 void step_set(struct step *step, const char *name, const char *wanted);
 bool plan_covers(const struct plan *plan, const char *tenant, const char *user);
 bool plan_wants(struct plan *plan);      /* wants.c: a step for all that the policy names */
+void plan_qos(struct plan *plan);        /* qos.c: and for each QOS that it keeps */
+void plan_grants(struct plan *plan);     /* grants.c: who has which QOS */
 void plan_job_limits(struct plan *plan); /* job_limits.c: Slurm's, where the policy's are looser */
 void plan_leavers(struct plan *plan);    /* leavers.c: and for what it no longer does */
 void plan_strandings(struct plan *plan); /* strand.c: pending jobs over a new limit */
 void plan_describe(struct plan *plan);   /* describe.c: events, changes and notes */
+
+/* slurmdbd would refuse the whole transaction, and not say which resource it lacks. */
+bool plan_check_tres(const struct plan *plan);
 
 /* earlier.c: what Slurm had before us, so that it can be given back.
  *
@@ -97,18 +102,17 @@ void step_hold(struct step *step, const char *name, const char *value);
 /* What the association itself would have without us, or NULL. */
 const char *step_site_value(const struct step *step, const char *name);
 
-/* qos.c: what the planner does about QOS, whose limits Slurm takes in place of an association's. */
+/* counts.c: Slurm takes a QOS's counts of jobs in place of an association's. */
 
-/* Adds a step for each QOS that the policy gives limits, and keeps members' counts of jobs in force
- * under every QOS. After plan_wants(). */
-void plan_qos(struct plan *plan);
+/* Keeps members' counts in force under every QOS. After plan_wants(). */
+void plan_counts(struct plan *plan);
 
 /* Was this association's count of jobs applied under other QOS than Slurm has now? */
 bool counts_lag(const struct session *session, const char *key);
 
 /* strand.c: jobs that a plan would leave without an account, or over a limit for ever. */
 
-/* Calls `visit` for each unfinished job  with the step, if there is one, of its
+/* Calls `visit` for each unfinished job  with the step, if there is one, of its QOS, of its
  * association and of each account above. Only clusters with a step that is `of_interest` are asked.
  * Returns an object of those that did not answer. */
 json_t *plan_visit_jobs(struct plan *plan, bool (*of_interest)(const struct step *step),

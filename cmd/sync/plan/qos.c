@@ -1,64 +1,8 @@
+/* The QOS that a policy wants. */
 #include "sync/plan/plan.h"
 
 #include "client/settings.h"
 #include "policy/lookup.h"
-
-/* Each count of a user's jobs, and the limit that says the same of one association. */
-static const char *const counts[][2] = {{"MaxJobs", "GrpJobs"}, {"MaxSubmitJobs", "GrpSubmitJobs"}};
-
-static bool is_replaced(const struct session *session, const char *count)
-{
-    const struct tree *tree = session->tree;
-
-    EACH_OF (qos, tree->qos, tree->qos_count) {
-        const struct tenancy_qos *entry =
-            tenancy_map_find(&session->policy->qos_by_name, qos->account);
-        if (!(entry && entry->outside_quota) && qos_replaces_count(qos, count))
-            return true;
-    }
-    return false;
-}
-
-/* NULL: it needs no second limit, since the site's own is as tight. The plugin itself keeps a
- * count of 0. */
-static const char *count_to_guard(json_t *settings, const char *count, const char *sites)
-{
-    const char *value = text_at(settings, count);
-
-    if (!value || same_text(value, "0") ||
-        (sites && strtoll(sites, NULL, 10) <= strtoll(value, NULL, 10)))
-        return NULL;
-    return value;
-}
-
-bool counts_lag(const struct session *session, const char *key)
-{
-    const struct step step = {.actual = tenancy_map_find(&session->tree->by_key, key),
-                              .before = record_find(&session->applied, key)};
-
-    if (!step.actual || !account_named(session->policy, step.actual->account))
-        return false;
-    for (size_t i = 0; i < COUNT_OF(counts); i++) {
-        const char *guard = text_at(step.before.settings, counts[i][1]);
-        if (count_to_guard(step.before.settings, counts[i][0],
-                           step_site_value(&step, counts[i][1])) &&
-            !same_text(guard, "0") && is_replaced(session, counts[i][0]) != (guard != NULL))
-            return true;
-    }
-    return false;
-}
-
-static void guard_counts(struct plan *plan, const char *count, const char *guard)
-{
-    if (!is_replaced(plan->session, count))
-        return;
-    EACH_STEP (step, plan) {
-        const char *value =
-            count_to_guard(step->record.settings, count, step_site_value(step, guard));
-        if (value)
-            put(step->record.settings, guard, json_string(value));
-    }
-}
 
 static bool any_association_has(const struct tree *tree, const char *name)
 {
@@ -68,39 +12,115 @@ static bool any_association_has(const struct tree *tree, const char *name)
     return false;
 }
 
-/* The plugin enforces these. Slurm's must only not hold for ever a job that the policy admits: a
- * tighter one of the QOS is raised, and the QOS is given one to replace those of associations. */
-static void want_limits(struct plan *plan, const struct tenancy_qos *qos)
+/* The plugin enforces these too, so one on a resource that Slurm does not track can be left out. */
+static void want_per_job(const struct tree *tree, struct step *step, const struct tenancy_qos *qos)
 {
-    struct tree *tree = plan->session->tree;
     json_auto_t *wanted = json_object();
-    struct step *step = plan_step(plan, QOS_CLUSTER, qos->name, NULL, NULL);
 
-    step_begin_record(step, FOR_QOS, NULL);
     per_job_settings(wanted, &qos->limits);
     EACH_PAIR (name, value, wanted) {
-        const char *own = step_site_value(step, name);
-        uint64_t needed = json_is_string(value) ? strtoull(json_string_value(value), NULL, 10)
-                                                : setting_largest(name);
-        if (own || any_association_has(tree, name))
-            put(step->record.settings, name,
-                say("%" PRIu64, amount_max(needed, own ? strtoull(own, NULL, 10) : 0)));
+        if (setting_tres(name) && !json_object_get(tree->tres_ids, setting_tres(name)))
+            continue;
+        put(step->record.settings, name,
+            json_is_null(value) && any_association_has(tree, name)
+                ? say("%" PRIu64, setting_largest(name))
+                : json_incref(value));
     }
+}
+
+static bool loosens(const char *name)
+{
+    return starts_with(name, "Grp") || starts_with(name, "MaxJobsP") ||
+           starts_with(name, "MaxSubmitJobsP") || same_text(name, "LimitFactor");
+}
+
+/* Slurm takes a QOS's limit in place of an association's, so one that cannot be reached lifts a
+ * quota. A QOS of the site's that has such settings already goes as far as they take it. */
+static void want_way_past(const struct plan *plan, struct step *step)
+{
+    json_auto_t *shared = json_object();
+    struct tenancy_amounts amounts = amounts_in(plan->session->policy, NULL, OF_QUOTAS);
+
+    EACH_PAIR (name, value, step->actual && !step->before.made ? step->actual->settings : NULL) {
+        if (loosens(name) && step_site_value(step, name))
+            return;
+    }
+    quota_settings(shared, &amounts);
+    EACH_PAIR (name, value, shared) {
+        if (!json_object_get(step->record.settings, name))
+            put(step->record.settings, name, say("%d", INT32_MAX));
+    }
+    /* These take the place of a user's counts. */
+    EACH_PAIR (name, value, shared) {
+        const char *own = setting_tres(name) ? NULL : textf("Max%sPU", name + strlen("Grp"));
+        if (own && !json_object_get(step->record.settings, own))
+            put(step->record.settings, own, say("%d", INT32_MAX));
+    }
+}
+
+static struct step *want(struct plan *plan, const char *name)
+{
+    struct step *step = plan_step(plan, QOS_CLUSTER, name, NULL, NULL);
+
+    if (!step->record.kind)
+        step_begin_record(step, FOR_QOS, NULL);
+    return step;
+}
+
+static void want_entry(struct plan *plan, const struct tenancy_qos *qos)
+{
+    const struct session *session = plan->session;
+    struct step *step = want(plan, qos->name);
+    const char *preempts = NULL;
+
+    written_settings(step->record.settings, qos->slurm, true);
+    want_per_job(session->tree, step, qos);
+    qos_per_user_settings(step->record.settings, &qos->per_user);
+    if (qos->outside_quota)
+        want_way_past(plan, step);
+    for (size_t i = 0; i < qos->preempts.count; i++) {
+        const char *name = qos->preempts.items[i];
+        if (tree_qos(session->tree, name) || tenancy_map_find(&session->policy->qos_by_name, name))
+            preempts = joined(preempts, ",", name);
+        else
+            add_note("QOS %s is to preempt %s, which Slurm lacks: name it under 'qos'", qos->name,
+                     name);
+    }
+    if (qos->preempts.place.line)
+        put(step->record.settings, SETTING_PREEMPT, render_text(sorted_list(preempts)));
+}
+
+/* Slurm has no mark on a QOS that gives way, but a list on each that it gives way to. */
+static void want_to_preempt(struct plan *plan, const char *name, const char *preemptible)
+{
+    const struct tenancy_qos *entry = tenancy_map_find(&plan->session->policy->qos_by_name, name);
+
+    if (entry && (entry->preemptible || entry->preempts.place.line))
+        return;
+    struct step *step = want(plan, name);
+    put(step->record.settings, SETTING_PREEMPT,
+        render_text(sorted_list(joined(step_site_value(step, SETTING_PREEMPT), ",", preemptible))));
 }
 
 void plan_qos(struct plan *plan)
 {
-    const struct tenancy_policy *policy = plan->session->policy;
+    const struct session *session = plan->session;
+    const struct tenancy_policy *policy = session->policy;
+    const char *preemptible = NULL;
 
-    if (policy->warn_only)
-        return;
-    for (size_t i = 0; i < COUNT_OF(counts); i++)
-        guard_counts(plan, counts[i][0], counts[i][1]);
-    for (size_t i = 0; !plan->scope.users && i < policy->qos_count; i++) {
-        const char *name = policy->qos[i].name;
-        if (tree_qos(plan->session->tree, name))
-            want_limits(plan, &policy->qos[i]);
-        else
-            add_note("qos names %s, which Slurm lacks: sacctmgr add qos %s", name, name);
+    EACH_OF (qos, policy->qos, plan->scope.users ? 0 : policy->qos_count) {
+        if (!policy->warn_only)
+            want_entry(plan, qos);
+        else if (record_find(&session->applied, association_key(QOS_CLUSTER, qos->name, NULL, NULL))
+                     .made &&
+                 tree_qos(session->tree, qos->name))
+            want(plan, qos->name);
+        if (qos->preemptible && !policy->warn_only)
+            preemptible = joined(preemptible, ",", qos->name);
     }
+    EACH_OF (qos, policy->qos, preemptible ? policy->qos_count : 0)
+        want_to_preempt(plan, qos->name, preemptible);
+    EACH_OF (qos, session->tree->qos, preemptible ? session->tree->qos_count : 0)
+        if (!record_find(&session->applied, qos->key).made)
+            want_to_preempt(plan, qos->account, preemptible);
 }

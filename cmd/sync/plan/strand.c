@@ -12,7 +12,8 @@ json_t *plan_visit_jobs(struct plan *plan, bool (*of_interest)(const struct step
 
     EACH_STEP (step, plan)
         if (of_interest(step))
-            put(clusters, step->cluster, json_true());
+            put(clusters, is_cluster(step->cluster) ? step->cluster : plan->session->cluster,
+                json_true());
     EACH_PAIR (cluster, mark, clusters) {
         struct tenancy_map by_id = {0};
         job_list jobs = {0};
@@ -25,6 +26,15 @@ json_t *plan_visit_jobs(struct plan *plan, bool (*of_interest)(const struct step
         EACH_OF (entry, tree->associations, jobs.count ? tree->count : 0)
             if (same_text(entry->cluster, cluster))
                 *slot_in(&by_id, textf("%u", entry->id)) = entry;
+        EACH (job, &jobs) {
+            const char *names = job->phase == JOB_IS_OVER ? NULL : job->qos;
+            for (struct span name; list_take(&names, &name);) {
+                struct step *step = tenancy_map_find(
+                    &plan->by_key, association_key(QOS_CLUSTER, span_text(name), NULL, NULL));
+                if (step && of_interest(step))
+                    visit(step, job);
+            }
+        }
         EACH (job, &jobs)
             for (const struct association *at =
                      tenancy_map_find(&by_id, textf("%u", job->association));
@@ -47,9 +57,11 @@ void step_add_job(struct step *step, const struct job_record *job)
 /* How much of what a setting limits the job needs; 0 if the setting is no limit on starting. */
 static json_int_t need_of(const struct job_record *job, const char *name)
 {
-    if (strcmp(name, "GrpJobs") == 0 || strcmp(name, "MaxJobs") == 0)
+    if (list_has("GrpJobs,MaxJobs,MaxJobsPU,MaxJobsPA", span_of(name)))
         return 1;
-    if (!starts_with(name, "GrpTRES:"))
+    if (same_text(name, "MaxWall"))
+        return job ? (json_int_t)amount_or(job->limit_minutes, 0) : 1;
+    if (!list_has("GrpTRES,MaxTRES,MaxTRESPU,MaxTRESPA", (struct span){name, strcspn(name, ":")}))
         return 0;
     return job ? (json_int_t)tres_amount(job->tres, setting_tres(name)) : 0;
 }
@@ -69,7 +81,9 @@ static void add_if_over(struct step *step, const struct job_record *job)
     bool over = false;
 
     EACH_PAIR (name, value, step->set) {
+        /* An association's limits per job are only ever raised. */
         over |= json_is_string(value) &&
+                (step->record.kind == FOR_QOS || !setting_is_per_job(name)) &&
                 need_of(job, name) > strtoll(json_string_value(value), NULL, 10);
     }
     if (over && job->phase == JOB_WAITS)

@@ -23,27 +23,6 @@ static const char *parent_of(const struct tenancy_account *account)
                                             : account->tenant->account.name;
 }
 
-/* Only what the account would otherwise lack is added, and so only that is ever taken back. */
-static void want_qos(struct plan *plan, struct step *step, const struct tenancy_account *account)
-{
-    struct tree *tree = plan->session->tree;
-    const struct tenancy_names *qos = tenancy_allocation_qos(account);
-    const char *above[] = {account->name, account->tenant->account.name, account->tenant->parent,
-                           "root"};
-    const struct association *nearest = NULL;
-
-    for (size_t i = 0; qos && !nearest && i < COUNT_OF(above); i++)
-        nearest = above[i] ? tree_account(tree, step->cluster, above[i]) : NULL;
-    for (size_t i = 0; nearest && i < qos->count; i++) {
-        const char *name = textf(SETTING_QOS_PREFIX "%s", qos->items[i]);
-        if (!json_object_get(tree->qos_ids, qos->items[i]))
-            add_note("allocation_types names QOS %s, which Slurm lacks: sacctmgr add qos %s",
-                     qos->items[i], qos->items[i]);
-        else if (!association_setting(nearest, name) || text_at(step->before.settings, name))
-            put(step->record.settings, name, json_string("yes"));
-    }
-}
-
 /* A balance is opened by the tick of its own cluster. Until then its account is shut. */
 static void want_budget(struct plan *plan, struct step *step, const struct tenancy_account *account)
 {
@@ -100,11 +79,13 @@ static void want_account(struct plan *plan, const char *cluster,
     if (tenancy_account_is_high(account))
         return;
 
+    json_t *budget = scratch_json(json_copy(settings));
+    written_settings(settings, account->slurm, !policy->warn_only);
+    json_object_update(settings, budget);
     if (account->title)
         put(settings, "Description", say("%s", account->title));
     if (account->fairshare.place.line)
         put(settings, "Fairshare", say("%" PRIu64, account->fairshare.value));
-    want_qos(plan, step, account);
     if (policy->warn_only)
         return;
     quota_settings(settings, &account->quota);
@@ -124,6 +105,12 @@ static void want_parent(struct plan *plan, const char *cluster, const char *name
 static void want_accounts(struct plan *plan, const char *cluster)
 {
     const struct tenancy_policy *policy = plan->session->policy;
+
+    if (policy->slurm && !policy->warn_only) {
+        struct step *step = plan_step(plan, cluster, "root", NULL, NULL);
+        step_begin_record(step, FOR_ROOT_ACCOUNT, NULL);
+        written_settings(step->record.settings, policy->slurm, true);
+    }
 
     EACH_TENANT (tenant, policy) {
         if (tenant->parent && strcmp(tenant->parent, "root") != 0 &&
@@ -146,6 +133,7 @@ static void want_user(struct plan *plan, struct step *step, const struct tenancy
 
     step_begin_record(step, member ? FOR_MEMBER : FOR_GUEST, tenant->account.name);
     step->member = member;
+    written_settings(step->record.settings, member_settings(policy, member), !policy->warn_only);
     if (policy->warn_only || tenancy_user_listed(user, &policy->exempt))
         return;
     step->role = member ? member->role : tenant->guest;
@@ -289,8 +277,7 @@ static void note_crowding(struct plan *plan)
     }
 }
 
-/* slurmdbd would refuse the whole transaction, and not say which resource it lacks. */
-static bool check_tres(const struct plan *plan)
+bool plan_check_tres(const struct plan *plan)
 {
     json_auto_t *missing = json_object();
     const char *list = "";
@@ -342,5 +329,5 @@ bool plan_wants(struct plan *plan)
         want_guests(plan);
         note_crowding(plan);
     }
-    return check_tres(plan);
+    return true;
 }

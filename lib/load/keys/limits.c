@@ -1,6 +1,8 @@
 /* A `limits` block. */
 #include "load/keys/resources.h"
 
+#include "model/resources.h"
+
 static TENANCY_READS(read_time)
 {
     struct tenancy_number *time = field;
@@ -44,6 +46,13 @@ static TENANCY_READS(read_spec_name)
     return spec != NULL;
 }
 
+static TENANCY_READS(read_one_qos)
+{
+    return tenancy_expect_text(reader, node) &&
+           tenancy_read(reader, node, &tenancy_account_names_type, field);
+}
+
+static const struct tenancy_type one_qos_type = {TENANCY_SCALAR, .read = read_one_qos};
 static const char *const kind_names[] = {"batch", "interactive", NULL};
 static const struct tenancy_type kind_type = {TENANCY_SCALAR, .read = tenancy_read_choice,
                                               .choices = kind_names};
@@ -63,6 +72,7 @@ static const struct tenancy_type spec_names_type = {TENANCY_LIST, .read = tenanc
 #define TYPE_OF_FORM_SWITCH tenancy_switch_type
 #define TYPE_OF_FORM_KINDS kinds_type
 #define TYPE_OF_FORM_QOS tenancy_account_names_type
+#define TYPE_OF_FORM_ONE_QOS one_qos_type
 #define TYPE_OF_FORM_SPECS spec_names_type
 #define TYPE_OF_FORM_RECYCLING recycle_type
 
@@ -104,6 +114,11 @@ static TENANCY_READS(read_limits)
 
     warn_if_over(reader, &read, LIMIT_DEFAULT_TIME, LIMIT_MAX_TIME);
     warn_if_over(reader, &read, LIMIT_DEFAULT_PRIORITY, LIMIT_MAX_PRIORITY);
+    const struct tenancy_names *usual = &read.of[LIMIT_DEFAULT_QOS].names,
+                               *open = &read.of[LIMIT_QOS].names;
+    if (usual->count && open->place.line && !tenancy_names_have(open, *usual->items))
+        tenancy_notes_warn(reader->notes, &usual->place,
+                           "default_qos is not among the qos beside it");
     return keep_limits(reader, node, &read, field) && good;
 }
 

@@ -21,6 +21,25 @@ static TENANCY_READS(read_email)
     return text && tenancy_read(reader, node, &tenancy_text_type, field);
 }
 
+static TENANCY_READS(read_settings)
+{
+    const struct tenancy_slurm_setting *list = NULL;
+
+    /* With these, stenant itself closes an association and keeps its counts. */
+    if (tenancy_yaml_find(node, "GrpJobs") || tenancy_yaml_find(node, "GrpSubmitJobs"))
+        return tenancy_fault(
+            reader, &node->place,
+            "a member's jobs are counted by running_jobs and queued_jobs in limits.per_user");
+    bool good = tenancy_read(reader, node, type->item, (void *)&list);
+    if (list)
+        tenancy_map_put(&reader->policy->member_settings, reader->arena,
+                        tenancy_arena_strdup(reader->arena, tenancy_member_key(field).text),
+                        (void *)list);
+    return good;
+}
+
+static const struct tenancy_type settings_type = {TENANCY_EITHER, read_settings,
+                                                  .item = &association_settings_type};
 static const struct tenancy_type role_type = {TENANCY_SCALAR, .read = read_role};
 static const struct tenancy_type email_type = {TENANCY_SCALAR, .read = read_email};
 
@@ -32,14 +51,17 @@ static const struct tenancy_key member_keys[] = {
      "Marks a login that is no person."},
     {"limits", &limits_type, FIELD(struct tenancy_member, limits),
      "Limits that win over those of the role."},
+    {"slurm", &settings_type, WHOLE_STRUCT,
+     "Further settings of their associations, by sacctmgr's names."},
     {0},
 };
 static const struct tenancy_type member_type = {TENANCY_RECORD, .keys = member_keys,
                                                 .name = "member"};
 
-static bool is_plain(const struct tenancy_member *member)
+static bool is_plain(const struct tenancy_policy *policy, const struct tenancy_member *member)
 {
-    return !member->limits.first && !member->email && !member->service_account;
+    return !member->limits.first && !member->email && !member->service_account &&
+           !tenancy_map_find(&policy->member_settings, tenancy_member_key(member).text);
 }
 
 /* The same plain entry twice is harmless. */
@@ -48,7 +70,8 @@ static bool report_twice(struct tenancy_reader *reader, const struct tenancy_mem
 {
     struct tenancy_words name = tenancy_say_text(reader->key);
 
-    if (earlier->role != member->role || !is_plain(earlier) || !is_plain(member))
+    if (earlier->role != member->role || !is_plain(reader->policy, earlier) ||
+        !is_plain(reader->policy, member))
         return tenancy_fault(reader, &member->place,
                              "duplicate member '%s'; first given in line %" PRIu32, name.text,
                              earlier->place.line);

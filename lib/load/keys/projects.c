@@ -14,6 +14,8 @@ static const struct tenancy_key project_keys[] = {
     {"default", &tenancy_flag_type, PROJECT(is_default), "Takes the jobs that name no project."},
     {"quota", &quota_type, PROJECT(quota), "The most that its jobs may hold together."},
     {"fairshare", &fairshare_type, PROJECT(fairshare), "Its shares within the tenant."},
+    {"slurm", &association_settings_type, PROJECT(slurm),
+     "Further settings of its account, by sacctmgr's names."},
     {"allocation", &allocation_kind_type, WHOLE_STRUCT, "How it is paid for."},
     ALLOCATION_KINDS(SU_KEY,
                      NO_KEY){"starts", &allocation_starts_type, WHOLE_STRUCT,

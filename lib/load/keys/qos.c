@@ -1,12 +1,25 @@
-/* The `qos`: what holds for jobs under each of Slurm's QOS. */
+/* The `qos`: each of the policy's QOS, and what holds for jobs under it. */
 #include "load/keys/resources.h"
 
 #include <inttypes.h>
 
 struct qos_read {
     struct limits_read limits;
-    bool outside_quota;
+    struct tenancy_qos qos;
 };
+
+static TENANCY_READS(read_priority)
+{
+    return read_slurm_setting(reader, node, "Priority", AS_NUMBER_OR_ZERO, field);
+}
+
+static TENANCY_READS(read_usage_factor)
+{
+    return read_slurm_setting(reader, node, "UsageFactor", AS_FACTOR_OR_ONE, field);
+}
+
+static const struct tenancy_type priority_type = {TENANCY_SCALAR, .read = read_priority};
+static const struct tenancy_type usage_factor_type = {TENANCY_SCALAR, .read = read_usage_factor};
 
 #define QOS(field) FIELD(struct qos_read, field)
 
@@ -15,8 +28,18 @@ static const struct tenancy_key qos_keys[] = {
      "The longest time limit, in place of the member's, the role's and the tenant's."},
     {"per_job", &per_job_type, QOS(limits.of[LIMIT_PER_JOB]),
      "The most that one job may hold, likewise."},
-    {"outside_quota", &tenancy_flag_type, QOS(outside_quota),
-     "Its jobs may pass the quotas and budgets that its settings in Slurm loosen."},
+    {"per_user", &per_user_type, QOS(qos.per_user),
+     "The most that one user may hold under it at a time, in all accounts."},
+    {"priority", &priority_type, QOS(qos.slurm),
+     "Its priority, which counts by PriorityWeightQOS."},
+    {"usage_factor", &usage_factor_type, QOS(qos.slurm),
+     "What its jobs' use is multiplied by in fair share; 1 if left out."},
+    {"preemptible", &tenancy_flag_type, QOS(qos.preemptible), "Its jobs give way to others."},
+    {"preempts", &tenancy_account_names_type, QOS(qos.preempts),
+     "The QOS whose jobs give way to its own; the preemptible ones if left out."},
+    {"outside_quota", &tenancy_flag_type, QOS(qos.outside_quota),
+     "Its jobs may pass quotas and per_user limits."},
+    {"slurm", &qos_settings_type, QOS(qos.slurm), "Further settings, by sacctmgr's names."},
     {0},
 };
 
@@ -30,14 +53,13 @@ static TENANCY_READS(read_all)
     for (size_t i = 0; policy->qos && i < count; i++) {
         const struct tenancy_yaml_pair *pair = &node->pairs[i];
         struct tenancy_qos *qos = &policy->qos[policy->qos_count];
+        struct qos_read read = {.qos.place = pair->key.place};
 
-        *qos = (struct tenancy_qos){.place = pair->key.place};
-        qos->name = tenancy_expect_name(reader, &pair->key, TENANCY_QOS_NAME, "QOS");
+        read.qos.name = tenancy_expect_name(reader, &pair->key, TENANCY_QOS_NAME, "QOS");
         reader->key = pair->key.text;
-        struct qos_read read = {0};
         good &= tenancy_read(reader, &pair->value, type->item, &read) &&
-                keep_limits(reader, &pair->value, &read.limits, &qos->limits);
-        qos->outside_quota = read.outside_quota;
+                keep_limits(reader, &pair->value, &read.limits, &read.qos.limits);
+        *qos = read.qos;
         const struct tenancy_qos *first =
             tenancy_map_claim(&policy->qos_by_name, reader->arena, qos->name, qos);
         if (first)

@@ -7,18 +7,14 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum {
-    MOST_AMOUNTS = 256, /* admission compares each with each */
-};
-
 bool reserve_amounts(struct tenancy_reader *reader, const struct tenancy_yaml *node,
                      struct tenancy_amounts *amounts)
 {
     size_t count = node->kind == TENANCY_YAML_MAP ? node->count : 0;
 
-    if (count > MOST_AMOUNTS)
+    if (count > TENANCY_MAX_AMOUNTS)
         return tenancy_fault(reader, &node->place, "more than the limit of %d resources",
-                             MOST_AMOUNTS);
+                             TENANCY_MAX_AMOUNTS);
     amounts->count = 0;
     amounts->items = tenancy_arena_alloc(reader->arena, count, sizeof(*amounts->items));
     return amounts->items != NULL;

@@ -79,13 +79,14 @@ const struct tenancy_role *tenancy_expect_role(struct tenancy_reader *reader,
 
 static TENANCY_READS(read_partition_limits)
 {
-    const struct tenancy_yaml *per_user = tenancy_yaml_find(node, "per_user");
+    static const char *const keys[] = {"per_user", "default_qos"};
     bool good = tenancy_read(reader, node, type->item, field);
 
-    if (per_user)
-        return tenancy_fault(
-            reader, &per_user->place,
-            "per_user cannot be set for a partition; set it for the tenant or a role");
+    EACH_OF (key, keys, COUNT_OF(keys))
+        if (tenancy_yaml_find(node, *key))
+            good = tenancy_fault(
+                reader, &tenancy_yaml_find(node, *key)->place,
+                "%s cannot be set for a partition; set it for the tenant or a role", *key);
     return good;
 }
 

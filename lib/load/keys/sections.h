@@ -4,6 +4,7 @@
 
 #include "load/keys/reader.h"
 #include "model/rule.h"
+#include "model/slurm_settings.h"
 #include "model/volume.h"
 
 extern const struct tenancy_type limits_type;         /* struct tenancy_limits */
@@ -22,6 +23,15 @@ extern const struct tenancy_type projects_type;       /* the tenant */
 extern const struct tenancy_type nodes_type;     /* the policy, after its clusters and tenants */
 extern const struct tenancy_type prices_type;    /* const struct tenancy_prices * */
 extern const struct tenancy_type fairshare_type; /* struct tenancy_number */
+
+/* A key `slurm`. Both add to a list of `const struct tenancy_slurm_setting *`. */
+extern const struct tenancy_type association_settings_type;
+extern const struct tenancy_type qos_settings_type;
+
+/* Adds one setting to such a list. */
+bool read_slurm_setting(struct tenancy_reader *reader, const struct tenancy_yaml *node,
+                        const char *name, enum tenancy_setting_form form,
+                        const struct tenancy_slurm_setting **list);
 
 /* Room to read any key of a `limits` block into. */
 struct limits_read {

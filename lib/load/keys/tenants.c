@@ -102,6 +102,8 @@ static const struct tenancy_key tenant_keys[] = {
     {"parent", &tenancy_account_name_type, TENANT(parent),
      "The Slurm account above it. If that is a tenant, it is its department."},
     {"fairshare", &fairshare_type, TENANT(account.fairshare), "Its shares in Slurm's fair share."},
+    {"slurm", &association_settings_type, TENANT(account.slurm),
+     "Further settings of its account, by sacctmgr's names."},
     {"suspended", &tenancy_flag_type, TENANT(suspended),
      "With true, it and those below it get no new jobs."},
     {"admins_read_output", &tenancy_switch_type, TENANT(admins_read_output),

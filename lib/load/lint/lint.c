@@ -126,6 +126,8 @@ void tenancy_policy_lint(const struct tenancy_policy *policy, const struct tenan
     }
     lint.facts = facts;
     lint_limits(&lint, &policy->defaults);
+    EACH_OF (qos, policy->qos, policy->qos_count)
+        lint_amounts(&lint, &qos->per_user);
     EACH_OF (spec, policy->specs, policy->spec_count)
         if (spec->enabled)
             lint_amounts(&lint, &spec->resources);
