@@ -51,7 +51,7 @@ cmd_libstenant_a_SOURCES = \
 	cmd/client/cache.c \
 	cmd/client/conf.c \
 	cmd/client/dbd.c \
-	cmd/client/gate.c \
+	cmd/client/conf_text.c \
 	cmd/client/jobs.c \
 	cmd/client/nodes.c \
 	cmd/client/records.c \
@@ -61,7 +61,10 @@ cmd_libstenant_a_SOURCES = \
 	cmd/client/tree.c \
 	cmd/client/visitors.c \
 	cmd/client/will_run.c \
-	cmd/client/write.c cmd/client/write_qos.c \
+	cmd/client/write.c \
+	cmd/client/write_licenses.c \
+	cmd/client/write_qos.c \
+	cmd/policy/shares.c \
 	cmd/meter/category.c \
 	cmd/meter/late.c \
 	cmd/meter/metering.c \
@@ -108,6 +111,16 @@ cmd_libstenant_a_SOURCES = \
 	cmd/sync/plan/people.c \
 	cmd/sync/plan/plan.c \
 	cmd/sync/plan/qos.c \
+	cmd/sync/plan/licenses.c \
+	cmd/sync/plan/shares.c \
+	cmd/sync/pool/layout.c \
+	cmd/sync/pool/partitions.c \
+	cmd/sync/setup.c \
+	cmd/sync/steward/licenses.c \
+	cmd/sync/steward/reclaim.c \
+	cmd/sync/steward/routes.c \
+	cmd/sync/steward/steward.c \
+	cmd/sync/steward/victims.c \
 	cmd/sync/plan/strand.c \
 	cmd/sync/plan/wants.c \
 	cmd/sync/qos/clash.c \
@@ -141,6 +154,7 @@ stenant_SOURCES = \
 	cmd/cli/main.c \
 	cmd/cli/overlay.c \
 	cmd/cli/plan.c \
+	cmd/cli/slurm-conf.c \
 	cmd/cli/replay.c \
 	cmd/cli/restore.c \
 	cmd/cli/serve.c \
@@ -193,6 +207,7 @@ stenant_SOURCES = \
 	cmd/reports/holdings.c \
 	cmd/reports/jobs.c \
 	cmd/reports/metrics.c \
+	cmd/reports/guaranteed.c \
 	cmd/reports/nodes.c \
 	cmd/reports/output.c \
 	cmd/reports/overview.c \
@@ -217,6 +232,7 @@ service_sources = \
 	cmd/serve/files.c \
 	cmd/serve/http.c \
 	cmd/serve/listener.c \
+	cmd/serve/lender.c \
 	cmd/serve/recycler.c \
 	cmd/serve/response.c \
 	cmd/serve/running.c \

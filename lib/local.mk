@@ -11,7 +11,10 @@ lib_libcore_la_SOURCES = \
 	lib/admit/identity.c \
 	lib/admit/narrow.c \
 	lib/admit/output.c \
+	lib/admit/lending.c \
+	lib/admit/per_user.c \
 	lib/admit/place.c \
+	lib/admit/route.c \
 	lib/admit/priority.c \
 	lib/admit/regime.c \
 	lib/admit/rehearsal.c \
@@ -55,6 +58,7 @@ lib_libcore_la_SOURCES = \
 	lib/load/keys/departments.c \
 	lib/load/keys/limits.c \
 	lib/load/keys/members.c \
+	lib/load/keys/lending.c \
 	lib/load/keys/nodes.c \
 	lib/load/keys/people.c \
 	lib/load/keys/pieces.c \
@@ -94,6 +98,8 @@ lib_libcore_la_SOURCES = \
 	lib/model/hosts.c \
 	lib/model/limits.c \
 	lib/model/member.c \
+	lib/model/lending.c \
+	lib/model/licenses.c \
 	lib/model/nodes.c \
 	lib/model/overlay.c \
 	lib/model/request.c \

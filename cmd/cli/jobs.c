@@ -9,7 +9,7 @@ static void print_all(const struct call *call, json_t *data)
     json_auto_t *one = pack("[O*]", json_object_get(data, "job"));
 
     print_rows(call, job_columns,
-               job_rows(json_array_size(one) ? one : json_object_get(data, "jobs")));
+               job_rows(call, json_array_size(one) ? one : json_object_get(data, "jobs")));
 }
 
 /* It may be another user's text, so nothing in it steers the terminal. */

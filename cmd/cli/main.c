@@ -67,7 +67,7 @@ static void print_help(FILE *out)
 {
     fputs("Usage: stenant VERB [OPTION...]\nMulti-tenant policy for Slurm.\n\n", out);
     for (const struct verb *verb = verb_after(""); verb; verb = verb_after(verb->name))
-        fprintf(out, "  %-10s%s\n", verb->name, verb->summary);
+        fprintf(out, "  %-12s%s\n", verb->name, verb->summary);
     fputs("\nSee 'stenant VERB --help', stenant(1) and tenancy.yaml(5).\n", out);
 }
 

@@ -59,6 +59,24 @@ bool job_set_hold(const struct job_record *job, enum hold hold, const char *comm
     return update_record(job, &change, comment);
 }
 
+bool job_set_licenses(const struct job_record *job, const char *licenses)
+{
+    job_desc_msg_t change;
+
+    slurm_init_job_desc_msg(&change);
+    change.licenses = (char *)licenses;
+    return update_record(job, &change, NULL) || errno == ESLURM_JOB_NOT_PENDING_NOR_RUNNING;
+}
+
+bool job_set_partition(const struct job_record *job, const char *partition)
+{
+    job_desc_msg_t change;
+
+    slurm_init_job_desc_msg(&change);
+    change.partition = (char *)partition;
+    return update_record(job, &change, NULL) || errno == ESLURM_JOB_NOT_PENDING;
+}
+
 /* From Slurm 23.11, a job that excludes a node which has been deleted cannot be updated, and an
  * attempt makes Slurm forget all that it excludes. So such a node is made again for a moment. */
 static bool needs_placeholders(void)
@@ -154,6 +172,21 @@ bool job_requeue(const char *label, bool held)
 bool job_cancel(const char *label)
 {
     return ACT(slurm_kill_job2(label, SIGKILL, 0, NULL));
+}
+
+bool job_signal(const char *label, int signal, unsigned flags)
+{
+    return ACT(slurm_kill_job2(label, (uint16_t)signal, (uint16_t)(flags & (KILL_JOB_BATCH | KILL_FULL_JOB)), NULL));
+}
+
+bool partition_open(const char *name, bool takes_jobs, bool starts_jobs)
+{
+    update_part_msg_t change;
+
+    slurm_init_part_desc_msg(&change);
+    change.name = (char *)name;
+    change.state_up = (takes_jobs ? PARTITION_SUBMIT : 0) | (starts_jobs ? PARTITION_SCHED : 0);
+    return ACT(slurm_update_partition(&change));
 }
 
 void job_tell(uint32_t id, const char *message)

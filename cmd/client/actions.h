@@ -8,6 +8,9 @@
 
 /* Of one record of a job that waits or runs; one that has ended meanwhile is no failure. */
 bool job_set_hold(const struct job_record *job, enum hold hold, const char *comment);
+bool job_set_licenses(const struct job_record *job, const char *licenses);
+bool job_set_partition(const struct job_record *job, const char *partition);
+
 /* Likewise, for one that waits. The nodes that it excluded and that are `gone` (the keys of an
  * object) stand in as placeholders until placeholders_remove(). */
 bool job_set_excluded(const struct job_record *job, const char *nodes, const char *comment,
@@ -21,8 +24,12 @@ bool job_hold(const char *label, bool held);
 /* API_REFUSED if it is not of a kind that Slurm requeues. */
 bool job_requeue(const char *label, bool held);
 bool job_cancel(const char *label);
+/* With `flags` as Slurm keeps them for --signal. */
+bool job_signal(const char *label, int signal, unsigned flags);
 /* To the terminal of an interactive job, or the output of a batch job. */
 void job_tell(uint32_t id, const char *message);
+
+bool partition_open(const char *name, bool takes_jobs, bool starts_jobs);
 
 /* With NULL for the reason, it is opened again. */
 bool node_drain(const char *node, const char *reason);

@@ -185,11 +185,15 @@ struct tenancy_facts *facts_from(const json_t *description)
     return facts ? facts : fail_as(API_BAD_REQUEST, "%s", why.text);
 }
 
-struct tenancy_facts *facts_read(int seconds)
+struct tenancy_facts *facts_shared(struct asking how)
 {
-    const char *text = client_text((struct question){ONE_TEXT, .ask = ask_facts},
-                                   (struct asking){.seconds = seconds});
+    const char *text = client_text((struct question){ONE_TEXT, .ask = ask_facts, .shared_as = "facts"}, how);
     json_auto_t *description = text ? json_loads(text, 0, NULL) : NULL;
 
     return text ? facts_from(description) : NULL;
+}
+
+struct tenancy_facts *facts_read(int seconds)
+{
+    return facts_shared((struct asking){.seconds = seconds});
 }

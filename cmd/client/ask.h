@@ -36,6 +36,7 @@ bool client_start(void);
 
 /* The cluster's nodes and partitions, or those of a facts.json, in scratch memory. */
 struct tenancy_facts *facts_read(int seconds);
+struct tenancy_facts *facts_shared(struct asking how);
 struct tenancy_facts *facts_from(const json_t *description);
 enum {
     FACTS_SECONDS = 4, /* for somebody who waits at a terminal */

@@ -41,7 +41,11 @@ struct site_conf conf_describe(const slurm_conf_t *conf)
         .tres = conf->accounting_storage_tres,
         .auth_type = conf->authtype,
         .auth_info = conf->authinfo,
-        .slurm_uid = conf->slurm_user_id,
+        .preempt_type = conf->preempt_type,
+.licenses = conf->licenses,
+.gangs = conf->preempt_mode & PREEMPT_MODE_GANG,
+.sends_user_signal = strcasestr(text_or(PREEMPT_PARAMETERS(conf), ""), "send_user_signal"),
+.slurm_uid = conf->slurm_user_id,
         .started = conf->boot_time,
         .enforce = conf->accounting_storage_enforce,
         .has_slurmdbd =

@@ -21,12 +21,13 @@ struct site_conf {
     const char *cluster; /* in lower case */
     const char *path, *plugin_dir, *plugstack, *state_dir, *spool_dir;
     const char *job_submit, *namespaces, *priority, *proctrack, *tres;
-    const char *auth_type, *auth_info;
+    const char *auth_type, *auth_info, *preempt_type, *licenses;
     uid_t slurm_uid; /* until Slurm has read its configuration, root's */
     time_t started;
     unsigned enforce;
     char hidden[sizeof(PRIVATE_WORDS)]; /* those of them that are set */
     bool has_slurmdbd, prolog_alloc, prolog_in_job;
+    bool gangs, sends_user_signal; /* to a job that is preempted */
     bool has_dynamic_nodes;    /* it lets them in */
     bool enforces_part_limits; /* a job over them is refused, and does not wait */
     bool checks_prefer;        /* a job is refused if no nodes are as it prefers */
@@ -58,7 +59,26 @@ extern const char namespace_key[], namespace_type[];
 /* Of the library that is loaded, as a plugin's `plugin_version`. */
 uint32_t library_version(void);
 
-/* gate.c: a node that `slurmd -Z` adds takes waiting jobs at once, whatever its tags and owner,
+/* conf_text.c: slurm.conf as it is written, with the files that it includes. It is for after
+ * client_start(). */
+
+struct conf_word {
+    const char *key, *value; /* with its quotes */
+};
+
+struct conf_line {
+    struct conf_word *items;
+    size_t count;
+};
+
+typedef LIST_OF(struct conf_line) conf_lines;
+
+conf_lines conf_lines_read(void);
+
+/* The key may be in any case. NULL if the line lacks it. */
+const char *conf_line_value(const struct conf_line *line, const char *key);
+
+/* A node that `slurmd -Z` adds takes waiting jobs at once, whatever its tags and owner,
  * unless slurm.conf has it arrive drained. */
 
 #define GATE_REASON "tenancy: new node"
@@ -66,7 +86,7 @@ uint32_t library_version(void);
     "put 'NodeName=DEFAULT State=DRAIN Reason=\"" GATE_REASON "\"' after the last NodeName line "  \
     "of slurm.conf, and restart slurmctld"
 
-/* Does slurm.conf let dynamic nodes in, without that line? It is for after client_start(). */
+/* Does slurm.conf let dynamic nodes in, without that line? */
 bool gate_is_missing(void);
 
 /* state.c: the way into StateSaveLocation, for after client_start(). */

@@ -7,6 +7,8 @@
 #include "client/write.h"
 #include "slurm/dbd.h"
 #include "slurm/exported.h"
+#include "model/lending.h"
+#include "model/licenses.h"
 
 #include <slurm/slurm.h>
 #include <slurm/slurmdb.h>
@@ -85,6 +87,27 @@ static inline void free_reservation_name(char *name)
 #endif
 }
 
+#if SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(23, 2, 0)
+#define PREEMPT_PARAMETERS(conf) ((conf)->preempt_params)
+#define LICENSE_PERCENT(part) ((part)->allowed)
+#else
+#define PREEMPT_PARAMETERS(conf) ((conf)->slurmctld_params)
+#define LICENSE_PERCENT(part) ((part)->percent_allowed)
+#endif
+
+/* A list of partitions, with the site's names in place of ours. */
+static inline const char *site_partitions(const char *list)
+{
+    const char *names = NULL;
+
+    for (struct span name; list_take(&list, &name);) {
+        const char *mark = memrchr(name.text, '@', name.length);
+        name.length = mark ? (size_t)(mark - name.text) : name.length;
+        names = list_has(names, name) ? names : joined(names, ",", span_text(name));
+    }
+    return names;
+}
+
 static inline void set_job_id(job_desc_msg_t *change, uint32_t job_id)
 {
 #if SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(25, 11, 0)
@@ -105,6 +128,9 @@ dbd_list *list_of(const char *item);
 /* write_qos.c: those of the writes that are about a QOS and have that action. */
 bool qos_write(void *connection, const struct tree *tree, const struct write *writes, size_t count,
                enum action action);
+
+/* write_licenses.c: likewise. */
+bool licenses_write(void *connection, const struct write *writes, size_t count);
 
 /* settings.c: between the text of tree.h and Slurm's records. */
 json_t *settings_from_slurm(const struct tree *tree, const slurmdb_assoc_rec_t *record);

@@ -3,6 +3,7 @@
 #include "client/cache.h"
 #include "client/inside.h"
 #include "model/allocation.h"
+#include "util/tres.h"
 
 #include <pwd.h>
 #include <slurm/slurm_errno.h>
@@ -143,11 +144,22 @@ static const char *if_any(const char *text)
     return text && *text ? text : NULL;
 }
 
+static const char *share_in(const char *partitions)
+{
+    for (struct span name; list_take(&partitions, &name);) {
+        const char *share = strrchr(span_text(name), '@');
+        if (share && !same_text(share + 1, TENANCY_BORROW))
+            return share + 1;
+    }
+    return NULL;
+}
+
 static void describe(const slurm_job_info_t *job, const struct listing *listing)
 {
     uint32_t base = job->job_state & JOB_STATE_BASE;
     bool waits = base == JOB_PENDING, is_named = listing->detail == JOBS_NAMED;
     const char *user = is_named ? user_name(job->user_id) : job->user_name;
+    const char *ours = job->licenses && strstr(job->licenses, TENANCY_SHARE_LICENSE) ? job->partition : NULL;
 
     answer_with(&(struct job_record){
         .label = label_of(job),
@@ -155,7 +167,18 @@ static void describe(const slurm_job_info_t *job, const struct listing *listing)
         .user = user,
         .name = job->name,
         .account = job->account,
-        .partition = job->partition,
+        .partition = ours ? site_partitions(ours) : job->partition,
+        .routed = job->partition,
+        .share = share_in(ours),
+        .borrows = ours && strstr(ours, "@" TENANCY_BORROW),
+        .licenses = if_any(job->licenses),
+        .reservation = if_any(job->resv_name),
+        .restarts = job->restart_cnt,
+        .preempted = waits || job->preempt_time < job->start_time ? 0 : time_if_set(job->preempt_time),
+        .ends = time_if_set(job->end_time),
+        .requeues = job->batch_flag && job->requeue,
+        .is_completing = job->job_state & JOB_COMPLETING,
+        .is_throttled = job->array_max_tasks,
         .qos = job->qos,
         .state = slurm_job_state_string(base),
         .reason = job->state_reason ? job_reason_name(job->state_reason) : NULL,
@@ -235,6 +258,11 @@ static bool list(struct asking how, struct listing listing, job_list *jobs)
 bool jobs_read(struct asking how, enum job_detail detail, job_list *jobs)
 {
     return list(how, (struct listing){detail, how.cluster, 0}, jobs);
+}
+
+uint64_t job_holds(const struct job_record *job, const struct tenancy_resource *resource)
+{
+    return resource->kind == TENANCY_RUNNING_JOBS ? 1 : tres_amount(job->tres, tenancy_say_tres(resource).text);
 }
 
 void jobs_forget(void)

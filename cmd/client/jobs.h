@@ -4,6 +4,7 @@
 
 #include "client/ask.h"
 #include "model/request.h"
+#include "model/resources.h"
 
 enum job_phase {
     JOB_WAITS,
@@ -23,6 +24,9 @@ struct job_record {
     const char *label; /* 12, 12_3, or 12_[4-9] for an array's tasks that wait */
     const char *cluster, *user, *name, *account, *partition, *qos;
     const char *state, *reason; /* in Slurm's words */
+    const char *routed; /* as Slurm has them, where `partition` has the site's names for ours */
+    const char *share; /* that it runs in or waits for: see model/lending.h */
+    const char *licenses, *reservation;
     const char *nodes;
     const char *tres;    /* what it holds, or while it waits what it asks for */
     const char *comment; /* AdminComment */
@@ -35,11 +39,16 @@ struct job_record {
     uint32_t task_count; /* of an array, for which the record stands */
     enum job_phase phase;
     enum hold hold;
+    uint32_t restarts;
     time_t submitted, started, ended;
+    time_t preempted, ends; /* when Slurm gave it notice; when it must end */
     time_t resumed, seconds_before; /* when it last began to run, and how long it had run by then */
     uint64_t limit_minutes, min_nodes, max_nodes, cpus, tasks, tasks_per_node, cpus_per_task;
     uint64_t memory_mib; /* of each node, or of each CPU; 0 may mean that none was asked for */
     bool memory_is_per_cpu, has_memory_per_gpu, is_batch, is_exclusive;
+    bool borrows; /* if it waits, it may */
+    bool requeues, is_completing;
+    bool is_throttled; /* its array runs only so many tasks at once */
     bool is_in_line;  /* it waits for nothing but nodes */
     bool is_steady;   /* it runs, and its nodes are neither booting nor clearing up */
     bool is_launched; /* it runs, and has had its prolog */
@@ -53,6 +62,9 @@ enum job_detail {
 };
 
 bool jobs_read(struct asking how, enum job_detail detail, job_list *jobs);
+/* Or while it waits, what it asks for; of one task. */
+uint64_t job_holds(const struct job_record *job, const struct tenancy_resource *resource);
+
 /* After a change, so that the service's next caller sees it. */
 void jobs_forget(void);
 /* The same run of the job as it is now. NULL, with failure(), if that is over or not to be had. */

@@ -37,7 +37,7 @@ static void describe_node(node_info_t *node, const char *cluster)
             flags |
             (base == NODE_STATE_ALLOCATED && cpus < node->cpus_efctv ? NODE_STATE_MIXED : base)),
         .reason = node->reason,
-        .partitions = node->partitions,
+        .partitions = node->partitions && strstr(node->partitions, "@" TENANCY_BORROW) ? site_partitions(node->partitions) : node->partitions,
         .features = node->features,
         .architecture = node->arch,
         .version = node->version,
@@ -81,6 +81,19 @@ bool nodes_read(struct asking how, node_list *nodes)
     return (nodes->items = client_ask(question, how, &nodes->count));
 }
 
+static const char *likeness_of(const partition_info_t *one)
+{
+    const char *const texts[] = {one->nodes, one->allow_accounts, one->allow_alloc_nodes, one->allow_groups, one->allow_qos, one->deny_accounts, one->deny_qos, one->billing_weights_str};
+    const char *all = textf("%u %u %u %u %u %u %" PRIu64 " %" PRIu64 " %u", one->max_time, one->default_time,
+                            one->min_nodes, one->max_nodes, one->max_cpus_per_node, one->max_share,
+                            one->def_mem_per_cpu, one->max_mem_per_cpu,
+                            one->flags & (PART_FLAG_ROOT_ONLY | PART_FLAG_REQ_RESV | PART_FLAG_EXCLUSIVE_USER));
+
+    EACH_OF (text, texts, COUNT_OF(texts))
+        all = textf("%s %s", all, text_or(*text, ""));
+    return all;
+}
+
 static bool ask_partitions(MAYBE_UNUSED const void *nothing)
 {
     partition_info_msg_t *all = NULL;
@@ -88,14 +101,17 @@ static bool ask_partitions(MAYBE_UNUSED const void *nothing)
     if (slurm_load_partitions(0, &all, SHOW_ALL) != SLURM_SUCCESS)
         return slurm_failed();
     EACH_OF (one, all->partition_array, all->record_count)
-        answer_with(
-            &(struct partition_record){one->name, one->qos_char, one->state_up == PARTITION_DOWN});
+        answer_with(&(struct partition_record){
+            one->name, one->qos_char, likeness_of(one), one->priority_tier, one->grace_time,
+            one->state_up & PARTITION_SUBMIT, one->state_up & PARTITION_SCHED,
+            one->preempt_mode != PREEMPT_MODE_OFF,
+            strchr(one->name, '@') && tenancy_qos_is_share(site_conf.cluster, one->qos_char)});
     return true;
 }
 
 bool partitions_read(struct asking how, partition_list *partitions)
 {
-    struct question question = {RECORDS(struct partition_record, is_down), .ask = ask_partitions};
+    struct question question = {RECORDS(struct partition_record, tier), .ask = ask_partitions};
 
     return (partitions->items = client_ask(question, how, &partitions->count));
 }

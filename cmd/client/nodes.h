@@ -22,7 +22,11 @@ bool nodes_read(struct asking how, node_list *nodes);
 
 struct partition_record {
     const char *name, *qos;
-    bool is_down;
+    const char *likeness; /* equal for two that give jobs the same nodes on the same terms */
+    uint32_t tier, grace_seconds;
+    bool takes_jobs, starts_jobs;
+    bool can_be_preempted;
+    bool is_ours; /* see model/lending.h */
 };
 typedef LIST_OF(struct partition_record) partition_list;
 bool partitions_read(struct asking how, partition_list *partitions);

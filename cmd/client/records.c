@@ -1,6 +1,7 @@
 #include "client/records.h"
 
 #include "client/inside.h"
+#include "util/tres.h"
 
 enum {
     RECONNECT_SECONDS = 25, /* slurmctld tries every ten */
@@ -25,6 +26,17 @@ static const char *name_tres(dbd_list *known, const char *list)
         }
     }
     return named;
+}
+
+/* It gets the site's name for its partition, and what it has borrowed as further resources. */
+static void take_back_share(struct recorded_job *job)
+{
+    if (!job->partition || !strstr(job->asked, "license/" TENANCY_SHARE_LICENSE))
+        return;
+    if (job->started && strstr(job->partition, "@" TENANCY_BORROW))
+        job->held = textf("%s,borrowed/cpus=%" PRIu64 ",borrowed/gpus=%" PRIu64, job->held,
+                          tres_amount(job->held, "cpu"), tres_amount(job->held, "gres/gpu"));
+    job->partition = site_partitions(job->partition);
 }
 
 static bool visit_job(const struct dbd *dbd, const struct job_search *search,
@@ -65,6 +77,7 @@ static bool visit_job(const struct dbd *dbd, const struct job_search *search,
     DBD_EACH (slurmdb_qos_rec_t, qos, (dbd_list *)dbd->qos) {
         job.qos = qos->id == record->qosid ? qos->name : job.qos;
     }
+    take_back_share(&job);
     return search->visit(&job, search->context);
 }
 

@@ -166,6 +166,27 @@ static bool read_names(struct dbd *dbd, struct tree *tree)
     return true;
 }
 
+static bool read_licenses(struct dbd *dbd, struct tree *tree)
+{
+    slurmdb_res_cond_t all;
+
+    slurmdb_init_res_cond(&all, false);
+    DBD_LIST *records = slurmdb_res_get(dbd->connection, &all);
+    DBD_EACH (slurmdb_res_rec_t, record, records) {
+        if (!starts_with(text_or(record->name, ""), TENANCY_USER_LICENSE))
+            continue;
+        struct association *entry = NEW(struct association);
+        *entry = (struct association){.cluster = LICENSE_CLUSTER,
+                                      .account = textf("%s@%s", record->name, record->server),
+                                      .id = record->id,
+                                      .settings = NEW_OBJECT};
+        put(entry->settings, SETTING_COUNT, say("%u", record->count));
+        entry->key = association_key(entry->cluster, entry->account, NULL, NULL);
+        map_set(&tree->by_key, entry->key, entry);
+    }
+    return records || dbd_failed("read Slurm's licences");
+}
+
 static const char *copy_if_any(const char *text)
 {
     return text && *text ? textf("%s", text) : NULL;
@@ -239,7 +260,7 @@ struct tree *tree_read(struct dbd *dbd)
                           .qos_ids = NEW_OBJECT,
                           .qos_names = NEW_OBJECT};
     errno = 0;
-    if (read_names(dbd, tree) && read_associations(dbd, tree))
+    if (read_names(dbd, tree) && read_licenses(dbd, tree) && read_associations(dbd, tree))
         return tree;
     scope_drop(memory);
     return NULL;

@@ -66,9 +66,12 @@ const struct association *tree_account(const struct tree *tree, const char *clus
 #define QOS_CLUSTER ""
 const struct association *tree_qos(const struct tree *tree, const char *name);
 
+/* Likewise a licence of ours in slurmdbd, which has only a Count. */
+#define LICENSE_CLUSTER "@"
+
 static inline bool is_cluster(const char *cluster)
 {
-    return *cluster;
+    return *cluster && *cluster != *LICENSE_CLUSTER;
 }
 /* The first of the user's associations on a cluster. */
 const struct association *tree_user(const struct tree *tree, const char *cluster, const char *user);

@@ -1,6 +1,8 @@
 #include "base/name.h"
 #include "client/settings.h"
 #include "import/import.h"
+#include "model/lending.h"
+#include "client/conf.h"
 
 static bool is_nameable(const struct association *qos)
 {
@@ -65,6 +67,10 @@ json_t *import_qos(const struct tree *tree, json_t *shared, json_t *left)
     EACH_OF (qos, tree->qos, tree->qos_count) {
         json_auto_t *entry = json_object();
 
+        if (tenancy_qos_is_share(site_conf.cluster, qos->account)) {
+            append(left, say("QOS %s keeps a guarantee", qos->account));
+            continue;
+        }
         EACH_PAIR (setting, value, qos->settings) {
             if (!is_nameable(qos) || !carry(entry, setting, json_string_value(value)))
                 append(left, say("QOS %s: %s=%s", qos->account, setting, json_string_value(value)));

@@ -46,7 +46,8 @@ static json_t *describe(const struct tenancy_request *asked, const struct tenanc
                                  render_text(job_say(&verdict->job, field))));
     }
     /* clang-format off */
-    return pack("{sb so so so so so so so so so}",
+    return pack("{sb sb so so so so so so so so so}",
+        "preemptible", verdict->admitted && verdict->route.borrows,
         "admitted", verdict->admitted,
         "tenant", render_text(verdict->account ? verdict->account->tenant->account.name : NULL),
         "account", render_text(verdict->job.account),
@@ -136,8 +137,11 @@ static json_t *explain_job(struct setting *setting)
     struct slurm_verdict slurm;
     bool asked = slurm_verdict_ask(&slurm, setting, submission);
     json_t *components = json_array();
-    for (size_t i = 0; i < submission->judged; i++)
-        append(components, describe(&submission->requests[i], &submission->verdicts[i]));
+    for (size_t i = 0; i < submission->judged; i++) {
+        const struct tenancy_verdict *verdict = &submission->verdicts[i];
+        put(append(components, describe(&submission->requests[i], verdict)), "shares",
+            verdict->route.partitions ? setting_share(setting, verdict->route.holder) : json_array());
+    }
     return pack("{sb so sb sb so}", "admitted", asked ? slurm.takes : submission->admitted, "slurm",
                 asked ? describe_slurm(&slurm) : json_null(), "cluster_known",
                 setting->facts != NULL, "heterogeneous", submission->count > 1, "components",
@@ -152,7 +156,7 @@ static json_t *work(struct query *query)
 SHAPE(SlurmVerdict,
       "takes:boolean,reasons:string[],start:integer?,nodes:string?,partition:string?");
 SHAPE(Component, "admitted:boolean,tenant:string?,account:string?,role:string?,spec:string?,"
-                 "messages:Message[],changes:JobChange[]");
+                 "messages:Message[],changes:JobChange[],preemptible:boolean,shares:Share[]");
 SHAPE(Message, "kind:string,rule:string,message:string");
 SHAPE(JobChange, "field:string,from:string,to:string");
 

@@ -45,7 +45,7 @@ static json_t *work(struct query *query)
 
 SHAPE(Membership, "name:string,department:string?,title:string?,role:string,suspended:boolean,"
                   "accounts:OwnAccount[],"
-                  "partitions:string[]?,limits:Limit[],quotas:Quota[]");
+                  "partitions:string[]?,limits:Limit[],quotas:Quota[],shares:Share[]");
 SHAPE(OwnAccount, "name:string,title:string?,default:boolean,allocation:string?,left_su:number?,"
                   "last_day:string?");
 SHAPE(Quota, "account:string,shared_by:string,resource:string,limit:integer,used:integer?");
@@ -117,6 +117,7 @@ static void print_tenant(const struct call *call, const char *user, json_t *tena
     print_table(call, metered ? balance_columns : account_columns, accounts);
     print_table(call, limit_columns, limits);
     print_table(call, quota_columns, json_object_get(tenant, "quotas"));
+    print_more(call, share_columns, share_rows(json_object_get(tenant, "shares")));
     putchar('\n');
 }
 

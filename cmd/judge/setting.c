@@ -56,6 +56,32 @@ void setting_add_cluster(struct setting *setting)
         add_note("Slurm's accounting is not known for this user (%s).", failure());
 }
 
+static void add_shares(struct setting *setting)
+{
+    const struct asking how = {.seconds = FACTS_SECONDS, .max_age = 2};
+    job_list jobs;
+
+    if (strstr(site_conf.hidden, "jobs") && !is_mighty(getuid()))
+        add_note("how the guarantee is used is not known: Slurm keeps other users' jobs private.");
+    else if (!jobs_read(how, JOBS_NAMED, &jobs))
+        add_note("how the guarantee is used is not known: %s.", failure());
+    else if ((setting->shares = shares_sum(setting->policy, setting->facts, &jobs)))
+        shares_note_shortfall(setting->shares, how);
+}
+
+json_t *setting_share(struct setting *setting, const struct tenancy_tenant *tenant)
+{
+    json_t *rows = json_array();
+
+    if (!setting->shares_tried && setting->facts && !json_object_get(setting->query->parameters, "facts") &&
+        tenancy_lending_on(setting->policy, setting->facts->cluster) && client_start())
+        add_shares(setting);
+    setting->shares_tried = true;
+    if (setting->shares)
+        share_describe(rows, setting->shares, tenancy_share_holder(tenant));
+    return rows;
+}
+
 static bool find_user(struct setting *setting)
 {
     struct query *query = setting->query;

@@ -7,6 +7,7 @@
 #include "client/accounts.h"
 #include "client/will_run.h"
 #include "model/balances.h"
+#include "policy/shares.h"
 
 /* standing.c: one user's standing in Slurm's accounting, for admission to ask. A zeroed one knows
  * nothing. */
@@ -26,6 +27,9 @@ bool standing_read(struct standing *standing, const struct tenancy_user *user);
 uint64_t standing_used(const struct standing *standing, const char *account, bool own,
                        const struct tenancy_resource *resource);
 
+/* Likewise under one association. */
+uint64_t live_used(const struct live_association *association, const struct tenancy_resource *resource);
+
 /* setting.c */
 
 /* clang-format off */
@@ -41,6 +45,8 @@ struct setting {
     bool user_is_unknown;        /* only a name, which this host does not know */
     struct tenancy_facts *facts; /* NULL: not to be had */
     struct standing standing;
+    const struct shares *shares; /* see setting_share() */
+    bool shares_tried;
     struct tenancy_balances *balances; /* NULL: likewise */
 };
 
@@ -50,6 +56,9 @@ json_t *setting_run(struct query *query, json_t *(*work)(struct setting *setting
 /* Add what can be had of the facts and the user's standing, and then of the balances. */
 void setting_add_cluster(struct setting *setting);
 void setting_add_balances(struct setting *setting);
+
+/* The share that a tenant, or with NULL an outsider, draws on, in the shape Share. */
+json_t *setting_share(struct setting *setting, const struct tenancy_tenant *tenant);
 
 /* For the verbs. `*description` stays NULL without --facts. */
 enum exit_status read_facts_option(const struct call *call, json_t **description);

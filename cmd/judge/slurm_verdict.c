@@ -37,7 +37,7 @@ static bool find_outage(struct outage *outage, const struct tenancy_request *job
         return false;
     EACH (partition, &partitions)
         outage->partitions &=
-            partition->is_down || !tenancy_request_uses(job, facts, partition->name);
+            (partition->takes_jobs && !partition->starts_jobs) || !tenancy_request_uses(job, facts, partition->name);
     struct writing names;
     writing_begin(&names);
     EACH (node, &nodes)

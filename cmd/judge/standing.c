@@ -95,19 +95,26 @@ bool standing_read(struct standing *standing, const struct tenancy_user *user)
            live_associations_read(how, user->name ? user->name : "", NULL, &standing->associations);
 }
 
+uint64_t live_used(const struct live_association *association, const struct tenancy_resource *resource)
+{
+    struct tenancy_words name = tenancy_say_tres(resource);
+    const char *list = association->in_use;
+
+    name = *name.text ? name : tenancy_say_resource(resource);
+    for (struct tres tres; tres_take(&list, &tres);)
+        if (same_text(tres.name, name.text))
+            return tres.amount;
+    return TENANCY_UNSET;
+}
+
 uint64_t standing_used(const struct standing *standing, const char *account, bool own,
                        const struct tenancy_resource *resource)
 {
-    struct tenancy_words name = tenancy_say_tres(resource);
     uint64_t total = TENANCY_UNSET;
 
-    name = *name.text ? name : tenancy_say_resource(resource);
     EACH (one, &standing->associations) {
-        const char *list =
-            (one->user != NULL) == own && same_text(one->account, account) ? one->in_use : NULL;
-        for (struct tres tres; tres_take(&list, &tres);)
-            if (same_text(tres.name, name.text))
-                total = amount_plus(amount_or(total, 0), tres.amount);
+        uint64_t used = (one->user != NULL) == own && same_text(one->account, account) ? live_used(one, resource) : TENANCY_UNSET;
+        total = used == TENANCY_UNSET ? total : amount_plus(amount_or(total, 0), used);
     }
     return total;
 }

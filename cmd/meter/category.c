@@ -28,6 +28,8 @@ static const struct kind {
     {"memory", "mem", "GiB-hours", HOUR *GIB, false},
     {"gpus", NULL, "GPU-hours", HOUR, false},
     {"gres/", NULL, "unit-hours", HOUR, false},
+    {"borrowed/gpus", "borrowed/gpus", "GPU-hours", HOUR, false},
+    {"borrowed/cpus", "borrowed/cpus", "CPU-hours", HOUR, false},
     {"nodes", "node", "node-hours", HOUR, false},
     {"billing", "billing", "SU", HOUR, false},
     {CATEGORY_USERS, NULL, "user-months", 1, true},

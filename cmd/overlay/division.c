@@ -4,6 +4,7 @@
 
 #include "model/resources.h"
 #include "policy/lookup.h"
+#include "model/lending.h"
 
 /* The amount that the edit's path names in that account; NULL if it has no finite one. */
 static const struct tenancy_amount *amount_of(const struct edit *edit,
@@ -18,10 +19,22 @@ static const struct tenancy_amount *amount_of(const struct edit *edit,
     return NULL;
 }
 
+/* The loader keeps the guarantees below a department within its own. */
+static bool check_guarantee(const struct edit *edit)
+{
+    const struct batch *batch = edit->batch;
+    const struct tenancy_tenant *tenant = edit_tenant(edit, batch->after);
+
+    return (tenant && administers(batch->after, &batch->query->user, tenancy_share_holder(tenant->department))) ||
+           fail_as(API_REFUSED, "your department has no guarantee to divide");
+}
+
 bool division_check(const struct edit *edit)
 {
     const struct batch *batch = edit->batch;
 
+    if (edit->authority == TENANCY_BY_DEPARTMENT && same_text(edit->path[2], "guarantee"))
+        return check_guarantee(edit);
     if (edit->authority != TENANCY_BY_DEPARTMENT || edit->action == CHANGE_DROP ||
         !same_text(edit->path[edit->length - 2], "quota"))
         return true;

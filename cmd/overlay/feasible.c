@@ -3,6 +3,7 @@
 #include "overlay/edit.h"
 #include "policy/lookup.h"
 #include "sync/sync.h"
+#include "sync/pool/pool.h"
 
 static bool check_tracked(struct batch *batch)
 {
@@ -44,6 +45,18 @@ static bool holds_here(const struct batch *batch, const struct tenancy_policy *p
     return !policy->cluster_count || tenancy_cluster_find(policy, batch->session.cluster);
 }
 
+static bool check_guarantees(const struct batch *batch)
+{
+    bool bears = false;
+    struct layout layout;
+
+    EACH_EDIT (edit, batch)
+        bears |= edit->action == CHANGE_SET &&
+                 (same_text(edit->path[0], "nodes") || (edit->length > 2 && same_text(edit->path[2], "guarantee")));
+    return !bears || !tenancy_lending_on(batch->after, batch->session.cluster) ||
+           (layout_read(&layout, batch->after) && layout_check(&layout, NULL));
+}
+
 bool feasible_check(struct batch *batch)
 {
     if (!batch->before || !batch->after)
@@ -52,5 +65,5 @@ bool feasible_check(struct batch *batch)
         return fail_as(API_REFUSED, "this is cluster %s, which must be among the policy's clusters",
                        batch->session.cluster);
     return !site_conf.has_slurmdbd ||
-           (check_tracked(batch) && check_clusters_known(batch) && site_limits_check(batch));
+           (check_tracked(batch) && check_clusters_known(batch) && check_guarantees(batch) && site_limits_check(batch));
 }

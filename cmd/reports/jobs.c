@@ -5,6 +5,7 @@
 #include "meter/meter.h"
 #include "util/calendar.h"
 #include "util/stamp.h"
+#include "api/form.h"
 
 enum {
     USUAL_LIMIT = 1000,
@@ -52,7 +53,7 @@ static json_t *describe(struct waiting *waiting, const struct job_record *job)
     bool local = same_text(job->cluster, report->cluster);
 
     /* clang-format off */
-    return pack("{sI ss so so sI so so ss ss? so so so so so so so so ss sb ss? so so so so so?}",
+    return pack("{sI ss so so sI so so ss ss? so so so so so so so so ss sb ss? so so so so so? ss? sb}",
         "id", (json_int_t)job->id, "label", job->label, "name", render_text(job->name),
         "user", render_text(job->user), "uid", (json_int_t)job->uid,
         "account", render_text(job->account), "partition", render_text(job->partition),
@@ -67,7 +68,9 @@ static json_t *describe(struct waiting *waiting, const struct job_record *job)
         "kind", render_text(stamp_field(job->comment, "kind")),
         "why", render_text(job->phase == JOB_WAITS ? waiting_why(waiting, job) : NULL),
         "used", local && job->phase == JOB_RUNS
-            ? samples_of_job(report->query->samples, job->id, job->nodes) : NULL);
+            ? samples_of_job(report->query->samples, job->id, job->nodes) : NULL,
+        "share", same_text(job->share, TENANCY_COMMON) ? "" : job->share,
+        "preemptible", job->borrows || tres_amount(job->tres, "borrowed/cpus"));
     /* clang-format on */
 }
 
@@ -229,7 +232,7 @@ SHAPE(Job,
       "id:integer,label:string,name:string?,user:string,tenant:string?,account:string?,cluster:"
       "string,local:boolean,partition:string?,state:string,reason:string?,why:string?,submitted:"
       "integer?,started:integer?,ended:integer?,limit_minutes:integer?,nodes:string?,resources:"
-      "Resources,output:string?,spec:string?,role:string?,kind:string?,used:JobUse?");
+      "Resources,output:string?,spec:string?,role:string?,kind:string?,used:JobUse?,share:string?,preemptible:boolean");
 SHAPE(JobUse, "millicpus:integer?,memory_mib:integer?,gpu_percent:integer?");
 
 ROUTE(jobs_route) = {
@@ -273,13 +276,16 @@ const struct column job_columns[] = {
     {"MEMORY", "memory", COLUMN_MIB},     {"GPUS", "gpus", COLUMN_NUMBER},
     {NULL, "submitted", COLUMN_TIME},     {"STARTED", "started", COLUMN_TIME},
     {NULL, "ended", COLUMN_TIME},         {"NODES", "nodes", COLUMN_TEXT},
-    {"WHY IT WAITS", "why", COLUMN_TEXT}, {0},
+    {"WHY IT WAITS", "why", COLUMN_TEXT},
+    {NULL, "preemptible", COLUMN_TEXT}, {0},
 };
 
-json_t *job_rows(json_t *jobs)
+json_t *job_rows(const struct call *call, json_t *jobs)
 {
     EACH_ITEM (job, jobs) {
         json_object_update_missing(job, json_object_get(job, "resources"));
+        if (flag_at(job, "preemptible") && number_at(job, "started") && !wants_csv(call))
+            put(job, "state", say("%s, borrowing", text_at(job, "state")));
     }
     return jobs;
 }

@@ -168,6 +168,16 @@ static void expose_tenant(struct scrape *scrape, const struct tenancy_tenant *te
     }
 }
 
+static void expose_shares(struct scrape *scrape, const job_list *jobs)
+{
+    static const char *const amounts[] = {"guaranteed", "used", "lent", "borrowed"}; /* as in METRICS */
+    json_auto_t *rows = report_share_rows(scrape->report, jobs);
+
+    EACH_ITEM (row, rows)
+        for (size_t i = 0; i < COUNT_OF(amounts); i++)
+            expose(&scrape->out, metric_share_guaranteed + i, LABELS(text_at(row, "tenant"), text_at(row, "resource")), (double)number_at(row, amounts[i]));
+}
+
 REPORT(metrics)
 {
     const struct tenancy_policy *policy = report->policy;
@@ -186,6 +196,8 @@ REPORT(metrics)
     expose_plugin(&scrape);
     expose_time(&scrape, metric_metered_timestamp_seconds, books ? metering_until(books) : 0);
     expose_time(&scrape, metric_balances_timestamp_seconds, number_at(balances, "as_of"));
+    if (loads)
+        expose_shares(&scrape, &jobs);
     IN_ZONE(policy->timezone);
     EACH_TENANT (tenant, policy)
         if (query_sight(report->query, tenant) != SEES_NOTHING &&

@@ -302,7 +302,7 @@ static void print_one(const struct call *call, json_t *data)
     json_auto_t *nodes = pack("[O]", json_object_get(data, "node"));
 
     print_nodes(call, nodes);
-    print_more(call, job_columns, job_rows(json_object_get(data, "jobs")));
+    print_more(call, job_columns, job_rows(call, json_object_get(data, "jobs")));
 }
 
 VERB(nodes_verb) = {

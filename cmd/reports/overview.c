@@ -129,7 +129,7 @@ REPORT(overview)
     EACH_PAIR (name, sum, by_tenant ? NULL : sums) {
         append(rows, json_incref(finish(sum)));
     }
-    return pack("{ss so so so*}", "by", by, "total", finish(total), "rows", rows, "tenants",
+    return pack("{ss so so so so*}", "by", by, "shares", report_share_rows(report, &jobs), "total", finish(total), "rows", rows, "tenants",
                 by_tenant ? list_tenants(report, &jobs) : NULL);
 }
 
@@ -137,6 +137,7 @@ SHAPE(Sum, "name:string?,nodes_up:integer,nodes_down:integer,running_jobs:intege
            "integer,resources:Capacity[]");
 SHAPE(TenantSum, "name:string,department:string?,running_jobs:integer,pending_jobs:integer,in_use:"
                  "Resources,quota:Ceilings");
+SHAPE(Share, "tenant:string?,resource:string,guaranteed:integer,used:integer,lent:integer,borrowed:integer");
 SHAPE(Capacity, "resource:string,total:number,down:number,allocated:number,used:number?");
 
 ROUTE(overview_route) = {
@@ -147,7 +148,7 @@ ROUTE(overview_route) = {
     .needs = PREFERS_SERVICE,
     .parameters = {{"by", PARAMETER_TEXT, "cluster, region, zone or tenant", .argument = "WHAT"},
                    {"cluster", PARAMETER_TEXT, "only this cluster"}},
-    .answer = {"Overview", REPORTED "by:string,total:Sum,rows:Sum[],tenants?:TenantSum[]"},
+    .answer = {"Overview", REPORTED "by:string,total:Sum,rows:Sum[],shares:Share[],tenants?:TenantSum[]"},
     .work = overview,
 };
 
@@ -233,6 +234,7 @@ static void print(const struct call *call, json_t *data)
         print_tenants(call, json_object_get(data, "tenants"));
     else
         print_places(call, data);
+    print_more(call, share_columns, share_rows(json_object_get(data, "shares")));
 }
 
 VERB(overview_verb) = {

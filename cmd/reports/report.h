@@ -6,6 +6,8 @@
 #include "books/store.h"
 #include "client/nodes.h"
 #include "policy/lookup.h"
+#include "policy/shares.h"
+#include "util/tres.h"
 
 struct report {
     struct query *query;
@@ -15,6 +17,8 @@ struct report {
     struct store *store; /* see report_books() */
     bool books_tried;
     json_t *owners;
+    const struct shares *shares; /* see report_shares() */
+    bool shares_tried;
 };
 
 /* Runs `work`, and adds "as_of" (unless it has that) and "notes" to its answer. */
@@ -90,7 +94,7 @@ const struct job_record *report_job(struct report *report);
 
 /* For a table of jobs. The second readies them for it, and returns them. */
 extern const struct column job_columns[];
-json_t *job_rows(json_t *jobs);
+json_t *job_rows(const struct call *call, json_t *jobs);
 
 /* nodes.c: the nodes that a caller may see: shared ones, and those of their own or of their
  * tenants. */
@@ -107,10 +111,21 @@ struct waiting {
     struct report *report;
     job_list jobs; /* all that the controllers have */
     struct users users;
-    json_t *in_use;
+    json_t *in_use, *kept;
 };
 
 /* A sentence without its stop. */
 const char *waiting_why(struct waiting *waiting, const struct job_record *job);
+
+/* guaranteed.c: guarantees, and the jobs that wait for them. */
+
+/* From all the jobs that the controller has. NULL if no guarantee holds here. */
+const struct shares *report_shares(struct report *report, const job_list *jobs);
+
+/* Those that the caller may see, in the shape Share. */
+json_t *report_share_rows(struct report *report, const job_list *jobs);
+
+/* As waiting_why(); NULL if its share has nothing to do with it. */
+const char *waiting_for_share(struct waiting *waiting, const struct job_record *job, const char *reason);
 
 #endif

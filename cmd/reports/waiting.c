@@ -3,6 +3,7 @@
 #include "meter/category.h"
 #include "model/allocation.h"
 #include "session/hold.h"
+#include "model/licenses.h"
 
 /* By the beginning of Slurm's name for it. */
 static const struct {
@@ -36,7 +37,7 @@ static const struct {
     {"AssocGrpJobsLimit", TENANCY_RUNNING_JOBS}, {"AssocMaxJobsLimit", TENANCY_RUNNING_JOBS},
 };
 
-/* What runs under a quota: a tenant's with all below it, a project's, or a user's in one account.
+/* What runs under a quota: a tenant's with all below it, a project's, or a user's in a tenant.
  */
 static json_t *in_use(struct waiting *waiting, const struct job_record *job, const char *account,
                       const char *user)
@@ -56,7 +57,7 @@ static void sum_running(struct waiting *waiting)
         json_auto_t *held = resources_from_tres(job->tres, false);
         const char *project = report_project_of(waiting->report, account);
         count_up(held, "running_jobs", 1);
-        resources_add(in_use(waiting, job, account, job->user), held);
+        resources_add(in_use(waiting, job, tenant->account.name, job->user), held);
         if (!same_text(project, tenant->account.name))
             resources_add(in_use(waiting, job, project, ""), held);
         EACH_LEVEL (level, tenant)
@@ -84,6 +85,7 @@ static const char *say_if_over(const struct job_record *job, const struct tenanc
                  tenancy_say_amount(resource, used).text, tenancy_say_amount(resource, asked).text);
 }
 
+/* With TENANCY_MEMBERS for `kind`, any that a licence keeps. */
 static const char *over_own_limit(struct waiting *waiting, const struct job_record *job,
                                   const struct tenancy_tenant *tenant,
                                   enum tenancy_resource_kind kind)
@@ -91,12 +93,12 @@ static const char *over_own_limit(struct waiting *waiting, const struct job_reco
     const struct known_user *known = user_of_job(&waiting->users, job);
     const struct tenancy_member *member =
         known->found ? tenancy_member_find(waiting->report->policy, tenant, &known->user) : NULL;
-    const json_t *held = in_use(waiting, job, job->account, job->user);
+    const json_t *held = in_use(waiting, job, tenant->account.name, job->user);
     struct tenancy_layers layers = layers_of(waiting->report->policy, tenant, member);
     const char *why = NULL;
 
     EACH_AMOUNT (limit, &layers, LIMIT_PER_USER)
-        if (!why && limit->resource.kind == kind)
+        if (!why && (kind == TENANCY_MEMBERS ? tenancy_spans_accounts(limit) : limit->resource.kind == kind))
             why = say_if_over(job, limit, held, tenancy_say_level(&layers, cursor.level).text,
                               "each user ");
     return why;
@@ -129,6 +131,11 @@ static const char *by_policy(struct waiting *waiting, const struct job_record *j
 
     if (project && same_text(reason, "AssocGrpBillingMinutes") && tenancy_account_metered(project))
         return textf("the allocation of project %s has too few SU left for its time limit", name);
+    if (tenant && same_text(reason, "Licenses") && strstr(text_or(job->licenses, ""), TENANCY_USER_LICENSE)) {
+        if (!waiting->in_use)
+            sum_running(waiting);
+        return over_own_limit(waiting, job, tenant, TENANCY_MEMBERS);
+    }
     for (size_t i = 0; tenant && i < COUNT_OF(quota_reasons); i++) {
         if (!same_text(reason, quota_reasons[i].reason))
             continue;
@@ -153,6 +160,7 @@ const char *waiting_why(struct waiting *waiting, const struct job_record *job)
     const char *why = hold_reason(job->comment);
 
     why = why ? why : by_policy(waiting, job, reason);
+    why = why ? why : waiting_for_share(waiting, job, reason);
     for (size_t i = 0; !why && i < COUNT_OF(plain_reasons); i++)
         if (starts_with(reason, plain_reasons[i].reason))
             why = plain_reasons[i].words;

@@ -98,6 +98,7 @@ static void loop(struct service *service, struct http *http, int signals)
 {
     struct pollfd sources[] = {{signals, POLLIN, 0}, {http_descriptor(http), POLLIN, 0}};
     static struct recycler recycler;
+    static struct lender lender;
     uint32_t look_at = 0;
 
     for (bool stopping = false; !stopping || workers_busy();) {
@@ -114,6 +115,7 @@ static void loop(struct service *service, struct http *http, int signals)
         }
         http_turn(http);
         recycler_turn(&recycler, service);
+        lender_turn(&lender, service);
         workers_turn(refresh, service);
     }
 }

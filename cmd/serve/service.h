@@ -104,6 +104,19 @@ struct recycler {
 
 void recycler_turn(struct recycler *recycler, const struct service *service);
 
+/* lender.c: takes the steward's turns, one at a time. */
+
+/* Start with a zeroed one. */
+struct lender {
+    struct task task; /* first, so that the task leads back here */
+    const struct service *service;
+    int64_t started_ms; /* 0: no turn is under way */
+    int64_t due_ms;
+    json_t *trouble; /* as last logged */
+};
+
+void lender_turn(struct lender *lender, const struct service *service);
+
 /* sweep.c: one round of recycling, in a worker. */
 
 /* Judges every running job, and tells, ends and audits. `notices` (may be NULL) is what the last

@@ -1,7 +1,7 @@
 #include "session/record.h"
 
 static const char *const kinds[] = {NULL,     "tenant", "project", "high", "parent",
-                                    "member", "guest",  "qos",     "root"};
+                                    "member", "guest",  "qos",     "root", "license"};
 
 static struct record record_read(const char *key, json_t *stored)
 {
@@ -20,7 +20,7 @@ static struct record record_read(const char *key, json_t *stored)
                            json_object_get(stored, "settings"),
                            json_object_get(stored, "earlier"),
                            json_object_get(stored, "adopted"),
-                           json_object_get(stored, "allocation")};
+                           json_object_get(stored, "allocation"), text_at(stored, "holder"), text_at(stored, "resource")};
 }
 
 struct records records_read(json_t *stored)
@@ -62,10 +62,10 @@ json_t *record_json(const struct record *record)
 {
     if (!record->kind)
         return json_null();
-    return pack("{so so so so ss? ss sO sO sO* so* sO*}", "cluster", render_text(record->cluster),
+    return pack("{so so so so ss? ss sO sO sO* so* sO* so* ss*}", "cluster", render_text(record->cluster),
                 "account", render_text(record->account), "user", render_text(record->user),
                 "partition", render_text(record->partition), "tenant", record->tenant, "kind",
                 kinds[record->kind], "settings", record->settings, "earlier", record->earlier,
                 "adopted", json_object_size(record->adopted) ? record->adopted : NULL, "made",
-                record->made ? json_true() : NULL, "allocation", record->terms);
+                record->made ? json_true() : NULL, "allocation", record->terms, "holder", record->holder ? render_text(record->holder) : NULL, "resource", record->resource);
 }

@@ -15,6 +15,7 @@ enum record_kind {
     FOR_GUEST,
     FOR_QOS, /* see tree_qos() */
     FOR_ROOT_ACCOUNT,
+    FOR_LICENSE, /* see model/licenses.h */
 };
 
 /* A zeroed one is none. */
@@ -26,6 +27,7 @@ struct record {
     json_t *earlier;  /* the site's value of each that we have overwritten or taken over */
     json_t *adopted;  /* true where the policy began by saying what Slurm had, as import does */
     json_t *terms;    /* of an allocation: see terms.h. May be NULL */
+    const char *holder, *resource; /* of a licence: whose per_user it keeps, and of what */
 };
 
 struct records {

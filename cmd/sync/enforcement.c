@@ -33,7 +33,7 @@ static json_t *applied_limits(const struct session *session)
     return limits;
 }
 
-static void check_flags(unsigned have, bool has_budget, json_t *gaps)
+const char *enforcement_needed(unsigned have, bool has_budget)
 {
     unsigned need = have | ENFORCES_ASSOCIATIONS | ENFORCES_LIMITS;
     const char *line = "";
@@ -41,14 +41,20 @@ static void check_flags(unsigned have, bool has_budget, json_t *gaps)
     need = has_budget ? (need | ENFORCES_SAFE) & ~ENFORCES_NO_JOBS : need;
     for (size_t i = 0; i < COUNT_OF(words); i++)
         line = need >> i & 1 ? joined(line, ",", words[i]) : line;
-    if (need != have)
-        append(gaps,
-               say("the limits are set, but Slurm %s: put AccountingStorageEnforce=%s in "
-                   "slurm.conf, and restart slurmctld",
-                   !(have & ENFORCES_LIMITS) ? "ignores them"
-                   : have & ENFORCES_NO_JOBS ? "keeps no record of jobs to charge to a balance"
-                                             : "would start jobs that a balance cannot cover",
-                   line));
+    return need == have ? NULL : line;
+}
+
+static void check_flags(unsigned have, bool has_budget, json_t *gaps)
+{
+    const char *line = enforcement_needed(have, has_budget);
+
+    if (line)
+        append(gaps, say("the limits are set, but Slurm %s: put AccountingStorageEnforce=%s in "
+                         "slurm.conf, and restart slurmctld",
+                         !(have & ENFORCES_LIMITS) ? "ignores them"
+                         : have & ENFORCES_NO_JOBS ? "keeps no record of jobs to charge to a balance"
+                                                   : "would start jobs that a balance cannot cover",
+                         line));
 }
 
 static void check_tres(const char *tracked, json_t *limits, json_t *gaps)
@@ -72,6 +78,9 @@ json_t *enforcement_gaps(const struct session *session)
     json_t *gaps = json_array();
     const char *metered = text_at(limits, SETTING_BUDGET);
 
+    const char *unlent = setup_gap(session);
+    if (unlent)
+        append(gaps, render_text(unlent));
     if (!json_object_size(limits))
         return gaps;
     const struct site_conf *conf = conf_running(ANSWER_SECONDS);

@@ -1,6 +1,7 @@
 #include "client/settings.h"
 #include "sync/nodes/nodes.h"
 #include "sync/sync.h"
+#include "model/lending.h"
 
 /* The plan may be NULL. */
 static bool carry_out(struct plan *plan, json_t *changes)
@@ -123,6 +124,13 @@ static void keep_difference(struct plan *plan, void *context)
         json_t *without = json_object_get(difference->without, step->key);
         json_auto_t *names = json_object();
 
+        /* These come and go with a limit. */
+        if (same_text(step->cluster, LICENSE_CLUSTER) ||
+            (!is_cluster(step->cluster) && tenancy_qos_is_share(plan->session->cluster, step->account))) {
+            if (step->leaving ? !without : json_equal(without, step->record.settings))
+                take_back(step);
+            continue;
+        }
         if (without && !step->leaving && tenant &&
             json_object_get(difference->reach->limits, tenant)) {
             add_differing(names, step->record.settings, without);

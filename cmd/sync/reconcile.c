@@ -2,6 +2,7 @@
 #include "sync/nodes/nodes.h"
 #include "sync/qos/qos.h"
 #include "sync/sync.h"
+#include "sync/steward/steward.h"
 
 #define CARRIES_ON "the next tick carries on"
 
@@ -146,6 +147,8 @@ static void follow_people(struct session *session, struct round *round, bool lag
     if (!session_read_books(session) ||
         !former_hold_jobs(session, lags ? applied : NULL, round->changes) ||
         !qos_hold_waiting(session, round->changes))
+        add_note("%s; " CARRIES_ON, failure());
+    if (!steward_round(session, round->changes))
         add_note("%s; " CARRIES_ON, failure());
 }
 

@@ -68,4 +68,15 @@ json_t *enforcement_gaps(const struct session *session);
 /* Does this AccountingStorageTRES have the resource, or need it not? */
 bool tres_is_tracked(const char *tracked, const char *name);
 
+/* The AccountingStorageEnforce that limits need; NULL if those bits have it all. */
+const char *enforcement_needed(unsigned have, bool has_budget);
+
+/* setup.c: what slurm.conf lacks for a policy. */
+
+/* Its lines but for our partitions, with comments on where they go; "" if it lacks none. */
+const char *setup_lacks(const struct tenancy_policy *policy);
+
+/* Why the guarantees of the session's policy do not hold, with the fix; NULL if they do. */
+const char *setup_gap(const struct session *session);
+
 #endif

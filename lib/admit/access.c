@@ -4,9 +4,6 @@
 
 #include <strings.h>
 
-enum {
-    MAX_VENUES = 256,
-};
 
 const struct tenancy_partition *tenancy_partition_find(const struct tenancy_facts *facts,
                                                        const char *name)
@@ -100,11 +97,11 @@ void access_find_venues(struct admission *admission, bool check)
 
     admission->venue_count = 0;
     for (const char *list = admission->job->partition;
-         count <= MAX_VENUES && list_take(&list, &name);)
+         count <= TENANCY_MAX_VENUES && list_take(&list, &name);)
         count++;
-    if (count > MAX_VENUES) {
+    if (count > TENANCY_MAX_VENUES) {
         tenancy_verdict_refuse(verdict, "partitions", NULL, "a job can name at most %d partitions.",
-                               MAX_VENUES);
+                               TENANCY_MAX_VENUES);
     } else if (count == 0) {
         add_unnamed_venues(admission, check);
     } else if (make_room(admission, count)) {

@@ -9,6 +9,10 @@
 #include "model/volume.h"
 #include "plan/plan.h"
 
+enum {
+    TENANCY_MAX_VENUES = 256,
+};
+
 /* A partition in which the job could run. */
 struct venue {
     const char *name;                          /* NULL: there are no facts to tell the default */
@@ -97,6 +101,7 @@ uint64_t runtime_minutes(struct admission *admission);
 uint64_t runtime_max_wall(struct admission *admission, size_t venue);
 void priority_settle(struct admission *admission);
 void size_check(struct admission *admission);
+void size_refuse_unreadable(struct admission *admission, const char *gres);
 /* After the job has its size and its time. */
 void allocation_check(struct admission *admission);
 

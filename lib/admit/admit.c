@@ -3,6 +3,7 @@
 #include "admit/admission.h"
 #include "admit/regime.h"
 #include "model/member.h"
+#include "admit/route.h"
 
 enum {
     MAX_NAMES_SAID = 12,
@@ -71,6 +72,8 @@ void tenancy_admit(const struct tenancy_policy *policy, const struct tenancy_fac
 
     admission_init(&admission, policy, facts, request, verdict);
     admission.earlier = earlier;
+    if (!verdict->exempt)
+        route_take_back(facts, admission.job, &verdict->arena);
     spec_fill_in(&admission);
     rules_of_site(&admission);
     if (identity_settle(&admission)) {
@@ -88,6 +91,8 @@ void tenancy_admit(const struct tenancy_policy *policy, const struct tenancy_fac
         tenancy_volumes_resolve(facts, verdict);
         if (verdict->plan && facts)
             nodes_check_bare(&admission);
+        if (!verdict->exempt)
+            route_job(&admission);
     }
     admission_finish(&admission);
 }

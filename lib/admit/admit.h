@@ -13,6 +13,7 @@ void tenancy_admit(const struct tenancy_policy *policy, const struct tenancy_fac
 struct tenancy_update {
     const struct tenancy_request *job;    /* as it stands, after its spec and its narrowing */
     const struct tenancy_request *change; /* only what is to change; empty text clears a field */
+    const struct tenancy_request *routed; /* for admission itself to fill in */
     bool has_volumes;
     bool by_administrator; /* limits do not hold */
 };
@@ -22,8 +23,12 @@ struct tenancy_update {
 bool tenancy_update_matters(const struct tenancy_policy *policy,
                             const struct tenancy_request *change);
 
-/* An update is admitted as it is, or not at all. */
+/* An update is admitted as it is but for the verdict's `route`, or not at all. */
 void tenancy_admit_update(const struct tenancy_policy *policy, const struct tenancy_facts *facts,
                           const struct tenancy_update *update, struct tenancy_verdict *verdict);
+
+/* The `route` that a waiting job would get if an administrator moved it to its own partitions. */
+void tenancy_reroute(const struct tenancy_policy *policy, const struct tenancy_facts *facts,
+                     const struct tenancy_request *job, struct tenancy_verdict *verdict);
 
 #endif

@@ -229,6 +229,14 @@ static bool passes_anywhere(struct admission *admission, const struct ceiling *c
            trial_passes(&trial);
 }
 
+void size_refuse_unreadable(struct admission *admission, const char *gres)
+{
+    tenancy_verdict_refuse(admission->verdict, "per_job", NULL,
+                           "cannot count the generic resource '%s'; write at most %d, each as "
+                           "NAME[:TYPE][:COUNT].",
+                           tenancy_say_text(gres).text, TENANCY_MAX_GRES);
+}
+
 void size_check(struct admission *admission)
 {
     struct tenancy_verdict *verdict = admission->verdict;
@@ -242,10 +250,7 @@ void size_check(struct admission *admission)
         return;
     const char *unreadable = demand_asks(&asks, job, &verdict->arena);
     if (unreadable) {
-        tenancy_verdict_refuse(verdict, "per_job", NULL,
-                               "cannot count the generic resource '%s'; write at most %d, each as "
-                               "NAME[:TYPE][:COUNT].",
-                               tenancy_say_text(unreadable).text, TENANCY_MAX_GRES);
+        size_refuse_unreadable(admission, unreadable);
         return;
     }
     if ((ceilings && !all_is_known(admission, &asks)) ||

@@ -4,6 +4,9 @@
 #include "admit/admission.h"
 #include "admit/ceiling.h"
 #include "model/allocation.h"
+#include "admit/route.h"
+#include "base/text.h"
+#include "model/licenses.h"
 
 #include <string.h>
 
@@ -17,6 +20,7 @@ enum {
     SIZE = 16,
     PLACE = 32, /* which nodes; and so, how much of what is on them */
     MERGE = 64,
+    ROUTE = 128, /* on nothing but its share */
     MOVES = ACCOUNT | PARTITION,
 };
 
@@ -42,6 +46,7 @@ static const struct field {
     TEXT(account, ACCOUNT),
     TEXT(partition, PARTITION),
     TEXT(qos, QOS | TIME | PLACE), /* a QOS has limits of its own, and changes others */
+    TEXT(reservation, ROUTE),
     TEXT(constraint, PLACE),
     TEXT(prefer, PLACE),
     TEXT(nodelist, PLACE),
@@ -104,7 +109,7 @@ bool tenancy_update_matters(const struct tenancy_policy *policy,
     EACH_OF (field, fields, COUNT_OF(fields))
         if (is_given(change, field))
             return true;
-    return change->core_spec || change->sharing == TENANCY_SHARING_EXCLUSIVE ||
+    return change->core_spec || change->licenses || change->sharing == TENANCY_SHARING_EXCLUSIVE ||
            rules_see_change(policy, change);
 }
 
@@ -154,7 +159,7 @@ static void check_account(struct admission *admission, const struct tenancy_upda
 /* NumNodes=0 hands a job's nodes to the job that it was submitted to expand. */
 static void check_merging(struct admission *admission)
 {
-    if (admission->policy->has_rules || ceilings_gather(admission))
+    if (admission->policy->has_rules || admission->policy->lending || ceilings_gather(admission))
         tenancy_verdict_refuse(admission->verdict, "update", NULL,
                                "jobs cannot be merged, since each was judged alone; submit one "
                                "job of the whole size.");
@@ -204,6 +209,7 @@ static void judge_mix(const struct tenancy_policy *policy, const struct tenancy_
 
     admission_init(&admission, policy, facts, update->job, verdict);
     admission.updating = true;
+    bool is_counted = !verdict->exempt;
     verdict->exempt = verdict->exempt || update->by_administrator;
     const struct tenancy_account *before = change->account ? account_of(&admission) : NULL;
     for (size_t i = 0; mix >> i; i++)
@@ -221,11 +227,20 @@ static void judge_mix(const struct tenancy_policy *policy, const struct tenancy_
     if (update->job->spec)
         verdict->spec = tenancy_map_find(&policy->specs_by_name, update->job->spec);
 
+    if (change->licenses)
+        admission.job->licenses = *change->licenses ? change->licenses : NULL;
+    
+
     if (bears_on && identity_settle(&admission)) {
         if (bears_on & ACCOUNT)
             check_account(&admission, update, before);
         if (!verdict->exempt)
             check_limits(&admission, bears_on);
+        else
+            access_find_venues(&admission, false);
+        if (is_counted && bears_on & (update->by_administrator ? PARTITION : ~(unsigned)TIME))
+            route_update(&admission, update->routed, bears_on & PARTITION,
+                         update->by_administrator);
     }
     rules_check_update(&admission, update->job, change);
     admission_finish(&admission);
@@ -264,21 +279,22 @@ static bool changes(const struct tenancy_update *update, const struct field *fie
 {
     if (!is_given(update->change, field))
         return false;
-    if (!field->is_text)
+    /* An administrator who names a job's own partitions has it routed anew. */
+    if (!field->is_text || (update->by_administrator && field->bears_on == PARTITION))
         return true;
-    const char *now = *(const char *const *)value_in(update->job, field);
+    const char *now = *(const char *const *)value_in(update->routed, field);
     return !now || strcmp(now, *(const char *const *)value_in(update->change, field)) != 0;
 }
 
-void tenancy_admit_update(const struct tenancy_policy *policy, const struct tenancy_facts *facts,
-                          const struct tenancy_update *update, struct tenancy_verdict *verdict)
+static void judge_all(const struct tenancy_policy *policy, const struct tenancy_facts *facts,
+                      const struct tenancy_update *update, struct tenancy_verdict *verdict)
 {
     const struct field *given[COUNT_OF(fields)];
     size_t count = 0;
 
     _Static_assert(COUNT_OF(fields) < 32, "a mix is the bits of an unsigned");
     EACH_OF (field, fields, COUNT_OF(fields))
-        if (changes(update, field))
+        if (changes(update, field) && (policy->lending || field->bears_on != ROUTE))
             given[count++] = field;
 
     unsigned all = (1U << count) - 1;
@@ -286,4 +302,47 @@ void tenancy_admit_update(const struct tenancy_policy *policy, const struct tena
     if (verdict->admitted && !verdict->exempt && !verdict->warn_only &&
         (count > MAX_CHANGES || !every_part_passes(policy, facts, update, given, all, verdict)))
         refuse_parts(verdict);
+}
+
+void tenancy_admit_update(const struct tenancy_policy *policy, const struct tenancy_facts *facts,
+                          const struct tenancy_update *update, struct tenancy_verdict *verdict)
+{
+    struct tenancy_arena *arena = &verdict->arena;
+    struct tenancy_request job = *update->job, change = *update->change;
+    struct tenancy_update plain = *update;
+
+    route_take_back(facts, &job, arena);
+    route_take_back(facts, &change, arena);
+    if (update->change->licenses && !change.licenses)
+        change.licenses = "";
+    plain.job = &job, plain.change = &change, plain.routed = update->job;
+    judge_all(policy, facts, &plain, verdict);
+
+    /* A job keeps our licences, whatever becomes of its own. A tick takes away those of its
+     * user as an administrator. */
+    if (change.licenses && !verdict->route.licenses)
+        verdict->route.licenses = list_join(
+            arena, change.licenses, tenancy_licenses_sift(arena, update->job->licenses, update->by_administrator ? TENANCY_OF_SHARE : TENANCY_OURS));
+    if (change.partition && !verdict->route.partitions)
+        verdict->route.partitions = change.partition;
+    if (change.licenses && !update->by_administrator)
+        route_check_licenses(&change, verdict);
+    admission_finish(&(struct admission){.verdict = verdict});
+}
+
+void tenancy_reroute(const struct tenancy_policy *policy, const struct tenancy_facts *facts,
+                     const struct tenancy_request *job, struct tenancy_verdict *verdict)
+{
+    struct tenancy_request plain = *job;
+    struct admission admission;
+
+    route_take_back(facts, &plain, &verdict->arena);
+    admission_init(&admission, policy, facts, &plain, verdict);
+    if (verdict->exempt)
+        return;
+    admission.updating = verdict->exempt = true;
+    identity_settle(&admission);
+    access_find_venues(&admission, false);
+    route_update(&admission, job, true, true);
+    admission_finish(&admission);
 }

@@ -104,6 +104,7 @@ static const struct tenancy_key policy_keys[] = {
      "What coop, grant and condo projects may use."},
     {"clusters", &clusters_type, WHOLE_STRUCT,
      "The clusters that share this policy and one slurmdbd."},
+    {"lending", &lending_type, WHOLE_STRUCT, "Where guarantees hold, and how they are lent."},
     {"tenants", &tenants_type, WHOLE_STRUCT, "The tenants; each is the Slurm account of its name.",
      .required = true},
     {"prices", &prices_type, POLICY(prices), "What use costs; left out, no cost is shown."},
@@ -137,6 +138,7 @@ static void read_policy(struct tenancy_reader *reader, const struct tenancy_sour
         exempt_root(reader, &all);
     tenancy_read(reader, &all, &tenancy_policy_type, reader->policy);
     allocations_finish(reader);
+    lending_finish(reader);
     overlay_confine(reader);
     if (!reader->notes->faults && !reader->arena->failed && !reader->scratch->failed)
         tenancy_policy_compile(reader->policy, reader->scratch);

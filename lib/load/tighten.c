@@ -206,6 +206,7 @@ static bool lifts(enum tenancy_limit_form form, const char *resource,
         return given && !is_subset(value, given, form == FORM_SPECS ? strcmp : strcasecmp);
     case FORM_SWITCH:
         return value->kind == TENANCY_YAML_TEXT && !tenancy_parse_flag(value->text, &on) && !on;
+    case FORM_CHOICE:
     case FORM_ONE_QOS:
     case FORM_RECYCLING:
         break;
@@ -268,6 +269,13 @@ const char *change_divide(struct tenancy_reader *reader, const struct tenancy_ya
         return change->remove || lifts(FORM_SWITCH, NULL, &change->value, NULL)
                    ? "a department can only take back its own suspension"
                    : NULL;
+
+    if (strcmp(change->path[2], "guarantee") == 0) {
+        EACH_TENANT_UP (tenant, reader, tree, change)
+            if (steps && value_in(reader, tenant, "guarantee", last))
+                return NULL;
+        return "no department above the tenant has a guarantee of that to divide";
+    }
 
     const struct tenancy_yaml *account = tenant_in(reader, tree, change->path[1]);
     if (strcmp(change->path[2], "projects") == 0)

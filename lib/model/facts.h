@@ -72,7 +72,8 @@ struct tenancy_partition {
     const char *name;
     const struct tenancy_node_set *sets;
     size_t set_count;
-    bool exclusive;           /* OverSubscribe=EXCLUSIVE */
+    bool exclusive; /* OverSubscribe=EXCLUSIVE */
+    bool lends; /* Slurm has the partitions of lending.h beside it */
     uint64_t max_minutes;     /* may be TENANCY_UNLIMITED */
     uint64_t default_minutes; /* may be TENANCY_UNSET or TENANCY_UNLIMITED */
     uint64_t min_nodes;
@@ -87,6 +88,13 @@ struct tenancy_partition {
     const char *qos;       /* NULL: none */
     uint64_t hidden_nodes; /* in no set, as Slurm does not show them: cloud nodes that are off */
     const char *billing_weights; /* TRESBillingWeights; NULL: none */
+};
+
+/* The nodes of the partitions that lend. */
+struct tenancy_pool {
+    uint64_t nodes;
+    struct tenancy_shape total; /* their CPUs, and their GPUs by type */
+    const bool *has;            /* for each of the facts' nodes */
 };
 
 struct tenancy_reservation {
@@ -120,6 +128,10 @@ struct tenancy_facts {
     bool memory_is_consumed; /* one of CR_*Memory */
     bool prolog_at_alloc;    /* PrologFlags has Alloc, and not RunInJob */
     enum tenancy_billing billing;
+    bool no_requeue; /* JobRequeue=0 */
+    const char *licenses; /* the names of those for shares, with commas; may be NULL */
+    struct tenancy_map share_partitions; /* name to name; they are not among `partitions` */
+    struct tenancy_pool pool;
     const struct tenancy_balances *balances; /* NULL: none are known */
     /* Why no mount plan can be signed or trusted here; NULL: it can. */
     const char *volume_trouble;
@@ -172,6 +184,10 @@ struct tenancy_accounting {
                      const char *partition_qos);
     /* False if there is no such QOS, or if Slurm enforces no limits. It may be NULL. */
     bool (*qos)(void *context, const char *name, struct tenancy_slurm_qos *qos);
+    /* How many there are of a licence. It may be NULL, and with it the next. */
+    uint64_t (*licenses)(void *context, const char *name);
+    /* The user's jobs that wait or run in an account. */
+    uint64_t (*queued)(void *context, const char *account);
     void *context;
 };
 

@@ -11,7 +11,7 @@
     ROW(PER_JOB, "per_job", FORM_JOB_AMOUNTS, JUDGED_BY_TERMS, "For one job", \
         "The most that one job may hold.") \
     ROW(PER_USER, "per_user", FORM_USER_AMOUNTS, JUDGED_BY_TERMS, "For one user, at one time", \
-        "The most that one user may hold at a time, in each of the tenant's accounts.") \
+        "The most that one user may hold at a time, in all of the tenant's accounts.") \
     ROW(MAX_TIME, "max_time", FORM_MINUTES, JUDGED_BY_TERMS, "Longest time", \
         "The longest time limit, such as 12h or 2d.") \
     ROW(DEFAULT_TIME, "default_time", FORM_MINUTES, JUDGED_BY_TERMS, "Default time", \
@@ -28,6 +28,8 @@
     ROW(SPECS, "specs", FORM_SPECS, JUDGED_BY_TERMS, "Specs", "The specs that jobs may use.") \
     ROW(REQUIRE_SPEC, "require_spec", FORM_SWITCH, JUDGED_BY_TERMS, "Must name a spec", \
         "Every job must name a spec.") \
+    ROW(BORROW, "borrow", FORM_CHOICE, JUDGED_LATER, "Borrows unless told", \
+        "Whether a job with no --borrow may run past the guarantee, and be preempted.") \
     ROW(RECYCLE, "recycle", FORM_RECYCLING, JUDGED_LATER, "Recycling", \
         "Any one entry ends a running job, once all its conditions hold.") \
     ROW(RECYCLE_NOTICE, "recycle_notice", FORM_SECONDS, JUDGED_LATER, "Notice before recycling", \
@@ -48,6 +50,7 @@ enum tenancy_limit_form {
     FORM_SECONDS,      /* likewise */
     FORM_PRIORITY,     /* likewise, from 1 to 9 */
     FORM_SWITCH,       /* number, 0 or 1; on */
+    FORM_CHOICE, /* likewise; neither */
     FORM_KINDS,        /* number, as bits of enum tenancy_kind; a subset */
     FORM_QOS,          /* names, in lower case; a subset */
     FORM_ONE_QOS,      /* names, of which there is one; any that the platform lists */
@@ -58,7 +61,7 @@ enum tenancy_limit_form {
 enum tenancy_judging {
     JUDGED_IN_FULL,  /* by its own check alone, which every job under it then goes through */
     JUDGED_BY_TERMS, /* lib/admit/terms.c knows it too */
-    JUDGED_LATER,    /* by Slurm, or while the job runs */
+    JUDGED_LATER,    /* by Slurm, once it is routed, or while it runs */
 };
 
 struct tenancy_limit_key {

@@ -14,6 +14,7 @@ static const struct tenancy_change_rule rules[] = {
     {"nodes,+", .kind = TENANCY_CHANGE_SETTING},
     {"tenants,*,suspended", .kind = TENANCY_CHANGE_SETTING, .by_department = true},
     {"tenants,*,quota,+", .kind = TENANCY_CHANGE_SETTING, .by_department = true},
+    {"tenants,*,guarantee,+", .kind = TENANCY_CHANGE_SETTING, .by_department = true},
     {"tenants,*,roles,+", .kind = TENANCY_CHANGE_SETTING},
     {"tenants,*,projects,*,quota,+", .kind = TENANCY_CHANGE_SETTING, .by_department = true},
     {"tenants,*,projects,*,members", .kind = TENANCY_CHANGE_ROSTER},

@@ -170,6 +170,7 @@ struct tenancy_tenant {
     struct tenancy_number admins_read_output; /* 0 or 1; unset: as the policy has it */
     struct tenancy_names clusters;            /* unset: see tenancy_account_on_cluster() */
     struct tenancy_limits limits;
+    struct tenancy_guarantee *guarantee; /* see lending.h; NULL: none */
     struct tenancy_limits handed_down; /* of a department: its limits over those that it inherits */
     struct tenancy_roles roles;        /* always with `member` and `admin` */
     const struct tenancy_role *guest;
@@ -242,6 +243,7 @@ struct tenancy_policy {
     const struct tenancy_rules *rules;         /* see rule.h; NULL: none */
     const struct tenancy_nodes *nodes;         /* see nodes.h; NULL: left out */
     const struct tenancy_overlay *overlay;     /* see overlay.h; NULL: none */
+    struct tenancy_lending *lending; /* see lending.h; NULL: left out */
     struct tenancy_tenant *tenants;
     size_t tenant_count;
 

@@ -31,6 +31,12 @@ enum tenancy_layout {
     TENANCY_LAYOUT_PACKED, /* block, and with `plane` */
 };
 
+enum tenancy_choice {
+    TENANCY_NOT_SAID,
+    TENANCY_NO,
+    TENANCY_YES,
+};
+
 /* Text that was not given is NULL, a number TENANCY_UNSET. Text is as the user typed it. */
 struct tenancy_request {
     const struct tenancy_user *user;
@@ -41,6 +47,7 @@ struct tenancy_request {
     const char *qos;       /* likewise */
     const char *spec;
     const char *priority;
+    const char *borrow;
     const char *volumes; /* every --volume, with newlines between */
 
     const char *name;
@@ -85,6 +92,7 @@ struct tenancy_request {
 
     enum tenancy_sharing sharing;
     enum tenancy_layout layout;
+    enum tenancy_choice requeue;
     bool heterogeneous; /* it is a component of such a job, the first one included */
     bool overcommit;
     bool core_spec;     /* --core-spec or --thread-spec, which take whole nodes */

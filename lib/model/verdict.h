@@ -22,6 +22,14 @@ struct tenancy_message {
     struct tenancy_message *next;
 };
 
+/* See admit/route.h. */
+struct tenancy_route {
+    const char *partitions, *licenses;   /* for Slurm, in place of the job's own; NULL: those */
+    const struct tenancy_tenant *holder; /* of its share; NULL: the common one */
+    bool is_guaranteed, borrows;         /* it may run within that, and past it */
+    bool is_lenient;                     /* an administrator moves it, so it is not refused */
+};
+
 /* It points into the policy, the facts and the request, and into itself: do not copy it. */
 struct tenancy_verdict {
     bool admitted;
@@ -35,7 +43,8 @@ struct tenancy_verdict {
     const struct tenancy_member *member;
     const struct tenancy_role *role;
 
-    struct tenancy_request job; /* the request as Slurm is to get it */
+    struct tenancy_request job; /* the request as Slurm is to get it, but for the next */
+    struct tenancy_route route;
     const struct tenancy_spec *spec;
     uint64_t priority;               /* 1 to 9 */
     uint64_t site_factor;            /* what that adds to Slurm's priority */

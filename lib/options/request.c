@@ -405,6 +405,9 @@ const char *request_from_given(const struct given *given, const struct tenancy_c
         if (trouble)
             return trouble;
     }
+    request->requeue = given->values[OPT_NO_REQUEUE] ? TENANCY_NO
+                       : given->values[OPT_REQUEUE]  ? TENANCY_YES
+                                                     : TENANCY_NOT_SAID;
     request->submit_host = command->submit_host;
     request->workdir = chdir ? absolute(arena, command->workdir, chdir) : command->workdir;
     request->output = absolute(arena, request->workdir, request->output);

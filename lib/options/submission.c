@@ -59,6 +59,8 @@ static const char *take(struct scan *scan, const struct option_row *row, const c
     /* These two write one field, so the later wins. */
     if (id == OPT_EXCLUSIVE || id == OPT_OVERSUBSCRIBE)
         values[OPT_EXCLUSIVE] = values[OPT_OVERSUBSCRIBE] = NULL;
+    if (id == OPT_REQUEUE || id == OPT_NO_REQUEUE)
+        values[OPT_REQUEUE] = values[OPT_NO_REQUEUE] = NULL;
     values[id] = value;
     scan->given->from_variable[id] = false;
     return NULL;

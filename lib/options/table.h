@@ -12,6 +12,7 @@
     ROW(ACCOUNT, "account", .variable = "SBATCH_ACCOUNT", TEXT(account), .letter = 'A', \
         .lasts = true) \
     ROW(ARRAY, "array", .variable = "SBATCH_ARRAY_INX", TEXT(array), .letter = 'a', .lasts = true) \
+    ROW(BORROW, "borrow", TEXT(borrow)) \
     ROW(CHDIR, "chdir", .letter = 'D', .lasts = true) \
     ROW(COMMENT, "comment", TEXT(comment), .lasts = true) \
     ROW(CONSTRAINT, "constraint", .variable = "SBATCH_CONSTRAINT", TEXT(constraint), \
@@ -42,6 +43,7 @@
     ROW(NODEFILE, "nodefile", .letter = 'F') \
     ROW(NODELIST, "nodelist", TEXT(nodelist), .letter = 'w') \
     ROW(NODES, "nodes", .letter = 'N') \
+    ROW(NO_REQUEUE, "no-requeue", .variable = "SBATCH_NO_REQUEUE", .argument = TAKES_NONE) \
     ROW(NTASKS, "ntasks", COUNT(tasks), .letter = 'n') \
     ROW(NTASKS_PER_CORE, "ntasks-per-core", COUNT(tasks_per_core)) \
     ROW(NTASKS_PER_GPU, "ntasks-per-gpu", COUNT(tasks_per_gpu)) \
@@ -54,6 +56,7 @@
     ROW(PARTITION, "partition", .variable = "SBATCH_PARTITION", TEXT(partition), .letter = 'p') \
     ROW(PREFER, "prefer", TEXT(prefer)) \
     ROW(QOS, "qos", .variable = "SBATCH_QOS", TEXT(qos), .letter = 'q', .lasts = true) \
+    ROW(REQUEUE, "requeue", .variable = "SBATCH_REQUEUE", .argument = TAKES_NONE) \
     ROW(RESERVATION, "reservation", .variable = "SBATCH_RESERVATION", TEXT(reservation), \
         .lasts = true) \
     ROW(SOCKETS_PER_NODE, "sockets-per-node", COUNT(sockets_per_node)) \

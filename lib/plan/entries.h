@@ -5,6 +5,7 @@
 /* Written by users. */
 #define TENANCY_SPEC_ENTRY "TENANCY_SPEC"
 #define TENANCY_PRIORITY_ENTRY "TENANCY_PRIORITY"
+#define TENANCY_BORROW_ENTRY "TENANCY_BORROW"
 #define TENANCY_VOLUMES_ENTRY "TENANCY_VOLUMES" /* every --volume, with newlines between */
 
 /* Written by the controller. */

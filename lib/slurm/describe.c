@@ -3,6 +3,8 @@
 #include "base/why.h"
 #include "slurm/cluster.h"
 #include "slurm/renamed.h"
+#include "model/lending.h"
+#include "model/licenses.h"
 
 #include <errno.h>
 #include <slurm/slurm.h>
@@ -17,6 +19,8 @@ struct survey {
     json_t *shapes;
     json_t *shape_numbers; /* by a shape's text */
     json_t *node_list;
+    json_t *shares; /* the names of the partitions of lending.h */
+    const partition_info_t **own; /* the others, and then NULL */
     /* For each of Slurm's records: its place in node_list, and its shape; -1 if it is hidden. */
     struct record {
         json_int_t node;
@@ -172,6 +176,46 @@ static const char *describe_grain(const slurm_conf_t *conf, uint16_t parameters)
     return parameters & CR_CPU ? "cpu" : "core";
 }
 
+static bool has_share(const struct survey *survey, const partition_info_t *partition,
+                      const char *share)
+{
+    size_t length = strlen(partition->name);
+
+    for (size_t i = 0; i < json_array_size(survey->shares); i++) {
+        const char *name = json_string_value(json_array_get(survey->shares, i));
+        if (!strncmp(name, partition->name, length) && name[length] == '@' &&
+            !strcmp(name + length + 1, share))
+            return true;
+    }
+    return false;
+}
+
+static bool part_partitions(struct survey *survey)
+{
+    const partition_info_t **next = survey->own;
+
+    EACH_OF (partition, survey->partitions->partition_array, survey->partitions->record_count)
+        if (!strchr(partition->name, '@') ||
+            !tenancy_qos_is_share(survey->conf->cluster_name, partition->qos_char))
+            *next++ = partition;
+        else if (json_array_append_new(survey->shares, json_string(partition->name)))
+            return false;
+    return true;
+}
+
+static json_t *describe_licenses(const char *list)
+{
+    struct tenancy_arena arena = {0};
+    const char *names = NULL;
+
+    for (struct tenancy_license one; tenancy_license_take(&list, &one);)
+        if (one.of_share)
+            names = list_join(&arena, names, tenancy_arena_copy(&arena, one.name.text, one.name.length));
+    json_t *text = arena.failed ? NULL : optional_text(names);
+    tenancy_arena_free(&arena);
+    return text;
+}
+
 static json_t *describe_partition(const struct survey *survey, const partition_info_t *partition)
 {
     const slurm_conf_t *conf = survey->conf;
@@ -191,8 +235,9 @@ static json_t *describe_partition(const struct survey *survey, const partition_i
     if (partition->default_time != NO_VAL && !(default_minutes = limit(partition->default_time)))
         return NULL;
     /* clang-format off */
-    return json_pack("{ss sb sO sI sb so so* sI so so so so sI sI ss sb so so}",
+    return json_pack("{ss sb sb sO sI sb so so* sI so so so so sI sI ss sb so so}",
         "name", partition->name,
+        "lends", has_share(survey, partition, TENANCY_COMMON) && has_share(survey, partition, TENANCY_BORROW),
         "default", (partition->flags & PART_FLAG_DEFAULT) != 0,
         "sets", sets,
         "hidden_nodes", (json_int_t)(partition->total_nodes - amount_min(shown, partition->total_nodes)),
@@ -252,7 +297,7 @@ static json_t *describe_hidden(const struct survey *survey, const json_t *partit
     bool whole = seen && hidden;
 
     for (size_t i = 0; whole && i < json_array_size(partitions); i++) {
-        const char *names = survey->partitions->partition_array[i].nodes;
+        const char *names = survey->own[i]->nodes;
         if (!names ||
             !json_integer_value(json_object_get(json_array_get(partitions, i), "hidden_nodes")))
             continue;
@@ -279,15 +324,14 @@ static json_t *describe(struct survey *survey)
 {
     const slurm_conf_t *conf = survey->conf;
 
-    if (!survey->records || !survey->shapes || !survey->shape_numbers || !describe_nodes(survey))
+    if (!survey->records || !survey->shapes || !survey->shape_numbers || !survey->own || !survey->shares || !describe_nodes(survey) || !part_partitions(survey))
         return NULL;
     json_auto_t *partitions = json_array();
-    for (uint32_t i = 0; i < survey->partitions->record_count; i++)
-        if (json_array_append_new(
-                partitions, describe_partition(survey, &survey->partitions->partition_array[i])))
+    for (size_t i = 0; survey->own[i]; i++)
+        if (json_array_append_new(partitions, describe_partition(survey, survey->own[i])))
             return NULL;
     /* clang-format off */
-    return json_pack("{si so ss sb sb sb sb sb sO sO so sO so}",
+    return json_pack("{si so ss sb sb sb sb sb sO sO so sO so sb so sO}",
         "version", TENANCY_DESCRIPTION_VERSION,
         "cluster", optional_text(conf->cluster_name),
         "grain", describe_grain(conf, conf->select_type_param),
@@ -300,7 +344,10 @@ static json_t *describe(struct survey *survey)
         "nodes", survey->node_list,
         "hidden", describe_hidden(survey, partitions),
         "partitions", partitions,
-        "reservations", describe_reservations(survey->reservations));
+        "reservations", describe_reservations(survey->reservations),
+        "no_requeue", !conf->job_requeue,
+        "licenses", describe_licenses(conf->licenses),
+        "share_partitions", survey->shares);
     /* clang-format on */
 }
 
@@ -320,11 +367,15 @@ json_t *tenancy_cluster_describe(struct tenancy_cause *why)
         survey.shapes = json_array();
         survey.shape_numbers = json_object();
         survey.node_list = json_array();
+        survey.shares = json_array();
+        survey.own = calloc((size_t)survey.partitions->record_count + 1, sizeof(partition_info_t *));
         description = describe(&survey);
         if (!description)
             because(why, "out of memory, or a node's or partition's name is not UTF-8");
     }
     free(survey.records);
+    free((void *)survey.own);
+    json_decref(survey.shares);
     json_decref(survey.shapes);
     json_decref(survey.shape_numbers);
     json_decref(survey.node_list);

@@ -2,6 +2,8 @@
  */
 #include "base/why.h"
 #include "slurm/cluster.h"
+#include "model/lending.h"
+#include "base/list.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -154,6 +156,7 @@ static void read_partition(struct build *build, const json_t *object,
     *partition = (struct tenancy_partition){
         .name = needed_text(build, object, "name"),
         .exclusive = flag_of(object, "exclusive"),
+.lends = flag_of(object, "lends"),
         .max_minutes = number_of(object, "max_minutes", TENANCY_UNLIMITED),
         .default_minutes = number_of(object, "default_minutes", TENANCY_UNSET),
         .min_nodes = number_of(object, "min_nodes", 0),
@@ -191,6 +194,21 @@ static void read_reservations(struct build *build, const json_t *list)
         tenancy_map_put(&facts->reservations_by_name, &facts->arena, text_of(build, item, "name"),
                         &reservations[i]);
     }
+}
+
+static void read_lending(struct build *build, const json_t *description)
+{
+    struct tenancy_facts *facts = build->facts;
+    const json_t *names = json_object_get(description, "share_partitions");
+
+    facts->no_requeue = flag_of(description, "no_requeue");
+    facts->licenses = text_of(build, description, "licenses");
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        char *name = tenancy_arena_strdup(&facts->arena, json_string_value(json_array_get(names, i)));
+        tenancy_map_put(&facts->share_partitions, &facts->arena, name, name);
+    }
+    if (facts->share_partitions.count && !build->damaged && !facts->arena.failed)
+        facts->pool = tenancy_pool_gather(facts, &facts->arena);
 }
 
 static void read_cluster(struct build *build, const json_t *description)
@@ -231,6 +249,7 @@ struct tenancy_facts *tenancy_facts_from(const json_t *description, struct tenan
     if (!build.facts)
         return because(why, "out of memory");
     read_cluster(&build, description);
+    read_lending(&build, description);
     if (!build.facts->arena.failed && !build.damaged)
         return build.facts;
     because(why, "%s",

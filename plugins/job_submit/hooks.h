@@ -10,7 +10,7 @@
 #include <slurm/slurm.h>
 
 int submit(job_desc_msg_t *job, char **message);
-int modify(const job_desc_msg_t *change, void *record, uint32_t by_uid, char **message);
+int modify(job_desc_msg_t *change, void *record, uint32_t by_uid, char **message);
 
 /* caller.c: what a submission and an update both need: the policy in force, the job's user, a
  * verdict. */
@@ -54,7 +54,7 @@ void components_remember(uint32_t offset, enum tenancy_kind kind,
  * to start a prolog with drains the node. */
 const char *spank_env_clean(job_desc_msg_t *job);
 
-/* Fills in `spec`, `priority` and `volumes`, which then point into the job. From the copy of a job
+/* Fills in `spec`, `priority`, `borrow` and `volumes`, which then point into the job. From the copy of a job
  * record, it also takes what spank_env_note() wrote. */
 void spank_env_read(const job_desc_msg_t *job, struct tenancy_request *request);
 

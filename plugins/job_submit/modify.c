@@ -5,6 +5,8 @@
 #include "model/member.h"
 #include "slurm/daemon/job_desc.h"
 #include "slurm/exported.h"
+#include "base/text.h"
+#include "model/licenses.h"
 
 /* An administrator may give any job more, as when extending its time. */
 static bool by_administrator(struct caller *caller, uint32_t uid)
@@ -57,7 +59,32 @@ static void check_output(struct caller *caller, const job_desc_msg_t *change,
     tenancy_volumes_check_output(plan, &job, &caller->verdict);
 }
 
-int modify(const job_desc_msg_t *change, void *record, uint32_t by_uid, char **message)
+static bool replace(char **field, const char *text)
+{
+    char *copy = NULL;
+
+    if (!text || same_text(*field, text))
+        return true;
+    if (!job_desc_append(&copy, "", text))
+        return false;
+    slurm_xfree((void **)field);
+    *field = copy;
+    return true;
+}
+
+/* An administrator's update is judged only for what it must not leave behind: the account that the
+ * job's volumes are signed for, its share, and our licences. One that names those is taken as is. */
+static bool bears_on_ours(struct caller *caller, const struct tenancy_request *changes)
+{
+    const struct tenancy_facts *facts = caller->snapshot->facts;
+
+    return caller->snapshot->policy &&
+           (changes->account ||
+            (facts && facts->share_partitions.count && (changes->partition || changes->licenses) &&
+             !tenancy_licenses_sift(&caller->verdict.arena, changes->licenses, TENANCY_OURS)));
+}
+
+int modify(job_desc_msg_t *change, void *record, uint32_t by_uid, char **message)
 {
     struct caller caller;
     struct tenancy_request changes;
@@ -68,9 +95,7 @@ int modify(const job_desc_msg_t *change, void *record, uint32_t by_uid, char **m
     job_desc_read(change, &changes);
     bool matters = tenancy_update_matters(caller.snapshot->policy, &changes);
     update.by_administrator = matters && by_administrator(&caller, by_uid);
-    /* Not even they can move a job away from the account that its volumes are signed for. */
-    bool is_judged =
-        matters && (!update.by_administrator || (changes.account && caller.snapshot->policy));
+    bool is_judged = matters && (!update.by_administrator || bears_on_ours(&caller, &changes));
     bool moves_output = change->work_dir || change->std_out || change->std_err;
 
     job_desc_msg_t *copy = is_judged || moves_output ? job_desc_copy_record(record) : NULL;
@@ -79,6 +104,10 @@ int modify(const job_desc_msg_t *change, void *record, uint32_t by_uid, char **m
             judge(&caller, copy, &update);
         if (moves_output && copy->script_buf && spank_env_plan(copy))
             check_output(&caller, change, copy);
+        const struct tenancy_route *route = &caller.verdict.route;
+        if (caller.verdict.admitted && !(replace(&change->partition, route->partitions) &&
+                                         replace(&change->licenses, route->licenses)))
+            caller_refuse(&caller, JOB_DESC_NO_MEMORY);
         job_desc_free_copy(copy);
     } else if (is_judged || moves_output) {
         caller_refuse(&caller, "the job's record cannot be read.");

@@ -77,6 +77,7 @@ void spank_env_read(const job_desc_msg_t *job, struct tenancy_request *request)
 {
     request->spec = find(job, TENANCY_SPEC_ENTRY);
     request->priority = find(job, TENANCY_PRIORITY_ENTRY);
+    request->borrow = find(job, TENANCY_BORROW_ENTRY);
     request->volumes = find(job, TENANCY_VOLUMES_ENTRY);
 
     const char *noted = find(job, JOB_ENTRY);

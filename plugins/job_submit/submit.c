@@ -7,8 +7,12 @@
 #include "refresh/visitors.h"
 #include "slurm/daemon/job_desc.h"
 #include "slurm/identity.h"
+#include "base/text.h"
+#include "model/lending.h"
 
 #include <string.h>
+#include <signal.h>
+#include <stdio.h>
 
 enum {
     MAX_NAME = 128,
@@ -30,6 +34,22 @@ static bool add_list(job_desc_msg_t *job, struct tenancy_arena *arena, const cha
     return !value || (field && job_desc_append(&job->admin_comment, ",", field));
 }
 
+/* Slurm's notice of a preemption reaches only a job's steps. A script that waits for it gets it
+ * too; any other would only be ended by it. */
+static void pass_notice_to_script(job_desc_msg_t *job)
+{
+    for (const char *at = job->warn_signal ? NULL : job->script; at && (at = strstr(at, "trap "));) {
+        size_t length = strcspn(at, "\n");
+        if (memmem(at, length, "TERM", strlen("TERM"))) {
+            job->warn_signal = SIGTERM;
+            job->warn_flags = KILL_FULL_JOB;
+            job->warn_time = 0;
+            return;
+        }
+        at += length;
+    }
+}
+
 /* Stored with the job for ever: see job_submit_tenancy(8) for the form. */
 static bool stamp(job_desc_msg_t *job, struct tenancy_verdict *verdict)
 {
@@ -41,6 +61,8 @@ static bool stamp(job_desc_msg_t *job, struct tenancy_verdict *verdict)
     end = add_field(end, ",kind=", verdict->job.kind == TENANCY_BATCH ? "batch" : "interactive");
     end = add_field(end, ",spec=", verdict->spec ? verdict->spec->name : NULL);
     end = add_field(end, ",priority=", priority);
+    if (verdict->route.borrows && job->warn_signal)
+        end += snprintf(end, sizeof(",signal=65535/65535"), ",signal=%u/%u", job->warn_signal, job->warn_flags);
     *add_field(end, ",volumes=", verdict->plan ? "yes" : NULL) = '\0';
     return job_desc_append(&job->admin_comment, " ", text) &&
            add_list(job, &verdict->arena, "tags", verdict->tags) &&
@@ -64,9 +86,13 @@ static const char *write_job(job_desc_msg_t *job, const struct tenancy_request *
 
     if (!failure)
         failure = spank_env_note(job, &verdict->job);
+    if (verdict->route.borrows && caller->snapshot->policy->lending->notice_seconds.value)
+        pass_notice_to_script(job);
     if (!failure && !stamp(job, verdict))
         failure = JOB_DESC_NO_MEMORY;
     raise_priority(job, verdict->site_factor);
+    verdict->job.partition = text_or(verdict->route.partitions, verdict->job.partition);
+    verdict->job.licenses = text_or(verdict->route.licenses, verdict->job.licenses);
     return failure ? failure : job_desc_write(job, asked, &verdict->job);
 }
 

@@ -9,6 +9,7 @@
 enum {
     SPEC,
     PRIORITY,
+    BORROW,
     VOLUME,
     OPTIONS,
 };
@@ -33,6 +34,10 @@ static struct {
                    take},
                   TENANCY_PRIORITY_ENTRY,
                   SLURMS_ENTRY("tenant_priority")},
+    [BORROW] = {{"borrow", "yes|no",
+                 "Whether the job may run past its tenant's guarantee, and be preempted.", 1, BORROW, take},
+                TENANCY_BORROW_ENTRY,
+                SLURMS_ENTRY("borrow")},
     [VOLUME] = {{"volume", "NAME[,VAR=VALUE...]",
                  "Mount a volume; may be repeated. See 'stenant volumes'.", 1, VOLUME, take},
                 TENANCY_VOLUMES_ENTRY,

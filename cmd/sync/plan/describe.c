@@ -22,8 +22,8 @@ static const char *noun_of(const struct step *step)
 
     if (step->user)
         return "association";
-    if (kind == FOR_QOS)
-        return "qos";
+    if (kind == FOR_QOS || kind == FOR_LICENSE)
+        return kind == FOR_QOS ? "qos" : "license";
     return kind == FOR_TENANT ? "tenant" : kind == FOR_PROJECT ? "project" : "account";
 }
 
@@ -33,6 +33,10 @@ static const char *headline(const struct plan *plan, const struct step *step, co
     const char *text = step->user ? textf("%s user %s %s %s", verb, step->user, link, step->account)
                                   : textf("%s %s %s", verb, noun_of(step), step->account);
 
+    const struct record *record = record_of(step);
+    if (record->kind == FOR_LICENSE)
+        return textf("%s the licence for per_user %s of %s in all of %s", verb, record->resource,
+                     record->holder, record->tenant);
     if (step->partition)
         text = joined(text, " for partition ", step->partition);
     if (!same_text(step->cluster, QOS_CLUSTER) &&
@@ -93,6 +97,9 @@ static json_t *event_of(const struct step *step, const char *noun, const char *v
     if (same_text(step->cluster, QOS_CLUSTER)) {
         put(details, "qos", render_text(step->account));
         subject = (struct event_subject){0};
+    } else if (same_text(step->cluster, LICENSE_CLUSTER)) {
+        put(details, "license", render_text(step->account));
+        subject = (struct event_subject){site_conf.cluster, subject.tenant, NULL, record_of(step)->holder};
     }
 
     return event_new(name, subject, render_text(summary), details);

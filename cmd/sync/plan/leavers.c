@@ -30,7 +30,7 @@ static void add_recorded(struct plan *plan)
 {
     EACH (record, &plan->session->applied) {
         if (tenancy_map_find(&plan->by_key, record->key) ||
-            !plan_covers(plan, record->tenant, record->user))
+            !plan_covers(plan, record->tenant, text_or(record->user, record->holder)))
             continue;
         struct step *step =
             plan_step(plan, record->cluster, record->account, record->user, record->partition);
@@ -207,7 +207,7 @@ void plan_leavers(struct plan *plan)
     refuse_qos_in_use(plan);
     find_refusals(plan);
     EACH_STEP (step, plan) {
-        if (step->leaving && plan->scope.prune && !step->refusal)
+        if (step->leaving && ((plan->scope.prune && !step->refusal) || step->record.kind == FOR_LICENSE))
             step->action = ACTION_REMOVE;
         else if (step->leaving && step->backs_out)
             drop_limits(step);

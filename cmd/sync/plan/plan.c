@@ -89,9 +89,10 @@ struct plan *plan_make(struct session *session, struct plan_scope scope)
     if (!plan->people || !plan_wants(plan))
         return NULL;
     plan_counts(plan);
+    plan_licenses(plan);
     plan_qos(plan);
     plan_grants(plan);
-    if (!plan_check_tres(plan))
+    if (!plan_shares(plan) || !plan_check_tres(plan))
         return NULL;
     plan_leavers(plan);
     plan_job_limits(plan);

@@ -3,6 +3,7 @@
 
 #include "client/settings.h"
 #include "policy/lookup.h"
+#include "model/lending.h"
 
 static bool any_association_has(const struct tree *tree, const char *name)
 {
@@ -115,7 +116,8 @@ void plan_qos(struct plan *plan)
                      .made &&
                  tree_qos(session->tree, qos->name))
             want(plan, qos->name);
-        if (qos->preemptible && !policy->warn_only)
+        /* Where GPUs are lent, its jobs borrow. */
+        if (qos->preemptible && !policy->warn_only && !tenancy_lending_on(policy, session->cluster))
             preemptible = joined(preemptible, ",", qos->name);
     }
     EACH_OF (qos, policy->qos, preemptible ? policy->qos_count : 0)

@@ -1,6 +1,8 @@
 #include "sync/qos/clash.h"
 
 #include "util/tres.h"
+#include "model/lending.h"
+#include "client/conf.h"
 
 bool view_load(struct view *view, const struct tenancy_policy *policy)
 {
@@ -8,12 +10,21 @@ bool view_load(struct view *view, const struct tenancy_policy *policy)
         TENANCY_QOS_GROUP_JOBS | TENANCY_QOS_GROUP_SUBMIT_JOBS | TENANCY_QOS_BILLING_MINUTES;
 
     *view = (struct view){.policy = policy};
-    if (!live_qos_read((struct asking){0}, &view->qos))
+    live_qos_list all_qos;
+    partition_list partitions = {0};
+    if (!live_qos_read((struct asking){0}, &all_qos))
         return false;
+    EACH (qos, &all_qos)
+        if (!tenancy_qos_is_share(site_conf.cluster, qos->rules.name))
+            PUSH(&view->qos, *qos);
     EACH (qos, &view->qos)
         view->has_loose_qos |= qos->rules.group_tres || (qos->rules.settings & loosening) ||
                                qos->rules.limit_factor > 1 || qos->rules.usage_factor < 1;
-    return !view->has_loose_qos || partitions_read((struct asking){0}, &view->partitions);
+    bool good = !view->has_loose_qos || partitions_read((struct asking){0}, &partitions);
+    EACH (partition, &partitions)
+        if (!partition->is_ours)
+            PUSH(&view->partitions, *partition);
+    return good;
 }
 
 static bool find_qos(void *view, const char *name, struct tenancy_slurm_qos *qos)

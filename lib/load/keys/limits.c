@@ -70,6 +70,7 @@ static const struct tenancy_type spec_names_type = {TENANCY_LIST, .read = tenanc
 #define TYPE_OF_FORM_SECONDS recycle_notice_type
 #define TYPE_OF_FORM_PRIORITY priority_type
 #define TYPE_OF_FORM_SWITCH tenancy_switch_type
+#define TYPE_OF_FORM_CHOICE tenancy_switch_type
 #define TYPE_OF_FORM_KINDS kinds_type
 #define TYPE_OF_FORM_QOS tenancy_account_names_type
 #define TYPE_OF_FORM_ONE_QOS one_qos_type

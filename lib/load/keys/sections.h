@@ -22,6 +22,8 @@ extern const struct tenancy_type access_type;         /* the tenant */
 extern const struct tenancy_type projects_type;       /* the tenant */
 extern const struct tenancy_type nodes_type;     /* the policy, after its clusters and tenants */
 extern const struct tenancy_type prices_type;    /* const struct tenancy_prices * */
+extern const struct tenancy_type lending_type; /* the policy, after its clusters */
+extern const struct tenancy_type guarantee_type; /* struct tenancy_guarantee * */
 extern const struct tenancy_type fairshare_type; /* struct tenancy_number */
 
 /* A key `slurm`. Both add to a list of `const struct tenancy_slurm_setting *`. */
@@ -54,6 +56,9 @@ size_t expect_entries(struct tenancy_reader *reader, const struct tenancy_yaml *
 void declare_tenants(struct tenancy_reader *reader, const struct tenancy_yaml *node);
 /* Once the tenants of `node` are read: links them, and fills in what they inherit. */
 void departments_finish(struct tenancy_reader *reader, const struct tenancy_yaml *node);
+
+/* Once all is read: checks the guarantees against each other, and sums them. */
+void lending_finish(struct tenancy_reader *reader);
 
 /* False, with a fault, if the name is taken. */
 bool declare_account(struct tenancy_reader *reader, struct tenancy_account *account);

@@ -110,6 +110,8 @@ static const struct tenancy_key tenant_keys[] = {
      "With true, its administrators read its jobs' output whatever its mode."},
     {"quota", &quota_type, TENANT(account.quota),
      "The most that its jobs, and those below it, may hold together."},
+    {"guarantee", &guarantee_type, TENANT(guarantee),
+     "What it, with those below it, can always have. It is lent while idle."},
     {"limits", &limits_type, TENANT(limits),
      "Limits for all its members, and for the tenants below it."},
     {"roles", &roles_type, WHOLE_STRUCT, "Limits by role; member and admin need no entry."},

@@ -26,4 +26,7 @@ extern int assoc_mgr_fill_in_qos(void *connection, slurmdb_qos_rec_t *wanted, in
 extern void assoc_mgr_get_default_qos_info(slurmdb_assoc_rec_t *association,
                                            slurmdb_qos_rec_t *qos);
 
+/* Of its licences, which have a lock of their own. */
+extern uint32_t get_total_license_cnt(char *name);
+
 #endif

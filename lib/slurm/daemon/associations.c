@@ -166,6 +166,24 @@ static bool describe_qos(void *context, const char *name, struct tenancy_slurm_q
     return found;
 }
 
+static uint64_t count_licenses(MAYBE_UNUSED void *context, const char *name)
+{
+    return get_total_license_cnt((char *)name);
+}
+
+static uint64_t count_queued(void *context, const char *account)
+{
+    struct locks locks = {.assoc = READ_LOCK};
+
+    if (!has_accounting())
+        return 0;
+    assoc_mgr_lock(&locks);
+    const slurmdb_assoc_rec_t *found = find(context, account, NULL);
+    uint64_t count = found && found->user && found->usage ? found->usage->used_submit_jobs : 0;
+    assoc_mgr_unlock(&locks);
+    return count;
+}
+
 const struct tenancy_accounting *associations_open(struct associations *associations, uint32_t uid,
                                                    struct tenancy_arena *arena)
 {
@@ -176,6 +194,8 @@ const struct tenancy_accounting *associations_open(struct associations *associat
                        .max_minutes = max_minutes,
                        .shortens = shortens,
                        .qos = describe_qos,
+.licenses = count_licenses,
+.queued = count_queued,
                        .context = associations},
         .arena = arena,
         .uid = uid,
