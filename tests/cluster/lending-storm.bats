@@ -63,6 +63,12 @@ cancel_one() {
     CANCELLED[PICKED]=yes
 }
 
+# With no plugin too, Slurm 22.05 loses count of typed GPUs that are in use across a restart. Any
+# update of a partition makes it count them anew.
+recount() { as root scontrol update partition=gpu state=up; }
+
+queue_is_empty() { recount && prints '' as root squeue -ho '%i %T %r %P'; }
+
 # Prints each moment at which a limit was passed. Slurm counts whole seconds, so ends come first.
 passed_limits() {
     awk -F'|' '$5 ~ /^[0-9]+$/ && $6 > $5 && match($7, /gres\/gpu=[0-9]+/) {
@@ -95,12 +101,13 @@ all_recorded() { ! all_runs | grep -E '\|(RUNNING|PENDING)$'; }
         elif ((step == steps * 2 / 3)); then
             policy 4 6 | apply_policy
         fi
+        ((step % 10)) || recount
         pick submit submit submit submit submit submit update update update cancel
         ((${#OWNERS[@]})) || PICKED=submit
         "${PICKED}_one"
         sleep 0.15
     done
-    wait_until -t 400 prints '' as root squeue -ho '%i %T %r %P'
+    wait_until -t 240 queue_is_empty
     wait_until all_recorded
     runs=$(all_runs)
 

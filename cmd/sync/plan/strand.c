@@ -1,6 +1,7 @@
 #include "sync/plan/plan.h"
 
 #include "client/settings.h"
+#include "sync/pool/pool.h"
 #include "util/tres.h"
 
 json_t *plan_visit_jobs(struct plan *plan, bool (*of_interest)(const struct step *step),
@@ -28,6 +29,8 @@ json_t *plan_visit_jobs(struct plan *plan, bool (*of_interest)(const struct step
                 *slot_in(&by_id, textf("%u", entry->id)) = entry;
         EACH (job, &jobs) {
             const char *names = job->phase == JOB_IS_OVER ? NULL : job->qos;
+            if (names && job->share && !job->borrows)
+                names = joined(names, ",", share_qos(job->share));
             for (struct span name; list_take(&names, &name);) {
                 struct step *step = tenancy_map_find(
                     &plan->by_key, association_key(QOS_CLUSTER, span_text(name), NULL, NULL));

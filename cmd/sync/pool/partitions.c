@@ -1,7 +1,9 @@
-/* Our partitions. Each is a copy of the site's, so that all which that allows or sets holds there. */
+/* Our partitions. Each is a copy of the site's, so that all which that allows or sets holds there.
+ */
 #include "sync/pool/pool.h"
 
 #include "client/jobs.h"
+#include "policy/lookup.h"
 
 enum {
     HIGHEST_TIER = 65533,
@@ -24,7 +26,8 @@ static uint32_t tier_of(const struct layout *layout, const struct partition_reco
 /* Its words in slurm.conf with the defaults that hold for it, but for those that we set. */
 static const char *words_of(const conf_lines *lines, const char *name)
 {
-    static const char ours[] = "PartitionName,Default,Alternate,PriorityTier,PreemptMode,GraceTime,QOS";
+    static const char ours[] =
+        "PartitionName,Default,Alternate,PriorityTier,PreemptMode,GraceTime,QOS";
     json_t *words = NEW_OBJECT;
     const char *text = "";
 
@@ -58,31 +61,51 @@ static void write_line(FILE *out, const struct layout *layout, const struct part
         fputs("OFF\n", out);
 }
 
-/* Slurm ends the jobs of a partition that has left slurm.conf. */
+/* Slurm shows only the partition that a job runs in, but ends it if any that it named has gone. */
+static bool may_have_named(const struct tenancy_policy *policy, const struct job_record *job,
+                           const char *name, const char *share)
+{
+    const struct tenancy_account *account = account_named(policy, job->account);
+
+    if (job->phase == JOB_IS_OVER || !(job->share || job->borrows))
+        return false;
+    if (job->phase == JOB_WAITS)
+        return list_has(job->routed, span_of(name));
+    if (job->share)
+        return same_text(share, job->share) || same_text(share, TENANCY_BORROW);
+    return *share == '-' || !account ||
+           tenancy_tenant_within(account->tenant, tenant_named(policy, share));
+}
+
+static void write_if_needed(FILE *out, const struct layout *layout, const conf_lines *lines,
+                            const job_list *jobs, const char *name)
+{
+    const char *share = strrchr(name, '@') + 1;
+    const struct job_record *needing = NULL;
+
+    EACH (job, jobs)
+        needing = !needing && may_have_named(layout->policy, job, name, share) ? job : needing;
+    EACH_OF (own, layout->partitions.items, needing ? layout->partitions.count : 0) {
+        const char *words = span_is((struct span){name, (size_t)(share - name) - 1}, own->name)
+                                ? words_of(lines, own->name)
+                                : NULL;
+        if (!words)
+            continue;
+        fprintf(out, "# Only for job %s and its like, until they have ended:\n", needing->label);
+        write_line(out, layout, own, words, share);
+    }
+}
+
 static bool write_needed(FILE *out, const struct layout *layout, const conf_lines *lines,
-                         json_t *written)
+                         const json_t *written)
 {
     job_list jobs;
 
     if (!jobs_read((struct asking){0}, JOBS_PLAIN, &jobs))
         return fail("cannot list the jobs: %s", failure());
-    EACH (job, &jobs) {
-        const char *list = job->phase != JOB_IS_OVER && (job->share || job->borrows) ? job->routed : NULL;
-        for (struct span item; list_take(&list, &item);) {
-            char *name = textf("%.*s", (int)item.length, item.text), *mark = strrchr(name, '@');
-            if (!mark || json_object_get(written, name))
-                continue;
-            put(written, name, json_true());
-            *mark = '\0';
-            EACH (own, &layout->partitions) {
-                const char *words = same_text(own->name, name) ? words_of(lines, name) : NULL;
-                if (!words)
-                    continue;
-                fprintf(out, "# Only until job %s and the others in it have ended:\n", job->label);
-                write_line(out, layout, own, words, mark + 1);
-            }
-        }
-    }
+    EACH (partition, &layout->partitions)
+        if (partition->is_ours && !json_object_get(written, partition->name))
+            write_if_needed(out, layout, lines, &jobs, partition->name);
     return true;
 }
 
