@@ -45,7 +45,13 @@ _role_ and _spec_ are left out for a job that has none. Later releases may add
 fields. _volumes=yes_ follows for a job that has some, _tags_ for what was taken
 out of its constraint, and _off_ for the nodes that were added to its exclusions.
 Those two have semicolons in place of commas, and *stenant tick* keeps _off_ up to
-date while the job waits.
+date while the job waits. A job that borrows may have _signal_, with the number and
+Slurm's flags of its *--signal*, and _reclaimed_, with the start of a run that was
+preempted and the time at which *stenant* ends it, or 0.
+
+Where GPUs are lent, it gives a job the partitions and the licences of its share:
+see the guide _lending.md_. Licences whose names begin with _tenancy-_ or _tenancy._
+are its own, and it takes out any that a user gives.
 
 # UPDATES
 
@@ -56,6 +62,7 @@ refused:
 - a move to another tenant, or to any other account if the job has volumes;
 - a change of size of a job with *--spec*;
 - a change of size, partition or account of a heterogeneous job;
+- a change that would make a job count as more against a guarantee;
 - several changes at once, if some of them alone would break a limit, since
   Slurm may apply only those.
 

@@ -37,6 +37,10 @@ without this plugin.
 *--tenant-priority*=_1..9_
 	Greater runs sooner. *stenant me* shows the highest that you may ask for.
 
+*--borrow*=*yes*|*no*
+	Whether the job may run past its tenant's guarantee, and be preempted there.
+	Left out, batch jobs that can be requeued do. See the guide _lending.md_.
+
 *--volume*=_NAME_[,_VARIABLE_=_VALUE_...]
 	Mounts a volume of the job's tenant. See *stenant volumes*. It may be
 	repeated; of two with one name, the later counts. A job can have 32 volumes,

@@ -131,8 +131,8 @@ Resources
 *on_change*
 	A program that gets each audited event as JSON on standard input.
 
-*allocation_types*, *clusters*, *nodes*, *prices*
-	See *ALLOCATIONS*, *CLUSTERS*, *NODES* and *PRICES*.
+*allocation_types*, *clusters*, *lending*, *nodes*, *prices*
+	See *ALLOCATIONS*, *CLUSTERS*, *LENDING*, *NODES* and *PRICES*.
 
 *volume_templates*, *volume_roots*
 	See *VOLUMES*.
@@ -149,8 +149,8 @@ limits, with its entry for the role laid over them, are a further ceiling.
 
 *per_user*
 	Resources, *running_jobs* and *queued_jobs*: the most that one user may have
-	at a time, in each of the tenant's accounts. Slurm enforces it after *stenant
-	apply*. A partition cannot have it.
+	at a time, in all of the tenant's accounts; *nodes* holds in each. Slurm enforces
+	it after *stenant apply*. A partition cannot have it.
 
 *max_time*
 	The longest time limit.
@@ -179,6 +179,10 @@ limits, with its entry for the role laid over them, are a further ceiling.
 
 *require_spec*
 	With *true*, every job must name a spec.
+
+*borrow*
+	Whether a job that gives no *--borrow* may run past its guarantee, and be
+	preempted. Left out, batch jobs that can be requeued may. A partition's wins.
 
 *recycle*
 	A list of entries. Any one ends a running job once all its conditions hold:
@@ -287,6 +291,10 @@ Resources
 	Resources, *running_jobs*, *queued_jobs* and *members*: the most for the
 	whole tenant and all below it. After *stenant apply* a job over it waits; one
 	that could never fit is refused.
+
+*guarantee*
+	*gpus* or *gpus:*_type_, *cpus* and *nodes*: what it, with all below it, can
+	always have. See *LENDING*.
 
 *limits*
 	Limits for all its members.
@@ -421,6 +429,24 @@ tenant that may use it). Leave it out on a site with one cluster.
 
 A tenant's *clusters* lists those that it is on: by default those that it owns,
 else all that have no owner. A project's *cluster* names the one that it is on.
+
+# LENDING
+
+A *guarantee* needs *lending*. The guide _lending.md_ has the details. It takes:
+
+*partitions*
+	Guarantees hold on their nodes, and what is idle there is lent.
+
+*cluster*
+	Their cluster. It is needed if *clusters* has several.
+
+*protected_for*
+	A job that borrows runs at least this long; 0 by default.
+
+*notice*
+	The time from the signal to a preempted job's end; 0 by default.
+
+Guarantees name GPUs all by type or all without, and 32 resources at most.
 
 # NODES
 

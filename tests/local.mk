@@ -15,7 +15,7 @@ unit-tests: $(BUILT_SOURCES)
 check_PROGRAMS += tests/unit/admit tests/unit/allocation tests/unit/base tests/unit/directory \
 	tests/unit/facts tests/unit/lint tests/unit/nodes tests/unit/plan tests/unit/policy \
 	tests/unit/policy_faults tests/unit/quantity tests/unit/refusals tests/unit/rules \
-	tests/unit/terms tests/unit/volume
+	tests/unit/lending tests/unit/terms tests/unit/volume
 tests_unit_terms_SOURCES = tests/unit/terms.c tests/fuzz/site.c
 tests_unit_terms_LDADD = lib/libslurmside.la $(LDADD) $(SLURM_LIBS)
 tests_unit_directory_LDADD = lib/libslurmside.la $(LDADD)

@@ -25,6 +25,7 @@ function limitField({ form, title, description: hint }, own, otherwise) {
       return titled(title, amounts(RESOURCES, own, otherwise));
     case "user_amounts":
       return titled(title, amounts([...RESOURCES, ...JOB_COUNTS], own, otherwise));
+    case "choice":
     case "switch":
       return select(
         title,

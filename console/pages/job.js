@@ -108,6 +108,10 @@ function details(job, caller) {
     ["Kind", job.kind],
     ["Cluster", job.cluster],
     ["Partition", job.partition],
+    [
+      "Can be preempted",
+      job.preemptible ? "Yes, while it borrows" : job.share === null ? null : "No",
+    ],
     ["Nodes", job.nodes],
     ["Spec", job.spec],
     ["Resources", resources(job.resources)],

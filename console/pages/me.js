@@ -15,6 +15,7 @@ import {
 } from "../parts/layout.js";
 import { amountName } from "../parts/limits.js";
 import { meter, meters } from "../parts/meter.js";
+import { guarantees } from "../parts/shares.js";
 import { table } from "../parts/table.js";
 import { h } from "../lib/dom.js";
 
@@ -101,6 +102,7 @@ function membership(tenant) {
     ),
     tenant.quotas.length > 0 &&
       card("At one time", quotas(tenant), { hint: "A job over these waits" }),
+    guarantees(tenant.shares),
     columns(
       "wide-first",
       card("For each job", limits(tenant.limits), {

@@ -5,6 +5,7 @@ import { optional } from "../lib/service.js";
 import { capacity, share } from "../parts/capacity.js";
 import { choose } from "../parts/filters.js";
 import { card, columns, heading, link, notes, stats } from "../parts/layout.js";
+import { guarantees } from "../parts/shares.js";
 import { table } from "../parts/table.js";
 import {
   headline,
@@ -91,6 +92,7 @@ export default async function overviewPage({ caller, query }) {
       headline(days),
     ]),
     card("Capacity", capacity(total.resources), { hint: "Allocated now, of what there is" }),
+    guarantees(overview.shares),
     columns(
       "wide-first",
       usageCard("Day by day", "columns", days, "day"),

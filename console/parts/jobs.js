@@ -53,7 +53,11 @@ export const JOB_COLUMNS = [
         { cluster: it.cluster },
       ),
   },
-  { title: "State", sort: (it) => it.state, cell: (it) => twoLines(jobState(it), it.why) },
+  {
+    title: "State",
+    sort: (it) => it.state,
+    cell: (it) => twoLines(jobState(it), it.why ?? (it.preemptible ? "borrowing" : null)),
+  },
   { title: "User", sort: (it) => it.user, cell: (it) => twoLines(it.user, it.account) },
   {
     title: "Resources",

@@ -10,8 +10,8 @@ gpus*, and _VALUE_ is YAML. *remove* hides a written entry. *drop* takes back th
 changes at and below the keys, and works for root on a faulty policy too.
 
 The platform's administrators may change specs, clusters, nodes, volume templates
-within the policy's _volume_roots_, and a tenant's quota, roles, limits, members,
-volumes and _suspended_. A tenant's administrators may change its members, add
+within the policy's _volume_roots_, and a tenant's quota, guarantee, roles, limits,
+members, volumes and _suspended_. A tenant's administrators may change its members, add
 volumes, and tighten its limits. Members, quotas and nodes' owners reach Slurm at
 once, or are listed as waiting until a *tick* has brought them there.
 

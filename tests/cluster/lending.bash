@@ -19,8 +19,8 @@ follow_slurm_conf() {
 }
 
 knows_shares() {
-    equal "$(as root jq -r '.share_partitions[]' /var/spool/ctld/tenancy/facts.json | sort)" \
-        "$(as root sed -nE 's/^PartitionName=([^ ]+) .*/\1/p' $SHARES | sort)"
+    equal "ours: $(as root jq -r '.share_partitions[]' /var/spool/ctld/tenancy/facts.json | sort)" \
+        "ours: $(as root sed -nE 's/^PartitionName=([^ ]+) .*/\1/p' $SHARES | sort)"
 }
 
 await_shares() { wait_until knows_shares; }

@@ -135,6 +135,8 @@ static void record_verdict(struct record *record, const struct tenancy_verdict *
             record_add(record, " %" PRId64, *(const int64_t *)field);
     }
     record_texts(record, job->gres, TENANCY_SCOPES);
+    record_texts(record, &verdict->route.partitions, 1);
+    record_texts(record, &verdict->route.licenses, 1);
     record_add(record, " %d %d %" PRIu64 "\n", job->sharing, job->kind, verdict->site_factor);
     if (verdict->plan)
         record_plan(record, verdict->plan);

@@ -50,7 +50,7 @@ static const char *words_of(const conf_lines *lines, const char *name)
 static void write_line(FILE *out, const struct layout *layout, const struct partition_record *own,
                        const char *words, const char *share)
 {
-    bool borrows = same_text(share, TENANCY_BORROW);
+    bool borrows = strcmp(share, TENANCY_BORROW) == 0;
 
     fprintf(out, "PartitionName=%s@%s%s PriorityTier=%u QOS=%s PreemptMode=", own->name, share,
             words, tier_of(layout, own, borrows), share_qos(share));
@@ -134,7 +134,7 @@ const char *partitions_text(const struct layout *layout)
 static const char *differs(const struct layout *layout, const struct partition_record *own,
                            const struct partition_record *ours, const char *share)
 {
-    bool borrows = same_text(share, TENANCY_BORROW);
+    bool borrows = strcmp(share, TENANCY_BORROW) == 0;
 
     if (!ours)
         return textf("Slurm has no partition %s@%s", own->name, share);

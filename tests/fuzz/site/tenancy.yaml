@@ -35,8 +35,10 @@ nodes:
   c4: {owner: fire}
   g[1-2]: {tags: {rack: r2}}
   g2: {gpu_sharing: true}
+lending: {partitions: [gpu], notice: 1m}
 tenants:
   water:
+    guarantee: {"gpus:a100": 6, "gpus:h100": 2}
     title: Water Lab
     id: 6f1c2a52-8d3e-4b7a-9c55-0e2f7a1b9d44
     group: water

@@ -104,6 +104,11 @@ uint16_t accounting_enforce = 3;
 char **assoc_mgr_tres_name_array = (char *[]){"license/matlab"};
 uint32_t g_tres_count = 1;
 
+STAND_IN(uint32_t, get_total_license_cnt, IGNORED char *name)
+{
+    return 8;
+}
+
 #define FINDS(name, type, ...)                                                                     \
     STAND_IN(int, name, IGNORED void *connection, IGNORED void *wanted, IGNORED int enforce,       \
              void **found)                                                                         \
