@@ -35,7 +35,7 @@ dist_consoleparts_DATA = \
 	console/parts/field-groups.js console/parts/fields.js console/parts/filters.js \
 	console/parts/icons.js console/parts/jobs.js console/parts/layout.js \
 	console/parts/limits.js console/parts/meter.js console/parts/nodes.js console/parts/plan.js \
-	console/parts/side.js console/parts/table.js console/parts/tenant.js \
+	console/parts/shares.js console/parts/side.js console/parts/table.js console/parts/tenant.js \
 	console/parts/toast.js console/parts/usage.js console/parts/variable.js
 
 consolestyledir = $(consoledir)/style

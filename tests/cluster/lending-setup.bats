@@ -88,12 +88,12 @@ named() { as root squeue -hn "$1" -o %i; }
     follow_slurm_conf
     prints '# slurm.conf needs no new line.' as root stenant slurm-conf
     as root stenant plan --check
-    run as root stenant doctor
+    run -0 as root stenant doctor
     never_says 'guarantees do not hold' lab@
     job_has "$(named old)" JobState RUNNING
     routed "$(named waiting)" gpu@-borrow gpu@water
     job_has "$(named waiting)" Licenses tenancy-gpus:2
-    run as root stenant tick
+    run -0 as root stenant tick
     [[ $output != *renew* ]]
     admitted donna -p gpu -G 8 --borrow=no
     routed "$JOB" gpu@-common
@@ -108,7 +108,7 @@ named() { as root squeue -hn "$1" -o %i; }
     run as root stenant apply --reason test
     as root scontrol update partition=gpu maxtime=7-0
     says 'is no longer a copy of gpu'
-    run as root stenant import
+    run -0 as root stenant import
     never_says 'lab@water:'
 }
 

@@ -79,11 +79,11 @@ update_fails() {
         http://127.0.0.1:6825/metrics
     says 'tenancy_share_lent{tenant="fire",resource="gpus"} 5' \
         'tenancy_share_borrowed{tenant="water",resource="gpus"} 5'
-    run as root stenant nodes --json
+    run -0 as root stenant nodes --json
     never_says gpu@
 
     wait_until borrowed_hours_show
-    run as root stenant usage --by partition
+    run -0 as root stenant usage --by partition
     never_says gpu@
 }
 
@@ -163,7 +163,7 @@ borrowed_hours_show() {
     routed "$JOB" cpu@water
     as alice scontrol release "$JOB"
     await_job "$JOB" RUNNING
-    run as alice scontrol update job "$JOB" Licenses=
+    as alice scontrol update job "$JOB" Licenses=
     job_has "$JOB" Licenses matlab,tenancy-gpus:2
 
     admitted alice -p gpu

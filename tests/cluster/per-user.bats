@@ -42,8 +42,9 @@ await_licences() { wait_until prints "$1" known_licences; }
     await_job "$(submit bob -A snow -G 4 -t 5)" RUNNING
     await_job "$(submit alice -A fire -G 4)" RUNNING
     await_job "$(submit alice -A rain -G 2 --qos free)" RUNNING
-    run as alice scontrol update job "$second" Licenses=
-    run as alice scontrol update job "$first" Licenses=
+    as alice scontrol update job "$second" Licenses=
+    as alice scontrol update job "$first" Licenses=
+    [[ $(job_field "$first" Licenses) == tenancy.*:3 && $(job_field "$second" Licenses) == tenancy.*:2 ]]
     job_has "$second" JobState PENDING
     as alice scancel "$first"
     await_job "$second" RUNNING
