@@ -176,7 +176,8 @@ bool job_cancel(const char *label)
 
 bool job_signal(const char *label, int signal, unsigned flags)
 {
-    return ACT(slurm_kill_job2(label, (uint16_t)signal, (uint16_t)(flags & (KILL_JOB_BATCH | KILL_FULL_JOB)), NULL));
+    return ACT(slurm_kill_job2(label, (uint16_t)signal,
+                               (uint16_t)(flags & (KILL_JOB_BATCH | KILL_FULL_JOB)), NULL));
 }
 
 bool partition_open(const char *name, bool takes_jobs, bool starts_jobs)

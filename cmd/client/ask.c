@@ -187,7 +187,8 @@ struct tenancy_facts *facts_from(const json_t *description)
 
 struct tenancy_facts *facts_shared(struct asking how)
 {
-    const char *text = client_text((struct question){ONE_TEXT, .ask = ask_facts, .shared_as = "facts"}, how);
+    const char *text =
+        client_text((struct question){ONE_TEXT, .ask = ask_facts, .shared_as = "facts"}, how);
     json_auto_t *description = text ? json_loads(text, 0, NULL) : NULL;
 
     return text ? facts_from(description) : NULL;

@@ -28,9 +28,9 @@ struct site_conf {
     char hidden[sizeof(PRIVATE_WORDS)]; /* those of them that are set */
     bool has_slurmdbd, prolog_alloc, prolog_in_job;
     bool gangs, sends_user_signal; /* to a job that is preempted */
-    bool has_dynamic_nodes;    /* it lets them in */
-    bool enforces_part_limits; /* a job over them is refused, and does not wait */
-    bool checks_prefer;        /* a job is refused if no nodes are as it prefers */
+    bool has_dynamic_nodes;        /* it lets them in */
+    bool enforces_part_limits;     /* a job over them is refused, and does not wait */
+    bool checks_prefer;            /* a job is refused if no nodes are as it prefers */
 };
 
 /* What slurm.conf says on this host, after client_start(). */

@@ -5,10 +5,10 @@
 #include "client/conf.h"
 #include "client/tree.h"
 #include "client/write.h"
-#include "slurm/dbd.h"
-#include "slurm/exported.h"
 #include "model/lending.h"
 #include "model/licenses.h"
+#include "slurm/dbd.h"
+#include "slurm/exported.h"
 
 #include <slurm/slurm.h>
 #include <slurm/slurmdb.h>

@@ -159,7 +159,8 @@ static void describe(const slurm_job_info_t *job, const struct listing *listing)
     uint32_t base = job->job_state & JOB_STATE_BASE;
     bool waits = base == JOB_PENDING, is_named = listing->detail == JOBS_NAMED;
     const char *user = is_named ? user_name(job->user_id) : job->user_name;
-    const char *ours = job->licenses && strstr(job->licenses, TENANCY_SHARE_LICENSE) ? job->partition : NULL;
+    const char *ours =
+        job->licenses && strstr(job->licenses, TENANCY_SHARE_LICENSE) ? job->partition : NULL;
 
     answer_with(&(struct job_record){
         .label = label_of(job),
@@ -174,7 +175,8 @@ static void describe(const slurm_job_info_t *job, const struct listing *listing)
         .licenses = if_any(job->licenses),
         .reservation = if_any(job->resv_name),
         .restarts = job->restart_cnt,
-        .preempted = waits || job->preempt_time < job->start_time ? 0 : time_if_set(job->preempt_time),
+        .preempted =
+            waits || job->preempt_time < job->start_time ? 0 : time_if_set(job->preempt_time),
         .ends = time_if_set(job->end_time),
         .requeues = job->batch_flag && job->requeue,
         .is_completing = job->job_state & JOB_COMPLETING,
@@ -262,7 +264,9 @@ bool jobs_read(struct asking how, enum job_detail detail, job_list *jobs)
 
 uint64_t job_holds(const struct job_record *job, const struct tenancy_resource *resource)
 {
-    return resource->kind == TENANCY_RUNNING_JOBS ? 1 : tres_amount(job->tres, tenancy_say_tres(resource).text);
+    return resource->kind == TENANCY_RUNNING_JOBS
+               ? 1
+               : tres_amount(job->tres, tenancy_say_tres(resource).text);
 }
 
 void jobs_forget(void)

@@ -25,7 +25,7 @@ struct job_record {
     const char *cluster, *user, *name, *account, *partition, *qos;
     const char *state, *reason; /* in Slurm's words */
     const char *routed; /* as Slurm has them, where `partition` has the site's names for ours */
-    const char *share; /* that it runs in or waits for: see model/lending.h */
+    const char *share;  /* that it runs in or waits for: see model/lending.h */
     const char *licenses, *reservation;
     const char *nodes;
     const char *tres;    /* what it holds, or while it waits what it asks for */
@@ -41,7 +41,7 @@ struct job_record {
     enum hold hold;
     uint32_t restarts;
     time_t submitted, started, ended;
-    time_t preempted, ends; /* when Slurm gave it notice; when it must end */
+    time_t preempted, ends;         /* when Slurm gave it notice; when it must end */
     time_t resumed, seconds_before; /* when it last began to run, and how long it had run by then */
     uint64_t limit_minutes, min_nodes, max_nodes, cpus, tasks, tasks_per_node, cpus_per_task;
     uint64_t memory_mib; /* of each node, or of each CPU; 0 may mean that none was asked for */
@@ -49,9 +49,9 @@ struct job_record {
     bool borrows; /* if it waits, it may */
     bool requeues, is_completing;
     bool is_throttled; /* its array runs only so many tasks at once */
-    bool is_in_line;  /* it waits for nothing but nodes */
-    bool is_steady;   /* it runs, and its nodes are neither booting nor clearing up */
-    bool is_launched; /* it runs, and has had its prolog */
+    bool is_in_line;   /* it waits for nothing but nodes */
+    bool is_steady;    /* it runs, and its nodes are neither booting nor clearing up */
+    bool is_launched;  /* it runs, and has had its prolog */
 };
 typedef LIST_OF(struct job_record) job_list;
 

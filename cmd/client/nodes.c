@@ -37,7 +37,9 @@ static void describe_node(node_info_t *node, const char *cluster)
             flags |
             (base == NODE_STATE_ALLOCATED && cpus < node->cpus_efctv ? NODE_STATE_MIXED : base)),
         .reason = node->reason,
-        .partitions = node->partitions && strstr(node->partitions, "@" TENANCY_BORROW) ? site_partitions(node->partitions) : node->partitions,
+        .partitions = node->partitions && strstr(node->partitions, "@" TENANCY_BORROW)
+                          ? site_partitions(node->partitions)
+                          : node->partitions,
         .features = node->features,
         .architecture = node->arch,
         .version = node->version,
@@ -83,11 +85,14 @@ bool nodes_read(struct asking how, node_list *nodes)
 
 static const char *likeness_of(const partition_info_t *one)
 {
-    const char *const texts[] = {one->nodes, one->allow_accounts, one->allow_alloc_nodes, one->allow_groups, one->allow_qos, one->deny_accounts, one->deny_qos, one->billing_weights_str};
-    const char *all = textf("%u %u %u %u %u %u %" PRIu64 " %" PRIu64 " %u", one->max_time, one->default_time,
-                            one->min_nodes, one->max_nodes, one->max_cpus_per_node, one->max_share,
-                            one->def_mem_per_cpu, one->max_mem_per_cpu,
-                            one->flags & (PART_FLAG_ROOT_ONLY | PART_FLAG_REQ_RESV | PART_FLAG_EXCLUSIVE_USER));
+    const char *const texts[] = {one->nodes,        one->allow_accounts,     one->allow_alloc_nodes,
+                                 one->allow_groups, one->allow_qos,          one->deny_accounts,
+                                 one->deny_qos,     one->billing_weights_str};
+    const char *all =
+        textf("%u %u %u %u %u %u %" PRIu64 " %" PRIu64 " %u", one->max_time, one->default_time,
+              one->min_nodes, one->max_nodes, one->max_cpus_per_node, one->max_share,
+              one->def_mem_per_cpu, one->max_mem_per_cpu,
+              one->flags & (PART_FLAG_ROOT_ONLY | PART_FLAG_REQ_RESV | PART_FLAG_EXCLUSIVE_USER));
 
     EACH_OF (text, texts, COUNT_OF(texts))
         all = textf("%s %s", all, text_or(*text, ""));

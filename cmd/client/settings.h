@@ -8,7 +8,7 @@
 #define SETTING_RUNNING_BUDGET "GrpTRESRunMins:billing"
 #define SETTING_DEFAULT_QOS "DefaultQOS"
 #define SETTING_PREEMPT "Preempt" /* of a QOS: names, in order and with commas between */
-#define SETTING_COUNT "Count" /* of a licence */
+#define SETTING_COUNT "Count"     /* of a licence */
 #define SETTING_QOS_PREFIX "QOS:"
 
 /* Does it hold jobs back, as shares and titles do not? */

@@ -368,10 +368,10 @@ bool write_all(struct dbd *dbd, struct tree *tree, const struct write *writes, s
     /* slurmctld hears of each kind of record in the order in which the first was written, and
      * learns a default account only for a user whom it knows by then. */
     bool good = qos_write(all.connection, tree, writes, count, ACTION_CHANGE) &&
- licenses_write(all.connection, writes, count) &&
-                write_user_names(&all) && write_account_names(&all) && place_accounts(&all) &&
-                add_associations(&all, 0) && change_settings(&all) && move_defaults(&all) &&
-                remove_associations(&all) && remove_account_names(&all) &&
+                licenses_write(all.connection, writes, count) && write_user_names(&all) &&
+                write_account_names(&all) && place_accounts(&all) && add_associations(&all, 0) &&
+                change_settings(&all) && move_defaults(&all) && remove_associations(&all) &&
+                remove_account_names(&all) &&
                 qos_write(all.connection, tree, writes, count, ACTION_REMOVE);
     return finish(&all, good);
 }

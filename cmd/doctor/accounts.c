@@ -126,7 +126,8 @@ static void check_applied(struct exam *exam, struct session *session)
                   "Mend that, then run 'stenant apply --reason TEXT'.",
                   "The policy cannot be applied: %s.", failure());
     else if (setup_gap(session))
-        exam_note(as(exam, "lending"), FINDING_GAP, "See 'stenant slurm-conf'.", "In this set-up %s.", setup_gap(session));
+        exam_note(as(exam, "lending"), FINDING_GAP, "See 'stenant slurm-conf'.",
+                  "In this set-up %s.", setup_gap(session));
     else if (due)
         exam_note(as(exam, "applied"), FINDING_GAP,
                   "See 'stenant plan', then run 'stenant apply --reason TEXT'.",

@@ -1,8 +1,8 @@
 #include "base/name.h"
+#include "client/conf.h"
 #include "client/settings.h"
 #include "import/import.h"
 #include "model/lending.h"
-#include "client/conf.h"
 
 static bool is_nameable(const struct association *qos)
 {

@@ -1,7 +1,7 @@
 #include "judge/setting.h"
+#include "model/licenses.h"
 #include "policy/lookup.h"
 #include "session/terms.h"
-#include "model/licenses.h"
 
 json_t *list_kinds(uint64_t kinds)
 {
@@ -62,10 +62,11 @@ static void add_limits(json_t *rows, const struct tenancy_layers *layers)
                 add_row(rows, layers, id, NULL, cursor.level, say_recycling(entry));
         else
             add_row(rows, layers, id, NULL, cursor.level,
-                    limit_has_names(id)   ? texts_of(setting->names.items, setting->names.count)
-                    : form == FORM_KINDS  ? list_kinds(setting->number.value)
-                    : form == FORM_SWITCH || form == FORM_CHOICE ? json_boolean(setting->number.value)
-                                          : render_amount(setting->number.value));
+                    limit_has_names(id)  ? texts_of(setting->names.items, setting->names.count)
+                    : form == FORM_KINDS ? list_kinds(setting->number.value)
+                    : form == FORM_SWITCH || form == FORM_CHOICE
+                        ? json_boolean(setting->number.value)
+                        : render_amount(setting->number.value));
     }
 }
 
@@ -95,13 +96,15 @@ static uint64_t used_in_tenant(const struct setting *setting, const struct tenan
 
     EACH (one, &setting->standing.associations) {
         const struct tenancy_account *account = account_named(setting->policy, one->account);
-        uint64_t used = one->user && account && account->tenant == tenant ? live_used(one, resource) : TENANCY_UNSET;
+        uint64_t used = one->user && account && account->tenant == tenant ? live_used(one, resource)
+                                                                          : TENANCY_UNSET;
         total = used == TENANCY_UNSET ? total : amount_plus(amount_or(total, 0), used);
     }
     return total;
 }
 
-static void add_quota(json_t *rows, const struct setting *setting, const char *account, bool own, const struct tenancy_amount *amount)
+static void add_quota(json_t *rows, const struct setting *setting, const char *account, bool own,
+                      const struct tenancy_amount *amount)
 {
     const struct tenancy_tenant *tenant = account_named(setting->policy, account)->tenant;
     uint64_t used = own && amount->resource.kind != TENANCY_NODES
@@ -257,7 +260,8 @@ json_t *describe_allowance(struct setting *setting)
         const struct tenancy_role *role = role_in(setting, tenant);
         if (!role)
             continue;
-        put(append(tenants, describe_tenant(setting, tenant, role)), "shares", setting_share(setting, tenant));
+        put(append(tenants, describe_tenant(setting, tenant, role)), "shares",
+            setting_share(setting, tenant));
         note_newcomer(setting, tenant);
     }
     if (user->accounting && lacks_usage(tenants))

@@ -44,9 +44,10 @@ static void print_component(const char *user, const json_t *component)
                     text_at(change, "from"));
     }
     EACH_ITEM (share, json_object_get(component, "shares"))
-        render_line("Of its share's %lld %s, %lld are used and %lld lent; %lld are borrowed besides.",
-                    number_at(share, "guaranteed"), text_at(share, "resource"), number_at(share, "used"),
-                    number_at(share, "lent"), number_at(share, "borrowed"));
+        render_line(
+            "Of its share's %lld %s, %lld are used and %lld lent; %lld are borrowed besides.",
+            number_at(share, "guaranteed"), text_at(share, "resource"), number_at(share, "used"),
+            number_at(share, "lent"), number_at(share, "borrowed"));
 }
 
 static void print_estimate(const json_t *slurm)

@@ -140,7 +140,8 @@ static json_t *explain_job(struct setting *setting)
     for (size_t i = 0; i < submission->judged; i++) {
         const struct tenancy_verdict *verdict = &submission->verdicts[i];
         put(append(components, describe(&submission->requests[i], verdict)), "shares",
-            verdict->route.partitions ? setting_share(setting, verdict->route.holder) : json_array());
+            verdict->route.partitions ? setting_share(setting, verdict->route.holder)
+                                      : json_array());
     }
     return pack("{sb so sb sb so}", "admitted", asked ? slurm.takes : submission->admitted, "slurm",
                 asked ? describe_slurm(&slurm) : json_null(), "cluster_known",

@@ -73,7 +73,8 @@ json_t *setting_share(struct setting *setting, const struct tenancy_tenant *tena
 {
     json_t *rows = json_array();
 
-    if (!setting->shares_tried && setting->facts && !json_object_get(setting->query->parameters, "facts") &&
+    if (!setting->shares_tried && setting->facts &&
+        !json_object_get(setting->query->parameters, "facts") &&
         tenancy_lending_on(setting->policy, setting->facts->cluster) && client_start())
         add_shares(setting);
     setting->shares_tried = true;

@@ -28,7 +28,8 @@ uint64_t standing_used(const struct standing *standing, const char *account, boo
                        const struct tenancy_resource *resource);
 
 /* Likewise under one association. */
-uint64_t live_used(const struct live_association *association, const struct tenancy_resource *resource);
+uint64_t live_used(const struct live_association *association,
+                   const struct tenancy_resource *resource);
 
 /* setting.c */
 

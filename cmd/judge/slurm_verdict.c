@@ -36,8 +36,8 @@ static bool find_outage(struct outage *outage, const struct tenancy_request *job
     if (!outage->conf || !partitions_read(how, &partitions) || !nodes_read(how, &nodes))
         return false;
     EACH (partition, &partitions)
-        outage->partitions &=
-            (partition->takes_jobs && !partition->starts_jobs) || !tenancy_request_uses(job, facts, partition->name);
+        outage->partitions &= (partition->takes_jobs && !partition->starts_jobs) ||
+                              !tenancy_request_uses(job, facts, partition->name);
     struct writing names;
     writing_begin(&names);
     EACH (node, &nodes)

@@ -95,7 +95,8 @@ bool standing_read(struct standing *standing, const struct tenancy_user *user)
            live_associations_read(how, user->name ? user->name : "", NULL, &standing->associations);
 }
 
-uint64_t live_used(const struct live_association *association, const struct tenancy_resource *resource)
+uint64_t live_used(const struct live_association *association,
+                   const struct tenancy_resource *resource)
 {
     struct tenancy_words name = tenancy_say_tres(resource);
     const char *list = association->in_use;
@@ -113,7 +114,9 @@ uint64_t standing_used(const struct standing *standing, const char *account, boo
     uint64_t total = TENANCY_UNSET;
 
     EACH (one, &standing->associations) {
-        uint64_t used = (one->user != NULL) == own && same_text(one->account, account) ? live_used(one, resource) : TENANCY_UNSET;
+        uint64_t used = (one->user != NULL) == own && same_text(one->account, account)
+                            ? live_used(one, resource)
+                            : TENANCY_UNSET;
         total = used == TENANCY_UNSET ? total : amount_plus(amount_or(total, 0), used);
     }
     return total;

@@ -2,9 +2,9 @@
  * some quota of the platform's binds the result; who asks is known only here. */
 #include "overlay/edit.h"
 
+#include "model/lending.h"
 #include "model/resources.h"
 #include "policy/lookup.h"
-#include "model/lending.h"
 
 /* The amount that the edit's path names in that account; NULL if it has no finite one. */
 static const struct tenancy_amount *amount_of(const struct edit *edit,
@@ -25,7 +25,8 @@ static bool check_guarantee(const struct edit *edit)
     const struct batch *batch = edit->batch;
     const struct tenancy_tenant *tenant = edit_tenant(edit, batch->after);
 
-    return (tenant && administers(batch->after, &batch->query->user, tenancy_share_holder(tenant->department))) ||
+    return (tenant && administers(batch->after, &batch->query->user,
+                                  tenancy_share_holder(tenant->department))) ||
            fail_as(API_REFUSED, "your department has no guarantee to divide");
 }
 

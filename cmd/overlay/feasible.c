@@ -2,8 +2,8 @@
 #include "model/allocation.h"
 #include "overlay/edit.h"
 #include "policy/lookup.h"
-#include "sync/sync.h"
 #include "sync/pool/pool.h"
+#include "sync/sync.h"
 
 static bool check_tracked(struct batch *batch)
 {
@@ -52,7 +52,8 @@ static bool check_guarantees(const struct batch *batch)
 
     EACH_EDIT (edit, batch)
         bears |= edit->action == CHANGE_SET &&
-                 (same_text(edit->path[0], "nodes") || (edit->length > 2 && same_text(edit->path[2], "guarantee")));
+                 (same_text(edit->path[0], "nodes") ||
+                  (edit->length > 2 && same_text(edit->path[2], "guarantee")));
     return !bears || !tenancy_lending_on(batch->after, batch->session.cluster) ||
            (layout_read(&layout, batch->after) && layout_check(&layout, NULL));
 }
@@ -64,6 +65,6 @@ bool feasible_check(struct batch *batch)
     if (holds_here(batch, batch->before) && !holds_here(batch, batch->after))
         return fail_as(API_REFUSED, "this is cluster %s, which must be among the policy's clusters",
                        batch->session.cluster);
-    return !site_conf.has_slurmdbd ||
-           (check_tracked(batch) && check_clusters_known(batch) && check_guarantees(batch) && site_limits_check(batch));
+    return !site_conf.has_slurmdbd || (check_tracked(batch) && check_clusters_known(batch) &&
+                                       check_guarantees(batch) && site_limits_check(batch));
 }

@@ -125,7 +125,8 @@ void share_describe(json_t *rows, const struct shares *shares, const struct tena
 
     EACH_OF (guaranteed, shares->lending->resources, shares->lending->resource_count) {
         append(rows, pack("{ss? ss sI sI sI sI}", "tenant", holder ? holder->account.name : NULL,
-                          "resource", lower_case(textf("%s", tenancy_say_resource(&guaranteed->resource).text)),
+                          "resource",
+                          lower_case(textf("%s", tenancy_say_resource(&guaranteed->resource).text)),
                           "guaranteed", (json_int_t)use->guaranteed, "used", (json_int_t)use->used,
                           "lent", (json_int_t)use->lent, "borrowed", (json_int_t)use->borrowed));
         use++;

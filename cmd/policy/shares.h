@@ -4,8 +4,8 @@
 
 #include "client/jobs.h"
 #include "model/lending.h"
-#include "util/render.h"
 #include "policy/lookup.h"
+#include "util/render.h"
 
 struct share_use {
     uint64_t guaranteed;
@@ -18,7 +18,7 @@ struct shares {
     const struct tenancy_policy *policy;
     const struct tenancy_lending *lending;
     const struct tenancy_facts *facts;
-    struct share_use **of_tenant; /* by its index, and last the common one */
+    struct share_use **of_tenant;             /* by its index, and last the common one */
     uint64_t outside[TENANCY_MAX_GUARANTEED]; /* held on those nodes by jobs in no share */
 };
 
@@ -36,7 +36,8 @@ const struct tenancy_tenant *share_holder_of(const struct shares *shares,
 /* As how much of the resource at that index it counts. */
 uint64_t share_need(const struct shares *shares, const struct job_record *job, size_t index);
 
-/* The first resource of which the job's share has too little free; past the last if there is none. */
+/* The first resource of which the job's share has too little free; past the last if there is none.
+ */
 size_t share_lacks(const struct shares *shares, const struct job_record *job);
 
 /* Adds rows of the shape Share. */

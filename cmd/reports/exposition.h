@@ -28,10 +28,12 @@
     ROW(tenant_jobs, "Jobs that run or wait.", "tenant", "state")                                  \
     ROW(tenant_quota, "The tenant's quota; memory in bytes.", "tenant", "resource")                \
     ROW(tenant_in_use, "What the tenant holds; memory in bytes.", "tenant", "resource")            \
-    ROW(share_guaranteed, "A guarantee, less those below it. With no tenant, the common share.", "tenant", "resource") \
-    ROW(share_used, "What jobs hold within it.", "tenant", "resource") \
-    ROW(share_lent, "Its part of what other tenants borrow.", "tenant", "resource") \
-    ROW(share_borrowed, "What its tenants' jobs hold that can be preempted.", "tenant", "resource") \
+    ROW(share_guaranteed, "A guarantee, less those below it. With no tenant, the common share.",   \
+        "tenant", "resource")                                                                      \
+    ROW(share_used, "What jobs hold within it.", "tenant", "resource")                             \
+    ROW(share_lent, "Its part of what other tenants borrow.", "tenant", "resource")                \
+    ROW(share_borrowed, "What its tenants' jobs hold that can be preempted.", "tenant",            \
+        "resource")                                                                                \
     ROW(project_quota, "The project's quota; memory in bytes.", "tenant", "resource", "project")   \
     ROW(project_in_use, "What the project holds; memory in bytes.", "tenant", "resource",          \
         "project")                                                                                 \

@@ -1,8 +1,8 @@
 /* Guarantees as reports show them, and why a job waits that has a share. */
 #include "reports/report.h"
 
-#include "model/licenses.h"
 #include "meter/category.h"
+#include "model/licenses.h"
 
 const struct shares *report_shares(struct report *report, const job_list *jobs)
 {
@@ -60,9 +60,10 @@ static const char *if_scattered(struct waiting *waiting, const struct shares *sh
 const char *waiting_for_share(struct waiting *waiting, const struct job_record *job,
                               const char *reason)
 {
-    const struct shares *shares = (job->share || job->borrows) && same_text(job->cluster, waiting->report->cluster)
-                                      ? report_shares(waiting->report, &waiting->jobs)
-                                      : NULL;
+    const struct shares *shares =
+        (job->share || job->borrows) && same_text(job->cluster, waiting->report->cluster)
+            ? report_shares(waiting->report, &waiting->jobs)
+            : NULL;
 
     if (!shares)
         return NULL;
@@ -79,16 +80,19 @@ const char *waiting_for_share(struct waiting *waiting, const struct job_record *
         return job->share ? if_scattered(waiting, shares, job)
                           : "it runs only on what it borrows, and too little is idle";
     const struct share_use *use = &share_of(shares, holder)[index];
-    return textf("%s has %s with %" PRIu64 " in use, so there is no room for this job's %" PRIu64 "%s",
-                 tenancy_say_share(holder).text,
-                 tenancy_say_amount(&shares->lending->resources[index].resource, use->guaranteed).text,
-                 use->used, share_need(shares, job, index),
-                 job->borrows ? ", and too little is idle to borrow" : ", and it does not borrow");
+    return textf(
+        "%s has %s with %" PRIu64 " in use, so there is no room for this job's %" PRIu64 "%s",
+        tenancy_say_share(holder).text,
+        tenancy_say_amount(&shares->lending->resources[index].resource, use->guaranteed).text,
+        use->used, share_need(shares, job, index),
+        job->borrows ? ", and too little is idle to borrow" : ", and it does not borrow");
 }
 
 json_t *report_share_rows(struct report *report, const job_list *jobs)
 {
-    const struct shares *shares = passes(query_text(report->query, "cluster"), report->cluster) ? report_shares(report, jobs) : NULL;
+    const struct shares *shares = passes(query_text(report->query, "cluster"), report->cluster)
+                                      ? report_shares(report, jobs)
+                                      : NULL;
     json_t *rows = json_array();
 
     if (!shares)

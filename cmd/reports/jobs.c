@@ -1,11 +1,11 @@
 #include "reports/report.h"
 
+#include "api/form.h"
 #include "books/rows.h"
 #include "meter/category.h"
 #include "meter/meter.h"
 #include "util/calendar.h"
 #include "util/stamp.h"
-#include "api/form.h"
 
 enum {
     USUAL_LIMIT = 1000,
@@ -232,7 +232,8 @@ SHAPE(Job,
       "id:integer,label:string,name:string?,user:string,tenant:string?,account:string?,cluster:"
       "string,local:boolean,partition:string?,state:string,reason:string?,why:string?,submitted:"
       "integer?,started:integer?,ended:integer?,limit_minutes:integer?,nodes:string?,resources:"
-      "Resources,output:string?,spec:string?,role:string?,kind:string?,used:JobUse?,share:string?,preemptible:boolean");
+      "Resources,output:string?,spec:string?,role:string?,kind:string?,used:JobUse?,share:string?,"
+      "preemptible:boolean");
 SHAPE(JobUse, "millicpus:integer?,memory_mib:integer?,gpu_percent:integer?");
 
 ROUTE(jobs_route) = {
@@ -268,16 +269,25 @@ ROUTE(job_route) = {
 };
 
 const struct column job_columns[] = {
-    {"JOB", "label", COLUMN_TEXT},        {NULL, "cluster", COLUMN_TEXT},
-    {"NAME", "name", COLUMN_TEXT},        {"USER", "user", COLUMN_TEXT},
-    {NULL, "tenant", COLUMN_TEXT},        {"ACCOUNT", "account", COLUMN_TEXT},
-    {NULL, "partition", COLUMN_TEXT},     {"STATE", "state", COLUMN_TEXT},
-    {"SPEC", "spec", COLUMN_TEXT},        {"CPUS", "cpus", COLUMN_NUMBER},
-    {"MEMORY", "memory", COLUMN_MIB},     {"GPUS", "gpus", COLUMN_NUMBER},
-    {NULL, "submitted", COLUMN_TIME},     {"STARTED", "started", COLUMN_TIME},
-    {NULL, "ended", COLUMN_TIME},         {"NODES", "nodes", COLUMN_TEXT},
+    {"JOB", "label", COLUMN_TEXT},
+    {NULL, "cluster", COLUMN_TEXT},
+    {"NAME", "name", COLUMN_TEXT},
+    {"USER", "user", COLUMN_TEXT},
+    {NULL, "tenant", COLUMN_TEXT},
+    {"ACCOUNT", "account", COLUMN_TEXT},
+    {NULL, "partition", COLUMN_TEXT},
+    {"STATE", "state", COLUMN_TEXT},
+    {"SPEC", "spec", COLUMN_TEXT},
+    {"CPUS", "cpus", COLUMN_NUMBER},
+    {"MEMORY", "memory", COLUMN_MIB},
+    {"GPUS", "gpus", COLUMN_NUMBER},
+    {NULL, "submitted", COLUMN_TIME},
+    {"STARTED", "started", COLUMN_TIME},
+    {NULL, "ended", COLUMN_TIME},
+    {"NODES", "nodes", COLUMN_TEXT},
     {"WHY IT WAITS", "why", COLUMN_TEXT},
-    {NULL, "preemptible", COLUMN_TEXT}, {0},
+    {NULL, "preemptible", COLUMN_TEXT},
+    {0},
 };
 
 json_t *job_rows(const struct call *call, json_t *jobs)

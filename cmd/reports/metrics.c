@@ -170,12 +170,15 @@ static void expose_tenant(struct scrape *scrape, const struct tenancy_tenant *te
 
 static void expose_shares(struct scrape *scrape, const job_list *jobs)
 {
-    static const char *const amounts[] = {"guaranteed", "used", "lent", "borrowed"}; /* as in METRICS */
+    static const char *const amounts[] = {"guaranteed", "used", "lent",
+                                          "borrowed"}; /* as in METRICS */
     json_auto_t *rows = report_share_rows(scrape->report, jobs);
 
     EACH_ITEM (row, rows)
         for (size_t i = 0; i < COUNT_OF(amounts); i++)
-            expose(&scrape->out, metric_share_guaranteed + i, LABELS(text_at(row, "tenant"), text_at(row, "resource")), (double)number_at(row, amounts[i]));
+            expose(&scrape->out, metric_share_guaranteed + i,
+                   LABELS(text_at(row, "tenant"), text_at(row, "resource")),
+                   (double)number_at(row, amounts[i]));
 }
 
 REPORT(metrics)

@@ -129,7 +129,8 @@ REPORT(overview)
     EACH_PAIR (name, sum, by_tenant ? NULL : sums) {
         append(rows, json_incref(finish(sum)));
     }
-    return pack("{ss so so so so*}", "by", by, "shares", report_share_rows(report, &jobs), "total", finish(total), "rows", rows, "tenants",
+    return pack("{ss so so so so*}", "by", by, "shares", report_share_rows(report, &jobs), "total",
+                finish(total), "rows", rows, "tenants",
                 by_tenant ? list_tenants(report, &jobs) : NULL);
 }
 
@@ -137,7 +138,9 @@ SHAPE(Sum, "name:string?,nodes_up:integer,nodes_down:integer,running_jobs:intege
            "integer,resources:Capacity[]");
 SHAPE(TenantSum, "name:string,department:string?,running_jobs:integer,pending_jobs:integer,in_use:"
                  "Resources,quota:Ceilings");
-SHAPE(Share, "tenant:string?,resource:string,guaranteed:integer,used:integer,lent:integer,borrowed:integer");
+SHAPE(
+    Share,
+    "tenant:string?,resource:string,guaranteed:integer,used:integer,lent:integer,borrowed:integer");
 SHAPE(Capacity, "resource:string,total:number,down:number,allocated:number,used:number?");
 
 ROUTE(overview_route) = {
@@ -148,7 +151,8 @@ ROUTE(overview_route) = {
     .needs = PREFERS_SERVICE,
     .parameters = {{"by", PARAMETER_TEXT, "cluster, region, zone or tenant", .argument = "WHAT"},
                    {"cluster", PARAMETER_TEXT, "only this cluster"}},
-    .answer = {"Overview", REPORTED "by:string,total:Sum,rows:Sum[],shares:Share[],tenants?:TenantSum[]"},
+    .answer = {"Overview",
+               REPORTED "by:string,total:Sum,rows:Sum[],shares:Share[],tenants?:TenantSum[]"},
     .work = overview,
 };
 

@@ -126,6 +126,7 @@ const struct shares *report_shares(struct report *report, const job_list *jobs);
 json_t *report_share_rows(struct report *report, const job_list *jobs);
 
 /* As waiting_why(); NULL if its share has nothing to do with it. */
-const char *waiting_for_share(struct waiting *waiting, const struct job_record *job, const char *reason);
+const char *waiting_for_share(struct waiting *waiting, const struct job_record *job,
+                              const char *reason);
 
 #endif

@@ -2,8 +2,8 @@
 
 #include "meter/category.h"
 #include "model/allocation.h"
-#include "session/hold.h"
 #include "model/licenses.h"
+#include "session/hold.h"
 
 /* By the beginning of Slurm's name for it. */
 static const struct {
@@ -98,7 +98,8 @@ static const char *over_own_limit(struct waiting *waiting, const struct job_reco
     const char *why = NULL;
 
     EACH_AMOUNT (limit, &layers, LIMIT_PER_USER)
-        if (!why && (kind == TENANCY_MEMBERS ? tenancy_spans_accounts(limit) : limit->resource.kind == kind))
+        if (!why && (kind == TENANCY_MEMBERS ? tenancy_spans_accounts(limit)
+                                             : limit->resource.kind == kind))
             why = say_if_over(job, limit, held, tenancy_say_level(&layers, cursor.level).text,
                               "each user ");
     return why;
@@ -131,7 +132,8 @@ static const char *by_policy(struct waiting *waiting, const struct job_record *j
 
     if (project && same_text(reason, "AssocGrpBillingMinutes") && tenancy_account_metered(project))
         return textf("the allocation of project %s has too few SU left for its time limit", name);
-    if (tenant && same_text(reason, "Licenses") && strstr(text_or(job->licenses, ""), TENANCY_USER_LICENSE)) {
+    if (tenant && same_text(reason, "Licenses") &&
+        strstr(text_or(job->licenses, ""), TENANCY_USER_LICENSE)) {
         if (!waiting->in_use)
             sum_running(waiting);
         return over_own_limit(waiting, job, tenant, TENANCY_MEMBERS);

@@ -1,8 +1,8 @@
 #include "serve/service.h"
 
 #include "sync/steward/steward.h"
-#include "util/file.h"
 #include "util/calendar.h"
+#include "util/file.h"
 
 enum {
     LEAST_PAUSE_MS = 1000,

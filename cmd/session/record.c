@@ -20,7 +20,9 @@ static struct record record_read(const char *key, json_t *stored)
                            json_object_get(stored, "settings"),
                            json_object_get(stored, "earlier"),
                            json_object_get(stored, "adopted"),
-                           json_object_get(stored, "allocation"), text_at(stored, "holder"), text_at(stored, "resource")};
+                           json_object_get(stored, "allocation"),
+                           text_at(stored, "holder"),
+                           text_at(stored, "resource")};
 }
 
 struct records records_read(json_t *stored)
@@ -62,10 +64,12 @@ json_t *record_json(const struct record *record)
 {
     if (!record->kind)
         return json_null();
-    return pack("{so so so so ss? ss sO sO sO* so* sO* so* ss*}", "cluster", render_text(record->cluster),
-                "account", render_text(record->account), "user", render_text(record->user),
-                "partition", render_text(record->partition), "tenant", record->tenant, "kind",
-                kinds[record->kind], "settings", record->settings, "earlier", record->earlier,
-                "adopted", json_object_size(record->adopted) ? record->adopted : NULL, "made",
-                record->made ? json_true() : NULL, "allocation", record->terms, "holder", record->holder ? render_text(record->holder) : NULL, "resource", record->resource);
+    return pack("{so so so so ss? ss sO sO sO* so* sO* so* ss*}", "cluster",
+                render_text(record->cluster), "account", render_text(record->account), "user",
+                render_text(record->user), "partition", render_text(record->partition), "tenant",
+                record->tenant, "kind", kinds[record->kind], "settings", record->settings,
+                "earlier", record->earlier, "adopted",
+                json_object_size(record->adopted) ? record->adopted : NULL, "made",
+                record->made ? json_true() : NULL, "allocation", record->terms, "holder",
+                record->holder ? render_text(record->holder) : NULL, "resource", record->resource);
 }

@@ -49,12 +49,13 @@ static void check_flags(unsigned have, bool has_budget, json_t *gaps)
     const char *line = enforcement_needed(have, has_budget);
 
     if (line)
-        append(gaps, say("the limits are set, but Slurm %s: put AccountingStorageEnforce=%s in "
-                         "slurm.conf, and restart slurmctld",
-                         !(have & ENFORCES_LIMITS) ? "ignores them"
-                         : have & ENFORCES_NO_JOBS ? "keeps no record of jobs to charge to a balance"
-                                                   : "would start jobs that a balance cannot cover",
-                         line));
+        append(gaps,
+               say("the limits are set, but Slurm %s: put AccountingStorageEnforce=%s in "
+                   "slurm.conf, and restart slurmctld",
+                   !(have & ENFORCES_LIMITS) ? "ignores them"
+                   : have & ENFORCES_NO_JOBS ? "keeps no record of jobs to charge to a balance"
+                                             : "would start jobs that a balance cannot cover",
+                   line));
 }
 
 static void check_tres(const char *tracked, json_t *limits, json_t *gaps)

@@ -1,7 +1,7 @@
 #include "client/settings.h"
+#include "model/lending.h"
 #include "sync/nodes/nodes.h"
 #include "sync/sync.h"
-#include "model/lending.h"
 
 /* The plan may be NULL. */
 static bool carry_out(struct plan *plan, json_t *changes)
@@ -126,7 +126,8 @@ static void keep_difference(struct plan *plan, void *context)
 
         /* These come and go with a limit. */
         if (same_text(step->cluster, LICENSE_CLUSTER) ||
-            (!is_cluster(step->cluster) && tenancy_qos_is_share(plan->session->cluster, step->account))) {
+            (!is_cluster(step->cluster) &&
+             tenancy_qos_is_share(plan->session->cluster, step->account))) {
             if (step->leaving ? !without : json_equal(without, step->record.settings))
                 take_back(step);
             continue;

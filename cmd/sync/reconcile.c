@@ -1,8 +1,8 @@
 #include "sync/budget/budget.h"
 #include "sync/nodes/nodes.h"
 #include "sync/qos/qos.h"
-#include "sync/sync.h"
 #include "sync/steward/steward.h"
+#include "sync/sync.h"
 
 #define CARRIES_ON "the next tick carries on"
 

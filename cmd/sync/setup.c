@@ -1,10 +1,10 @@
 /* What slurm.conf lacks for a policy. */
 #include "sync/sync.h"
 
-#include "sync/pool/pool.h"
 #include "model/licenses.h"
 #include "model/volume.h"
 #include "policy/lookup.h"
+#include "sync/pool/pool.h"
 
 enum {
     LICENSES = 100000000, /* more than any share, so that only its QOS limits them */
@@ -112,7 +112,9 @@ const char *setup_lacks(const struct tenancy_policy *policy)
         set(&setup, "PreemptMode", "REQUEUE");
     }
     const char *text =
-        *setup.text ? textf("# In slurm.conf, in place of any line with the same key:\n%s", setup.text) : "";
+        *setup.text
+            ? textf("# In slurm.conf, in place of any line with the same key:\n%s", setup.text)
+            : "";
     if (lending && !preempts(&site_conf))
         text = textf("%s# Before the first PartitionName line, so that only borrowers are "
                      "preempted:\nPartitionName=DEFAULT PreemptMode=OFF\n",

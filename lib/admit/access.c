@@ -4,7 +4,6 @@
 
 #include <strings.h>
 
-
 const struct tenancy_partition *tenancy_partition_find(const struct tenancy_facts *facts,
                                                        const char *name)
 {

@@ -2,8 +2,8 @@
 
 #include "admit/admission.h"
 #include "admit/regime.h"
-#include "model/member.h"
 #include "admit/route.h"
+#include "model/member.h"
 
 enum {
     MAX_NAMES_SAID = 12,

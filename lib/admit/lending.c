@@ -5,10 +5,10 @@
 #include "admit/regime.h"
 #include "admit/size/worst.h"
 #include "base/list.h"
+#include "base/quantity.h"
 #include "base/text.h"
 #include "model/lending.h"
 #include "model/resources.h"
-#include "base/quantity.h"
 
 #include <inttypes.h>
 
@@ -233,9 +233,8 @@ static void refuse_size(struct routing *routing, const struct tenancy_guaranteed
         "this job counts as %s, and %s has %" PRIu64 ", so it can run only on what it borrows%s",
         tenancy_say_amount(&lacked->resource, need).text, tenancy_say_share(routing->holder).text,
         share,
-        routing->admission->job->heterogeneous
-            ? ", which a heterogeneous job cannot."
-            : ". Add --borrow=yes; it can then be preempted.");
+        routing->admission->job->heterogeneous ? ", which a heterogeneous job cannot."
+                                               : ". Add --borrow=yes; it can then be preempted.");
 }
 
 static void list_partitions(struct routing *routing)
@@ -251,8 +250,8 @@ static void list_partitions(struct routing *routing)
     route->holder = routing->holder;
     EACH_OF (venue, admission->venues, admission->venue_count) {
         bool borrows = lends(venue) && borrows_in(admission, venue, said);
-        bool is_within = lends(venue) && (borrows ? !lacked && !must_borrow
-                                                  : !lacked || route->is_lenient);
+        bool is_within =
+            lends(venue) && (borrows ? !lacked && !must_borrow : !lacked || route->is_lenient);
         const char *own = !lends(venue) ? venue->name
                           : is_within
                               ? partition_of(admission, venue, tenancy_share_name(routing->holder))
@@ -260,8 +259,8 @@ static void list_partitions(struct routing *routing)
 
         route->partitions = list_join(arena, route->partitions, own);
         if (borrows)
-            route->partitions = list_join(arena, route->partitions,
-                                          partition_of(admission, venue, TENANCY_BORROW));
+            route->partitions =
+                list_join(arena, route->partitions, partition_of(admission, venue, TENANCY_BORROW));
         route->is_guaranteed |= is_within;
         route->borrows |= borrows;
     }

@@ -3,9 +3,9 @@
 
 #include "admit/regime.h"
 #include "admit/size/worst.h"
+#include "base/text.h"
 #include "model/allocation.h"
 #include "model/licenses.h"
-#include "base/text.h"
 
 #include <inttypes.h>
 
@@ -87,9 +87,8 @@ const char *per_user_licenses(struct admission *admission)
             check_queued(admission, limit, cursor.level);
         if (!tenancy_spans_accounts(limit))
             continue;
-        struct tenancy_words name = tenancy_user_license(admission->facts->cluster,
-                                                         admission->tenant, user->name,
-                                                         &limit->resource);
+        struct tenancy_words name = tenancy_user_license(
+            admission->facts->cluster, admission->tenant, user->name, &limit->resource);
         uint64_t total = accounting->licenses(accounting->context, name.text);
         if (!total)
             continue;

@@ -3,9 +3,9 @@
 
 #include "admit/admission.h"
 #include "admit/ceiling.h"
-#include "model/allocation.h"
 #include "admit/route.h"
 #include "base/text.h"
+#include "model/allocation.h"
 #include "model/licenses.h"
 
 #include <string.h>
@@ -229,7 +229,6 @@ static void judge_mix(const struct tenancy_policy *policy, const struct tenancy_
 
     if (change->licenses)
         admission.job->licenses = *change->licenses ? change->licenses : NULL;
-    
 
     if (bears_on && identity_settle(&admission)) {
         if (bears_on & ACCOUNT)
@@ -322,7 +321,9 @@ void tenancy_admit_update(const struct tenancy_policy *policy, const struct tena
      * user as an administrator. */
     if (change.licenses && !verdict->route.licenses)
         verdict->route.licenses = list_join(
-            arena, change.licenses, tenancy_licenses_sift(arena, update->job->licenses, update->by_administrator ? TENANCY_OF_SHARE : TENANCY_OURS));
+            arena, change.licenses,
+            tenancy_licenses_sift(arena, update->job->licenses,
+                                  update->by_administrator ? TENANCY_OF_SHARE : TENANCY_OURS));
     if (change.partition && !verdict->route.partitions)
         verdict->route.partitions = change.partition;
     if (change.licenses && !update->by_administrator)

@@ -72,8 +72,8 @@ struct tenancy_partition {
     const char *name;
     const struct tenancy_node_set *sets;
     size_t set_count;
-    bool exclusive; /* OverSubscribe=EXCLUSIVE */
-    bool lends; /* Slurm has the partitions of lending.h beside it */
+    bool exclusive;           /* OverSubscribe=EXCLUSIVE */
+    bool lends;               /* Slurm has the partitions of lending.h beside it */
     uint64_t max_minutes;     /* may be TENANCY_UNLIMITED */
     uint64_t default_minutes; /* may be TENANCY_UNSET or TENANCY_UNLIMITED */
     uint64_t min_nodes;
@@ -128,7 +128,7 @@ struct tenancy_facts {
     bool memory_is_consumed; /* one of CR_*Memory */
     bool prolog_at_alloc;    /* PrologFlags has Alloc, and not RunInJob */
     enum tenancy_billing billing;
-    bool no_requeue; /* JobRequeue=0 */
+    bool no_requeue;      /* JobRequeue=0 */
     const char *licenses; /* the names of those for shares, with commas; may be NULL */
     struct tenancy_map share_partitions; /* name to name; they are not among `partitions` */
     struct tenancy_pool pool;

@@ -64,8 +64,9 @@ static struct division divide(const struct tenancy_lending *lending,
     return (struct division){left - each * claims->unnamed, each};
 }
 
-uint64_t tenancy_share_amount(const struct tenancy_lending *lending, const struct tenancy_pool *pool,
-                              const struct tenancy_tenant *holder, size_t index)
+uint64_t tenancy_share_amount(const struct tenancy_lending *lending,
+                              const struct tenancy_pool *pool, const struct tenancy_tenant *holder,
+                              size_t index)
 {
     return divide(lending, pool, holder, index).own;
 }

@@ -58,8 +58,9 @@ struct tenancy_words tenancy_say_share(const struct tenancy_tenant *holder);
 
 /* How much of a resource the share has: its guarantee, less those below it. CPUs or nodes that a
  * guarantee does not name are an equal part of what is left above it. */
-uint64_t tenancy_share_amount(const struct tenancy_lending *lending, const struct tenancy_pool *pool,
-                              const struct tenancy_tenant *holder, size_t index);
+uint64_t tenancy_share_amount(const struct tenancy_lending *lending,
+                              const struct tenancy_pool *pool, const struct tenancy_tenant *holder,
+                              size_t index);
 
 uint64_t tenancy_pool_amount(const struct tenancy_pool *pool,
                              const struct tenancy_resource *resource);

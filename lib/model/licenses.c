@@ -31,7 +31,8 @@ bool tenancy_license_take(const char **list, struct tenancy_license *license)
 uint64_t tenancy_license_count(const char *list, struct span name)
 {
     for (struct tenancy_license license; tenancy_license_take(&list, &license);)
-        if (license.name.length == name.length && !memcmp(license.name.text, name.text, name.length))
+        if (license.name.length == name.length &&
+            !memcmp(license.name.text, name.text, name.length))
             return license.count;
     return 0;
 }
@@ -42,7 +43,9 @@ const char *tenancy_licenses_sift(struct tenancy_arena *arena, const char *list,
         return sorts & TENANCY_OF_SITE ? list : NULL;
     char *kept = tenancy_arena_alloc(arena, strlen(list) + 1, 1), *end = kept;
     for (struct tenancy_license license; kept && tenancy_license_take(&list, &license);)
-        if (sorts & (license.of_share ? TENANCY_OF_SHARE : license.of_user ? TENANCY_OF_USER : TENANCY_OF_SITE))
+        if (sorts & (license.of_share  ? TENANCY_OF_SHARE
+                     : license.of_user ? TENANCY_OF_USER
+                                       : TENANCY_OF_SITE))
             end = mempcpy(stpcpy(end, end > kept ? "," : ""), license.whole.text,
                           license.whole.length);
     return end > kept ? kept : NULL;
@@ -58,8 +61,7 @@ bool tenancy_spans_accounts(const struct tenancy_amount *amount)
 }
 
 struct tenancy_words tenancy_user_license(const char *cluster, const struct tenancy_tenant *tenant,
-                                          const char *user,
-                                          const struct tenancy_resource *resource)
+                                          const char *user, const struct tenancy_resource *resource)
 {
     char text[512], hex[BASE16_ENCODE_LENGTH(DIGEST_BYTES) + 1] = "";
     uint8_t digest[DIGEST_BYTES];

@@ -50,7 +50,7 @@ enum tenancy_limit_form {
     FORM_SECONDS,      /* likewise */
     FORM_PRIORITY,     /* likewise, from 1 to 9 */
     FORM_SWITCH,       /* number, 0 or 1; on */
-    FORM_CHOICE, /* likewise; neither */
+    FORM_CHOICE,       /* likewise; neither */
     FORM_KINDS,        /* number, as bits of enum tenancy_kind; a subset */
     FORM_QOS,          /* names, in lower case; a subset */
     FORM_ONE_QOS,      /* names, of which there is one; any that the platform lists */

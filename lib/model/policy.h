@@ -243,7 +243,7 @@ struct tenancy_policy {
     const struct tenancy_rules *rules;         /* see rule.h; NULL: none */
     const struct tenancy_nodes *nodes;         /* see nodes.h; NULL: left out */
     const struct tenancy_overlay *overlay;     /* see overlay.h; NULL: none */
-    struct tenancy_lending *lending; /* see lending.h; NULL: left out */
+    struct tenancy_lending *lending;           /* see lending.h; NULL: left out */
     struct tenancy_tenant *tenants;
     size_t tenant_count;
 

@@ -1,10 +1,10 @@
 /* Slurm's nodes, partitions and configuration as a description in JSON. facts.c reads it. */
 #include "base/hostlist.h"
 #include "base/why.h"
-#include "slurm/cluster.h"
-#include "slurm/renamed.h"
 #include "model/lending.h"
 #include "model/licenses.h"
+#include "slurm/cluster.h"
+#include "slurm/renamed.h"
 
 #include <errno.h>
 #include <slurm/slurm.h>
@@ -19,7 +19,7 @@ struct survey {
     json_t *shapes;
     json_t *shape_numbers; /* by a shape's text */
     json_t *node_list;
-    json_t *shares; /* the names of the partitions of lending.h */
+    json_t *shares;               /* the names of the partitions of lending.h */
     const partition_info_t **own; /* the others, and then NULL */
     /* For each of Slurm's records: its place in node_list, and its shape; -1 if it is hidden. */
     struct record {
@@ -210,7 +210,8 @@ static json_t *describe_licenses(const char *list)
 
     for (struct tenancy_license one; tenancy_license_take(&list, &one);)
         if (one.of_share)
-            names = list_join(&arena, names, tenancy_arena_copy(&arena, one.name.text, one.name.length));
+            names = list_join(&arena, names,
+                              tenancy_arena_copy(&arena, one.name.text, one.name.length));
     json_t *text = arena.failed ? NULL : optional_text(names);
     tenancy_arena_free(&arena);
     return text;
@@ -324,7 +325,8 @@ static json_t *describe(struct survey *survey)
 {
     const slurm_conf_t *conf = survey->conf;
 
-    if (!survey->records || !survey->shapes || !survey->shape_numbers || !survey->own || !survey->shares || !describe_nodes(survey) || !part_partitions(survey))
+    if (!survey->records || !survey->shapes || !survey->shape_numbers || !survey->own ||
+        !survey->shares || !describe_nodes(survey) || !part_partitions(survey))
         return NULL;
     json_auto_t *partitions = json_array();
     for (size_t i = 0; survey->own[i]; i++)
@@ -368,7 +370,8 @@ json_t *tenancy_cluster_describe(struct tenancy_cause *why)
         survey.shape_numbers = json_object();
         survey.node_list = json_array();
         survey.shares = json_array();
-        survey.own = calloc((size_t)survey.partitions->record_count + 1, sizeof(partition_info_t *));
+        survey.own =
+            calloc((size_t)survey.partitions->record_count + 1, sizeof(partition_info_t *));
         description = describe(&survey);
         if (!description)
             because(why, "out of memory, or a node's or partition's name is not UTF-8");

@@ -1,9 +1,9 @@
 /* From a description of the cluster to facts. A stored one may be damaged, so nothing is assumed.
  */
-#include "base/why.h"
-#include "slurm/cluster.h"
-#include "model/lending.h"
 #include "base/list.h"
+#include "base/why.h"
+#include "model/lending.h"
+#include "slurm/cluster.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -156,7 +156,7 @@ static void read_partition(struct build *build, const json_t *object,
     *partition = (struct tenancy_partition){
         .name = needed_text(build, object, "name"),
         .exclusive = flag_of(object, "exclusive"),
-.lends = flag_of(object, "lends"),
+        .lends = flag_of(object, "lends"),
         .max_minutes = number_of(object, "max_minutes", TENANCY_UNLIMITED),
         .default_minutes = number_of(object, "default_minutes", TENANCY_UNSET),
         .min_nodes = number_of(object, "min_nodes", 0),
@@ -204,7 +204,8 @@ static void read_lending(struct build *build, const json_t *description)
     facts->no_requeue = flag_of(description, "no_requeue");
     facts->licenses = text_of(build, description, "licenses");
     for (size_t i = 0; i < json_array_size(names); i++) {
-        char *name = tenancy_arena_strdup(&facts->arena, json_string_value(json_array_get(names, i)));
+        char *name =
+            tenancy_arena_strdup(&facts->arena, json_string_value(json_array_get(names, i)));
         tenancy_map_put(&facts->share_partitions, &facts->arena, name, name);
     }
     if (facts->share_partitions.count && !build->damaged && !facts->arena.failed)

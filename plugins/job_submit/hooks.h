@@ -54,8 +54,8 @@ void components_remember(uint32_t offset, enum tenancy_kind kind,
  * to start a prolog with drains the node. */
 const char *spank_env_clean(job_desc_msg_t *job);
 
-/* Fills in `spec`, `priority`, `borrow` and `volumes`, which then point into the job. From the copy of a job
- * record, it also takes what spank_env_note() wrote. */
+/* Fills in `spec`, `priority`, `borrow` and `volumes`, which then point into the job. From the copy
+ * of a job record, it also takes what spank_env_note() wrote. */
 void spank_env_read(const job_desc_msg_t *job, struct tenancy_request *request);
 
 /* Keeps with the job what its record will not tell an update. Returns NULL, or why it failed. */

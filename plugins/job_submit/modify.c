@@ -2,11 +2,11 @@
 
 #include "admit/admission.h"
 #include "admit/admit.h"
+#include "base/text.h"
+#include "model/licenses.h"
 #include "model/member.h"
 #include "slurm/daemon/job_desc.h"
 #include "slurm/exported.h"
-#include "base/text.h"
-#include "model/licenses.h"
 
 /* An administrator may give any job more, as when extending its time. */
 static bool by_administrator(struct caller *caller, uint32_t uid)
@@ -73,7 +73,8 @@ static bool replace(char **field, const char *text)
 }
 
 /* An administrator's update is judged only for what it must not leave behind: the account that the
- * job's volumes are signed for, its share, and our licences. One that names those is taken as is. */
+ * job's volumes are signed for, its share, and our licences. One that names those is taken as is.
+ */
 static bool bears_on_ours(struct caller *caller, const struct tenancy_request *changes)
 {
     const struct tenancy_facts *facts = caller->snapshot->facts;

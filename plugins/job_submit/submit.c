@@ -2,17 +2,17 @@
 
 #include "admit/admit.h"
 #include "base/list.h"
+#include "base/text.h"
+#include "model/lending.h"
 #include "model/limits.h"
 #include "model/question.h"
 #include "refresh/visitors.h"
 #include "slurm/daemon/job_desc.h"
 #include "slurm/identity.h"
-#include "base/text.h"
-#include "model/lending.h"
 
-#include <string.h>
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
 
 enum {
     MAX_NAME = 128,
@@ -38,7 +38,8 @@ static bool add_list(job_desc_msg_t *job, struct tenancy_arena *arena, const cha
  * too; any other would only be ended by it. */
 static void pass_notice_to_script(job_desc_msg_t *job)
 {
-    for (const char *at = job->warn_signal ? NULL : job->script; at && (at = strstr(at, "trap "));) {
+    for (const char *at = job->warn_signal ? NULL : job->script;
+         at && (at = strstr(at, "trap "));) {
         size_t length = strcspn(at, "\n");
         if (memmem(at, length, "TERM", strlen("TERM"))) {
             job->warn_signal = SIGTERM;
@@ -62,7 +63,8 @@ static bool stamp(job_desc_msg_t *job, struct tenancy_verdict *verdict)
     end = add_field(end, ",spec=", verdict->spec ? verdict->spec->name : NULL);
     end = add_field(end, ",priority=", priority);
     if (verdict->route.borrows && job->warn_signal)
-        end += snprintf(end, sizeof(",signal=65535/65535"), ",signal=%u/%u", job->warn_signal, job->warn_flags);
+        end += snprintf(end, sizeof(",signal=65535/65535"), ",signal=%u/%u", job->warn_signal,
+                        job->warn_flags);
     *add_field(end, ",volumes=", verdict->plan ? "yes" : NULL) = '\0';
     return job_desc_append(&job->admin_comment, " ", text) &&
            add_list(job, &verdict->arena, "tags", verdict->tags) &&

@@ -99,7 +99,8 @@ static json_t *event_of(const struct step *step, const char *noun, const char *v
         subject = (struct event_subject){0};
     } else if (same_text(step->cluster, LICENSE_CLUSTER)) {
         put(details, "license", render_text(step->account));
-        subject = (struct event_subject){site_conf.cluster, subject.tenant, NULL, record_of(step)->holder};
+        subject = (struct event_subject){site_conf.cluster, subject.tenant, NULL,
+                                         record_of(step)->holder};
     }
 
     return event_new(name, subject, render_text(summary), details);

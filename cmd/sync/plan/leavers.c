@@ -207,7 +207,8 @@ void plan_leavers(struct plan *plan)
     refuse_qos_in_use(plan);
     find_refusals(plan);
     EACH_STEP (step, plan) {
-        if (step->leaving && ((plan->scope.prune && !step->refusal) || step->record.kind == FOR_LICENSE))
+        if (step->leaving &&
+            ((plan->scope.prune && !step->refusal) || step->record.kind == FOR_LICENSE))
             step->action = ACTION_REMOVE;
         else if (step->leaving && step->backs_out)
             drop_limits(step);

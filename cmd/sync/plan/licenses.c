@@ -1,9 +1,9 @@
 /* The licences that keep per_user for those who are in several of a tenant's accounts. */
 #include "sync/plan/plan.h"
 
+#include "client/settings.h"
 #include "model/licenses.h"
 #include "policy/lookup.h"
-#include "client/settings.h"
 
 static void want_licenses(struct plan *plan, const struct step *of_user)
 {

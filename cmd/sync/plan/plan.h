@@ -77,8 +77,8 @@ void step_set(struct step *step, const char *name, const char *wanted);
 bool plan_covers(const struct plan *plan, const char *tenant, const char *user);
 bool plan_wants(struct plan *plan);      /* wants.c: a step for all that the policy names */
 void plan_qos(struct plan *plan);        /* qos.c: and for each QOS that it keeps */
-bool plan_shares(struct plan *plan); /* shares.c: for each share of the lent nodes */
-void plan_licenses(struct plan *plan); /* licenses.c: for each licence */
+bool plan_shares(struct plan *plan);     /* shares.c: for each share of the lent nodes */
+void plan_licenses(struct plan *plan);   /* licenses.c: for each licence */
 void plan_grants(struct plan *plan);     /* grants.c: who has which QOS */
 void plan_job_limits(struct plan *plan); /* job_limits.c: Slurm's, where the policy's are looser */
 void plan_leavers(struct plan *plan);    /* leavers.c: and for what it no longer does */

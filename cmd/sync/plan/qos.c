@@ -2,8 +2,8 @@
 #include "sync/plan/plan.h"
 
 #include "client/settings.h"
-#include "policy/lookup.h"
 #include "model/lending.h"
+#include "policy/lookup.h"
 
 static bool any_association_has(const struct tree *tree, const char *name)
 {

@@ -1,8 +1,8 @@
 /* The QOS of each share, whose limits on our licences are the guarantees. */
 #include "sync/plan/plan.h"
 
-#include "sync/pool/pool.h"
 #include "policy/lookup.h"
+#include "sync/pool/pool.h"
 
 static json_t *want(struct plan *plan, const char *share)
 {
@@ -21,9 +21,10 @@ static void want_share(struct plan *plan, const struct layout *layout, const cha
 
     for (size_t i = 0; i < layout->lending->resource_count; i++) {
         const char *tres = textf("license/%s", layout->lending->resources[i].license);
-        uint64_t amount = holder && !holder->guarantee
-                              ? 0
-                              : tenancy_share_amount(layout->lending, &layout->facts->pool, holder, i);
+        uint64_t amount =
+            holder && !holder->guarantee
+                ? 0
+                : tenancy_share_amount(layout->lending, &layout->facts->pool, holder, i);
         if (json_object_get(plan->session->tree->tres_ids, tres))
             put(settings, textf("GrpTRES:%s", tres), say("%" PRIu64, amount));
     }
@@ -44,6 +45,7 @@ bool plan_shares(struct plan *plan)
         want_share(plan, &layout, *share);
     json_t *borrowers = want(plan, TENANCY_BORROW);
     if (layout.lending->protected_seconds.value)
-        put(borrowers, "PreemptExemptTime", say("%" PRIu64, layout.lending->protected_seconds.value));
+        put(borrowers, "PreemptExemptTime",
+            say("%" PRIu64, layout.lending->protected_seconds.value));
     return true;
 }

@@ -15,8 +15,8 @@ struct layout {
     const struct tenancy_facts *facts; /* with `lends` and `pool` as they are to be */
     const struct site_conf *conf;      /* as the controller has it */
     partition_list partitions;         /* all that Slurm has */
-    partition_list lent;               /* the policy's, and all others that lie within their nodes */
-    LIST_OF(const char *) shares;      /* of each tenant at or below a guarantee, and the common one */
+    partition_list lent;          /* the policy's, and all others that lie within their nodes */
+    LIST_OF(const char *) shares; /* of each tenant at or below a guarantee, and the common one */
 };
 
 /* For a policy that lends on this cluster. False comes with failure(). */

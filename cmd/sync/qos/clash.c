@@ -1,8 +1,8 @@
 #include "sync/qos/clash.h"
 
-#include "util/tres.h"
-#include "model/lending.h"
 #include "client/conf.h"
+#include "model/lending.h"
+#include "util/tres.h"
 
 bool view_load(struct view *view, const struct tenancy_policy *policy)
 {

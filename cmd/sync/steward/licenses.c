@@ -6,7 +6,8 @@
 
 static bool is_outside_quota(const struct tenancy_policy *policy, const struct job_record *job)
 {
-    const struct tenancy_qos *qos = job->qos ? tenancy_map_find(&policy->qos_by_name, job->qos) : NULL;
+    const struct tenancy_qos *qos =
+        job->qos ? tenancy_map_find(&policy->qos_by_name, job->qos) : NULL;
 
     return qos && qos->outside_quota;
 }
@@ -28,7 +29,8 @@ static const char *wanted_by(struct steward *steward, const struct records *appl
 
         if (job->phase == JOB_WAITS)
             count = amount_max(count, tenancy_license_count(job->licenses, span_of(name.text)));
-        count = amount_min(count, strtoull(text_or_empty(record.settings, SETTING_COUNT), NULL, 10));
+        count =
+            amount_min(count, strtoull(text_or_empty(record.settings, SETTING_COUNT), NULL, 10));
         if (count)
             wanted = joined(wanted, ",", textf("%s:%" PRIu64, name.text, count));
     }
@@ -40,7 +42,8 @@ static void renew(struct steward *steward, const struct records *applied,
 {
     const struct tenancy_account *account = account_named(steward->policy, job->account);
     const char *carried = tenancy_licenses_sift(scratch, job->licenses, TENANCY_OF_USER);
-    const char *others = tenancy_licenses_sift(scratch, job->licenses, TENANCY_OF_SITE | TENANCY_OF_SHARE);
+    const char *others =
+        tenancy_licenses_sift(scratch, job->licenses, TENANCY_OF_SITE | TENANCY_OF_SHARE);
     const char *wanted = NULL;
 
     if (account && account->tenant->project_count && !is_outside_quota(steward->policy, job)) {

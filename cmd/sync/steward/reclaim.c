@@ -48,7 +48,7 @@ static struct occupant *best_victim(const struct reclaiming *all, const struct b
 
     EACH (occupant, &all->occupants) {
         uint64_t held = occupant->may_go ? held_under(occupant, bound) : 0;
-        if (held && (!best || (held == size ? occupant->job->started >= best->job->started
+        if (held && (!best || (held == size    ? occupant->job->started >= best->job->started
                                : size < excess ? held > size
                                                : held >= excess && held < size)))
             best = occupant, size = held;
@@ -86,8 +86,10 @@ static bool make_all_room(struct reclaiming *all, const struct job_record *job,
     bool has_room = known->found;
 
     EACH_AMOUNT (limit, &layers, LIMIT_PER_USER)
-        has_room = has_room && make_room(all, job, (struct bound){limit, &tenant->account, &known->user});
-    for (const struct tenancy_account *account = own; account; account = tenancy_account_above(account))
+        has_room =
+            has_room && make_room(all, job, (struct bound){limit, &tenant->account, &known->user});
+    for (const struct tenancy_account *account = own; account;
+         account = tenancy_account_above(account))
         EACH (limit, &account->quota)
             has_room = has_room && make_room(all, job, (struct bound){limit, account, NULL});
     return has_room;

@@ -1,5 +1,6 @@
 /* What Slurm's scheduler does not do by itself for guarantees and for per_user. It keeps no state
- * but a mark in a job's stamp, so the service and a tick can both do it, and either can be killed. */
+ * but a mark in a job's stamp, so the service and a tick can both do it, and either can be killed.
+ */
 #ifndef TENANCY_SYNC_STEWARD_STEWARD_H
 #define TENANCY_SYNC_STEWARD_STEWARD_H
 
@@ -44,7 +45,8 @@ bool is_victim(const struct job_record *job);
 /* Is it one of ours, and still holds its resources? */
 bool is_reclaimed(const struct job_record *job);
 
-void victim_choose(struct steward *steward, struct job_record *job, const struct job_record *for_job);
+void victim_choose(struct steward *steward, struct job_record *job,
+                   const struct job_record *for_job);
 
 /* Tells, ends and requeues them. */
 void victims_follow(struct steward *steward);

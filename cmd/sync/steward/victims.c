@@ -30,16 +30,16 @@ bool is_victim(const struct job_record *job)
 bool is_reclaimed(const struct job_record *job)
 {
     return job->borrows && (job->phase == JOB_RUNS || job->is_completing) &&
-           (marked_end(job) > 0 || (job->is_completing && stamp_field(job->comment, MARK) &&
-                                    job->phase == JOB_WAITS));
+           (marked_end(job) > 0 ||
+            (job->is_completing && stamp_field(job->comment, MARK) && job->phase == JOB_WAITS));
 }
 
 static void report(struct steward *steward, const struct job_record *job, const char *name,
                    const char *what)
 {
     const struct tenancy_account *account = account_named(steward->policy, job->account);
-    struct event_subject subject = {site_conf.cluster, account ? account->tenant->account.name : NULL,
-                                    job->account, job->user};
+    struct event_subject subject = {
+        site_conf.cluster, account ? account->tenant->account.name : NULL, job->account, job->user};
 
     event_show(steward->changes,
                event_new(name, subject, say("job %s %s", job->label, what),
@@ -49,11 +49,11 @@ static void report(struct steward *steward, const struct job_record *job, const 
 
 static bool mark(struct steward *steward, struct job_record *job, time_t end, const char *why)
 {
-    const char *comment = stamp_field(job->comment, "kind")
-                              ? job->comment
-                              : joined(job->comment, " ", "tenancy:v=1");
+    const char *comment =
+        stamp_field(job->comment, "kind") ? job->comment : joined(job->comment, " ", "tenancy:v=1");
 
-    comment = stamp_with_field(comment, MARK, textf("%lld-%lld", (long long)job->started, (long long)end));
+    comment = stamp_with_field(comment, MARK,
+                               textf("%lld-%lld", (long long)job->started, (long long)end));
     if (!steward_did(steward, job, job_set_comment(job->label, comment)))
         return false;
     job->comment = comment;
@@ -64,7 +64,8 @@ static bool mark(struct steward *steward, struct job_record *job, time_t end, co
     return true;
 }
 
-void victim_choose(struct steward *steward, struct job_record *job, const struct job_record *for_job)
+void victim_choose(struct steward *steward, struct job_record *job,
+                   const struct job_record *for_job)
 {
     time_t notice = (time_t)steward->policy->lending->notice_seconds.value;
     const char *own = stamp_field(job->comment, "signal");
@@ -76,7 +77,8 @@ void victim_choose(struct steward *steward, struct job_record *job, const struct
                    for_job->label)) &&
         notice)
         steward_did(steward, job,
-                    job_signal(job->label, signal, own && *flags ? (unsigned)strtoul(flags + 1, NULL, 10) : 0));
+                    job_signal(job->label, signal,
+                               own && *flags ? (unsigned)strtoul(flags + 1, NULL, 10) : 0));
 }
 
 static void follow(struct steward *steward, struct job_record *job)
@@ -87,12 +89,14 @@ static void follow(struct steward *steward, struct job_record *job)
         mark(steward, job, 0, "a job within its guarantee needs its place");
     } else if (job->phase == JOB_RUNS && (end > 0 ? end : job->ends) <= time(NULL)) {
         /* Slurm would come back to its own only within half a minute. */
-        steward_did(steward, job, job->requeues ? job_requeue(job->label, false) : job_cancel(job->label));
+        steward_did(steward, job,
+                    job->requeues ? job_requeue(job->label, false) : job_cancel(job->label));
     } else if (job->phase == JOB_IS_OVER && job->requeues && !job->is_completing &&
                list_has("COMPLETED,FAILED,PREEMPTED", span_of(job->state)) &&
                steward_did(steward, job, job_requeue(job->label, false))) {
         /* Slurm does this itself from 23.02, for its own victims. */
-        report(steward, job, "job.requeue", "is requeued, as it ended while it was being preempted");
+        report(steward, job, "job.requeue",
+               "is requeued, as it ended while it was being preempted");
     }
 }
 

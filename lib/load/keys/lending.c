@@ -1,12 +1,12 @@
 /* `lending`, and each tenant's `guarantee`. */
 #include "load/keys/resources.h"
 
+#include "base/quantity.h"
 #include "base/text.h"
 #include "model/allocation.h"
 #include "model/lending.h"
 #include "model/licenses.h"
 #include "model/resources.h"
-#include "base/quantity.h"
 
 #include <strings.h>
 

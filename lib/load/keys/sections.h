@@ -22,7 +22,7 @@ extern const struct tenancy_type access_type;         /* the tenant */
 extern const struct tenancy_type projects_type;       /* the tenant */
 extern const struct tenancy_type nodes_type;     /* the policy, after its clusters and tenants */
 extern const struct tenancy_type prices_type;    /* const struct tenancy_prices * */
-extern const struct tenancy_type lending_type; /* the policy, after its clusters */
+extern const struct tenancy_type lending_type;   /* the policy, after its clusters */
 extern const struct tenancy_type guarantee_type; /* struct tenancy_guarantee * */
 extern const struct tenancy_type fairshare_type; /* struct tenancy_number */
 

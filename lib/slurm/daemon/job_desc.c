@@ -158,7 +158,9 @@ void job_desc_read(const job_desc_msg_t *job, struct tenancy_request *request)
 
     request->sharing = read_sharing(job->shared);
     request->layout = read_layout(job->task_dist);
-    request->requeue = job->requeue == NO_VAL16 ? TENANCY_NOT_SAID : job->requeue ? TENANCY_YES : TENANCY_NO;
+    request->requeue = job->requeue == NO_VAL16 ? TENANCY_NOT_SAID
+                       : job->requeue           ? TENANCY_YES
+                                                : TENANCY_NO;
     request->overcommit = job->overcommit && job->overcommit != NO_VAL8;
     request->core_spec = job->core_spec != NO_VAL16;
     request->spread = job->bitflags & SPREAD_JOB;
