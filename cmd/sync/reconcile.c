@@ -144,11 +144,11 @@ static void follow_people(struct session *session, struct round *round, bool lag
     }
     session->policy = in_force;
     /* A closed association keeps them back by itself, and each round tries again. */
-    if (!session_read_books(session) ||
-        !former_hold_jobs(session, lags ? applied : NULL, round->changes) ||
+    bool has_books = session_read_books(session);
+    if (!has_books || !former_hold_jobs(session, lags ? applied : NULL, round->changes) ||
         !qos_hold_waiting(session, round->changes))
         add_note("%s; " CARRIES_ON, failure());
-    if (!steward_round(session, round->changes))
+    if (has_books && !steward_round(session, round->changes))
         add_note("%s; " CARRIES_ON, failure());
 }
 

@@ -93,8 +93,9 @@ static bool read_change(struct tenancy_reader *reader, const struct tenancy_yaml
     change->remove = written.remove;
     change->value = written.value ? *written.value : (struct tenancy_yaml){.text = ""};
     change->rule = length == change->length ? tenancy_change_rule_find(change->path, length) : NULL;
-    return change->rule || tenancy_fault(reader, &node->place,
-                                         "%s can only be changed in the written policy", dotted);
+    if (!change->rule)
+        tenancy_fault(reader, &node->place, "%s can only be changed in the written policy", dotted);
+    return change->rule;
 }
 
 static size_t round_of(struct tenancy_reader *reader, const struct tenancy_yaml *tree,

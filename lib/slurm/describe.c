@@ -297,7 +297,7 @@ static json_t *describe_hidden(const struct survey *survey, const json_t *partit
     json_auto_t *hidden = json_array();
     bool whole = seen && hidden;
 
-    for (size_t i = 0; whole && i < json_array_size(partitions); i++) {
+    for (size_t i = 0; whole && survey->own[i]; i++) {
         const char *names = survey->own[i]->nodes;
         if (!names ||
             !json_integer_value(json_object_get(json_array_get(partitions, i), "hidden_nodes")))

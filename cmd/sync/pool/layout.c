@@ -45,7 +45,7 @@ bool layout_read(struct layout *layout, const struct tenancy_policy *policy)
 
     *layout = (struct layout){policy, tenancy_lending_on(policy, site_conf.cluster), facts,
                               .conf = facts ? conf_running(0) : NULL};
-    if (!layout->conf || !partitions_read((struct asking){0}, &layout->partitions))
+    if (!facts || !layout->conf || !partitions_read((struct asking){0}, &layout->partitions))
         return fail("guarantees need the nodes and partitions from slurmctld: %s", failure());
     mark_pool(facts, layout->lending);
     EACH (record, &layout->partitions) {

@@ -56,20 +56,46 @@ static struct occupant *best_victim(const struct reclaiming *all, const struct b
     return best;
 }
 
+/* With the job. Slurm counts a node once, however many jobs are on it. */
+static bool is_over(const struct reclaiming *all, const struct job_record *job,
+                    const struct bound *bound, uint64_t *excess)
+{
+    SCRATCH_SCOPE;
+    uint64_t held = job_holds(job, &bound->limit->resource);
+    struct tenancy_map nodes = {0};
+
+    EACH (occupant, &all->occupants) {
+        uint64_t own = held_under(occupant, bound);
+        host_list hosts = hosts_in(
+            own && bound->limit->resource.kind == TENANCY_NODES ? occupant->job->nodes : NULL);
+        EACH (host, &hosts)
+            map_set(&nodes, *host, occupant);
+        held = amount_plus(held, hosts.count ? 0 : own);
+    }
+    held += nodes.count;
+    *excess = held - amount_min(held, bound->limit->value);
+    return *excess;
+}
+
 static bool make_room(struct reclaiming *all, const struct job_record *job, struct bound bound)
 {
-    uint64_t held = job_holds(job, &bound.limit->resource);
+    LIST_OF(struct occupant *) chosen = {0};
+    uint64_t excess = 0;
 
-    if (!held)
+    /* The job may need no new node at all, which only Slurm can tell. */
+    if (!job_holds(job, &bound.limit->resource) || (bound.limit->resource.kind == TENANCY_NODES &&
+                                                    !same_text(job->reason, "AssocGrpNodeLimit")))
         return true;
-    EACH (occupant, &all->occupants)
-        held = amount_plus(held, held_under(occupant, &bound));
-    while (held > bound.limit->value) {
-        struct occupant *victim = best_victim(all, &bound, held - bound.limit->value);
+    while (is_over(all, job, &bound, &excess)) {
+        struct occupant *victim = best_victim(all, &bound, excess);
         if (!victim)
             return false;
-        held -= held_under(victim, &bound);
         victim->goes = true;
+        PUSH(&chosen, victim);
+    }
+    EACH (victim, &chosen) {
+        (*victim)->goes = false;
+        (*victim)->goes = is_over(all, job, &bound, &excess);
     }
     return true;
 }
