@@ -180,6 +180,11 @@ bool job_signal(const char *label, int signal, unsigned flags)
                                (uint16_t)(flags & (KILL_JOB_BATCH | KILL_FULL_JOB)), NULL));
 }
 
+bool job_kill_script(const char *label)
+{
+    return job_signal(label, SIGKILL, KILL_JOB_BATCH);
+}
+
 bool partition_open(const char *name, bool takes_jobs, bool starts_jobs)
 {
     update_part_msg_t change;

@@ -24,6 +24,7 @@ bool job_hold(const char *label, bool held);
 /* API_REFUSED if it is not of a kind that Slurm requeues. */
 bool job_requeue(const char *label, bool held);
 bool job_cancel(const char *label);
+bool job_kill_script(const char *label);
 /* With `flags` as Slurm keeps them for --signal. */
 bool job_signal(const char *label, int signal, unsigned flags);
 /* To the terminal of an interactive job, or the output of a batch job. */

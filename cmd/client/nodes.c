@@ -92,7 +92,8 @@ static const char *likeness_of(const partition_info_t *one)
         textf("%u %u %u %u %u %u %" PRIu64 " %" PRIu64 " %u", one->max_time, one->default_time,
               one->min_nodes, one->max_nodes, one->max_cpus_per_node, one->max_share,
               one->def_mem_per_cpu, one->max_mem_per_cpu,
-              one->flags & (PART_FLAG_ROOT_ONLY | PART_FLAG_REQ_RESV | PART_FLAG_EXCLUSIVE_USER));
+              (unsigned)(one->flags &
+                         (PART_FLAG_ROOT_ONLY | PART_FLAG_REQ_RESV | PART_FLAG_EXCLUSIVE_USER)));
 
     EACH_OF (text, texts, COUNT_OF(texts))
         all = textf("%s %s", all, text_or(*text, ""));

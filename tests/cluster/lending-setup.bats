@@ -108,7 +108,7 @@ named() { as root squeue -hn "$1" -o %i; }
     run as root stenant apply --reason test
     as root scontrol update partition=gpu maxtime=7-0
     says 'is no longer a copy of gpu'
-    run -0 as root stenant import
+    run -1 as root stenant import
     never_says 'lab@water:'
 }
 
@@ -142,7 +142,7 @@ busy_cpus() { as root squeue -ht R -o %C | awk '{ sum += $1 } END { print sum + 
     waiting=$JOB
     plain | apply_policy
     routed "$waiting" gpu
-    job_has "$waiting" Licenses ''
+    [[ $(job_field "$waiting" Licenses) == @(|'(null)') ]]
     admitted charlie -p gpu -G 16 --borrow=no
     routed "$JOB" gpu
     run as root stenant apply --prune --reason test

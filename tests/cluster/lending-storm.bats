@@ -110,6 +110,7 @@ all_recorded() { ! all_runs | grep -E '\|(RUNNING|PENDING)$'; }
     wait_until -t 240 queue_is_empty
     wait_until all_recorded
     runs=$(all_runs)
+    echo "$runs"
 
     prints '' passed_limits <<<"$runs"
     prints '' awk -F'|' '$8 ~ /PREEMPTED|REQUEUED/ && $4 !~ /^[a-z]+@-borrow$/' <<<"$runs"

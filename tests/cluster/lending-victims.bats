@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # What becomes of a borrower whose place is needed, also under a quota.
+# shellcheck disable=SC2016 # the jobs expand their own variables
 
 load common
 load lending
@@ -46,6 +47,13 @@ output_has() { job_output "$1" | grep -F -- "$2"; }
     run job_output "$JOB"
     says checkpoint 'borrows, and is requeued by' 'a job within its guarantee needs its place'
     await_why "$JOB" 'as a job that borrows is when a guaranteed one needs its place'
+}
+
+@test "its next run ends as completed" {
+    preempt --wrap 'trap "echo checkpoint" TERM; echo began; while [ -z "$SLURM_RESTART_COUNT" ]; do sleep 1; done'
+    as root scancel -u donna
+    await_job "$JOB" COMPLETED
+    job_has "$JOB" Restarts 1
 }
 
 @test "a job gets the signal that it asks for, and is requeued though it then ends by itself" {

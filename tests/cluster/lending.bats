@@ -163,7 +163,7 @@ borrowed_hours_show() {
     routed "$JOB" cpu@water
     as alice scontrol release "$JOB"
     await_job "$JOB" RUNNING
-    as alice scontrol update job "$JOB" Licenses=
+    update_fails alice Licenses=
     job_has "$JOB" Licenses matlab,tenancy-gpus:2
 
     admitted alice -p gpu

@@ -7,6 +7,7 @@
 
 enum {
     HIGHEST_TIER = 65533,
+    HEAD_START_SECONDS = 5, /* for the steward, to end a victim before Slurm does */
 };
 
 /* Borrowers have the lowest tier of all lent partitions, and the shares lie above them all in the
@@ -21,6 +22,13 @@ static uint32_t tier_of(const struct layout *layout, const struct partition_reco
         most = (uint32_t)amount_max(most, partition->tier);
     }
     return borrows ? least : (uint32_t)amount_min(own->tier + most - least + 1, HIGHEST_TIER);
+}
+
+static uint64_t grace_of(const struct layout *layout)
+{
+    uint64_t notice = layout->lending ? layout->lending->notice_seconds.value : 0;
+
+    return notice ? notice + HEAD_START_SECONDS : 0;
 }
 
 /* Its words in slurm.conf with the defaults that hold for it, but for those that we set. */
@@ -55,8 +63,7 @@ static void write_line(FILE *out, const struct layout *layout, const struct part
     fprintf(out, "PartitionName=%s@%s%s PriorityTier=%u QOS=%s PreemptMode=", own->name, share,
             words, tier_of(layout, own, borrows), share_qos(share));
     if (borrows)
-        fprintf(out, "REQUEUE GraceTime=%" PRIu64 "\n",
-                layout->lending ? layout->lending->notice_seconds.value : 0);
+        fprintf(out, "REQUEUE GraceTime=%" PRIu64 "\n", grace_of(layout));
     else
         fputs("OFF\n", out);
 }
@@ -142,7 +149,7 @@ static const char *differs(const struct layout *layout, const struct partition_r
         return textf("partition %s is no longer a copy of %s", ours->name, own->name);
     if (strcasecmp(text_or(ours->qos, ""), share_qos(share)) != 0 ||
         ours->tier != tier_of(layout, own, borrows) || ours->can_be_preempted != borrows ||
-        (borrows && ours->grace_seconds != layout->lending->notice_seconds.value))
+        (borrows && ours->grace_seconds != grace_of(layout)))
         return textf("partition %s has another QOS, PriorityTier, PreemptMode or GraceTime than it "
                      "needs",
                      ours->name);

@@ -34,6 +34,25 @@ bool is_reclaimed(const struct job_record *job)
             (job->is_completing && stamp_field(job->comment, MARK) && job->phase == JOB_WAITS));
 }
 
+/* When the notice that Slurm has given is over. Its GraceTime is a little longer. */
+static time_t notice_ends(const struct steward *steward, const struct job_record *job)
+{
+    const struct tenancy_lending *lending = steward->policy->lending;
+    time_t end = lending ? job->preempted + (time_t)lending->notice_seconds.value : job->ends;
+
+    return end < job->ends ? end : job->ends;
+}
+
+/* From 23.02, Slurm requeues a victim of its own whose script ends. One that is requeued in any
+ * other way keeps a flag, for which its next run counts as preempted however it ends. */
+static bool send_away(const struct job_record *job)
+{
+    if (!job->requeues)
+        return job_cancel(job->label);
+    return job->preempted && slurm_release >= 2302 ? job_kill_script(job->label)
+                                                   : job_requeue(job->label, false);
+}
+
 static void report(struct steward *steward, const struct job_record *job, const char *name,
                    const char *what)
 {
@@ -58,7 +77,7 @@ static bool mark(struct steward *steward, struct job_record *job, time_t end, co
         return false;
     job->comment = comment;
     const char *what = textf("borrows, and is %s by %s: %s", job->requeues ? "requeued" : "ended",
-                             say_local_time(end ? end : job->ends, "%T").text, why);
+                             say_local_time(end ? end : notice_ends(steward, job), "%T").text, why);
     job_tell(job->id, textf("tenancy: job %s %s.", job->label, what));
     report(steward, job, "job.preempt", what);
     return true;
@@ -83,14 +102,12 @@ void victim_choose(struct steward *steward, struct job_record *job,
 
 static void follow(struct steward *steward, struct job_record *job)
 {
-    time_t end = marked_end(job);
+    time_t marked = marked_end(job), end = marked > 0 ? marked : notice_ends(steward, job);
 
-    if (job->phase == JOB_RUNS && end < 0 && job->ends > time(NULL)) {
+    if (job->phase == JOB_RUNS && end <= time(NULL)) {
+        steward_did(steward, job, send_away(job));
+    } else if (job->phase == JOB_RUNS && marked < 0) {
         mark(steward, job, 0, "a job within its guarantee needs its place");
-    } else if (job->phase == JOB_RUNS && (end > 0 ? end : job->ends) <= time(NULL)) {
-        /* Slurm would come back to its own only within half a minute. */
-        steward_did(steward, job,
-                    job->requeues ? job_requeue(job->label, false) : job_cancel(job->label));
     } else if (job->phase == JOB_IS_OVER && job->requeues && !job->is_completing &&
                list_has("COMPLETED,FAILED,PREEMPTED", span_of(job->state)) &&
                steward_did(steward, job, job_requeue(job->label, false))) {
