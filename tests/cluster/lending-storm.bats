@@ -41,7 +41,7 @@ submit_one() {
     pick --borrow=no --requeue --requeue --requeue --no-requeue && options+=("$PICKED")
     pick rain snow && [[ $user != alice ]] || options+=(-A "$PICKED")
     pick 2 3 4 6 8
-    if id=$(submit "$user" "${options[@]}" -o /dev/null --wrap "sleep $PICKED" 2>&1); then
+    if id=$(submit "$user" "${options[@]}" -J "$PICKED" -o /dev/null --wrap "sleep $PICKED" 2>&1); then
         OWNERS[id]=$user
     else
         [[ $id == *'Add --borrow=yes'* ]] || fail "$id"
@@ -70,9 +70,11 @@ recount() { as root scontrol update partition=gpu state=up; }
 queue_is_empty() { recount && prints '' as root squeue -ho '%i %T %r %P'; }
 
 # Prints each moment at which a limit was passed. Slurm counts whole seconds, so ends come first.
+# It records a job that had ended as running until it was requeued; a job's name is its length.
 passed_limits() {
     awk -F'|' '$5 ~ /^[0-9]+$/ && $6 > $5 && match($7, /gres\/gpu=[0-9]+/) {
             gpus = substr($7, RSTART + 9, RLENGTH - 9)
+            if ($9 == "REQUEUED" && $6 > $5 + $8) $6 = $5 + $8
             print $5, gpus, $2, $3, $4; print $6, -gpus, $2, $3, $4
         }' | sort -k1,1n -k2,2n | awk '
         function hold(name, most) { if ((held[name] += $2) > most) print $1, name, held[name] }
@@ -86,7 +88,7 @@ passed_limits() {
 
 all_runs() {
     as root env SLURM_TIME_FORMAT=%s sacct -aXDnP -S 2020-01-01 \
-        -o jobid,user,account,partition,start,end,alloctres,state
+        -o jobid,user,account,partition,start,end,alloctres,jobname,state
 }
 
 all_recorded() { ! all_runs | grep -E '\|(RUNNING|PENDING)$'; }
@@ -113,7 +115,7 @@ all_recorded() { ! all_runs | grep -E '\|(RUNNING|PENDING)$'; }
     echo "$runs"
 
     prints '' passed_limits <<<"$runs"
-    prints '' awk -F'|' '$8 ~ /PREEMPTED|REQUEUED/ && $4 !~ /^[a-z]+@-borrow$/' <<<"$runs"
+    prints '' awk -F'|' '$9 ~ /PREEMPTED|REQUEUED/ && $4 !~ /^[a-z]+@-borrow$/' <<<"$runs"
     prints '' awk -F'|' '$5 ~ /^[0-9]+$/ && $6 > $5 && $4 !~ /@/' <<<"$runs"
     for id in "${!OWNERS[@]}"; do
         [[ ${CANCELLED[id]:-} ]] || grep -qE "^$id\|.*\|COMPLETED$" <<<"$runs" ||
