@@ -12,8 +12,10 @@ const SAMPLES = {
   seconds: "10m",
   priority: "1",
   switch: "Yes",
+  choice: "No",
   kinds: { batch: true },
   qos: "normal",
+  one_qos: "normal",
   specs: "cpu-small",
 };
 
