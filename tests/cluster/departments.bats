@@ -160,12 +160,14 @@ why() { as root stenant jobs --json | jq -r ".jobs[] | select(.id == $1).why"; }
 }
 
 @test "usage and cost roll up, and a department's member sees only its totals" {
-    local user job
+    local user
     for user in bob charlie donna; do
-        job=$(submit "$user" -p gpu -c 2 --wrap 'sleep 2')
+        submit "$user" -p gpu -c 2 -J brief --wrap 'sleep 2'
     done
     wait_until prints '' as root squeue -h
-    wait_until prints COMPLETED as root sacct -nPX -j "$job" -o state
+    # slurmdbd can hear of a short job's end before it hears of its account.
+    wait_until prints $'water|COMPLETED\nfire|COMPLETED\narts|COMPLETED' \
+        as root sacct -anPX --name brief -S now-1hour -o account,state
     as root stenant tick
     local cost='[.rows[] | {(.name): (.cost | tonumber)}] | add'
     run as root stenant usage --period 7d --by tenant --json
@@ -181,4 +183,7 @@ why() { as root stenant jobs --json | jq -r ".jobs[] | select(.id == $1).why"; }
     equal "$(jq -c '[.rows[] | [.name, .cost]]' <<<"$output")" '[["school","0.00"]]'
     run as bob stenant usage --period 7d --by tenant --json
     equal "$(jq -c '[.rows[] | [.name, .department]]' <<<"$output")" '[["water",null]]'
+    run as root curl -sS -H "Authorization: Bearer $(as root stenant login --token --json | jq -r .token)" \
+        http://127.0.0.1:6825/metrics
+    says 'tenancy_tenant_department_info{tenant="water",department="science"} 1'
 }

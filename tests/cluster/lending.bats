@@ -77,7 +77,9 @@ update_fails() {
     as alice stenant explain --json -- srun -p gpu --gres=gpu:2 true | jq -e '.components[0].preemptible == false'
     run as root curl -sS -H "Authorization: Bearer $(as root stenant login --token --json | jq -r .token)" \
         http://127.0.0.1:6825/metrics
-    says 'tenancy_share_lent{tenant="fire",resource="gpus"} 5' \
+    says 'tenancy_share_guaranteed{tenant="fire",resource="gpus"} 8' \
+        'tenancy_share_used{tenant="water",resource="gpus"} 8' \
+        'tenancy_share_lent{tenant="fire",resource="gpus"} 5' \
         'tenancy_share_borrowed{tenant="water",resource="gpus"} 5'
     run -0 as root stenant nodes --json
     never_says gpu@

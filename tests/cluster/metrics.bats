@@ -105,7 +105,9 @@ needs_prometheus() { command -v promtool >/dev/null || lacks_tool "Prometheus is
     served=$(scrape frank | names -)
     (($(names "$MONITORING"/* | wc -l) > 15))
     prints '' comm -23 <(names "$MONITORING"/*) - <<<"$served"
-    equal "$(names "$TENANCY_SOURCE/docs/metrics.md")" "$served"
+    # This site has no guarantees or departments: lending.bats and departments.bats see the rest served.
+    equal "$(names "$TENANCY_SOURCE/docs/metrics.md")" \
+        "$(names - "$BATS_TEST_DIRNAME"/{lending,departments}.bats <<<"$served")"
 }
 
 @test "promtool accepts the format, and each alert fires when it should" {

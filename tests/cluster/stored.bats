@@ -128,9 +128,10 @@ metered() {
     prints books.backup events --since 2021-02-03
 }
 
-@test "apply knows what was applied, and only closes a former member's association further" {
-    local left_over='- remove user robot from furnace (needs --prune)'
-    prints $'~ change user robot in furnace: GrpJobs none -> 0\n'"$left_over" \
+@test "apply knows what was applied: it only joins per_user over accounts, and closes a former member's further" {
+    local licences left_over='- remove user robot from furnace (needs --prune)'
+    printf -v licences '+ add the licence for per_user running_jobs of %s in all of water: Count=5\n' ada robot emil ben
+    prints "$licences"$'~ change user robot in furnace: GrpJobs none -> 0\n'"$left_over" \
         stenant_at '2021-02-03 15:01' apply --reason upgrade
     prints_same "$left_over" stenant_at '2021-02-03 15:01' plan
 }
