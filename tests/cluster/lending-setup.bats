@@ -85,6 +85,8 @@ conflicts() {
 named() { as root squeue -hn "$1" -o %i; }
 
 @test "then running jobs stay, and waiting ones get their shares" {
+    # 22.05 can refuse all updates of a job that slurmdbd had not yet recorded when slurmctld restarted.
+    wait_until prints waiting as root sacct -nPX -j "$(named waiting)" -o jobname
     follow_slurm_conf
     prints '# slurm.conf needs no new line.' as root stenant slurm-conf
     as root stenant plan --check
