@@ -64,14 +64,19 @@ cmd_libstenant_a_SOURCES = \
 	cmd/client/write.c \
 	cmd/client/write_licenses.c \
 	cmd/client/write_qos.c \
+	cmd/policy/balances.c \
 	cmd/policy/shares.c \
 	cmd/meter/category.c \
+	cmd/meter/invoice.c \
+	cmd/meter/itemise.c \
 	cmd/meter/late.c \
 	cmd/meter/metering.c \
+	cmd/meter/revision.c \
 	cmd/meter/roster.c \
 	cmd/meter/storage.c \
 	cmd/meter/sums.c \
 	cmd/meter/tally.c \
+	cmd/meter/tariff.c \
 	cmd/meter/usage.c \
 	cmd/policy/job_fields.c \
 	cmd/policy/load.c \
@@ -80,6 +85,8 @@ cmd_libstenant_a_SOURCES = \
 	cmd/policy/schema.c \
 	cmd/policy/users.c \
 	cmd/policy/walk.c \
+	cmd/samples/keep.c \
+	cmd/samples/readings.c \
 	cmd/samples/samples.c \
 	cmd/samples/strays.c \
 	cmd/session/accepted.c \
@@ -89,10 +96,13 @@ cmd_libstenant_a_SOURCES = \
 	cmd/session/record.c \
 	cmd/session/session.c \
 	cmd/session/terms.c \
+	cmd/sync/budget/balance.c \
 	cmd/sync/budget/budget.c \
 	cmd/sync/budget/credit.c \
 	cmd/sync/budget/notices.c \
 	cmd/sync/budget/unknown.c \
+	cmd/sync/budget/waiting.c \
+	cmd/sync/endings.c \
 	cmd/sync/enforcement.c \
 	cmd/sync/former.c \
 	cmd/sync/moves.c \
@@ -175,6 +185,7 @@ stenant_SOURCES = \
 	cmd/judge/explain.c \
 	cmd/judge/explanation.c \
 	cmd/judge/me.c \
+	cmd/judge/outlook.c \
 	cmd/judge/setting.c \
 	cmd/judge/slurm_verdict.c \
 	cmd/judge/specs.c \
@@ -182,6 +193,7 @@ stenant_SOURCES = \
 	cmd/judge/volumes.c \
 	cmd/overlay/change.c \
 	cmd/overlay/division.c cmd/overlay/edit.c \
+	cmd/overlay/dates.c \
 	cmd/overlay/entries.c \
 	cmd/overlay/feasible.c \
 	cmd/overlay/file.c \
@@ -203,8 +215,11 @@ stenant_SOURCES = \
 	cmd/reports/audit.c \
 	cmd/reports/clusters.c \
 	cmd/reports/control.c \
+	cmd/reports/correction.c \
 	cmd/reports/exposition.c \
+	cmd/reports/fit.c \
 	cmd/reports/holdings.c \
+	cmd/reports/invoice.c \
 	cmd/reports/jobs.c \
 	cmd/reports/metrics.c \
 	cmd/reports/guaranteed.c \
@@ -215,6 +230,7 @@ stenant_SOURCES = \
 	cmd/reports/tenants.c \
 	cmd/reports/usage.c \
 	cmd/reports/waiting.c \
+	cmd/reports/waste.c \
 	cmd/serve/certificate.c \
 	cmd/serve/login_routes.c \
 	cmd/serve/logins.c \
@@ -231,6 +247,7 @@ stenant_SOURCES = \
 service_sources = \
 	cmd/serve/files.c \
 	cmd/serve/http.c \
+	cmd/serve/keeper.c \
 	cmd/serve/listener.c \
 	cmd/serve/lender.c \
 	cmd/serve/recycler.c \

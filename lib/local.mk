@@ -5,6 +5,7 @@ lib_libcore_la_SOURCES = \
 	lib/admit/access.c \
 	lib/admit/admit.c \
 	lib/admit/allocation.c \
+	lib/admit/budget.c \
 	lib/admit/ceiling.c \
 	lib/admit/charge.c \
 	lib/admit/closed.c \
@@ -43,6 +44,7 @@ lib_libcore_la_SOURCES = \
 	lib/admit/volumes.c \
 	lib/admit/waiting.c \
 	lib/base/arena.c \
+	lib/base/date.c \
 	lib/base/hostlist.c \
 	lib/base/map.c \
 	lib/base/name.c \
@@ -50,11 +52,14 @@ lib_libcore_la_SOURCES = \
 	lib/base/path.c \
 	lib/base/quantity.c \
 	lib/base/words.c \
+	lib/base/zone.c \
 	lib/load/confine.c \
 	lib/load/join.c \
 	lib/load/keys/allocations.c \
 	lib/load/keys/allocations_finish.c \
+	lib/load/keys/budgets.c \
 	lib/load/keys/conditions.c \
+	lib/load/keys/dates.c \
 	lib/load/keys/departments.c \
 	lib/load/keys/limits.c \
 	lib/load/keys/members.c \
@@ -93,6 +98,7 @@ lib_libcore_la_SOURCES = \
 	lib/load/yaml/tree.c \
 	lib/model/allocation.c \
 	lib/model/balances.c \
+	lib/model/ending.c \
 	lib/model/fields.c \
 	lib/model/fill.c \
 	lib/model/hosts.c \

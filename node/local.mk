@@ -8,11 +8,13 @@ node_tenancy_node_SOURCES = lib/plan/state.c \
 	node/bind.c \
 	node/controller.c \
 	node/cover.c \
+	node/image.c \
 	node/job.c \
 	node/main.c \
 	node/mounts.c \
 	node/nfs.c \
 	node/process.c \
+	node/program.c \
 	node/projection.c \
 	node/prolog.c \
 	node/remove.c \

@@ -75,8 +75,13 @@ bool projection_copy(const struct job *job, const struct tenancy_mount *volume, 
 #define SCRATCH_RECORD SCRATCH_RECORD_DIRECTORY "/sources"
 #define STATE_NEW_SOURCE "new-source" /* the job has used a source that was not on record */
 
-/* The directory for the job's mount number `index`, made at the first call. */
-int scratch_open(const struct job *job, size_t index, const struct tenancy_path *source);
+/* The directory for the job's mount number `index`, made at the first call. For a volume with a
+ * size, it is root's. */
+int scratch_open(const struct job *job, size_t index, const struct tenancy_mount *volume);
+
+/* image.c: mounts the file system in that directory, which it makes at the first call. */
+bool image_mount(const struct job *job, const struct tenancy_mount *volume, int outer,
+                 const char *directory);
 
 /* Those that a job's state names. */
 void scratch_remove_all(int state);

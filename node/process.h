@@ -33,6 +33,9 @@ void working_on(const char *volume);
 /* "volume data: /srv/x does not exist", in printable ASCII. */
 const char *failure(void);
 
+/* program.c: runs one by its path. If it fails: "cannot WHAT SUBJECT: " and its complaint. */
+bool program_run(const char *const *words, const char *what, const char *subject);
+
 /* Does the work in a child, which is killed after `seconds`: a mount may hang in the kernel. */
 bool run_within(int seconds, bool (*work)(void *), void *argument);
 

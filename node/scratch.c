@@ -131,8 +131,9 @@ static int open_noted(int state, size_t index, const char **name)
     return take_fd(&source);
 }
 
-int scratch_open(const struct job *job, size_t index, const struct tenancy_path *source)
+int scratch_open(const struct job *job, size_t index, const struct tenancy_mount *volume)
 {
+    const struct tenancy_path *source = volume->sources;
     if (!state_has(job->state, state_name(index).text) && !make(job, index, source))
         return -1;
     const char *name = "";
@@ -140,7 +141,9 @@ int scratch_open(const struct job *job, size_t index, const struct tenancy_path 
     if (parent < 0)
         return -1;
     CLOSING int outer = openat(parent, name, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    int fd = outer < 0 ? -1 : openat(outer, "files", O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    int fd = outer < 0 ? -1
+                       : openat(outer, volume->size_mib ? "." : "files",
+                                O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
     return fd >= 0 ? fd : fail_fd("cannot open the job's directory in %s: %m", source->text);
 }
 

@@ -120,8 +120,11 @@ bool stage_volume(const struct job *job, const struct tenancy_mount *volume, siz
     CLOSING int source = -1;
     switch (volume->type) {
     case TENANCY_SCRATCH:
-        source = scratch_open(job, index, volume->sources);
-        return source >= 0 && bind_from(source, volume, directory);
+        source = scratch_open(job, index, volume);
+        if (source < 0 || !volume->size_mib)
+            return source >= 0 && bind_from(source, volume, directory);
+        return image_mount(job, volume, source, directory) &&
+               (restrict_top(directory, flags_of(volume)) || fail("cannot set its flags: %m"));
     case TENANCY_BIND:
         source = bind_source_open(job, volume);
         return source >= 0 && bind_from(source, volume, directory);

@@ -66,8 +66,8 @@ static bool take_the_rest(struct restoring *restoring, const struct store *spare
         return false;
     restoring->credits = scratch_json(
         store_query(draft,
-                    "SELECT account, time, seconds FROM present.credit WHERE (id, account, time,"
-                    " seconds) NOT IN (SELECT * FROM main.credit) ORDER BY id",
+                    "SELECT * FROM present.credit WHERE (id, account, time, seconds, unit,"
+                    " user) NOT IN (SELECT * FROM main.credit) ORDER BY id",
                     NULL));
     return restoring->credits && store_script(draft, "DETACH present");
 }

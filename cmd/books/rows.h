@@ -38,4 +38,10 @@ static inline const char *row_text(sqlite3_stmt *rows, int column)
     return text ? text : "";
 }
 
+/* Likewise, in scratch memory. */
+static inline const char *row_copy(sqlite3_stmt *rows, int column)
+{
+    return must(tenancy_arena_strdup(scratch, row_text(rows, column)));
+}
+
 #endif

@@ -56,8 +56,67 @@ const char *const store_migrations[] = {
     "  PRIMARY KEY (cluster, job_id, submitted)) WITHOUT ROWID;"
     /* What tells these books, and their copies, from any others. */
     "INSERT INTO memo VALUES ('books', '{\"id\": \"' || hex(randomblob(16)) || '\"}');",
+
+    /* Budgets in GPU hours, shares, and what each quarter was given. */
+    "ALTER TABLE job ADD gpus INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE job ADD qos TEXT NOT NULL DEFAULT '';"
+    "UPDATE job SET gpus = CAST(substr(resources, instr(',' || resources, ',gres/gpu=') + 9) AS "
+    "INTEGER)"
+    "  WHERE instr(',' || resources, ',gres/gpu=');"
+    "ALTER TABLE credit ADD unit TEXT NOT NULL DEFAULT 'su';"
+    "ALTER TABLE credit ADD user TEXT NOT NULL DEFAULT '';"
+    "CREATE TABLE period (account TEXT NOT NULL, starts INTEGER NOT NULL, unit TEXT NOT NULL,"
+    "  hours INTEGER NOT NULL, carried INTEGER NOT NULL, PRIMARY KEY (account, starts)) WITHOUT "
+    "ROWID;"
+    /* Sums by all that a price depends on. */
+    "ALTER TABLE day_used RENAME TO earlier;"
+    "CREATE TABLE day_used (per_user INTEGER NOT NULL, day INTEGER NOT NULL, tenant TEXT NOT NULL,"
+    "  account TEXT NOT NULL, user TEXT NOT NULL, cluster TEXT NOT NULL, partition TEXT NOT NULL,"
+    "  amounts TEXT NOT NULL, qos TEXT NOT NULL, borrowed INTEGER NOT NULL, PRIMARY KEY"
+    "  (per_user, day, tenant, account, user, cluster, partition, qos, borrowed)) WITHOUT ROWID;"
+    "INSERT INTO day_used SELECT *, '', 0 FROM earlier;"
+    "DROP TABLE earlier;"
+    /* Invoices: see meter/invoice.h. */
+    "ALTER TABLE day ADD billed INTEGER NOT NULL DEFAULT 0;"
+    "ALTER TABLE day ADD itemised INTEGER NOT NULL DEFAULT 0;"
+    "CREATE TABLE day_job (day INTEGER NOT NULL, month INTEGER NOT NULL, account TEXT NOT NULL,"
+    "  cluster TEXT NOT NULL, partition TEXT NOT NULL, job_id INTEGER NOT NULL,"
+    "  submitted INTEGER NOT NULL, qos TEXT NOT NULL, resources TEXT NOT NULL, user TEXT, name "
+    "TEXT,"
+    "  seconds INTEGER NOT NULL, PRIMARY KEY"
+    "  (day, month, account, cluster, partition, job_id, submitted, qos, resources)) WITHOUT ROWID;"
+    "CREATE TABLE day_late (month INTEGER NOT NULL, day INTEGER NOT NULL, tenant TEXT NOT NULL,"
+    "  account TEXT NOT NULL, qos TEXT NOT NULL, borrowed INTEGER NOT NULL, amounts TEXT NOT NULL,"
+    "  sign INTEGER NOT NULL);"
+    "CREATE INDEX late_by_month ON day_late (month, day, account);"
+    "CREATE TABLE closed (month INTEGER PRIMARY KEY, time INTEGER NOT NULL);"
+    "CREATE TABLE correction (id INTEGER PRIMARY KEY, month INTEGER NOT NULL, tenant TEXT NOT NULL,"
+    "  currency TEXT NOT NULL, cents INTEGER NOT NULL, text TEXT NOT NULL);"
+    "CREATE TABLE invoice_line (id INTEGER PRIMARY KEY, month INTEGER NOT NULL, tenant TEXT NOT "
+    "NULL,"
+    "  above TEXT NOT NULL, account TEXT NOT NULL, of_month INTEGER NOT NULL, category TEXT NOT "
+    "NULL,"
+    "  qos TEXT NOT NULL, borrowed INTEGER NOT NULL, price INTEGER NOT NULL, counted INTEGER NOT "
+    "NULL,"
+    "  currency TEXT NOT NULL, cents INTEGER NOT NULL, text TEXT NOT NULL);"
+    "CREATE INDEX line_by_month ON invoice_line (month);"
+    /* What `watch` has measured: see samples/keep.h. */
+    "CREATE TABLE day_idle (day INTEGER NOT NULL, tenant TEXT NOT NULL, user TEXT NOT NULL,"
+    "  currency TEXT NOT NULL, first_started INTEGER NOT NULL, cpus INTEGER, memory INTEGER,"
+    "  gpus INTEGER, idle_cpus INTEGER, idle_memory INTEGER, idle_gpus INTEGER, cost INTEGER,"
+    "  PRIMARY KEY (day, tenant, user, currency)) WITHOUT ROWID;"
+    "CREATE TABLE job_use (started INTEGER NOT NULL, job_id INTEGER NOT NULL, until INTEGER NOT "
+    "NULL,"
+    "  tenant TEXT NOT NULL, user TEXT NOT NULL, currency TEXT NOT NULL, cpus INTEGER, memory "
+    "INTEGER,"
+    "  gpus INTEGER, idle_cpus INTEGER, idle_memory INTEGER, idle_gpus INTEGER, cost INTEGER,"
+    "  held_cpus INTEGER, held_memory INTEGER, held_gpus INTEGER, peak_cpus INTEGER,"
+    "  peak_memory INTEGER, peak_gpus INTEGER, account TEXT, name TEXT,"
+    "  PRIMARY KEY (started, job_id)) WITHOUT ROWID;",
     NULL,
 };
 
-const char store_usage_tables[] = "'job', 'running', 'job_output', 'day', 'day_used', 'day_held'";
-const char store_usage_memos[] = "'copied', 'metered', 'arrived', 'rechecked', 'measured'";
+const char store_usage_tables[] = "'job', 'running', 'job_output', 'day', 'day_used', 'day_held', "
+                                  "'day_job', 'day_late', 'day_idle', 'job_use'";
+const char store_usage_memos[] =
+    "'copied', 'metered', 'arrived', 'rechecked', 'measured', 'sampled'";

@@ -6,12 +6,12 @@ static bool mirror_table(struct store *store, const json_t *table, const char *f
 {
     const char *name = text_at(table, "name"), *key = text_at(table, "key");
 
-    /* The trail only grows, and is too long to compare. */
-    if (same_text(name, "event"))
+    /* These only grow, and are too long to compare. */
+    if (same_text(name, "event") || same_text(name, "invoice_line"))
         return store_script(store,
-                            "INSERT INTO %s.event SELECT * FROM %s.event"
-                            " WHERE id > (SELECT coalesce(max(id), 0) FROM %s.event)",
-                            to, from, to);
+                            "INSERT INTO %s.%s SELECT * FROM %s.%s"
+                            " WHERE id > (SELECT coalesce(max(id), 0) FROM %s.%s)",
+                            to, name, from, name, to, name);
     const char *rows = same_text(name, "memo") ? textf("name NOT IN (%s)", store_usage_memos) : "1";
     return store_script(
         store,

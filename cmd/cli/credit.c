@@ -3,11 +3,11 @@
 
 static enum exit_status credit(const struct call *call, struct session *session)
 {
-    int64_t seconds = 0;
+    struct credit given = {.user = call_option(call, "user")};
 
     if (call->operand_count != 2)
-        return wrong_usage(call, "give a project and a number of service units");
-    if (!credit_parse(call->operands[1], &seconds))
+        return wrong_usage(call, "give a project and a number of service units or GPU hours");
+    if (!credit_parse(call->operands[1], &given))
         return wrong_usage(call, "%s", failure());
     if (!session_open(session, "credit", call_option(call, "reason")))
         return failed();
@@ -21,7 +21,7 @@ static enum exit_status credit(const struct call *call, struct session *session)
     json_auto_t *events = json_array();
     struct accepted accepted = {
         .origin = session->origin, .events = events, .reach.balances = true};
-    if (!credit_record(session, call->operands[0], seconds, &accepted)) {
+    if (!credit_record(session, call->operands[0], given, &accepted)) {
         failed();
         return EXIT_NO;
     }
@@ -30,9 +30,10 @@ static enum exit_status credit(const struct call *call, struct session *session)
 
 VERB(credit_verb) = {
     .name = "credit",
-    .summary = "Add service units to a project's balance.",
-    .operands = "PROJECT SU",
+    .summary = "Add service units or GPU hours to a project's balance.",
+    .operands = "PROJECT AMOUNT",
     .prints_data = true,
-    .options = {{"reason", "TEXT", "why, for the audit trail (required)"}},
+    .options = {{"reason", "TEXT", "why, for the audit trail (required)"},
+                {"user", "USER", "to this member's share, and not to the project"}},
     .in_session = credit,
 };

@@ -10,6 +10,7 @@ static void print_all(const struct call *call, json_t *data)
 
     print_rows(call, job_columns,
                job_rows(call, json_array_size(one) ? one : json_object_get(data, "jobs")));
+    job_print_fit(call, json_array_get(one, 0));
 }
 
 /* It may be another user's text, so nothing in it steers the terminal. */

@@ -34,6 +34,8 @@ static void print_changes(const struct call *call, json_t *data)
         if (text_at(change, "by") && text_at(change, "level") && text_at(change, "time"))
             render_line("    by %s for the %s, %s", text_at(change, "by"), text_at(change, "level"),
                         text_at(change, "time"));
+        if (text_at(change, "until"))
+            render_line("    until %s", text_at(change, "until"));
         if (text_at(change, "hides"))
             render_line("    hides %s", text_at(change, "hides"));
         if (text_at(change, "not_in_force"))

@@ -62,8 +62,10 @@ static json_t *event_of(const struct work *work)
     json_t *credits = json_array();
 
     EACH_ITEM (credit, work->restoring.credits) {
-        append(credits, pack("{sO sO sf}", "account", json_object_get(credit, "account"), "time",
-                             json_object_get(credit, "time"), "su",
+        append(credits, pack("{sO sO ss* sf}", "account", json_object_get(credit, "account"),
+                             "time", json_object_get(credit, "time"), "user",
+                             *text_at(credit, "user") ? text_at(credit, "user") : NULL,
+                             text_at(credit, "unit"),
                              (double)number_at(credit, "seconds") / TENANCY_SU_SECONDS));
     }
     return event_new("books.restore", (struct event_subject){.cluster = work->session.cluster},
@@ -83,7 +85,10 @@ static void tell(struct work *work, const json_t *event)
     }
     EACH_ITEM (credit, restoring->credits) {
         render_line("take back the credit of %s to %s",
-                    tenancy_say_su(number_at(credit, "seconds")).text, text_at(credit, "account"));
+                    tenancy_say_hours(number_at(credit, "seconds"),
+                                      tenancy_unit_named(text_at(credit, "unit")))
+                        .text,
+                    joined(text_at(credit, "user"), " in ", text_at(credit, "account")));
     }
     if (work->path && !restoring->knows_since)
         add_note("credits and debits since the backup may be missing; syslog has each, "

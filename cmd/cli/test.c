@@ -2,6 +2,7 @@
 #include "client/conf.h"
 #include "judge/cases.h"
 #include "judge/setting.h"
+#include "model/ending.h"
 #include "policy/load.h"
 #include "policy/lookup.h"
 #include "slurm/cluster.h"
@@ -133,9 +134,18 @@ static void print_result(size_t number, const char *path, const json_t *result)
     }
 }
 
+/* NULL comes with failure(). */
+static const struct tenancy_policy *policy_for(const struct in_force *in_force, const char *at)
+{
+    time_t when = at ? policy_time(in_force->policy, "at", at, false) : 0;
+
+    if (!at || (when && !tenancy_policy_is_outdated(in_force->policy, when)))
+        return in_force->policy;
+    return when ? policy_at(&in_force->sources, when) : NULL;
+}
+
 static enum exit_status try_all(const struct call *call, const struct test_cases *cases,
-                                const struct tenancy_policy *policy,
-                                const struct tenancy_facts *facts)
+                                const struct in_force *in_force, const struct tenancy_facts *facts)
 {
     json_t *results = json_array();
     size_t missed = 0;
@@ -143,6 +153,13 @@ static enum exit_status try_all(const struct call *call, const struct test_cases
     if (!call->json)
         printf("TAP version 13\n1..%zu\n", cases->count);
     for (size_t i = 0; i < cases->count; i++) {
+        SCRATCH_SCOPE;
+        const struct tenancy_policy *policy =
+            policy_for(in_force, text_or(cases->items[i].at, call_option(call, "at")));
+        if (!policy) {
+            json_decref(results);
+            return failed();
+        }
         json_t *result = append(results, try_case(&cases->items[i], policy, facts));
         missed += !flag_at(result, "ok");
         if (!call->json)
@@ -159,14 +176,14 @@ static enum exit_status try_all(const struct call *call, const struct test_cases
 
 static enum exit_status run(const struct call *call)
 {
-    struct tenancy_policy *policy = NULL;
     json_t *facts = NULL;
     struct test_cases cases = {0};
     struct tenancy_notes *notes = NEW_NOTES;
 
     if (call->operand_count != 1)
         return wrong_usage(call, "test takes one file of tests");
-    enum exit_status status = load_policy(call->policy_path, true, &policy);
+    struct in_force in_force = in_force_read(call->policy_path, true);
+    enum exit_status status = in_force_tell(&in_force);
     if (status == EXIT_YES)
         status = read_facts_option(call, &facts);
     if (status == EXIT_YES && !test_cases_read(&cases, call->operands[0], notes))
@@ -177,7 +194,7 @@ static enum exit_status run(const struct call *call)
         status = EXIT_TROUBLE;
     }
     if (status == EXIT_YES)
-        status = try_all(call, &cases, policy, facts ? facts_from(facts) : NULL);
+        status = try_all(call, &cases, &in_force, facts ? facts_from(facts) : NULL);
     else if (!call->json)
         puts("Bail out! The policy or the tests cannot be read.");
 
@@ -189,6 +206,6 @@ VERB(test_verb) = {
     .summary = "Runs a file of assertions about a policy. It needs no Slurm and no real users.",
     .operands = "FILE",
     .prints_data = true,
-    .options = {FACTS_OPTION},
+    .options = {FACTS_OPTION, AT_OPTION},
     .run = run,
 };

@@ -37,7 +37,8 @@ static void describe(const assoc_mgr_info_msg_t *info, const slurmdb_assoc_rec_t
                                 usage->used_submit_jobs)
                         : NULL,
         .max_minutes = wall_minutes(record->max_wall_pj),
-        .billing_minutes = TENANCY_UNSET,
+        .minutes = {TENANCY_UNSET, TENANCY_UNSET},
+        .id = record->id,
     };
 
     DBD_EACH (char, id, record->qos_list) {
@@ -50,8 +51,9 @@ static void describe(const assoc_mgr_info_msg_t *info, const slurmdb_assoc_rec_t
         if (usage->grp_used_tres)
             live.in_use =
                 textf("%s,%s=%" PRIu64, live.in_use, info->tres_names[i], usage->grp_used_tres[i]);
-        if (usage->usage_tres_raw && same_text(info->tres_names[i], "billing"))
-            live.billing_minutes = (uint64_t)(usage->usage_tres_raw[i] / 60);
+        for (enum tenancy_unit unit = 0; usage->usage_tres_raw && unit < TENANCY_UNITS; unit++)
+            if (same_text(info->tres_names[i], tenancy_units[unit].tres))
+                live.minutes[unit] = (uint64_t)(usage->usage_tres_raw[i] / 60);
     }
     answer_with(&live);
 }

@@ -4,15 +4,17 @@
 #define STENANT_CLIENT_ACCOUNTS_H
 
 #include "client/ask.h"
+#include "model/allocation.h"
 
 struct live_association {
     const char *account, *partition;
-    const char *user;              /* NULL: the account's own */
-    const char *default_account;   /* of the user who was asked for */
-    const char *default_qos, *qos; /* the second has names, with commas between */
-    const char *in_use;            /* as TRES, with running_jobs and queued_jobs; NULL: private */
-    uint64_t max_minutes;          /* or TENANCY_UNLIMITED */
-    uint64_t billing_minutes;      /* a count that decays; or TENANCY_UNSET */
+    const char *user;                /* NULL: the account's own */
+    const char *default_account;     /* of the user who was asked for */
+    const char *default_qos, *qos;   /* the second has names, with commas between */
+    const char *in_use;              /* as TRES, with running_jobs and queued_jobs; NULL: private */
+    uint64_t max_minutes;            /* or TENANCY_UNLIMITED */
+    uint64_t minutes[TENANCY_UNITS]; /* counts that decay; or TENANCY_UNSET */
+    uint32_t id;
 };
 typedef LIST_OF(struct live_association) live_association_list;
 

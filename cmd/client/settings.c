@@ -147,9 +147,20 @@ bool setting_is_limit(const char *name)
     return strncmp(name, "Grp", 3) == 0 || strncmp(name, "Max", 3) == 0;
 }
 
+const struct budget_settings budget_settings[] = {
+    [TENANCY_SU] = {SETTING_BUDGET, "GrpTRESRunMins:billing"},
+    [TENANCY_GPU_HOURS] = {"GrpTRESMins:gres/gpu", "GrpTRESRunMins:gres/gpu"},
+};
+
+bool setting_is_budget_in(const char *name, enum tenancy_unit unit)
+{
+    return same_text(name, budget_settings[unit].whole) ||
+           same_text(name, budget_settings[unit].running);
+}
+
 bool setting_is_budget(const char *name)
 {
-    return same_text(name, SETTING_BUDGET) || same_text(name, SETTING_RUNNING_BUDGET);
+    return setting_is_budget_in(name, TENANCY_SU) || setting_is_budget_in(name, TENANCY_GPU_HOURS);
 }
 
 bool setting_is_per_job(const char *name)

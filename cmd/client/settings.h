@@ -3,9 +3,9 @@
 #define STENANT_CLIENT_SETTINGS_H
 
 #include "client/tree.h"
+#include "model/allocation.h"
 
 #define SETTING_BUDGET "GrpTRESMins:billing"
-#define SETTING_RUNNING_BUDGET "GrpTRESRunMins:billing"
 #define SETTING_DEFAULT_QOS "DefaultQOS"
 #define SETTING_PREEMPT "Preempt" /* of a QOS: names, in order and with commas between */
 #define SETTING_COUNT "Count"     /* of a licence */
@@ -13,7 +13,13 @@
 
 /* Does it hold jobs back, as shares and titles do not? */
 bool setting_is_limit(const char *name);
-/* Is it one that follows a balance? */
+/* The two that follow a balance: of all that is used, and of what running jobs may still use. */
+struct budget_settings {
+    const char *whole, *running;
+};
+extern const struct budget_settings budget_settings[TENANCY_UNITS];
+bool setting_is_budget_in(const char *name, enum tenancy_unit unit);
+/* In any unit. */
 bool setting_is_budget(const char *name);
 /* Is it MaxWall, or a resource's MaxTRES? */
 bool setting_is_per_job(const char *name);

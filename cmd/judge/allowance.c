@@ -1,7 +1,6 @@
 #include "judge/setting.h"
 #include "model/licenses.h"
 #include "policy/lookup.h"
-#include "session/terms.h"
 
 json_t *list_kinds(uint64_t kinds)
 {
@@ -130,22 +129,10 @@ static json_t *describe_account(const struct setting *setting,
                                 const struct tenancy_account *account)
 {
     const struct tenancy_allocation *allocation = account->allocation;
-    const struct tenancy_balance *balance = tenancy_balance_of(setting->balances, account->name);
 
-    /* clang-format off */
-    return pack("{ss so sb ss? ss? so so so so ss? so}",
-        "name", account->name,
-        "title", render_text(account->title),
-        "default", account == tenancy_account_default(account->tenant, &setting->user),
-        "allocation", allocation ? tenancy_allocation_kinds[allocation->kind] : NULL,
-        "state", balance ? tenancy_balance_states[balance->state] : NULL,
-        "granted_su", balance ? su_json(balance->granted) : json_null(),
-        "used_su", balance ? su_json(balance->used) : json_null(),
-        "reserved_su", balance ? su_json(balance->reserved) : json_null(),
-        "left_su", balance ? su_json(balance->left) : json_null(),
-        "last_day", balance ? balance->last_day : NULL,
-        "as_of", balance ? json_integer(setting->balances->as_of) : json_null());
-    /* clang-format on */
+    return pack("{ss so sb ss?}", "name", account->name, "title", render_text(account->title),
+                "default", account == tenancy_account_default(account->tenant, &setting->user),
+                "allocation", allocation ? tenancy_allocation_kinds[allocation->kind] : NULL);
 }
 
 static bool is_let_in(const struct setting *setting, const struct tenancy_account *account)
@@ -260,8 +247,12 @@ json_t *describe_allowance(struct setting *setting)
         const struct tenancy_role *role = role_in(setting, tenant);
         if (!role)
             continue;
-        put(append(tenants, describe_tenant(setting, tenant, role)), "shares",
-            setting_share(setting, tenant));
+        json_t *row = append(tenants, describe_tenant(setting, tenant, role));
+        json_t *warnings = array_in(row, "warnings");
+        put(row, "shares", setting_share(setting, tenant));
+        EACH_ITEM (account, json_object_get(row, "accounts"))
+            describe_budget(setting, account_named(policy, text_at(account, "name")), account,
+                            warnings);
         note_newcomer(setting, tenant);
     }
     if (user->accounting && lacks_usage(tenants))
@@ -275,11 +266,12 @@ json_t *describe_allowance(struct setting *setting)
         add_qos_limits(outside, policy, &layers);
     }
     /* clang-format off */
-    return pack("{ss sb sb so so so}",
+    return pack("{ss sb sb so so so so}",
         "mode", policy->warn_only ? "warn" : "enforce",
         "exempt", tenancy_user_listed(user, &policy->exempt),
         "administrator", user->uid == 0 || tenancy_user_listed(user, &policy->admins),
         "tenants", tenants,
+        "endings", describe_endings(setting),
         "outsider_limits", outside,
         "contact", render_text(policy->contact));
     /* clang-format on */

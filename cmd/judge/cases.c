@@ -1,5 +1,6 @@
 #include "judge/cases.h"
 
+#include "base/date.h"
 #include "base/quantity.h"
 #include "load/keys/reader.h"
 #include "options/submission.h"
@@ -96,7 +97,8 @@ static void read_wanted_value(struct tenancy_reader *reader, const struct tenanc
     uint64_t number = 0;
 
     wanted->value = text && *text ? text : "unset";
-    if (kind == FIELD_TEXT || kind == FIELD_SHARING || strcmp(wanted->value, "unset") == 0)
+    if (kind == FIELD_TEXT || kind == FIELD_SHARING || kind == FIELD_CHOICE ||
+        strcmp(wanted->value, "unset") == 0)
         return;
     const char *(*const parsers[])(const char *,
                                    uint64_t *) = {[FIELD_COUNT] = tenancy_parse_count,
@@ -125,6 +127,19 @@ static TENANCY_READS(read_gets)
     return test->gets_count == count;
 }
 
+static TENANCY_READS(read_at)
+{
+    const char *text = tenancy_expect_text(reader, node);
+    const char *complaint =
+        text ? tenancy_parse_time(text, &(struct tenancy_written_time){0}) : NULL;
+
+    if (complaint)
+        return tenancy_fault(reader, &node->place, "at: '%s' %s", tenancy_say_text(text).text,
+                             complaint);
+    return (*(const char **)field = text);
+}
+
+static const struct tenancy_type at_type = {TENANCY_SCALAR, .read = read_at};
 static const struct tenancy_type script_type = {TENANCY_SCALAR, .read = read_script};
 static const struct tenancy_type command_type = {TENANCY_SCALAR, .read = read_command};
 static const struct tenancy_type gets_type = {TENANCY_TABLE, .read = read_gets};
@@ -137,6 +152,7 @@ static const struct tenancy_key case_keys[] = {
     {"groups", &tenancy_texts_type, FIELD(struct test_case, groups)},
     {"default_account", &tenancy_text_type, FIELD(struct test_case, default_account)},
     {"default_qos", &tenancy_text_type, FIELD(struct test_case, default_qos)},
+    {"at", &at_type, FIELD(struct test_case, at)},
     {"host", &tenancy_text_type, FIELD(struct test_case, host)},
     {"workdir", &tenancy_text_type, FIELD(struct test_case, workdir)},
     {"sbatch", &command_type, WHOLE_STRUCT},

@@ -35,6 +35,7 @@ struct test_case {
     struct tenancy_names groups;
     const char *default_account;
     const char *default_qos;
+    const char *at; /* NULL: left out */
     const char *host;
     const char *workdir;
     const char *script;

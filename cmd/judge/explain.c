@@ -139,7 +139,8 @@ static enum exit_status run(const struct call *call)
     if (read_facts_option(call, &facts) != EXIT_YES)
         return EXIT_TROUBLE;
     /* clang-format off */
-    enum exit_status status = api_call(call, &explain_route, pack("{so so so? so so so sO? so?}",
+    enum exit_status status = api_call(call, &explain_route, pack("{so so so so? so so so sO? so?}",
+        "at", render_text(call_option(call, "at")),
         "user", render_text(call_option(call, "user")),
         "options", list_words(call->operands, ""),
         "script", render_text(script),
@@ -164,6 +165,6 @@ VERB(explain_verb) = {
     .summary = "Gives the verdict for a job, and the policy line behind each limit.",
     .operands = "-- [sbatch|srun|salloc] OPTION... [SCRIPT]",
     .prints_data = true,
-    .options = {USER_OPTION, FACTS_OPTION},
+    .options = {USER_OPTION, FACTS_OPTION, AT_OPTION},
     .run = run,
 };

@@ -3,6 +3,7 @@
 #include "client/conf.h"
 #include "judge/setting.h"
 #include "policy/job_fields.h"
+#include "policy/load.h"
 #include "policy/lookup.h"
 #include "slurm/cluster.h"
 
@@ -84,13 +85,17 @@ static const char **words_of(struct query *query, const char *name)
 static bool may_be_shown(const struct setting *setting, const struct tenancy_submission *submission)
 {
     const struct tenancy_user *user = &setting->user;
+    const struct tenancy_policy *now = setting->query->policy;
     bool shown = true;
 
     EACH_MEMBERSHIP (member, setting->policy, user)
-        shown = shown && query_shows(setting->query, user, member->tenant);
+        shown = shown &&
+                query_shows(setting->query, user, tenant_named(now, member->tenant->account.name));
     EACH_OF (verdict, submission->verdicts, submission->judged) {
         const struct tenancy_account *account = verdict->account;
-        shown = shown && (!account || query_shows(setting->query, user, account->tenant));
+        shown =
+            shown && (!account || query_shows(setting->query, user,
+                                              tenant_named(now, account->tenant->account.name)));
     }
     return shown;
 }
@@ -110,6 +115,23 @@ static bool add_facts(struct setting *setting)
     return (setting->facts = facts_from(description));
 }
 
+/* Rights stay those of now. */
+static bool go_to_time(struct setting *setting, const char *text)
+{
+    struct query *query = setting->query;
+    struct in_force in_force = in_force_read(query->policy_path, false);
+    time_t at = policy_time(query->policy, "at", text, false);
+
+    if (!at || !(setting->policy = policy_at(&in_force.sources, at)))
+        return false;
+    user_look_up(setting->policy, setting->user.name, 0, &setting->user);
+    add_note(
+        "the policy is as on %s; the cluster, Slurm's accounting and balances are as they are now.",
+        tenancy_say_text(text).text);
+    put(query->parameters, "draft", json_true());
+    return true;
+}
+
 SCRATCH_OWNS(scratch_submission, struct tenancy_submission *, tenancy_submission_clear)
 
 static json_t *explain_job(struct setting *setting)
@@ -127,7 +149,8 @@ static json_t *explain_job(struct setting *setting)
     const char *fault = tenancy_submission_read(submission, &command);
     if (fault)
         return fail_as(API_BAD_REQUEST, "%s", fault);
-    if (!add_facts(setting))
+    if ((query_text(query, "at") && !go_to_time(setting, query_text(query, "at"))) ||
+        !add_facts(setting))
         return NULL;
     if (!tenancy_submission_judge(submission, setting->policy, setting->facts, true))
         must(NULL);
@@ -167,17 +190,17 @@ ROUTE(explain_route) = {
     .summary = "The policy's verdict for a job, and Slurm's. Nothing is submitted.",
     .callers = FOR_USERS,
     .needs = NEEDS_POLICY,
-    .parameters = {USER_PARAMETER,
-                   {"options", PARAMETER_TEXTS,
-                    "the words after sbatch, or srun or salloc and theirs", false},
-                   {"script", PARAMETER_TEXT, "the text of the script, for its #SBATCH lines",
-                    false},
-                   {"environment", PARAMETER_TEXTS, "SBATCH_ variables, as NAME=VALUE", false},
-                   {"workdir", PARAMETER_TEXT, "the directory that the job is submitted in", false},
-                   {"host", PARAMETER_TEXT, "the host that it is submitted on", false},
-                   {"facts", PARAMETER_JSON, "a facts.json, in place of the cluster's own", false},
-                   {"draft", PARAMETER_FLAG, "the policy is not in force: do not ask Slurm",
-                    false}},
+    .parameters =
+        {USER_PARAMETER,
+         {"options", PARAMETER_TEXTS, "the words after sbatch, or srun or salloc and theirs",
+          false},
+         {"script", PARAMETER_TEXT, "the text of the script, for its #SBATCH lines", false},
+         {"environment", PARAMETER_TEXTS, "SBATCH_ variables, as NAME=VALUE", false},
+         {"workdir", PARAMETER_TEXT, "the directory that the job is submitted in", false},
+         {"host", PARAMETER_TEXT, "the host that it is submitted on", false},
+         {"facts", PARAMETER_JSON, "a facts.json, in place of the cluster's own", false},
+         {"at", PARAMETER_TEXT, "by the policy as it is on that day, or at that time", false},
+         {"draft", PARAMETER_FLAG, "the policy is not in force: do not ask Slurm", false}},
     .answer = {"Verdict", NOTED "user:string,admitted:boolean,cluster_known:boolean,heterogeneous:"
                                 "boolean,components:Component[],slurm:SlurmVerdict?"},
     .work = work,

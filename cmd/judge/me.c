@@ -20,16 +20,8 @@ static const struct column account_columns[] = {{"ACCOUNT", "name", COLUMN_TEXT}
                                                 {"DEFAULT", "default", COLUMN_TEXT},
                                                 {"TITLE", "title", COLUMN_TEXT},
                                                 {0}};
-static const struct column balance_columns[] = {{"ACCOUNT", "name", COLUMN_TEXT},
-                                                {"DEFAULT", "default", COLUMN_TEXT},
-                                                {"ALLOCATION", "allocation", COLUMN_TEXT},
-                                                {"STATE", "state", COLUMN_TEXT},
-                                                {"GRANTED SU", "granted_su", COLUMN_NUMBER},
-                                                {"USED", "used_su", COLUMN_NUMBER},
-                                                {"RESERVED", "reserved_su", COLUMN_NUMBER},
-                                                {"LEFT", "left_su", COLUMN_NUMBER},
-                                                {"UNTIL", "last_day", COLUMN_TEXT},
-                                                {0}};
+static const struct column ending_columns[] = {
+    {"UNTIL", "until", COLUMN_TEXT}, {"THEN THIS ENDS", "what", COLUMN_TEXT}, {0}};
 
 static json_t *work(struct query *query)
 {
@@ -43,11 +35,18 @@ static json_t *work(struct query *query)
     return setting_run(query, describe_allowance);
 }
 
-SHAPE(Membership, "name:string,department:string?,title:string?,role:string,suspended:boolean,"
-                  "accounts:OwnAccount[],"
-                  "partitions:string[]?,limits:Limit[],quotas:Quota[],shares:Share[]");
-SHAPE(OwnAccount, "name:string,title:string?,default:boolean,allocation:string?,left_su:number?,"
-                  "last_day:string?");
+SHAPE(Membership,
+      "name:string,department:string?,title:string?,role:string,suspended:boolean,"
+      "accounts:OwnAccount[],"
+      "partitions:string[]?,limits:Limit[],quotas:Quota[],shares:Share[],warnings:string[]");
+#define FIGURES(unit)                                                                              \
+    "granted_" unit ":number?,carried_" unit ":number?,used_" unit ":number?,reserved_" unit       \
+    ":number?,committed_" unit ":number?,left_" unit ":number?,"
+#define BUDGET FIGURES("su") FIGURES("gpu_hours") "unit:string?,last_day:string?,runs_out:string?"
+SHAPE(OwnShare, BUDGET);
+SHAPE(OwnAccount, "name:string,title:string?,default:boolean,allocation:string?,borrowing:boolean,"
+                  "own:OwnShare?," BUDGET);
+SHAPE(Ending, "what:string,tenant:string?,ends:integer,until:string");
 SHAPE(Quota, "account:string,shared_by:string,resource:string,limit:integer,used:integer?");
 SHAPE(Limit,
       "key:string,title:string,resource:string?,partition:string?,qos:string?,value:Amount|boolean|"
@@ -60,8 +59,9 @@ ROUTE(me_route) = {
     .callers = FOR_USERS,
     .needs = PREFERS_SERVICE,
     .parameters = {USER_PARAMETER},
-    .answer = {"Allowance", NOTED "user:string,mode:string,exempt:boolean,administrator:boolean,"
-                                  "tenants:Membership[],outsider_limits:Limit[]?,contact:string?"},
+    .answer = {"Allowance", NOTED
+               "user:string,mode:string,exempt:boolean,administrator:boolean,"
+               "tenants:Membership[],endings:Ending[],outsider_limits:Limit[]?,contact:string?"},
     .work = work,
 };
 
@@ -94,13 +94,57 @@ static void print_table(const struct call *call, const struct column *columns, j
     print_more(call, columns, rows);
 }
 
+/* Accounts with no balance stand in the first table that there is. */
+static void print_balances(const struct call *call, json_t *accounts, enum tenancy_unit unit,
+                           bool is_first)
+{
+    const struct column columns[] = {
+        {"ACCOUNT", "name", COLUMN_TEXT},
+        {"DEFAULT", "default", COLUMN_TEXT},
+        {"ALLOCATION", "allocation", COLUMN_TEXT},
+        {"STATE", "state", COLUMN_TEXT},
+        {unit == TENANCY_SU ? "GRANTED SU" : "GPU HOURS", key_in("granted", unit), COLUMN_NUMBER},
+        {"USED", key_in("used", unit), COLUMN_NUMBER},
+        {"RESERVED", key_in("reserved", unit), COLUMN_NUMBER},
+        {"LEFT", key_in("left", unit), COLUMN_NUMBER},
+        {"COMMITTED", key_in("committed", unit), COLUMN_NUMBER},
+        {"UNTIL", "last_day", COLUMN_TEXT},
+        {0}};
+    json_t *rows = NEW_ARRAY;
+
+    EACH_ITEM (account, accounts) {
+        json_t *own = json_object_get(account, "own");
+        if (text_at(account, "unit") ? same_text(text_at(account, "unit"), tenancy_units[unit].key)
+                                     : is_first)
+            append(rows, json_incref(account));
+        if (same_text(text_at(own, "unit"), tenancy_units[unit].key))
+            put(append(rows, json_copy(own)), "name",
+                say("your share of %s", text_at(account, "name")));
+    }
+    print_more(call, columns, rows);
+}
+
+static void print_accounts(const struct call *call, json_t *accounts)
+{
+    bool metered = false, has_su = false;
+
+    EACH_ITEM (account, accounts) {
+        metered |= text_at(account, "allocation") != NULL;
+        has_su |= text_at(account, "allocation") &&
+                  tenancy_unit_named(text_at(account, "unit")) == TENANCY_SU;
+    }
+    for (enum tenancy_unit unit = 0; metered && unit < TENANCY_UNITS; unit++)
+        print_balances(call, accounts, unit, has_su == (unit == TENANCY_SU));
+    if (!metered)
+        print_table(call, account_columns, accounts);
+}
+
 static void print_tenant(const struct call *call, const char *user, json_t *tenant)
 {
     json_t *accounts = json_object_get(tenant, "accounts");
     json_t *limits = json_object_get(tenant, "limits");
     json_t *partitions = json_object_get(tenant, "partitions");
     const char *title = text_at(tenant, "title");
-    bool metered = false;
 
     render_line("%s has the role %s in tenant %s%s%s%s.", user, text_at(tenant, "role"),
                 text_at(tenant, "name"), title ? " (" : "", title ? title : "", title ? ")" : "");
@@ -108,13 +152,13 @@ static void print_tenant(const struct call *call, const char *user, json_t *tena
         render_line("The tenant is suspended, and takes no new jobs.");
     if (!json_array_size(accounts))
         render_line("None of its accounts is open to %s here.", user);
-    for (size_t i = 0; i < json_array_size(accounts); i++)
-        metered = metered || text_at(json_array_get(accounts, i), "allocation");
+    EACH_ITEM (warning, json_object_get(tenant, "warnings"))
+        render_line("%s", json_string_value(warning));
     if (json_is_array(partitions))
         json_array_insert_new(limits, 0,
                               pack("{ss sO so}", "key", "partitions", "value", partitions, "set_by",
                                    say("tenant %s", text_at(tenant, "name"))));
-    print_table(call, metered ? balance_columns : account_columns, accounts);
+    print_accounts(call, accounts);
     print_table(call, limit_columns, limits);
     print_table(call, quota_columns, json_object_get(tenant, "quotas"));
     print_more(call, share_columns, share_rows(json_object_get(tenant, "shares")));
@@ -129,6 +173,10 @@ static void print_text(const struct call *call, json_t *data)
     bool exempt = flag_at(data, "exempt");
     EACH_ITEM (tenant, tenants) {
         print_tenant(call, user, tenant);
+    }
+    if (json_array_size(json_object_get(data, "endings"))) {
+        render_table(ending_columns, json_object_get(data, "endings"));
+        putchar('\n');
     }
     if (exempt) {
         render_line("%s is exempt from rules and limits.", user);

@@ -3,13 +3,8 @@
 #include "client/conf.h"
 #include "policy/lookup.h"
 #include "slurm/cluster.h"
-#include "util/file.h"
 
-enum {
-    MOST_BALANCES_BYTES = 64 * 1024 * 1024,
-};
-
-SCRATCH_OWNS(scratch_balances, struct tenancy_balances *, tenancy_balances_free)
+static const struct asking asking = {.seconds = FACTS_SECONDS, .max_age = 2};
 
 enum exit_status read_facts_option(const struct call *call, json_t **description)
 {
@@ -26,21 +21,11 @@ enum exit_status read_facts_option(const struct call *call, json_t **description
 
 void setting_add_balances(struct setting *setting)
 {
-    struct tenancy_cause why;
-    size_t size = 0;
-
     if (!setting->facts || !any_metered(setting->policy, NULL) || !client_start())
         return;
-    const char *path = state_path(TENANCY_BALANCES_FILE);
-    const char *text = read_text_file(path, MOST_BALANCES_BYTES, &size);
-    if (!text) {
-        add_note("balances are not known: cannot read %s: %s.", path, strerror(errno));
-        return;
-    }
-    setting->balances = scratch_balances(tenancy_balances_parse(text, size, &why));
+    setting->facts->balances = setting->balances = balances_load();
     if (!setting->balances)
-        add_note("balances are not known: %s.", why.text);
-    setting->facts->balances = setting->balances;
+        add_note("balances are not known: %s.", failure());
 }
 
 void setting_add_cluster(struct setting *setting)
@@ -56,17 +41,22 @@ void setting_add_cluster(struct setting *setting)
         add_note("Slurm's accounting is not known for this user (%s).", failure());
 }
 
+const job_list *setting_jobs(struct setting *setting)
+{
+    if (strstr(site_conf.hidden, "jobs") && !is_mighty(getuid()))
+        return fail("Slurm keeps other users' jobs private");
+    return setting->jobs.items || jobs_read(asking, JOBS_NAMED, &setting->jobs) ? &setting->jobs
+                                                                                : NULL;
+}
+
 static void add_shares(struct setting *setting)
 {
-    const struct asking how = {.seconds = FACTS_SECONDS, .max_age = 2};
-    job_list jobs;
+    const job_list *jobs = setting_jobs(setting);
 
-    if (strstr(site_conf.hidden, "jobs") && !is_mighty(getuid()))
-        add_note("how the guarantee is used is not known: Slurm keeps other users' jobs private.");
-    else if (!jobs_read(how, JOBS_NAMED, &jobs))
+    if (!jobs)
         add_note("how the guarantee is used is not known: %s.", failure());
-    else if ((setting->shares = shares_sum(setting->policy, setting->facts, &jobs)))
-        shares_note_shortfall(setting->shares, how);
+    else if ((setting->shares = shares_sum(setting->policy, setting->facts, jobs)))
+        shares_note_shortfall(setting->shares, asking);
 }
 
 json_t *setting_share(struct setting *setting, const struct tenancy_tenant *tenant)

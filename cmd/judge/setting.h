@@ -6,7 +6,7 @@
 #include "api/api.h"
 #include "client/accounts.h"
 #include "client/will_run.h"
-#include "model/balances.h"
+#include "policy/balances.h"
 #include "policy/shares.h"
 
 /* standing.c: one user's standing in Slurm's accounting, for admission to ask. A zeroed one knows
@@ -36,6 +36,7 @@ uint64_t live_used(const struct live_association *association,
 /* clang-format off */
 #define USER_OPTION {"user", "USER", "for this user, and not for you"}
 #define USER_PARAMETER {"user", PARAMETER_TEXT, "for this user, and not for the caller", .argument = "USER"}
+#define AT_OPTION {"at", "WHEN", "by the policy as it is on that day, or at that time"}
 #define FACTS_OPTION {"facts", "FILE", "the cluster is as in this copy of the plugin's facts.json"}
 /* clang-format on */
 
@@ -48,7 +49,8 @@ struct setting {
     struct standing standing;
     const struct shares *shares; /* see setting_share() */
     bool shares_tried;
-    struct tenancy_balances *balances; /* NULL: likewise */
+    const struct tenancy_balances *balances; /* NULL: likewise */
+    job_list jobs;                           /* see setting_jobs() */
 };
 
 /* Runs `work` for the user whom the query names. */
@@ -57,6 +59,9 @@ json_t *setting_run(struct query *query, json_t *(*work)(struct setting *setting
 /* Add what can be had of the facts and the user's standing, and then of the balances. */
 void setting_add_cluster(struct setting *setting);
 void setting_add_balances(struct setting *setting);
+
+/* All that the controller has. NULL comes with failure(). */
+const job_list *setting_jobs(struct setting *setting);
 
 /* The share that a tenant, or with NULL an outsider, draws on, in the shape Share. */
 json_t *setting_share(struct setting *setting, const struct tenancy_tenant *tenant);
@@ -75,6 +80,16 @@ const struct tenancy_role *role_in(const struct setting *setting,
 
 /* "batch", "interactive" or both, for bits of enum tenancy_kind. */
 json_t *list_kinds(uint64_t kinds);
+
+/* outlook.c: what is running out. */
+
+/* Adds its balance to the row of an account, and what its user should know of that to `warnings`.
+ */
+void describe_budget(struct setting *setting, const struct tenancy_account *account, json_t *row,
+                     json_t *warnings);
+
+/* What is to end and bears on the user, soonest first, in the shape Ending. */
+json_t *describe_endings(const struct setting *setting);
 
 /* slurm_verdict.c: whether Slurm would take a job: its will-run test, read as a submission would
  * come out. */

@@ -1,5 +1,7 @@
 #include "meter/category.h"
 
+#include "base/quantity.h"
+#include "model/allocation.h"
 #include "model/prices.h"
 #include "model/resources.h"
 #include "util/tres.h"
@@ -81,7 +83,7 @@ const char *category_whole(const char *category)
 
 static wide rounded(wide amount, wide step)
 {
-    return (amount + step / 2) / step;
+    return (amount + (amount < 0 ? -step : step) / 2) / step;
 }
 
 json_t *usage_json(wide usage)
@@ -92,9 +94,19 @@ json_t *usage_json(wide usage)
     return json_real((double)millionths / MILLION);
 }
 
+wide cost_in_cents(wide cost)
+{
+    return rounded(cost, UNIT * MILLION / 100);
+}
+
 json_t *cost_json(wide cost)
 {
-    wide hundredths = rounded(cost, UNIT * MILLION / 100);
+    return cents_json(cost_in_cents(cost));
+}
+
+json_t *cents_json(wide cents)
+{
+    wide hundredths = cents < 0 ? -cents : cents;
     char digits[48], *at = digits + sizeof(digits);
 
     *--at = '\0';
@@ -103,6 +115,8 @@ json_t *cost_json(wide cost)
             *--at = '.';
         *--at = (char)('0' + hundredths % 10);
     }
+    if (cents < 0)
+        *--at = '-';
     return json_string(at);
 }
 
@@ -168,15 +182,33 @@ json_t *resources_from_tres(const char *text, bool with_zeros)
     return resources;
 }
 
-json_t *prices_json(const struct tenancy_policy *policy)
+const char *amounts_text(json_t *amounts)
 {
-    const struct tenancy_prices *prices = policy->prices;
+    const char *text = "";
 
-    if (!prices)
-        return json_null();
-    json_t *json = pack("{so s{}}", "currency", say("%s", prices->currency), "millionths");
-    EACH (price, prices)
-        put(object_in(json, "millionths"), price->category,
-            json_integer((json_int_t)price->millionths));
-    return json;
+    EACH_PAIR (name, amount, amounts)
+        text = joined(text, ",", textf("%s=%lld", name, json_integer_value(amount)));
+    return text;
+}
+
+const char *take_hundredths(const char *text, int64_t *amount)
+{
+    const char *digits = text + strspn(text, " ");
+    bool negative = *digits == '-';
+    uint64_t whole = 0;
+    int64_t hundredths = 0;
+
+    digits += negative || *digits == '+';
+    size_t length = strspn(digits, "0123456789,_");
+    const char *count = textf("%.*s", (int)length, digits);
+    const char *rest = digits + length;
+    size_t places = *rest == '.' ? strspn(++rest, "0123456789") : 0;
+    for (size_t i = 0; i < 2; i++)
+        hundredths = hundredths * 10 + (i < places ? rest[i] - '0' : 0);
+    rest += places + strspn(rest + places, " ");
+    if (places > 2 || tenancy_parse_count(count, &whole) || whole > TENANCY_MAX_SU ||
+        (!whole && !hundredths))
+        return NULL;
+    *amount = ((int64_t)whole * 100 + hundredths) * (negative ? -1 : 1);
+    return rest;
 }

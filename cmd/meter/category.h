@@ -32,6 +32,11 @@ const char *category_whole(const char *category);
 json_t *usage_json(wide usage);
 /* Text such as "12.30", rounded half up. */
 json_t *cost_json(wide cost);
+/* Rounded half away from zero. */
+wide cost_in_cents(wide cost);
+json_t *cents_json(wide cents);
+/* Reads "500", "1,000", "12.5" or "-20", but not 0. Returns the rest of the text, or NULL. */
+const char *take_hundredths(const char *text, int64_t *amount);
 /* The change in percent; null if there was nothing before. */
 json_t *trend_json(wide current, wide previous);
 
@@ -41,7 +46,7 @@ json_t *resources_from_tres(const char *text, bool with_zeros);
 void resources_add(json_t *sum, json_t *resources);
 void count_up(json_t *object, const char *key, json_int_t amount);
 
-/* As the books keep them: {"currency", "millionths": {CATEGORY: N}}, or null. */
-json_t *prices_json(const struct tenancy_policy *policy);
+/* "cpus=4,gpus=2", as the books keep sums. */
+const char *amounts_text(json_t *amounts);
 
 #endif

@@ -29,6 +29,18 @@ time_t metering_until(struct store *store);
     "CASE WHEN ended > 0 THEN ended WHEN limit_seconds = 0 THEN " now " ELSE min(" now             \
     ", started + limit_seconds + suspended_seconds) END"
 
+/* A table of the jobs between the times ?1 and ?2, when ?3 is now, each with the `seconds` that it
+ * ran in between. Slurm tells only how long it was suspended, so that is spread evenly. */
+#define RUN_BY(when)                                                                               \
+    "(max(0, min(" when                                                                            \
+    ", until) - began) * max(0, until - began - suspended_seconds) / max(1, until - began))"
+#define JOBS_OF_DAY                                                                                \
+    "(SELECT *, " RUN_BY("?2") " - " RUN_BY(                                                       \
+        "?1") " AS seconds FROM (SELECT *, " JOB_BEGAN                                             \
+              " AS began, " JOB_UNTIL(                                                             \
+                  "?3") " AS until FROM job WHERE (ended >= ?1 OR ended = 0) AND " JOB_BEGAN       \
+                        " < ?2))"
+
 /* Brings the books up to `now`. `needs` maps each account to the {"start", "end"} of its period;
  * `clusters` has their names as its keys. */
 bool usage_copy(struct session *session, json_t *needs, json_t *clusters, time_t now);
@@ -36,15 +48,26 @@ bool usage_copy(struct session *session, json_t *needs, json_t *clusters, time_t
 /* Every account's jobs between two times, which should be at most a day apart. */
 bool usage_copy_all(struct session *session, json_t *clusters, time_t start, time_t end);
 
-/* In seconds of the billing unit. */
+/* In seconds of a unit's resource. */
 struct usage {
     int64_t used;     /* a job that spans periods is charged to each for its part */
+    int64_t recent;   /* the part of that since `recent_from` */
     int64_t reserved; /* the rest of running jobs' time limits */
     int64_t credited;
 };
 
-bool usage_sum(struct store *store, const char *account, struct period period, time_t now,
-               struct usage *usage);
+struct usage_question {
+    enum tenancy_unit unit;
+    struct period period;
+    time_t recent_from, now;
+    bool by_user;
+};
+
+/* Adds an account's to `sums`, which maps users, in lower case, or else "" to a struct usage. */
+bool usage_sum(struct store *store, const char *account, const struct usage_question *question,
+               struct tenancy_map *sums);
+/* Zeros if it has none. */
+struct usage usage_of_user(const struct tenancy_map *sums, const char *user);
 
 /* late.c: what reaches slurmdbd after its time has been metered. False and NULL come with
  * failure(). */

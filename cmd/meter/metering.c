@@ -8,7 +8,7 @@
  *   job_output      where batch jobs wrote, which slurmdbd does not keep */
 #include "meter/meter.h"
 
-#include "meter/category.h"
+#include "meter/invoice.h"
 #include "policy/lookup.h"
 #include "util/calendar.h"
 
@@ -89,7 +89,7 @@ static bool open_day(const struct meter *meter, struct day *day)
         pack("[ii]", day->number, meter->today));
 
     good = good && store_run(meter->store,
-                             "INSERT OR IGNORE INTO day VALUES (?1,"
+                             "INSERT OR IGNORE INTO day (day, starts, ends, prices) VALUES (?1,"
                              " coalesce((SELECT ends FROM day WHERE day = ?1 - 1), ?2),"
                              " coalesce((SELECT starts FROM day WHERE day = ?1 + 1), ?3),"
                              " CASE WHEN EXISTS (SELECT 1 FROM day) THEN"
@@ -331,7 +331,8 @@ static bool update(struct meter *meter, const char *since)
     /* Only a tick goes through the past: a report would have to wait for it. */
     return record_owners(meter) && count_days(meter, first, again, new_day) &&
            count_members(meter) && (!new_day || forget_outputs(meter)) && record_outputs(meter) &&
-           (!meter->session->origin || recheck(meter, first));
+           (!meter->session->origin ||
+            (recheck(meter, first) && months_close(meter->session, meter->now)));
 }
 
 bool metering_update(struct session *session, const char *since)

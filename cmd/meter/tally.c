@@ -10,7 +10,8 @@
 struct pass {
     struct tally *tally;
     int day, side;
-    const json_t *prices; /* by category; may be NULL */
+    const json_t *prices; /* may be NULL */
+    struct tariff tariff; /* of the row */
     bool too_large;
 };
 
@@ -32,9 +33,11 @@ static const struct tally_category *category_for(const struct pass *pass, const 
     struct tally *tally = pass->tally;
     struct tally_category *category = tenancy_map_find(&tally->categories_by_name, name);
 
-    if (category && category->day == pass->day)
+    if (category && category->tariff == tally->tariffs)
         return category;
-    const char *whole_name = category_whole(name);
+    const char *whole_name = !category         ? category_whole(name)
+                             : category->whole ? category->whole->name
+                                               : NULL;
     const struct tally_category *whole = whole_name ? category_for(pass, whole_name) : NULL;
 
     if (!category) {
@@ -43,10 +46,12 @@ static const struct tally_category *category_for(const struct pass *pass, const 
                                             whole, .next = tally->categories};
         *slot_in(&tally->categories_by_name, name) = tally->categories = category;
     }
-    const json_t *price = json_object_get(pass->prices, name);
+    if (category->day != pass->day)
+        category->scale = category_scale(name, days_in_month(pass->day));
+    int64_t price = tariff_price(&pass->tariff, name);
     category->day = pass->day;
-    category->scale = category_scale(name, days_in_month(pass->day));
-    category->price = price || !whole ? json_integer_value(price) : whole->price;
+    category->tariff = tally->tariffs;
+    category->price = price >= 0 ? price : whole ? whole->price : 0;
     return category;
 }
 
@@ -105,6 +110,10 @@ static bool read_rows(struct pass *pass, sqlite3_stmt *rows)
         struct holding holding = {row_text(rows, 0), row_text(rows, 1), row_text(rows, 2),
                                   row_text(rows, 3), row_text(rows, 4), day};
         const char *group = NULL;
+        struct tariff tariff =
+            tariff_of(pass->prices, holding.tenant, row_text(rows, 6), sqlite3_column_int(rows, 7));
+        tally->tariffs += memcmp(&tariff, &pass->tariff, sizeof(tariff)) != 0;
+        pass->tariff = tariff;
         if (tally->place(&holding, &group, tally->context))
             add_amounts(pass, group ? tally_group(tally, group) : NULL, row_text(rows, 5));
     }
@@ -113,10 +122,11 @@ static bool read_rows(struct pass *pass, sqlite3_stmt *rows)
 }
 
 #define USED                                                                                       \
-    "SELECT tenant, account, user, cluster, partition, amounts FROM day_used"                      \
+    "SELECT tenant, account, user, cluster, partition, amounts, qos, borrowed FROM day_used"       \
     " WHERE day = ?1 AND per_user = ?2"
 #define HELD                                                                                       \
-    "SELECT tenant, account, user, '', '', category || '=' || amount FROM day_held WHERE day = ?1"
+    "SELECT tenant, account, user, '', '', category || '=' || amount, '', 0 FROM day_held WHERE "  \
+    "day = ?1"
 
 static bool read_period(struct tally *tally, struct store *store, int side, struct days period)
 {
@@ -136,7 +146,7 @@ static bool read_period(struct tally *tally, struct store *store, int side, stru
         const json_t *prices =
             pass.day == tally->today ? tally->prices : json_object_get(day, "prices");
         if (same_text(text_at(prices, "currency"), text_at(tally->prices, "currency")))
-            pass.prices = json_object_get(prices, "millionths");
+            pass.prices = prices;
         else if (json_is_object(tally->prices))
             ++*(json_is_object(prices) ? &tally->foreign_days : &tally->unpriced_days);
         if (!read_rows(&pass, rows))

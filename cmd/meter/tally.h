@@ -4,7 +4,7 @@
 #define STENANT_METER_TALLY_H
 
 #include "books/store.h"
-#include "meter/category.h"
+#include "meter/tariff.h"
 #include "util/calendar.h"
 
 /* Whose a sum is. What it does not have is "": members and storage have no cluster, say. */
@@ -36,8 +36,9 @@ struct tally_category {
     size_t index;
     const struct tally_category *whole; /* of which it is a part; NULL: none */
     struct tally_category *next;
-    int day; /* for which the next two hold */
+    int day; /* for which the next holds */
     int64_t scale;
+    size_t tariff; /* likewise */
     json_int_t price;
 };
 
@@ -56,6 +57,7 @@ struct tally {
     struct tally_group *groups;
     struct tally_category *categories;
     struct tenancy_map groups_by_name, categories_by_name;
+    size_t tariffs;    /* counts up whenever another one holds */
     int unpriced_days; /* before the policy had prices */
     int foreign_days;  /* priced in another currency, and so without cost here */
 };

@@ -35,8 +35,8 @@ static bool keep_job(const struct recorded_job *job, void *context)
            (!job->started ||
             store_run(copying->store,
                       "REPLACE INTO job VALUES (?, ?, ?, lower(?), ?, ?, ?, ?, ?, ?, ?, lower(?), "
-                      "?, ?, ?, ?, ?)",
-                      pack("[oIIoooIIIIIoosooI]", render_text(job->cluster), (json_int_t)job->id,
+                      "?, ?, ?, ?, ?, ?, lower(?))",
+                      pack("[oIIoooIIIIIoosooIIo]", render_text(job->cluster), (json_int_t)job->id,
                            (json_int_t)job->submitted,
                            render_text(job->account ? job->account : ""), render_text(job->user),
                            render_text(job->partition), (json_int_t)job->started,
@@ -44,7 +44,9 @@ static bool keep_job(const struct recorded_job *job, void *context)
                            (json_int_t)amount_or(job->limit_minutes, 0) * 60,
                            (json_int_t)tres_amount(job->held, "billing"), render_text(job->held),
                            render_text(job->name), job->state, render_text(job->nodes),
-                           render_text(job->admin_comment), (json_int_t)job->uid)));
+                           render_text(job->admin_comment), (json_int_t)job->uid,
+                           (json_int_t)tres_amount(job->held, "gres/gpu"),
+                           render_text(text_or(job->qos, "")))));
 }
 
 /* Of the accounts in `parts` whose time has come; of all if that is NULL. */
@@ -130,31 +132,50 @@ bool usage_copy(struct session *session, json_t *needs, json_t *clusters, time_t
     return store_remember(session->store, memo_name, copied);
 }
 
-bool usage_sum(struct store *store, const char *account, struct period period, time_t now,
-               struct usage *usage)
+/* Time suspended is free, and is spread evenly over the job. Sums are floating, and the casts
+ * saturate. */
+#define USED_SINCE(since)                                                                          \
+    "CAST(min(1e18, round(total(1.0 * rate * max(0, min(until, ?3) - max(began, " since "))"       \
+    " * max(0, until - began - suspended_seconds) / max(1, until - began)))) AS INTEGER)"
+
+bool usage_sum(struct store *store, const char *account, const struct usage_question *question,
+               struct tenancy_map *sums)
 {
-    /* Time suspended is free, and is spread evenly over the job. Sums are floating, and the casts
-     * saturate. */
     /* clang-format off */
     static const char sql[] =
-        "WITH run AS (SELECT *, " JOB_BEGAN " AS began, " JOB_UNTIL("?4") " AS until"
+        "WITH run AS (SELECT *, " JOB_BEGAN " AS began, " JOB_UNTIL("?4") " AS until,"
+        "  CASE ?6 WHEN 'su' THEN billing ELSE gpus END AS rate"
         "  FROM (SELECT * FROM job WHERE account = ?1 AND ended > ?2"
         "  UNION ALL SELECT * FROM job WHERE account = ?1 AND ended = 0))"
-        " SELECT CAST(min(1e18, round(total(1.0 * billing * max(0, min(until, ?3) - max(began, ?2))"
-        "  * max(0, until - began - suspended_seconds) / max(1, until - began)))) AS INTEGER)"
-        "  AS used,"
-        " CAST(min(1e18, total(1.0 * billing * (ended = 0)"
+        " SELECT CASE WHEN ?7 THEN lower(user) ELSE '' END AS whose, " USED_SINCE("?2") " AS used,"
+        " " USED_SINCE("max(?2, ?5)") " AS recent,"
+        " CAST(min(1e18, total(1.0 * rate * (ended = 0)"
         "  * max(0, started + limit_seconds + suspended_seconds - max(until, started))))"
-        "  AS INTEGER) AS reserved,"
-        " (SELECT CAST(max(-1e18, min(1e18, total(seconds))) AS INTEGER) FROM credit"
-        "  WHERE account = ?1 AND time >= ?2 AND time < ?3) AS credited FROM run";
+        "  AS INTEGER) AS reserved, 0 AS credited FROM run GROUP BY whose"
+        " UNION ALL SELECT user, 0, 0, 0, CAST(max(-1e18, min(1e18, total(seconds))) AS INTEGER) FROM credit"
+        "  WHERE account = ?1 AND time >= ?2 AND time < ?3 AND unit = ?6 AND (user <> '') = ?7 GROUP BY user";
     /* clang-format on */
-    json_auto_t *rows = store_query(
-        store, sql,
-        pack("[sIII]", account, (json_int_t)period.start, (json_int_t)period.end, (json_int_t)now));
-    const json_t *row = json_array_get(rows, 0);
+    json_auto_t *rows =
+        store_query(store, sql,
+                    pack("[sIIIIsi]", account, (json_int_t)question->period.start,
+                         (json_int_t)question->period.end, (json_int_t)question->now,
+                         (json_int_t)question->recent_from, tenancy_units[question->unit].key,
+                         question->by_user));
 
-    *usage = (struct usage){number_at(row, "used"), number_at(row, "reserved"),
-                            number_at(row, "credited")};
+    EACH_ITEM (row, rows) {
+        struct usage **sum = (struct usage **)slot_in(sums, text_or_empty(row, "whose"));
+        *sum = *sum ? *sum : NEW(struct usage);
+        (*sum)->used += number_at(row, "used");
+        (*sum)->recent += number_at(row, "recent");
+        (*sum)->reserved += number_at(row, "reserved");
+        (*sum)->credited += number_at(row, "credited");
+    }
     return rows != NULL;
+}
+
+struct usage usage_of_user(const struct tenancy_map *sums, const char *user)
+{
+    const struct usage *sum = tenancy_map_find(sums, user);
+
+    return sum ? *sum : (struct usage){0};
 }

@@ -69,7 +69,7 @@ static bool begin(struct batch *batch)
         if (!check_edit(edit))
             return false;
     }
-    return check_digest(batch);
+    return check_digest(batch) && dates_prepare(batch);
 }
 
 static bool check_outcome(struct batch *batch)
@@ -79,7 +79,7 @@ static bool check_outcome(struct batch *batch)
         if (!division_check(edit) || !members_check(edit))
             return false;
     }
-    return feasible_check(batch);
+    return feasible_check(batch) && dates_check(batch);
 }
 
 static json_t *next_digest(const struct batch *batch)
@@ -201,7 +201,7 @@ static json_t *take(struct batch *batch)
 
     EACH_EDIT (edit, batch) {
         if (edit->changed)
-            append(events, edit_event(edit));
+            append(events, dates_tell(edit, edit_event(edit)));
     }
     return carry_out(batch, &accepted);
 }

@@ -16,8 +16,9 @@ struct change_request {
     /* If not NULL, they are refused unless this is still the digest of the policy, or that of the
      * settings among which they all are: see values_digest(). */
     const char *digest;
-    bool dry_run; /* only say what they would do; it needs no reason */
-    bool prune;   /* remove, and not only close, the associations of those who leave */
+    const char *until; /* when they end, as for policy_time(); NULL: never */
+    bool dry_run;      /* only say what they would do; it needs no reason */
+    bool prune;        /* remove, and not only close, the associations of those who leave */
 };
 
 /* For a route's work, or with a query that has only `policy_path` and `is_platform_admin`. Who the
@@ -27,6 +28,13 @@ struct change_request {
  * Returns {"changes": as in a plan, "notes", "digest": to give with the next change, "trouble":
  * null, or what failed after they were made}; or NULL with failure(), with nothing changed. */
 json_t *change_make(struct query *query, const struct change_request *request);
+
+/* dates.c: such an end, which must lie ahead, as the overlay spells it. NULL with failure(). */
+const char *until_spelled(const struct tenancy_policy *policy, const char *text);
+
+/* clang-format off */
+#define UNTIL_PARAMETER {"until", PARAMETER_TEXT, "its last day, the time at which it ends, or such as 14d from now", .argument = "WHEN"}
+/* clang-format on */
 
 /* For a verb's form. */
 void change_print(const struct call *call, json_t *data);

@@ -37,6 +37,7 @@ struct batch {
     size_t count;
     const struct tenancy_policy *before; /* the file's; NULL: faulty */
     struct tenancy_policy *after;        /* likewise */
+    const char *until;                   /* spelled for the file; NULL: never */
     bool digest_is_of_settings;
     json_t *users; /* {TENANT: {USER: true}}: whose associations it may bear on */
 };
@@ -79,6 +80,15 @@ json_t *member_event(struct edit *edit, json_t *details);
 
 /* site_limits.c: refuses a tenant's batch that would undo a limit set with sacctmgr. */
 bool site_limits_check(struct batch *batch);
+
+/* dates.c: changes that end by themselves. */
+
+/* Sets the batch's `until`, and takes out of the file what has ended and been followed. */
+bool dates_prepare(struct batch *batch);
+/* Refuses a batch after which the policy could not do without a change that is to end. */
+bool dates_check(const struct batch *batch);
+/* Adds to an edit's event when it ends. Returns the event. */
+json_t *dates_tell(const struct edit *edit, json_t *event);
 
 /* division.c: with both policies, refuses a department's change that gives away more than it has.
  */

@@ -38,17 +38,33 @@ static bool is_superseded(const struct edit *edit, const json_t *entry)
              (edit_is_kind(edit, TENANCY_CHANGE_SETTING) && edit->action == CHANGE_SET));
 }
 
+/* While an exception holds, a lasting change that it replaces sleeps, with the exception's end as
+ * its `from`. To drop the exception wakes it. */
+static bool stays(const struct edit *edit, json_t *entry, bool ends_exception)
+{
+    if (json_object_get(entry, "until"))
+        return false;
+    if (edit->batch->until)
+        put(entry, "from", json_string(edit->batch->until));
+    return edit->batch->until || (ends_exception && json_object_del(entry, "from") == 0);
+}
+
 static void drop_superseded(struct edit *edit)
 {
     json_t *changes = edit->batch->file.changes;
+    bool ends_exception = false;
 
+    EACH_ITEM (entry, edit->action == CHANGE_DROP ? changes : NULL)
+        ends_exception |= json_object_get(entry, "until") && is_superseded(edit, entry) &&
+                          depth_below(edit, entry, edit->length) == 0;
     for (size_t i = json_array_size(changes); i-- > 0;) {
         json_t *entry = json_array_get(changes, i);
         if (!is_superseded(edit, entry))
             continue;
-        if (edit->value && edit_member_name(edit))
+        if (edit->value && edit_member_name(edit) && !json_object_get(entry, "until"))
             json_object_update_missing(edit->value, json_object_get(entry, "value"));
-        json_array_remove(changes, i);
+        if (!stays(edit, entry, ends_exception))
+            json_array_remove(changes, i);
         edit->supersedes = true;
     }
 }
@@ -59,10 +75,10 @@ static void add_entry(struct edit *edit)
     json_t *actor = json_object_get(batch->session.origin, "actor");
 
     edit->entry =
-        scratch_json(pack("{so sO ss sO* ss}", "path", texts_of(edit->path, edit->length),
+        scratch_json(pack("{so sO ss* ss sO* ss}", "path", texts_of(edit->path, edit->length),
                           edit->value ? "value" : "remove", edit->value ? edit->value : json_true(),
-                          "level", tenancy_authorities[edit->authority], "by", actor, "time",
-                          say_utc_time(time(NULL), "%FT%TZ").text));
+                          "until", batch->until, "level", tenancy_authorities[edit->authority],
+                          "by", actor, "time", say_utc_time(time(NULL), "%FT%TZ").text));
     append(batch->file.changes, json_incref(edit->entry));
 }
 
@@ -85,7 +101,8 @@ static bool within_share(const struct edit *edit)
 
 static bool enter(struct edit *edit)
 {
-    if (edit->action == CHANGE_SET && edit_member_name(edit) && !member_prepare(edit))
+    if (edit->action == CHANGE_SET && edit_member_name(edit) && !member_prepare(edit) &&
+        !edit->batch->until)
         return true;
     drop_superseded(edit);
     edit->changed = true;
@@ -115,7 +132,7 @@ static bool judge(struct edit *edit, const struct tenancy_change *outcome, bool 
     if (outcome->hides.line && batch->authority == TENANCY_BY_PLATFORM)
         add_note("this hides what is written at %s:%" PRIu32, outcome->hides.file,
                  outcome->hides.line);
-    *needless = outcome->idle;
+    *needless = outcome->idle && !batch->until;
     if (!outcome->idle || (edit->action == CHANGE_REMOVE && edit->supersedes))
         return true;
     if (edit->action == CHANGE_SET || !member || *member == '@')

@@ -1,8 +1,9 @@
 /* stenant member: a tenant's members, through the overlay. */
+#include "model/ending.h"
 #include "overlay/change.h"
 
 /* Without an entry, they are removed. */
-static json_t *change_member(struct query *query, const json_t *entry)
+static json_t *change_member(struct query *query, const json_t *entry, const char *until)
 {
     json_auto_t *changes =
         pack("[{ss s[ssss] sO*}]", "action", entry ? "set" : "remove", "path", "tenants",
@@ -11,6 +12,7 @@ static json_t *change_member(struct query *query, const json_t *entry)
         .changes = changes,
         .command = entry ? "member add" : "member remove",
         .reason = query_text(query, "reason"),
+        .until = until,
         .dry_run = query_flag(query, "dry_run"),
         .prune = query_flag(query, "prune"),
     };
@@ -18,17 +20,37 @@ static json_t *change_member(struct query *query, const json_t *entry)
     return change_make(query, &request);
 }
 
+/* Is the user a member with no end, and given another role? Then it is the role that ends. */
+static bool changes_role(const struct query *query)
+{
+    const char *user = query_text(query, "user"), *role = query_text(query, "role");
+
+    EACH_ENDING(ending, query->policy)
+    if (ending->kind == ENDING_OF_MEMBER && same_text(ending->member, user) &&
+        same_text(ending->tenant, query->tenant->account.name))
+        return false;
+    EACH_OF (member, query->tenant->members, query->tenant->member_count)
+        if (!member->is_group && same_text(member->name, user))
+            return role && !same_text(member->role->name, role);
+    return false;
+}
+
 static json_t *add_member(struct query *query)
 {
+    const char *until = query_text(query, "until");
     json_auto_t *entry =
         pack("{ss* ss*}", "role", query_text(query, "role"), "email", query_text(query, "email"));
 
-    return change_member(query, entry);
+    if (!until || changes_role(query))
+        return change_member(query, entry, until);
+    until = strcasecmp(until, "never") == 0 ? "never" : until_spelled(query->policy, until);
+    return until && put(entry, "until", json_string(until)) ? change_member(query, entry, NULL)
+                                                            : NULL;
 }
 
 static json_t *remove_member(struct query *query)
 {
-    return change_member(query, NULL);
+    return change_member(query, NULL, NULL);
 }
 
 ROUTE(member_add_route) = {
@@ -42,6 +64,7 @@ ROUTE(member_add_route) = {
                    {"role", PARAMETER_TEXT, "one of the tenant's roles; member if left out",
                     .argument = "ROLE"},
                    {"email", PARAMETER_TEXT, "where hooks send mail", .argument = "ADDRESS"},
+                   UNTIL_PARAMETER,
                    {"reason", PARAMETER_TEXT, "why, for the audit trail; a dry run needs none",
                     .argument = "TEXT"},
                    {"dry_run", PARAMETER_FLAG, "only show what would change", false}},

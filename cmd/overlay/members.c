@@ -50,6 +50,9 @@ bool member_prepare(struct edit *edit)
                                     : same_text(key, "email") ? member->email
                                                               : NULL);
     }
+    if (!json_object_get(edit->value, "until") && differs &&
+        tenancy_membership_ended(edit->batch->before, edit->path[1], edit_member_name(edit)))
+        put(edit->value, "until", json_string("never"));
     /* Someone who comes back does not get the role that is written for them unasked. */
     if (!json_object_get(edit->value, "role") && !own_entry(edit, edit->batch->before))
         put(edit->value, "role", json_string(member ? member->role->name : "member"));
@@ -132,6 +135,17 @@ static bool check_quota(struct edit *edit, const struct tenancy_tenant *was,
                            is->account.name, tenancy_say_text(failed).text);
 }
 
+/* Is their own entry to end, in a tenant that has members by group? */
+static bool leaves_them_to_group(const struct edit *edit)
+{
+    const struct tenancy_tenant *tenant = edit_tenant(edit, edit->batch->after);
+    bool has_group = false;
+
+    EACH_OF (member, tenant->members, tenant->member_count)
+        has_group |= member->is_group;
+    return has_group && !same_text(text_or(text_at(edit->value, "until"), "never"), "never");
+}
+
 /* A user's own entry wins over a group's, so adding or removing one could shed an entry's limits.
  */
 static bool check_limits_kept(struct edit *edit)
@@ -148,7 +162,7 @@ static bool check_limits_kept(struct edit *edit)
     if (!known)
         return fail("the name service cannot look up user %s", name.text);
     if (was && is && (was->limits.first || member_settings(edit->batch->before, was)) &&
-        was->is_group != is->is_group)
+        (was->is_group != is->is_group || leaves_them_to_group(edit)))
         return fail_as(API_FORBIDDEN,
                        "that would free %s of the limits of their present entry; ask the "
                        "platform's administrators",

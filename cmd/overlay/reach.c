@@ -1,31 +1,8 @@
 /* How far a batch reaches into Slurm. Edits of the written policy that wait for `stenant apply` go
  * on waiting, but for those of the very members that the batch bears on. */
-#include "model/nodes.h"
 #include "overlay/edit.h"
 #include "policy/lookup.h"
-
-static const char *tenant_of(const struct tenancy_node_rule *rule)
-{
-    return rule && rule->owner ? rule->owner->account.name : NULL;
-}
-
-/* Adds those of the policy's nodes whose owner changes, each with its new tenant. */
-static void find_moved_nodes(const struct batch *batch, const struct tenancy_policy *policy,
-                             json_t *moved)
-{
-    const char *cluster = batch->session.cluster;
-
-    for (const struct tenancy_node_rule *rule = policy->nodes ? policy->nodes->first : NULL; rule;
-         rule = rule->next) {
-        const struct tenancy_node_rule *was =
-            tenancy_node_rule_find(batch->before, cluster, rule->name);
-        const struct tenancy_node_rule *is =
-            tenancy_node_rule_find(batch->after, cluster, rule->name);
-        if (!same_text(tenant_of(was), tenant_of(is)) ||
-            !same_text(was ? was->owner_user : NULL, is ? is->owner_user : NULL))
-            put(moved, rule->name, tenant_of(is) ? json_string(tenant_of(is)) : json_null());
-    }
-}
+#include "sync/sync.h"
 
 static bool leaves_work(const struct edit *edit)
 {
@@ -75,12 +52,11 @@ struct reach reach_of(struct batch *batch)
                           .by_tenant = batch->authority == TENANCY_BY_TENANT,
                           .members = batch->users,
                           .limits = NEW_OBJECT,
-                          .nodes = NEW_OBJECT};
+                          .nodes =
+                              nodes_moved(batch->before, batch->after, batch->session.cluster)};
     EACH_EDIT (edit, batch) {
         if (bears_on_limits(edit))
             add_tenants(edit, reach.limits);
     }
-    find_moved_nodes(batch, batch->before, reach.nodes);
-    find_moved_nodes(batch, batch->after, reach.nodes);
     return reach;
 }

@@ -11,11 +11,15 @@ json_t *overlay_row(const struct overlay_file *file, const struct tenancy_policy
                         ? say("%s:%" PRIu32, outcome->hides.file, outcome->hides.line)
                         : json_null();
 
-    return pack("{sO? sO? sb ss? ss? ss? so so}", "path", json_object_get(entry, "path"), "value",
-                json_object_get(entry, "value"), "remove", !json_object_get(entry, "value"),
-                "level", text_at(entry, "level"), "by", text_at(entry, "by"), "time",
-                text_at(entry, "time"), "hides", hides, "not_in_force",
-                render_text(outcome ? outcome->idle : NULL));
+    time_t ends = outcome ? (time_t)outcome->until.time : 0;
+
+    return pack("{so so sO? sO? sb ss? ss? ss? so so}", "ends",
+                ends ? json_integer(ends) : json_null(), "until",
+                render_text(ends ? say_until(policy, ends).text : text_at(entry, "until")), "path",
+                json_object_get(entry, "path"), "value", json_object_get(entry, "value"), "remove",
+                !json_object_get(entry, "value"), "level", text_at(entry, "level"), "by",
+                text_at(entry, "by"), "time", text_at(entry, "time"), "hides", hides,
+                "not_in_force", render_text(outcome ? outcome->idle : NULL));
 }
 
 const char *overlay_row_tenant(const json_t *row)
@@ -51,7 +55,7 @@ static json_t *list_changes(struct query *query)
 }
 
 SHAPE(Change, "path:string[],value:Value,remove:boolean,level:string,by:string?,time:string?,hides:"
-              "string?,not_in_force:string?,waiting:string?");
+              "string?,until:string?,ends:integer?,not_in_force:string?,waiting:string?");
 SHAPE(Plan, NOTED "changes:Step[],digest:string?,trouble:string?");
 SHAPE(Step, EVENT "status:string,cause?:string?");
 
@@ -75,6 +79,7 @@ static json_t *make_changes(struct query *query)
                                   .command = "overlay",
                                   .reason = query_text(query, "reason"),
                                   .digest = query_text(query, "digest"),
+                                  .until = query_text(query, "until"),
                                   .dry_run = query_flag(query, "dry_run"),
                               });
 }
@@ -96,6 +101,7 @@ ROUTE(overlay_change_route) = {
     .needs = NEEDS_BOOKS,
     .parameters = {{"changes", PARAMETER_JSON, "made in this order", true,
                     .schema = changes_schema},
+                   UNTIL_PARAMETER,
                    {"reason", PARAMETER_TEXT, "why, for the audit trail; a dry run needs none",
                     .argument = "TEXT"},
                    {"digest", PARAMETER_TEXT,

@@ -27,6 +27,7 @@ const struct job_field job_fields[] = {
     {"gres_per_socket", FIELD_TEXT, AT(gres[TENANCY_PER_SOCKET])},
     {"gres_per_task", FIELD_TEXT, AT(gres[TENANCY_PER_TASK])},
     {"sharing", FIELD_SHARING, AT(sharing)},
+    {"requeue", FIELD_CHOICE, AT(requeue)},
     {"constraint", FIELD_TEXT, AT(constraint)},
     {"nodelist", FIELD_TEXT, AT(nodelist)},
     {"exclude", FIELD_TEXT, AT(exclude)},
@@ -49,6 +50,8 @@ static const char *job_text(const struct tenancy_request *job, const struct job_
                                           [TENANCY_SHARING_EXCLUSIVE] = "exclusive",
                                           [TENANCY_SHARING_OTHER] = "user"};
 
+    if (field->kind == FIELD_CHOICE)
+        return !job->requeue ? NULL : job->requeue == TENANCY_YES ? "true" : "false";
     if (field->kind == FIELD_SHARING)
         return sharing[job->sharing];
     return *(const char *const *)((const char *)job + field->offset);
@@ -61,7 +64,7 @@ static uint64_t job_number(const struct tenancy_request *job, const struct job_f
 
 static bool is_text(const struct job_field *field)
 {
-    return field->kind == FIELD_TEXT || field->kind == FIELD_SHARING;
+    return field->kind == FIELD_TEXT || field->kind == FIELD_SHARING || field->kind == FIELD_CHOICE;
 }
 
 bool job_field_differs(const struct tenancy_request *a, const struct tenancy_request *b,

@@ -11,6 +11,7 @@ enum job_field_kind {
     FIELD_MINUTES,
     FIELD_MIB,
     FIELD_SHARING,
+    FIELD_CHOICE,
 };
 
 struct job_field {

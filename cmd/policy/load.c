@@ -1,5 +1,7 @@
 #include "policy/load.h"
 
+#include "base/date.h"
+#include "base/quantity.h"
 #include "client/ask.h"
 #include "client/conf.h"
 
@@ -26,6 +28,49 @@ struct tenancy_policy *policy_parse(const struct tenancy_sources *sources,
                                     struct tenancy_notes *notes)
 {
     return scratch_policy(tenancy_policy_parse(sources, notes ? notes : NEW_NOTES));
+}
+
+struct tenancy_policy *policy_at(const struct tenancy_sources *sources, time_t at)
+{
+    struct tenancy_notes *notes = NEW_NOTES;
+    struct tenancy_policy *policy = scratch_policy(tenancy_policy_parse_at(sources, at, notes));
+
+    return policy ? policy
+                  : fail_as(API_REFUSED, "at that time the policy has a fault: %s",
+                            notes->count ? notes->items[0].line : "out of memory");
+}
+
+static const struct tenancy_zone *zone_of(const struct tenancy_policy *policy)
+{
+    return policy->zone ? policy->zone : tenancy_zone_open(scratch, policy->timezone);
+}
+
+time_t policy_time(const struct tenancy_policy *policy, const char *what, const char *text,
+                   bool whole_day)
+{
+    static const uint64_t century = UINT64_C(100) * 365 * 24 * 60 * 60;
+    const struct tenancy_zone *zone = zone_of(policy);
+    struct tenancy_written_time written;
+    const char *complaint = tenancy_parse_time(text, &written);
+    uint64_t seconds = 0;
+
+    if (!zone)
+        fail("the time zone %s cannot be read", text_or(policy->timezone, "of this host"));
+    else if (!complaint)
+        return (time_t)tenancy_time_in(zone, written, whole_day);
+    /* Slurm would read 2027, 2027-06 and 12:00 as lengths of time. */
+    else if (strpbrk(text, "smhdwSMHDW") && !tenancy_parse_seconds(text, &seconds) &&
+             seconds < century)
+        return time(NULL) + (time_t)seconds;
+    else
+        fail_as(API_BAD_REQUEST, "%s: '%s' %s, or as 14d from now", what,
+                tenancy_say_text(text).text, complaint);
+    return 0;
+}
+
+struct tenancy_words say_until(const struct tenancy_policy *policy, time_t until)
+{
+    return tenancy_say_time(must((void *)zone_of(policy)), until, true);
 }
 
 struct tenancy_sources sources_over(const struct tenancy_sources *sources,

@@ -39,6 +39,16 @@ enum exit_status load_policy(const char *path, bool files_only, struct tenancy_p
 struct tenancy_policy *policy_parse(const struct tenancy_sources *sources,
                                     struct tenancy_notes *notes);
 
+/* Likewise, as it is at another time. NULL comes with failure(). */
+struct tenancy_policy *policy_at(const struct tenancy_sources *sources, time_t at);
+
+/* A day or a time in the policy's zone, or how long from now. With `whole_day`, a day stands for
+ * its end. 0 comes with failure(), which names `what`. */
+time_t policy_time(const struct tenancy_policy *policy, const char *what, const char *text,
+                   bool whole_day);
+/* An end, as `until` would have it. */
+struct tenancy_words say_until(const struct tenancy_policy *policy, time_t until);
+
 /* Those sources with that overlay in place of their own; with NULL, with none. */
 struct tenancy_sources sources_over(const struct tenancy_sources *sources,
                                     const struct tenancy_source *overlay);

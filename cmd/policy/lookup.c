@@ -111,3 +111,23 @@ json_t *variable_json(const struct tenancy_variable *variable)
                 render_amount(most->place.line ? most->value : TENANCY_UNSET), "allowed",
                 render_text(tenancy_variable_allowed(scratch, variable)));
 }
+
+json_t *administrators_of(const struct tenancy_tenant *tenant)
+{
+    json_t *admins = json_array();
+
+    EACH_OF (member, tenant ? tenant->members : NULL, tenant->member_count)
+        if (!member->is_group && is_administrator(member))
+            append(admins, pack("{so so}", "user", render_text(member->name), "email",
+                                render_text(member->email)));
+    return admins;
+}
+
+bool any_spends(const struct tenancy_policy *policy, enum tenancy_unit unit)
+{
+    EACH_TENANT (tenant, policy)
+        EACH_PROJECT (project, tenant)
+            if (tenancy_account_spends(project, unit))
+                return true;
+    return false;
+}

@@ -3,6 +3,7 @@
 #define STENANT_POLICY_LOOKUP_H
 
 #include "client/jobs.h"
+#include "model/allocation.h"
 #include "model/limits.h"
 #include "model/member.h"
 #include "model/slurm_settings.h"
@@ -19,6 +20,9 @@ bool is_administrator(const struct tenancy_member *member);
 bool administers(const struct tenancy_policy *policy, const struct tenancy_user *user,
                  const struct tenancy_tenant *tenant);
 
+/* [{"user", "email"}], for a hook. The tenant may be NULL. */
+json_t *administrators_of(const struct tenancy_tenant *tenant);
+
 /* The name of its department, or NULL. */
 const char *department_name(const struct tenancy_tenant *tenant);
 
@@ -28,6 +32,7 @@ struct tenancy_layers layers_of(const struct tenancy_policy *policy,
                                 const struct tenancy_member *member);
 /* Has the policy such a project on that cluster, or with NULL on any? */
 bool any_metered(const struct tenancy_policy *policy, const char *cluster);
+bool any_spends(const struct tenancy_policy *policy, enum tenancy_unit unit);
 
 #define EACH_TENANT(tenant, policy) EACH_OF (tenant, (policy)->tenants, (policy)->tenant_count)
 /* A tenant, and all below it. */

@@ -122,5 +122,7 @@ json_t *accounting_needed_tres(const struct tenancy_policy *policy)
     EACH (amount, &amounts)
         if (amount->resource.kind == TENANCY_GRES && policy->tenant_count)
             put(names, tenancy_say_tres(&amount->resource).text, json_true());
+    if (any_spends(policy, TENANCY_GPU_HOURS))
+        put(names, tenancy_units[TENANCY_GPU_HOURS].tres, json_true());
     return keys_of(names);
 }

@@ -225,6 +225,8 @@ REPORT(one_job)
     struct job_filter filter = filter_for_one(report);
     json_auto_t *jobs = report_jobs(report, &filter);
 
+    if (jobs)
+        job_add_fit(report, json_array_get(jobs, 0));
     return jobs ? pack("{sO}", "job", json_array_get(jobs, 0)) : NULL;
 }
 
@@ -233,7 +235,7 @@ SHAPE(Job,
       "string,local:boolean,partition:string?,state:string,reason:string?,why:string?,submitted:"
       "integer?,started:integer?,ended:integer?,limit_minutes:integer?,nodes:string?,resources:"
       "Resources,output:string?,spec:string?,role:string?,kind:string?,used:JobUse?,share:string?,"
-      "preemptible:boolean");
+      "preemptible:boolean,use?:ResourceUse[],would_have_done?:Size?");
 SHAPE(JobUse, "millicpus:integer?,memory_mib:integer?,gpu_percent:integer?");
 
 ROUTE(jobs_route) = {

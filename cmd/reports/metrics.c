@@ -139,8 +139,10 @@ static void expose_balance(struct scrape *scrape, const struct tenancy_account *
         expose(&scrape->out, metric_allocation_end_timestamp_seconds, labels,
                (double)day_begins(day + 1));
     for (size_t i = 0; i < COUNT_OF(amounts); i++)
-        expose(&scrape->out, metric_allocation_granted_su + i, labels,
-               (double)number_at(balance, amounts[i]) / TENANCY_SU_SECONDS);
+        expose(&scrape->out,
+               metric_allocation_granted_su +
+                   tenancy_unit_named(text_at(balance, "unit")) * COUNT_OF(amounts) + i,
+               labels, (double)number_at(balance, amounts[i]) / TENANCY_SU_SECONDS);
 }
 
 static void expose_tenant(struct scrape *scrape, const struct tenancy_tenant *tenant)

@@ -96,6 +96,11 @@ const struct job_record *report_job(struct report *report);
 extern const struct column job_columns[];
 json_t *job_rows(const struct call *call, json_t *jobs);
 
+/* fit.c: for a job as report_jobs() gives it, its "use" and a size that "would_have_done". */
+
+void job_add_fit(struct report *report, json_t *job);
+void job_print_fit(const struct call *call, json_t *job);
+
 /* nodes.c: the nodes that a caller may see: shared ones, and those of their own or of their
  * tenants. */
 

@@ -2,6 +2,7 @@
 #include "api/form.h"
 #include "meter/category.h"
 #include "meter/meter.h"
+#include "policy/balances.h"
 #include "reports/report.h"
 
 #include <pwd.h>
@@ -145,14 +146,26 @@ static json_t *list_templates(const struct query *query)
     return list;
 }
 
-static json_t *describe_balance(const json_t *balance)
+/* A member sees only their own share. */
+static json_t *describe_balance(const struct query *query, const json_t *balance)
 {
-    static const char *const amounts[] = {"granted", "used", "reserved", "left"};
-    json_t *copy = balance ? must(json_deep_copy(balance)) : json_null();
+    static const char *const amounts[] = {"granted", "carried", "used", "reserved", "left"};
 
-    for (size_t i = 0; balance && i < COUNT_OF(amounts); i++)
-        put(copy, amounts[i], su_json(number_at(balance, amounts[i])));
-    return copy;
+    if (!balance)
+        return json_null();
+    json_t *row =
+        pack("{ss ss? ss? ss? ss? sb s[]}", "unit",
+             tenancy_units[tenancy_unit_named(text_at(balance, "unit"))].key, "state",
+             text_at(balance, "state"), "first_day", text_at(balance, "first_day"), "last_day",
+             text_at(balance, "last_day"), "runs_out", text_at(balance, "runs_out"), "borrowing",
+             flag_at(balance, "borrowing"), "members");
+    for (size_t i = 0; i < COUNT_OF(amounts); i++)
+        put(row, amounts[i], hours_json(number_at(balance, amounts[i])));
+    EACH_PAIR (user, own, json_object_get(balance, "members"))
+        if (query_sight(query, query->tenant) == SEES_ALL || passes(user, query->user.name))
+            put(append(array_in(row, "members"), describe_balance(query, own)), "user",
+                json_string(user));
+    return row;
 }
 
 static json_t *list_projects(const struct query *query, json_t *loads)
@@ -168,11 +181,11 @@ static json_t *list_projects(const struct query *query, json_t *loads)
         json_t *row = append(list, describe_account(project, loads));
         put(row, "allocation",
             render_text(allocation ? tenancy_allocation_kinds[allocation->kind] : NULL));
-        put(row, "balance", describe_balance(json_object_get(balances, project->name)));
+        put(row, "balance", describe_balance(query, json_object_get(balances, project->name)));
         put(row, "high_priority_balance",
-            describe_balance(allocation && allocation->high
-                                 ? json_object_get(balances, allocation->high->name)
-                                 : NULL));
+            describe_balance(query, allocation && allocation->high
+                                        ? json_object_get(balances, allocation->high->name)
+                                        : NULL));
     }
     return list;
 }
@@ -200,8 +213,10 @@ SHAPE(Tenant, ACCOUNT
       "administrators:Administrator[],projects:string[]");
 SHAPE(Administrator, "user:string,email:string?");
 SHAPE(Project, ACCOUNT "allocation:string?,balance:Balance?");
-SHAPE(Balance,
-      "state:string,granted:number,used:number,reserved:number,left:number,last_day:string");
+SHAPE(
+    Balance,
+    "state:string,granted:number,used:number,reserved:number,left:number,last_day:string,"
+    "unit:string,carried:number,runs_out:string?,borrowing:boolean,user?:string,members:Balance[]");
 SHAPE(User, LOAD
       "user:string,role:string,email:string?,service_account:boolean,group:string?,limit:Ceilings");
 
@@ -255,10 +270,26 @@ static const struct column user_columns[] = {
 };
 
 static const struct column project_columns[] = {
-    {"PROJECT", "name", COLUMN_TEXT},           {"ALLOCATION", "allocation", COLUMN_TEXT},
-    {"SU USED", "used", COLUMN_NUMBER},         {"SU LEFT", "left", COLUMN_NUMBER},
-    {"UNTIL", "last_day", COLUMN_TEXT},         {"RUNNING", "running_jobs", COLUMN_NUMBER},
-    {"PENDING", "pending_jobs", COLUMN_NUMBER}, {0},
+    {"PROJECT", "name", COLUMN_TEXT},
+    {"ALLOCATION", "allocation", COLUMN_TEXT},
+    {"USED", "used", COLUMN_NUMBER},
+    {"LEFT", "left", COLUMN_NUMBER},
+    {"IN", "unit", COLUMN_TEXT},
+    {"UNTIL", "last_day", COLUMN_TEXT},
+    {"RUNS OUT", "runs_out", COLUMN_TEXT},
+    {"RUNNING", "running_jobs", COLUMN_NUMBER},
+    {"PENDING", "pending_jobs", COLUMN_NUMBER},
+    {0},
+};
+
+static const struct column member_share_columns[] = {
+    {"SHARE OF", "name", COLUMN_TEXT},
+    {"USER", "user", COLUMN_TEXT},
+    {"GRANTED", "granted", COLUMN_NUMBER},
+    {"USED", "used", COLUMN_NUMBER},
+    {"LEFT", "left", COLUMN_NUMBER},
+    {"IN", "unit", COLUMN_TEXT},
+    {0},
 };
 
 static const struct column template_columns[] = {
@@ -289,6 +320,13 @@ static void print_all(const struct call *call, json_t *data)
     print_tenants(call, json_object_get(data, "tenants"));
 }
 
+static json_t *name_unit(json_t *row)
+{
+    if (text_at(row, "unit"))
+        put(row, "unit", json_string(tenancy_units[tenancy_unit_named(text_at(row, "unit"))].word));
+    return row;
+}
+
 static void print_one(const struct call *call, json_t *data)
 {
     json_auto_t *tenants = pack("[O]", json_object_get(data, "tenant"));
@@ -298,11 +336,17 @@ static void print_one(const struct call *call, json_t *data)
         render_csv(user_columns, users);
     else
         print_tenants(call, tenants);
+    json_t *shares = NEW_ARRAY;
     EACH_ITEM (project, projects) {
         json_object_update_missing(project, json_object_get(project, "balance"));
+        name_unit(project);
+        EACH_ITEM (own, json_object_get(project, "members"))
+            put(append(shares, json_incref(name_unit(own))), "name",
+                json_string(text_at(project, "name")));
     }
     print_more(call, user_columns, users);
     print_more(call, project_columns, projects);
+    print_more(call, member_share_columns, shares);
     print_more(call, template_columns, json_object_get(data, "templates"));
 }
 

@@ -130,8 +130,14 @@ static const char *by_policy(struct waiting *waiting, const struct job_record *j
         tenant ? account_named(waiting->report->policy, report_project_of(waiting->report, name))
                : NULL;
 
-    if (project && same_text(reason, "AssocGrpBillingMinutes") && tenancy_account_metered(project))
-        return textf("the allocation of project %s has too few SU left for its time limit", name);
+    for (enum tenancy_unit unit = 0; project && unit < TENANCY_UNITS; unit++)
+        if (tenancy_account_spends(project, unit) &&
+            list_has(unit == TENANCY_SU ? "AssocGrpBillingMinutes,AssocGrpBillingRunMinutes"
+                                        : "AssocGrpGRESMinutes,AssocGrpGRESRunMinutes",
+                     span_of(text_or(reason, ""))))
+            return textf("the allocation of project %s%s has too few %s left for its time limit",
+                         name, project->allocation->per_member.key ? ", or its user's share," : "",
+                         tenancy_units[unit].word);
     if (tenant && same_text(reason, "Licenses") &&
         strstr(text_or(job->licenses, ""), TENANCY_USER_LICENSE)) {
         if (!waiting->in_use)

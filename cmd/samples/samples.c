@@ -1,6 +1,7 @@
 #include "samples/samples.h"
 
 #include "base/hostlist.h"
+#include "samples/keep.h"
 #include "samples/reading.h"
 #include "samples/strays.h"
 #include "util/calendar.h"
@@ -46,6 +47,7 @@ struct samples {
     struct tenancy_map nodes;
     uint32_t interval;
     uint32_t memory;
+    struct readings *unkept; /* may be NULL */
 };
 
 struct samples *samples_new(void)
@@ -116,8 +118,8 @@ static void record(struct track *track, const json_t *job, const json_t *strays,
     track->has_cgroup = same_text(text_at(job, "source"), "cgroup");
     for (size_t i = 0; i < TENANCY_MEASURES; i++) {
         uint32_t most = track->latest[i] = reading_of(job, i);
-        if (i < TENANCY_HOST_MEASURES && same_text(text_at(job, "source"), "proc"))
-            most = reading_plus(most, strays_share(strays, reading(job, "uid"), i));
+        if (i < TENANCY_HOST_MEASURES)
+            most = strays_with(strays, job, i);
         tenancy_trace_add(&track->traces[i], now, unseen_work ? TENANCY_NOT_MEASURED : most);
     }
 }
@@ -194,7 +196,16 @@ const char *samples_take(struct samples *samples, const char *name, const json_t
     stray_record_add(&node->strays, json_object_get(report, "strays"), now, samples->memory,
                      &node->from);
     forget_leavers(node, samples->memory, now);
+    readings_add(&samples->unkept, name, report, readings_clock());
     return NULL;
+}
+
+struct readings *samples_hand_over(struct samples *samples)
+{
+    struct readings *readings = samples->unkept;
+
+    samples->unkept = NULL;
+    return readings;
 }
 
 static const struct node *fresh_node(const struct samples *samples, const char *name, uint32_t now)

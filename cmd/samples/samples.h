@@ -1,4 +1,4 @@
-/* What the nodes' `stenant watch` have sent. It lives in the service's memory alone. */
+/* What the nodes' `stenant watch` have sent of late, in the service's memory. */
 #ifndef STENANT_SAMPLES_SAMPLES_H
 #define STENANT_SAMPLES_SAMPLES_H
 
@@ -34,6 +34,9 @@ uint32_t samples_clock(void);
 /* Takes a node's report. NULL, or what is wrong with it. */
 const char *samples_take(struct samples *samples, const char *name, const json_t *report,
                          uint32_t now);
+
+/* The reports since the last call, for the caller to keep and free: see keep.h. NULL: none. */
+struct readings *samples_hand_over(struct samples *samples);
 
 /* All of `use` but what is allocated; it is zeroed if the node has no fresh sample. */
 void samples_use(const struct samples *samples, const char *name, uint32_t job, uint32_t owner,

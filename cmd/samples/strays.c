@@ -52,7 +52,7 @@ void stray_record_add(struct stray_record *record, const json_t *strays, uint32_
     }
 }
 
-uint32_t strays_share(const json_t *strays, uint32_t uid, enum tenancy_measure measure)
+static uint32_t strays_share(const json_t *strays, uint32_t uid, enum tenancy_measure measure)
 {
     const json_t *entries = json_object_get(strays, "users");
     size_t at = 0;
@@ -62,6 +62,15 @@ uint32_t strays_share(const json_t *strays, uint32_t uid, enum tenancy_measure m
     while (at < json_array_size(entries) && reading(json_array_get(entries, at), "uid") != uid)
         at++;
     return share_of(strays, json_array_get(entries, at), measure);
+}
+
+uint32_t strays_with(const json_t *strays, const json_t *job, enum tenancy_measure measure)
+{
+    uint32_t own = reading_of(job, measure);
+
+    return same_text(text_at(job, "source"), "proc")
+               ? reading_plus(own, strays_share(strays, reading(job, "uid"), measure))
+               : own;
 }
 
 void stray_record_use(const struct stray_record *record, uint32_t uid, struct tenancy_use *use)

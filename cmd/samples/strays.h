@@ -17,8 +17,9 @@ struct stray_record {
 void stray_record_add(struct stray_record *record, const json_t *strays, uint32_t now,
                       uint32_t memory, uint32_t *forgotten);
 
-/* How much of the latest report's may be that user's. TENANCY_NOT_MEASURED if it does not say. */
-uint32_t strays_share(const json_t *strays, uint32_t uid, enum tenancy_measure measure);
+/* The most of a host measure that a job of a report may have used: with no cgroup, also what may be
+ * its owner's among the `strays`. TENANCY_NOT_MEASURED if the report does not say. */
+uint32_t strays_with(const json_t *strays, const json_t *job, enum tenancy_measure measure);
 
 /* Fills in the traces of `use` for a job of that user. */
 void stray_record_use(const struct stray_record *record, uint32_t uid, struct tenancy_use *use);

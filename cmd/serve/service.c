@@ -2,6 +2,7 @@
 
 #include "api/credential.h"
 #include "client/cache.h"
+#include "model/ending.h"
 #include "policy/load.h"
 
 #include <poll.h>
@@ -30,8 +31,9 @@ static void follow_last_good(struct service *service)
 {
     struct tenancy_sources sources = last_good_sources(service->policy_path);
 
-    if (sources.count && (!service->policy || strcmp(tenancy_sources_digest(&sources).text,
-                                                     service->policy->digest) != 0))
+    if (sources.count &&
+        (!service->policy || tenancy_policy_is_outdated(service->policy, time(NULL)) ||
+         strcmp(tenancy_sources_digest(&sources).text, service->policy->digest) != 0))
         take_policy(service, tenancy_policy_parse(&sources, NEW_NOTES));
 }
 
@@ -45,7 +47,9 @@ static enum tenancy_outcome read_policy(struct service *service)
 
     if (outcome == TENANCY_LOADED)
         digest = tenancy_sources_digest(&sources);
-    bool is_new = strcmp(digest.text, service->seen.text) != 0;
+    bool is_new =
+        strcmp(digest.text, service->seen.text) != 0 ||
+        (!service->notes.faults && tenancy_policy_is_outdated(service->policy, time(NULL)));
     if (is_new) {
         if (outcome == TENANCY_LOADED &&
             !take_policy(service, tenancy_policy_parse(&sources, &notes)))
@@ -99,6 +103,7 @@ static void loop(struct service *service, struct http *http, int signals)
     struct pollfd sources[] = {{signals, POLLIN, 0}, {http_descriptor(http), POLLIN, 0}};
     static struct recycler recycler;
     static struct lender lender;
+    static struct keeper keeper;
     uint32_t look_at = 0;
 
     for (bool stopping = false; !stopping || workers_busy();) {
@@ -107,6 +112,8 @@ static void loop(struct service *service, struct http *http, int signals)
         poll(sources, COUNT_OF(sources), http_patience(http));
         if (sources[0].revents && told_to_stop(signals)) {
             stopping = true;
+            keeper_turn(&keeper, service, true);
+            workers_turn(refresh, service);
             workers_wind_down(WIND_DOWN_SECONDS);
         }
         if (samples_clock() >= look_at) {
@@ -116,6 +123,7 @@ static void loop(struct service *service, struct http *http, int signals)
         http_turn(http);
         recycler_turn(&recycler, service);
         lender_turn(&lender, service);
+        keeper_turn(&keeper, service, false);
         workers_turn(refresh, service);
     }
 }

@@ -117,6 +117,20 @@ struct lender {
 
 void lender_turn(struct lender *lender, const struct service *service);
 
+/* keeper.c: has what the nodes measured summed into the books, at every second report. */
+
+/* Start with a zeroed one. */
+struct keeper {
+    struct task task; /* first, so that the task leads back here */
+    const struct service *service;
+    struct readings *readings; /* those that are being kept, or to be tried again; may be NULL */
+    bool running;
+    uint32_t due, failures;
+};
+
+/* With `is_last`, at once. */
+void keeper_turn(struct keeper *keeper, const struct service *service, bool is_last);
+
 /* sweep.c: one round of recycling, in a worker. */
 
 /* Judges every running job, and tells, ends and audits. `notices` (may be NULL) is what the last

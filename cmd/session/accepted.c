@@ -13,9 +13,10 @@ bool reach_is_empty(const struct reach *reach)
 
 static json_t *reach_pack(const struct reach *reach)
 {
-    return pack("{sb sb sb sb sO* sO* sO*}", "whole", reach->whole, "prune", reach->prune,
-                "balances", reach->balances, "by_tenant", reach->by_tenant, "members",
-                reach->members, "limits", reach->limits, "nodes", reach->nodes);
+    return pack("{sI sb sb sb sb sO* sO* sO*}", "since", (json_int_t)reach->since, "whole",
+                reach->whole, "prune", reach->prune, "balances", reach->balances, "by_tenant",
+                reach->by_tenant, "members", reach->members, "limits", reach->limits, "nodes",
+                reach->nodes);
 }
 
 static struct reach reach_unpack(const json_t *scope)
@@ -25,6 +26,7 @@ static struct reach reach_unpack(const json_t *scope)
         .prune = flag_at(scope, "prune"),
         .balances = flag_at(scope, "balances"),
         .by_tenant = flag_at(scope, "by_tenant"),
+        .since = (time_t)number_at(scope, "since"),
         .members = json_object_get(scope, "members"),
         .limits = json_object_get(scope, "limits"),
         .nodes = json_object_get(scope, "nodes"),

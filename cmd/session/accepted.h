@@ -8,10 +8,11 @@
 
 /* How much of the policy is to reach Slurm. The JSON parts may be NULL. */
 struct reach {
-    bool whole;      /* an apply */
-    bool prune;      /* remove, and not only close, what has left */
-    bool balances;   /* this cluster's are to be worked out anew */
-    bool by_tenant;  /* it must leave alone what the site has set with sacctmgr */
+    bool whole;     /* an apply */
+    bool prune;     /* remove, and not only close, what has left */
+    bool balances;  /* this cluster's are to be worked out anew */
+    bool by_tenant; /* it must leave alone what the site has set with sacctmgr */
+    time_t since; /* not 0: what has changed is no file, but the dates that have come since then */
     json_t *members; /* {TENANT: {USER: true}}: these users' associations */
     json_t *limits;  /* {TENANT: true}: the settings there that the overlay's change moves */
     json_t *nodes;   /* {NODE: its new tenant, or null} */

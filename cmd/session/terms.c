@@ -2,10 +2,23 @@
 
 #include "util/calendar.h"
 
+static enum tenancy_unit unit_in(const json_t *stored)
+{
+    return json_object_get(stored, tenancy_units[TENANCY_GPU_HOURS].key) ? TENANCY_GPU_HOURS
+                                                                         : TENANCY_SU;
+}
+
 struct terms terms_read(const json_t *stored)
 {
+    const json_t *share = json_object_get(stored, "per_member");
     struct terms terms = {
-        .su = number_at(stored, "su"),
+        .unit = unit_in(stored),
+        .hours = number_at(stored, tenancy_units[unit_in(stored)].key),
+        .has_shares = share,
+        .member_unit = unit_in(share),
+        .member_hours = number_at(share, tenancy_units[unit_in(share)].key),
+        .carry_over = (int)number_at(stored, "carry_over"),
+        .borrows = same_text(text_at(stored, "when_spent"), "borrow"),
         .months = (int)number_at(stored, "months"),
         .days = (int)number_at(stored, "days"),
         .timezone = text_at(stored, "timezone"),
@@ -25,19 +38,28 @@ json_t *terms_of(const struct tenancy_policy *policy, const struct tenancy_accou
 {
     IN_ZONE(policy->timezone);
     const struct tenancy_allocation *allocation = project->allocation;
-    const struct tenancy_date *date = &allocation->starts;
-    int starts = date->place.line ? day_from(date->year - 1900, date->month - 1, date->day)
+    const struct tenancy_hours *amount = &allocation->amounts[allocation->kind],
+                               *share = &allocation->per_member;
+    int starts = allocation->starts.place.line       ? (int)allocation->starts.value
                  : earlier->kind == allocation->kind ? earlier->starts
                                                      : day_of(time(NULL));
     json_t *stored =
-        pack("{ss sI ss? sb s[] ss}", "type", tenancy_allocation_kinds[allocation->kind], "su",
-             (json_int_t)allocation->su[allocation->kind].value, "timezone", policy->timezone,
-             "enforced", !policy->warn_only, "clusters", "starts", day_say(starts).text);
+        pack("{ss sI ss? sb s[] ss}", "type", tenancy_allocation_kinds[allocation->kind],
+             tenancy_units[amount->unit].key, (json_int_t)amount->number.value, "timezone",
+             policy->timezone, "enforced", !policy->warn_only, "clusters", "starts",
+             day_say(starts).text);
 
     if (tenancy_allocation_rules[allocation->kind].traits & HAS_TERM) {
         put(stored, "months", json_integer(allocation->lasts.months));
         put(stored, "days", json_integer(allocation->lasts.days));
     }
+    if (share->key)
+        put(stored, "per_member",
+            pack("{sI}", tenancy_units[share->unit].key, (json_int_t)share->number.value));
+    if (allocation->carry_over.value)
+        put(stored, "carry_over", json_integer((json_int_t)allocation->carry_over.value));
+    if (allocation->borrows_when_spent.value)
+        put(stored, "when_spent", json_string("borrow"));
     EACH_OF (cluster, policy->clusters, policy->cluster_count)
         append(array_in(stored, "clusters"), json_string(cluster->name));
     return stored;
@@ -58,8 +80,15 @@ const char *terms_say(const struct terms *terms)
                            : textf("from %s to %s", day_say(terms->starts).text,
                                    terms_day(terms, terms_period(terms, 0).end - 1).text);
 
-    return textf("%s of %" PRId64 " SU %s%s%s%s", tenancy_allocation_kinds[terms->kind], terms->su,
-                 span, terms->timezone ? textf(" in %s", terms->timezone) : "",
+    return textf("%s of %" PRId64 " %s %s%s%s%s%s%s%s", tenancy_allocation_kinds[terms->kind],
+                 terms->hours, tenancy_units[terms->unit].word, span,
+                 terms->timezone ? textf(" in %s", terms->timezone) : "",
+                 terms->has_shares ? textf(", %" PRId64 " %s for each member", terms->member_hours,
+                                           tenancy_units[terms->member_unit].word)
+                                   : "",
+                 terms->carry_over ? textf(", up to %g%% carried over", terms->carry_over / 100.0)
+                                   : "",
+                 terms->borrows ? ", borrowing once it is spent" : "",
                  clusters > 1 ? textf(", counted on %zu clusters", clusters) : "",
                  terms->enforced ? "" : ", not enforced");
 }
@@ -93,11 +122,4 @@ struct tenancy_words terms_day(const struct terms *terms, time_t when)
     IN_ZONE(terms->timezone);
 
     return day_say(day_of(when));
-}
-
-json_t *su_json(int64_t seconds)
-{
-    int64_t hundredths = seconds / (TENANCY_SU_SECONDS / 100);
-
-    return json_real((double)hundredths / 100);
 }

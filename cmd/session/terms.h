@@ -8,16 +8,21 @@
 
 struct terms {
     enum tenancy_allocation_kind kind; /* TENANCY_NO_ALLOCATION: there are none */
-    int64_t su;
+    int64_t hours;
     int starts;           /* a day; of a kind that renews, the one on which it was first applied */
     int months, days;     /* of a kind that has a term */
     const char *timezone; /* NULL: the controller's */
     bool enforced;
     const json_t *clusters; /* the policy's names; an array */
+    enum tenancy_unit unit, member_unit;
+    int64_t member_hours; /* if `has_shares` */
+    bool has_shares, borrows;
+    int carry_over; /* hundredths of a percent */
 };
 
-/* The books keep them as {"type", "su", "starts": "2026-09-01", "months", "days", "timezone",
- * "enforced", "clusters"}. The terms point into that, which may be NULL. */
+/* The books keep them as {"type", "su" or "gpu_hours", "starts": "2026-09-01", "months", "days",
+ * "timezone", "enforced", "clusters"}, and where the policy has them "per_member", "carry_over" and
+ * "when_spent". The terms point into that, which may be NULL. */
 struct terms terms_read(const json_t *stored);
 /* A project's, to be stored. `earlier` are those so far. */
 json_t *terms_of(const struct tenancy_policy *policy, const struct tenancy_account *project,
@@ -39,8 +44,5 @@ struct period terms_period(const struct terms *terms, time_t when);
 time_t terms_month(const struct terms *terms, int ahead);
 /* "2026-09-01", in the terms' zone. */
 struct tenancy_words terms_day(const struct terms *terms, time_t when);
-
-/* Seconds of the billing unit as a JSON number of service units, cut to a hundredth. */
-json_t *su_json(int64_t seconds);
 
 #endif

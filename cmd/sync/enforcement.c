@@ -77,7 +77,8 @@ json_t *enforcement_gaps(const struct session *session)
 {
     json_auto_t *limits = applied_limits(session);
     json_t *gaps = json_array();
-    const char *metered = text_at(limits, SETTING_BUDGET);
+    const char *metered = text_or(text_at(limits, budget_settings[TENANCY_SU].whole),
+                                  text_at(limits, budget_settings[TENANCY_GPU_HOURS].whole));
 
     const char *unlent = setup_gap(session);
     if (unlent)

@@ -1,5 +1,6 @@
 #include "client/settings.h"
 #include "model/lending.h"
+#include "model/nodes.h"
 #include "sync/nodes/nodes.h"
 #include "sync/sync.h"
 
@@ -155,7 +156,8 @@ static bool plan_without(struct session *session, const struct accepted *accepte
     struct session earlier = *session;
     struct tenancy_sources sources = sources_over(accepted->sources, accepted->earlier_overlay);
 
-    if (!(earlier.policy = policy_parse(&sources, NULL)))
+    if (!(earlier.policy =
+              policy_at(&sources, accepted->reach.since ? accepted->reach.since : time(NULL))))
         return fail("the policy that the change was made to does not load; run 'stenant apply'");
     return plan_make(&earlier, (struct plan_scope){.narrow = gather_wants, .context = difference});
 }
@@ -176,6 +178,30 @@ static bool move_limits(struct session *session, const struct accepted *accepted
                  account, json_string_value(cluster));
     }
     return good;
+}
+
+static const char *owner_of(const struct tenancy_node_rule *rule)
+{
+    return rule && rule->owner ? rule->owner->account.name : NULL;
+}
+
+json_t *nodes_moved(const struct tenancy_policy *before, const struct tenancy_policy *after,
+                    const char *cluster)
+{
+    const struct tenancy_nodes *both[] = {before->nodes, after->nodes};
+    json_t *moved = NEW_OBJECT;
+
+    for (size_t i = 0; i < COUNT_OF(both); i++)
+        for (const struct tenancy_node_rule *rule = both[i] ? both[i]->first : NULL; rule;
+             rule = rule->next) {
+            const struct tenancy_node_rule *was =
+                tenancy_node_rule_find(before, cluster, rule->name);
+            const struct tenancy_node_rule *is = tenancy_node_rule_find(after, cluster, rule->name);
+            if (!same_text(owner_of(was), owner_of(is)) ||
+                !same_text(was ? was->owner_user : NULL, is ? is->owner_user : NULL))
+                put(moved, rule->name, render_text(owner_of(is)));
+        }
+    return moved;
 }
 
 static bool move_nodes(struct session *session, json_t *nodes, json_t *changes)

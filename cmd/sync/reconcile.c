@@ -168,6 +168,8 @@ void reconcile(struct session *session, struct round *round)
     bool lags = false;
 
     round->own_waits = round->own != 0;
+    if (!endings_follow(session, round->occasion == FOR_CHANGE ? NEW_ARRAY : round->changes))
+        add_trouble(round, "what has ended is followed by the next tick");
     if (!finish_accepted(session, round, &lags))
         return;
     follow_people(session, round, lags);

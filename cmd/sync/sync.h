@@ -48,6 +48,19 @@ bool moves_follow_qos(struct session *session, json_t *changes);
 /* The name of a limit that the site has set with sacctmgr and that the step would undo, or NULL. */
 const char *step_undoes_site_limit(const struct step *step);
 
+/* {NODE: its new tenant, or null}, for those whose owner differs. It is in scratch memory. */
+json_t *nodes_moved(const struct tenancy_policy *before, const struct tenancy_policy *after,
+                    const char *cluster);
+
+/* endings.c: members, rules and changes that end by themselves. */
+
+/* Audits what has ended since the last round or ends within a week, and accepts what the former
+ * means for Slurm. It goes by session->in_force. False comes with failure(). */
+bool endings_follow(struct session *session, json_t *changes);
+
+/* All that had ended by this time has been accepted. -1 comes with failure(). */
+time_t endings_followed(struct store *store);
+
 /* former.c: the waiting jobs of those who are members no more. */
 
 /* Does the policy, which may be NULL, let them use the account, as the name service has it now? */

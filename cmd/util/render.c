@@ -42,7 +42,9 @@ void render_json(const json_t *data)
 
 static void put_integer(FILE *out, enum column_kind kind, json_int_t number)
 {
-    if (kind == COLUMN_MINUTES && number >= 0)
+    if (kind == COLUMN_DECIMAL)
+        fprintf(out, "%" JSON_INTEGER_FORMAT ".00", number);
+    else if (kind == COLUMN_MINUTES && number >= 0)
         fputs(tenancy_say_minutes((uint64_t)number).text, out);
     else if (kind == COLUMN_MIB && number >= 0)
         fputs(tenancy_say_mib((uint64_t)number).text, out);
@@ -93,7 +95,8 @@ void render_table(const struct column *columns, const json_t *rows)
     bool whole = true;
 
     for (const struct column *column = columns; column->key; column++) {
-        bool right = column->kind == COLUMN_NUMBER || column->kind == COLUMN_MIB;
+        bool right = column->kind == COLUMN_NUMBER || column->kind == COLUMN_DECIMAL ||
+                     column->kind == COLUMN_MIB;
         if (!column->heading)
             continue;
         /* libsmartcols prints no headings over no rows. */
@@ -147,7 +150,12 @@ void render_csv(const struct column *columns, const json_t *rows)
             json_t *value = json_object_get(row, column->key);
             const char *text =
                 cell_text(column->kind == COLUMN_TIME ? COLUMN_TIME : COLUMN_TEXT, value);
-            if (json_is_number(value))
+            bool is_decimal = column->kind == COLUMN_DECIMAL;
+            if (is_decimal && json_is_real(value))
+                printf("%.6f", json_real_value(value));
+            else if (json_is_number(value) ||
+                     (is_decimal &&
+                      !text[strspn(text + (*text == '-'), "0123456789.") + (*text == '-')]))
                 fputs(text, stdout);
             else
                 put_csv_text(text);

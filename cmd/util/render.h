@@ -7,6 +7,7 @@
 enum column_kind {
     COLUMN_TEXT,   /* an array is joined with commas, an object as KEY=VALUE, a boolean is yes/no */
     COLUMN_NUMBER, /* aligned to the right */
+    COLUMN_DECIMAL, /* likewise; in CSV to a millionth, and text such as "-12.30" is a number */
     COLUMN_MINUTES, /* "1 day 12 hours" */
     COLUMN_MIB,     /* "16G" */
     COLUMN_TIME,    /* seconds since the epoch, as local time */

@@ -110,8 +110,11 @@ void gpus_poll(struct gpus *gpus)
 }
 
 /* TENANCY_UNSET is above any reading, so one that is missing wins. */
-static void charge(struct job *job, uint64_t percent)
+static void charge(struct job *job, const void *gpu, uint64_t percent)
 {
+    job->gpus_percent += job->last_gpu == gpu ? 0 : amount_or(percent, 0);
+    job->gpus_used += job->last_gpu != gpu;
+    job->last_gpu = gpu;
     job->gpu_percent = amount_max(job->gpu_percent, percent);
 }
 
@@ -140,7 +143,7 @@ static void charge_processes(list_processes *list, void *device, struct charging
         if (!job)
             continue;
         charging->job = job->id;
-        charge(job, charging->percent);
+        charge(job, device, charging->percent);
         if (process->memory != ULLONG_MAX)
             job->gpu_memory_mib += process->memory / MIB;
     }
@@ -154,7 +157,7 @@ static uint64_t charge_jobs(const struct gpus *gpus, struct gpu *gpu, struct cha
     charge_processes(gpus->computing, gpu->device, charging);
     charge_processes(gpus->drawing, gpu->device, charging);
     if (leaver)
-        charge(leaver, charging->percent);
+        charge(leaver, gpu->device, charging->percent);
     gpu->last_job = charging->job;
     bool explained = (charging->job || leaver) && !charging->stranger;
     return explained ? 0 : charging->percent;

@@ -57,9 +57,10 @@ static uint64_t millicpus(const struct job *job, const struct job *before, uint6
 static json_t *describe(const struct job *job, const struct job *before, uint64_t span)
 {
     static const char *const sources[] = {[FROM_CGROUP] = "cgroup", [FROM_PROC] = "proc"};
+    bool has_gpus = job->gpu_percent != TENANCY_UNSET;
 
     /* clang-format off */
-    return pack("{sI so ss? sb so so so so}",
+    return pack("{sI so ss? sb so so so so so so}",
         "id", (json_int_t)job->id,
         "uid", render_amount(job->uid ? job->uid : TENANCY_UNSET),
         "source", sources[job->source],
@@ -67,6 +68,8 @@ static json_t *describe(const struct job *job, const struct job *before, uint64_
         "millicpus", render_amount(millicpus(job, before, span)),
         "memory_mib", render_amount(job->source ? amount_boxes(job->memory_kib, 1024) : TENANCY_UNSET),
         "gpu_percent", render_amount(job->gpu_percent),
+        "gpus_percent", render_amount(has_gpus ? job->gpus_percent : TENANCY_UNSET),
+        "gpus_used", render_amount(has_gpus ? job->gpus_used : TENANCY_UNSET),
         "gpu_memory_mib", render_amount(job->gpu_memory_mib));
     /* clang-format on */
 }

@@ -23,6 +23,8 @@ struct job {
     uint64_t cpu_microseconds; /* so far */
     uint64_t memory_kib;
     uint64_t gpu_percent, gpu_memory_mib; /* may be TENANCY_UNSET */
+    uint64_t gpus_percent, gpus_used;     /* over all of the GPUs that it has processes on */
+    const void *last_gpu;                 /* that was counted there */
 };
 
 /* Sorted by id. A zeroed list is empty. */

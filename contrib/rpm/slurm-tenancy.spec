@@ -39,6 +39,7 @@ BuildRequires:  pkgconfig(yaml-0.1)
 
 Requires:       %{name}-libs%{?_isa} = %{version}-%{release}
 Requires:       (slurm%{?_isa} >= %{slurm_series} with slurm%{?_isa} < %{slurm_series}.999)
+Recommends:     e2fsprogs
 
 %description
 slurm-tenancy says in one YAML file who may use what on a Slurm cluster, for

@@ -42,6 +42,7 @@ struct admission {
     /* What partitions that were taken off the job would have made of its having no time limit; 0 if
      * none was. */
     uint64_t dropped_minutes;
+    const char *unpaid; /* why its budget leaves it only to borrow; NULL: it does not */
 };
 
 void admission_init(struct admission *admission, const struct tenancy_policy *policy,
@@ -104,6 +105,8 @@ void size_check(struct admission *admission);
 void size_refuse_unreadable(struct admission *admission, const char *gres);
 /* After the job has its size and its time. */
 void allocation_check(struct admission *admission);
+/* Its part for a metered project. */
+void budget_check(struct admission *admission);
 
 /* Adds to the job's `exclude` the nodes that lack its tags, are another's, or do not share GPUs;
  * and refuses a job that needs one of them. It comes before size_check(), which then narrows the

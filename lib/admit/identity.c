@@ -1,5 +1,6 @@
 /* Which account a job is charged to, and in which role its user acts there. */
 #include "admit/admission.h"
+#include "base/date.h"
 #include "base/list.h"
 #include "base/text.h"
 #include "model/allocation.h"
@@ -69,6 +70,22 @@ static const char *say_own_accounts(struct admission *admission)
                    "");
 }
 
+/* " The membership ... held until 2027-06-30.", or "". `tenant` may be NULL. */
+static const char *say_ended(struct admission *admission, const char *tenant)
+{
+    const struct tenancy_policy *policy = admission->policy;
+    const struct tenancy_ending *ending =
+        tenancy_membership_ended(policy, tenant, admission->job->user->name);
+
+    if (!ending)
+        return "";
+    return text_or(
+        tenancy_arena_printf(&admission->verdict->arena, " Their membership in %s held until %s.",
+                             ending->tenant,
+                             tenancy_say_time(policy->zone, ending->until.time, true).text),
+        "");
+}
+
 /* Slurm keeps an association for each partition or one for all, and looks at a job's first. */
 const char *admission_first_partition(struct admission *admission)
 {
@@ -136,8 +153,9 @@ static bool settle_in_tenant(struct admission *admission, const struct tenancy_a
         verdict->role = tenant->guest;
     } else {
         tenancy_verdict_refuse(verdict, "members", &tenant->account.place,
-                               "%s is not a member of tenant %s.%s", say_user(user).text,
-                               tenant->account.name, say_own_accounts(admission));
+                               "%s is not a member of tenant %s.%s%s", say_user(user).text,
+                               tenant->account.name, say_ended(admission, tenant->account.name),
+                               say_own_accounts(admission));
         return verdict->warn_only;
     }
     admission->job->account = verdict->account->name;
@@ -169,8 +187,8 @@ static bool settle_outside(struct admission *admission, const char *name, bool h
         tenancy_verdict_refuse(verdict, "members", NULL, "%s is in several tenants.%s",
                                say_user(user).text, say_own_accounts(admission));
     else
-        tenancy_verdict_refuse(verdict, "outsiders", NULL, "%s is not a member of any tenant.",
-                               say_user(user).text);
+        tenancy_verdict_refuse(verdict, "outsiders", NULL, "%s is not a member of any tenant.%s",
+                               say_user(user).text, say_ended(admission, NULL));
     return verdict->warn_only;
 }
 

@@ -246,13 +246,17 @@ static void list_partitions(struct routing *routing)
     enum tenancy_choice said = read_choice(admission, must_borrow);
     uint64_t need = 0;
     const struct tenancy_guaranteed *lacked = lacking(routing, &need);
+    bool is_spent = false;
 
     route->holder = routing->holder;
+    EACH_OF (venue, admission->venues, admission->venue_count)
+        is_spent = is_spent || (lends(venue) && borrows_in(admission, venue, said) &&
+                                budget_is_spent(&routing->gauge));
     EACH_OF (venue, admission->venues, admission->venue_count) {
         bool borrows = lends(venue) && borrows_in(admission, venue, said);
-        bool is_within =
-            lends(venue) && (borrows ? !lacked && !must_borrow : !lacked || route->is_lenient);
-        const char *own = !lends(venue) ? venue->name
+        bool is_within = lends(venue) && !is_spent &&
+                         (borrows ? !lacked && !must_borrow : !lacked || route->is_lenient);
+        const char *own = !lends(venue) && !is_spent ? venue->name
                           : is_within
                               ? partition_of(admission, venue, tenancy_share_name(routing->holder))
                               : NULL;

@@ -205,12 +205,15 @@ struct qos_effect tenancy_regime_effect(const struct regime *regime,
     return (struct qos_effect){scaling, "LimitFactor", value};
 }
 
-struct qos_effect tenancy_regime_effect_on_budget(const struct regime *regime)
+struct qos_effect tenancy_regime_effect_on_budget(const struct regime *regime,
+                                                  enum tenancy_unit unit)
 {
     /* The UsageFactor of a partition's QOS does not count. */
     if (regime->of_job.name && regime->of_job.usage_factor < 1)
         return (struct qos_effect){.by = &regime->of_job, .setting = "UsageFactor"};
-    return (struct qos_effect){.by = one_that_sets(regime, TENANCY_QOS_BILLING_MINUTES),
+    return (struct qos_effect){.by = one_that_sets(regime, unit == TENANCY_SU
+                                                               ? TENANCY_QOS_BILLING_MINUTES
+                                                               : TENANCY_QOS_GRES_MINUTES),
                                .setting = "GrpTRESMins"};
 }
 

@@ -44,7 +44,8 @@ struct qos_effect tenancy_regime_effect(const struct regime *regime,
                                         const struct tenancy_amount *amount, bool per_user);
 
 /* On a project's balance: only `by` and `setting`, where its jobs could spend more than that. */
-struct qos_effect tenancy_regime_effect_on_budget(const struct regime *regime);
+struct qos_effect tenancy_regime_effect_on_budget(const struct regime *regime,
+                                                  enum tenancy_unit unit);
 
 /* Slurm starts a job only if the balance covers its cost times this. */
 double regime_cost_factor(const struct regime *regime);

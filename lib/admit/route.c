@@ -106,6 +106,8 @@ static const char *find_licenses(struct admission *admission)
     if (!admission->facts || !admission->verdict->admitted || admission->verdict->warn_only)
         return NULL;
     const char *of_share = admission->facts->pool.nodes ? lending_route(admission) : NULL;
+    if (admission->unpaid)
+        budget_check_route(admission);
     return list_join(&admission->verdict->arena, of_share, per_user_licenses(admission));
 }
 

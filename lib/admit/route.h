@@ -39,6 +39,13 @@ uint64_t gauge_nodes(const struct gauge *gauge, const struct fit *fit);
 /* Keeps a new job that leaves its nodes to Slurm to the fewest that will do. */
 void gauge_pin_nodes(struct gauge *gauge);
 
+/* budget.c: under `when_spent: borrow`. */
+
+/* Would the job cost something of a budget under which only borrowers start now? */
+bool budget_is_spent(struct gauge *gauge);
+/* For a job that is `unpaid`, once it has its route. */
+void budget_check_route(struct admission *admission);
+
 /* Both return the licences that the job needs, or NULL. */
 
 /* lending.c: sets the rest of the verdict's `route` too. */

@@ -124,7 +124,7 @@ bool rules_see_change(const struct tenancy_policy *policy, const struct tenancy_
     for (size_t i = 0; i < COUNT_OF(ruled_texts); i++)
         if (text_in(change, ruled_texts[i]))
             return true;
-    return change->sharing != TENANCY_SHARING_UNSET;
+    return change->sharing != TENANCY_SHARING_UNSET || change->requeue;
 }
 
 /* Leaves in `verdict` what `set` and `add` would make of a job. */
@@ -183,6 +183,8 @@ static void change_ruled_fields(struct tenancy_request *job, const struct tenanc
     }
     if (change->sharing != TENANCY_SHARING_UNSET)
         job->sharing = change->sharing;
+    if (change->requeue)
+        job->requeue = change->requeue;
 }
 
 void rules_check_update(struct admission *admission, const struct tenancy_request *before,

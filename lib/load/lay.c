@@ -1,6 +1,9 @@
 /* The changes are sorted into a tree of their paths, which one walk lays over the policy's. */
 #include "load/lay.h"
 
+#include "base/date.h"
+#include "base/list.h"
+#include "base/text.h"
 #include "load/keys/sections.h"
 
 #include <string.h>
@@ -32,6 +35,7 @@ struct written_change {
     const struct tenancy_yaml *path, *value, *unused;
     bool remove;
     int authority;
+    struct tenancy_moment from, until;
 };
 
 #define WRITTEN(field) FIELD(struct written_change, field)
@@ -41,6 +45,8 @@ static const struct tenancy_key change_keys[] = {
     {"value", &tenancy_node_type, WRITTEN(value), "What takes its place."},
     {"remove", &tenancy_flag_type, WRITTEN(remove), "With true, nothing does."},
     {"level", &level_type, WRITTEN(authority), "Whose change it is.", .required = true},
+    {"from", &from_type, WRITTEN(from), "When it comes back, after an exception."},
+    {"until", &until_type, WRITTEN(until), "When it ends."},
     {"by", &tenancy_node_type, WRITTEN(unused), "Who made it."},
     {"time", &tenancy_node_type, WRITTEN(unused), "When."},
     {0},
@@ -57,6 +63,9 @@ static const struct tenancy_type file_type = {TENANCY_RECORD, .keys = file_keys}
 static void set_aside(struct tenancy_reader *reader, struct change *change, const char *why)
 {
     change->outcome->idle = why ? why : "out of memory";
+    /* A removal for a time may stand for no more than the change that it has put to sleep. */
+    if (change->remove && change->outcome->until.time)
+        return;
     tenancy_notes_warn(reader->notes, &change->outcome->place,
                        "the change of %s is not in force: %s", change->outcome->path,
                        change->outcome->idle);
@@ -90,12 +99,45 @@ static bool read_change(struct tenancy_reader *reader, const struct tenancy_yaml
     if (written.remove == (written.value != NULL))
         return tenancy_fault(reader, &node->place, "a change has a value, or 'remove: true'");
     change->authority = change->outcome->authority = (enum tenancy_authority)written.authority;
+    change->outcome->from = written.from;
+    change->outcome->until = written.until;
     change->remove = written.remove;
     change->value = written.value ? *written.value : (struct tenancy_yaml){.text = ""};
     change->rule = length == change->length ? tenancy_change_rule_find(change->path, length) : NULL;
     if (!change->rule)
         tenancy_fault(reader, &node->place, "%s can only be changed in the written policy", dotted);
     return change->rule;
+}
+
+/* Is it in force, as far as its dates go? */
+static bool is_due(struct tenancy_reader *reader, struct tenancy_overlay *overlay,
+                   const struct change *change)
+{
+    struct tenancy_change *outcome = change->outcome;
+    struct tenancy_ending ending = {ENDING_OF_CHANGE, outcome->until, .what = outcome->path};
+
+    outcome->is_part = change->rule->is_part;
+    if (!outcome->from.time && !outcome->until.time)
+        return true;
+    if (strcmp(change->path[0], "tenants") == 0)
+        ending.tenant = tenancy_arena_strdup(reader->arena, change->path[1]);
+    if (ending.tenant && strcmp(change->path[2], "members") == 0)
+        ending.member = tenancy_arena_strdup(reader->arena, change->path[3]);
+    bool waits = !moment_has_come(reader, &outcome->from), ended = has_ended(reader, ending);
+    overlay->has_lost_parts |= ended && outcome->is_part;
+    if (reader->holds_over && outcome->is_part) {
+        waits |= outcome->from.time != 0;
+        ended = false;
+    }
+    if (waits || ended)
+        outcome->idle = text_or(
+            tenancy_arena_printf(
+                reader->arena, ended ? "it held until %s" : "an exception takes its place until %s",
+                tenancy_say_time(reader->policy->zone,
+                                 (ended ? outcome->until : outcome->from).time, true)
+                    .text),
+            "");
+    return !waits && !ended;
 }
 
 static size_t round_of(struct tenancy_reader *reader, const struct tenancy_yaml *tree,
@@ -123,9 +165,8 @@ static const char *beyond_tenant(struct tenancy_reader *reader, const struct ten
         return "a tenant can only take back its own changes of that";
     for (size_t i = 0;
          kind == TENANCY_CHANGE_MEMBER && value->kind == TENANCY_YAML_MAP && i < value->count; i++)
-        if (strcmp(value->pairs[i].key.text, "role") != 0 &&
-            strcmp(value->pairs[i].key.text, "email") != 0)
-            return "a tenant sets only the role and email of a member's entry";
+        if (!list_has("role,email,until", span_of(value->pairs[i].key.text)))
+            return "a tenant sets only the role, email and until of a member's entry";
     return kind == TENANCY_CHANGE_LIMIT ? change_tighten(reader, platform, tree, change) : NULL;
 }
 
@@ -332,12 +373,15 @@ struct tenancy_yaml overlay_lay(struct tenancy_reader *reader, struct tenancy_ya
         !(kept->changes = tenancy_arena_alloc(reader->arena, count, sizeof(*kept->changes))))
         return tree;
     kept->count = count;
+    kept->holds_over = reader->holds_over;
     reader->policy->overlay = kept;
     for (size_t i = 0; i < count; i++) {
         kept->changes[i] = (struct tenancy_change){.path = "?", .place = items[i].place};
         changes[i].outcome = &kept->changes[i];
-        if (read_change(reader, &items[i], &changes[i]))
+        if (read_change(reader, &items[i], &changes[i]) && is_due(reader, kept, &changes[i]))
             changes[i].round = round_of(reader, written, &changes[i]);
+        else
+            changes[i].rule = NULL;
         last_round = amount_max(last_round, changes[i].round);
     }
     for (size_t round = PLATFORM_ROUND; round <= last_round; round++) {

@@ -6,7 +6,10 @@
 #include "model/overlay.h"
 
 /* Returns `*written` with the changes of `overlay`, the root of that file, and leaves in `*written`
- * the policy with the platform's changes alone. */
+ * the policy with the platform's changes alone.
+ *
+ * No date may make a policy faulty. So if one does not load once a role, a spec or the like has
+ * ended, it is read again with reader->holds_over, and such changes then stay. */
 struct tenancy_yaml overlay_lay(struct tenancy_reader *reader, struct tenancy_yaml *written,
                                 const struct tenancy_yaml *overlay);
 

@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <string.h>
+#include <time.h>
 
 enum {
     /* The rest of 1 GiB is for the files' text, that of the policy in force, and the notes. */
@@ -105,9 +106,9 @@ static const struct tenancy_key policy_keys[] = {
     {"clusters", &clusters_type, WHOLE_STRUCT,
      "The clusters that share this policy and one slurmdbd."},
     {"lending", &lending_type, WHOLE_STRUCT, "Where guarantees hold, and how they are lent."},
+    {"prices", &prices_type, POLICY(prices), "What use costs; left out, no cost is shown."},
     {"tenants", &tenants_type, WHOLE_STRUCT, "The tenants; each is the Slurm account of its name.",
      .required = true},
-    {"prices", &prices_type, POLICY(prices), "What use costs; left out, no cost is shown."},
     {"measure_storage", &program_type, POLICY(measure_storage),
      "A program that prints the bytes in the directory it is given; du if left out."},
     {"nodes", &nodes_type, WHOLE_STRUCT, "Owners, tags and GPU sharing, by host list."},
@@ -144,8 +145,9 @@ static void read_policy(struct tenancy_reader *reader, const struct tenancy_sour
         tenancy_policy_compile(reader->policy, reader->scratch);
 }
 
-struct tenancy_policy *tenancy_policy_parse(const struct tenancy_sources *sources,
-                                            struct tenancy_notes *notes)
+/* `*holds_over` is as the reader's, and afterwards whether that could make a difference. */
+static struct tenancy_policy *parse(const struct tenancy_sources *sources, int64_t at,
+                                    bool *holds_over, struct tenancy_notes *notes)
 {
     struct tenancy_place whole = {.file = sources->count ? sources->items[0].name : NULL};
     struct tenancy_allowance allowance = {.left = MOST_BYTES_IN_ARENAS};
@@ -159,14 +161,17 @@ struct tenancy_policy *tenancy_policy_parse(const struct tenancy_sources *source
                                         .scratch = &scratch,
                                         .notes = notes,
                                         .policy = policy,
-                                        .mentions = &mentions};
+                                        .mentions = &mentions,
+                                        .holds_over = *holds_over};
         policy->arena = arena;
+        policy->at = at;
         memcpy(policy->digest, tenancy_sources_digest(sources).text, sizeof(policy->digest));
         if (sources->count)
             read_policy(&reader, sources);
         else
             tenancy_notes_fault(notes, &whole, "there is no file to read");
     }
+    *holds_over = policy && policy->overlay && policy->overlay->has_lost_parts;
     notes->out_of_memory |= !policy || policy->arena.failed || scratch.failed;
     if (allowance.exceeded) {
         /* The other notes are about what could not be read. */
@@ -184,6 +189,32 @@ struct tenancy_policy *tenancy_policy_parse(const struct tenancy_sources *source
         return policy;
     tenancy_policy_free(policy);
     return NULL;
+}
+
+struct tenancy_policy *tenancy_policy_parse_at(const struct tenancy_sources *sources, int64_t at,
+                                               struct tenancy_notes *notes)
+{
+    bool holds_over = false;
+    struct tenancy_policy *policy = parse(sources, at, &holds_over, notes);
+    struct tenancy_notes again = {0};
+
+    if (!policy && holds_over && !notes->out_of_memory &&
+        (policy = parse(sources, at, &holds_over, &again))) {
+        tenancy_notes_warn(&again, &(struct tenancy_place){.file = sources->items[0].name},
+                           "changes that have ended stay in force, as the policy needs one: %s",
+                           notes->items[0].line);
+        tenancy_notes_clear(notes);
+        *notes = again;
+        return policy;
+    }
+    tenancy_notes_clear(&again);
+    return policy;
+}
+
+struct tenancy_policy *tenancy_policy_parse(const struct tenancy_sources *sources,
+                                            struct tenancy_notes *notes)
+{
+    return tenancy_policy_parse_at(sources, time(NULL), notes);
 }
 
 enum tenancy_outcome tenancy_policy_read(const char *path, struct tenancy_policy **policy,

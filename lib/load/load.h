@@ -33,7 +33,10 @@ void tenancy_sources_clear(struct tenancy_sources *sources);
 /* Does a file of this name in tenancy.d count? Editors' and package managers' leftovers do not. */
 bool tenancy_sources_is_part(const char *file_name);
 
-/* No I/O. NULL if `notes` then holds any fault. The policy points into neither argument. */
+/* The policy as it is now, or at another time: see model/ending.h. They read no file but that of
+ * its time zone. NULL if `notes` then holds any fault. The policy points into neither argument. */
+struct tenancy_policy *tenancy_policy_parse_at(const struct tenancy_sources *sources, int64_t at,
+                                               struct tenancy_notes *notes);
 struct tenancy_policy *tenancy_policy_parse(const struct tenancy_sources *sources,
                                             struct tenancy_notes *notes);
 

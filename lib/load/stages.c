@@ -3,6 +3,7 @@
 #include "load/lay.h"
 
 #include <string.h>
+#include <time.h>
 
 /* Gives a map, or false. */
 static bool parse_file(struct tenancy_reader *reader, struct tenancy_source source, bool is_main,
@@ -58,6 +59,7 @@ bool stages_read(struct tenancy_reader *reader, const struct tenancy_sources *so
         return false;
     if (!tenancy_yaml_find(&roots[0], "version") && tenancy_yaml_find(&stages->written, "version"))
         tenancy_fault(reader, &roots[0].place, "the key 'version' is missing");
+    reader->timezone = tenancy_yaml_find(&stages->written, "timezone");
     if (overlay.count)
         stages->in_force = overlay_lay(reader, &stages->platform, &overlay);
     return !reader->scratch->failed;
@@ -67,7 +69,7 @@ bool tenancy_overlay_stages(const struct tenancy_sources *sources, struct tenanc
                             struct tenancy_stages *stages)
 {
     struct tenancy_notes notes = {0};
-    struct tenancy_policy unread = {0};
+    struct tenancy_policy unread = {.at = time(NULL)};
     struct tenancy_reader reader = {
         .arena = arena, .scratch = arena, .notes = &notes, .policy = &unread};
     bool good = sources->count && stages_read(&reader, sources, stages);

@@ -12,14 +12,39 @@ enum {
 #define NAME(id, name, ...) name,
 const char *const tenancy_allocation_kinds[] = {ALLOCATION_KINDS(NAME, NAME) NULL};
 
-#define METERED(id, name, su_key, months, traits, text) {su_key, months, traits},
+#define METERED(id, name, key_ending, months, traits, text) {key_ending, months, traits},
 #define FREE(id, name, traits, text) {NULL, 0, traits},
 const struct tenancy_allocation_rules tenancy_allocation_rules[] = {
     ALLOCATION_KINDS(METERED, FREE){0}};
 
+const struct tenancy_unit_names tenancy_units[] = {
+    [TENANCY_SU] = {"su", "SU", "billing"},
+    [TENANCY_GPU_HOURS] = {"gpu_hours", "GPU hours", "gres/gpu"},
+};
+
+enum tenancy_unit tenancy_unit_named(const char *key)
+{
+    return key && strcmp(key, tenancy_units[TENANCY_GPU_HOURS].key) == 0 ? TENANCY_GPU_HOURS
+                                                                         : TENANCY_SU;
+}
+
+enum tenancy_unit tenancy_account_unit(const struct tenancy_account *account)
+{
+    return account->allocation->amounts[account->allocation->kind].unit;
+}
+
 bool tenancy_account_metered(const struct tenancy_account *account)
 {
-    return account->allocation && tenancy_allocation_rules[account->allocation->kind].su_key;
+    return account->allocation && tenancy_allocation_rules[account->allocation->kind].key_ending;
+}
+
+bool tenancy_account_spends(const struct tenancy_account *account, enum tenancy_unit unit)
+{
+    const struct tenancy_allocation *allocation = account->allocation;
+
+    return tenancy_account_metered(account) &&
+           (tenancy_account_unit(account) == unit ||
+            (allocation->per_member.key && allocation->per_member.unit == unit));
 }
 
 bool tenancy_account_is_high(const struct tenancy_account *account)

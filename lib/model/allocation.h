@@ -4,13 +4,14 @@
 
 #include "model/policy.h"
 
-/* METERED(id, name, the key of its service units, months after which they renew, traits, text), and
- * FREE(id, name, traits, text). With 0 months there is one amount, for a term. */
+/* METERED(id, name, what follows the unit in the key of its amount, months after which that renews,
+ * traits, text), and FREE(id, name, traits, text). With 0 months there is one amount, for a term.
+ */
 /* clang-format off */
 #define ALLOCATION_KINDS(METERED, FREE) \
-    METERED(COOP, "coop", "su_per_quarter", 3, HAS_HIGH_PRIORITY, \
-        "Service units for each quarter, a third a month of them at high priority.") \
-    METERED(GRANT, "grant", "su", 0, HAS_TERM, "One amount of service units, which expires.") \
+    METERED(COOP, "coop", "_per_quarter", 3, HAS_HIGH_PRIORITY, \
+        "An amount for each quarter, a third a month of it at high priority.") \
+    METERED(GRANT, "grant", "", 0, HAS_TERM, "One amount, which expires.") \
     FREE(CONDO, "condo", HAS_OWN_NODES, "Unmetered, on a limited number of nodes.")
 /* clang-format on */
 
@@ -26,21 +27,48 @@ enum tenancy_allocation_trait {
 };
 
 struct tenancy_allocation_rules {
-    const char *su_key; /* NULL: it is not metered */
+    const char *key_ending; /* NULL: it is not metered */
     int months;
     unsigned traits;
 };
 
 extern const struct tenancy_allocation_rules tenancy_allocation_rules[TENANCY_NO_ALLOCATION + 1];
 
+/* What a budget is counted in: hours of one of Slurm's resources. */
+enum tenancy_unit {
+    TENANCY_SU,
+    TENANCY_GPU_HOURS,
+    TENANCY_UNITS,
+};
+
+struct tenancy_unit_names {
+    const char *key;  /* in the policy, the books and JSON */
+    const char *word; /* after an amount */
+    const char *tres;
+};
+
+extern const struct tenancy_unit_names tenancy_units[TENANCY_UNITS];
+
+/* By its key. With NULL, or another, it is SU. */
+enum tenancy_unit tenancy_unit_named(const char *key);
+
 enum {
-    TENANCY_SU_SECONDS = 3600, /* books are kept in seconds of Slurm's billing unit */
+    TENANCY_SU_SECONDS = 3600, /* books are kept in seconds of a unit's resource */
+    TENANCY_MAX_WARNINGS = 8,
 };
 #define TENANCY_MAX_SU 1000000000000
 #define TENANCY_HIGH_SUFFIX "-hi"
 
-struct tenancy_date {
-    int year, month, day;
+/* An amount as it is written, in whole hours. */
+struct tenancy_hours {
+    struct tenancy_number number;
+    enum tenancy_unit unit;
+    const char *key;
+};
+
+struct tenancy_warnings {
+    uint16_t at[TENANCY_MAX_WARNINGS]; /* hundredths of a percent that is used */
+    size_t count;
     struct tenancy_place place;
 };
 
@@ -68,10 +96,14 @@ struct tenancy_allocation_types {
 struct tenancy_allocation {
     enum tenancy_allocation_kind kind;
     struct tenancy_place place;
-    struct tenancy_number su[TENANCY_NO_ALLOCATION]; /* by the kind whose key gave it */
-    struct tenancy_date starts;
-    struct tenancy_term lasts; /* of a grant: its own, else its type's, else a year */
-    const char *cluster;       /* NULL: all of the tenant's */
+    struct tenancy_hours amounts[TENANCY_NO_ALLOCATION]; /* by the kind whose key gave it */
+    struct tenancy_hours per_member;
+    struct tenancy_number carry_over; /* hundredths of a percent */
+    struct tenancy_warnings warn_at;
+    struct tenancy_number borrows_when_spent;
+    struct tenancy_number starts; /* days since 1970 */
+    struct tenancy_term lasts;    /* of a grant: its own, else its type's, else a year */
+    const char *cluster;          /* NULL: all of the tenant's */
     struct tenancy_place cluster_place;
     const struct tenancy_allocation_type *type; /* never NULL in a loaded policy */
     const struct tenancy_account *project;
@@ -92,6 +124,10 @@ struct tenancy_cluster {
 extern const char *const tenancy_allocation_kinds[];
 
 bool tenancy_account_metered(const struct tenancy_account *account);
+/* Of one that is metered. */
+enum tenancy_unit tenancy_account_unit(const struct tenancy_account *account);
+/* Has it, or each of its members, a budget in that unit? */
+bool tenancy_account_spends(const struct tenancy_account *account, enum tenancy_unit unit);
 bool tenancy_account_is_high(const struct tenancy_account *account);
 
 const struct tenancy_cluster *tenancy_cluster_find(const struct tenancy_policy *policy,

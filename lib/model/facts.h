@@ -157,6 +157,8 @@ enum tenancy_qos_setting {
     TENANCY_QOS_OVER_PARTITION = 32,   /* Flags=OverPartQOS */
     TENANCY_QOS_USAGE_FACTOR_SAFE = 64,
     TENANCY_QOS_DENY = 128, /* Flags=DenyOnLimit */
+    TENANCY_QOS_GRES_MINUTES =
+        256, /* GrpTRESMins of a GRES, or of another resource of the site's */
 };
 
 /* A QOS as Slurm has it. */

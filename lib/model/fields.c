@@ -63,9 +63,14 @@ uint64_t field_reach(enum field_id id)
     const uint64_t sizes = FIELD_BIT(JOB_MEMORY_PER_GPU + 1) - FIELD_BIT(JOB_NODES);
 
     if (id == JOB_ACCOUNT)
-        return FIELD_BIT(id) | FIELD_BIT(JOB_TENANT) | FIELD_BIT(JOB_ROLE);
-    if (id == JOB_RESERVATION)
-        return FIELD_BIT(id) | FIELD_BIT(JOB_PARTITION);
+        return FIELD_BIT(id) | FIELD_BIT(JOB_TENANT) | FIELD_BIT(JOB_ROLE) |
+               FIELD_BIT(JOB_DEFAULT_QOS);
+    if (id == JOB_RESERVATION || id == JOB_PARTITION)
+        return FIELD_BIT(id) | FIELD_BIT(JOB_PARTITION) | FIELD_BIT(JOB_DEFAULT_QOS);
+    if (id == JOB_CONSTRAINT)
+        return FIELD_BIT(id) | FIELD_BIT(JOB_TYPED_CONSTRAINT);
+    if (id == JOB_KIND)
+        return FIELD_BIT(id) | FIELD_BIT(JOB_REQUEUE);
     if (id == JOB_LICENSES)
         return FIELD_BIT(id) | FIELD_BIT(JOB_LICENSE);
     return FIELD_BIT(id) & sizes ? sizes | FIELD_BIT(JOB_LICENSE) : FIELD_BIT(id);

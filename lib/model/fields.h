@@ -23,6 +23,7 @@
     SET(KIND, "kind", FIELD_NAME, get_kind, 0, "batch or interactive.", set_kind) \
     SET(PRIORITY, "priority", FIELD_COUNT, get_priority, AT(priority), "--tenant-priority.", set_priority) \
     SET(QOS, "qos", FIELD_ACCOUNTS, get_list, AT(qos), "--qos.", set_text) \
+    SEEN(DEFAULT_QOS, "default_qos", FIELD_ACCOUNT, get_default_qos, 0, "The QOS that it gets if it names none.") \
     SET(RESERVATION, "reservation", FIELD_NAMES, get_list, AT(reservation), "--reservation.", set_text) \
     SET(NAME, "name", FIELD_TEXT, get_text, AT(name), "--job-name.", set_text) \
     SET(COMMENT, "comment", FIELD_TEXT, get_text, AT(comment), "--comment.", set_text) \
@@ -32,6 +33,12 @@
     SEEN(SUBMIT_HOST, "submit_host", FIELD_TEXT, get_text, AT(submit_host), "The host that it came from.") \
     SEEN(OUTPUT, "output", FIELD_TEXT, get_text, AT(output), "--output.") \
     SEEN(ARRAY, "array", FIELD_TEXT, get_text, AT(array), "--array, as typed.") \
+    SEEN(ARGUMENTS, "arguments", FIELD_TEXT, get_arguments, 0, "The script's arguments, with spaces between.") \
+    SEEN(ARGUMENT_COUNT, "argument_count", FIELD_COUNT, get_argument_count, 0, "How many those are.") \
+    SEEN(ARGUMENT_BYTES, "argument_bytes", FIELD_COUNT, get_argument_bytes, 0, "Their length.") \
+    SEEN(TYPED_CONSTRAINT, "constraint_as_typed", FIELD_TEXT, get_text, AT(constraint), "--constraint, with its operators.") \
+    SEEN(CHANGED, "changed", FIELD_NAMES, get_changed, 0, "The fields that an update changes.") \
+    SET(REQUEUE, "requeue", FIELD_FLAG, get_requeue, 0, "Whether Slurm may requeue it.", set_requeue) \
     SET(NODELIST, "nodelist", FIELD_TEXT, get_text, AT(nodelist), "--nodelist, as typed.", set_text) \
     ADD(EXCLUDE, "exclude", FIELD_TEXT, get_text, AT(exclude), "--exclude, as typed.", set_text, add_hosts) \
     ADD(CONSTRAINT, "constraint", FIELD_PARTS, get_features, AT(constraint), "The features in --constraint.", set_features, add_features) \
@@ -41,6 +48,8 @@
     SET(EXCLUSIVE, "exclusive", FIELD_FLAG, get_exclusive, 0, "--exclusive.", set_exclusive) \
     SET(NODES, "nodes", FIELD_COUNT, get_nodes, 0, "Nodes; the most of a range.", set_nodes) \
     SET(TASKS, "tasks", FIELD_COUNT, get_tasks, AT(tasks), "Tasks in all.", set_cpu_count) \
+    SET(TASKS_PER_NODE, "tasks_per_node", FIELD_COUNT, get_tasks_per_node, AT(tasks_per_node), "Tasks on each node.", set_layout) \
+    SET(THREADS_PER_CORE, "threads_per_core", FIELD_COUNT, get_number, AT(threads_per_core), "--threads-per-core.", set_layout) \
     SET(GPUS, "gpus", FIELD_COUNT, get_gpus, 0, "GPUs in all.", set_gpus) \
     SET(GPUS_PER_NODE, "gpus_per_node", FIELD_COUNT, get_gpus_per_node, 0, "GPUs on each node.", set_gpus) \
     SET(GPU_TYPE, "gpu_type", FIELD_PARTS, get_gpu_types, 0, "The types of its GPUs.", set_gpu_type) \
@@ -50,6 +59,7 @@
     SEEN(CPUS_PER_NODE, "cpus_per_node", FIELD_COUNT, get_cpus_per_node, 0, "CPUs on each node.") \
     SET(CPUS_PER_TASK, "cpus_per_task", FIELD_COUNT, get_cpus_per_task, AT(cpus_per_task), "CPUs for each task.", set_cpu_count) \
     SET(CPUS_PER_GPU, "cpus_per_gpu", FIELD_COUNT, get_cpus_per_gpu, AT(cpus_per_gpu), "CPUs for each GPU.", set_cpu_count) \
+    SEEN(MEMORY_OPTION, "memory_option", FIELD_NAME, get_memory_option, 0, "mem, mem-per-cpu or mem-per-gpu.") \
     SET(MEMORY, "memory", FIELD_MIB, get_memory, AT(mib_per_node), "Memory on each node, or all.", set_memory) \
     SET(MEMORY_PER_CPU, "memory_per_cpu", FIELD_MIB, get_memory_per_cpu, AT(mib_per_cpu), "Memory for each CPU.", set_memory) \
     SET(MEMORY_PER_GPU, "memory_per_gpu", FIELD_MIB, get_memory_per_gpu, AT(mib_per_gpu), "Memory for each GPU.", set_memory) \

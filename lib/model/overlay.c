@@ -8,18 +8,20 @@
 const char *const tenancy_authorities[] = {"platform", "tenant", "department", NULL};
 
 static const struct tenancy_change_rule rules[] = {
-    {"specs,+", .kind = TENANCY_CHANGE_SETTING},
-    {"volume_templates,+", .kind = TENANCY_CHANGE_SETTING}, /* within the bounds of confine.c */
-    {"clusters,+", .kind = TENANCY_CHANGE_SETTING},
-    {"nodes,+", .kind = TENANCY_CHANGE_SETTING},
+    {"specs,+", .kind = TENANCY_CHANGE_SETTING, .is_part = true},
+    {"volume_templates,+", .kind = TENANCY_CHANGE_SETTING,
+     .is_part = true}, /* within the bounds of confine.c */
+    {"clusters,+", .kind = TENANCY_CHANGE_SETTING, .is_part = true},
+    {"nodes,+", .kind = TENANCY_CHANGE_SETTING, .is_part = true},
     {"tenants,*,suspended", .kind = TENANCY_CHANGE_SETTING, .by_department = true},
     {"tenants,*,quota,+", .kind = TENANCY_CHANGE_SETTING, .by_department = true},
-    {"tenants,*,guarantee,+", .kind = TENANCY_CHANGE_SETTING, .by_department = true},
-    {"tenants,*,roles,+", .kind = TENANCY_CHANGE_SETTING},
+    {"tenants,*,guarantee,+", .kind = TENANCY_CHANGE_SETTING, .by_department = true,
+     .is_part = true},
+    {"tenants,*,roles,+", .kind = TENANCY_CHANGE_SETTING, .is_part = true},
     {"tenants,*,projects,*,quota,+", .kind = TENANCY_CHANGE_SETTING, .by_department = true},
     {"tenants,*,projects,*,members", .kind = TENANCY_CHANGE_ROSTER},
     {"tenants,*,members,+", .kind = TENANCY_CHANGE_MEMBER},
-    {"tenants,*,volumes,+", .kind = TENANCY_CHANGE_VOLUME},
+    {"tenants,*,volumes,+", .kind = TENANCY_CHANGE_VOLUME, .is_part = true},
     {"tenants,*,limits,+", .kind = TENANCY_CHANGE_LIMIT},
     {"tenants,*,limits,per_job,+", .kind = TENANCY_CHANGE_LIMIT},
     {"tenants,*,limits,per_user,+", .kind = TENANCY_CHANGE_LIMIT},

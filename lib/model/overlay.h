@@ -3,7 +3,7 @@
 #ifndef TENANCY_MODEL_OVERLAY_H
 #define TENANCY_MODEL_OVERLAY_H
 
-#include "model/policy.h"
+#include "model/ending.h"
 
 #define TENANCY_OVERLAY_FILE "stenant-overlay.yaml"
 
@@ -35,6 +35,7 @@ struct tenancy_change_rule {
     const char *path;
     enum tenancy_change_kind kind;
     bool by_department; /* a setting that a department above may make too */
+    bool is_part;       /* the rest of the policy may not load without it */
 };
 
 /* NULL if the overlay may not touch that path. */
@@ -53,11 +54,16 @@ struct tenancy_change {
     struct tenancy_place hides; /* a written value; line 0: none */
     bool opens_qos;             /* a tenant's, with none that the platform does not list */
     const char *idle;           /* why it is not in force; NULL: it is */
+    struct tenancy_moment from; /* until then it gives way to an exception */
+    struct tenancy_moment until;
+    bool is_part; /* as its rule */
 };
 
 struct tenancy_overlay {
     struct tenancy_change *changes; /* in the file's order */
     size_t count;
+    bool has_lost_parts; /* by a date */
+    bool holds_over;     /* see load/lay.h */
 };
 
 /* Is that place in the overlay, and not in a file that a person edits? */

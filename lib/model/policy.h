@@ -183,6 +183,7 @@ struct tenancy_tenant {
     size_t project_count;
     const struct tenancy_volumes *volumes; /* see volume.h; NULL: none */
     const struct tenancy_rules *rules;     /* see rule.h; NULL: none */
+    const struct tenancy_prices *prices;   /* see prices.h; NULL: none of its own */
 };
 
 enum {
@@ -258,6 +259,11 @@ struct tenancy_policy {
     struct tenancy_names groups;      /* without the @ */
     struct tenancy_map user_mentions; /* name to its first place outside of `members` */
     struct tenancy_map group_mentions;
+
+    /* See ending.h. Its sources give the same from the first to the second, where 0 is for ever. */
+    int64_t at, holds_from, holds_until;
+    const struct tenancy_ending *endings;
+    const struct tenancy_zone *zone; /* of `timezone`, if anything has a date */
 
     char digest[17]; /* of its sources */
 };

@@ -1,4 +1,4 @@
-/* The policy's `prices`. */
+/* The policy's `prices`, and a tenant's. */
 #ifndef TENANCY_MODEL_PRICES_H
 #define TENANCY_MODEL_PRICES_H
 #include "base/notes.h"
@@ -14,9 +14,12 @@ struct tenancy_price {
 };
 
 struct tenancy_prices {
-    const char *currency;
+    const char *currency; /* NULL in a tenant's */
     struct tenancy_price *items;
     size_t count;
+    /* Factors on the prices per hour. The category of the second is a QOS. */
+    struct tenancy_price borrowed, *qos;
+    size_t qos_count;
 };
 
 #endif

@@ -65,6 +65,8 @@ struct tenancy_request {
     const char *nodelist;
     const char *exclude;
     const char *array;
+    const char *const *arguments; /* of a batch script */
+    size_t argument_count;
 
     uint64_t minutes; /* --time=0 is TENANCY_UNLIMITED */
     uint64_t min_minutes;

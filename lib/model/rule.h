@@ -2,6 +2,7 @@
 #ifndef TENANCY_MODEL_RULE_H
 #define TENANCY_MODEL_RULE_H
 
+#include "model/ending.h"
 #include "model/fields.h"
 #include <fnmatch.h>
 
@@ -52,6 +53,7 @@ struct test {
 struct piece {
     const char *text;
     const struct field *field;
+    bool in_lower_case;
 };
 
 struct template
@@ -69,8 +71,16 @@ struct assignment {
     struct tenancy_place place;
 };
 
+enum rule_occasion {
+    ON_ALL,
+    ON_SUBMISSIONS,
+    ON_UPDATES,
+};
+
 struct rule {
-    struct test when; /* none: always */
+    enum rule_occasion applies_to;
+    struct tenancy_moment from, until; /* it is in a policy only in between */
+    struct test when;                  /* none: always */
     struct test unless;
     uint64_t looks_at; /* the fields in those two */
     struct assignment *assignments;

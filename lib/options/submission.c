@@ -148,7 +148,8 @@ static void scan_start(struct scan *scan, const char *const *words)
     scan->at = words + (interactive || strcmp(first, "sbatch") == 0);
 }
 
-const char *tenancy_command_script(const char *const *words)
+/* Where the options of sbatch end, or NULL. */
+static const char *const *script_among(const char *const *words)
 {
     struct tenancy_arena arena = {0};
     struct given given = {0};
@@ -160,7 +161,14 @@ const char *tenancy_command_script(const char *const *words)
         sound = !take_options(&scan);
     while (sound && take_colon(&scan));
     tenancy_arena_free(&arena);
-    return sound && scan.kind == TENANCY_BATCH ? *scan.at : NULL;
+    return sound && scan.kind == TENANCY_BATCH ? scan.at : NULL;
+}
+
+const char *tenancy_command_script(const char *const *words)
+{
+    const char *const *word = script_among(words);
+
+    return word ? *word : NULL;
 }
 
 static const char *take_directives(const struct scan *line, const char *script, size_t component,
@@ -211,6 +219,15 @@ static const char *default_name(const struct tenancy_command *command, const str
     return basename(word);
 }
 
+static void find_arguments(const struct tenancy_command *command, struct tenancy_request *request)
+{
+    const char *const *word = script_among(command->words);
+
+    request->arguments = word && *word ? word + 1 : NULL;
+    while (request->arguments && request->arguments[request->argument_count])
+        request->argument_count++;
+}
+
 const char *tenancy_submission_read(struct tenancy_submission *submission,
                                     const struct tenancy_command *command)
 {
@@ -235,6 +252,7 @@ const char *tenancy_submission_read(struct tenancy_submission *submission,
         struct tenancy_request *request = &submission->requests[submission->count++];
         tenancy_request_init(request, command->user, scan.kind);
         request->name = default_name(command, &scan);
+        find_arguments(command, request);
         trouble = request_from_given(&given, command, arena, request);
         if (trouble)
             return trouble;

@@ -129,7 +129,7 @@ static bool read_mount_word(struct opening *opening, const char *name, const cha
         return append(mount->options, &mount->option_count, value);
     } else if (IS("env")) {
         return append(mount->env, &mount->env_count, value);
-    } else if (IS("size_mib")) {
+    } else if (IS("size_mib") || IS("cap_mib")) {
         return read_number(value, UINT64_MAX >> 20, &mount->size_mib);
     } else if (IS("read_only")) {
         mount->read_only = true;

@@ -74,8 +74,9 @@ static void put_mount(struct line *line, const struct tenancy_mount *mount)
         put_word(line, "option", mount->options[i]);
     for (size_t i = 0; i < mount->env_count; i++)
         put_word(line, "env", mount->env[i]);
+    /* A node that cannot cap a scratch would pass over size_mib, and refuses a word that is new. */
     if (mount->size_mib)
-        put_number(line, "size_mib", mount->size_mib);
+        put_number(line, mount->type == TENANCY_SCRATCH ? "cap_mib" : "size_mib", mount->size_mib);
     if (mount->read_only)
         put_number(line, "read_only", 1);
     if (mount->create) {

@@ -5,17 +5,29 @@
 
 #include <stdlib.h>
 
-#define BILLING "5=" /* its id in every Slurm */
+/* Ids that are the same in every Slurm. */
+enum {
+    BILLING = 5,
+    FIRST_OF_SITE = 1001,
+};
 
-uint64_t tenancy_billing_limit(const char *list)
+/* Of the first that has one, among those with ids from the one to the other. */
+static uint64_t limit_among(const char *list, uint32_t first, uint32_t last)
 {
-    for (struct span item; list_take(&list, &item);)
-        if (starts_with(item.text, BILLING)) {
-            /* Slurm writes a cleared limit as -1, signed or not. */
-            uint64_t limit = strtoull(item.text + strlen(BILLING), NULL, 10);
-            return limit < NO_VAL64 ? limit : TENANCY_UNLIMITED;
-        }
+    for (struct span item; list_take(&list, &item);) {
+        char *end = NULL;
+        unsigned long id = strtoul(item.text, &end, 10);
+        /* Slurm writes a cleared limit as -1, signed or not. */
+        uint64_t limit = *end == '=' ? strtoull(end + 1, NULL, 10) : NO_VAL64;
+        if (id >= first && id <= last && limit < NO_VAL64)
+            return limit;
+    }
     return TENANCY_UNLIMITED;
+}
+
+uint64_t tenancy_tres_limit(const char *list, uint32_t id)
+{
+    return limit_among(list, id, id);
 }
 
 struct tenancy_slurm_qos tenancy_qos_describe(const slurmdb_qos_rec_t *record, const char *name)
@@ -29,8 +41,10 @@ struct tenancy_slurm_qos tenancy_qos_describe(const slurmdb_qos_rec_t *record, c
         {record->max_jobs_pu < NO_VAL || record->max_jobs_pa < NO_VAL, TENANCY_QOS_MAX_JOBS},
         {record->max_submit_jobs_pu < NO_VAL || record->max_submit_jobs_pa < NO_VAL,
          TENANCY_QOS_MAX_SUBMIT_JOBS},
-        {tenancy_billing_limit(record->grp_tres_mins) != TENANCY_UNLIMITED,
+        {tenancy_tres_limit(record->grp_tres_mins, BILLING) != TENANCY_UNLIMITED,
          TENANCY_QOS_BILLING_MINUTES},
+        {limit_among(record->grp_tres_mins, FIRST_OF_SITE, UINT32_MAX) != TENANCY_UNLIMITED,
+         TENANCY_QOS_GRES_MINUTES},
         {(record->flags & QOS_FLAG_DENY_LIMIT) != 0, TENANCY_QOS_DENY},
         {(record->flags & QOS_FLAG_OVER_PART_QOS) != 0, TENANCY_QOS_OVER_PARTITION},
         {(record->flags & QOS_FLAG_USAGE_FACTOR_SAFE) != 0, TENANCY_QOS_USAGE_FACTOR_SAFE},

@@ -13,7 +13,7 @@ struct tenancy_slurm_qos tenancy_qos_describe(const slurmdb_qos_rec_t *record, c
 const char *tenancy_qos_group_tres(const slurmdb_qos_rec_t *record, char *const *names,
                                    uint32_t count, struct tenancy_arena *arena);
 
-/* The limit on billing in a list by ids, such as "1=8,5=600", or TENANCY_UNLIMITED. */
-uint64_t tenancy_billing_limit(const char *list);
+/* The limit on one resource in a list by ids, such as "1=8,5=600", or TENANCY_UNLIMITED. */
+uint64_t tenancy_tres_limit(const char *list, uint32_t id);
 
 #endif

@@ -73,8 +73,8 @@ START_TEST(a_term_comes_from_the_project_then_the_type)
     const struct tenancy_allocation *a = account_of(policy, "a")->allocation;
     const struct tenancy_allocation *b = account_of(policy, "b")->allocation;
 
-    ck_assert_uint_eq(a->su[TENANCY_GRANT].value, 20000);
-    ck_assert_int_eq(a->starts.day, 29);
+    ck_assert_uint_eq(a->amounts[TENANCY_GRANT].number.value, 20000);
+    ck_assert_uint_eq(a->starts.value, 21243); /* days since 1970 */
     ck_assert(a->lasts.months == 6 && a->lasts.days == 0);
     ck_assert(b->lasts.months == 0 && b->lasts.days == 14);
     tenancy_policy_free(policy);
@@ -144,7 +144,7 @@ START_TEST(version_1_of_the_balances_is_read_and_nothing_damaged_is)
 
     ck_assert_ptr_nonnull(pilot);
     ck_assert_int_eq(pilot->state, TENANCY_EXPIRED);
-    ck_assert_str_eq(tenancy_say_su(pilot->used).text, "0.25 SU");
+    ck_assert_str_eq(tenancy_say_hours(pilot->used, pilot->unit).text, "0.25 SU");
     ck_assert_str_eq(pilot->last_day, "2026-08-31");
     tenancy_balances_free(balances);
     for (size_t length = 0; length < strlen(text); length++)

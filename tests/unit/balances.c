@@ -50,7 +50,7 @@ static void add_job(const char *account, time_t started, time_t ended, int limit
 
 static void add_credit(const char *account, time_t when, int64_t seconds)
 {
-    ck_assert(store_run(books, "INSERT INTO credit VALUES (NULL, ?, ?, ?)",
+    ck_assert(store_run(books, "INSERT INTO credit VALUES (NULL, ?, ?, ?, 'su', '')",
                         pack("[sII]", account, (json_int_t)when, (json_int_t)seconds)));
 }
 
@@ -160,12 +160,14 @@ START_TEST(a_credit_is_read_as_people_type_it)
 {
     static const char *const wrong[] = {"",         "0",   "1.234",        "1e3",
                                         "12 hours", "--5", "9999999999999"};
-    int64_t seconds = 0;
+    struct credit credit = {0};
 
-    ck_assert(credit_parse("1,000 SU", &seconds) && seconds == 1000LL * HOUR);
-    ck_assert(credit_parse("-12.5", &seconds) && seconds == -45000);
+    ck_assert(credit_parse("1,000 SU", &credit) && credit.seconds == 1000LL * HOUR);
+    ck_assert(credit_parse("-12.5", &credit) && credit.seconds == -45000 && !credit.unit);
+    ck_assert(credit_parse("8 GPU hours", &credit) && credit.seconds == 8LL * HOUR);
+    ck_assert_str_eq(credit.unit, "gpu_hours");
     for (size_t i = 0; i < COUNT_OF(wrong); i++) {
-        ck_assert_msg(!credit_parse(wrong[i], &seconds), "%s", wrong[i]);
+        ck_assert_msg(!credit_parse(wrong[i], &credit), "%s", wrong[i]);
         assert_has(failure(), "is not a number of service units");
     }
 }

@@ -79,7 +79,7 @@ START_TEST(a_faulty_template_or_volume_says_why)
         {"type: tmpfs, size: 5 apples, target: /b", "", "is not a size"},
         {"type: projection, sources: [], target: /b", "", "needs 'sources'"},
         {"type: projection, sources: [/a], read_only: no, target: /b", "", "takes no 'read_only'"},
-        {"type: scratch, source: /a, size: 1G, target: /b", "", "takes no 'size'"},
+        {"type: bind, source: /a, size: 1G, target: /b", "", "takes no 'size'"},
         {"type: scratch, source: '/a/${JOB_ID}', target: /b", "", "leave ${JOB_ID} out"},
         {"type: bind, source: a, target: /b", "", "not an absolute path"},
         {"type: bind, source: /a/../b, target: /b", "", "not an absolute path"},

@@ -1,31 +1,21 @@
-#include "base/quantity.h"
 #include "books/events.h"
+#include "meter/category.h"
 #include "policy/lookup.h"
 #include "sync/budget/budget.h"
 
-bool credit_parse(const char *text, int64_t *seconds)
+bool credit_parse(const char *text, struct credit *credit)
 {
-    const char *digits = text + strspn(text, " ");
-    bool negative = *digits == '-';
-    uint64_t whole = 0;
-    int64_t hundredths = 0;
+    const char *rest = take_hundredths(text, &credit->seconds);
 
-    digits += negative || *digits == '+';
-    size_t length = strspn(digits, "0123456789,_");
-    const char *count = textf("%.*s", (int)length, digits);
-    const char *rest = digits + length;
-    size_t places = *rest == '.' ? strspn(++rest, "0123456789") : 0;
-    for (size_t i = 0; i < 2; i++)
-        hundredths = hundredths * 10 + (i < places ? rest[i] - '0' : 0);
-    rest += places + strspn(rest + places, " ");
-    if (places > 2 || (*rest && strcasecmp(rest, "SU") != 0) ||
-        tenancy_parse_count(count, &whole) || whole > TENANCY_MAX_SU || (!whole && !hundredths))
-        return fail("'%s' is not a number of service units from 0.01 to %lld; write it like 500 or "
-                    "12.25",
-                    tenancy_say_text(text).text, (long long)TENANCY_MAX_SU);
-    *seconds =
-        ((int64_t)whole * 100 + hundredths) * (TENANCY_SU_SECONDS / 100) * (negative ? -1 : 1);
-    return true;
+    credit->unit = NULL;
+    EACH_OF (unit, tenancy_units, rest ? TENANCY_UNITS : 0)
+        if (strcasecmp(swapped(swapped(rest, '-', '_'), ' ', '_'), unit->key) == 0)
+            credit->unit = unit->key;
+    credit->seconds *= TENANCY_SU_SECONDS / 100;
+    return (rest && (!*rest || credit->unit)) ||
+           fail("'%s' is not a number of service units or GPU hours from 0.01 to %lld; write it "
+                "like 500 or 12.25",
+                tenancy_say_text(text).text, (long long)TENANCY_MAX_SU);
 }
 
 /* The terms in the books of the project that this account belongs to. */
@@ -47,7 +37,19 @@ static bool find_terms(struct session *session, const struct tenancy_account *ac
                 account->name);
 }
 
-bool credit_record(struct session *session, const char *name, int64_t seconds,
+static bool has_share(const struct session *session, const struct tenancy_account *account,
+                      const struct terms *terms, const char *user)
+{
+    if (!terms->has_shares)
+        return fail("%s has no per_member, so its members have no shares", account->name);
+    EACH (record, &session->applied)
+        if (record->user && same_text(record->account, account->name) &&
+            strcasecmp(record->user, user) == 0)
+            return true;
+    return fail("%s is no member of project %s", tenancy_say_text(user).text, account->name);
+}
+
+bool credit_record(struct session *session, const char *name, struct credit credit,
                    struct accepted *accepted)
 {
     const struct tenancy_account *account = account_named(session->policy, lower_case(name));
@@ -56,8 +58,12 @@ bool credit_record(struct session *session, const char *name, int64_t seconds,
 
     if (!account)
         return fail("the policy has no project '%s'", tenancy_say_text(name).text);
-    if (!find_terms(session, account, &terms))
+    if (!find_terms(session, account, &terms) ||
+        (credit.user && !has_share(session, account, &terms, credit.user)))
         return false;
+    enum tenancy_unit unit = credit.user ? terms.member_unit : terms.unit;
+    if (credit.unit && tenancy_unit_named(credit.unit) != unit)
+        return fail("that budget is counted in %s", tenancy_units[unit].word);
     struct period period = terms_period(&terms, now);
     struct tenancy_words last = terms_day(&terms, period.end - 1);
     if (now >= period.end)
@@ -65,18 +71,21 @@ bool credit_record(struct session *session, const char *name, int64_t seconds,
                     account->name, last.text);
 
     struct event_subject subject = {session->cluster, account->tenant->account.name, account->name,
-                                    NULL};
-    json_auto_t *event = event_new(
-        "allocation.credit", subject,
-        say("credit %s with %s, good until %s", account->name, tenancy_say_su(seconds).text,
-            last.text),
-        pack("{sf ss}", "su", (double)seconds / TENANCY_SU_SECONDS, "last_day", last.text));
+                                    credit.user};
+    json_auto_t *event =
+        event_new("allocation.credit", subject,
+                  say("credit %s%s with %s, good until %s",
+                      credit.user ? textf("the share of %s in ", credit.user) : "", account->name,
+                      tenancy_say_hours(credit.seconds, unit).text, last.text),
+                  pack("{sf ss}", tenancy_units[unit].key,
+                       (double)credit.seconds / TENANCY_SU_SECONDS, "last_day", last.text));
     append(accepted->events, json_incref(event));
     bool good = store_begin(session->store) &&
-                store_run(session->store, "INSERT INTO credit VALUES (NULL, ?, ?, ?)",
-                          pack("[sII]", account->name,
+                store_run(session->store, "INSERT INTO credit VALUES (NULL, ?, ?, ?, ?, lower(?))",
+                          pack("[sIIso]", account->name,
                                (json_int_t)(now < period.start ? period.start : now),
-                               (json_int_t)seconds)) &&
+                               (json_int_t)credit.seconds, tenancy_units[unit].key,
+                               render_text(text_or(credit.user, "")))) &&
                 event_record(session->store, session->origin, event, true) &&
                 accepted_add(session->store, accepted);
     return store_end(session->store, good);

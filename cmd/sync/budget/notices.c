@@ -5,7 +5,6 @@
 #include "util/calendar.h"
 
 enum {
-    LOW_PARTS = 10, /* a balance is low with less than a tenth left */
     EXPIRY_NOTICE_SECONDS = 30 * 24 * 60 * 60,
 };
 
@@ -15,20 +14,21 @@ struct crier {
     json_t *changes;
     json_t *told; /* the names of this project's notices so far */
     bool good;
+    const struct share_of_budget *share; /* whose the next notices are; NULL: the project's */
 };
 
-static json_t *admins_of(const struct tenancy_policy *policy, const char *name)
+static struct tenancy_words say_amount(const struct crier *crier, int64_t seconds)
 {
-    const struct tenancy_account *account = policy ? account_named(policy, name) : NULL;
-    json_t *admins = json_array();
+    return tenancy_say_hours(seconds,
+                             crier->share ? crier->share->balance.unit : crier->budget->terms.unit);
+}
 
-    for (size_t i = 0; account && i < account->tenant->member_count; i++) {
-        const struct tenancy_member *member = &account->tenant->members[i];
-        if (!member->is_group && is_administrator(member))
-            append(admins, pack("{so so}", "user", render_text(member->name), "email",
-                                render_text(member->email)));
-    }
-    return admins;
+static const char *email_of(const struct tenancy_tenant *tenant, const char *user)
+{
+    EACH_OF (member, tenant ? tenant->members : NULL, tenant->member_count)
+        if (!member->is_group && strcasecmp(member->name, user) == 0)
+            return member->email;
+    return NULL;
 }
 
 /* Once for each event and `occasion`.  */
@@ -37,20 +37,29 @@ static void cry(struct crier *crier, const char *name, const char *occasion, str
 {
     const struct budget *budget = crier->budget;
     struct session *session = crier->session;
-    const char *key = textf("%s %s", name, occasion);
+    const struct share_of_budget *share = crier->share;
+    const struct tenancy_balance *balance = share ? &share->balance : &budget->whole;
+    const struct tenancy_tenant *tenant = tenant_named(session->policy, budget->tenant);
+    const char *key =
+        textf("%s %s", name, share ? textf("%s %s", occasion, share->user) : occasion);
 
     if (!crier->good || json_object_get(crier->told, key))
         return;
     json_t *details =
-        pack("{ss sI ss ss so}", "type", tenancy_allocation_kinds[budget->terms.kind], "su",
-             budget->terms.su, "first_day", terms_day(&budget->terms, period.start).text,
-             "last_day", terms_day(&budget->terms, period.end - 1).text, "admins",
-             admins_of(session->policy, budget->tenant));
+        pack("{ss sI ss ss so}", "type", tenancy_allocation_kinds[budget->terms.kind],
+             tenancy_units[balance->unit].key,
+             (json_int_t)(share ? budget->terms.member_hours : budget->terms.hours), "first_day",
+             terms_day(&budget->terms, period.start).text, "last_day",
+             terms_day(&budget->terms, period.end - 1).text, "admins", administrators_of(tenant));
+    if (share)
+        put(details, "email", render_text(email_of(tenant, share->user)));
     if (period.start == budget->period.start) {
-        put(details, "granted_su", su_json(budget->whole.granted));
-        put(details, "left_su", su_json(budget->whole.left));
+        put(details, key_in("granted", balance->unit), hours_json(balance->granted));
+        put(details, key_in("left", balance->unit), hours_json(balance->left));
+        put(details, "runs_out", render_text(balance->runs_out));
     }
-    struct event_subject subject = {session->cluster, budget->tenant, budget->account, NULL};
+    struct event_subject subject = {session->cluster, budget->tenant, budget->account,
+                                    share ? share->user : NULL};
     json_t *event = event_new(name, subject, render_text(summary), details);
     crier->good = event_record(session->store, session->origin, event, true) &&
                   store_run(session->store, "INSERT INTO notice VALUES (?, ?)",
@@ -64,7 +73,7 @@ static void cry_months(struct crier *crier, time_t now)
 {
     const struct budget *budget = crier->budget;
     const struct terms *terms = &budget->terms;
-    int64_t amount = terms->su * TENANCY_SU_SECONDS;
+    int64_t amount = terms->hours * TENANCY_SU_SECONDS;
     time_t month = 0;
 
     for (int ahead = 0; (month = terms_month(terms, ahead)) <= now && month >= 0; ahead++) {
@@ -73,10 +82,10 @@ static void cry_months(struct crier *crier, time_t now)
 
         cry(crier, "allocation.renew", first.text, quarter,
             textf("coop %s has %s for the quarter from %s", budget->account,
-                  tenancy_say_su(amount).text, first.text));
+                  say_amount(crier, amount).text, first.text));
         cry(crier, "allocation.release", day.text, quarter,
             textf("coop %s may use %s of them at high priority from %s", budget->account,
-                  tenancy_say_su(budget_released(budget, quarter)).text, day.text));
+                  say_amount(crier, budget_released(budget, quarter)).text, day.text));
     }
 }
 
@@ -89,31 +98,36 @@ static void cry_grant(struct crier *crier, time_t now)
     if (now >= period.start)
         cry(crier, "allocation.start", day_say(budget->terms.starts).text, period,
             textf("grant %s has %s until %s", budget->account,
-                  tenancy_say_su(budget->whole.granted).text, last.text));
+                  say_amount(crier, budget->whole.granted).text, last.text));
     if (now >= period.end)
         cry(crier, "allocation.expire", last.text, period,
             textf("grant %s has expired: its last day was %s", budget->account, last.text));
     else if (now >= period.start && now >= period.end - EXPIRY_NOTICE_SECONDS)
         cry(crier, "allocation.expiring", last.text, period,
             textf("grant %s expires after %s, and has %s left", budget->account, last.text,
-                  tenancy_say_su(budget->whole.left).text));
+                  say_amount(crier, budget->whole.left).text));
 }
 
-/* Again after each top-up. */
-static void cry_balance(struct crier *crier)
+/* For the highest threshold that is reached, and again after each top-up. */
+static void cry_balance(struct crier *crier, const struct tenancy_balance *balance)
 {
     const struct budget *budget = crier->budget;
-    const struct tenancy_balance *balance = &budget->whole;
+    const struct tenancy_account *account = account_named(crier->session->policy, budget->account);
+    int reached = account && account->allocation
+                      ? threshold_reached(&account->allocation->warn_at, balance)
+                      : 0;
+    const char *occasion =
+        textf("%s %" PRId64, terms_day(&budget->terms, budget->period.start).text,
+              balance->granted - balance->carried);
 
-    if (balance->state != TENANCY_ACTIVE || balance->granted <= 0 ||
-        balance->left >= balance->granted / LOW_PARTS)
+    if (balance->state != TENANCY_ACTIVE || balance->granted <= 0 || (balance->left && !reached))
         return;
     cry(crier, balance->left ? "allocation.low" : "allocation.spent",
-        textf("%s %lld", terms_day(&budget->terms, budget->period.start).text,
-              (long long)balance->granted),
-        budget->period,
-        textf("project %s has %s left of %s", budget->account, tenancy_say_su(balance->left).text,
-              tenancy_say_su(balance->granted).text));
+        balance->left ? textf("%s %d", occasion, reached) : occasion, budget->period,
+        textf("%sproject %s has %s left of %s%s",
+              crier->share ? textf("the share of %s in ", crier->share->user) : "", budget->account,
+              say_amount(crier, balance->left).text, say_amount(crier, balance->granted).text,
+              balance->left ? textf(": %g%% is used", reached / 100.0) : ""));
 }
 
 bool notices_record(struct session *session, const struct budget *budget, time_t now,
@@ -122,7 +136,7 @@ bool notices_record(struct session *session, const struct budget *budget, time_t
     json_auto_t *rows = store_query(session->store, "SELECT name FROM notice WHERE account = ?",
                                     pack("[s]", budget->account));
     json_auto_t *told = json_object();
-    struct crier crier = {session, budget, changes, told, rows != NULL};
+    struct crier crier = {session, budget, changes, told, rows != NULL, NULL};
 
     EACH_ITEM (row, rows) {
         put(told, text_at(row, "name"), json_true());
@@ -131,6 +145,10 @@ bool notices_record(struct session *session, const struct budget *budget, time_t
         cry_months(&crier, now);
     else
         cry_grant(&crier, now);
-    cry_balance(&crier);
+    cry_balance(&crier, &budget->whole);
+    EACH (share, &budget->shares) {
+        crier.share = share;
+        cry_balance(&crier, &share->balance);
+    }
     return crier.good;
 }

@@ -8,9 +8,8 @@ enum {
     RECENT_SECONDS = 31 * 24 * 60 * 60,
 };
 
-static void hold(const json_t *published, const char *account, struct tenancy_balance *balance)
+static void hold(const json_t *last, struct tenancy_balance *balance)
 {
-    const json_t *last = json_object_get(json_object_get(published, "accounts"), account);
     int64_t since = balance->used - number_at(last, "used");
     int64_t most = number_at(last, "left") - (since > 0 ? since : 0);
 
@@ -42,7 +41,7 @@ static json_t *run_where_behind(struct session *session)
     return json_incref(accounts);
 }
 
-bool budgets_hold_unknown(struct session *session, struct budget *budgets, size_t count)
+bool budgets_hold_unknown(struct session *session, budget_list *budgets, const json_t *published)
 {
     json_auto_t *doubt = store_recall(session->store, DOUBT_MEMO);
     json_auto_t *behind = doubt ? run_where_behind(session) : NULL;
@@ -50,19 +49,22 @@ bool budgets_hold_unknown(struct session *session, struct budget *budgets, size_
 
     if (!all && !json_object_size(behind))
         return behind != NULL;
-    json_auto_t *published = store_read_file(session->store, TENANCY_BALANCES_FILE);
+    const json_t *accounts = json_object_get(published, "accounts");
     if (all)
         add_note("the books were put back, so " DOUBT_CONSEQUENCE);
-    EACH_OF (budget, budgets, count) {
+    EACH (budget, budgets) {
         const char *cluster = text_at(behind, budget->account);
         int64_t known = budget->whole.left;
         if (!cluster && budget->high_account)
             cluster = text_at(behind, budget->high_account);
         if (!all && !cluster)
             continue;
-        hold(published, budget->account, &budget->whole);
+        const json_t *last = json_object_get(accounts, budget->account);
+        hold(last, &budget->whole);
+        EACH (share, &budget->shares)
+            hold(json_object_get(json_object_get(last, "members"), share->user), &share->balance);
         if (budget->high_account)
-            hold(published, budget->high_account, &budget->high);
+            hold(json_object_get(accounts, budget->high_account), &budget->high);
         if (budget->high.left > budget->whole.left)
             budget->high.left = budget->whole.left;
         if (!all && budget->whole.left < known)

@@ -121,7 +121,7 @@ static void list_settings(const struct step *step, const char **summary, json_t 
         const char *from = step->actual ? association_setting(step->actual, name) : NULL;
         const char *to = json_string_value(value);
 
-        if (!step->actual && strcmp(name, SETTING_BUDGET) == 0)
+        if (!step->actual && step_follows_balance(step, name))
             continue;
         put(object_in(details, "settings"), name,
             pack("{so sO}", "from", render_text(from), "to", value));
@@ -146,8 +146,10 @@ static void tell_change(struct telling *telling, struct step *step)
 {
     struct plan *plan = telling->plan;
     bool adds = step->action == ACTION_ADD;
-    bool closes = step->leaving && (same_text(text_at(step->set, "GrpSubmitJobs"), "0") ||
-                                    same_text(text_at(step->set, SETTING_BUDGET), "0"));
+    bool closes =
+        step->leaving &&
+        (same_text(text_at(step->set, "GrpSubmitJobs"), "0") ||
+         same_text(text_at(step->set, step->budget ? step->budget->whole : SETTING_BUDGET), "0"));
     const char *verb = adds ? "add" : closes ? "close" : "change";
     const char *summary = headline(plan, step, verb);
     json_t *details = details_of(plan, step);
@@ -188,7 +190,7 @@ static json_t *replaced_by_terms(const struct step *step, const char **summary)
     if (!step->actual || step->backs_out || !step->record.terms)
         return replaced;
     EACH_PAIR (name, value, step->actual->settings) {
-        if (!setting_is_budget(name) || json_object_get(ours, name))
+        if (!step_follows_balance(step, name) || json_object_get(ours, name))
             continue;
         put(replaced, name, json_incref(value));
         *summary = joined(*summary, "; ",
@@ -223,8 +225,8 @@ static void note_foreign_limits(struct plan *plan, const struct step *step)
 
     EACH_PAIR (name, value, step->actual->settings) {
         bool follows_balance =
-            setting_is_budget(name) && (!same_text(step->cluster, plan->session->cluster) ||
-                                        flag_at(step->record.terms, "enforced"));
+            step_follows_balance(step, name) &&
+            (!same_text(step->cluster, plan->session->cluster) || !step->backs_out);
         if (setting_is_limit(name) && !follows_balance && !json_object_get(ours, name) &&
             !json_object_get(step->set, name))
             add_note("%s%s%s has %s=%s, which the policy does not set; it is left alone",

@@ -33,7 +33,7 @@ static void take_over(struct step *step, const char *name, const char *wanted)
     forget(step, name);
     put(step->record.earlier, name, render_text(actual));
     /* What shuts an association or counts a balance is not written in the policy. */
-    if (same_text(actual, wanted) && !step->leaving && !setting_is_budget(name))
+    if (same_text(actual, wanted) && !step->leaving && !step_follows_balance(step, name))
         put(step->record.adopted, name, json_true());
 }
 

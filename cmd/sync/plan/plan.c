@@ -47,6 +47,12 @@ void step_begin_record(struct step *step, enum record_kind kind, const char *ten
                                                step->user, step->partition, .tenant = tenant});
 }
 
+bool step_follows_balance(const struct step *step, const char *name)
+{
+    return step->budget &&
+           (same_text(name, step->budget->whole) || same_text(name, step->budget->running));
+}
+
 bool plan_covers(const struct plan *plan, const char *tenant, const char *user)
 {
     if (!plan->scope.users)

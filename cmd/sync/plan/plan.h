@@ -10,15 +10,16 @@
 /* What becomes of one association. */
 struct step {
     const char *key, *cluster, *account, *user, *partition;
-    const struct association *actual;    /* NULL: Slurm has none */
-    struct record before, record;        /* in the books, and what that is to be */
-    const struct tenancy_member *member; /* the entry that a member comes by */
-    const struct tenancy_role *role;     /* of a member or guest whom limits hold; else NULL */
-    bool backs_out;                      /* the policy only warns */
-    bool shared;                         /* other controllers apply it too */
-    bool leaving;                        /* it has left the policy */
-    bool is_default;                     /* it is to be its user's default */
-    bool stays_default;                  /* it goes as their default, since they have no other */
+    const struct association *actual;     /* NULL: Slurm has none */
+    struct record before, record;         /* in the books, and what that is to be */
+    const struct tenancy_member *member;  /* the entry that a member comes by */
+    const struct tenancy_role *role;      /* of a member or guest whom limits hold; else NULL */
+    const struct budget_settings *budget; /* those of its settings that follow a balance; or NULL */
+    bool backs_out;                       /* the policy only warns */
+    bool shared;                          /* other controllers apply it too */
+    bool leaving;                         /* it has left the policy */
+    bool is_default;                      /* it is to be its user's default */
+    bool stays_default;                   /* it goes as their default, since they have no other */
 
     enum action action;
     json_t *set;         /* the settings to write */
@@ -74,6 +75,7 @@ struct step *plan_step(struct plan *plan, const char *cluster, const char *accou
 void step_begin_record(struct step *step, enum record_kind kind, const char *tenant);
 /* Adds to step->set if Slurm has another value. NULL clears. */
 void step_set(struct step *step, const char *name, const char *wanted);
+bool step_follows_balance(const struct step *step, const char *name);
 bool plan_covers(const struct plan *plan, const char *tenant, const char *user);
 bool plan_wants(struct plan *plan);      /* wants.c: a step for all that the policy names */
 void plan_qos(struct plan *plan);        /* qos.c: and for each QOS that it keeps */

@@ -24,18 +24,26 @@ static const char *parent_of(const struct tenancy_account *account)
 }
 
 /* A balance is opened by the tick of its own cluster. Until then its account is shut. */
+static void want_balance(const struct session *session, struct step *step, enum tenancy_unit unit)
+{
+    bool local = same_text(step->cluster, session->cluster);
+    bool enforced = !session->policy->warn_only;
+
+    step->budget = &budget_settings[unit];
+    EACH_PAIR (name, last, step->before.settings) {
+        if (enforced && local && step->actual && step_follows_balance(step, name))
+            put(step->record.settings, name, json_incref(last));
+    }
+    if (enforced && !step->actual)
+        put(local ? step->record.settings : step->set, step->budget->whole, json_string("0"));
+}
+
 static void want_budget(struct plan *plan, struct step *step, const struct tenancy_account *account)
 {
     const struct session *session = plan->session;
     bool local = same_text(step->cluster, session->cluster);
-    bool enforced = !session->policy->warn_only;
 
-    EACH_PAIR (name, last, step->before.settings) {
-        if (enforced && local && step->actual && setting_is_budget(name))
-            put(step->record.settings, name, json_incref(last));
-    }
-    if (enforced && !step->actual)
-        put(local ? step->record.settings : step->set, SETTING_BUDGET, json_string("0"));
+    want_balance(session, step, tenancy_account_unit(account));
     if (tenancy_account_is_high(account))
         return;
     struct terms earlier = terms_read(step->before.terms);
@@ -55,7 +63,8 @@ static void want_shut(struct plan *plan, const char *cluster, const struct tenan
     struct step *step = plan_step(plan, cluster, account->name, NULL, NULL);
     step_begin_record(step, kind_of(account), account->tenant->account.name);
     json_object_update(step->record.settings, step->before.settings);
-    put(step->record.settings, SETTING_BUDGET, json_string("0"));
+    step->budget = &budget_settings[tenancy_account_unit(account)];
+    put(step->record.settings, step->budget->whole, json_string("0"));
     step->leaving = true;
 }
 
@@ -129,11 +138,14 @@ static void want_user(struct plan *plan, struct step *step, const struct tenancy
                       const struct tenancy_tenant *tenant, const struct tenancy_member *member)
 {
     const struct tenancy_policy *policy = plan->session->policy;
+    const struct tenancy_allocation *allocation = account_named(policy, step->account)->allocation;
     struct tenancy_layers layers;
 
     step_begin_record(step, member ? FOR_MEMBER : FOR_GUEST, tenant->account.name);
     step->member = member;
     written_settings(step->record.settings, member_settings(policy, member), !policy->warn_only);
+    if (allocation && allocation->per_member.key)
+        want_balance(plan->session, step, allocation->per_member.unit);
     if (policy->warn_only || tenancy_user_listed(user, &policy->exempt))
         return;
     step->role = member ? member->role : tenant->guest;
@@ -310,6 +322,18 @@ static bool want_cluster(struct plan *plan, const char *cluster)
     return true;
 }
 
+/* A balance's limits come only with the round that opens it. */
+static bool check_units(const struct session *session)
+{
+    const char *tres = tenancy_units[TENANCY_GPU_HOURS].tres;
+
+    return json_object_get(session->tree->tres_ids, tres) ||
+           !any_spends(session->policy, TENANCY_GPU_HOURS) ||
+           fail("the policy has budgets in GPU hours, and Slurm does not track %s: add it to "
+                "AccountingStorageTRES in slurm.conf and restart slurmctld",
+                tres);
+}
+
 bool plan_wants(struct plan *plan)
 {
     const struct session *session = plan->session;
@@ -318,7 +342,7 @@ bool plan_wants(struct plan *plan)
     if (policy->cluster_count && !tenancy_cluster_find(policy, session->cluster))
         return fail("this is cluster %s, which is not among the policy's clusters",
                     session->cluster);
-    if (!timezone_exists(policy->timezone))
+    if (!timezone_exists(policy->timezone) || !check_units(session))
         return false;
     if (!policy->cluster_count && !want_cluster(plan, session->cluster))
         return false;

@@ -6,8 +6,8 @@
 
 bool view_load(struct view *view, const struct tenancy_policy *policy)
 {
-    const unsigned loosening =
-        TENANCY_QOS_GROUP_JOBS | TENANCY_QOS_GROUP_SUBMIT_JOBS | TENANCY_QOS_BILLING_MINUTES;
+    const unsigned loosening = TENANCY_QOS_GROUP_JOBS | TENANCY_QOS_GROUP_SUBMIT_JOBS |
+                               TENANCY_QOS_BILLING_MINUTES | TENANCY_QOS_GRES_MINUTES;
 
     *view = (struct view){.policy = policy};
     live_qos_list all_qos;
@@ -84,11 +84,12 @@ bool clash_with_per_user(struct clash *clash, const struct tenancy_tenant *tenan
 
 bool clash_with_account(struct clash *clash, const struct tenancy_account *account)
 {
-    struct qos_effect effect = tenancy_regime_effect_on_budget(&clash->regime);
-
-    if (effect.by && tenancy_account_metered(account) &&
-        uses(clash, (struct tenancy_words){"billing"}))
-        return found(clash, effect, "billing", "budget", account);
+    for (enum tenancy_unit unit = 0; unit < TENANCY_UNITS; unit++) {
+        struct qos_effect effect = tenancy_regime_effect_on_budget(&clash->regime, unit);
+        if (effect.by && tenancy_account_spends(account, unit) &&
+            uses(clash, tenancy_say_text(tenancy_units[unit].tres)))
+            return found(clash, effect, tenancy_units[unit].tres, "budget", account);
+    }
     for (; account; account = tenancy_account_above(account))
         EACH (amount, &account->quota)
             if (clash_with(clash, account, amount, false))

@@ -1,6 +1,7 @@
 #include "sync/steward/steward.h"
 
 #include "client/actions.h"
+#include "policy/balances.h"
 
 bool steward_did(struct steward *steward, const struct job_record *job, bool done)
 {
@@ -86,7 +87,9 @@ bool steward_round(const struct session *session, json_t *changes)
         !begin(&steward, session->policy, changes, 0))
         return fail("cannot look after guarantees and per_user: %s", failure());
     renew_licenses(&steward, &session->applied);
-    if (steward.facts->share_partitions.count)
+    if (steward.facts->share_partitions.count) {
+        steward.facts->balances = balances_load();
         renew_routes(&steward);
+    }
     return finish(&steward) && (any || store_remember(session->store, memo_name, memo));
 }

@@ -155,6 +155,8 @@ void tenancy_rules_apply(const struct tenancy_rules *rules, const struct tenancy
     for (size_t i = 0; (i = next_rule(rules, i, &view)) < rules->count; i++) {
         const struct rule *rule = &rules->items[i];
 
+        if (rule->applies_to == (run->before || run->authors ? ON_SUBMISSIONS : ON_UPDATES))
+            continue;
         if (rule->refusal.count && !run->authors)
             refusal_apply(rule, &view);
         if (rule->refusal.count || run->before || !rule_fires(rule, &view))

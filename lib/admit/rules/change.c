@@ -52,6 +52,13 @@ CHANGES(set_exclusive)
         change->job->sharing = TENANCY_SHARING_UNSET;
 }
 
+CHANGES(set_requeue)
+{
+    change->job->requeue = change->number == TENANCY_UNSET ? TENANCY_NOT_SAID
+                           : change->number                ? TENANCY_YES
+                                                           : TENANCY_NO;
+}
+
 /* The two sums that a client works out from the other options. */
 static void recount_cpus(struct view *view, struct tenancy_request *job)
 {
@@ -69,6 +76,15 @@ CHANGES(set_nodes)
     uint64_t per_node = change->job->min_cpus_per_node;
 
     change->job->min_nodes = change->job->max_nodes = change->number;
+    recount_cpus(view, change->job);
+    change->job->min_cpus_per_node = per_node;
+}
+
+CHANGES(set_layout)
+{
+    uint64_t per_node = change->job->min_cpus_per_node;
+
+    *number_at(change) = change->number;
     recount_cpus(view, change->job);
     change->job->min_cpus_per_node = per_node;
 }

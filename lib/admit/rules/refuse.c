@@ -148,6 +148,8 @@ static bool update_breaks(const struct rule *rule, struct view *after)
 {
     struct view before;
 
+    if (rule->applies_to == ON_UPDATES)
+        return view_get(after, JOB_CHANGED, NULL)->given;
     view_init(&before, after->run, after->run->before);
     before.account_found = true;
     return !try_rule(rule, &before).fires || looks_at_a_change(&rule->when, &before, after) ||
@@ -191,7 +193,8 @@ void refusal_apply(const struct rule *rule, struct view *view)
 
 static bool is_about_partitions(const struct rule *rule)
 {
-    return rule->refusal.count && rule->looks_at & FIELD_BIT(JOB_PARTITION);
+    return rule->refusal.count && rule->applies_to != ON_UPDATES &&
+           rule->looks_at & FIELD_BIT(JOB_PARTITION);
 }
 
 /* For a second look at refusals that came before a change: what a rule has filled in since then is

@@ -2,6 +2,7 @@
 #include "admit/rules/view.h"
 #include "base/name.h"
 
+#include "base/text.h"
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -31,15 +32,21 @@ struct tenancy_words field_say(struct view *view, enum field_id id)
     return tenancy_say_text(value->text ? value->text : "unset");
 }
 
+static const char *in_case_of(const struct piece *piece, struct view *view, const char *text)
+{
+    return piece->in_lower_case ? text_or(text_in_lower_case(view->arena, text), "") : text;
+}
+
 const char *template_say(const struct template *template, struct view *view)
 {
     const char *text = template->pieces[0].text;
 
-    for (size_t i = 1; text && i < template->count; i++)
-        text = tenancy_arena_printf(
-            view->arena, "%s%s%s", text,
-            field_say(view, (enum field_id)(template->pieces[i - 1].field - all_fields)).text,
-            template->pieces[i].text);
+    for (size_t i = 1; text && i < template->count; i++) {
+        const struct piece *piece = &template->pieces[i - 1];
+        struct tenancy_words value = field_say(view, (enum field_id)(piece->field - all_fields));
+        text = tenancy_arena_printf(view->arena, "%s%s%s", text,
+                                    in_case_of(piece, view, value.text), piece[1].text);
+    }
     return text ? text : "";
 }
 
@@ -66,7 +73,9 @@ const char *template_fill(const struct template *template, struct view *view,
         }
         if (!part)
             return NULL;
-        text = tenancy_arena_printf(view->arena, "%s%s%s", text, part, template->pieces[i].text);
+        text = tenancy_arena_printf(view->arena, "%s%s%s", text,
+                                    in_case_of(&template->pieces[i - 1], view, part),
+                                    template->pieces[i].text);
     }
     return text ? text : "";
 }

@@ -202,6 +202,74 @@ GETS(get_partitions)
     value->given = false;
 }
 
+GETS(get_default_qos)
+{
+    const struct tenancy_accounting *accounting = view->job->user->accounting;
+    const struct tenancy_account *account = with_account(view)->account;
+    const struct value *partitions = view_get(view, JOB_PARTITION, NULL);
+
+    if (accounting)
+        hold_text(value, accounting->default_qos(accounting->context,
+                                                 account ? account->name : view->job->account,
+                                                 partitions->count ? partitions->items[0] : NULL));
+}
+
+static size_t argument_bytes(const struct tenancy_request *job)
+{
+    size_t bytes = 0;
+
+    EACH_OF (argument, job->arguments, job->argument_count)
+        bytes += strlen(*argument) + (argument > job->arguments);
+    return bytes;
+}
+
+GETS(get_arguments)
+{
+    const struct tenancy_request *job = view->job;
+    char *text = tenancy_arena_alloc(view->arena, argument_bytes(job) + 1, 1), *end = text;
+
+    for (size_t i = 0; text && i < job->argument_count; i++)
+        end = stpcpy(stpcpy(end, i ? " " : ""), job->arguments[i]);
+    hold_text(value, text);
+}
+
+GETS(get_argument_count)
+{
+    hold_number(value, view->job->argument_count > 0, view->job->argument_count);
+}
+
+GETS(get_argument_bytes)
+{
+    hold_number(value, view->job->argument_count > 0, argument_bytes(view->job));
+}
+
+GETS(get_changed)
+{
+    const char **items = view->run->before ? make_items(view, field, JOB_FIELD_COUNT, value) : NULL;
+    struct view before, after;
+
+    view_init(&before, view->run, view->run->before);
+    view_init(&after, view->run, view->job);
+    before.account_found = after.account_found = true;
+    for (enum field_id id = 0; items && id < JOB_FIELD_COUNT; id++)
+        if (id != JOB_CHANGED && !field_takes_argument(&all_fields[id]) &&
+            !values_same(view_get(&before, id, NULL), view_get(&after, id, NULL))) {
+            items[value->count++] = all_fields[id].name;
+            value->text = list_join(view->arena, value->text, all_fields[id].name);
+        }
+    value->given = value->count > 0;
+}
+
+GETS(get_requeue)
+{
+    const struct tenancy_request *job = view->job;
+    const struct tenancy_facts *facts = view->run->facts;
+
+    hold_number(value, job->requeue != TENANCY_NOT_SAID,
+                job->kind == TENANCY_BATCH &&
+                    (job->requeue ? job->requeue == TENANCY_YES : !facts || !facts->no_requeue));
+}
+
 GETS(get_exclusive)
 {
     hold_number(value, view->job->sharing != TENANCY_SHARING_UNSET,
@@ -316,6 +384,16 @@ GETS(get_tasks)
     hold_number(value, gives_tasks(&size->demand), demand_tasks(&size->demand, size->nodes));
 }
 
+GETS(get_tasks_per_node)
+{
+    const struct job_size *size = view_size(view);
+
+    if (is_given(view->job->tasks_per_node))
+        get_number(view, field, argument, value);
+    else
+        hold_ratio(value, false, demand_tasks(&size->demand, size->nodes), size->nodes);
+}
+
 GETS(get_gpus)
 {
     uint64_t gpus = view_size(view)->gpus;
@@ -404,6 +482,16 @@ static void hold_memory(struct view *view, uint64_t shares, struct value *value)
     else if (size->demand.memory == MEMORY_PER_GPU)
         mib = amount_times(size->demand.mib, size->gpus);
     hold_ratio(value, mib != TENANCY_UNSET, mib, shares);
+}
+
+GETS(get_memory_option)
+{
+    const struct tenancy_request *job = view->job;
+
+    hold_text(value, job->mib_per_node != TENANCY_UNSET  ? "mem"
+                     : job->mib_per_cpu != TENANCY_UNSET ? "mem-per-cpu"
+                     : job->mib_per_gpu != TENANCY_UNSET ? "mem-per-gpu"
+                                                         : NULL);
 }
 
 GETS(get_memory)

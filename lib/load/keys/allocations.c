@@ -1,5 +1,6 @@
 #include "load/keys/sections.h"
 
+#include "base/date.h"
 #include "base/list.h"
 #include "base/quantity.h"
 #include "model/allocation.h"
@@ -105,7 +106,7 @@ static const struct tenancy_type entry_types[] = {
 #define FREE(id, name, traits, text)                                                               \
     {name, &entry_types[(traits) & (HAS_HIGH_PRIORITY | HAS_TERM)],                                \
      FIELD(struct tenancy_allocation_types, of[TENANCY_##id]), text},
-#define METERED(id, name, su_key, months, traits, text) FREE(id, name, traits, text)
+#define METERED(id, name, key_ending, months, traits, text) FREE(id, name, traits, text)
 static const struct tenancy_key types_keys[] = {ALLOCATION_KINDS(METERED, FREE){0}};
 
 static TENANCY_READS(read_types)
@@ -174,7 +175,7 @@ const struct tenancy_type cluster_name_type = {TENANCY_SCALAR, .read = read_clus
 const struct tenancy_type cluster_names_type = {TENANCY_LIST, tenancy_read_strings,
                                                 .item = &cluster_name_type};
 
-static struct tenancy_allocation *allocation_of(struct tenancy_reader *reader, void *field)
+struct tenancy_allocation *allocation_of(struct tenancy_reader *reader, void *field)
 {
     struct tenancy_account *account = field;
 
@@ -198,40 +199,6 @@ static TENANCY_READS(read_kind)
 const struct tenancy_type allocation_kind_type = {TENANCY_SCALAR, read_kind,
                                                   .choices = tenancy_allocation_kinds};
 
-static TENANCY_READS(read_su)
-{
-    struct tenancy_allocation *allocation = allocation_of(reader, field);
-
-    if (!allocation)
-        return false;
-    struct tenancy_number *su = allocation->su;
-    for (const struct tenancy_allocation_rules *rules = tenancy_allocation_rules;
-         !rules->su_key || strcmp(rules->su_key, reader->key) != 0; rules++)
-        su++;
-    bool good = tenancy_read_bounded(reader, node, type, su);
-    su->place = node->place; /* a faulty amount is not also a missing one */
-    return good;
-}
-const struct tenancy_type allocation_su_type = {TENANCY_SCALAR, read_su, .most = TENANCY_MAX_SU};
-
-static bool parse_date(const char *text, struct tenancy_date *date)
-{
-    static const int days[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
-    int *parts[] = {&date->year, &date->month, &date->day};
-
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        size_t digits = strspn(text, "0123456789");
-        if (digits == 0 || digits > 4 || text[digits] != (i < 2 ? '-' : '\0'))
-            return false;
-        *parts[i] = (int)strtol(text, NULL, 10);
-        text += digits + 1;
-    }
-    if (date->year < 2000 || date->year > 2999 || date->month < 1 || date->month > 12)
-        return false;
-    bool leap = date->year % 4 == 0 && (date->year % 100 != 0 || date->year % 400 == 0);
-    return date->day >= 1 && date->day <= days[date->month - 1] + (leap && date->month == 2);
-}
-
 static TENANCY_READS(read_starts)
 {
     struct tenancy_allocation *allocation = allocation_of(reader, field);
@@ -239,10 +206,13 @@ static TENANCY_READS(read_starts)
 
     if (!allocation || !text)
         return false;
-    if (!parse_date(text, &allocation->starts))
-        return tenancy_fault(reader, &node->place, "'%s' is not a date; write it like 2026-09-01",
-                             tenancy_say_text(text).text);
-    allocation->starts.place = node->place;
+    struct tenancy_written_time written;
+    const char *complaint = tenancy_parse_time(text, &written);
+    if (complaint || !written.is_day)
+        return tenancy_fault(reader, &node->place, "starts: '%s' %s", tenancy_say_text(text).text,
+                             complaint ? complaint : "is not a day; leave out the time");
+    allocation->starts =
+        (struct tenancy_number){(uint64_t)written.clock / 60 / MINUTES_PER_DAY, node->place};
     return true;
 }
 const struct tenancy_type allocation_starts_type = {TENANCY_SCALAR, .read = read_starts};

@@ -1,4 +1,5 @@
 /* What can be said of allocations and clusters only once the whole policy is read. */
+#include "base/text.h"
 #include "load/keys/sections.h"
 #include "model/allocation.h"
 #include "model/limits.h"
@@ -21,6 +22,25 @@ static void refuse_key(struct tenancy_reader *reader, const struct tenancy_place
                       tenancy_allocation_kinds[kind]);
 }
 
+static void check_budget(struct tenancy_reader *reader, const struct tenancy_account *project)
+{
+    const struct tenancy_allocation *allocation = project->allocation;
+    const struct {
+        const char *key;
+        const struct tenancy_place *place;
+    } keys[] = {{"per_member", &allocation->per_member.number.place},
+                {"warn_at", &allocation->warn_at.place},
+                {"when_spent", &allocation->borrows_when_spent.place}};
+
+    EACH_OF (one, keys, COUNT_OF(keys))
+        if (one->place->line && !tenancy_account_metered(project))
+            tenancy_fault(reader, one->place,
+                          "%s belongs to a project with 'allocation: grant' or coop", one->key);
+    if (allocation->borrows_when_spent.value && !reader->policy->lending)
+        tenancy_fault(reader, &allocation->borrows_when_spent.place,
+                      "jobs can borrow only where the policy has 'lending'");
+}
+
 static void check_keys(struct tenancy_reader *reader, const struct tenancy_account *project)
 {
     static const struct tenancy_resource nodes = {.kind = TENANCY_NODES};
@@ -32,10 +52,14 @@ static void check_keys(struct tenancy_reader *reader, const struct tenancy_accou
         return; /* a faulty `allocation`, already reported */
     for (enum tenancy_allocation_kind kind = 0; kind < TENANCY_NO_ALLOCATION; kind++)
         if (kind != allocation->kind)
-            refuse_key(reader, &allocation->su[kind].place, tenancy_allocation_rules[kind].su_key,
-                       kind);
-    if (rules->su_key && !allocation->su[allocation->kind].place.line)
-        tenancy_fault(reader, &allocation->place, "a %s needs %s", name, rules->su_key);
+            refuse_key(reader, &allocation->amounts[kind].number.place,
+                       text_or(allocation->amounts[kind].key, ""), kind);
+    if (rules->key_ending && !allocation->amounts[allocation->kind].number.place.line)
+        tenancy_fault(reader, &allocation->place, "a %s needs su%s or gpu_hours%s", name,
+                      rules->key_ending, rules->key_ending);
+    if (!rules->months)
+        refuse_key(reader, &allocation->carry_over.place, "carry_over", TENANCY_COOP);
+    check_budget(reader, project);
     if (!(rules->traits & HAS_TERM)) {
         refuse_key(reader, &allocation->starts.place, "starts", kind_with(HAS_TERM));
         refuse_key(reader, &allocation->lasts.place, "lasts", kind_with(HAS_TERM));
@@ -100,6 +124,8 @@ static void finish_project(struct tenancy_reader *reader, const struct tenancy_a
         allocation->lasts = allocation->type->lasts;
     if (!allocation->lasts.place.line)
         allocation->lasts.months = 12;
+    if (!allocation->warn_at.place.line)
+        allocation->warn_at = (struct tenancy_warnings){{7500, 9000}, .count = 2};
     if (tenancy_allocation_rules[allocation->kind].traits & HAS_HIGH_PRIORITY)
         add_high_account(reader, project);
 }

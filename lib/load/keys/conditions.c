@@ -60,6 +60,14 @@ static bool check_name(struct tenancy_reader *reader, const struct tenancy_yaml 
     if (field == &all_fields[JOB_KIND] && !list_has("batch,interactive", span_of(pattern->text)))
         return tenancy_fault(reader, &node->place, "kind takes batch or interactive, not '%s'",
                              pattern->text);
+    if (field == &all_fields[JOB_MEMORY_OPTION] &&
+        !list_has("mem,mem-per-cpu,mem-per-gpu", span_of(pattern->text)))
+        return tenancy_fault(reader, &node->place,
+                             "memory_option takes mem, mem-per-cpu or mem-per-gpu, not '%s'",
+                             pattern->text);
+    if (field == &all_fields[JOB_CHANGED] && field_of_key(pattern->text) == JOB_FIELD_COUNT)
+        return tenancy_fault_unknown(reader, &node->place, "field", pattern->text, all_fields,
+                                     JOB_FIELD_COUNT, sizeof(*all_fields));
     return true;
 }
 

@@ -38,6 +38,14 @@ static TENANCY_READS(read_settings)
     return good;
 }
 
+/* Into the ending in reader->context. */
+static TENANCY_READS(read_until)
+{
+    return tenancy_read(reader, node, &until_type,
+                        &((struct tenancy_ending *)reader->context)->until);
+}
+
+static const struct tenancy_type last_day_type = {TENANCY_SCALAR, .read = read_until};
 static const struct tenancy_type settings_type = {TENANCY_EITHER, read_settings,
                                                   .item = &association_settings_type};
 static const struct tenancy_type role_type = {TENANCY_SCALAR, .read = read_role};
@@ -47,6 +55,7 @@ static const struct tenancy_key member_keys[] = {
     {"role", &role_type, FIELD(struct tenancy_member, role),
      "One of the tenant's roles; member if left out."},
     {"email", &email_type, FIELD(struct tenancy_member, email), "Where hooks send mail."},
+    {"until", &last_day_type, WHOLE_STRUCT, "Their last day, or the time at which they leave."},
     {"service_account", &tenancy_flag_type, FIELD(struct tenancy_member, service_account),
      "Marks a login that is no person."},
     {"limits", &limits_type, FIELD(struct tenancy_member, limits),
@@ -79,6 +88,31 @@ static bool report_twice(struct tenancy_reader *reader, const struct tenancy_mem
     return true;
 }
 
+/* False if the entry has ended. */
+static bool read_entry(struct tenancy_reader *reader, const struct tenancy_yaml_pair *pair,
+                       struct tenancy_member *member, bool *good)
+{
+    struct tenancy_ending ending = {ENDING_OF_MEMBER};
+
+    reader->context = &ending;
+    *good &= tenancy_read(reader, &pair->value, &member_type, member);
+    reader->context = NULL;
+    if (!ending.until.time)
+        return true;
+    ending.member = tenancy_arena_strdup(reader->arena, tenancy_say_text(pair->key.text).text);
+    ending.email = member->email;
+    if (!ending.member || !has_ended(reader, ending))
+        return true;
+    /* The next member takes its place. */
+    struct tenancy_map *all = &reader->policy->member_settings;
+    struct tenancy_member_key key = tenancy_member_key(member);
+    void **settings =
+        tenancy_map_find(all, key.text) ? tenancy_map_insert(all, reader->arena, key.text) : NULL;
+    if (settings)
+        *settings = NULL;
+    return false;
+}
+
 static TENANCY_READS(read_members)
 {
     struct tenancy_tenant *tenant = field;
@@ -102,8 +136,9 @@ static TENANCY_READS(read_members)
         reader->key = pairs[i].key.text;
         if (pairs[i].value.kind == TENANCY_YAML_TEXT)
             good &= (member->role = tenancy_expect_role(reader, &pairs[i].value)) != NULL;
-        else if (pairs[i].value.kind != TENANCY_YAML_NOTHING)
-            good &= tenancy_read(reader, &pairs[i].value, &member_type, member);
+        else if (pairs[i].value.kind != TENANCY_YAML_NOTHING &&
+                 !read_entry(reader, &pairs[i], member, &good))
+            continue;
         if (!member->role)
             member->role = usual;
         if (enter_member(reader, &pairs[i].key, member, &earlier))

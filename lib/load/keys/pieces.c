@@ -44,8 +44,12 @@ bool template_read(struct tenancy_reader *reader, const struct tenancy_place *pl
         if (start && !end)
             return tenancy_fault(reader, place, "a ${ has no }");
         if (end) {
-            piece->field =
-                find_field(reader, place, (struct span){start + 2, (size_t)(end - start - 2)});
+            struct span name = {start + 2, strcspn(start + 2, ":}")};
+            const char *rest = name.text + name.length;
+            piece->in_lower_case = strncasecmp(rest, ":lower}", strlen(":lower}")) == 0;
+            if (rest != end && !piece->in_lower_case)
+                return tenancy_fault(reader, place, "only :lower can follow the name in ${NAME}");
+            piece->field = find_field(reader, place, name);
             good &= piece->field != NULL;
             text = end + 1;
         }

@@ -10,6 +10,7 @@
 enum {
     MOST_PRICES = 256,
     MILLION = 1000000,
+    HIGHEST_FACTOR = 1000,
     HIGHEST_PRICE = 1000000000,
 };
 
@@ -129,23 +130,82 @@ static const struct tenancy_key per_month_keys[] = {
 };
 static const struct tenancy_type per_month_type = {TENANCY_RECORD, .keys = per_month_keys};
 
+static TENANCY_READS(read_factor)
+{
+    struct tenancy_price *factor = field;
+    const char *text = tenancy_expect_text(reader, node);
+
+    if (!text)
+        return false;
+    if (parse_price(text, &factor->millionths) ||
+        factor->millionths > (uint64_t)HIGHEST_FACTOR * MILLION)
+        return tenancy_fault(
+            reader, &node->place, "%s: '%s' is %s; write a factor from 0 to %d, like 0.3",
+            tenancy_say_text(reader->key).text, tenancy_say_text(text).text,
+            text[strspn(text, " ")] == '-' ? "negative" : "no factor", HIGHEST_FACTOR);
+    factor->place = node->place;
+    return true;
+}
+
+static const struct tenancy_type factor_type = {TENANCY_SCALAR, .read = read_factor};
+
+static TENANCY_READS(read_qos_factors)
+{
+    struct tenancy_prices *prices = field;
+    size_t count = tenancy_expect_map(reader, node);
+    bool good = true;
+
+    if (count > MOST_PRICES)
+        return tenancy_fault(reader, &node->place, "more than the limit of %d factors",
+                             MOST_PRICES);
+    prices->qos = tenancy_arena_alloc(reader->arena, count, sizeof(*prices->qos));
+    for (size_t i = 0; prices->qos && i < count; i++) {
+        struct tenancy_price *factor = &prices->qos[prices->qos_count++];
+        const struct tenancy_yaml *key = &node->pairs[i].key;
+        factor->category = text_or(tenancy_expect_name(reader, key, TENANCY_QOS_NAME, "QOS"), "");
+        reader->key = key->text;
+        good &=
+            *factor->category && tenancy_read(reader, &node->pairs[i].value, type->item, factor);
+        EACH_OF (other, prices->qos, i)
+            if (good && strcmp(other->category, factor->category) == 0)
+                good =
+                    tenancy_fault(reader, &key->place, "QOS '%s' is given twice", other->category);
+    }
+    return good;
+}
+
+static const struct tenancy_type qos_factors_type = {TENANCY_TABLE, read_qos_factors,
+                                                     .item = &factor_type};
+
+/* A tenant has all but the first. */
 static const struct tenancy_key prices_keys[] = {
     {"currency", &tenancy_text_type, FIELD(struct tenancy_prices, currency),
      "What the prices are in, such as USD.", .required = true},
     {"per_hour", &per_hour_type, WHOLE_STRUCT, "What jobs cost, by what they are allocated."},
     {"per_month", &per_month_type, WHOLE_STRUCT, "What members and storage cost."},
+    {"borrowed", &factor_type, FIELD(struct tenancy_prices, borrowed),
+     "A factor on per_hour, for jobs that borrow."},
+    {"qos", &qos_factors_type, WHOLE_STRUCT, "Factors on per_hour, by the job's QOS."},
     {0},
 };
 
 static TENANCY_READS(read_prices)
 {
     struct tenancy_prices *prices = tenancy_arena_alloc(reader->arena, 1, sizeof(*prices));
+    struct tenancy_price items[MOST_PRICES];
 
     if (!prices)
         return false;
-    prices->items = tenancy_arena_alloc(reader->arena, MOST_PRICES, sizeof(*prices->items));
+    if (reader->tenant && !reader->policy->prices)
+        return tenancy_fault(reader, &node->place,
+                             "a tenant's prices need the policy's, with at least a currency");
+    prices->items = items;
     *(const struct tenancy_prices **)field = prices;
-    return prices->items && tenancy_read_keys(reader, node, type, prices);
+    bool good = tenancy_read_keys(reader, node, type, prices);
+    prices->items = tenancy_arena_alloc(reader->arena, prices->count, sizeof(*items));
+    return prices->items && memcpy(prices->items, items, prices->count * sizeof(*items)) && good;
 }
 
 const struct tenancy_type prices_type = {TENANCY_RECORD, .read = read_prices, .keys = prices_keys};
+const struct tenancy_type own_prices_type = {TENANCY_RECORD, .read = read_prices,
+                                             .keys = prices_keys + 1};

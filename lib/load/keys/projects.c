@@ -4,8 +4,10 @@
 
 #define PROJECT(field) FIELD(struct tenancy_account, field)
 
-#define SU_KEY(id, name, su_key, ...)                                                              \
-    {su_key, &allocation_su_type, WHOLE_STRUCT, "The service units of a " name "."},
+#define AMOUNT_KEYS(id, name, key_ending, ...)                                                     \
+    {"su" key_ending, &budget_amount_type, WHOLE_STRUCT, "The service units of a " name "."},      \
+        {"gpu_hours" key_ending, &budget_amount_type, WHOLE_STRUCT,                                \
+         "In their place, its GPU hours."},
 #define NO_KEY(...)
 static const struct tenancy_key project_keys[] = {
     {"title", &tenancy_prose_type, PROJECT(title), "Its name for people."},
@@ -17,7 +19,13 @@ static const struct tenancy_key project_keys[] = {
     {"slurm", &association_settings_type, PROJECT(slurm),
      "Further settings of its account, by sacctmgr's names."},
     {"allocation", &allocation_kind_type, WHOLE_STRUCT, "How it is paid for."},
-    ALLOCATION_KINDS(SU_KEY,
+    {"per_member", &per_member_type, WHOLE_STRUCT, "What each member may spend of it."},
+    {"carry_over", &carry_over_type, WHOLE_STRUCT,
+     "The most of a quarter's amount that can be spent in the next."},
+    {"warn_at", &warn_at_type, WHOLE_STRUCT,
+     "When to warn of what is used; at 75% and 90% if left out."},
+    {"when_spent", &when_spent_type, WHOLE_STRUCT, "With borrow, jobs go on as borrowers."},
+    ALLOCATION_KINDS(AMOUNT_KEYS,
                      NO_KEY){"starts", &allocation_starts_type, WHOLE_STRUCT,
                              "A grant's first day; the day that it is applied if left out."},
     {"lasts", &allocation_lasts_type, WHOLE_STRUCT,

@@ -26,7 +26,9 @@ struct tenancy_reader {
     const char *key;               /* the key whose value is being read, for messages */
     void *context;                 /* for a reader to pass something down to its own types */
     struct tenancy_mentions *mentions;
-    size_t comparisons; /* spent on suggestions */
+    const struct tenancy_yaml *timezone; /* as written, or NULL */
+    bool holds_over;                     /* see lay.h */
+    size_t comparisons;                  /* spent on suggestions */
 };
 
 /* What a value looks like, for the schema. */

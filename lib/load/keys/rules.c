@@ -165,9 +165,18 @@ static const struct tenancy_type add_type = {TENANCY_RECORD, .read = read_change
                                              .keys = add_keys};
 static const struct tenancy_type message_type = {TENANCY_SCALAR, .read = read_message};
 
+static const char *const occasions[] = {"all", "submissions", "updates", NULL};
+static const struct tenancy_type occasion_type = {TENANCY_SCALAR, .read = tenancy_read_choice,
+                                                  .choices = occasions};
+
 static const struct tenancy_key rule_keys[] = {
     {"name", &tenancy_name_type, FIELD(struct rule, name),
      "Shown in refusals, explain and replay."},
+    {"applies_to", &occasion_type, FIELD(struct rule, applies_to),
+     "Submissions or updates alone; all if left out."},
+    {"from", &from_type, FIELD(struct rule, from), "The day or time from which it holds."},
+    {"until", &until_type, FIELD(struct rule, until),
+     "Its last day, or the time at which it ends."},
     {"when", &test_type, FIELD(struct rule, when),
      "Conditions that must all hold; every job if left out."},
     {"unless", &test_type, FIELD(struct rule, unless),
@@ -233,7 +242,27 @@ static TENANCY_READS(read_rule)
     if (!goes_on && !rule->refusal.count)
         return tenancy_fault(reader, &rule->place,
                              "this rule does nothing; give it set, add, refuse or warn");
+    if (goes_on && rule->applies_to == ON_UPDATES)
+        return tenancy_fault(reader, &rule->place, "a rule for updates can only refuse them");
+    if (rule->until.time && rule->from.time >= rule->until.time)
+        return tenancy_fault(reader, &rule->until.place, "this rule ends before it begins");
     return true;
+}
+
+static void keep_those_in_force(struct tenancy_reader *reader, struct tenancy_rules *rules)
+{
+    size_t kept = 0;
+
+    EACH (rule, rules) {
+        bool waits = !moment_has_come(reader, &rule->from);
+        if (has_ended(reader,
+                      (struct tenancy_ending){ENDING_OF_RULE, rule->until, .what = rule->name}) ||
+            waits)
+            continue;
+        rules->guards[kept] = rules->guards[rule - rules->items];
+        rules->items[kept++] = *rule;
+    }
+    rules->count = kept;
 }
 
 static TENANCY_READS(read_rules)
@@ -267,8 +296,10 @@ static TENANCY_READS(read_rules)
                                  "duplicate rule '%s'; first given at %s:%" PRIu32, rule->name,
                                  first->place.file, first->place.line);
     }
-    *(const struct tenancy_rules **)field = count ? rules : NULL;
-    reader->policy->has_rules |= count > 0;
+    if (!reader->arena->failed)
+        keep_those_in_force(reader, rules);
+    *(const struct tenancy_rules **)field = rules->count ? rules : NULL;
+    reader->policy->has_rules |= rules->count > 0;
     return good;
 }
 

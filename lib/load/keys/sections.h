@@ -20,11 +20,12 @@ extern const struct tenancy_type members_type;        /* the tenant */
 extern const struct tenancy_type roles_type;          /* the tenant */
 extern const struct tenancy_type access_type;         /* the tenant */
 extern const struct tenancy_type projects_type;       /* the tenant */
-extern const struct tenancy_type nodes_type;     /* the policy, after its clusters and tenants */
-extern const struct tenancy_type prices_type;    /* const struct tenancy_prices * */
-extern const struct tenancy_type lending_type;   /* the policy, after its clusters */
-extern const struct tenancy_type guarantee_type; /* struct tenancy_guarantee * */
-extern const struct tenancy_type fairshare_type; /* struct tenancy_number */
+extern const struct tenancy_type nodes_type;      /* the policy, after its clusters and tenants */
+extern const struct tenancy_type prices_type;     /* const struct tenancy_prices * */
+extern const struct tenancy_type own_prices_type; /* likewise */
+extern const struct tenancy_type lending_type;    /* the policy, after its clusters */
+extern const struct tenancy_type guarantee_type;  /* struct tenancy_guarantee * */
+extern const struct tenancy_type fairshare_type;  /* struct tenancy_number */
 
 /* A key `slurm`. Both add to a list of `const struct tenancy_slurm_setting *`. */
 extern const struct tenancy_type association_settings_type;
@@ -94,6 +95,16 @@ const char *mention_group(struct tenancy_reader *reader, const struct tenancy_ya
 bool enter_member(struct tenancy_reader *reader, const struct tenancy_yaml *node,
                   struct tenancy_member *member, const struct tenancy_member **earlier);
 
+/* Dates. */
+
+/* Into a struct tenancy_moment. A day stands for its start, and for its end. */
+extern const struct tenancy_type from_type, until_type;
+
+/* By the policy's `at`. Both note when it must be loaded again, and the second adds to its
+ * `endings`. A moment that was left out has come, and ends nothing. */
+bool moment_has_come(struct tenancy_reader *reader, const struct tenancy_moment *moment);
+bool has_ended(struct tenancy_reader *reader, struct tenancy_ending ending);
+
 /* Allocations, clusters and the audit hook. */
 
 /* At the top. The first two fill a `const char *`, the others take the whole policy. */
@@ -108,10 +119,14 @@ extern const struct tenancy_type cluster_name_type; /* one of them */
 
 /* A project's keys. Each takes the whole struct tenancy_account. */
 extern const struct tenancy_type allocation_kind_type;
-extern const struct tenancy_type allocation_su_type; /* su and su_per_quarter */
+extern const struct tenancy_type budget_amount_type; /* su, gpu_hours_per_quarter and so on */
+extern const struct tenancy_type per_member_type, carry_over_type, warn_at_type, when_spent_type;
 extern const struct tenancy_type allocation_starts_type;
 extern const struct tenancy_type allocation_lasts_type;
 extern const struct tenancy_type allocation_cluster_type;
+
+/* That of such a field, made if it has none. NULL: out of memory. */
+struct tenancy_allocation *allocation_of(struct tenancy_reader *reader, void *field);
 
 /* Once all tenants are read: checks those keys against each other, and adds each NAME-hi. */
 void allocations_finish(struct tenancy_reader *reader);

@@ -79,7 +79,7 @@ static const struct tenancy_key template_keys[] = {
     {"source", &source_type, TEMPLATE(sources), "A directory on the node; for nfs, HOST:/PATH."},
     {"sources", &patterns_type, TEMPLATE(sources), "The directories that a projection copies."},
     {"target", &pattern_type, TEMPLATE(target), "Where the job sees it.", .required = true},
-    {"size", &pattern_type, TEMPLATE(size), "The most that a tmpfs or projection holds."},
+    {"size", &pattern_type, TEMPLATE(size), "The most that a scratch, tmpfs or projection holds."},
     {"options", &patterns_type, TEMPLATE(options), "noexec; for nfs, also those of nfs(5)."},
     {"read_only", &tenancy_flag_type, TEMPLATE(read_only), "Is the job kept from writing?"},
     {"create", &creation_type, TEMPLATE(create), "Makes the source of a bind if it is missing."},
@@ -100,7 +100,7 @@ static bool check_keys_of_type(struct tenancy_reader *reader, const struct tenan
     } rules[] = {
         {"source", OF(SCRATCH) | OF(BIND) | OF(NFS), OF(SCRATCH) | OF(BIND) | OF(NFS)},
         {"sources", OF(PROJECTION), OF(PROJECTION)},
-        {"size", OF(TMPFS) | OF(PROJECTION), OF(TMPFS)},
+        {"size", OF(SCRATCH) | OF(TMPFS) | OF(PROJECTION), OF(TMPFS)},
         {"create", OF(BIND), 0},
         {"read_only", OF(BIND) | OF(NFS) | (template->read_only ? OF(PROJECTION) : ~OF(PROJECTION)),
          0},

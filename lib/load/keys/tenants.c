@@ -123,6 +123,8 @@ static const struct tenancy_key tenant_keys[] = {
     {"clusters", &cluster_names_type, TENANT(clusters),
      "Its clusters; if left out, those that it owns, else all shared ones."},
     {"projects", &projects_type, WHOLE_STRUCT, "Accounts below it, which its jobs are charged to."},
+    {"prices", &own_prices_type, TENANT(prices),
+     "Prices that replace the site's, for it and those below it."},
     {"volumes", &volumes_type, WHOLE_STRUCT, "Storage, for sbatch --volume=NAME."},
     {0},
 };

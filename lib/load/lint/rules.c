@@ -177,7 +177,10 @@ static const struct rule *taken_by(struct lint *lint, const struct tenancy_rules
     for (const struct rule *earlier = rule; earlier > rules->items && lint_may_go_on(lint, 1);) {
         earlier--;
         bool takes = earlier->refusal.count ? !lint->policy->warn_only : fills_in(earlier, clause);
-        if (takes && !earlier->unless.count &&
+        if (takes && !earlier->unless.count && !earlier->until.time &&
+            (earlier->applies_to == rule->applies_to ||
+             (earlier->refusal.count && rule->applies_to == ON_SUBMISSIONS &&
+              earlier->applies_to == ON_ALL)) &&
             (!earlier->when.count || test_covers(lint, &earlier->when, clause)))
             return earlier;
         /* Past a rule that writes one of these fields, the job may have been another. */

@@ -14,6 +14,7 @@ struct locks {
 extern void *acct_db_conn;
 extern uint16_t accounting_enforce;
 extern char **assoc_mgr_tres_name_array;
+extern slurmdb_tres_rec_t **assoc_mgr_tres_array;
 extern uint32_t g_tres_count;
 extern void assoc_mgr_lock(struct locks *locks);
 extern void assoc_mgr_unlock(struct locks *locks);

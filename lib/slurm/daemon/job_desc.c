@@ -156,6 +156,12 @@ void job_desc_read(const job_desc_msg_t *job, struct tenancy_request *request)
     if (job->mem_per_tres)
         request->mib_per_gpu = amount_or(read_per_gpu(job->mem_per_tres), 0);
 
+    if (request->kind == TENANCY_BATCH && job->argc > 1 && job->argv) {
+        request->arguments = (const char *const *)job->argv + 1;
+        while (request->argument_count + 1 < job->argc &&
+               request->arguments[request->argument_count])
+            request->argument_count++;
+    }
     request->sharing = read_sharing(job->shared);
     request->layout = read_layout(job->task_dist);
     request->requeue = job->requeue == NO_VAL16 ? TENANCY_NOT_SAID
@@ -307,6 +313,8 @@ static void write_flags(job_desc_msg_t *job, const struct tenancy_request *asked
 
     if (admitted->sharing != asked->sharing)
         job->shared = shared[admitted->sharing];
+    if (admitted->requeue != asked->requeue)
+        job->requeue = admitted->requeue ? admitted->requeue == TENANCY_YES : NO_VAL16;
     if (admitted->layout != asked->layout)
         pack_sockets(job);
     if (admitted->use_min_nodes)

@@ -73,15 +73,12 @@ static void follow_counters(struct balances_state *own, const struct tenancy_bal
 {
     bool fresh = !own->counters;
 
-    if (fresh && !(own->counters = calloc(balances->accounts.count + 1, sizeof(*own->counters))))
+    if (fresh && !(own->counters = calloc(balances->counter_count + 1, sizeof(*own->counters))))
         return;
     struct counter *counter = own->counters;
-    for (const struct tenancy_balance *balance = balances->first; balance;
-         balance = balance->next) {
-        if (balance->counter < 0)
-            continue;
+    for (const struct tenancy_counter *found = balances->counters; found; found = found->next) {
         if (fresh)
-            *counter = counter_start(balance->account, (uint64_t)balance->counter, balances->as_of);
+            *counter = counter_start(found, balances->as_of);
         counter_follow(counter++, cluster);
     }
 }

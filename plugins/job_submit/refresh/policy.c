@@ -1,5 +1,6 @@
 /* Decides when the policy's files are read, and whether they replace the policy in force. */
 #include "load/load.h"
+#include "model/ending.h"
 #include "slurm/exported.h"
 #include "state.h"
 
@@ -43,6 +44,7 @@ static bool put_in_force(struct state *state, struct tenancy_sources *sources,
         *sources = (struct tenancy_sources){0};
     }
     own->loaded = time(NULL);
+    own->renew_at = 0;
     state->changed = true;
     return true;
 }
@@ -282,6 +284,27 @@ void policy_take_over(struct state *state)
     state->policy.unsaved = state->next.policy;
 }
 
+/* A member, a rule or a change has ended, or a rule has begun. */
+static void follow_dates(struct state *state)
+{
+    struct policy_state *own = &state->policy;
+    const struct tenancy_policy *policy = shared_data(state->next.policy);
+    struct tenancy_notes notes = {0};
+
+    if (!policy || !tenancy_policy_is_outdated(policy, time(NULL)) || now_ms() < own->renew_at)
+        return;
+    if (put_in_force(state, &own->sources, &notes)) {
+        slurm_info("tenancy: a date in policy %s has come",
+                   tenancy_sources_digest(&own->sources).text);
+    } else {
+        if (!own->renew_at)
+            log_faults(state, &notes);
+        own->renew_at = now_ms() + RETRY_MS;
+    }
+    tenancy_notes_clear(&notes);
+    malloc_trim(0);
+}
+
 void policy_turn(struct state *state)
 {
     struct policy_state *own = &state->policy;
@@ -298,6 +321,7 @@ void policy_turn(struct state *state)
     }
     if (own->unread && is_finished(own))
         read_files(state);
+    follow_dates(state);
     report_writer(state);
     if (own->unsaved && daemon_in_control() && now_ms() >= own->save_at) {
         own->unsaved = !store_write(TENANCY_STORED_POLICY, write_sources, &own->sources);

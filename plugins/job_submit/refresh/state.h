@@ -52,6 +52,7 @@ struct policy_state {
     bool unsaved;
     int64_t save_at;
     time_t loaded;
+    int64_t renew_at; /* after a failure to load it for a later date */
     struct tenancy_digest seen;
     struct tenancy_notes notes; /* on the files last judged */
 };
@@ -98,7 +99,7 @@ struct balances_state {
     int64_t look_at;
     int64_t retry_at;
     struct tenancy_cause trouble;
-    struct counter *counters; /* one for each of the balances; NULL: not made yet */
+    struct counter *counters; /* one for each of the balances'; NULL: not made yet */
 };
 
 struct bare_state {

@@ -254,7 +254,8 @@ static bool read_balances(const void *text, struct record *result)
         return !is_about_memory(why.text);
     }
     record_add(result, "%zu accounts; %s until %s", balances->accounts.count,
-               balance ? tenancy_say_su(balance->left).text : "", balance ? balance->last_day : "");
+               balance ? tenancy_say_hours(balance->left, balance->unit).text : "",
+               balance ? balance->last_day : "");
     tenancy_balances_free(balances);
     return true;
 }
