@@ -15,7 +15,7 @@ unit-tests: $(BUILT_SOURCES)
 check_PROGRAMS += tests/unit/admit tests/unit/allocation tests/unit/base tests/unit/directory \
 	tests/unit/facts tests/unit/lint tests/unit/nodes tests/unit/plan tests/unit/policy \
 	tests/unit/policy_faults tests/unit/quantity tests/unit/refusals tests/unit/rules \
-	tests/unit/lending tests/unit/terms tests/unit/volume
+	tests/unit/dates tests/unit/lending tests/unit/terms tests/unit/volume
 tests_unit_terms_SOURCES = tests/unit/terms.c tests/fuzz/site.c
 tests_unit_terms_LDADD = lib/libslurmside.la $(LDADD) $(SLURM_LIBS)
 tests_unit_directory_LDADD = lib/libslurmside.la $(LDADD)
@@ -23,7 +23,7 @@ tests_unit_facts_LDADD = lib/libslurmside.la $(LDADD) $(SLURM_LIBS)
 
 # Tests of cmd/.
 check_PROGRAMS += tests/unit/calendar tests/unit/recycle tests/unit/render tests/unit/routes \
-	tests/unit/waiting tests/unit/planner tests/unit/balances tests/unit/rights
+	tests/unit/waiting tests/unit/planner tests/unit/balances tests/unit/rights tests/unit/years
 with_cmd = cmd/libstenant.a lib/libslurmside.la $(LDADD) $(cmd_libraries)
 tests_unit_balances_LDADD = $(with_cmd)
 tests_unit_planner_LDADD = $(with_cmd)
@@ -34,6 +34,7 @@ tests_unit_recycle_LDADD = $(with_cmd)
 tests_unit_render_LDADD = $(with_cmd)
 tests_unit_routes_LDADD = $(with_cmd)
 tests_unit_waiting_LDADD = $(with_cmd)
+tests_unit_years_LDADD = $(with_cmd)
 
 EXTRA_DIST += .ci .clang-format .clang-tidy .shellcheckrc eslint.config.js package.json \
 	package-lock.json tsconfig.json tests/bench tests/build tests/cli tests/cluster \

@@ -65,10 +65,9 @@ struct draft {
 static void add_part(struct draft *draft, const struct priced *part, int64_t sign)
 {
     struct invoice_line *like = &draft->like;
-    char key[1024];
-
-    snprintf(key, sizeof(key), "%d %d %" PRId64 " %s %s %s %s %s", like->of_month, like->borrowed,
-             part->price, like->tenant, like->account, part->of.name, like->qos, like->currency);
+    const char *key =
+        textf("%d %d %" PRId64 " %s %s %s %s %s", like->of_month, like->borrowed, part->price,
+              like->tenant, like->account, part->of.name, like->qos, like->currency);
     struct invoice_line **line = (struct invoice_line **)slot_in(&draft->by_key, key);
     if (!*line) {
         PUSH(&draft->lines, *line = NEW(struct invoice_line));

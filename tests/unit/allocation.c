@@ -39,7 +39,7 @@ START_TEST(each_mistake_is_one_fault_that_names_it)
         {"", "a: {allocation: coop, su_per_quarter: 1, starts: 2026-01-01}", "starts belongs"},
         {"", "a: {allocation: grant, su: 1000000000001}", "su"},
         {"", "a: {allocation: grant, su: 1, starts: 2026-02-29}", "is not a date"},
-        {"", "a: {allocation: grant, su: 1, starts: 01/09/2026}", "is not a date"},
+        {"", "a: {allocation: grant, su: 1, starts: 01/09/2026}", "is ambiguous"},
         {"", "a: {allocation: grant, su: 1, lasts: 6m}", "is not a term"},
         {"", "a: {allocation: grant, su: 1, lasts: 1440}", "is not a term"},
         {"", "a: {allocation: grant, su: 1, lasts: 99999999999999999999y}", "is not a term"},
