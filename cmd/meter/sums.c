@@ -53,8 +53,8 @@ static json_t *sum_jobs(const struct summing *summing, const struct day *day)
     json_auto_t *sizes = json_object();
     ROWS *jobs = rows_prepare(
         summing->store,
-        "SELECT account, cluster, partition, (instr(coalesce(resources, ''), 'borrowed/') > 0) || "
-        "qos,"
+        "SELECT account, cluster, partition,"
+        " (instr(coalesce(resources, ''), 'borrowed/') > 0) || qos,"
         " coalesce(user, uid), began, seconds, resources, started < submitted FROM " JOBS_OF_DAY);
 
     if (!jobs)
@@ -90,7 +90,7 @@ static bool write_sum(struct renewal *renewal, struct place place, const char *u
 
     return store_run(renewal->summing->store,
                      "INSERT INTO day_used VALUES (?6, ?1, coalesce(nullif(?5, ''), (SELECT tenant"
-                     "  FROM account_tenant WHERE account = ?2), ''), ?2, ?7, ?3, ?4, ?8, ?9, ?10)",
+                     "  FROM account_tenant WHERE account = ?2), ''), ?2, ?7, ?3, ?4, ?9, ?10, ?8)",
                      pack("[issss?isosi]", renewal->day->number, place.account, place.cluster,
                           place.partition, text_at(renewal->tenants, place.account), user != NULL,
                           text_or(user, ""), render_text(amounts_text(amounts)), place.class + 1,

@@ -1,8 +1,8 @@
 /* What `watch` has measured, summed for each job and for each day in the books. The tables:
  *
  *   job_use   for each run of a job: what it `held`, how much of that was measured, how much of
- * that was `idle`, and the `peak` on any of its nodes day_idle  the second and third for each day,
- * tenant and user
+ *             that was `idle`, and the `peak` on any of its nodes
+ *   day_idle  the second and third for each day, tenant and user
  *
  * Amounts are hundredths of a second of a CPU, a MiB or a GPU. Peaks are thousandths of a CPU, MiB
  * and GPUs. `cost` is that of what was idle, in millionths. */

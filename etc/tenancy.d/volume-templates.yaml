@@ -1,4 +1,4 @@
-# Six templates to start from. Copy this file to tenancy.d/ beside slurm.conf, and change the paths
+# Seven templates to start from. Copy this file to tenancy.d/ beside slurm.conf, and change the paths
 # and the NFS server to your site's. A template does nothing until a tenant makes a volume of it:
 #
 #   tenants:
@@ -20,6 +20,16 @@ volume_templates:
     env: {TMPDIR: "${TMP_PATH}"}
     variables:
       TMP_PATH: {title: Mount point, set_by: user, default: /mnt/tmp, choices: [/tmp], under: [/mnt]}
+
+  job-disk:
+    description: The same with a size, which is set aside for the job and which it cannot pass
+    type: scratch
+    source: /local/scratch
+    size: ${SIZE}
+    target: /mnt/disk
+    env: {TMPDIR: /mnt/disk}
+    variables:
+      SIZE: {title: Size, set_by: user, default: 20G, max: 500G}
 
   node-cache:
     description: A directory on each node that the tenant's jobs share, and that stays

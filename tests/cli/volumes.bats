@@ -25,7 +25,7 @@ EOF
 
 volumes() { stenant volumes --policy tenancy.yaml "$@"; }
 
-@test "the six shipped templates load without a word" {
+@test "the shipped templates load without a word" {
     run -0 stenant check --json tenancy.yaml
     equal "$(jq -c '[.faults, .warnings]' <<<"$output")" '[[],[]]'
 }

@@ -9,6 +9,7 @@ setup_file() {
     apply_policy <<'END'
 version: 1
 admins: [donna]
+prices: {currency: USD, per_hour: {cpus: 1}}
 specs: {small: {cpus: 1}}
 volume_templates:
   memory: {type: tmpfs, size: "${SIZE}", target: /dev/shm, variables: {SIZE: {default: 1G, max: 2G}}}

@@ -86,7 +86,7 @@ browse() { prints passed as root socat -t 600 - "UNIX:$SOCKET" <<<"$*"; }
     browse limits inheritance
 }
 
-@test "each of the six examples makes a template, but none has a source outside volume_roots" {
+@test "each of the examples makes a template, but none has a source outside volume_roots" {
     browse platform templates
 }
 

@@ -10,6 +10,8 @@ setup_file() {
         --conf 'PartitionName=bigmem Nodes=n2 MaxTime=7-0' \
         --conf 'PartitionName=debug Nodes=n[1-2] MaxTime=30'
     as root sacctmgr -Qi add qos long,gpu,cpu,course
+    as root sacctmgr -Qi add account water
+    as root sacctmgr -Qi add user alice account=water qos=normal,long,gpu,cpu,course
     as root scontrol update NodeName=n1 AvailableFeatures=amd,slow ActiveFeatures=amd,slow
     as root scontrol update NodeName=n2 AvailableFeatures=intel,fast ActiveFeatures=intel,fast
     as root scontrol create ReservationName=course StartTime=now+7days Duration=60 Users=alice \
@@ -35,7 +37,9 @@ block() {
 start_job() {
     # shellcheck disable=SC2016 # for the job's shell
     case $1 in
-    sbatch) run submit alice --hold "${@:2}" ;;
+    sbatch)
+        if [[ ${2:-} == /* ]]; then run as alice "$@"; else run submit alice --hold "${@:2}"; fi
+        ;;
     salloc) run as alice salloc --no-shell --immediate=30 "${@:2}" ;;
     srun) run as alice srun --immediate=30 "${@:2}" sh -c 'echo "$SLURM_JOB_ID"' ;;
     esac
@@ -109,3 +113,7 @@ recipe() {
 @test "The comment as a switch" { recipe; }
 @test "Exclude nodes" { recipe; }
 @test "Refuse by constraint" { recipe; }
+@test "Requeueing" { recipe; }
+@test "Tasks on a node, and threads on a core" { recipe; }
+@test "The options as they were typed" { recipe; }
+@test "By the QOS that a job would get" { recipe; }

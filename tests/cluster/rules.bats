@@ -356,3 +356,19 @@ END
     says 'A rule saw it.'
     job_has "$JOB" Comment rule
 }
+
+@test "a rule can be for updates alone, or for submissions alone" {
+    install_policy <<'END'
+version: 1
+rules:
+  - {applies_to: updates, when: {changed: partition}, refuse: A job keeps its partition.}
+  - {applies_to: submissions, set: {comment: first}}
+tenants: {water: {members: [bob]}}
+END
+    admitted bob -p big
+    as bob scontrol update job "$JOB" Comment=second
+    job_has "$JOB" Comment second
+    run ! as bob scontrol update job "$JOB" Partition=cpu
+    log_has slurmctld 'A job keeps its partition.'
+    job_has "$JOB" Partition big
+}

@@ -99,15 +99,18 @@ departures() {
 }
 
 @test "bringing the books up to date keeps each row" {
-    local table tables
+    local table tables columns
     back_then backup /root/new.db
     (($(as root sqlite3 "$BOOKS" 'PRAGMA user_version') > 1))
     tables=$(as root sqlite3 /root/old.db "SELECT name FROM sqlite_master WHERE type = 'table' AND name != 'sqlite_sequence'")
     equal "$(wc -l <<<"$tables")" 14
     for table in $tables; do
+        columns=$(as root sqlite3 /root/old.db "SELECT group_concat(name) FROM pragma_table_info('$table')")
         prints '' as root sqlite3 "$BOOKS" "ATTACH '/root/old.db' AS old" \
-            "SELECT * FROM old.$table EXCEPT SELECT * FROM main.$table"
+            "SELECT * FROM old.$table EXCEPT SELECT $columns FROM main.$table"
     done
+    prints ok as root sqlite3 "$BOOKS" 'PRAGMA integrity_check'
+    prints 2 as root sqlite3 "$BOOKS" 'SELECT sum(gpus) FROM job'
 }
 
 # metered CATEGORY: in the three days, by project.

@@ -173,8 +173,21 @@ START_TEST(a_credit_is_read_as_people_type_it)
 }
 END_TEST
 
-UNIT_MAIN("balances", a_quarter_turns_at_midnight_in_its_zone,
-          a_term_ends_with_the_month_that_lacks_its_day,
+/* SQLite 3.40 calls any other such table damaged, once it has a row. */
+START_TEST(a_table_without_rowid_begins_with_its_key)
+{
+    static const char late_keys[] =
+        "SELECT count(*) FROM sqlite_master AS own, pragma_table_info(own.name)"
+        " WHERE sql LIKE '%WITHOUT ROWID' AND pk > 0 AND pk <> cid + 1";
+
+    ck_assert_int_eq(store_number(books_begin(), late_keys, NULL), 0);
+    ck_assert(store_run(books, "CREATE TABLE odd (a, b PRIMARY KEY) WITHOUT ROWID", NULL));
+    ck_assert_int_eq(store_number(books, late_keys, NULL), 1);
+}
+END_TEST
+
+UNIT_MAIN("balances", a_table_without_rowid_begins_with_its_key,
+          a_quarter_turns_at_midnight_in_its_zone, a_term_ends_with_the_month_that_lacks_its_day,
           a_grant_has_something_left_only_in_its_term,
           a_coop_releases_a_third_each_month_and_carries_nothing_over,
           the_quarters_of_a_year_add_up_to_its_jobs, a_credit_is_read_as_people_type_it)
