@@ -1,5 +1,12 @@
+#include "api/form.h"
 #include "cli/duties.h"
 #include "sync/budget/budget.h"
+
+/* Without a slurmdbd there is nothing to wait for, and reading says so. */
+static bool read_terms(struct session *session)
+{
+    return site_conf.has_slurmdbd ? session_read_books(session) : session_read(session);
+}
 
 static enum exit_status credit(const struct call *call, struct session *session)
 {
@@ -14,8 +21,7 @@ static enum exit_status credit(const struct call *call, struct session *session)
     enum exit_status status = session_load_policy(session, call->policy_path, call->policy_given);
     if (status != EXIT_YES)
         return status;
-    /* Without a slurmdbd there is nothing to wait for, and reading says so. */
-    if (!(site_conf.has_slurmdbd ? session_read_books(session) : session_read(session)))
+    if (!read_terms(session))
         return failed();
 
     json_auto_t *events = json_array();
@@ -36,4 +42,54 @@ VERB(credit_verb) = {
     .options = {{"reason", "TEXT", "why, for the audit trail (required)"},
                 {"user", "USER", "to this member's share, and not to the project"}},
     .in_session = credit,
+};
+
+static json_t *book(const struct query *query, struct session *session, struct credit given)
+{
+    json_t *events = NEW_ARRAY, *troubles = NEW_ARRAY;
+    struct accepted accepted = {
+        .origin = session->origin, .events = events, .reach.balances = true};
+
+    if (query->served)
+        put(session->origin, "actor", render_text(query->user.name));
+    if (session_load_policy(session, query->policy_path, false) != EXIT_YES)
+        return fail_as(API_CONFLICT, "the policy has a fault; see 'stenant check'");
+    if (!read_terms(session))
+        return NULL;
+    if (!credit_record(session, query_text(query, "project"), given, &accepted))
+        return fail_as(API_REFUSED, "%s", failure());
+    struct round round = {FOR_CREDIT, accepted.id, NEW_ARRAY, troubles, false};
+    reconcile(session, &round);
+    put(json_array_get(events, 0), "status", json_string(round.own_waits ? "waiting" : "done"));
+    return pack("{sO so sn sO?}", "changes", events, "notes", notes_take(), "digest", "trouble",
+                json_array_get(troubles, 0));
+}
+
+static json_t *give_credit(struct query *query)
+{
+    struct credit given = {.user = query_text(query, "user")};
+    struct session session = {0};
+
+    if (!credit_parse(query_text(query, "amount"), &given))
+        return fail_as(API_BAD_REQUEST, "%s", failure());
+    json_t *data = session_open(&session, query->login.kind == LOGIN_SESSION ? "console" : "credit",
+                                query_text(query, "reason"))
+                       ? book(query, &session, given)
+                       : NULL;
+    session_close(&session, EXIT_YES);
+    return data;
+}
+
+ROUTE(credit_route) = {
+    .method = "POST",
+    .path = "/projects/{project}/credits",
+    .summary = "Adds service units or GPU hours to a project's balance.",
+    .callers = FOR_PLATFORM_ADMINS,
+    .needs = NEEDS_BOOKS,
+    .parameters = {{"project", PARAMETER_TEXT, "the project's name", true},
+                   {"amount", PARAMETER_TEXT, "in the budget's unit; it may be negative", true},
+                   {"user", PARAMETER_TEXT, "to this member's share, and not to the project"},
+                   {"reason", PARAMETER_TEXT, "why, for the audit trail"}},
+    .answer = {"Plan"},
+    .work = give_credit,
 };

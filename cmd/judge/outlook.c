@@ -107,9 +107,9 @@ json_t *describe_endings(const struct setting *setting)
     LIST_OF(struct tenancy_ending) found = {0};
     json_t *rows = json_array();
 
-    EACH_ENDING(ending, policy)
-    if (ending->until.time > policy->at && bears_on(setting, ending))
-        PUSH(&found, *ending);
+    EACH_ENDING (ending, policy)
+        if (ending->until.time > policy->at && bears_on(setting, ending))
+            PUSH(&found, *ending);
     if (found.count)
         qsort(found.items, found.count, sizeof(*found.items), by_time);
     EACH (ending, &found)

@@ -25,10 +25,10 @@ static bool changes_role(const struct query *query)
 {
     const char *user = query_text(query, "user"), *role = query_text(query, "role");
 
-    EACH_ENDING(ending, query->policy)
-    if (ending->kind == ENDING_OF_MEMBER && same_text(ending->member, user) &&
-        same_text(ending->tenant, query->tenant->account.name))
-        return false;
+    EACH_ENDING (ending, query->policy)
+        if (ending->kind == ENDING_OF_MEMBER && same_text(ending->member, user) &&
+            same_text(ending->tenant, query->tenant->account.name))
+            return false;
     EACH_OF (member, query->tenant->members, query->tenant->member_count)
         if (!member->is_group && same_text(member->name, user))
             return role && !same_text(member->role->name, role);

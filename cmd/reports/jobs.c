@@ -157,6 +157,10 @@ static bool find_jobs(struct report *report, const struct job_filter *filter, jo
     if (found->count > filter->limit && !filter->job)
         add_note("there are more jobs than these %zu", filter->limit);
     found->count = amount_min(found->count, filter->limit);
+    if (filter->job && !found->count && !report->wants_latest) {
+        report->wants_latest = true; /* it may have been submitted a moment ago */
+        return find_jobs(report, filter, live, found);
+    }
     return !filter->job || found->count ||
            fail_as(API_NOT_FOUND, "there is no job %s of the last %d days that you may see",
                    tenancy_say_text(filter->job).text, JOBS_KEPT_DAYS);

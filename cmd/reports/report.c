@@ -144,7 +144,9 @@ json_t *report_clusters(struct report *report)
 struct asking report_asking(const struct report *report, const char *cluster)
 {
     return (struct asking){cluster, PATIENCE_SECONDS,
-                           query_by_login(report->query) ? PAGE_AGE_SECONDS : COMMAND_AGE_SECONDS};
+                           report->wants_latest            ? 1
+                           : query_by_login(report->query) ? PAGE_AGE_SECONDS
+                                                           : COMMAND_AGE_SECONDS};
 }
 
 static void *joined_records(void *first, size_t *count, void *second, size_t more, size_t size)

@@ -19,6 +19,7 @@ struct report {
     json_t *owners;
     const struct shares *shares; /* see report_shares() */
     bool shares_tried;
+    bool wants_latest; /* of what Slurm says, no shared answer older than a second will do */
 };
 
 /* Runs `work`, and adds "as_of" (unless it has that) and "notes" to its answer. */

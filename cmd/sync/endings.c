@@ -43,8 +43,7 @@ static json_t *due_events(const struct session *session, time_t followed)
     const struct tenancy_policy *policy = session->in_force.policy;
     json_t *events = NEW_ARRAY;
 
-    EACH_ENDING(ending, policy)
-    {
+    EACH_ENDING (ending, policy) {
         bool is_over = ending->until.time <= policy->at;
         if (ending->until.time <= followed || ending->until.time > policy->at + NOTICE_SECONDS)
             continue;
@@ -117,9 +116,9 @@ static bool accept(struct session *session, time_t followed)
                                 .sources = &in_force->sources,
                                 .earlier_overlay = tenancy_overlay_among(&in_force->sources)};
 
-    EACH_ENDING(ending, in_force->policy)
-    if (ending->until.time > followed && ending->until.time <= in_force->policy->at)
-        append(accepted.events, event_of(session, ending, true));
+    EACH_ENDING (ending, in_force->policy)
+        if (ending->until.time > followed && ending->until.time <= in_force->policy->at)
+            append(accepted.events, event_of(session, ending, true));
     return before && find_reach(session, before, &accepted.reach) &&
            accepted_add(session->store, &accepted);
 }

@@ -21,14 +21,22 @@ import { toast } from "../parts/toast.js";
  * @param {Read} change.settings as the page has them
  * @param {() => Promise<Read>} change.reread
  * @param {Child} [change.form] without one, the dialog begins with the plan
+ * @param {boolean} [change.hasOwnEnd] the form asks for that itself
  * @param {(settings: Read) => Edit[]} change.changes may throw what is wrong with the form
  */
-export function changeDialog({ title, settings, reread, form, changes }) {
+export function changeDialog({ title, settings, reread, form, hasOwnEnd, changes }) {
   const dialog = openDialog(title);
   const reason = reasonField();
+  const until = text("Until", "", {
+    hint: "For an exception: its last day, as 2027-06-30, or 14d",
+  });
 
   function ask() {
-    dialog.show({ body: form, verb: "Check", submit: () => mindingConflicts(check) });
+    dialog.show({
+      body: [form, form && !hasOwnEnd && until.node],
+      verb: "Check",
+      submit: () => mindingConflicts(check),
+    });
   }
 
   async function check() {
@@ -37,6 +45,7 @@ export function changeDialog({ title, settings, reread, form, changes }) {
     const request = {
       changes: wanted.map(({ action, path, value }) => ({ action, path, value })),
       digest: settings.digest,
+      until: until.read(),
     };
     const plan = await changePolicy({ ...request, dry_run: true });
     dialog.show({

@@ -12,6 +12,7 @@ export function editMember(view, settings, member) {
     hint: view.caller.platform_admin ? "A login name, or @group" : "Their login name",
   });
   const email = at(settings.values, "members", member?.name ?? "", "email");
+  const until = at(settings.values, "members", member?.name ?? "", "until");
   const field = record({
     role: select(
       "Role",
@@ -24,12 +25,16 @@ export function editMember(view, settings, member) {
       required: email !== undefined,
       hint: "Where notices go",
     }),
+    until: text("Until", until === "never" ? "" : until, {
+      hint: "For a visitor: their last day, as 2027-06-30",
+    }),
   });
   const shown = field.read();
 
   changeTenant(view, settings, {
     title: member ? `Edit member ${member.name}` : "Add a member",
     form: [!member && user.node, field.node],
+    hasOwnEnd: true,
     changes({ values }) {
       const name = member?.name ?? user.read() ?? "";
       const listed = at(values, "members", name) !== undefined;
@@ -41,7 +46,7 @@ export function editMember(view, settings, member) {
         {
           action: "set",
           path: ["tenants", view.name, "members", name],
-          value: Object.fromEntries(changed.map(({ path, to }) => [path[0], to])),
+          value: Object.fromEntries(changed.map(({ path, to }) => [path[0], to ?? "never"])),
         },
       ];
     },

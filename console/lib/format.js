@@ -95,6 +95,11 @@ export function amount(resource, value) {
   return resource === "memory" && typeof value === "number" ? size(value) : number(value);
 }
 
+/** @param {number | null} value @param {string | null} unit a budget's */
+export function budgetAmount(value, unit) {
+  return `${number(value)} ${unit === "gpu_hours" ? "GPU hours" : "SU"}`;
+}
+
 /** Such as "160 of 250 GiB". @param {string} resource @param {number | null} part @param {number} whole */
 export function portion(resource, part, whole) {
   const [first, unit] = amount(resource, part).split(" ");

@@ -70,5 +70,21 @@ export const readTenantSettings = (name) => call("GET", ["tenants", name, "setti
 /** @type {() => Promise<T.Overlay>} */
 export const readOverlay = () => call("GET", ["overlay"]);
 
-/** @type {(body: {changes: T.Edit[], digest: string, reason?: string, dry_run?: boolean}) => Promise<T.Plan>} */
+/** @type {(body: {changes: T.Edit[], digest: string, until?: string, reason?: string, dry_run?: boolean}) => Promise<T.Plan>} */
 export const changePolicy = (body) => call("POST", ["overlay"], { body });
+
+/** @type {(query: Query) => Promise<T.Waste>} */
+export const readWaste = (query) => call("GET", ["waste"], { query });
+
+/** @type {(query: Query) => Promise<T.Invoice>} */
+export const readInvoices = (query) => call("GET", ["invoices"], { query });
+
+/** @type {(name: string, query: Query) => Promise<T.Invoice>} */
+export const readInvoice = (name, query) => call("GET", ["tenants", name, "invoice"], { query });
+
+/** @type {(name: string, body: {amount?: string, reason?: string}) => Promise<T.Correction>} */
+export const correctInvoice = (name, body) =>
+  call("POST", ["tenants", name, "corrections"], { body });
+
+/** @type {(name: string, body: {amount?: string, user?: string, reason?: string}) => Promise<T.Plan>} */
+export const creditProject = (name, body) => call("POST", ["projects", name, "credits"], { body });

@@ -10,11 +10,14 @@ import { table } from "../parts/table.js";
 /** @import { Change, Page } from "../types.js" */
 
 /** @param {Change} change */
-function state({ not_in_force: idle, hides, waiting }) {
+function state({ not_in_force: idle, hides, until, waiting }) {
   if (waiting) return twoLines(badge("waiting", "warn"), waiting);
   return idle
     ? twoLines(badge("not in force", "warn"), idle)
-    : twoLines(badge("in force", "good"), hides && `hides ${hides.replace(/.*\//, "")}`);
+    : twoLines(
+        badge(until ? `until ${until}` : "in force", until ? "info" : "good"),
+        hides && `hides ${hides.replace(/.*\//, "")}`,
+      );
 }
 
 /** @type {Page} */
@@ -24,7 +27,7 @@ export default async function changesPage({ caller }) {
   return [
     heading("Changes", {
       below:
-        "The policy's files are never rewritten. These changes lie over them until they are taken back.",
+        "The policy's files are never rewritten. These changes lie over them until they end or are taken back.",
     }),
     settings.waiting.map((it) => notice("warn", `Waiting to reach Slurm: ${it.summary}.`)),
     sheet(

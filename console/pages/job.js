@@ -1,12 +1,22 @@
 import { startJob, stopJob } from "../forms/job-control.js";
 import { h } from "../lib/dom.js";
-import { duration, moment, number, resources, sentence, size } from "../lib/format.js";
+import {
+  amount,
+  duration,
+  moment,
+  number,
+  resourceName,
+  resources,
+  sentence,
+  size,
+} from "../lib/format.js";
 import { seesTenant } from "../lib/rights.js";
 import { readJob, readOutput, readOutputPart } from "../lib/routes.js";
 import { optional } from "../lib/service.js";
 import { choose } from "../parts/filters.js";
 import { isHeld, jobState, runTime } from "../parts/jobs.js";
 import { button, card, empty, facts, heading, link, notes, notice } from "../parts/layout.js";
+import { table } from "../parts/table.js";
 import { toast } from "../parts/toast.js";
 
 /** @import { Caller, Job, Page } from "../types.js" */
@@ -93,6 +103,32 @@ function realUse({ used }) {
   );
 }
 
+/** @param {Job} job */
+function wholeUse({ use = [], would_have_done: enough }) {
+  return (
+    use.length > 0 &&
+    card(
+      "Use over its whole run",
+      table({
+        name: "Use",
+        rows: use,
+        columns: [
+          { title: "Resource", cell: (it) => resourceName(it.resource) },
+          { title: "Held", kind: "number", cell: (it) => amount(it.resource, it.held) },
+          {
+            title: "Mean use",
+            kind: "number",
+            cell: (it) => amount(it.resource, it.mean ?? "unmeasured"),
+          },
+          { title: "Peak on a node", kind: "number", cell: (it) => amount(it.resource, it.peak) },
+          { title: "Measured", kind: "number", cell: (it) => `${it.measured_percent}%` },
+        ],
+      }),
+      { hint: enough && `This would have done: ${enough.words}.` },
+    )
+  );
+}
+
 /** @param {Job} job @param {Caller} caller */
 function details(job, caller) {
   const ran = runTime(job);
@@ -143,6 +179,7 @@ export default async function jobPage({ caller, name, query }) {
     }),
     job.why && notice("info", sentence(job.why)),
     card("Details", details(job, caller)),
+    wholeUse(job),
     job.local
       ? await outputCard(job, query.lines || USUAL_LINES)
       : notice(

@@ -1,25 +1,15 @@
 // What the caller may use, and how much is left.
 
-import { amount, duration, number, portion, resourceName } from "../lib/format.js";
+import { amount, budgetAmount, duration, number, portion, resourceName } from "../lib/format.js";
 import { readAllowance } from "../lib/routes.js";
-import {
-  badge,
-  card,
-  columns,
-  empty,
-  heading,
-  notes,
-  notice,
-  sheet,
-  twoLines,
-} from "../parts/layout.js";
+import { badge, card, empty, heading, notes, notice, sheet, twoLines } from "../parts/layout.js";
 import { amountName } from "../parts/limits.js";
 import { meter, meters } from "../parts/meter.js";
 import { guarantees } from "../parts/shares.js";
 import { table } from "../parts/table.js";
 import { h } from "../lib/dom.js";
 
-/** @import { Limit, Membership, Page } from "../types.js" */
+/** @import { Ending, Limit, Membership, OwnShare, Page } from "../types.js" */
 
 /** @param {Limit} limit */
 function valueOf({ value, unit, resource }) {
@@ -51,6 +41,27 @@ function limits(rows) {
   });
 }
 
+/** @param {OwnShare} budget */
+function left(budget) {
+  const committed = budget.committed_su ?? budget.committed_gpu_hours;
+  return twoLines(budgetAmount(budget.left_su ?? budget.left_gpu_hours, budget.unit), [
+    `until ${budget.last_day}`,
+    Boolean(committed) && h("div", {}, `${number(committed)} committed by waiting jobs`),
+  ]);
+}
+
+/** @param {Ending[]} rows */
+function endings(rows) {
+  return table({
+    name: "What ends",
+    rows,
+    columns: [
+      { title: "Until", kind: "time", cell: (it) => it.until },
+      { title: "Then this ends", kind: "text", cell: (it) => it.what },
+    ],
+  });
+}
+
 /** @param {Membership} tenant */
 function accounts(tenant) {
   return table({
@@ -62,13 +73,11 @@ function accounts(tenant) {
         title: "Account",
         cell: (it) => twoLines([it.name, " ", it.default && badge("default", "info")], it.title),
       },
-      {
-        title: "Left",
+      { title: "Left", kind: "number", cell: (it) => (it.unit ? left(it) : "Not metered") },
+      tenant.accounts.some((it) => it.own) && {
+        title: "Your share",
         kind: "number",
-        cell: (it) =>
-          it.left_su === null
-            ? "Not metered"
-            : twoLines(`${number(it.left_su)} SU`, `until ${it.last_day}`),
+        cell: (it) => it.own && left(it.own),
       },
     ],
   });
@@ -100,16 +109,14 @@ function membership(tenant) {
       badge(tenant.role, "info"),
       tenant.suspended && badge("suspended", "bad"),
     ),
+    tenant.warnings.map((it) => notice("warn", it)),
     tenant.quotas.length > 0 &&
       card("At one time", quotas(tenant), { hint: "A job over these waits" }),
     guarantees(tenant.shares),
-    columns(
-      "wide-first",
-      card("For each job", limits(tenant.limits), {
-        hint: `Partitions: ${tenant.partitions?.join(", ") ?? "all"}`,
-      }),
-      card("Accounts", accounts(tenant), { hint: "For sbatch --account" }),
-    ),
+    card("Accounts", accounts(tenant), { hint: "For sbatch --account" }),
+    card("For each job", limits(tenant.limits), {
+      hint: `Partitions: ${tenant.partitions?.join(", ") ?? "all"}`,
+    }),
   ];
 }
 
@@ -125,6 +132,7 @@ export default async function mePage() {
     me.mode === "warn" &&
       notice("info", "The policy is in warn mode: a job over a limit gets a warning, and runs."),
     me.tenants.map((it) => membership(it)),
+    me.endings.length > 0 && card("What ends", endings(me.endings)),
     !me.tenants.length &&
       (me.outsider_limits
         ? card("Outside any tenant", limits(me.outsider_limits))

@@ -45,6 +45,10 @@ function members(view, settings, users) {
         sort: (it) => it.role,
         cell: (it) => badge(it.role, it.role === "admin" ? "info" : "plain"),
       },
+      {
+        title: "Until",
+        cell: (it) => textAt(written, it.name, "until").replace("never", "") || null,
+      },
       { title: "Email", cell: (it) => textAt(written, it.name, "email") || null },
       {
         title: "Own limits",

@@ -1,12 +1,24 @@
 // A tenant's dashboard.
 
+import { giveCredit } from "../forms/money.js";
 import { amount, count, NONE, number, resources, size } from "../lib/format.js";
 import { administers } from "../lib/rights.js";
 import { readTenant, readUsage } from "../lib/routes.js";
 import { optional } from "../lib/service.js";
+import { balanceMeter, memberShares } from "../parts/budget.js";
 import { quotaMeters, share } from "../parts/capacity.js";
-import { badge, card, columns, empty, link, notes, stats, twoLines } from "../parts/layout.js";
-import { meter, meters } from "../parts/meter.js";
+import {
+  badge,
+  button,
+  card,
+  columns,
+  empty,
+  link,
+  notes,
+  stats,
+  twoLines,
+} from "../parts/layout.js";
+import { meters } from "../parts/meter.js";
 import { table } from "../parts/table.js";
 import { tenantHeading } from "../parts/tenant.js";
 import {
@@ -22,21 +34,10 @@ import {
   usualMeasure,
 } from "../parts/usage.js";
 
-/** @import { Balance, Page, Project, TenantVolume, Usage, User } from "../types.js" */
+/** @import { Caller, Page, Project, TenantVolume, Usage, User } from "../types.js" */
 
-/** @param {Balance} balance */
-function balanceMeter({ granted, used, reserved, left }) {
-  return meter({
-    words: `${number(left)} of ${number(granted)} SU left`,
-    taken: granted - left,
-    total: granted,
-    limit: true,
-    detail: `${number(used)} used, ${number(reserved)} reserved`,
-  });
-}
-
-/** @param {Project[]} rows @param {string} tenant */
-function projects(rows, tenant) {
+/** @param {Project[]} rows @param {string} tenant @param {Caller} caller */
+function projects(rows, tenant, caller) {
   return table({
     name: "Projects",
     rows,
@@ -65,6 +66,14 @@ function projects(rows, tenant) {
         kind: "bar",
         cell: (it) => (it.balance ? balanceMeter(it.balance) : "Not metered"),
       },
+      caller.platform_admin &&
+        rows.some((it) => it.balance) && {
+          title: "Actions",
+          kind: "actions",
+          cell: ({ name, balance }) =>
+            balance &&
+            button("Credit", () => giveCredit(name, balance), { kind: "quiet", about: name }),
+        },
     ],
   });
 }
@@ -184,7 +193,8 @@ export default async function tenantPage(view) {
         { hint: "In hours" },
       ),
     ),
-    card("Projects and balances", projects(answer.projects, name)),
+    card("Projects and balances", projects(answer.projects, name, caller)),
+    answer.projects.map(memberShares),
     !(days instanceof Error) && [
       usageCard(days, query.show),
       card("Against the period before", comparison(days), {

@@ -3,6 +3,8 @@ const PATHS = {
   overview: "M4 4h7v9H4zM15 4h5v5h-5zM15 13h5v7h-5zM4 17h7v3H4z",
   tenants: "M5 20V5h9v15M14 10h5v10M3 20h18M8.5 9h2M8.5 13h2",
   usage: "M4 4v16h16M9 16v-5M13.5 16V7M18 16v-3",
+  waste: "M7 4h10M7 20h10M8 4c0 8 8 8 8 16M16 4c0 8-8 8-8 16",
+  invoices: "M6 4h12v16H6zM9 8h6M9 12h6M12 16h3",
   jobs: "M9 6h11M9 12h11M9 18h11M4 6h1M4 12h1M4 18h1",
   submit: "M4 5h16v14H4zM8 10l2.5 2L8 14M13 15h3",
   me: "M12 4a4 4 0 1 0 0 8a4 4 0 0 0 0-8M5 20c1-6 13-6 14 0",

@@ -82,6 +82,7 @@ export function showSide(caller) {
           item("overview", "Overview"),
           item("tenants", "Tenants"),
           item("usage", "Usage"),
+          item("waste", "Waste"),
           item("clusters", "Clusters"),
           item("nodes", "Nodes"),
         ),
@@ -96,6 +97,7 @@ export function showSide(caller) {
           section(
             "Administration",
             caller.platform_admin && item("templates", "Volume templates"),
+            item("invoices", "Invoices"),
             item("changes", "Changes"),
             item("audit", "Audit trail"),
           ),

@@ -70,7 +70,7 @@ tenants:
       gpu: {limits: {max_time: 1d}}
     projects:
       climate: {title: Regional climate models, allocation: coop, su_per_quarter: 60000, default: true, cluster: lab}
-      pilot: {title: Flood forecasts, allocation: grant, su: 9000, starts: FIRST_DAY, members: [alice, gina], cluster: lab}
+      pilot: {title: Flood forecasts, allocation: grant, gpu_hours: 2000, per_member: {gpu_hours: 1200}, starts: FIRST_DAY, members: [alice, gina], cluster: lab}
     volumes:
       tmp: {template: tmp}
       data: {template: data}

@@ -14,9 +14,9 @@ const char *tenancy_say_ending(struct tenancy_arena *arena, const struct tenancy
 const struct tenancy_ending *tenancy_membership_ended(const struct tenancy_policy *policy,
                                                       const char *tenant, const char *user)
 {
-    EACH_ENDING(ending, policy)
-    if (ending->kind == ENDING_OF_MEMBER && ending->until.time <= policy->at &&
-        same_text(ending->member, user) && (!tenant || same_text(ending->tenant, tenant)))
-        return ending;
+    EACH_ENDING (ending, policy)
+        if (ending->kind == ENDING_OF_MEMBER && ending->until.time <= policy->at &&
+            same_text(ending->member, user) && (!tenant || same_text(ending->tenant, tenant)))
+            return ending;
     return NULL;
 }

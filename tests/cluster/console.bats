@@ -105,3 +105,15 @@ browse() { prints passed as root socat -t 600 - "UNIX:$SOCKET" <<<"$*"; }
 @test "a tenant's administrator tightens limits but lifts none, sets recycling, and makes volumes" {
     browse tenant limitsAndVolumes
 }
+
+@test "a quota and a membership are given an end" {
+    browse chores endings
+}
+
+@test "a member's share gets a credit" {
+    browse chores credits
+}
+
+@test "an invoice takes a correction, and prints whole and dark on light" {
+    browse chores invoices
+}

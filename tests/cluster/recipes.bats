@@ -10,8 +10,8 @@ setup_file() {
         --conf 'PartitionName=bigmem Nodes=n2 MaxTime=7-0' \
         --conf 'PartitionName=debug Nodes=n[1-2] MaxTime=30'
     as root sacctmgr -Qi add qos long,gpu,cpu,course
-    as root sacctmgr -Qi add account water
-    as root sacctmgr -Qi add user alice account=water qos=normal,long,gpu,cpu,course
+    as root sacctmgr -Qi add account water,trial
+    as root sacctmgr -Qi add user alice account=water,trial qos=normal,long,gpu,cpu,course
     as root scontrol update NodeName=n1 AvailableFeatures=amd,slow ActiveFeatures=amd,slow
     as root scontrol update NodeName=n2 AvailableFeatures=intel,fast ActiveFeatures=intel,fast
     as root scontrol create ReservationName=course StartTime=now+7days Duration=60 Users=alice \

@@ -53,7 +53,7 @@ export async function templates(visit) {
   const tab = await visit("frank");
   await tab.open("templates");
   const examples = await tab.main.locator(".tiles strong").allInnerTexts();
-  assert.equal(examples.length, 6);
+  assert.equal(examples.length, 7);
   for (const name of examples) {
     await press(tab.main, `Start from this ${name}`);
     await check(tab, `set volume_templates.${name}`);
