@@ -31,6 +31,7 @@ Link with *-ltenancy*.
 faulty or unreadable policy gives a handle too. *tenancy_open_fault*() returns
 its faults as _file:line:column: message_, for each _index_ from 0, and then
 NULL; a good policy has none. A handle never changes, so many threads may use it.
+It has the policy as it was when it was opened, so open it anew to follow *from* and *until*.
 
 *tenancy_judge*() gives the verdict for the job that _user_, who is in _groups_,
 would submit with sbatch's _options_. Both lists end with NULL, or are NULL. If

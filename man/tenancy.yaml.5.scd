@@ -59,6 +59,11 @@ Counts
 	Whole decimal numbers. Zero allows none. Like a time or a size, a count in a
 	limit can be *unlimited*, which lifts a less specific one.
 
+Dates
+	*2027-06-30*, or *2027-06-30 18:00*, in the policy's *timezone*; or with an
+	offset, as *2027-06-30T18:00Z*. *until* with a day includes that day, and may be
+	*never*. The year comes first: *03/04/2027* is a fault. An *until* that has passed is a warning.
+
 Flags
 	*true* or *false*; also *yes*, *no*, *on* and *off*.
 
@@ -306,8 +311,8 @@ Resources
 
 *members*
 	A list of users and groups, who get the role *member*; or a map from each to
-	a role, or to a map with *role*, *limits*, *email* and *service_account* (a
-	flag). A user's own entry wins over a group's, and of two groups the first
+	a role, or to a map with *role*, *limits*, *email*, *until* (a date) and
+	*service_account* (a flag). A user's own entry wins over a group's, and of two groups the first
 	listed.
 
 *partitions*
@@ -326,8 +331,8 @@ Resources
 *rules*
 	Its own rules, which run after the site's and its departments'.
 
-*volumes*
-	See *VOLUMES*.
+*volumes*, *prices*
+	See *VOLUMES* and *PRICES*.
 
 # RULES
 
@@ -345,15 +350,24 @@ Resources
 	A map from fields to what to write there, or to add.
 
 *refuse*, *warn*
-	A message. Here and in *set* and *add*, *${*_FIELD_*}* is a field's value.
+	A message. Here and in *set* and *add*, *${*_FIELD_*}* is a field's value, and
+	*${*_FIELD_*:lower}* the same in lower case.
+
+*applies_to*
+	*all* (the default), *submissions* or *updates*. A rule for updates can only refuse.
+
+*from*, *until*
+	The dates between which it holds.
 
 The fields are *user*, *uid*, *tenant*, *role*, *account*, *spec*, *kind*,
-*priority*, *partition*, *qos*, *reservation*, *name*, *comment*, *mail_user*,
+*priority*, *partition*, *qos*, *default_qos*, *reservation*, *name*, *comment*, *mail_user*,
 *wckey*, *workdir*, *output*, *submit_host*, *array*, *nodelist*, *exclude*,
 *constraint*, *licenses*, *licenses/*_name_, *time*, *exclusive*, *nodes*,
 *tasks*, *cpus*, *cpus_per_node*, *cpus_per_task*, *cpus_per_gpu*, *gpus*,
 *gpus_per_node*, *gpu_type*, *gpus:*_type_, *gres/*_name_, *memory* (on each
-node), *memory_per_cpu* and *memory_per_gpu*. The guide _rules.md_ describes
+node), *memory_per_cpu*, *memory_per_gpu*, *memory_option*, *requeue*,
+*tasks_per_node*, *threads_per_core*, *constraint_as_typed*, *arguments*,
+*argument_count*, *argument_bytes* and *changed*. The guide _rules.md_ describes
 each, and _from-lua.md_ has recipes.
 
 # VOLUMES
@@ -379,7 +393,10 @@ details. A template takes:
 *target*
 	Where the job sees it.
 
-*size*, *options*, *read_only*
+*size*
+	The most that a *scratch*, *tmpfs* or *projection* holds.
+
+*options*, *read_only*
 	How it is mounted.
 
 *create*
@@ -409,12 +426,24 @@ _allocations.md_ has the details. A project takes:
 	*coop* (renewed each quarter, with a high-priority account _name_*-hi*),
 	*grant* (one amount, which expires) or *condo* (not metered).
 
-*su_per_quarter*
-	A coop's service units.
+*su_per_quarter* or *gpu_hours_per_quarter*
+	A coop's amount.
 
-*su*, *starts*, *lasts*
-	A grant's service units, its first day (the day it is applied by default), and
+*carry_over*
+	The most that goes on into a coop's next quarter, as a percentage of its amount.
+
+*su* or *gpu_hours*, *starts*, *lasts*
+	A grant's amount, its first day (the day it is applied by default), and
 	its term if that is not its type's.
+
+*per_member*
+	A map with *su* or *gpu_hours*: the most that each member may spend of it.
+
+*warn_at*
+	Percentages of the budget at which the hook and *stenant me* warn; *[75%, 90%]* by default.
+
+*when_spent*
+	*stop* (the default), or *borrow*: jobs go on as borrowers. That needs *lending*.
 
 *allocation_types* says for *coop*, *grant* and *condo* which *partitions* and
 *qos* each may use. *coop* also takes *high_priority*, with its own *partitions*
@@ -479,6 +508,13 @@ Without *prices*, no cost is shown anywhere. It takes:
 *per_month*
 	The prices of *users* and *service_accounts*, and under *storage* of a GiB of
 	each kind that templates name in *metered_as*.
+
+*borrowed*, *qos*
+	Factors on *per_hour*, from 0 to 1000: one for jobs that borrow, and a map with one
+	for each QOS. Those that apply multiply.
+
+A tenant's *prices* takes all but *currency*. Price by price, the nearest wins: its own, its
+departments', then these.
 
 The top-level key *measure_storage* names a program that prints the bytes in the
 directory that it is given, in place of *du*(1).

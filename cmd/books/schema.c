@@ -85,10 +85,12 @@ const char *const store_migrations[] = {
     "  submitted INTEGER NOT NULL, qos TEXT NOT NULL, resources TEXT NOT NULL, user TEXT,"
     "  name TEXT, seconds INTEGER NOT NULL, PRIMARY KEY"
     "  (day, month, account, cluster, partition, job_id, submitted, qos, resources)) WITHOUT ROWID;"
-    "CREATE TABLE day_late (month INTEGER NOT NULL, day INTEGER NOT NULL, tenant TEXT NOT NULL,"
-    "  account TEXT NOT NULL, qos TEXT NOT NULL, borrowed INTEGER NOT NULL, amounts TEXT NOT NULL,"
-    "  sign INTEGER NOT NULL);"
+    "CREATE TABLE day_late (id INTEGER PRIMARY KEY, month INTEGER NOT NULL, day INTEGER NOT NULL,"
+    "  sign INTEGER NOT NULL, tenant TEXT NOT NULL, account TEXT NOT NULL, cluster TEXT NOT NULL,"
+    "  partition TEXT NOT NULL, qos TEXT NOT NULL, borrowed INTEGER NOT NULL,"
+    "  amounts TEXT NOT NULL);"
     "CREATE INDEX late_by_month ON day_late (month, day, account);"
+    "CREATE INDEX late_by_day ON day_late (day);"
     "CREATE TABLE closed (month INTEGER PRIMARY KEY, time INTEGER NOT NULL);"
     "CREATE TABLE correction (id INTEGER PRIMARY KEY, month INTEGER NOT NULL, tenant TEXT NOT NULL,"
     "  currency TEXT NOT NULL, cents INTEGER NOT NULL, text TEXT NOT NULL);"
@@ -113,6 +115,6 @@ const char *const store_migrations[] = {
 };
 
 const char store_usage_tables[] = "'job', 'running', 'job_output', 'day', 'day_used', 'day_held', "
-                                  "'day_job', 'day_late', 'day_idle', 'job_use'";
+                                  "'day_job', 'day_idle', 'job_use'";
 const char store_usage_memos[] =
     "'copied', 'metered', 'arrived', 'rechecked', 'measured', 'sampled'";

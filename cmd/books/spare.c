@@ -7,7 +7,7 @@ static bool mirror_table(struct store *store, const json_t *table, const char *f
     const char *name = text_at(table, "name"), *key = text_at(table, "key");
 
     /* These only grow, and are too long to compare. */
-    if (same_text(name, "event") || same_text(name, "invoice_line"))
+    if (list_has("event,invoice_line,day_late", span_of(name)))
         return store_script(store,
                             "INSERT INTO %s.%s SELECT * FROM %s.%s"
                             " WHERE id > (SELECT coalesce(max(id), 0) FROM %s.%s)",

@@ -12,7 +12,7 @@
 
 /* Usage is counted in parts of its unit so small that a second of an hour, a MiB of a GiB and a day
  * of any month are whole numbers of them. Cost is usage times a price in millionths. */
-__extension__ typedef __int128 wide;
+__extension__ typedef __int128 wide __attribute__((aligned(8))); /* as scratch memory is */
 
 /* The name by which reports count what a limit is about. */
 struct tenancy_words category_of(const struct tenancy_resource *resource);

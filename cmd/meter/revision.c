@@ -2,6 +2,21 @@
 
 #include "util/calendar.h"
 
+#define SUM "tenant, account, cluster, partition, qos, borrowed, amounts"
+#define PRESENT "SELECT " SUM " FROM day_used WHERE per_user = 0 AND day = ?1"
+#define LATE(net)                                                                                  \
+    "SELECT " SUM " FROM day_late WHERE day = ?1 GROUP BY " SUM " HAVING sum(sign) " net
+
+/* That is the day's sums, unless those come from a backup that is older than a late charge. */
+static bool note_charged(struct store *store, const struct day *day)
+{
+    return store_run(store, "CREATE TEMP TABLE IF NOT EXISTS charged (" SUM ")", NULL) &&
+           store_run(store, "DELETE FROM charged", NULL) &&
+           store_run(store,
+                     "INSERT INTO charged " PRESENT " EXCEPT " LATE("< 0") " UNION " LATE("> 0"),
+                     pack("[i]", day->number));
+}
+
 bool revision_begin(struct revision *revision, const struct summing *summing, const struct day *day)
 {
     struct store *store = summing->store;
@@ -26,14 +41,7 @@ bool revision_begin(struct revision *revision, const struct summing *summing, co
                        " PRIMARY KEY (account, cluster, partition))",
                        NULL) &&
              store_run(store, "DELETE FROM covered", NULL))) &&
-           (!is_late ||
-            (store_run(store,
-                       "CREATE TEMP TABLE IF NOT EXISTS former AS SELECT * FROM day_used WHERE 0",
-                       NULL) &&
-             store_run(store, "DELETE FROM former", NULL) &&
-             store_run(store,
-                       "INSERT INTO former SELECT * FROM day_used WHERE per_user = 0 AND day = ?",
-                       pack("[i]", day->number))));
+           (!is_late || note_charged(store, day));
 }
 
 bool revision_cover(struct revision *revision, const char *account, const char *cluster,
@@ -44,16 +52,14 @@ bool revision_cover(struct revision *revision, const char *account, const char *
                      pack("[sss]", account, cluster, partition));
 }
 
-#define PRESENT "SELECT * FROM day_used WHERE per_user = 0 AND day = ?2"
-#define LATE "SELECT ?1, day, tenant, account, qos, borrowed, amounts"
-
 static bool charge_difference(const struct revision *revision)
 {
     return store_run(revision->summing->store,
-                     "INSERT INTO day_late " LATE ", -1 FROM (SELECT * FROM former EXCEPT " PRESENT
-                     ")"
-                     " UNION ALL " LATE ", 1 FROM (" PRESENT " EXCEPT SELECT * FROM former)",
-                     pack("[ii]", revision->month, revision->day->number));
+                     "INSERT INTO day_late"
+                     " SELECT NULL, ?2, ?1, -1, * FROM (SELECT * FROM charged EXCEPT " PRESENT ")"
+                     " UNION ALL"
+                     " SELECT NULL, ?2, ?1, 1, * FROM (" PRESENT " EXCEPT SELECT * FROM charged)",
+                     pack("[ii]", revision->day->number, revision->month));
 }
 
 #define IS_COVERED "(account, cluster, coalesce(partition, '')) IN (SELECT * FROM covered)"

@@ -4,4 +4,5 @@ sitehooks_SCRIPTS = contrib/hooks/home contrib/hooks/netgroup contrib/hooks/run-
 sitehooks_DATA = contrib/hooks/common.bash
 sitemaildir = $(sitehooksdir)/mail
 sitemail_DATA = contrib/hooks/mail/allocation.expiring.txt contrib/hooks/mail/allocation.low.txt \
-	contrib/hooks/mail/allocation.spent.txt contrib/hooks/mail/member.add.txt
+	contrib/hooks/mail/allocation.spent.txt contrib/hooks/mail/member.add.txt \
+	contrib/hooks/mail/member.expiring.txt contrib/hooks/mail/overlay.expiring.txt

@@ -74,7 +74,10 @@ groups:
           description: See 'stenant jobs --tenant {{ $labels.tenant }} --state pending'.
 
       - alert: TenancyAllocationLow
-        expr: tenancy_allocation_left_su / tenancy_allocation_granted_su < 0.1 and tenancy_allocation_active == 1
+        expr: >-
+          (tenancy_allocation_left_su / tenancy_allocation_granted_su
+          or tenancy_allocation_left_gpu_hours / tenancy_allocation_granted_gpu_hours) < 0.1
+          and tenancy_allocation_active == 1
         labels: {severity: info}
         annotations:
           summary: Project {{ $labels.project }} has {{ $value | humanizePercentage }} of its allocation left.

@@ -1,6 +1,6 @@
 ## explain
 
-*stenant explain* [*--user* _USER_] [*--facts* _FILE_] [*--json*] *--* [*sbatch*|*srun*|*salloc*] _OPTION_... [_SCRIPT_]
+*stenant explain* [*--user* _USER_] [*--facts* _FILE_] [*--at* _WHEN_] [*--json*] *--* [*sbatch*|*srun*|*salloc*] _OPTION_... [_SCRIPT_]
 
 Gives the verdict for a job without submitting it: each reason, the policy line
 behind each limit, the rules that fired, and what would be changed in the job.
@@ -31,6 +31,10 @@ the job by what it says: *--exclusive*, for one, then counts for nothing.
 *--facts* _FILE_
 	Takes the nodes and partitions from a copy of _tenancy/facts.json_ in
 	StateSaveLocation, and asks no controller.
+
+*--at* _WHEN_
+	By the policy as it is at the start of that day, or at that time. Slurm is not asked, and
+	balances are today's.
 
 In the JSON, *job* has times in minutes and sizes in MiB, and *components* ends
 with the first that the policy refuses. *slurm* is null if Slurm was not asked.

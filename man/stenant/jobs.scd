@@ -10,6 +10,9 @@ one's state and spec, and why it waits. *--past* adds those that ended in the
 last 7 days. The filters are *--tenant*, *--project*, *--user*, *--cluster*,
 *--partition*, *--node* and *--state*. The limit is 1000 if left out.
 
+For one _JOB_ it also shows what *watch* measured over its run and, once it has ended, a size
+that would have done.
+
 The rest is for jobs of this cluster only, and by default with their owner's rights.
 
 *output*

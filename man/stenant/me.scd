@@ -7,6 +7,9 @@ with the balances of metered ones, every limit and entry of *recycle* and where
 it is set, and how much of each quota is used and left. A limit that is set by a partition is a further
 ceiling there.
 
+A budget has what running jobs have *reserved* and waiting ones *committed*, and a warning once it
+is low or would run out early. Last comes what ends when: memberships, exceptions and rules.
+
 It makes the caller known to the controller, as a job would, so that a new member
 of a group gets an account within a minute.
 

@@ -1,6 +1,6 @@
 ## member
 
-*stenant member add* _TENANT_ _USER_ *--reason* _TEXT_ [*--role* _ROLE_] [*--email* _ADDRESS_]++
+*stenant member add* _TENANT_ _USER_ *--reason* _TEXT_ [*--role* _ROLE_] [*--email* _ADDRESS_] [*--until* _WHEN_]++
 *stenant member remove* _TENANT_ _USER_ *--reason* _TEXT_ [*--prune*]
 
 Changes a tenant's members through the overlay (see *overlay*), and their
@@ -10,6 +10,10 @@ the tenant's own; all but root and SlurmUser go through the service.
 *add* also changes a member's role or address. It is refused if the tenant would
 go over its _members_ quota, and never changes a user's default account. A
 tenant's administrator cannot add one of the platform's.
+
+With *--until* the membership ends by itself: after a day such as *2027-06-30*, at a time, or
+such as *14d* from now. *never* takes the end away. If a member with no end is given another role, it is
+the role that ends.
 
 *remove* closes the user's associations, and holds their waiting jobs. With *--prune* it removes
 them, which is refused while they have jobs. Someone who is a member through a

@@ -15,5 +15,8 @@ members, volumes and _suspended_. A tenant's administrators may change its membe
 volumes, and tighten its limits. Members, quotas and nodes' owners reach Slurm at
 once, or are listed as waiting until a *tick* has brought them there.
 
+With *--until* _WHEN_, as for *member*, a *set* or *remove* ends by itself, and what held before
+holds again.
+
 With *--digest*, from *check --json* or *overlay --json*, the change is refused
 if the policy has changed since. *--dry-run* and *--json* are as for *member*.

@@ -1,6 +1,6 @@
 ## test
 
-*stenant test* [*--facts* _FILE_] [*--json*] _FILE_
+*stenant test* [*--facts* _FILE_] [*--at* _WHEN_] [*--json*] _FILE_
 
 Runs a YAML list of assertions about the policy, and prints TAP. It needs no
 Slurm and no real users, and reads no SBATCH\_ variables. The exit status is 1 if
@@ -44,6 +44,9 @@ no test runs. The file has the limits of a policy file.
 
 *host*, *workdir*
 	Where the job is submitted.
+
+*at*
+	The day or time of the submission, in place of *--at* or now.
 
 *name*
 	The test's line in the output.

@@ -2,7 +2,8 @@
 
 Does what is due: finishes the changes that wait, keeps the day's copy of the
 books or restores lost ones, copies usage from slurmdbd, renews and expires allocations,
-moves Slurm's limits to the balances, follows groups whose members changed,
+moves Slurm's limits to the balances, follows groups whose members changed and dates that have come,
+closes last month's invoices,
 keeps waiting jobs off the nodes that are closed to them, opens new dynamic nodes, and
 gives *on_change* the events that it has not had. It prints what it did, if
 anything. Edits to the policy wait for *apply*.

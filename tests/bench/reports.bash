@@ -68,7 +68,7 @@ END_SQL
 # measure COMMAND...: prints its milliseconds and peak MiB. Its output is in the cluster's /tmp/output.
 measure() {
     inside bash -c 'start=${EPOCHREALTIME/./}
-        command time -o /tmp/peak -f %M "$@" >/tmp/output || exit
+        command time -o /tmp/peak -f %M "$@" >/tmp/output || { tail -n 5 /tmp/output /tmp/peak >&2; exit 1; }
         echo $(((${EPOCHREALTIME/./} - start) / 1000)) $(($(cat /tmp/peak) / 1024))' measure "$@"
 }
 

@@ -78,6 +78,7 @@ END
 
 @test "a closed month never changes: a late record, a correction or a new price is in the next" {
     before=$(invoice water --period "$LAST" --jobs | jq -c .lines)
+    stenant backup /root/before.db
     add_history <<<"1008 bob water gpu $(at '25 10:00') $(at '25 12:00') 1 1000 3 a100"
     as root sed -i 's/gpus: 1.50/gpus: 9/' "$POLICY"
     await_policy
@@ -91,6 +92,15 @@ END
     stenant audit --json --event invoice.correct | jq -e '.events[0].actor == "frank"'
     stenant tick --since "$LAST-01"
     prints 7.77 total water
+}
+
+@test "older books that are restored keep the invoices, and charge nothing twice" {
+    add_history <<<"1009 bob water gpu $(at '25 14:00') $(at '25 15:00') 1 1000 0 none"
+    stenant restore /root/before.db --reason test
+    stenant apply --reason test
+    stenant tick --since "$LAST-01"
+    prints 36.43 total water --period "$LAST"
+    prints 7.78 total water
 }
 
 @test "a real job is on this month's, and invoices are there while slurmdbd is away" {

@@ -199,6 +199,17 @@ default_of() { as root sacctmgr -nP list user "$1" format=defaultaccount; }
     says 'Subject: The balance of x Bcc: ${USER} is low'
 }
 
+@test "a week before, a visitor is told of their end, and administrators of an exception's" {
+    as root stenant member add water donna --email donna@example.org --until 3d --reason visit
+    as root stenant overlay set tenants water limits max_time 9d --until 3d --reason deadline
+    as root stenant tick
+    run -0 as root cat /var/log/mail
+    says 'sendmail -i -- donna@example.org' 'Your membership of water on lab holds until 2' \
+        'The change of tenants.water.limits.max_time on lab ends after 2'
+    as root stenant member remove water donna --prune --reason over
+    as root stenant overlay drop tenants water limits max_time --reason over
+}
+
 @test "a node is wiped of users' files before it is handed over" {
     on_node n2 sh -ec 'mkdir -p /local/cache/water /local/keep; cd /local/cache/water
         install -o bob /dev/null "./-secret file"; install -o bob /dev/null /local/keep/data

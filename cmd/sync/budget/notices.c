@@ -56,6 +56,9 @@ static void cry(struct crier *crier, const char *name, const char *occasion, str
     if (period.start == budget->period.start) {
         put(details, key_in("granted", balance->unit), hours_json(balance->granted));
         put(details, key_in("left", balance->unit), hours_json(balance->left));
+        put(details, "granted", say("%s", say_amount(crier, balance->granted).text));
+        put(details, "left", say("%s", say_amount(crier, balance->left).text));
+        put(details, "whose", say(share ? "your share of %s" : "project %s", budget->account));
         put(details, "runs_out", render_text(balance->runs_out));
     }
     struct event_subject subject = {session->cluster, budget->tenant, budget->account,
