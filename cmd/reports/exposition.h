@@ -45,12 +45,12 @@
     ROW(allocation_used_su, "SU used in this period.", "tenant", "project")                        \
     ROW(allocation_reserved_su, "SU that running jobs may still use.", "tenant", "project")        \
     ROW(allocation_left_su, "SU left.", "tenant", "project")                                       \
-    ROW(allocation_granted_gpu_hours, "GPU hours granted for this period, with credits.",          \
+    ROW(allocation_granted_gpu_seconds, "GPU time granted for this period, with credits.",         \
         "tenant", "project")                                                                       \
-    ROW(allocation_used_gpu_hours, "GPU hours used in this period.", "tenant", "project")          \
-    ROW(allocation_reserved_gpu_hours, "GPU hours that running jobs may still use.", "tenant",     \
+    ROW(allocation_used_gpu_seconds, "GPU time used in this period.", "tenant", "project")         \
+    ROW(allocation_reserved_gpu_seconds, "GPU time that running jobs may still use.", "tenant",    \
         "project")                                                                                 \
-    ROW(allocation_left_gpu_hours, "GPU hours left.", "tenant", "project")
+    ROW(allocation_left_gpu_seconds, "GPU time left.", "tenant", "project")
 #define METRIC_ID(name, ...) metric_##name,
 enum metric {
     METRICS(METRIC_ID) METRIC_COUNT

@@ -138,11 +138,11 @@ static void expose_balance(struct scrape *scrape, const struct tenancy_account *
     if (last_day && day_parse(last_day, &day))
         expose(&scrape->out, metric_allocation_end_timestamp_seconds, labels,
                (double)day_begins(day + 1));
+    enum tenancy_unit unit = tenancy_unit_named(text_at(balance, "unit"));
     for (size_t i = 0; i < COUNT_OF(amounts); i++)
-        expose(&scrape->out,
-               metric_allocation_granted_su +
-                   tenancy_unit_named(text_at(balance, "unit")) * COUNT_OF(amounts) + i,
-               labels, (double)number_at(balance, amounts[i]) / TENANCY_SU_SECONDS);
+        expose(&scrape->out, metric_allocation_granted_su + unit * COUNT_OF(amounts) + i, labels,
+               (double)number_at(balance, amounts[i]) /
+                   (unit == TENANCY_SU ? TENANCY_SU_SECONDS : 1));
 }
 
 static void expose_tenant(struct scrape *scrape, const struct tenancy_tenant *tenant)

@@ -76,7 +76,7 @@ groups:
       - alert: TenancyAllocationLow
         expr: >-
           (tenancy_allocation_left_su / tenancy_allocation_granted_su
-          or tenancy_allocation_left_gpu_hours / tenancy_allocation_granted_gpu_hours) < 0.1
+          or tenancy_allocation_left_gpu_seconds / tenancy_allocation_granted_gpu_seconds) < 0.1
           and tenancy_allocation_active == 1
         labels: {severity: info}
         annotations:

@@ -20,7 +20,7 @@ validate() {
     validate <"$TENANCY_SOURCE/etc/tenancy.yaml.example"
     validate <"$TENANCY_SOURCE/tests/cli/policies/version-1.yaml"
     { printf 'version: 1\ntenants: {}\n' && cat "$TENANCY_SOURCE/etc/tenancy.d/volume-templates.yaml"; } | validate
-    prints 6 jq '.volume_templates | length' "$BATS_TEST_TMPDIR/policy.json"
+    prints 7 jq '.volume_templates | length' "$BATS_TEST_TMPDIR/policy.json"
     { printf 'version: 1\ntenants: {}\nrules:\n' &&
         sed -n '/^rules:/,/^[`t]/{/^ /p}' "$TENANCY_SOURCE/docs/from-lua.md"; } | validate
     (($(jq '.rules | length' "$BATS_TEST_TMPDIR/policy.json") > 40))

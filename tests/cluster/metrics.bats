@@ -81,7 +81,7 @@ needs_prometheus() { command -v promtool >/dev/null || lacks_tool "Prometheus is
         'project_quota{tenant="water",resource="cpus",project="climate"} 16' \
         'project_in_use{tenant="water",resource="cpus",project="climate"} 2' \
         'allocation_left_su{tenant="water",project="pilot"} 100' 'allocation_active{tenant="water",project="pilot"} 1' \
-        'allocation_left_gpu_hours{tenant="water",project="course"} 40' \
+        'allocation_left_gpu_seconds{tenant="water",project="course"} 144000' \
         'allocation_granted_su{tenant="fire",project="forge"} 50' 'allocation_used_su{tenant="fire",project="forge-hi"} 0' \
         "allocation_end_timestamp_seconds{tenant=\"water\",project=\"pilot\",kind=\"grant\"} $(TZ=Asia/Tokyo date -d 2050-01-01 +%s)"
     run -0 scrape frank

@@ -200,13 +200,13 @@ default_of() { as root sacctmgr -nP list user "$1" format=defaultaccount; }
 }
 
 @test "a week before, a visitor is told of their end, and administrators of an exception's" {
-    as root stenant member add water donna --email donna@example.org --until 3d --reason visit
+    as root stenant member add air donna --email donna@example.org --until 3d --reason visit
     as root stenant overlay set tenants water limits max_time 9d --until 3d --reason deadline
     as root stenant tick
     run -0 as root cat /var/log/mail
-    says 'sendmail -i -- donna@example.org' 'Your membership of water on lab holds until 2' \
+    says 'sendmail -i -- donna@example.org' 'Your membership of air on lab holds until 2' \
         'The change of tenants.water.limits.max_time on lab ends after 2'
-    as root stenant member remove water donna --prune --reason over
+    as root stenant member remove air donna --prune --reason over
     as root stenant overlay drop tenants water limits max_time --reason over
 }
 
