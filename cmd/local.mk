@@ -70,6 +70,7 @@ cmd_libstenant_a_SOURCES = \
 	cmd/meter/invoice.c \
 	cmd/meter/itemise.c \
 	cmd/meter/late.c \
+	cmd/meter/lent.c \
 	cmd/meter/metering.c \
 	cmd/meter/revision.c \
 	cmd/meter/roster.c \
@@ -81,6 +82,7 @@ cmd_libstenant_a_SOURCES = \
 	cmd/policy/job_fields.c \
 	cmd/policy/load.c \
 	cmd/policy/lookup.c \
+	cmd/policy/names.c \
 	cmd/policy/quota.c \
 	cmd/policy/schema.c \
 	cmd/policy/users.c \
@@ -192,6 +194,12 @@ stenant_SOURCES = \
 	cmd/judge/standing.c \
 	cmd/judge/volumes.c \
 	cmd/overlay/change.c \
+	cmd/overlay/accounts.c \
+	cmd/overlay/affected.c \
+	cmd/overlay/export.c \
+	cmd/overlay/preview.c \
+	cmd/overlay/tenant.c \
+	cmd/overlay/workable.c \
 	cmd/overlay/division.c cmd/overlay/edit.c \
 	cmd/overlay/dates.c \
 	cmd/overlay/entries.c \
@@ -213,6 +221,7 @@ stenant_SOURCES = \
 	cmd/replay/sacct.c \
 	cmd/replay/slurmdbd.c \
 	cmd/reports/audit.c \
+	cmd/reports/budgets.c \
 	cmd/reports/clusters.c \
 	cmd/reports/control.c \
 	cmd/reports/correction.c \
@@ -221,6 +230,7 @@ stenant_SOURCES = \
 	cmd/reports/holdings.c \
 	cmd/reports/invoice.c \
 	cmd/reports/jobs.c \
+	cmd/reports/lent.c \
 	cmd/reports/metrics.c \
 	cmd/reports/guaranteed.c \
 	cmd/reports/nodes.c \
@@ -231,6 +241,10 @@ stenant_SOURCES = \
 	cmd/reports/usage.c \
 	cmd/reports/waiting.c \
 	cmd/reports/waste.c \
+	cmd/requests/ask.c \
+	cmd/requests/book.c \
+	cmd/requests/list.c \
+	cmd/requests/wish.c \
 	cmd/serve/certificate.c \
 	cmd/serve/login_routes.c \
 	cmd/serve/logins.c \

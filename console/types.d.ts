@@ -21,6 +21,9 @@ export interface Edit {
   action: "set" | "remove" | "drop";
   path: string[];
   value?: Value;
-  /** What a whole entry was, for the plan. It is not sent. */
-  was?: Value;
+  /** Of the one change that a drop takes back. */
+  id?: string;
 }
+
+/** A change is first tried, and then made for a reason. */
+export type Consent = { dry_run: true } | { reason?: string };

@@ -54,6 +54,7 @@ lib_libcore_la_SOURCES = \
 	lib/base/words.c \
 	lib/base/zone.c \
 	lib/load/confine.c \
+	lib/load/divide.c \
 	lib/load/join.c \
 	lib/load/keys/allocations.c \
 	lib/load/keys/allocations_finish.c \
@@ -87,9 +88,11 @@ lib_libcore_la_SOURCES = \
 	lib/load/lint/lint.c \
 	lib/load/lint/rules.c \
 	lib/load/lint/specs.c \
+	lib/load/lint/volumes.c \
 	lib/load/load.c \
 	lib/load/overlay_source.c \
 	lib/load/sources.c \
+	lib/load/stage.c \
 	lib/load/stages.c \
 	lib/load/stored.c \
 	lib/load/tighten.c \

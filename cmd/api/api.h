@@ -26,7 +26,7 @@
 #define API_PREFIX "/api/v1"
 
 enum {
-    ROUTE_MAX_PARAMETERS = 16,
+    ROUTE_MAX_PARAMETERS = 20,
 };
 
 /* Who may call. The platform's administrators may call all but FOR_ROOT. */
@@ -90,6 +90,7 @@ struct query {
     bool served;                   /* this is the service, with more rights than the caller */
     const struct samples *samples; /* see samples.h; NULL unless served */
     const char *console_url;       /* likewise; with no slash at its end */
+    const char *key;               /* likewise; the header Idempotency-Key, or NULL */
     FILE *out;                     /* likewise; a file in memory, for a route with a `media_type` */
     /* Likewise; see serve/service.h. */
     json_t *(*make_token)(const struct login *login);
@@ -160,6 +161,17 @@ bool query_flag(const struct query *query, const char *name);
 /* Is the caller known only by a session or token? Whoever they are, they must then get nothing that
  * amounts to root or SlurmUser. */
 bool query_by_login(const struct query *query);
+
+/* False, with API_REPEATED, if the books show that this very request was made already. */
+bool query_is_new(const struct query *query, struct store *store);
+/* Opens a session for a change in the caller's name, and asks that. */
+bool query_begin_change(const struct query *query, struct session *session, const char *command,
+                        const char *reason);
+
+/* clang-format off */
+#define REASON_PARAMETER {"reason", PARAMETER_TEXT, "why, for the audit trail; a dry run needs none", .argument = "TEXT"}
+#define DRY_RUN_PARAMETER {"dry_run", PARAMETER_FLAG, "only show what would change"}
+/* clang-format on */
 
 /* How much of a tenant the caller may see. NULL, for what belongs to no tenant, is for the
  * platform's administrators alone. */

@@ -67,7 +67,9 @@ enum exit_status read_options(const struct call *call, const struct route *route
         const struct parameter *parameter = route_parameter(route, swapped(option->name, '-', '_'));
         if (!parameter || parameter->required)
             return wrong_usage(call, "--%s does not go with the rest", option->name);
-        json_t *value = read_value(parameter->type, text);
+        json_t *value = parameter->type == PARAMETER_TEXTS
+                            ? json_incref(call->all_values[option - call->options])
+                            : read_value(parameter->type, text);
         if (!value)
             return wrong_usage(call, "--%s: '%s' %s", option->name, tenancy_say_text(text).text,
                                failure());
@@ -162,9 +164,9 @@ void changes_print(const struct call *call, json_t *changes, bool quiet)
         const char *verb = strrchr(text_at(change, "event"), '.');
         bool held = !same_text(status, "due") && !same_text(status, "done");
         render_line("%c %s%s%s%s",
-                    same_text(verb, ".add")      ? '+'
-                    : same_text(verb, ".remove") ? '-'
-                                                 : '~',
+                    same_text(verb, ".add") || same_text(verb, ".create") ? '+'
+                    : same_text(verb, ".remove")                          ? '-'
+                                                                          : '~',
                     text_at(change, "summary"), held ? " (" : "", held ? status : "",
                     held ? ")" : "");
     }

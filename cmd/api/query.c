@@ -1,7 +1,9 @@
 /* Who is asking, and what they may see. */
 #include "api/routes.h"
+#include "books/events.h"
 #include "client/conf.h"
 #include "policy/lookup.h"
+#include "session/session.h"
 
 #include <sys/stat.h>
 
@@ -25,6 +27,30 @@ bool query_flag(const struct query *query, const char *name)
 bool query_by_login(const struct query *query)
 {
     return query->login.kind != LOGIN_NONE;
+}
+
+static const char *key_of(const struct query *query)
+{
+    return query->key
+               ? json_string_value(scratch_json(say("%u %.200s", query->user.uid, query->key)))
+               : NULL;
+}
+
+bool query_is_new(const struct query *query, struct store *store)
+{
+    return event_key_is_new(store, key_of(query));
+}
+
+bool query_begin_change(const struct query *query, struct session *session, const char *command,
+                        const char *reason)
+{
+    if (!session_open(session, query->login.kind == LOGIN_SESSION ? "console" : command, reason))
+        return false;
+    if (query->served)
+        put(session->origin, "actor", render_text(query->user.name));
+    if (query->key)
+        put(session->origin, "key", json_string(key_of(query)));
+    return query_is_new(query, session->store);
 }
 
 enum sight query_sight(const struct query *query, const struct tenancy_tenant *tenant)

@@ -5,12 +5,13 @@
 #include "util/render.h"
 
 enum {
-    VERB_MAX_OPTIONS = 16,
-    VERB_MAX_FORMS = 6,
+    VERB_MAX_OPTIONS = 20,
+    VERB_MAX_FORMS = 10,
 };
 
 struct route;
 struct session;
+struct store;
 
 struct verb_option {
     const char *name;
@@ -25,8 +26,9 @@ struct call {
     const char *installed_policy_path; /* the latter, in any case */
     bool policy_given;
     bool json;
-    const char *values[VERB_MAX_OPTIONS];
-    char **operands; /* ends with NULL */
+    const char *values[VERB_MAX_OPTIONS]; /* the last of each, */
+    json_t *all_values[VERB_MAX_OPTIONS]; /* and an array of all */
+    char **operands;                      /* ends with NULL */
     int operand_count;
     char **command_line; /* as main() got it, for a verb that another program does */
 };

@@ -8,6 +8,7 @@
 enum {
     EVENT_VERSION = 1,
     JOBS_SHOWN = 10,
+    KEY_SECONDS = 24 * 60 * 60,
     MAX_ATTEMPTS = 10,         /* for one event */
     MAX_FAILURES_IN_A_ROW = 5, /* in one run: the hook is then broken, and the rest wait */
 };
@@ -53,7 +54,30 @@ json_t *event_for_hook(const json_t *origin, const json_t *event)
 
     json_object_update(whole, (json_t *)origin);
     json_object_update(whole, (json_t *)event);
+    json_object_del(whole, "key");
     return whole;
+}
+
+bool event_key_is_new(struct store *store, const char *key)
+{
+    json_int_t count =
+        key ? store_number(store, "SELECT count(*) FROM event_key WHERE key = ?", pack("[s]", key))
+            : 0;
+
+    if (count > 0)
+        fail_as(API_REPEATED, "that was done already; only the answer was lost");
+    return count == 0;
+}
+
+static bool keep_key(struct store *store, const json_t *origin)
+{
+    const char *key = text_at(origin, "key");
+    json_int_t now = number_at(origin, "time");
+
+    return !key || (store_run(store, "DELETE FROM event_key WHERE time < ?",
+                              pack("[I]", now - KEY_SECONDS)) &&
+                    store_run(store, "INSERT OR IGNORE INTO event_key VALUES (?, ?)",
+                              pack("[sI]", key, now)));
 }
 
 bool event_record(struct store *store, const json_t *origin, const json_t *event, bool for_hook)
@@ -71,7 +95,8 @@ bool event_record(struct store *store, const json_t *origin, const json_t *event
                      values) &&
            store_run(store, "INSERT INTO unlogged VALUES (last_insert_rowid())", NULL) &&
            (!for_hook ||
-            store_run(store, "INSERT INTO undelivered (id) VALUES (last_insert_rowid())", NULL));
+            store_run(store, "INSERT INTO undelivered (id) VALUES (last_insert_rowid())", NULL)) &&
+           keep_key(store, origin);
 }
 
 static bool release(struct store *store)

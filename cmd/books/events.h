@@ -24,6 +24,10 @@ json_t *event_new(const char *name, struct event_subject subject, json_t *summar
  * the event: for one that it has had through hook_run(). */
 bool event_record(struct store *store, const json_t *origin, const json_t *event, bool for_hook);
 
+/* An origin may have a "key", which is kept for a day with its first event. False, with
+ * API_REPEATED, if that has been recorded. NULL is always new. */
+bool event_key_is_new(struct store *store, const char *key);
+
 /* For an act outside the books, which must not be done unless it can be audited. The first commits
  * an event that tells of the attempt. The second, after the act, puts `event` in its place; with
  * NULL, for an act that is known not to have happened, it takes the event back. If it never comes,

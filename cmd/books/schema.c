@@ -110,11 +110,30 @@ const char *const store_migrations[] = {
     "  cpus INTEGER, memory INTEGER, gpus INTEGER, idle_cpus INTEGER, idle_memory INTEGER,"
     "  idle_gpus INTEGER, cost INTEGER, held_cpus INTEGER, held_memory INTEGER, held_gpus INTEGER,"
     "  peak_cpus INTEGER, peak_memory INTEGER, peak_gpus INTEGER, account TEXT, name TEXT,"
-    "  PRIMARY KEY (started, job_id)) WITHOUT ROWID;",
+    "  PRIMARY KEY (started, job_id)) WITHOUT ROWID;"
+    /* Requests are read from the audit trail: see requests/request.h. */
+    "CREATE INDEX event_by_name ON event (event);"
+    "CREATE TABLE event_key (key TEXT PRIMARY KEY, time INTEGER NOT NULL) WITHOUT ROWID;"
+    /* For the history of jobs. `task` is such as 12_3, and `status` as from wait(). */
+    "ALTER TABLE job ADD task TEXT;"
+    "ALTER TABLE job ADD status INTEGER;"
+    "ALTER TABLE job_output ADD errors TEXT;"
+    "CREATE TABLE job_unrun (cluster TEXT NOT NULL, job_id INTEGER NOT NULL,"
+    "  submitted INTEGER NOT NULL, account TEXT NOT NULL, user TEXT, partition TEXT,"
+    "  ended INTEGER NOT NULL, limit_seconds INTEGER NOT NULL, resources TEXT, name TEXT,"
+    "  state TEXT, comment TEXT, uid INTEGER, task TEXT,"
+    "  PRIMARY KEY (cluster, job_id, submitted)) WITHOUT ROWID;"
+    "CREATE INDEX unrun_by_end ON job_unrun (ended);"
+    /* See meter/lent.c. */
+    "CREATE TABLE hour_lent (share TEXT NOT NULL, hour INTEGER NOT NULL, resource TEXT NOT NULL,"
+    "  looks INTEGER NOT NULL, guaranteed INTEGER NOT NULL, used INTEGER NOT NULL,"
+    "  lent INTEGER NOT NULL, borrowed INTEGER NOT NULL,"
+    "  PRIMARY KEY (share, hour, resource)) WITHOUT ROWID;",
     NULL,
 };
 
-const char store_usage_tables[] = "'job', 'running', 'job_output', 'day', 'day_used', 'day_held', "
-                                  "'day_job', 'day_idle', 'job_use'";
+const char store_usage_tables[] =
+    "'job', 'running', 'job_output', 'day', 'day_used', 'day_held', "
+    "'day_job', 'day_idle', 'job_use', 'job_unrun', 'hour_lent', 'event_key'";
 const char store_usage_memos[] =
     "'copied', 'metered', 'arrived', 'rechecked', 'measured', 'sampled'";

@@ -1,5 +1,6 @@
 /* stenant check: a policy's faults and warnings. */
 #include "api/verb.h"
+#include "client/conf.h"
 #include "load/lint/lint.h"
 #include "policy/load.h"
 #include "policy/lookup.h"
@@ -40,32 +41,6 @@ static void print_text(const char *path, const struct tenancy_policy *policy,
                     notes->warnings ? tenancy_say_count(notes->warnings, "warning").text : "");
 }
 
-static void warn_of_name(enum tenancy_lookup lookup, const char *what, const char *name,
-                         const struct tenancy_place *place, struct tenancy_notes *notes)
-{
-    if (lookup == TENANCY_NO_SUCH_NAME)
-        tenancy_notes_warn(notes, place, "there is no %s '%s' on this host", what,
-                           tenancy_say_text(name).text);
-    else if (lookup == TENANCY_LOOKUP_FAILED)
-        tenancy_notes_warn(notes, place, "the name service did not answer for %s '%s'", what,
-                           tenancy_say_text(name).text);
-}
-
-static void check_names(const struct tenancy_policy *policy, struct tenancy_notes *notes)
-{
-    const struct tenancy_names *users = &policy->users;
-    const struct tenancy_names *groups = &policy->groups;
-    struct tenancy_directory *directory =
-        directory_of((struct tenancy_directory_query){.users = users, .groups = groups});
-    for (size_t i = 0; i < users->count; i++)
-        warn_of_name(tenancy_directory_user(directory, users->items[i], NULL), "user",
-                     users->items[i], tenancy_first_mention(policy, users->items[i], false), notes);
-    for (size_t i = 0; i < groups->count; i++)
-        warn_of_name(tenancy_directory_group(directory, groups->items[i], NULL), "group",
-                     groups->items[i], tenancy_first_mention(policy, groups->items[i], true),
-                     notes);
-}
-
 static enum exit_status add_warnings(const struct call *call, const struct tenancy_policy *policy,
                                      struct tenancy_notes *notes)
 {
@@ -73,7 +48,11 @@ static enum exit_status add_warnings(const struct call *call, const struct tenan
 
     if (call_option(call, "live") && !(facts = facts_read(FACTS_SECONDS)))
         return trouble("--live needs the cluster: %s", failure());
-    check_names(policy, notes);
+    live_qos_list qos;
+    if (facts && site_conf.has_slurmdbd &&
+        live_qos_read((struct asking){.seconds = FACTS_SECONDS}, &qos))
+        warn_of_qos(policy, &qos, notes);
+    warn_of_people(policy, notes);
     tenancy_policy_lint(policy, facts, notes);
     return notes->out_of_memory ? trouble("out of memory") : EXIT_YES;
 }
@@ -126,7 +105,7 @@ VERB(check_verb) = {
     .summary = "Reads a policy, and prints its faults and warnings.",
     .operands = "[FILE]",
     .prints_data = true,
-    .options = {{"live", NULL, "also warn of partitions and GPU types that the cluster lacks"},
+    .options = {{"live", NULL, "also warn of partitions, GPU types and QOS that the cluster lacks"},
                 {"schema", NULL, "print the JSON Schema of a policy instead"}},
     .run = run,
 };

@@ -50,19 +50,18 @@ static json_t *book(const struct query *query, struct session *session, struct c
     struct accepted accepted = {
         .origin = session->origin, .events = events, .reach.balances = true};
 
-    if (query->served)
-        put(session->origin, "actor", render_text(query->user.name));
     if (session_load_policy(session, query->policy_path, false) != EXIT_YES)
         return fail_as(API_CONFLICT, "the policy has a fault; see 'stenant check'");
     if (!read_terms(session))
         return NULL;
     if (!credit_record(session, query_text(query, "project"), given, &accepted))
         return fail_as(API_REFUSED, "%s", failure());
-    struct round round = {FOR_CREDIT, accepted.id, NEW_ARRAY, troubles, false};
+    struct round round = {FOR_CREDIT, accepted.id, NEW_ARRAY, .troubles = troubles};
     reconcile(session, &round);
     put(json_array_get(events, 0), "status", json_string(round.own_waits ? "waiting" : "done"));
-    return pack("{sO so sn sO?}", "changes", events, "notes", notes_take(), "digest", "trouble",
-                json_array_get(troubles, 0));
+    return pack("{ss? sO so sn sO?}", "waiting",
+                round.own_waits ? "the next tick gives it to Slurm" : NULL, "changes", events,
+                "notes", notes_take(), "digest", "trouble", json_array_get(troubles, 0));
 }
 
 static json_t *give_credit(struct query *query)
@@ -72,8 +71,7 @@ static json_t *give_credit(struct query *query)
 
     if (!credit_parse(query_text(query, "amount"), &given))
         return fail_as(API_BAD_REQUEST, "%s", failure());
-    json_t *data = session_open(&session, query->login.kind == LOGIN_SESSION ? "console" : "credit",
-                                query_text(query, "reason"))
+    json_t *data = query_begin_change(query, &session, "credit", query_text(query, "reason"))
                        ? book(query, &session, given)
                        : NULL;
     session_close(&session, EXIT_YES);

@@ -7,7 +7,7 @@ enum exit_status duties_do(const struct call *call, struct session *session, enu
 {
     json_auto_t *changes = json_array();
     json_auto_t *troubles = json_array();
-    struct round round = {occasion, own ? own->id : 0, changes, troubles, false};
+    struct round round = {occasion, own ? own->id : 0, changes, .troubles = troubles};
 
     reconcile(session, &round);
     if (own && occasion == FOR_CREDIT && !round.own_waits) {

@@ -113,7 +113,10 @@ static enum exit_status run_verb(const struct verb *verb, int argc, char **argv)
             call.policy_given = true;
             break;
         default:
-            call.values[found - OPTION_OWN] = optarg ? optarg : "";
+            found -= OPTION_OWN;
+            call.values[found] = optarg ? optarg : "";
+            call.all_values[found] = call.all_values[found] ? call.all_values[found] : NEW_ARRAY;
+            append(call.all_values[found], render_text(optarg));
         }
     }
     call.operands = argv + optind;

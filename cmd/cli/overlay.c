@@ -19,7 +19,10 @@ static void print_changes(const struct call *call, json_t *data)
 {
     json_t *changes = json_object_get(data, "changes");
 
-    (void)call;
+    if (call_option(call, "yaml")) {
+        fputs(text_at(data, "yaml"), stdout);
+        return;
+    }
     if (!json_array_size(changes))
         puts("Nothing is laid over the policy.");
     EACH_ITEM (change, changes) {

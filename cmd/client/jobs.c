@@ -74,11 +74,10 @@ static bool put_field(FILE *out, char letter, int width, const slurm_job_info_t 
 }
 
 /* By sbatch's rules for --output. Slurm's own function leaves out %N and widths. */
-static const char *output_path(const slurm_job_info_t *job, const char *user)
+static const char *output_path(const slurm_job_info_t *job, const char *given, const char *user)
 {
-    const char *pattern = job->std_out                   ? job->std_out
-                          : job->array_task_id != NO_VAL ? "slurm-%A_%a.out"
-                                                         : "slurm-%j.out";
+    const char *pattern =
+        text_or(given, job->array_task_id != NO_VAL ? "slurm-%A_%a.out" : "slurm-%j.out");
     bool literal = strchr(pattern, '\\');
     struct writing path;
     FILE *out = writing_begin(&path);
@@ -158,6 +157,8 @@ static void describe(const slurm_job_info_t *job, const struct listing *listing)
 {
     uint32_t base = job->job_state & JOB_STATE_BASE;
     bool waits = base == JOB_PENDING, is_named = listing->detail == JOBS_NAMED;
+    bool has_files = is_named && job->batch_flag && !job->array_task_str;
+    bool has_run = !waits && (base <= JOB_SUSPENDED || if_any(job->nodes));
     const char *user = is_named ? user_name(job->user_id) : job->user_name;
     const char *ours =
         job->licenses && strstr(job->licenses, TENANCY_SHARE_LICENSE) ? job->partition : NULL;
@@ -187,8 +188,11 @@ static void describe(const slurm_job_info_t *job, const struct listing *listing)
         .nodes = waits ? NULL : if_any(job->nodes),
         .tres = !waits && job->tres_alloc_str ? job->tres_alloc_str : job->tres_req_str,
         .comment = job->admin_comment,
-        .output =
-            is_named && job->batch_flag && !job->array_task_str ? output_path(job, user) : NULL,
+        .output = has_files ? output_path(job, job->std_out, user) : NULL,
+        .errors = has_files && job->std_err && !same_text(job->std_err, job->std_out)
+                      ? output_path(job, job->std_err, user)
+                      : NULL,
+        .status = base > JOB_SUSPENDED && has_run ? job->exit_code : TENANCY_UNSET,
         .constraint = if_any(job->features),
         .nodelist = if_any(job->req_nodes),
         .exclude = if_any(job->exc_nodes),
@@ -212,7 +216,7 @@ static void describe(const slurm_job_info_t *job, const struct listing *listing)
                 : job->state_reason == WAIT_HELD_USER ? HELD_BY_USER
                                                       : HELD_BY_ADMIN,
         .submitted = time_if_set(job->submit_time),
-        .started = waits ? 0 : time_if_set(job->start_time),
+        .started = has_run ? time_if_set(job->start_time) : 0,
         .ended = base > JOB_SUSPENDED ? time_if_set(job->end_time) : 0,
         .resumed = job->suspend_time > job->start_time ? job->suspend_time : job->start_time,
         .seconds_before = job->suspend_time ? job->pre_sus_time : 0,

@@ -31,6 +31,7 @@ struct job_record {
     const char *tres;    /* what it holds, or while it waits what it asks for */
     const char *comment; /* AdminComment */
     const char *output;  /* the file of a batch job; with JOBS_NAMED */
+    const char *errors;  /* likewise, if its standard error has another */
     const char *constraint, *nodelist, *exclude, *gres[TENANCY_PER_TASK + 1];
     const char
         *gpu_nodes; /* for each of its nodes, 1 if it has GPUs there, or 0; with JOBS_PLACED */
@@ -40,6 +41,7 @@ struct job_record {
     enum job_phase phase;
     enum hold hold;
     uint32_t restarts;
+    uint64_t status; /* as from wait(), once it has run and ended */
     time_t submitted, started, ended;
     time_t preempted, ends;         /* when Slurm gave it notice; when it must end */
     time_t resumed, seconds_before; /* when it last began to run, and how long it had run by then */

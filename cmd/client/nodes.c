@@ -21,7 +21,7 @@ static const char *tres_of(uint64_t cpus, uint64_t memory_mib, char *gres)
     return list;
 }
 
-static void describe_node(node_info_t *node, const char *cluster)
+static void describe_node(node_info_t *node, const char *partitions, const char *cluster)
 {
     uint32_t base = node->node_state & NODE_STATE_BASE, flags = node->node_state & NODE_STATE_FLAGS;
     bool is_out = base == NODE_STATE_DOWN ||
@@ -37,9 +37,7 @@ static void describe_node(node_info_t *node, const char *cluster)
             flags |
             (base == NODE_STATE_ALLOCATED && cpus < node->cpus_efctv ? NODE_STATE_MIXED : base)),
         .reason = node->reason,
-        .partitions = node->partitions && strstr(node->partitions, "@" TENANCY_BORROW)
-                          ? site_partitions(node->partitions)
-                          : node->partitions,
+        .partitions = partitions,
         .features = node->features,
         .architecture = node->arch,
         .version = node->version,
@@ -63,15 +61,36 @@ static void describe_node(node_info_t *node, const char *cluster)
     });
 }
 
+static bool is_ours(const partition_info_t *one)
+{
+    return strchr(one->name, '@') && tenancy_qos_is_share(site_conf.cluster, one->qos_char);
+}
+
+/* For each node, the site's own. slurmctld sends them only with the partitions. */
+static const char **partitions_by_node(const partition_info_msg_t *all, uint32_t node_count)
+{
+    const char **names = NEW_LIST(const char *, node_count);
+
+    EACH_OF (one, all->partition_array, all->record_count)
+        for (const int32_t *range = is_ours(one) ? NULL : one->node_inx; range && *range >= 0;
+             range += 2)
+            for (int32_t at = range[0]; at <= range[1] && (uint32_t)at < node_count; at++)
+                names[at] = joined(names[at], ",", one->name);
+    return names;
+}
+
 static bool ask_nodes(const void *cluster)
 {
     node_info_msg_t *nodes = NULL;
+    partition_info_msg_t *partitions = NULL;
 
-    if (slurm_load_node(0, &nodes, SHOW_ALL | SHOW_DETAIL | SHOW_LOCAL) != SLURM_SUCCESS)
+    if (slurm_load_node(0, &nodes, SHOW_ALL | SHOW_DETAIL | SHOW_LOCAL) != SLURM_SUCCESS ||
+        slurm_load_partitions(0, &partitions, SHOW_ALL | SHOW_LOCAL) != SLURM_SUCCESS)
         return slurm_failed();
+    const char **names = partitions_by_node(partitions, nodes->record_count);
     EACH_OF (node, nodes->node_array, nodes->record_count)
         if (node->name && *node->name)
-            describe_node(node, cluster);
+            describe_node(node, names[node - nodes->node_array], cluster);
     return true;
 }
 
@@ -110,8 +129,7 @@ static bool ask_partitions(MAYBE_UNUSED const void *nothing)
         answer_with(&(struct partition_record){
             one->name, one->qos_char, likeness_of(one), one->priority_tier, one->grace_time,
             one->state_up & PARTITION_SUBMIT, one->state_up & PARTITION_SCHED,
-            one->preempt_mode != PREEMPT_MODE_OFF,
-            strchr(one->name, '@') && tenancy_qos_is_share(site_conf.cluster, one->qos_char)});
+            one->preempt_mode != PREEMPT_MODE_OFF, is_ours(one)});
     return true;
 }
 

@@ -66,6 +66,10 @@ static bool visit_job(const struct dbd *dbd, const struct job_search *search,
         .label = record->het_job_id && record->het_job_offset != NO_VAL
                      ? textf("%u+%u", record->het_job_id, record->het_job_offset)
                      : textf("%u", record->jobid),
+        .task = record->array_job_id && record->array_task_id < NO_VAL
+                    ? textf("%u_%u", record->array_job_id, record->array_task_id)
+                    : NULL,
+        .status = record->exitcode,
         .submitted = record->submit,
         .eligible = record->eligible < NO_VAL ? record->eligible : 0,
         .started = time_if_set(record->start),
@@ -93,7 +97,10 @@ bool recorded_jobs_visit(struct dbd *dbd, const struct job_search *search)
 {
     DBD_LIST *accounts = list_of_keys(search->accounts);
     DBD_LIST *clusters = list_of_keys(search->clusters);
+    DBD_LIST *states = list_of_keys(
+        search->cancelled ? scratch_json(pack("{sb}", textf("%d", JOB_CANCELLED), true)) : NULL);
     slurmdb_job_cond_t which = {
+        .state_list = states,
         .acct_list = accounts,
         .cluster_list = clusters,
         .db_flags = SLURMDB_JOB_FLAG_NOTSET,

@@ -12,6 +12,8 @@ struct recorded_job {
     const char *comment, *admin_comment, *submit_line, *workdir, *constraint, *reservation, *wckey;
     uint32_t id, uid, gid;
     const char *label;                          /* 12, or 12+1 for a part of a heterogeneous job */
+    const char *task;                           /* 12_3, for a task of an array; else NULL */
+    uint32_t status;                            /* as from wait() */
     time_t submitted, eligible, started, ended; /* or 0 */
     uint32_t suspended_seconds;
     uint64_t limit_minutes; /* or TENANCY_UNSET */
@@ -25,6 +27,7 @@ struct job_search {
     /* For each, by id, until it gives false. Its scratch memory is freed afterwards. */
     bool (*visit)(const struct recorded_job *job, void *context);
     void *context;
+    bool cancelled; /* in place of those: the jobs that were cancelled in between, held ones too */
 };
 bool recorded_jobs_visit(struct dbd *dbd, const struct job_search *search);
 

@@ -79,6 +79,8 @@ static bool bears_on(const struct setting *setting, const struct tenancy_ending 
     const struct tenancy_tenant *tenant = tenant_named(policy, ending->tenant);
     const char *member = ending->member;
 
+    if (setting->wants_all && setting->query->is_platform_admin)
+        return true;
     if (!ending->tenant)
         return ending->kind == ENDING_OF_RULE;
     if (!tenant || !query_shows(setting->query, user, tenant))
@@ -119,3 +121,20 @@ json_t *describe_endings(const struct setting *setting)
                     say_until(policy, (time_t)ending->until.time).text));
     return rows;
 }
+
+static json_t *list_endings(struct query *query)
+{
+    return pack(
+        "{so}", "endings",
+        describe_endings(&(struct setting){query, query->policy, query->user, .wants_all = true}));
+}
+
+ROUTE(endings_route) = {
+    .method = "GET",
+    .path = "/endings",
+    .summary = "The memberships, exceptions and rules that are to end, soonest first.",
+    .callers = FOR_USERS,
+    .needs = NEEDS_POLICY,
+    .answer = {"Endings", "endings:Ending[]"},
+    .work = list_endings,
+};

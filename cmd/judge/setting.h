@@ -49,6 +49,7 @@ struct setting {
     struct standing standing;
     const struct shares *shares; /* see setting_share() */
     bool shares_tried;
+    bool wants_all; /* that the caller may see, and not only what bears on them */
     const struct tenancy_balances *balances; /* NULL: likewise */
     job_list jobs;                           /* see setting_jobs() */
 };

@@ -2,6 +2,7 @@
 #ifndef STENANT_METER_METER_H
 #define STENANT_METER_METER_H
 
+#include "client/jobs.h"
 #include "session/session.h"
 #include "session/terms.h"
 
@@ -131,6 +132,17 @@ bool storage_measure(json_t *due);
 
 /* {VOLUME: MiB} as last measured. NULL if nothing is known, or `store` is NULL. */
 json_t *storage_sizes(struct store *store, const char *tenant);
+
+/* lent.c: how the guarantees were used, hour by hour. False comes with failure(). */
+
+#define LENT_IN_ALL "*" /* the name of all shares together */
+enum {
+    LENT_KEPT_DAYS = 92,
+};
+
+/* From all the jobs that the controller has. Call it in a transaction. */
+bool lent_record(struct session *session, const job_list *jobs, time_t now);
+bool lent_forget(struct store *store, time_t now);
 
 /* roster.c: a tenant's members one by one, with its groups spelled out. */
 

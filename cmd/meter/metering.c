@@ -5,6 +5,7 @@
  *                   `amounts` is "CATEGORY=N,...": jobs that started, and seconds of the rest
  *   day_held        members, and MiB of storage
  *   account_tenant  whose each account is, or was last
+ *   job_unrun       jobs that were cancelled while they waited
  *   job_output      where batch jobs wrote, which slurmdbd does not keep */
 #include "meter/meter.h"
 
@@ -138,7 +139,9 @@ static bool forget_jobs(const struct meter *meter, const struct day *day)
 {
     time_t old = forgotten_before(meter);
 
-    return store_run(meter->store,
+    return store_run(meter->store, "DELETE FROM job_unrun WHERE ended < ?",
+                     pack("[I]", (json_int_t)old)) &&
+           store_run(meter->store,
                      "DELETE FROM job WHERE ended BETWEEN 1 AND ? AND account NOT IN"
                      " (SELECT key FROM memo, json_each(memo.value) WHERE name = 'copied')",
                      pack("[I]", (json_int_t)(old < day->starts ? old : day->starts) - 1));
@@ -248,22 +251,26 @@ static bool count_members(const struct meter *meter)
 
 /* slurmctld forgets a job some minutes after its end. If it is silent now, the next tick will do.
  */
-static bool record_outputs(const struct meter *meter)
+static bool record_present(const struct meter *meter)
 {
     SCRATCH_SCOPE;
     job_list jobs;
 
-    jobs_read((struct asking){.seconds = OUTPUTS_SECONDS}, JOBS_NAMED, &jobs);
-    bool good = store_begin(meter->store);
+    if (!jobs_read((struct asking){.seconds = OUTPUTS_SECONDS}, JOBS_NAMED, &jobs))
+        return true;
+    bool good = store_begin(meter->store) &&
+                (!meter->session->origin || lent_record(meter->session, &jobs, meter->now));
     EACH (job, &jobs)
         if (good && job->started && job->output)
-            good =
-                store_run(meter->store,
-                          "INSERT INTO job_output VALUES (?, ?, ?) ON CONFLICT (job_id) DO UPDATE"
-                          " SET submitted = excluded.submitted, path = excluded.path"
-                          " WHERE (submitted, path) <> (excluded.submitted, excluded.path)",
-                          pack("[IIo]", (json_int_t)job->id, (json_int_t)job->submitted,
-                               render_text(job->output)));
+            good = store_run(
+                meter->store,
+                "INSERT INTO job_output VALUES (?, ?, ?, ?) ON CONFLICT (job_id) DO UPDATE"
+                " SET submitted = excluded.submitted, path = excluded.path, errors = "
+                "excluded.errors"
+                " WHERE (submitted, path, errors) IS NOT (excluded.submitted, excluded.path, "
+                "excluded.errors)",
+                pack("[IIoo]", (json_int_t)job->id, (json_int_t)job->submitted,
+                     render_text(job->output), render_text(job->errors)));
     return store_end(meter->store, good);
 }
 
@@ -330,7 +337,9 @@ static bool update(struct meter *meter, const char *since)
 
     /* Only a tick goes through the past: a report would have to wait for it. */
     return record_owners(meter) && count_days(meter, first, again, new_day) &&
-           count_members(meter) && (!new_day || forget_outputs(meter)) && record_outputs(meter) &&
+           count_members(meter) &&
+           (!new_day || (forget_outputs(meter) && lent_forget(meter->store, meter->now))) &&
+           record_present(meter) &&
            (!meter->session->origin ||
             (recheck(meter, first) && months_close(meter->session, meter->now)));
 }

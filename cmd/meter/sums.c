@@ -5,7 +5,7 @@
 #include "util/tres.h"
 
 /* Jobs that started, and those that went on in a new size. It is not stored. */
-#define RECORDS "records"
+#define RUNS "records"
 
 enum {
     ACCOUNT,
@@ -40,7 +40,7 @@ static void add_job(const struct sums *sums, const struct day *day, sqlite3_stmt
     for (int column = ACCOUNT; column <= USER; column++)
         amounts = object_in(amounts, row_text(job, column));
     count_up(amounts, CATEGORY_JOBS, started >= day->starts && !sqlite3_column_int(job, RESIZED));
-    count_up(amounts, RECORDS, started >= day->starts);
+    count_up(amounts, RUNS, started >= day->starts);
     count_up(amounts, CATEGORY_RUN_TIME, seconds);
     EACH_PAIR (name, count, resources) {
         count_up(amounts, name, (json_int_t)amount_times(json_integer_value(count), seconds));
@@ -105,7 +105,7 @@ static bool write_classes(struct renewal *renewal, struct place place, json_t *c
         json_auto_t *whole = json_object();
         place.class = class;
         EACH_PAIR (user, amounts, users) {
-            json_object_del(amounts, RECORDS);
+            json_object_del(amounts, RUNS);
             resources_add(whole, amounts);
             good = good && write_sum(renewal, place, user, amounts);
         }
@@ -145,7 +145,7 @@ static bool is_replaced(const struct summing *summing, const struct day *day, co
         return false;
     if (day->starts >= summing->whole_since)
         return true;
-    if (total_of(found, RECORDS) < stored_total(stored, CATEGORY_JOBS))
+    if (total_of(found, RUNS) < stored_total(stored, CATEGORY_JOBS))
         return false;
     return total_of(found, CATEGORY_RUN_TIME) >= stored_total(stored, CATEGORY_RUN_TIME) ||
            (found && summing->asked) || (falls_from && falls_from < day->ends);

@@ -33,20 +33,49 @@ static bool keep_job(const struct recorded_job *job, void *context)
 
     return (copying->count++ || store_begin(copying->store)) &&
            (!job->started ||
+            store_run(
+                copying->store,
+                "REPLACE INTO job VALUES (?, ?, ?, lower(?), ?, ?, ?, ?, ?, ?, ?, lower(?), "
+                "?, ?, ?, ?, ?, ?, lower(?), ?, ?)",
+                pack("[oIIoooIIIIIoosooIIos?I]", render_text(job->cluster), (json_int_t)job->id,
+                     (json_int_t)job->submitted, render_text(job->account ? job->account : ""),
+                     render_text(job->user), render_text(job->partition), (json_int_t)job->started,
+                     (json_int_t)job->ended, (json_int_t)job->suspended_seconds,
+                     (json_int_t)amount_or(job->limit_minutes, 0) * 60,
+                     (json_int_t)tres_amount(job->held, "billing"), render_text(job->held),
+                     render_text(job->name), job->state, render_text(job->nodes),
+                     render_text(job->admin_comment), (json_int_t)job->uid,
+                     (json_int_t)tres_amount(job->held, "gres/gpu"),
+                     render_text(text_or(job->qos, "")), job->task, (json_int_t)job->status)));
+}
+
+static bool keep_unrun(const struct recorded_job *job, void *context)
+{
+    struct copying *copying = context;
+
+    return job->started ||
+           ((copying->count++ || store_begin(copying->store)) &&
             store_run(copying->store,
-                      "REPLACE INTO job VALUES (?, ?, ?, lower(?), ?, ?, ?, ?, ?, ?, ?, lower(?), "
-                      "?, ?, ?, ?, ?, ?, lower(?))",
-                      pack("[oIIoooIIIIIoosooIIo]", render_text(job->cluster), (json_int_t)job->id,
-                           (json_int_t)job->submitted,
-                           render_text(job->account ? job->account : ""), render_text(job->user),
-                           render_text(job->partition), (json_int_t)job->started,
-                           (json_int_t)job->ended, (json_int_t)job->suspended_seconds,
+                      "REPLACE INTO job_unrun VALUES (?, ?, ?, lower(?), ?, ?, ?, ?, lower(?), ?, "
+                      "?, ?, ?, ?)",
+                      pack("[oIIoooIIoosoIs?]", render_text(job->cluster), (json_int_t)job->id,
+                           (json_int_t)job->submitted, render_text(text_or(job->account, "")),
+                           render_text(job->user), render_text(job->partition),
+                           (json_int_t)job->ended,
                            (json_int_t)amount_or(job->limit_minutes, 0) * 60,
-                           (json_int_t)tres_amount(job->held, "billing"), render_text(job->held),
-                           render_text(job->name), job->state, render_text(job->nodes),
-                           render_text(job->admin_comment), (json_int_t)job->uid,
-                           (json_int_t)tres_amount(job->held, "gres/gpu"),
-                           render_text(text_or(job->qos, "")))));
+                           render_text(job->asked), render_text(job->name), job->state,
+                           render_text(job->admin_comment), (json_int_t)job->uid, job->task)));
+}
+
+static bool copy(struct session *session, struct job_search search, int *count)
+{
+    struct copying copying = {session->store, 0};
+
+    search.visit = search.cancelled ? keep_unrun : keep_job;
+    search.context = &copying;
+    bool good = recorded_jobs_visit(&session->dbd, &search);
+    *count = copying.count;
+    return copying.count ? store_end(session->store, good) : good;
 }
 
 /* Of the accounts in `parts` whose time has come; of all if that is NULL. */
@@ -55,7 +84,6 @@ static bool copy_window(struct session *session, json_t *parts, json_t *clusters
 {
     json_auto_t *accounts = parts ? json_object() : NULL;
     json_auto_t *known = json_object();
-    struct copying copying = {session->store, 0};
 
     EACH_PAIR (account, part, parts) {
         if (number_at(part, "from") < end && number_at(part, "until") >= start)
@@ -65,10 +93,11 @@ static bool copy_window(struct session *session, json_t *parts, json_t *clusters
         if (json_object_get(session->tree->clusters, cluster))
             put(known, cluster, json_true());
     }
-    bool good = recorded_jobs_visit(
-        &session->dbd, &(struct job_search){known, accounts, start, end, true, keep_job, &copying});
-    *count = copying.count;
-    return copying.count ? store_end(session->store, good) : good;
+    return copy(session, (struct job_search){known, accounts, start, end, .every_run = true},
+                count) &&
+           (parts || end < time(NULL) - (time_t)JOBS_KEPT_DAYS * DAY_SECONDS ||
+            copy(session, (struct job_search){known, NULL, start, end, .cancelled = true},
+                 &(int){0}));
 }
 
 bool usage_copy_all(struct session *session, json_t *clusters, time_t start, time_t end)

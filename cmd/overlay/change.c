@@ -3,6 +3,7 @@
 #include "client/nodes.h"
 
 #include "api/form.h"
+#include "books/events.h"
 #include "overlay/edit.h"
 #include "policy/lookup.h"
 #include "sync/nodes/nodes.h"
@@ -56,20 +57,30 @@ static bool begin(struct batch *batch)
     const struct change_request *request = batch->request;
     struct query *query = batch->query;
     bool writing = !request->dry_run;
-    const char *command = query->login.kind == LOGIN_SESSION ? "console" : request->command;
 
-    if (!session_open(&batch->session, writing ? command : NULL, request->reason) ||
+    if (!(writing ? query_begin_change(query, &batch->session, request->command, request->reason)
+                  : session_open(&batch->session, NULL, NULL)) ||
         !overlay_file_open(&batch->file, query->policy_path, writing) ||
-        (writing && !accepted_settle(batch->session.store, &batch->file.before.sources)))
+        (writing && !(accepted_settle(batch->session.store, &batch->file.before.sources) &&
+                      query_is_new(query, batch->session.store))))
         return false;
-    if (writing && query->served)
-        put(batch->session.origin, "actor", render_text(query->user.name));
     batch->before = batch->file.before.policy;
     EACH_EDIT (edit, batch) {
         if (!check_edit(edit))
             return false;
     }
-    return check_digest(batch) && dates_prepare(batch);
+    if (!check_digest(batch) ||
+        (request->also &&
+         !(batch->also = scratch_json(request->also(&batch->session, request->context)))))
+        return false;
+    EACH_EDIT (edit, batch)
+        if (edit_is_kind(edit, TENANCY_CHANGE_ACCOUNT) && !account_check_new(edit))
+            return false;
+    if (batch->before) {
+        batch->tree = tree_in_force(&batch->file.before.sources);
+        members_imply(batch);
+    }
+    return dates_prepare(batch);
 }
 
 static bool check_outcome(struct batch *batch)
@@ -79,7 +90,8 @@ static bool check_outcome(struct batch *batch)
         if (!division_check(edit) || !members_check(edit))
             return false;
     }
-    return feasible_check(batch) && dates_check(batch);
+    return accounts_check(batch) && feasible_check(batch) && workable_check(batch) &&
+           dates_check(batch);
 }
 
 static json_t *next_digest(const struct batch *batch)
@@ -119,19 +131,38 @@ static json_t *foresee(struct session *session, const struct accepted *accepted,
     return say("%s; what it means for Slurm is not known", failure());
 }
 
-static json_t *bring_about(struct session *session, const struct accepted *accepted,
-                           json_t *changes, bool *waits)
+static bool bears_on_budget(const struct batch *batch, const struct reach *reach)
 {
+    bool bears = false;
+
+    EACH_PAIR (name, mark, reach->accounts)
+        bears |= any_metered(batch->before, NULL) || any_metered(batch->after, NULL);
+    EACH_PAIR (name, users, reach->members) {
+        const struct tenancy_tenant *tenant = tenant_named(batch->after, name);
+        EACH_OF (project, tenant ? tenant->projects : NULL, tenant->project_count)
+            bears |= project->allocation && project->allocation->per_member.key;
+    }
+    return bears;
+}
+
+static json_t *bring_about(struct batch *batch, const struct accepted *accepted, json_t *changes,
+                           const char **waits_for)
+{
+    struct session *session = &batch->session;
     const struct reach *reach = &accepted->reach;
     json_auto_t *troubles = json_array();
     struct round round = {FOR_CHANGE, reach_is_empty(reach) ? 0 : accepted->id, changes, troubles,
-                          false};
+                          .opens_balances = bears_on_budget(batch, reach)};
 
     reconcile(session, &round);
     if (!round.own_waits && json_object_size(reach->nodes) && !nodes_hand_over(session, changes))
         append(troubles, say("%s; the next tick carries on with the nodes", failure()));
-    *waits = round.own_waits || nodes_are_moving(session->store, hostlist_of(reach->nodes));
-    json_auto_t *gaps = json_object_size(reach->limits) ? enforcement_gaps(session) : NULL;
+    if (round.own_waits || (round.opens_balances && json_array_size(troubles)))
+        *waits_for = "Slurm's accounting has yet to take it, and each tick tries again";
+    else if (nodes_are_moving(session->store, hostlist_of(reach->nodes)))
+        *waits_for = "a node is being handed over";
+    json_auto_t *gaps =
+        json_object_size(reach->limits) || round.opens_balances ? enforcement_gaps(session) : NULL;
     EACH_ITEM (gap, gaps) {
         add_note("%s", json_string_value(gap));
     }
@@ -163,7 +194,8 @@ static void keep_to_tenant(const struct batch *batch, size_t notes, json_t *chan
 static json_t *carry_out(struct batch *batch, struct accepted *accepted)
 {
     struct session *session = &batch->session;
-    bool dry_run = batch->request->dry_run, waits = false;
+    bool dry_run = batch->request->dry_run;
+    const char *waits_for = NULL;
 
     if (!dry_run && !record(batch, accepted))
         return fail_as(API_FAILED, "%s", failure());
@@ -178,14 +210,16 @@ static json_t *carry_out(struct batch *batch, struct accepted *accepted)
     session->policy = batch->after;
 
     json_t *trouble = dry_run ? foresee(session, accepted, changes)
-                              : bring_about(session, accepted, changes, &waits);
+                              : bring_about(batch, accepted, changes, &waits_for);
     EACH_ITEM (event, accepted->events) {
-        put(event, "status", json_string(dry_run ? "due" : waits ? "waiting" : "done"));
+        put(event, "status", json_string(dry_run ? "due" : waits_for ? "waiting" : "done"));
     }
     if (batch->authority == TENANCY_BY_TENANT)
         keep_to_tenant(batch, own_notes, changes, trouble);
-    return pack("{so so so so}", "changes", changes, "notes", notes_take(), "digest", digest,
-                "trouble", trouble);
+    json_t *preview = dry_run && batch->before ? preview_make(batch, changes) : NULL;
+    return pack("{so so so so ss? so*}", "changes", changes, "notes", notes_take(), "digest",
+                digest, "trouble", trouble, "waiting", text_or(waits_for, guarantee_lacks(batch)),
+                "preview", preview);
 }
 
 static json_t *take(struct batch *batch)
@@ -201,8 +235,12 @@ static json_t *take(struct batch *batch)
 
     EACH_EDIT (edit, batch) {
         if (edit->changed)
-            append(events, dates_tell(edit, edit_event(edit)));
+            edit_tell(edit, events);
     }
+    if (batch->also)
+        append(events, json_incref(batch->also));
+    if (batch->before)
+        affected_note(batch);
     return carry_out(batch, &accepted);
 }
 
@@ -221,9 +259,42 @@ json_t *change_make(struct query *query, const struct change_request *request)
     return data;
 }
 
+json_t *change_by_query(struct query *query, const char *command, json_t *changes)
+{
+    scratch_json(changes);
+    /* Before the locks, which nobody else should get to hold. */
+    if (!query_administers_any(query))
+        return fail_as(API_FORBIDDEN, "you administer no tenant");
+    return change_make(query, &(struct change_request){
+                                  .changes = changes,
+                                  .command = command,
+                                  .reason = query_text(query, "reason"),
+                                  .digest = query_text(query, "digest"),
+                                  .until = query_text(query, "until"),
+                                  .dry_run = query_flag(query, "dry_run"),
+                              });
+}
+
+void changes_set(json_t *changes, json_t *value, const json_t *above, ...)
+{
+    va_list keys;
+
+    if (!value)
+        return;
+    json_t *path = must(json_deep_copy(above));
+    va_start(keys, above);
+    for (const char *key; (key = va_arg(keys, const char *));)
+        append(path, render_text(key));
+    va_end(keys);
+    append(changes, pack("{ss so so}", "action", "set", "path", path, "value", value));
+}
+
 void change_print(const struct call *call, json_t *data)
 {
     changes_print(call, json_object_get(data, "changes"), false);
+    preview_print(json_object_get(data, "preview"));
+    if (text_at(data, "waiting") && !text_at(data, "trouble"))
+        add_note("it is not in force yet: %s", text_at(data, "waiting"));
 }
 
 enum exit_status change_status(const struct call *call, const json_t *data)

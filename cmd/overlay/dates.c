@@ -39,6 +39,9 @@ bool dates_prepare(struct batch *batch)
     EACH_EDIT (edit, batch)
         if (edit->action == CHANGE_DROP)
             return fail_as(API_BAD_REQUEST, "until goes with set and remove, and not with drop");
+        else if (edit_is_kind(edit, TENANCY_CHANGE_ACCOUNT) ||
+                 edit_has(edit, edit->length - 1, "retired"))
+            return fail_as(API_BAD_REQUEST, "a tenant or project is made or retired with no end");
     return (batch->until = until_spelled(batch->before, until)) && forget_ended(batch);
 }
 

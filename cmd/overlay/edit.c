@@ -28,6 +28,39 @@ bool edit_is_kind(const struct edit *edit, enum tenancy_change_kind kind)
     return edit->rule && edit->rule->kind == kind;
 }
 
+bool edit_has(const struct edit *edit, size_t depth, const char *key)
+{
+    return depth < edit->length && same_text(edit->path[depth], key);
+}
+
+bool edit_is_quota(const struct edit *edit)
+{
+    return edit_is_kind(edit, TENANCY_CHANGE_SETTING) &&
+           edit_has(edit, edit_has(edit, 2, "projects") ? 4 : 2, "quota");
+}
+
+const char *edit_account_name(const struct edit *edit)
+{
+    return edit_tenant_name(edit) && edit->length > 3 && edit_has(edit, 2, "projects")
+               ? edit->path[3]
+               : edit_tenant_name(edit);
+}
+
+const struct tenancy_tenant *edit_department(const struct edit *edit)
+{
+    const struct tenancy_policy *before = edit->batch->before;
+    const struct tenancy_tenant *tenant = edit_tenant(edit, before);
+    const char *name = edit_tenant_name(edit);
+
+    if (tenant)
+        return tenant->department;
+    for (const struct edit *maker = edit; !tenant && maker >= edit->batch->edits; maker--)
+        if (edit_is_kind(maker, TENANCY_CHANGE_ACCOUNT) && maker->length == 2 &&
+            edit_has(maker, 1, name))
+            tenant = tenant_named(before, name = lower_case(text_or_empty(maker->value, "parent")));
+    return tenant;
+}
+
 const char *edit_member_name(const struct edit *edit)
 {
     return edit_is_kind(edit, TENANCY_CHANGE_MEMBER) ? edit->path[3] : NULL;
@@ -58,6 +91,12 @@ static bool read_path(struct edit *edit, const json_t *path)
         return fail_as(API_BAD_REQUEST, "a path is a list of 1 to %d keys, none empty",
                        TENANCY_MAX_PATH);
     edit->rule = tenancy_change_rule_find(edit->path, edit->length);
+    if (edit_is_kind(edit, TENANCY_CHANGE_ACCOUNT) && edit->action == CHANGE_REMOVE)
+        return fail_as(API_REFUSED, "a %s is not removed but retired, with 'stenant %s remove'",
+                       edit->length == 2 ? "tenant" : "project",
+                       edit->length == 2 ? "tenant" : "project");
+    if (edit_is_kind(edit, TENANCY_CHANGE_ACCOUNT) && edit->action == CHANGE_DROP)
+        edit->rule = NULL;
     return edit->rule || (edit->action == CHANGE_DROP && query->is_platform_admin) ||
            fail_as(API_REFUSED, "%s can only be changed in the written policy",
                    edit_say_path(edit));
@@ -72,8 +111,10 @@ static bool read_edit(struct edit *edit, const json_t *asked)
             return fail_as(API_BAD_REQUEST, "a change's action is set, remove or drop");
     if (!read_path(edit, json_object_get(asked, "path")))
         return false;
-    if (json_object_size(asked) > 2U + (value != NULL))
-        return fail_as(API_BAD_REQUEST, "a change has only action, path and value");
+    edit->only = edit->action == CHANGE_DROP ? text_at(asked, "id") : NULL;
+    if (json_object_size(asked) > 2U + (value != NULL) + (edit->only != NULL))
+        return fail_as(API_BAD_REQUEST,
+                       "a change has only action, path and value, or for a drop an id");
     if (edit->action != CHANGE_SET)
         return !value || json_is_null(value) || fail_as(API_BAD_REQUEST, "only set takes a value");
     if (!value)
@@ -103,7 +144,7 @@ bool edits_read(struct batch *batch)
     if (!count || count > MOST_EDITS)
         return fail_as(API_BAD_REQUEST, "give a list of 1 to %d changes", MOST_EDITS);
     batch->authority = query->is_platform_admin ? TENANCY_BY_PLATFORM : TENANCY_BY_TENANT;
-    batch->edits = NEW_LIST(struct edit, count);
+    batch->edits = NEW_LIST(struct edit, 2 * count); /* see members_imply() */
     EACH_ITEM (asked, batch->request->changes) {
         struct edit *edit = &batch->edits[batch->count++];
         edit->batch = batch;
@@ -122,19 +163,30 @@ bool edits_read(struct batch *batch)
 bool edit_is_allowed(const struct edit *edit)
 {
     const struct batch *batch = edit->batch;
-    const struct tenancy_tenant *tenant = edit_tenant(edit, batch->before);
     const struct tenancy_user *caller = &batch->query->user;
 
-    if (edit->authority == TENANCY_BY_PLATFORM ||
-        (edit->authority == TENANCY_BY_DEPARTMENT && tenant &&
-         administers(batch->before, caller, tenant->department)))
+    if (edit->authority == TENANCY_BY_PLATFORM)
         return true;
-    if (edit_is_kind(edit, TENANCY_CHANGE_SETTING))
+    const struct tenancy_tenant *department = edit_department(edit);
+    /* A tenant below their own would free them of the limits of their roles and members. */
+    bool is_above =
+        department && administers(batch->before, caller,
+                                  department->is_department ? department : department->department);
+    if (edit->authority == TENANCY_BY_DEPARTMENT && is_above)
+        return true;
+    if (edit_is_kind(edit, TENANCY_CHANGE_ACCOUNT))
+        return fail_as(API_FORBIDDEN,
+                       "you can make a %s only below a department that you administer%s",
+                       edit->length == 2 ? "tenant" : "project",
+                       administers(batch->before, caller, department)
+                           ? "; the platform makes a tenant one with 'department: true'"
+                           : "");
+    if (edit_is_kind(edit, TENANCY_CHANGE_SETTING) || edit_is_kind(edit, TENANCY_CHANGE_BUDGET))
         return fail_as(
             API_FORBIDDEN, "only the platform's administrators may change %s%s",
             edit_say_path(edit),
             edit->authority == TENANCY_BY_DEPARTMENT ? ", or those of a department above it" : "");
-    return administers(batch->before, caller, tenant) ||
+    return is_above || administers(batch->before, caller, edit_tenant(edit, batch->before)) ||
            fail_as(API_FORBIDDEN, "you administer no tenant called %s",
                    tenancy_say_text(edit->path[1]).text);
 }
@@ -149,7 +201,7 @@ static json_t *say_setting(const char *path, const json_t *value)
     return say("set %s to %.*s%s", path, (int)length, text, text[length] ? "..." : "");
 }
 
-json_t *edit_event(struct edit *edit)
+void edit_tell(struct edit *edit, json_t *events)
 {
     static const char *const names[] = {"overlay.set", "overlay.remove", "overlay.drop"};
     const struct batch *batch = edit->batch;
@@ -159,11 +211,19 @@ json_t *edit_event(struct edit *edit)
     struct event_subject subject = {.cluster = batch->session.cluster,
                                     .tenant = edit_tenant_name(edit)};
 
-    if (edit_member_name(edit) && batch->after && !member_stays_by_group(edit))
-        return member_event(edit, details);
+    if (edit->rule)
+        json_object_update_new(details, pack("{sO? sO?}", "before", edit->was, "after", edit->is));
+    if (account_tell(edit, details, events))
+        return;
+    if (edit_member_name(edit) && batch->after && !member_stays_by_group(edit)) {
+        append(events,
+               dates_tell(edit, member_event(batch, edit->path[1], edit->path[3], details)));
+        return;
+    }
     json_t *summary =
-        edit->value
-            ? say_setting(path, edit->value)
+        edit->value ? say_setting(path, edit->value)
+        : edit->only
+            ? say("drop one change of %s", path)
             : say("%s %s", edit->action == CHANGE_DROP ? "drop the changes of" : "remove", path);
-    return event_new(names[edit->action], subject, summary, details);
+    append(events, dates_tell(edit, event_new(names[edit->action], subject, summary, details)));
 }

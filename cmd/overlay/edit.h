@@ -23,7 +23,10 @@ struct edit {
     const struct tenancy_change_rule *rule; /* NULL: a drop of all below some path */
     json_t *value;                          /* NULL unless it sets one */
     json_t *entry;                          /* what it adds to the file; may be NULL */
-    bool supersedes;                        /* it takes entries out of the file */
+    const char *only;                       /* the id of the one change to drop; may be NULL */
+    json_t *was, *is;                       /* in force at its path; NULL: nothing */
+    bool is_implied; /* an entry for a member by group, to carry their limit */
+    bool supersedes; /* it takes entries out of the file */
     bool changed;
 };
 
@@ -38,6 +41,8 @@ struct batch {
     const struct tenancy_policy *before; /* the file's; NULL: faulty */
     struct tenancy_policy *after;        /* likewise */
     const char *until;                   /* spelled for the file; NULL: never */
+    const struct tenancy_yaml *tree;     /* of `before` */
+    json_t *also;                        /* the request's event; may be NULL */
     bool digest_is_of_settings;
     json_t *users; /* {TENANT: {USER: true}}: whose associations it may bear on */
 };
@@ -59,15 +64,25 @@ const struct tenancy_tenant *edit_tenant(const struct edit *edit,
                                          const struct tenancy_policy *policy);
 /* The user or @group whose entry the path names, or NULL. */
 const char *edit_member_name(const struct edit *edit);
+/* The name of the project that it leads into, or else the tenant's. */
+const char *edit_account_name(const struct edit *edit);
+/* Is that the path's key at that depth? */
+bool edit_has(const struct edit *edit, size_t depth, const char *key);
+/* The department above its tenant, by the policy before; for a new tenant, the nearest that has. */
+const struct tenancy_tenant *edit_department(const struct edit *edit);
+bool edit_is_quota(const struct edit *edit);
 bool edit_is_kind(const struct edit *edit, enum tenancy_change_kind kind);
 const char *edit_say_path(const struct edit *edit);
-json_t *edit_event(struct edit *edit);
+/* Appends its events. */
+void edit_tell(struct edit *edit, json_t *events);
 
 /* entries.c: makes the edits in the file's list of changes, and loads `after` from that. */
 bool entries_make(struct batch *batch);
 
 /* members.c */
 
+/* Puts an entry of their own before each limit for someone who is a member by group. */
+void members_imply(struct batch *batch);
 /* Fills in the role of a new entry. Returns whether setting it would change anything. */
 bool member_prepare(struct edit *edit);
 /* For a removal that found no entry. */
@@ -76,7 +91,34 @@ bool member_refuse_removal(struct edit *edit);
 bool members_check(struct edit *edit);
 /* Does a drop leave them a member by their group? That is no event about the member. */
 bool member_stays_by_group(const struct edit *edit);
-json_t *member_event(struct edit *edit, json_t *details);
+/* By the policy after. It takes over `details`. */
+json_t *member_event(const struct batch *batch, const char *tenant, const char *name,
+                     json_t *details);
+
+/* accounts.c: tenants and projects that are made or retired. */
+
+/* By the policy before: is the name free, and is there a place for it? */
+bool account_check_new(const struct edit *edit);
+/* With both policies. */
+bool accounts_check(struct batch *batch);
+/* For such an edit it appends its events, takes over `details`, and returns true. */
+bool account_tell(const struct edit *edit, json_t *details, json_t *events);
+
+/* workable.c: refuses what loads and cannot work, and notes what may not be meant. */
+bool workable_check(struct batch *batch);
+/* For a batch after which the policy does not load: fails with who needs what it takes away. */
+bool refuse_faulty(struct batch *batch);
+
+/* preview.c: the shape Preview, for a dry run whose plan has these changes. */
+json_t *preview_make(struct batch *batch, const json_t *changes);
+void preview_print(const json_t *preview);
+
+/* affected.c: whom a batch bears on. */
+
+/* The users, as the keys of an object, and likewise their tenants' accounts. In scratch memory. */
+json_t *affected_users(const struct batch *batch, json_t *accounts);
+/* Notes whom a limit does not reach, and who is shut out of a cluster. */
+void affected_note(const struct batch *batch);
 
 /* site_limits.c: refuses a tenant's batch that would undo a limit set with sacctmgr. */
 bool site_limits_check(struct batch *batch);
@@ -96,6 +138,8 @@ bool division_check(const struct edit *edit);
 
 /* feasible.c: refuses what would stop every later apply. */
 bool feasible_check(struct batch *batch);
+/* Why a guarantee that the batch sets does not hold yet; NULL if it does. */
+const char *guarantee_lacks(const struct batch *batch);
 
 /* reach.c: what of the policy after is to reach Slurm. */
 struct reach reach_of(struct batch *batch);

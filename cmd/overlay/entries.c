@@ -1,5 +1,6 @@
 /* The file's list of changes, as a batch leaves it. */
 #include "overlay/edit.h"
+#include "policy/lookup.h"
 #include "util/calendar.h"
 
 enum {
@@ -69,6 +70,24 @@ static void drop_superseded(struct edit *edit)
     }
 }
 
+/* What slept until its end wakes. */
+static bool drop_one(struct edit *edit)
+{
+    json_t *changes = edit->batch->file.changes;
+
+    EACH_ITEM (entry, changes) {
+        if (!same_text(overlay_entry_id(entry), edit->only) ||
+            depth_below(edit, entry, edit->length) != 0 || !is_superseded(edit, entry))
+            continue;
+        EACH_ITEM (other, changes)
+            if (depth_below(edit, other, edit->length) >= 0 &&
+                json_equal(json_object_get(other, "from"), json_object_get(entry, "until")))
+                json_object_del(other, "from");
+        return json_array_remove(changes, entry_at) == 0;
+    }
+    return false;
+}
+
 static void add_entry(struct edit *edit)
 {
     struct batch *batch = edit->batch;
@@ -82,14 +101,27 @@ static void add_entry(struct edit *edit)
     append(batch->file.changes, json_incref(edit->entry));
 }
 
+/* What a department makes counts as part of it. */
+static const struct tenancy_tenant *share_of(const struct tenancy_policy *policy, const char *name)
+{
+    const struct tenancy_tenant *tenant = tenant_named(policy, name);
+
+    while (tenant && tenancy_author(policy, &tenant->account.place) == TENANCY_BY_DEPARTMENT)
+        tenant = tenant->department;
+    return tenant;
+}
+
 static bool within_share(const struct edit *edit)
 {
+    const struct batch *batch = edit->batch;
     size_t size = 0;
 
-    if (edit->batch->authority == TENANCY_BY_PLATFORM || !edit->value)
+    if (batch->authority == TENANCY_BY_PLATFORM || !edit->value)
         return true;
-    EACH_ITEM (entry, edit->batch->file.changes) {
-        if (!is_by(entry, TENANCY_BY_PLATFORM) && depth_below(edit, entry, 2) >= 0)
+    const struct tenancy_tenant *own = share_of(batch->after, edit_tenant_name(edit));
+    EACH_ITEM (entry, batch->file.changes) {
+        if (!is_by(entry, TENANCY_BY_PLATFORM) &&
+            share_of(batch->after, overlay_row_tenant(entry)) == own)
             size += json_dumpb(entry, NULL, 0, JSON_COMPACT);
     }
     return size <= LARGEST_SHARE ||
@@ -102,9 +134,12 @@ static bool within_share(const struct edit *edit)
 static bool enter(struct edit *edit)
 {
     if (edit->action == CHANGE_SET && edit_member_name(edit) && !member_prepare(edit) &&
-        !edit->batch->until)
+        !edit->batch->until && !edit->is_implied)
         return true;
-    drop_superseded(edit);
+    if (edit->only)
+        edit->supersedes = drop_one(edit);
+    else
+        drop_superseded(edit);
     edit->changed = true;
     if (edit->action == CHANGE_DROP)
         return edit->supersedes ||
@@ -113,13 +148,13 @@ static bool enter(struct edit *edit)
                            ? ""
                            : textf(" by the %s", tenancy_authorities[edit->authority]));
     add_entry(edit);
-    return within_share(edit);
+    return true;
 }
 
 static bool load(struct batch *batch)
 {
     batch->after = overlay_file_try(&batch->file);
-    return batch->after || !batch->before || fail_as(API_REFUSED, "%s", failure());
+    return batch->after || !batch->before || refuse_faulty(batch);
 }
 
 /* The loader is the judge: a change that it would set aside is not made. Sets `*needless` for a
@@ -164,5 +199,19 @@ bool entries_make(struct batch *batch)
             json_array_remove(changes, at);
         again |= needless;
     }
-    return !again || load(batch);
+    if (again && !load(batch))
+        return false;
+    const struct tenancy_yaml *tree = batch->before ? tree_in_force(&batch->file.sources) : NULL;
+    EACH_EDIT (edit, batch) {
+        if (!within_share(edit))
+            return false;
+        if (!tree || !edit->rule)
+            continue;
+        bool of_node = edit_has(edit, 0, "nodes") && hosts_in(edit->path[1]).count == 1;
+        edit->was = of_node ? scratch_json(node_entry(batch->before, edit->path[1]))
+                            : value_at(batch->tree, edit->path, edit->length);
+        edit->is = of_node ? scratch_json(node_entry(batch->after, edit->path[1]))
+                           : value_at(tree, edit->path, edit->length);
+    }
+    return true;
 }

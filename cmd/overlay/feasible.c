@@ -68,3 +68,24 @@ bool feasible_check(struct batch *batch)
     return !site_conf.has_slurmdbd || (check_tracked(batch) && check_clusters_known(batch) &&
                                        check_guarantees(batch) && site_limits_check(batch));
 }
+
+const char *guarantee_lacks(const struct batch *batch)
+{
+    struct tenancy_facts *facts = NULL;
+
+    EACH_EDIT (edit, batch) {
+        const struct tenancy_lending *lending =
+            edit->value && edit_has(edit, 2, "guarantee") && edit_tenant_name(edit)
+                ? tenancy_lending_on(batch->after, site_conf.cluster)
+                : NULL;
+        if (!lending || !(facts = facts ? facts : facts_read(FACTS_SECONDS)))
+            continue;
+        const char *name = textf("%s@%s", *lending->partitions.items, edit_tenant_name(edit));
+        if (!tenancy_map_find(&facts->share_partitions, name))
+            return textf("a first guarantee needs the partition %s. Root puts what 'stenant "
+                         "slurm-conf' prints in "
+                         "slurm.conf, and restarts slurmctld",
+                         name);
+    }
+    return NULL;
+}

@@ -41,6 +41,8 @@ static json_t *add_member(struct query *query)
     json_auto_t *entry =
         pack("{ss* ss*}", "role", query_text(query, "role"), "email", query_text(query, "email"));
 
+    if (same_text(query_text(query, "email"), ""))
+        put(entry, "email", json_null());
     if (!until || changes_role(query))
         return change_member(query, entry, until);
     until = strcasecmp(until, "never") == 0 ? "never" : until_spelled(query->policy, until);
@@ -63,11 +65,11 @@ ROUTE(member_add_route) = {
                    {"user", PARAMETER_TEXT, "the user's name", true},
                    {"role", PARAMETER_TEXT, "one of the tenant's roles; member if left out",
                     .argument = "ROLE"},
-                   {"email", PARAMETER_TEXT, "where hooks send mail", .argument = "ADDRESS"},
+                   {"email", PARAMETER_TEXT, "where hooks send mail; empty for nowhere",
+                    .argument = "ADDRESS"},
                    UNTIL_PARAMETER,
-                   {"reason", PARAMETER_TEXT, "why, for the audit trail; a dry run needs none",
-                    .argument = "TEXT"},
-                   {"dry_run", PARAMETER_FLAG, "only show what would change", false}},
+                   REASON_PARAMETER,
+                   DRY_RUN_PARAMETER},
     .answer = {"Plan"},
     .work = add_member,
 };
@@ -82,9 +84,8 @@ ROUTE(member_remove_route) = {
                    {"user", PARAMETER_TEXT, "the user's name", true},
                    {"prune", PARAMETER_FLAG,
                     "remove the user's associations, and not only close them", false},
-                   {"reason", PARAMETER_TEXT, "why, for the audit trail; a dry run needs none",
-                    .argument = "TEXT"},
-                   {"dry_run", PARAMETER_FLAG, "only show what would change", false}},
+                   REASON_PARAMETER,
+                   DRY_RUN_PARAMETER},
     .answer = {"Plan"},
     .work = remove_member,
 };

@@ -3,19 +3,21 @@
 #include "overlay/edit.h"
 #include "policy/lookup.h"
 
+static const struct tenancy_member *entry_named(const struct tenancy_policy *policy,
+                                                const char *tenant, const char *name)
+{
+    const struct tenancy_member *member = tenancy_map_find(
+        *name == '@' ? &policy->group_entries : &policy->user_entries, name + (*name == '@'));
+
+    while (member && !same_text(member->tenant->account.name, tenant))
+        member = member->next;
+    return member;
+}
+
 static const struct tenancy_member *own_entry(const struct edit *edit,
                                               const struct tenancy_policy *policy)
 {
-    const struct tenancy_tenant *tenant = edit_tenant(edit, policy);
-    const char *name = edit_member_name(edit);
-    const struct tenancy_member *member =
-        tenant ? tenancy_map_find(*name == '@' ? &policy->group_entries : &policy->user_entries,
-                                  name + (*name == '@'))
-               : NULL;
-
-    while (member && member->tenant != tenant)
-        member = member->next;
-    return member;
+    return policy ? entry_named(policy, edit->path[1], edit->path[3]) : NULL;
 }
 
 /* Their own, or a group's. `known`, if not NULL, is cleared if the name service fails. */
@@ -24,7 +26,7 @@ static const struct tenancy_member *entry_in_force(const struct edit *edit,
 {
     const struct tenancy_member *own = own_entry(edit, policy);
     const struct tenancy_tenant *tenant = edit_tenant(edit, policy);
-    const char *name = edit_member_name(edit);
+    const char *name = edit->path[3];
     struct tenancy_user user = {0};
 
     if (own || !tenant || *name == '@')
@@ -33,6 +35,40 @@ static const struct tenancy_member *entry_in_force(const struct edit *edit,
     if (found == TENANCY_LOOKUP_FAILED && known)
         *known = false;
     return found == TENANCY_FOUND ? tenancy_member_find(policy, tenant, &user) : NULL;
+}
+
+/* The group's entry, if the edit gives a limit to someone who has no other. */
+static const struct tenancy_member *group_behind(const struct edit *edit)
+{
+    const struct batch *batch = edit->batch;
+
+    if (!edit->value || !edit_is_kind(edit, TENANCY_CHANGE_LIMIT) ||
+        !edit_has(edit, 2, "members") || own_entry(edit, batch->before))
+        return NULL;
+    for (const struct edit *other = batch->edits; other < edit; other++)
+        if (same_text(edit_member_name(other), edit->path[3]) && edit_has(other, 1, edit->path[1]))
+            return NULL;
+    return entry_in_force(edit, batch->before, NULL);
+}
+
+void members_imply(struct batch *batch)
+{
+    EACH_EDIT (edit, batch) {
+        const struct tenancy_member *group = group_behind(edit);
+        if (!group)
+            continue;
+        memmove(edit + 1, edit, (size_t)(batch->edits + batch->count++ - edit) * sizeof(*edit));
+        const char *const path[] = {"tenants", edit->path[1], "members", textf("@%s", group->name)};
+        edit->length = COUNT_OF(path);
+        edit->rule = tenancy_change_rule_find(edit->path, edit->length);
+        edit->is_implied = true;
+        edit->value = batch->authority == TENANCY_BY_PLATFORM
+                          ? value_at(batch->tree, path, COUNT_OF(path))
+                          : scratch_json(pack("{ss}", "role", group->role->name));
+        json_object_del(edit->value, "email");
+        add_note("%s gets an entry of their own, and so stays a member if they leave group %s",
+                 tenancy_say_text(edit->path[3]).text, group->name);
+    }
 }
 
 bool member_prepare(struct edit *edit)
@@ -45,7 +81,7 @@ bool member_prepare(struct edit *edit)
             scratch_json(pack("{sO*}", "role", json_is_null(edit->value) ? NULL : edit->value));
     EACH_PAIR (key, value, edit->value) {
         const char *text = json_string_value(value);
-        differs |= !member || !text ||
+        differs |= !member || (!text && !(json_is_null(value) && same_text(key, "email"))) ||
                    !same_text(text, same_text(key, "role")    ? member->role->name
                                     : same_text(key, "email") ? member->email
                                                               : NULL);
@@ -109,9 +145,9 @@ static const char *add_roster(struct edit *edit, const struct tenancy_tenant *te
 }
 
 /* Against its quota of members, among whom those below a department count. */
-static bool check_quota(struct edit *edit, const struct tenancy_tenant *was,
-                        const struct tenancy_tenant *is)
+static bool check_quota(struct edit *edit, const struct tenancy_tenant *is)
 {
+    const struct tenancy_tenant *was = tenant_named(edit->batch->before, is->account.name);
     const struct tenancy_amount *quota = tenancy_amounts_find(
         &is->account.quota, &(struct tenancy_resource){.kind = TENANCY_MEMBERS});
     json_auto_t *before = json_object();
@@ -120,8 +156,9 @@ static bool check_quota(struct edit *edit, const struct tenancy_tenant *was,
 
     if (!quota || quota->value == TENANCY_UNLIMITED)
         return true;
-    EACH_WITHIN (tenant, edit->batch->before, was)
-        add_roster(edit, tenant, before);
+    if (was)
+        EACH_WITHIN (tenant, edit->batch->before, was)
+            add_roster(edit, tenant, before);
     EACH_WITHIN (tenant, edit->batch->after, is)
         failed = text_or(add_roster(edit, tenant, after), failed);
     size_t count = json_object_size(after);
@@ -211,6 +248,40 @@ static bool check_newcomer(struct edit *edit)
                    tenancy_say_text(name).text);
 }
 
+static bool has_administrator(const struct tenancy_tenant *tenant)
+{
+    EACH_LEVEL (level, tenant)
+        EACH_OF (member, level->members, level->member_count)
+            if (is_administrator(member))
+                return true;
+    return false;
+}
+
+/* Is it the one entry that makes anyone an administrator there, and is it given an end? */
+static bool ends_only_administrator(const struct edit *edit, const struct tenancy_tenant *tenant)
+{
+    const struct tenancy_member *own = own_entry(edit, edit->batch->after);
+    bool is_alone = is_administrator(own) && !has_administrator(tenant->department);
+
+    EACH_OF (member, tenant->members, tenant->member_count)
+        is_alone &= member == own || !is_administrator(member);
+    return is_alone && !same_text(text_or(text_at(edit->value, "until"), "never"), "never");
+}
+
+static bool check_administered(const struct edit *edit, const struct tenancy_tenant *was,
+                               const struct tenancy_tenant *is)
+{
+    if (!has_administrator(was) || is->account.retired ||
+        (has_administrator(is) && !ends_only_administrator(edit, is)))
+        return true;
+    if (edit->batch->authority == TENANCY_BY_PLATFORM)
+        add_note("this leaves tenant %s with no administrator", is->account.name);
+    return edit->batch->authority == TENANCY_BY_PLATFORM ||
+           fail_as(API_REFUSED,
+                   "that would leave tenant %s with no administrator; make someone else one first",
+                   is->account.name);
+}
+
 static bool bears_on_associations(const struct edit *edit)
 {
     bool is_per_user = false;
@@ -218,7 +289,8 @@ static bool bears_on_associations(const struct edit *edit)
     for (size_t i = 3; i < edit->length; i++)
         is_per_user |= same_text(edit->path[i], "per_user");
     if (edit_is_kind(edit, TENANCY_CHANGE_SETTING))
-        return same_text(edit->path[2], "roles");
+        return edit_has(edit, 2, "roles") || edit_has(edit, 2, "parent") ||
+               list_has("retired,default", span_of(edit->path[edit->length - 1]));
     if (edit_is_kind(edit, TENANCY_CHANGE_LIMIT))
         return is_per_user;
     return !edit_is_kind(edit, TENANCY_CHANGE_VOLUME);
@@ -231,7 +303,8 @@ static void cover_everyone(struct edit *edit, const struct tenancy_policy *polic
     EACH_OF (tenant, policy ? policy->tenants : NULL, policy->tenant_count) {
         SCRATCH_SCOPE;
         if (!top || tenant == top ||
-            (same_text(edit->path[2], "limits") && tenancy_tenant_within(tenant, top)))
+            ((edit_has(edit, 2, "limits") || edit_has(edit, 2, "parent")) &&
+             tenancy_tenant_within(tenant, top)))
             add_roster(edit, tenant, object_in(edit->batch->users, tenant->account.name));
     }
 }
@@ -245,20 +318,20 @@ bool members_check(struct edit *edit)
         cover_everyone(edit, edit->batch->before, NULL);
         cover_everyone(edit, edit->batch->after, NULL);
     }
-    if (!was || !is || !bears_on_associations(edit))
+    if (!edit->batch->before || !is || !bears_on_associations(edit))
         return true;
-    if (edit_member_name(edit) &&
-        !(check_limits_kept(edit) && check_not_privileged(edit, 0) &&
-          check_not_privileged(edit, site_conf.slurm_uid) && check_newcomer(edit)))
+    if (edit_member_name(edit) && !(check_limits_kept(edit) && check_not_privileged(edit, 0) &&
+                                    check_not_privileged(edit, site_conf.slurm_uid) &&
+                                    check_newcomer(edit) && check_administered(edit, was, is)))
         return false;
     if (edit_member_name(edit) && *edit_member_name(edit) != '@') {
         put(object_in(edit->batch->users, is->account.name), edit_member_name(edit), json_true());
     } else {
-        cover_everyone(edit, edit->batch->before, was);
+        cover_everyone(edit, was ? edit->batch->before : NULL, was);
         cover_everyone(edit, edit->batch->after, is);
     }
-    for (; is; was = was->department, is = is->department)
-        if (!check_quota(edit, was, is))
+    EACH_LEVEL (level, is)
+        if (!check_quota(edit, level))
             return false;
     return true;
 }
@@ -269,24 +342,24 @@ bool member_stays_by_group(const struct edit *edit)
            entry_in_force(edit, edit->batch->after, NULL);
 }
 
-json_t *member_event(struct edit *edit, json_t *details)
+json_t *member_event(const struct batch *batch, const char *tenant_name, const char *name,
+                     json_t *details)
 {
-    const struct tenancy_tenant *tenant = edit_tenant(edit, edit->batch->after);
-    const struct tenancy_member *member = own_entry(edit, edit->batch->after);
-    const char *name = edit_member_name(edit);
-    struct event_subject subject = {edit->batch->session.cluster, edit->path[1], NULL,
+    const struct tenancy_tenant *tenant = tenant_named(batch->after, tenant_name);
+    const struct tenancy_member *member = entry_named(batch->after, tenant_name, name);
+    struct event_subject subject = {batch->session.cluster, tenant_name, NULL,
                                     *name == '@' ? NULL : name};
 
     put(details, "title", render_text(tenant ? tenant->account.title : NULL));
     put(details, "group", render_text(tenant ? tenant->group : NULL));
     if (!member)
         return event_new("member.revoke", subject,
-                         say("take %s off the members of %s", name, edit->path[1]), details);
+                         say("take %s off the members of %s", name, tenant_name), details);
     put(details, "role", render_text(member->role->name));
     put(details, "email", render_text(member->email));
     put(details, "service_account", json_boolean(member->service_account));
     return event_new(
         "member.grant", subject,
-        say("make %s a member of %s, with role %s", name, edit->path[1], member->role->name),
+        say("make %s a member of %s, with role %s", name, tenant_name, member->role->name),
         details);
 }

@@ -20,11 +20,12 @@ static bool bears_on_limits(const struct edit *edit)
 {
     bool in_slurm = false;
 
-    if (!edit->changed || !same_text(edit->path[0], "tenants"))
+    if (!edit->changed || !same_text(edit->path[0], "tenants") || edit_has(edit, 2, "prices"))
         return false;
     for (size_t i = 3; i < edit->length; i++)
         in_slurm |= list_has("per_user,per_job,max_time,qos,default_qos", span_of(edit->path[i]));
     return !edit->rule || edit_is_kind(edit, TENANCY_CHANGE_SETTING) ||
+           edit_is_kind(edit, TENANCY_CHANGE_ACCOUNT) ||
            (edit_is_kind(edit, TENANCY_CHANGE_LIMIT) && in_slurm);
 }
 
@@ -50,6 +51,7 @@ struct reach reach_of(struct batch *batch)
 
     struct reach reach = {.prune = batch->request->prune,
                           .by_tenant = batch->authority == TENANCY_BY_TENANT,
+                          .accounts = accounts_moved(batch->before, batch->after),
                           .members = batch->users,
                           .limits = NEW_OBJECT,
                           .nodes =

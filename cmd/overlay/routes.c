@@ -3,6 +3,15 @@
 #include "model/overlay.h"
 #include "policy/lookup.h"
 
+const char *overlay_entry_id(const json_t *entry)
+{
+    json_auto_t *marks =
+        pack("[O?O?O?O?]", json_object_get(entry, "path"), json_object_get(entry, "level"),
+             json_object_get(entry, "time"), json_object_get(entry, "until"));
+
+    return textf("%s", values_digest(marks).text);
+}
+
 json_t *overlay_row(const struct overlay_file *file, const struct tenancy_policy *policy, size_t at)
 {
     const json_t *entry = json_array_get(file->changes, at);
@@ -13,7 +22,7 @@ json_t *overlay_row(const struct overlay_file *file, const struct tenancy_policy
 
     time_t ends = outcome ? (time_t)outcome->until.time : 0;
 
-    return pack("{so so sO? sO? sb ss? ss? ss? so so}", "ends",
+    return pack("{ss so so sO? sO? sb ss? ss? ss? so so}", "id", overlay_entry_id(entry), "ends",
                 ends ? json_integer(ends) : json_null(), "until",
                 render_text(ends ? say_until(policy, ends).text : text_at(entry, "until")), "path",
                 json_object_get(entry, "path"), "value", json_object_get(entry, "value"), "remove",
@@ -51,12 +60,19 @@ static json_t *list_changes(struct query *query)
         put(data, "waiting", waiting_mark(query, &file, array_in(data, "changes")));
     }
     overlay_file_close(&file);
+    if (data && query_flag(query, "yaml")) {
+        const char *text = overlay_as_policy(json_object_get(data, "changes"));
+        put(data, "yaml", render_text(text));
+        return text ? data : (json_decref(data), NULL);
+    }
     return data;
 }
 
-SHAPE(Change, "path:string[],value:Value,remove:boolean,level:string,by:string?,time:string?,hides:"
-              "string?,until:string?,ends:integer?,not_in_force:string?,waiting:string?");
-SHAPE(Plan, NOTED "changes:Step[],digest:string?,trouble:string?");
+SHAPE(
+    Change,
+    "id:string,path:string[],value:Value,remove:boolean,level:string,by:string?,time:string?,hides:"
+    "string?,until:string?,ends:integer?,not_in_force:string?,waiting:string?");
+SHAPE(Plan, NOTED "changes:Step[],digest:string?,trouble:string?,waiting:string?,preview?:Preview");
 SHAPE(Step, EVENT "status:string,cause?:string?");
 
 ROUTE(overlay_list_route) = {
@@ -65,23 +81,15 @@ ROUTE(overlay_list_route) = {
     .summary = "The changes that are laid over the written policy, in the caller's tenants.",
     .callers = FOR_USERS,
     .needs = NEEDS_BOOKS,
-    .answer = {"Overlay", "digest:string,changes:Change[],waiting:Step[]"},
+    .parameters = {{"yaml", PARAMETER_FLAG, "as YAML, to move into the written policy"}},
+    .answer = {"Overlay", "digest:string,changes:Change[],waiting:Step[],yaml?:string"},
     .work = list_changes,
 };
 
 static json_t *make_changes(struct query *query)
 {
-    /* Before the locks, which nobody else should get to hold. */
-    if (!query_administers_any(query))
-        return fail_as(API_FORBIDDEN, "you administer no tenant");
-    return change_make(query, &(struct change_request){
-                                  .changes = json_object_get(query->parameters, "changes"),
-                                  .command = "overlay",
-                                  .reason = query_text(query, "reason"),
-                                  .digest = query_text(query, "digest"),
-                                  .until = query_text(query, "until"),
-                                  .dry_run = query_flag(query, "dry_run"),
-                              });
+    return change_by_query(query, "overlay",
+                           json_incref(json_object_get(query->parameters, "changes")));
 }
 
 static const char changes_schema[] =
@@ -91,6 +99,7 @@ static const char changes_schema[] =
     "written value too; drop takes back the changes at and below the path\"},"
     "\"path\": {\"type\": \"array\", \"items\": {\"type\": \"string\"}, \"description\": \"the "
     "policy's keys, down to the value\"},"
+    "\"id\": {\"type\": \"string\", \"description\": \"for drop: only this change\"},"
     "\"value\": {\"description\": \"for set: as the policy would have it\"}}}}";
 
 ROUTE(overlay_change_route) = {
@@ -102,12 +111,11 @@ ROUTE(overlay_change_route) = {
     .parameters = {{"changes", PARAMETER_JSON, "made in this order", true,
                     .schema = changes_schema},
                    UNTIL_PARAMETER,
-                   {"reason", PARAMETER_TEXT, "why, for the audit trail; a dry run needs none",
-                    .argument = "TEXT"},
+                   REASON_PARAMETER,
                    {"digest", PARAMETER_TEXT,
                     "of the policy, or of the settings that are changed; a stale one is a conflict",
                     .argument = "DIGEST"},
-                   {"dry_run", PARAMETER_FLAG, "only show what would change"}},
+                   DRY_RUN_PARAMETER},
     .answer = {"Plan"},
     .work = make_changes,
 };

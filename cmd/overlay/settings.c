@@ -19,8 +19,7 @@ static json_t *examples(void)
     return json_is_object(file) ? json_incref(object_in(file, "volume_templates")) : json_object();
 }
 
-/* All the entries that name it, as one. */
-static json_t *node_entry(const struct tenancy_policy *policy, const char *name)
+json_t *node_entry(const struct tenancy_policy *policy, const char *name)
 {
     const struct tenancy_node_rule *rule = tenancy_node_rule_find(policy, site_conf.cluster, name);
     const char *cluster = policy->cluster_count > 1 ? site_conf.cluster : NULL;
@@ -131,7 +130,7 @@ SHAPE(Template, "name:string,title:string?,description:string?,type:string,varia
 ROUTE(settings_route) = {
     .method = "GET",
     .path = "/settings",
-    .summary = "Specs, volume templates, clusters and nodes, as the policy spells them.",
+    .summary = "Specs, volume templates, clusters, nodes and prices, as the policy spells them.",
     .callers = FOR_PLATFORM_ADMINS,
     .needs = NEEDS_BOOKS,
     .parameters = {{"node", PARAMETER_TEXT, "also all that the policy says of this node"}},
@@ -147,7 +146,7 @@ ROUTE(tenant_settings_route) = {
     .needs = NEEDS_BOOKS,
     .parameters = {{"tenant", PARAMETER_TEXT, "the tenant's name", true}},
     .answer = {"TenantSettings", SETTINGS "platform:Entries,departments:Entries[],defaults:Entries,"
-                                          "specs:string[],templates:Template[],"
+                                          "prices:Entries,specs:string[],templates:Template[],"
                                           "limit_keys:LimitKey[],resolved:Resolved"},
     .work = show_settings,
 };

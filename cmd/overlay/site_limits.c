@@ -1,6 +1,7 @@
 /* Limits that the site has set in Slurm by hand. The policy knows nothing of them, so the loader
  * cannot keep a tenant's change from lifting one. */
 #include "base/quantity.h"
+#include "client/settings.h"
 #include "overlay/edit.h"
 #include "policy/lookup.h"
 #include "sync/sync.h"
@@ -52,7 +53,7 @@ static bool check_inherited(const struct edit *edit, const char *name)
 static bool check_quota(const struct edit *edit)
 {
     const struct session *session = &edit->batch->session;
-    const char *name = edit->path[edit->length - 3];
+    const char *name = edit_account_name(edit);
     const struct tenancy_account *was = account_named(edit->batch->before, name);
     const struct tenancy_account *is = account_named(edit->batch->after, name);
     const struct association *actual = tree_account(session->tree, session->cluster, name);
@@ -62,6 +63,8 @@ static bool check_quota(const struct edit *edit)
         return true;
     quota_settings(before, &was->quota);
     quota_settings(after, &is->quota);
+    if (tenancy_account_metered(is) && !tenancy_account_metered(was))
+        put(after, budget_settings[tenancy_account_unit(is)].whole, json_true());
     EACH_PAIR (setting, value, after) {
         if (!json_object_get(before, setting) && text_at(actual->settings, setting))
             return fail_as(API_FORBIDDEN,

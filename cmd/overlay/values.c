@@ -50,7 +50,8 @@ static json_t *pick(const struct tenancy_yaml *node, size_t depth, const char *c
 
 static json_t *of_platform(const struct tenancy_yaml *root)
 {
-    static const char *const keys[] = {"specs", "volume_templates", "clusters", "nodes", NULL};
+    static const char *const keys[] = {"specs", "volume_templates", "clusters",
+                                       "nodes", "prices",           NULL};
     json_t *values = pick(root, 0, keys);
 
     for (const char *const *key = keys; *key; key++)
@@ -70,11 +71,12 @@ static const struct tenancy_yaml *find_tenant(const struct tenancy_yaml *root, c
 
 static json_t *of_tenant(const struct tenancy_yaml *root, const char *name)
 {
-    static const char *const keys[] = {"title",  "suspended", "quota",   "members", "roles",
-                                       "limits", "projects",  "volumes", NULL};
+    static const char *const keys[] = {"title",  "parent",    "department", "suspended", "retired",
+                                       "quota",  "guarantee", "prices",     "members",   "roles",
+                                       "limits", "projects",  "volumes",    NULL};
     json_t *values = pick(find_tenant(root, name), 2, keys);
 
-    for (const char *const *key = keys + 2; *key; key++)
+    for (const char *const *key = keys + 5; *key; key++)
         as_map(values, *key);
     json_t *members = object_in(values, "members"), *roles = object_in(values, "roles");
     EACH_PAIR (member, entry, members) {
@@ -94,7 +96,7 @@ static json_t *of_tenant(const struct tenancy_yaml *root, const char *name)
 /* The name, quota and limits of each, the nearest first. */
 static void add_departments(json_t *list, const struct tenancy_yaml *root, const char *name)
 {
-    static const char *const keys[] = {"quota", "limits", NULL};
+    static const char *const keys[] = {"quota", "limits", "prices", NULL};
     const struct tenancy_yaml *parent = tenancy_yaml_find(find_tenant(root, name), "parent");
     const struct tenancy_yaml *department = parent ? find_tenant(root, parent->text) : NULL;
 
@@ -112,6 +114,9 @@ json_t *values_read(const struct tenancy_sources *sources, const char *tenant)
     must(tenancy_overlay_stages(sources, scratch, &stages) ? &stages : NULL);
     if (tenant) {
         values = pick(&stages.written, 2, (const char *const[]){"defaults", NULL});
+        json_object_update_new(values,
+                               pick(&stages.in_force, 2, (const char *const[]){"prices", NULL}));
+        as_map(values, "prices");
         as_map(values, "defaults");
         put(values, "values", of_tenant(&stages.in_force, tenant));
         put(values, "platform", of_tenant(&stages.platform, tenant));
@@ -122,6 +127,31 @@ json_t *values_read(const struct tenancy_sources *sources, const char *tenant)
                       of_platform(&stages.written));
     }
     return values;
+}
+
+const struct tenancy_yaml *tree_in_force(const struct tenancy_sources *sources)
+{
+    struct tenancy_stages *stages = NEW(struct tenancy_stages);
+
+    return must(tenancy_overlay_stages(sources, scratch, stages) ? &stages->in_force : NULL);
+}
+
+json_t *value_at(const struct tenancy_yaml *root, const char *const *path, size_t length)
+{
+    size_t at = length > 1 && same_text(path[0], "tenants") ? 2 : 1;
+    const struct tenancy_yaml *node =
+        at == 2 ? find_tenant(root, path[1]) : tenancy_yaml_find(root, path[0]);
+    json_t *value = node ? scratch_json(yaml_tree_as_json(node)) : NULL;
+
+    respell(value, at, path[at - 1]);
+    for (; value && at < length; at++) {
+        json_t *map = NEW_OBJECT;
+        add_entries(map, value);
+        value = json_object_get(map, path[at]);
+    }
+    if (value && length == 4 && same_text(path[2], "members") && !json_is_object(value))
+        return scratch_json(pack("{ss}", "role", text_or(json_string_value(value), "member")));
+    return value;
 }
 
 static const char *entry_name(const struct tenancy_member *member)

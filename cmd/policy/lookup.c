@@ -1,6 +1,7 @@
 #include "policy/lookup.h"
 
 #include "model/allocation.h"
+#include "model/overlay.h"
 #include "model/variable.h"
 
 #include <pwd.h>
@@ -128,6 +129,16 @@ bool any_spends(const struct tenancy_policy *policy, enum tenancy_unit unit)
     EACH_TENANT (tenant, policy)
         EACH_PROJECT (project, tenant)
             if (tenancy_account_spends(project, unit))
+                return true;
+    return false;
+}
+
+bool has_given_allocation(const struct tenancy_policy *policy, const struct tenancy_tenant *tenant)
+{
+    EACH_LEVEL (level, tenant)
+        EACH_PROJECT (project, level)
+            if (project->allocation && project->allocation->kind != TENANCY_NO_ALLOCATION &&
+                tenancy_author(policy, &project->allocation->place) == TENANCY_BY_PLATFORM)
                 return true;
     return false;
 }

@@ -2,6 +2,7 @@
 #ifndef STENANT_POLICY_LOOKUP_H
 #define STENANT_POLICY_LOOKUP_H
 
+#include "client/accounts.h"
 #include "client/jobs.h"
 #include "model/allocation.h"
 #include "model/limits.h"
@@ -22,6 +23,10 @@ bool administers(const struct tenancy_policy *policy, const struct tenancy_user 
 
 /* [{"user", "email"}], for a hook. The tenant may be NULL. */
 json_t *administrators_of(const struct tenancy_tenant *tenant);
+
+/* Has the platform given an allocation to a project of it, or of a department above it? Then no
+ * department may give it more time. */
+bool has_given_allocation(const struct tenancy_policy *policy, const struct tenancy_tenant *tenant);
 
 /* The name of its department, or NULL. */
 const char *department_name(const struct tenancy_tenant *tenant);
@@ -84,6 +89,14 @@ struct known_user {
     bool found; /* else they have at most a name */
 };
 const struct known_user *user_of_job(struct users *users, const struct job_record *job);
+
+/* names.c: warnings of what a policy names and does not exist. The second looks only at nodes'
+ * owners. */
+
+void warn_of_people(const struct tenancy_policy *policy, struct tenancy_notes *notes);
+void warn_of_owners(const struct tenancy_policy *policy, struct tenancy_notes *notes);
+void warn_of_qos(const struct tenancy_policy *policy, const live_qos_list *known,
+                 struct tenancy_notes *notes);
 
 /* walk.c: what a policy makes use of, in scratch memory. */
 

@@ -43,6 +43,7 @@ struct past_request {
 /* Returns NULL, or why the job cannot be judged. */
 const char *past_request_from(const struct past_job *job, struct past_request *past);
 
+struct dbd;
 struct replay;
 
 void replay_job(struct replay *replay, const struct past_job *job);
@@ -54,5 +55,10 @@ void replay_progress(struct replay *replay, double done);
 /* The sources. `path` may be "-". */
 enum exit_status replay_sacct_file(struct replay *replay, const char *path);
 enum exit_status replay_slurmdbd(struct replay *replay, time_t since, time_t until);
+/* The jobs of those accounts, the keys of an object, from now back to `*since`. At the `deadline`
+ * of clock_milliseconds() it stops, and moves `*since` to where it got. False comes with failure().
+ */
+bool replay_latest(struct replay *replay, struct dbd *dbd, json_t *accounts, time_t *since,
+                   int64_t deadline);
 
 #endif

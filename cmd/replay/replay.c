@@ -194,6 +194,9 @@ void replay_job(struct replay *replay, const struct past_job *job)
     for (enum side side = 0; side < replay->sides; side++)
         judge(&hand, side);
     count_job(&hand, &replay->total);
+    if (replay->total.newly_refused && !replay->newly_refused_example)
+        replay->newly_refused_example =
+            tenancy_arena_strdup(&replay->memory->arena, job->fields[PAST_JOB_ID]);
     count_job(&hand, tally_of(replay, &replay->tenants, hand.tenant ? hand.tenant : NO_TENANT));
     count_job(&hand, tally_of(replay, &replay->users, user.name));
     must(replay->memory->arena.failed ? NULL : replay);

@@ -42,6 +42,7 @@ struct replay {
     struct tenancy_map tenants;
     struct tenancy_map users;
     struct tenancy_map skipped;
+    const char *newly_refused_example;
     uint64_t unjudged;
     uint64_t kinds_unknown;
     uint64_t accounts_assumed;

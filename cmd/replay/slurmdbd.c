@@ -3,6 +3,7 @@
 #include "client/conf.h"
 #include "client/records.h"
 #include "replay/replay.h"
+#include "util/calendar.h"
 
 enum {
     SHORTEST_STRETCH = 60,
@@ -56,24 +57,45 @@ static bool pass_on(const struct recorded_job *record, void *context)
     return true;
 }
 
-static bool read_stretches(struct replay *replay, struct dbd *dbd, time_t since, time_t until)
+/* Sets `*length` to that of the next. */
+static bool read_stretch(struct dbd *dbd, json_t *accounts, struct stretch stretch, time_t *length)
 {
     json_auto_t *cluster = pack("{sb}", site_conf.cluster, true);
-    time_t length = FIRST_STRETCH;
 
-    for (time_t from = since; from < until;) {
-        struct stretch stretch = {replay, from, from + length < until ? from + length : until,
-                                  from == since, 0};
-        if (!recorded_jobs_visit(dbd, &(struct job_search){cluster, NULL, from - 1, stretch.to + 1,
-                                                           false, pass_on, &stretch}))
+    if (!recorded_jobs_visit(dbd, &(struct job_search){cluster, accounts, stretch.from - 1,
+                                                       stretch.to + 1, .visit = pass_on, &stretch}))
+        return false;
+    if (stretch.count > MANY_JOBS && *length > SHORTEST_STRETCH)
+        *length /= 2;
+    else if (stretch.count < FEW_JOBS && *length * 2 <= LONGEST_STRETCH)
+        *length *= 2;
+    return true;
+}
+
+static bool read_stretches(struct replay *replay, struct dbd *dbd, time_t since, time_t until)
+{
+    for (time_t from = since, length = FIRST_STRETCH; from < until;) {
+        time_t to = from + length < until ? from + length : until;
+        if (!read_stretch(dbd, NULL, (struct stretch){replay, from, to, from == since, 0}, &length))
             return false;
-        from = stretch.to;
-        if (stretch.count > MANY_JOBS && length > SHORTEST_STRETCH)
-            length /= 2;
-        else if (stretch.count < FEW_JOBS && length * 2 <= LONGEST_STRETCH)
-            length *= 2;
+        from = to;
         replay_progress(replay, (double)(from - since) / (double)(until - since));
     }
+    return true;
+}
+
+bool replay_latest(struct replay *replay, struct dbd *dbd, json_t *accounts, time_t *since,
+                   int64_t deadline)
+{
+    time_t to = time(NULL) + 1;
+
+    for (time_t length = FIRST_STRETCH; to > *since && clock_milliseconds() < deadline;) {
+        time_t from = to - length > *since ? to - length : *since;
+        if (!read_stretch(dbd, accounts, (struct stretch){replay, from, to, false, 0}, &length))
+            return false;
+        to = from;
+    }
+    *since = to;
     return true;
 }
 

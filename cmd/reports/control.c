@@ -7,6 +7,8 @@
 #include "util/child.h"
 #include "util/file.h"
 
+#include <sys/stat.h>
+
 enum {
     PATIENCE_SECONDS = 20,
     USUAL_LINES = 100,
@@ -58,7 +60,8 @@ static json_t *send_on(struct errand errand)
 static json_t *read_output(const struct errand *errand)
 {
     const struct query *query = errand->query;
-    const char *path = errand->job->output;
+    const char *path =
+        text_or(query_flag(query, "errors") ? errand->job->errors : NULL, errand->job->output);
     json_t *result = NULL;
     off_t size = 0;
 
@@ -106,15 +109,49 @@ static json_t *stop(const struct errand *errand)
                : outcome(job_cancel(job->label), "cancelled");
 }
 
+/* Slurm would write over it. Returns its new name; NULL if there is nothing to keep, or with
+ * `*good` cleared if it cannot be kept. */
+static const char *set_aside(const char *path, bool *good)
+{
+    struct stat about;
+    const char *name = NULL;
+
+    if (!path || lstat(path, &about) != 0 || !S_ISREG(about.st_mode) || !about.st_size)
+        return NULL;
+    for (unsigned run = 1; lstat(name = textf("%s.%u", path, run), &about) == 0; run++)
+        continue;
+    if (rename(path, name) == 0)
+        return name;
+    *good = fail("its output would be overwritten, and cannot be renamed: %s", strerror(errno));
+    return NULL;
+}
+
 static json_t *start(const struct errand *errand)
 {
     const struct job_record *job = errand->job;
+    const char *paths[] = {job->output, job->errors}, *kept[COUNT_OF(paths)] = {0};
+    bool good = true;
 
-    if (job->ended)
-        return outcome(job_requeue(job->label, false), "requeued");
-    if (job->reason && (strstr(job->reason, "Held") || strstr(job->reason, "Hold")))
-        return outcome(job_hold(job->label, false), "released");
-    return fail("%s", job->started ? "it is running" : "it is in the queue, and not held");
+    if (!job->ended &&
+        !(job->reason && (strstr(job->reason, "Held") || strstr(job->reason, "Hold"))))
+        return fail("%s", job->started ? "it is running" : "it is in the queue, and not held");
+    for (size_t i = 0; (job->started || job->restarts) && i < COUNT_OF(paths); i++)
+        kept[i] = set_aside(paths[i], &good);
+    json_t *result = !good        ? NULL
+                     : job->ended ? outcome(job_requeue(job->label, false), "requeued")
+                                  : outcome(job_hold(job->label, false), "released");
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        if (kept[i] && result)
+            append(array_in(result, "kept"), render_text(kept[i]));
+        else if (kept[i])
+            rename(kept[i], paths[i]);
+    return result;
+}
+
+static json_t *cancel(const struct errand *errand)
+{
+    return errand->job->ended ? fail("it has ended")
+                              : outcome(job_cancel(errand->job->label), "cancelled");
 }
 
 /* `done` is NULL before the act. */
@@ -167,6 +204,10 @@ static json_t *control(struct report *report, const char *verb,
             : NULL;
     store_close(store);
     jobs_forget();
+    EACH_ITEM (path, json_object_get(result, "kept"))
+        add_note("what its last run wrote is kept in %s",
+                 tenancy_say_whole(json_string_value(path)).text);
+    json_object_del(result, "kept");
     return result;
 }
 
@@ -180,17 +221,26 @@ REPORT(start_job)
     return control(report, "start", start);
 }
 
+REPORT(cancel_job)
+{
+    return control(report, "cancel", cancel);
+}
+
 SHAPE(Done, REPORTED "job:string,done:string");
 
 #define JOB_PARAMETER                                                                              \
     {                                                                                              \
         "job", PARAMETER_TEXT, "its id, such as 12 or 12_3", true                                  \
     }
-#define REASON_PARAMETER                                                                           \
+#define WHY_PARAMETER                                                                              \
     {                                                                                              \
-        "reason", PARAMETER_TEXT, "with stop and start: why, for the audit trail",                 \
+        "reason", PARAMETER_TEXT, "with stop, start and cancel: why, for the audit trail",         \
             .argument = "TEXT"                                                                     \
     }
+
+/* clang-format off */
+#define ERRORS_PARAMETER {"errors", PARAMETER_FLAG, "of output: its standard error, where that has a file of its own"}
+/* clang-format on */
 
 ROUTE(output_route) = {
     .method = "GET",
@@ -199,6 +249,7 @@ ROUTE(output_route) = {
     .callers = FOR_USERS,
     .needs = PREFERS_SERVICE,
     .parameters = {JOB_PARAMETER,
+                   ERRORS_PARAMETER,
                    {"lines", PARAMETER_NUMBER, "how many lines of output; 100 if left out"}},
     .answer = {"Output", REPORTED "job:string,path:string,text:string,bytes:integer,cut:boolean"},
     .work = show_output,
@@ -212,6 +263,7 @@ ROUTE(download_route) = {
     .callers = FOR_USERS,
     .needs = NEEDS_SERVICE,
     .parameters = {JOB_PARAMETER,
+                   ERRORS_PARAMETER,
                    {"offset", PARAMETER_NUMBER, "for a larger file: the first byte of this part"}},
     .media_type = "application/octet-stream",
     .work = show_output,
@@ -223,7 +275,7 @@ ROUTE(stop_route) = {
     .summary = "Ends a job and holds it in the queue; cancels one that Slurm cannot requeue.",
     .callers = FOR_USERS,
     .needs = NEEDS_BOOKS,
-    .parameters = {JOB_PARAMETER, REASON_PARAMETER},
+    .parameters = {JOB_PARAMETER, WHY_PARAMETER},
     .answer = {"Done"},
     .work = stop_job,
 };
@@ -234,7 +286,18 @@ ROUTE(start_route) = {
     .summary = "Releases a stopped job, or requeues one that has just ended.",
     .callers = FOR_USERS,
     .needs = NEEDS_BOOKS,
-    .parameters = {JOB_PARAMETER, REASON_PARAMETER},
+    .parameters = {JOB_PARAMETER, WHY_PARAMETER},
     .answer = {"Done"},
     .work = start_job,
+};
+
+ROUTE(cancel_route) = {
+    .method = "POST",
+    .path = "/jobs/{job}/cancel",
+    .summary = "Ends a job, or takes it out of the queue.",
+    .callers = FOR_USERS,
+    .needs = NEEDS_BOOKS,
+    .parameters = {JOB_PARAMETER, WHY_PARAMETER},
+    .answer = {"Done"},
+    .work = cancel_job,
 };

@@ -29,8 +29,6 @@ static json_t *record(struct session *session, const struct query *query, int64_
             currency, tenant, month_say(month).text),
         pack("{sO so ss}", "amount", amount, "currency", say("%s", currency), "month",
              month_say(month).text));
-    if (query->served)
-        put(session->origin, "actor", render_text(query->user.name));
     bool good =
         open >= 0 && store_begin(session->store) &&
         store_end(session->store,
@@ -51,9 +49,7 @@ static json_t *correct(struct query *query)
     json_t *event =
         read_cents(query_text(query, "amount"), query->policy->prices->currency, &cents) &&
                 timezone_exists(query->policy->timezone) &&
-                session_open(&session,
-                             query->login.kind == LOGIN_SESSION ? "console" : "invoice correct",
-                             query_text(query, "reason"))
+                query_begin_change(query, &session, "invoice correct", query_text(query, "reason"))
             ? record(&session, query, cents)
             : NULL;
     session_close(&session, EXIT_YES);

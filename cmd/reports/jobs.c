@@ -7,6 +7,9 @@
 #include "util/calendar.h"
 #include "util/stamp.h"
 
+#include <signal.h>
+#include <sys/wait.h>
+
 enum {
     USUAL_LIMIT = 1000,
     HIGHEST_LIMIT = 100000,
@@ -46,14 +49,25 @@ static json_t *time_or_null(time_t when)
     return when ? json_integer(when) : json_null();
 }
 
+static const char *why_ended(const struct job_record *job)
+{
+    const char *mark = job->comment && same_text(job->state, "CANCELLED")
+                           ? strstr(job->comment, RECYCLED_MARK)
+                           : NULL;
+
+    return mark ? textf("it was recycled, as it had been %s", mark + strlen(RECYCLED_MARK)) : NULL;
+}
+
 static json_t *describe(struct waiting *waiting, const struct job_record *job)
 {
     struct report *report = waiting->report;
     const struct tenancy_tenant *tenant = report_tenant_of(report, job->account);
-    bool local = same_text(job->cluster, report->cluster);
+    bool local = same_text(job->cluster, report->cluster),
+         has_status = job->status != TENANCY_UNSET;
+    int status = (int)job->status;
 
     /* clang-format off */
-    return pack("{sI ss so so sI so so ss ss? so so so so so so so so ss sb ss? so so so so so? ss? sb}",
+    return pack("{sI ss so so sI so so ss ss? so so so so so so so so ss sb ss? so so so so so? ss? sb so so so sI}",
         "id", (json_int_t)job->id, "label", job->label, "name", render_text(job->name),
         "user", render_text(job->user), "uid", (json_int_t)job->uid,
         "account", render_text(job->account), "partition", render_text(job->partition),
@@ -66,11 +80,15 @@ static json_t *describe(struct waiting *waiting, const struct job_record *job)
         "spec", render_text(stamp_field(job->comment, "spec")),
         "role", render_text(stamp_field(job->comment, "role")),
         "kind", render_text(stamp_field(job->comment, "kind")),
-        "why", render_text(job->phase == JOB_WAITS ? waiting_why(waiting, job) : NULL),
+        "why", render_text(job->phase == JOB_WAITS ? waiting_why(waiting, job) : why_ended(job)),
         "used", local && job->phase == JOB_RUNS
             ? samples_of_job(report->query->samples, job->id, job->nodes) : NULL,
         "share", same_text(job->share, TENANCY_COMMON) ? "" : job->share,
-        "preemptible", job->borrows || tres_amount(job->tres, "borrowed/cpus"));
+        "preemptible", job->borrows || tres_amount(job->tres, "borrowed/cpus"),
+        "errors", render_text(job->errors),
+        "exit_code", has_status && WIFEXITED(status) ? json_integer(WEXITSTATUS(status)) : json_null(),
+        "signal", has_status && WIFSIGNALED(status) && WTERMSIG(status) < NSIG ? json_integer(WTERMSIG(status)) : json_null(),
+        "restarts", (json_int_t)job->restarts);
     /* clang-format on */
 }
 
@@ -96,6 +114,10 @@ static struct job_record read_past(sqlite3_stmt *row)
         .ended = sqlite3_column_int64(row, 15),
         .limit_minutes =
             sqlite3_column_int64(row, 16) ? (uint64_t)sqlite3_column_int64(row, 16) : TENANCY_UNSET,
+        .errors = (const char *)sqlite3_column_text(row, 17),
+        .status = sqlite3_column_type(row, 18) == SQLITE_NULL
+                      ? TENANCY_UNSET
+                      : (uint64_t)sqlite3_column_int64(row, 18),
         .phase = JOB_IS_OVER,
     };
 }
@@ -105,17 +127,29 @@ static const char *run_key(const struct job_record *job)
     return textf("%u/%lld/%s", job->id, (long long)job->submitted, job->cluster);
 }
 
+#define FILE_OF(column)                                                                            \
+    "(SELECT " column                                                                              \
+    " FROM job_output WHERE cluster = ?3 AND job_id = job.job_id AND submitted = job.submitted)"
+#define WANTED "WHERE ended > ?1 AND (?2 IS NULL OR job_id = ?2 OR task = ?2)"
+
 /* Adds one more than the limit, if there are that many, and no run that is there already. */
 static bool add_past(struct report *report, const struct job_filter *filter, job_list *found)
 {
     ROWS *row =
         report_fresh_books(report)
-            ? rows_prepare(report->store,
-                           "SELECT job_id, cluster, user, name, account, partition, state, nodes,"
-                           " resources, comment, (SELECT path FROM job_output WHERE cluster = ?3"
-                           " AND job_id = job.job_id AND submitted = job.submitted), job_id, uid,"
-                           " submitted, started, ended, limit_seconds / 60 FROM job"
-                           " WHERE ended > ?1 AND (?2 IS NULL OR job_id = ?2) ORDER BY ended DESC")
+            ? rows_prepare(
+                  report->store,
+                  "SELECT coalesce(task, job_id), cluster, user, name, account, partition, state, "
+                  "nodes,"
+                  " resources, comment, " FILE_OF(
+                      "path") ", job_id, uid, submitted, started, ended,"
+                              " limit_seconds / 60, " FILE_OF(
+                                  "errors") ", status FROM job " WANTED
+                                            " UNION ALL SELECT coalesce(task, job_id), cluster, "
+                                            "user, name, account, partition, state, NULL,"
+                                            " resources, comment, NULL, job_id, uid, submitted, 0, "
+                                            "ended, limit_seconds / 60, NULL, NULL"
+                                            " FROM job_unrun " WANTED " ORDER BY ended DESC")
             : NULL;
     struct tenancy_map known = {0};
 
@@ -239,7 +273,8 @@ SHAPE(Job,
       "string,local:boolean,partition:string?,state:string,reason:string?,why:string?,submitted:"
       "integer?,started:integer?,ended:integer?,limit_minutes:integer?,nodes:string?,resources:"
       "Resources,output:string?,spec:string?,role:string?,kind:string?,used:JobUse?,share:string?,"
-      "preemptible:boolean,use?:ResourceUse[],would_have_done?:Size?");
+      "errors:string?,exit_code:integer?,signal:integer?,restarts:integer,preemptible:boolean,use?:"
+      "ResourceUse[],would_have_done?:Size?");
 SHAPE(JobUse, "millicpus:integer?,memory_mib:integer?,gpu_percent:integer?");
 
 ROUTE(jobs_route) = {
@@ -275,25 +310,16 @@ ROUTE(job_route) = {
 };
 
 const struct column job_columns[] = {
-    {"JOB", "label", COLUMN_TEXT},
-    {NULL, "cluster", COLUMN_TEXT},
-    {"NAME", "name", COLUMN_TEXT},
-    {"USER", "user", COLUMN_TEXT},
-    {NULL, "tenant", COLUMN_TEXT},
-    {"ACCOUNT", "account", COLUMN_TEXT},
-    {NULL, "partition", COLUMN_TEXT},
-    {"STATE", "state", COLUMN_TEXT},
-    {"SPEC", "spec", COLUMN_TEXT},
-    {"CPUS", "cpus", COLUMN_NUMBER},
-    {"MEMORY", "memory", COLUMN_MIB},
-    {"GPUS", "gpus", COLUMN_NUMBER},
-    {NULL, "submitted", COLUMN_TIME},
-    {"STARTED", "started", COLUMN_TIME},
-    {NULL, "ended", COLUMN_TIME},
-    {"NODES", "nodes", COLUMN_TEXT},
-    {"WHY IT WAITS", "why", COLUMN_TEXT},
-    {NULL, "preemptible", COLUMN_TEXT},
-    {0},
+    {"JOB", "label", COLUMN_TEXT},        {NULL, "cluster", COLUMN_TEXT},
+    {"NAME", "name", COLUMN_TEXT},        {"USER", "user", COLUMN_TEXT},
+    {NULL, "tenant", COLUMN_TEXT},        {"ACCOUNT", "account", COLUMN_TEXT},
+    {NULL, "partition", COLUMN_TEXT},     {"STATE", "state", COLUMN_TEXT},
+    {"SPEC", "spec", COLUMN_TEXT},        {"CPUS", "cpus", COLUMN_NUMBER},
+    {"MEMORY", "memory", COLUMN_MIB},     {"GPUS", "gpus", COLUMN_NUMBER},
+    {NULL, "submitted", COLUMN_TIME},     {"STARTED", "started", COLUMN_TIME},
+    {NULL, "ended", COLUMN_TIME},         {"NODES", "nodes", COLUMN_TEXT},
+    {"WHY IT WAITS", "why", COLUMN_TEXT}, {NULL, "preemptible", COLUMN_TEXT},
+    {NULL, "exit_code", COLUMN_NUMBER},   {0},
 };
 
 json_t *job_rows(const struct call *call, json_t *jobs)
@@ -302,6 +328,9 @@ json_t *job_rows(const struct call *call, json_t *jobs)
         json_object_update_missing(job, json_object_get(job, "resources"));
         if (flag_at(job, "preemptible") && number_at(job, "started") && !wants_csv(call))
             put(job, "state", say("%s, borrowing", text_at(job, "state")));
+        if (number_at(job, "exit_code") && !wants_csv(call))
+            put(job, "state",
+                say("%s, exit code %lld", text_at(job, "state"), number_at(job, "exit_code")));
     }
     return jobs;
 }

@@ -76,6 +76,11 @@ json_t *balances_read(void);
 /* A member sees the projects that are open to them. */
 bool shows_project(const struct query *query, const struct tenancy_account *project);
 
+/* budgets.c: one of those balances, which may be NULL, in the shape Balance. With a `tenant` it has
+ * the members' shares that the caller may see. */
+json_t *describe_balance(const struct query *query, const struct tenancy_tenant *tenant,
+                         const json_t *balance);
+
 /* jobs.c: the jobs that a caller may see: their own, and all of a tenant that they administer. */
 
 /* NULL: any. */

@@ -29,8 +29,8 @@ static void put_amount(json_t *amounts, const struct tenancy_amount *amount)
 
 static json_t *describe_account(const struct tenancy_account *account, json_t *loads)
 {
-    json_t *row =
-        pack("{ss so s{}}", "name", account->name, "title", render_text(account->title), "quota");
+    json_t *row = pack("{sb ss so s{}}", "retired", account->retired, "name", account->name,
+                       "title", render_text(account->title), "quota");
 
     EACH (amount, &account->quota)
         put_amount(object_in(row, "quota"), amount);
@@ -45,12 +45,12 @@ static json_t *describe_tenant(const struct query *query, const struct tenancy_t
     size_t members = tenant->is_department ? roster_count_within(query->policy, tenant, groups)
                                            : json_object_size(roster);
 
-    json_object_update_new(row,
-                           pack("{ss ss? sb sI sI s[] s[]}", "id", tenant->id, "department",
-                                department_name(tenant), "suspended", tenant->suspended_by != NULL,
-                                "members", (json_int_t)members, "service_accounts",
-                                (json_int_t)roster_service_accounts(tenant, roster),
-                                "administrators", "projects"));
+    json_object_update_new(
+        row,
+        pack("{sb ss ss? sb sI sI s[] s[]}", "is_department", tenant->is_department, "id",
+             tenant->id, "department", department_name(tenant), "suspended",
+             tenant->suspended_by != NULL, "members", (json_int_t)members, "service_accounts",
+             (json_int_t)roster_service_accounts(tenant, roster), "administrators", "projects"));
     EACH_PAIR (user, index, roster) {
         const struct tenancy_member *member = roster_entry(tenant, roster, user);
         if (is_administrator(member))
@@ -146,28 +146,6 @@ static json_t *list_templates(const struct query *query)
     return list;
 }
 
-/* A member sees only their own share. */
-static json_t *describe_balance(const struct query *query, const json_t *balance)
-{
-    static const char *const amounts[] = {"granted", "carried", "used", "reserved", "left"};
-
-    if (!balance)
-        return json_null();
-    json_t *row =
-        pack("{ss ss? ss? ss? ss? sb s[]}", "unit",
-             tenancy_units[tenancy_unit_named(text_at(balance, "unit"))].key, "state",
-             text_at(balance, "state"), "first_day", text_at(balance, "first_day"), "last_day",
-             text_at(balance, "last_day"), "runs_out", text_at(balance, "runs_out"), "borrowing",
-             flag_at(balance, "borrowing"), "members");
-    for (size_t i = 0; i < COUNT_OF(amounts); i++)
-        put(row, amounts[i], hours_json(number_at(balance, amounts[i])));
-    EACH_PAIR (user, own, json_object_get(balance, "members"))
-        if (query_sight(query, query->tenant) == SEES_ALL || passes(user, query->user.name))
-            put(append(array_in(row, "members"), describe_balance(query, own)), "user",
-                json_string(user));
-    return row;
-}
-
 static json_t *list_projects(const struct query *query, json_t *loads)
 {
     json_auto_t *file = balances_read();
@@ -181,11 +159,13 @@ static json_t *list_projects(const struct query *query, json_t *loads)
         json_t *row = append(list, describe_account(project, loads));
         put(row, "allocation",
             render_text(allocation ? tenancy_allocation_kinds[allocation->kind] : NULL));
-        put(row, "balance", describe_balance(query, json_object_get(balances, project->name)));
+        put(row, "balance",
+            describe_balance(query, query->tenant, json_object_get(balances, project->name)));
         put(row, "high_priority_balance",
-            describe_balance(query, allocation && allocation->high
-                                        ? json_object_get(balances, allocation->high->name)
-                                        : NULL));
+            describe_balance(query, query->tenant,
+                             allocation && allocation->high
+                                 ? json_object_get(balances, allocation->high->name)
+                                 : NULL));
     }
     return list;
 }
@@ -205,18 +185,14 @@ REPORT(one_tenant)
 }
 
 #define LOAD "running_jobs:integer,pending_jobs:integer,in_use:Resources,"
-#define ACCOUNT "name:string,title:string?,quota:Ceilings," LOAD
+#define ACCOUNT "name:string,title:string?,retired:boolean,quota:Ceilings," LOAD
 SHAPE(TenantVolume, "name:string,template:string,type:string,always:boolean,read_only:boolean,"
                     "metered_as:string?,stored_mib:integer?");
-SHAPE(Tenant, ACCOUNT
-      "id:string,department:string?,suspended:boolean,members:integer,service_accounts:integer,"
-      "administrators:Administrator[],projects:string[]");
+SHAPE(Tenant, ACCOUNT "id:string,department:string?,is_department:boolean,suspended:boolean,"
+                      "members:integer,service_accounts:integer,"
+                      "administrators:Administrator[],projects:string[]");
 SHAPE(Administrator, "user:string,email:string?");
 SHAPE(Project, ACCOUNT "allocation:string?,balance:Balance?");
-SHAPE(
-    Balance,
-    "state:string,granted:number,used:number,reserved:number,left:number,last_day:string,"
-    "unit:string,carried:number,runs_out:string?,borrowing:boolean,user?:string,members:Balance[]");
 SHAPE(User, LOAD
       "user:string,role:string,email:string?,service_account:boolean,group:string?,limit:Ceilings");
 
@@ -256,6 +232,7 @@ static const struct column tenant_columns[] = {
     {"PENDING", "pending_jobs", COLUMN_NUMBER},
     {"SUSPENDED", "suspended", COLUMN_TEXT},
     {"DEPARTMENT", "department", COLUMN_TEXT},
+    {NULL, "retired", COLUMN_TEXT},
     {0},
 };
 
@@ -309,6 +286,8 @@ static void print_tenants(const struct call *call, json_t *tenants)
             append(names, email ? say("%s <%s>", user, email) : say("%s", user));
         }
         put(tenant, "administrators", names);
+        if (flag_at(tenant, "retired") && !wants_csv(call))
+            put(tenant, "suspended", json_string("retired"));
         json_object_set(tenant, "members_quota",
                         json_object_get(json_object_get(tenant, "quota"), "members"));
     }
@@ -340,6 +319,8 @@ static void print_one(const struct call *call, json_t *data)
     EACH_ITEM (project, projects) {
         json_object_update_missing(project, json_object_get(project, "balance"));
         name_unit(project);
+        if (flag_at(project, "retired"))
+            put(project, "allocation", json_string("retired"));
         EACH_ITEM (own, json_object_get(project, "members"))
             put(append(shares, json_incref(name_unit(own))), "name",
                 json_string(text_at(project, "name")));

@@ -173,6 +173,7 @@ static void run_query(struct task *task)
     query->samples = service->samples;
     query->make_token = token_make;
     query->console_url = console_url(peer);
+    query->key = header(peer, "Idempotency-Key");
     if (query->route->media_type && !(query->out = task_open_answer()))
         return;
     json_t *data = !query_by_login(query) || logins_admit(query) ? query_run(query) : NULL;

@@ -25,6 +25,7 @@ static const struct {
     {"403", "Forbidden", "The caller may not, or not with this kind of token.", false},
     {"404", "NotFound", "There is no such thing.", false},
     {"409", "Conflict", "It conflicts with what is there now.", false},
+    {"412", "Repeated", "A request with this Idempotency-Key was made already.", true},
     {"413", "TooLarge", "The request, or the change, is too large.", true},
     {"422", "Refused", "The change is refused, and nothing has changed.", true},
     {"429", "TooMany", "The caller has too many requests waiting, or too many logins.", false},

@@ -1,9 +1,8 @@
 #include "serve/service.h"
 
 #include "client/actions.h"
+#include "util/stamp.h"
 #include "util/tres.h"
-
-#define MARK "tenancy-recycled:"
 
 static int by_whole(const void *left, const void *right)
 {
@@ -79,7 +78,8 @@ bool run_end(const struct run *run, const char *reason, const char *message)
 {
     const struct job_record *job = job_read_again(run->parts[0]);
 
-    if (!job || !job_set_comment(job->label, joined(job->comment, " ", textf(MARK "%s", reason))))
+    if (!job ||
+        !job_set_comment(job->label, joined(job->comment, " ", textf(RECYCLED_MARK "%s", reason))))
         return false;
     job_tell(job->id, message);
     if (job_cancel(job->label))

@@ -47,9 +47,9 @@ static enum tenancy_outcome read_policy(struct service *service)
 
     if (outcome == TENANCY_LOADED)
         digest = tenancy_sources_digest(&sources);
-    bool is_new =
-        strcmp(digest.text, service->seen.text) != 0 ||
-        (!service->notes.faults && tenancy_policy_is_outdated(service->policy, time(NULL)));
+    bool is_new = strcmp(digest.text, service->seen.text) != 0 ||
+                  (service->policy && !service->notes.faults &&
+                   tenancy_policy_is_outdated(service->policy, time(NULL)));
     if (is_new) {
         if (outcome == TENANCY_LOADED &&
             !take_policy(service, tenancy_policy_parse(&sources, &notes)))

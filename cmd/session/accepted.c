@@ -7,16 +7,17 @@
 
 bool reach_is_empty(const struct reach *reach)
 {
-    return !reach->whole && !reach->balances && !json_object_size(reach->members) &&
-           !json_object_size(reach->limits) && !json_object_size(reach->nodes);
+    return !reach->whole && !reach->balances && !json_object_size(reach->accounts) &&
+           !json_object_size(reach->members) && !json_object_size(reach->limits) &&
+           !json_object_size(reach->nodes);
 }
 
 static json_t *reach_pack(const struct reach *reach)
 {
-    return pack("{sI sb sb sb sb sO* sO* sO*}", "since", (json_int_t)reach->since, "whole",
+    return pack("{sI sb sb sb sb sO* sO* sO* sO*}", "since", (json_int_t)reach->since, "whole",
                 reach->whole, "prune", reach->prune, "balances", reach->balances, "by_tenant",
-                reach->by_tenant, "members", reach->members, "limits", reach->limits, "nodes",
-                reach->nodes);
+                reach->by_tenant, "accounts", reach->accounts, "members", reach->members, "limits",
+                reach->limits, "nodes", reach->nodes);
 }
 
 static struct reach reach_unpack(const json_t *scope)
@@ -27,6 +28,7 @@ static struct reach reach_unpack(const json_t *scope)
         .balances = flag_at(scope, "balances"),
         .by_tenant = flag_at(scope, "by_tenant"),
         .since = (time_t)number_at(scope, "since"),
+        .accounts = json_object_get(scope, "accounts"),
         .members = json_object_get(scope, "members"),
         .limits = json_object_get(scope, "limits"),
         .nodes = json_object_get(scope, "nodes"),

@@ -13,9 +13,10 @@ struct reach {
     bool balances;  /* this cluster's are to be worked out anew */
     bool by_tenant; /* it must leave alone what the site has set with sacctmgr */
     time_t since; /* not 0: what has changed is no file, but the dates that have come since then */
-    json_t *members; /* {TENANT: {USER: true}}: these users' associations */
-    json_t *limits;  /* {TENANT: true}: the settings there that the overlay's change moves */
-    json_t *nodes;   /* {NODE: its new tenant, or null} */
+    json_t *accounts; /* {ACCOUNT: true}: it is new, or has other terms */
+    json_t *members;  /* {TENANT: {USER: true}}: these users' associations */
+    json_t *limits;   /* {TENANT: true}: the settings there that the overlay's change moves */
+    json_t *nodes;    /* {NODE: its new tenant, or null} */
 };
 
 bool reach_is_empty(const struct reach *reach);

@@ -19,6 +19,7 @@ struct terms terms_read(const json_t *stored)
         .member_hours = number_at(share, tenancy_units[unit_in(share)].key),
         .carry_over = (int)number_at(stored, "carry_over"),
         .borrows = same_text(text_at(stored, "when_spent"), "borrow"),
+        .retired = flag_at(stored, "retired"),
         .months = (int)number_at(stored, "months"),
         .days = (int)number_at(stored, "days"),
         .timezone = text_at(stored, "timezone"),
@@ -60,6 +61,8 @@ json_t *terms_of(const struct tenancy_policy *policy, const struct tenancy_accou
         put(stored, "carry_over", json_integer((json_int_t)allocation->carry_over.value));
     if (allocation->borrows_when_spent.value)
         put(stored, "when_spent", json_string("borrow"));
+    if (project->retired)
+        put(stored, "retired", json_true());
     EACH_OF (cluster, policy->clusters, policy->cluster_count)
         append(array_in(stored, "clusters"), json_string(cluster->name));
     return stored;
@@ -90,7 +93,9 @@ const char *terms_say(const struct terms *terms)
                                    : "",
                  terms->borrows ? ", borrowing once it is spent" : "",
                  clusters > 1 ? textf(", counted on %zu clusters", clusters) : "",
-                 terms->enforced ? "" : ", not enforced");
+                 terms->retired    ? ", retired"
+                 : terms->enforced ? ""
+                                   : ", not enforced");
 }
 
 struct period terms_period(const struct terms *terms, time_t when)

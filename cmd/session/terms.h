@@ -16,13 +16,13 @@ struct terms {
     const json_t *clusters; /* the policy's names; an array */
     enum tenancy_unit unit, member_unit;
     int64_t member_hours; /* if `has_shares` */
-    bool has_shares, borrows;
+    bool has_shares, borrows, retired;
     int carry_over; /* hundredths of a percent */
 };
 
 /* The books keep them as {"type", "su" or "gpu_hours", "starts": "2026-09-01", "months", "days",
- * "timezone", "enforced", "clusters"}, and where the policy has them "per_member", "carry_over" and
- * "when_spent". The terms point into that, which may be NULL. */
+ * "timezone", "enforced", "clusters"}, and where the policy has them "per_member", "carry_over",
+ * "when_spent" and "retired". The terms point into that, which may be NULL. */
 struct terms terms_read(const json_t *stored);
 /* A project's, to be stored. `earlier` are those so far. */
 json_t *terms_of(const struct tenancy_policy *policy, const struct tenancy_account *project,

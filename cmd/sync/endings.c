@@ -59,14 +59,16 @@ static json_t *due_events(const struct session *session, time_t followed)
     return events;
 }
 
-static bool same_projects(const struct tenancy_tenant *was, const struct tenancy_tenant *is)
+static bool same_projects(const struct tenancy_tenant *was, const struct tenancy_tenant *is,
+                          const json_t *moved)
 {
     bool same = true;
 
     EACH_PROJECT (project, is) {
         const struct tenancy_names *one = &project->members,
                                    *other = &was->projects[project - is->projects].members;
-        same = same && one->count == other->count && !one->place.line == !other->place.line;
+        same = same && !json_object_get(moved, project->name) && one->count == other->count &&
+               !one->place.line == !other->place.line;
         for (size_t i = 0; same && i < one->count; i++)
             same = same_text(one->items[i], other->items[i]);
     }
@@ -90,6 +92,7 @@ static bool find_reach(struct session *session, const struct tenancy_policy *bef
 
     *reach = (struct reach){.by_tenant = true,
                             .since = (time_t)before->at,
+                            .accounts = accounts_moved(before, after),
                             .members = NEW_OBJECT,
                             .limits = NEW_OBJECT,
                             .nodes = nodes_moved(before, after, session->cluster)};
@@ -99,7 +102,7 @@ static bool find_reach(struct session *session, const struct tenancy_policy *bef
         json_auto_t *roster = roster_read(is, groups);
         add_missing(reach->members, is->account.name, old_roster, roster);
         add_missing(reach->members, is->account.name, roster,
-                    same_projects(was, is) ? old_roster : NULL);
+                    same_projects(was, is, reach->accounts) ? old_roster : NULL);
         put(reach->limits, is->account.name, json_true());
     }
     return groups;

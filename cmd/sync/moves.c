@@ -1,6 +1,8 @@
 #include "client/settings.h"
 #include "model/lending.h"
 #include "model/nodes.h"
+#include "policy/lookup.h"
+#include "session/terms.h"
 #include "sync/nodes/nodes.h"
 #include "sync/sync.h"
 
@@ -59,6 +61,7 @@ static bool move_members(struct session *session, const struct reach *reach, jso
         struct plan_scope scope = {.prune = reach->prune,
                                    .users = users,
                                    .tenant = tenant,
+                                   .coming = session->origin ? NULL : reach->accounts,
                                    .narrow = reach->by_tenant ? spare_site_limits : NULL};
         good = good && carry_out(plan_make(session, scope), changes);
     }
@@ -180,6 +183,84 @@ static bool move_limits(struct session *session, const struct accepted *accepted
     return good;
 }
 
+/* Will Slurm have the account above it? */
+static bool has_place(const struct plan *plan, const struct step *step, const json_t *accounts)
+{
+    const char *parent = text_at(step->record.settings, "Parent");
+    const struct step *above =
+        parent ? tenancy_map_find(&plan->by_key, association_key(step->cluster, parent, NULL, NULL))
+               : NULL;
+
+    return !above || above->actual ||
+           (json_object_get(accounts, parent) && above->record.kind &&
+            has_place(plan, above, accounts));
+}
+
+/* A new account comes whole. Of one that has been applied, only the terms of its budget do. */
+static void keep_accounts(struct plan *plan, void *accounts)
+{
+    json_t *names = NEW_OBJECT;
+
+    EACH_OF (budget, budget_settings, TENANCY_UNITS) {
+        put(names, budget->whole, json_true());
+        put(names, budget->running, json_true());
+    }
+    plan->people->memo = NULL;
+    EACH_STEP (step, plan) {
+        json_t *terms = step->record.terms;
+        if (step->user || !is_cluster(step->cluster) || !json_object_get(accounts, step->account) ||
+            !has_place(plan, step, accounts)) {
+            take_back(step);
+        } else if (step->actual && step->before.kind && !step->leaving) {
+            keep_only(step, names);
+            step->record.terms = terms;
+        }
+    }
+}
+
+static bool move_accounts(struct session *session, json_t *accounts, json_t *changes)
+{
+    SCRATCH_SCOPE;
+    size_t notes = notes_count();
+    bool good = carry_out(
+        plan_make(session, (struct plan_scope){.narrow = keep_accounts, .context = accounts}),
+        changes);
+
+    notes_keep(notes); /* the planner's are about the whole policy */
+    return good;
+}
+
+static void add_moved(json_t *moved, const struct tenancy_policy *before,
+                      const struct tenancy_policy *after, const struct tenancy_account *is)
+{
+    const struct terms none = {.kind = TENANCY_NO_ALLOCATION};
+    const struct tenancy_account *both[] = {account_named(before, is->name), is};
+    json_t *terms[COUNT_OF(both)] = {0};
+
+    for (size_t i = 0; i < COUNT_OF(both); i++)
+        terms[i] = both[i] && tenancy_account_metered(both[i])
+                       ? scratch_json(terms_of(after, both[i], &none))
+                       : json_null();
+    if (both[0] && json_equal(terms[0], terms[1]))
+        return;
+    put(moved, is->name, json_true());
+    for (size_t i = 0; i < COUNT_OF(both); i++)
+        if (both[i] && both[i]->allocation && both[i]->allocation->high)
+            put(moved, both[i]->allocation->high->name, json_true());
+}
+
+json_t *accounts_moved(const struct tenancy_policy *before, const struct tenancy_policy *after)
+{
+    json_t *moved = NEW_OBJECT;
+
+    EACH_TENANT (tenant, after) {
+        add_moved(moved, before, after, &tenant->account);
+        EACH_PROJECT (project, tenant)
+            add_moved(moved, before, after, project);
+    }
+    return moved;
+}
+
 static const char *owner_of(const struct tenancy_node_rule *rule)
 {
     return rule && rule->owner ? rule->owner->account.name : NULL;
@@ -225,7 +306,9 @@ bool moves_make(struct session *session, const struct accepted *accepted, json_t
     const struct reach *reach = &accepted->reach;
 
     if (!reach->whole)
-        return move_members(session, reach, changes) &&
+        return (!json_object_size(reach->accounts) ||
+                move_accounts(session, reach->accounts, changes)) &&
+               move_members(session, reach, changes) &&
                (!json_object_size(reach->limits) || move_limits(session, accepted, changes)) &&
                move_nodes(session, reach->nodes, changes);
     struct plan *plan = plan_make(session, (struct plan_scope){.prune = reach->prune});

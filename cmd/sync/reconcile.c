@@ -173,10 +173,8 @@ void reconcile(struct session *session, struct round *round)
     if (!finish_accepted(session, round, &lags))
         return;
     follow_people(session, round, lags);
-    if (round->occasion == FOR_CHANGE)
-        return;
-    if (session->tree)
+    if (session->tree && (round->occasion != FOR_CHANGE || round->opens_balances))
         update_balances(session, round);
-    if (round->occasion != FOR_CREDIT && !nodes_round(session, round->changes))
+    if (round->occasion > FOR_CREDIT && !nodes_round(session, round->changes))
         add_trouble(round, CARRIES_ON " with the nodes");
 }

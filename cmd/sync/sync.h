@@ -19,10 +19,11 @@ enum occasion {
 
 struct round {
     enum occasion occasion;
-    json_int_t own;   /* what the caller has just accepted; 0: nothing */
-    json_t *changes;  /* borrowed; what is done is appended */
-    json_t *troubles; /* borrowed; likewise, a line for each failure */
-    bool own_waits;   /* afterwards */
+    json_int_t own;      /* what the caller has just accepted; 0: nothing */
+    json_t *changes;     /* borrowed; what is done is appended */
+    json_t *troubles;    /* borrowed; likewise, a line for each failure */
+    bool own_waits;      /* afterwards */
+    bool opens_balances; /* FOR_CHANGE: the caller's own bears on a budget */
 };
 
 /* For a session that writes. Its `in_force` has been read, and may lack a policy. The books may be
@@ -47,6 +48,9 @@ bool moves_follow_qos(struct session *session, json_t *changes);
 
 /* The name of a limit that the site has set with sacctmgr and that the step would undo, or NULL. */
 const char *step_undoes_site_limit(const struct step *step);
+
+/* {ACCOUNT: true}, for those that are new or have other terms. It is in scratch memory. */
+json_t *accounts_moved(const struct tenancy_policy *before, const struct tenancy_policy *after);
 
 /* {NODE: its new tenant, or null}, for those whose owner differs. It is in scratch memory. */
 json_t *nodes_moved(const struct tenancy_policy *before, const struct tenancy_policy *after,

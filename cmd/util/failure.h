@@ -21,6 +21,7 @@ enum api_status {
     API_NOT_FOUND = 404,
     API_WRONG_METHOD = 405,
     API_CONFLICT = 409,
+    API_REPEATED = 412,
     API_TOO_LARGE = 413,
     API_REFUSED = 422,
     API_TOO_MANY = 429,

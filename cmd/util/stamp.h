@@ -4,6 +4,9 @@
 
 #include "util/util.h"
 
+/* Recycling ends the comment with this, and its reason. */
+#define RECYCLED_MARK "tenancy-recycled:"
+
 /* NULL if there is no such field. */
 const char *stamp_field(const char *comment, const char *key);
 /* The whole comment, with that field set or, for NULL, taken out. It must have a stamp. */

@@ -1,25 +1,21 @@
 import { h } from "../lib/dom.js";
 import { sentence } from "../lib/format.js";
-import { reload } from "../lib/place.js";
 import { controlJob } from "../lib/routes.js";
 import { openDialog, reasonField } from "../parts/dialog.js";
-import { toast } from "../parts/toast.js";
 
 /** @import { Job } from "../types.js" */
 
-/** @param {Job} job @param {"stop" | "start"} verb @param {string} title @param {string} outcome */
+/** @param {Job} job @param {"stop" | "start" | "cancel"} verb @param {string} title @param {string} outcome */
 function control(job, verb, title, outcome) {
   const dialog = openDialog(title);
   const reason = reasonField();
   dialog.show({
     body: [h("p", {}, outcome), reason.node],
     verb: "Confirm",
-    danger: verb === "stop",
+    danger: verb !== "start",
     async submit() {
       const { done, notes = [] } = await controlJob(job.label, verb, reason.read() ?? "");
-      dialog.close();
-      toast([`Job ${job.label} is ${done}.`, ...notes.map(sentence)].join(" "));
-      reload();
+      dialog.finish([`Job ${job.label} is ${done}.`, ...notes.map(sentence)].join(" "));
     },
   });
 }
@@ -42,9 +38,19 @@ export function startJob(job) {
     job,
     "start",
     `Start job ${job.label} again`,
-    "It goes back into the queue, and runs from its beginning. Slurm waits two minutes after a run." +
+    "It goes back into the queue, and runs from its beginning. Slurm waits two minutes after a run. What an earlier run wrote is kept, with a number after the file's name." +
       (job.ended
         ? " This works only until Slurm forgets the job, usually five minutes after its end."
         : ""),
+  );
+}
+
+/** @param {Job} job */
+export function cancelJob(job) {
+  control(
+    job,
+    "cancel",
+    `Cancel job ${job.label}`,
+    job.started ? "Its processes end, and it leaves the queue." : "It leaves the queue.",
   );
 }

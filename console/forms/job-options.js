@@ -2,6 +2,7 @@
 
 import { fill, h } from "../lib/dom.js";
 import { resources } from "../lib/format.js";
+import { splitWords } from "../lib/shell-words.js";
 import { textAt } from "../lib/values.js";
 import { record, showField } from "../parts/field-groups.js";
 import { flag, select, text } from "../parts/fields.js";
@@ -61,7 +62,10 @@ export function jobOptions(me, specs, volumes, firstSpec) {
         accounts.map(({ name, tenant }) => [name, name === tenant ? name : `${name} (${tenant})`]),
       )
     : text("Account", "");
-  const script = text("Script", "job.sh", { required: true });
+  const script = text("Script", "job.sh", {
+    required: true,
+    hint: "With its arguments, as in a shell",
+  });
   // The keys are sbatch's options.
   const job = record({
     "job-name": text("Job name", ""),
@@ -123,6 +127,9 @@ export function jobOptions(me, specs, volumes, firstSpec) {
       }).map(([key, value]) => `--${key}=${textAt(value)}`),
       ...mounts.flatMap((it) => it.words()),
     ],
-    script: () => (script.read() ?? "job.sh").replace(/^-/, "./-"),
+    script: () =>
+      splitWords(script.read() ?? "job.sh").map((word, at) =>
+        at ? word : word.replace(/^-/, "./-"),
+      ),
   };
 }

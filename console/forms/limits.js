@@ -42,8 +42,11 @@ function limitField({ form, title, description: hint }, own, otherwise) {
     case "qos":
     case "specs":
       return words(title, own, { placeholder, hint: `${hint} Separated by commas.` });
-    case "seconds":
-      return text(title, own, { placeholder, hint: `${hint} Such as 10m.` });
+    case "minutes":
+    case "seconds": {
+      const example = form === "minutes" ? "12h" : "10m";
+      return text(title, own, { placeholder, example, hint: `${hint} Such as ${example}.` });
+    }
     case "recycling": // recycling.js edits it, a rule at a time
       return false;
     default:
@@ -51,10 +54,11 @@ function limitField({ form, title, description: hint }, own, otherwise) {
   }
 }
 
-/** @param {View} view @param {TenantSettings} settings @param {string[]} scope the keys from the tenant down to its, a role's or a member's limits */
-export function editLimits(view, settings, scope) {
+/** @param {View} view @param {TenantSettings} settings @param {string[]} scope the keys from the tenant down to its, a role's or a member's limits
+ * @param {string} [entry] the group's, for someone who is a member by that */
+export function editLimits(view, settings, scope, entry) {
   const own = ownLimits(view, settings, scope);
-  const otherwise = otherwiseAt(view, settings, scope);
+  const otherwise = otherwiseAt(view, settings, entry ? ["members", entry] : scope);
   const field = record(
     Object.fromEntries(
       settings.limit_keys.map((it) => [
@@ -70,6 +74,8 @@ export function editLimits(view, settings, scope) {
         "p",
         { class: "muted" },
         "An empty field keeps the value in grey.",
+        scope[0] !== "members" &&
+          ` A ${scope[0] === "roles" ? "" : "role or "}member with a value of its own keeps that.`,
         !view.caller.platform_admin && " You can only make a limit tighter than that.",
       ),
       field.node,

@@ -20,11 +20,7 @@ export function editMember(view, settings, member) {
       keysOf(settings.values.roles).filter((it) => it !== "guest"),
       { hint: "An admin also manages the tenant" },
     ),
-    email: text("Email", email, {
-      type: "email",
-      required: email !== undefined,
-      hint: "Where notices go",
-    }),
+    email: text("Email", email, { type: "email", hint: "Where notices go" }),
     until: text("Until", until === "never" ? "" : until, {
       hint: "For a visitor: their last day, as 2027-06-30",
     }),
@@ -46,7 +42,9 @@ export function editMember(view, settings, member) {
         {
           action: "set",
           path: ["tenants", view.name, "members", name],
-          value: Object.fromEntries(changed.map(({ path, to }) => [path[0], to ?? "never"])),
+          value: Object.fromEntries(
+            changed.map(({ path, to }) => [path[0], to ?? (path[0] === "until" ? "never" : null)]),
+          ),
         },
       ];
     },

@@ -1,13 +1,11 @@
 // Credits to a budget, and corrections of an invoice.
 
 import { h } from "../lib/dom.js";
-import { sentence } from "../lib/format.js";
-import { reload } from "../lib/place.js";
+import { sentence, unitName } from "../lib/format.js";
 import { correctInvoice, creditProject } from "../lib/routes.js";
 import { openDialog, reasonField } from "../parts/dialog.js";
 import { select, text } from "../parts/fields.js";
 import { isDone } from "../parts/plan.js";
-import { toast } from "../parts/toast.js";
 
 /** @import { Balance } from "../types.js" */
 /** @import { Child } from "../lib/dom.js" */
@@ -24,25 +22,21 @@ function askAmount(title, more, hint, send) {
     body: [more, amount.node, reason.node],
     verb: "Confirm",
     async submit() {
-      const done = await send({ amount: amount.read(), reason: reason.read() });
-      dialog.close();
-      toast(sentence(done));
-      reload();
+      dialog.finish(sentence(await send({ amount: amount.read(), reason: reason.read() })));
     },
   });
 }
 
 /** @param {string} project @param {Balance} balance */
 export function giveCredit(project, { unit, members }) {
-  const name = (/** @type {string} */ it) => (it === "gpu_hours" ? "GPU hours" : "SU");
   const whose = select("For", "", [["", "The project"], ...members.map((it) => it.user ?? "")]);
   const own =
-    members[0] && members[0].unit !== unit && `, or ${name(members[0].unit)} for a member`;
+    members[0] && members[0].unit !== unit && `, or ${unitName(members[0].unit)} for a member`;
 
   askAmount(
     `Credit ${project}`,
     members.length > 0 && whose.node,
-    `In ${name(unit)}${own || ""}. A negative one takes away`,
+    `In ${unitName(unit)}${own || ""}. A negative one takes away`,
     async (body) =>
       isDone(await creditProject(project, { ...body, user: whose.read() }))
         ? "the credit is given"

@@ -27,7 +27,10 @@ export function editNode(node, settings) {
     owner_user: text("Owning user", entry.owner_user, { hint: "With neither, the node is shared" }),
     tags: titled(
       "Tags, for sbatch --constraint",
-      named("Tag", entry.tags, (it) => text("Value", it), { placeholder: "rack", blank: "" }),
+      named("Tag", entry.tags, (it) => text("Value", it, { placeholder: "none, as for ssd" }), {
+        placeholder: "rack",
+        blank: null,
+      }),
     ),
     gpu_sharing: flag("Jobs may share a GPU", entry.gpu_sharing),
   });

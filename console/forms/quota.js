@@ -18,10 +18,7 @@ export function editQuota(view, settings, scope) {
   });
   changeTenant(view, settings, {
     title: `Quota of ${project ? `project ${project}` : view.name}`,
-    form: [
-      h("p", { class: "muted" }, "An empty field is no quota. Write memory like 200G."),
-      field.node,
-    ],
+    form: [h("p", { class: "muted" }, "An empty field is no quota."), field.node],
     changes: keyChanges(["tenants", view.name, ...scope], field, clearing(view)),
   });
 }

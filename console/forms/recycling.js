@@ -29,8 +29,8 @@ function setTo({ caller, name }, rules) {
 /** @param {View} view @param {TenantSettings} settings */
 export function addRecycling(view, settings) {
   const times = record({
-    running_for: text("Running for", "", { hint: "Such as 12h" }),
-    idle_for: text("Idle for", "", { hint: "Such as 30m" }),
+    running_for: text("Running for", "", { example: "12h" }),
+    idle_for: text("Idle for", "", { example: "30m" }),
   });
   const idle = titled(
     "Idle means, as a share such as 5%",

@@ -15,10 +15,7 @@ export function editSpec(settings, name) {
     { ...SPEC, name },
     joined(
       record({ description: text("Description", description, { wide: true }) }),
-      titled(
-        "What a job gets on each node, with memory such as 16G",
-        amounts(RESOURCES, resources, { nodes: "1" }),
-      ),
+      titled("What a job gets on each node", amounts(RESOURCES, resources, { nodes: "1" })),
       record({
         kinds: several("Kinds of job", kinds, KINDS, "With none ticked, both"),
         enabled: flag("Enabled", enabled, true),

@@ -13,12 +13,12 @@ export async function readChanges() {
   return { digest, changes, values, waiting };
 }
 
-/** Drops a change, so that the written policy holds again. @param {Editable} settings @param {Change} change */
-export function takeBack(settings, { path }) {
+/** Drops one change, so that what lay beneath it holds again. @param {Editable} settings @param {Change} change */
+export function takeBack(settings, { path, id }) {
   changeDialog({
     title: "Take back a change",
     settings,
     reread: readChanges,
-    changes: () => [{ action: "drop", path }],
+    changes: () => [{ action: "drop", path, id }],
   });
 }

@@ -7,7 +7,7 @@ import { changeDialog } from "./change.js";
 /** @import { Edit, Entries, TenantSettings, View } from "../types.js" */
 /** @import { Child } from "../lib/dom.js" */
 
-/** @param {View} view @param {TenantSettings} settings @param {{title: string, form?: Child, hasOwnEnd?: boolean, changes: (settings: TenantSettings) => Edit[]}} change */
+/** @param {View} view @param {TenantSettings} settings @param {{title: string, form?: Child, lead?: Child, hasOwnEnd?: boolean, changes: (settings: TenantSettings) => Edit[]}} change */
 export function changeTenant({ name }, settings, change) {
   changeDialog({ ...change, settings, reread: () => readTenantSettings(name) });
 }

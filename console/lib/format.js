@@ -95,9 +95,14 @@ export function amount(resource, value) {
   return resource === "memory" && typeof value === "number" ? size(value) : number(value);
 }
 
+/** @param {string | null} unit a budget's */
+export function unitName(unit) {
+  return unit === "gpu_hours" ? "GPU hours" : "SU";
+}
+
 /** @param {number | null} value @param {string | null} unit a budget's */
 export function budgetAmount(value, unit) {
-  return `${number(value)} ${unit === "gpu_hours" ? "GPU hours" : "SU"}`;
+  return `${number(value)} ${unitName(unit)}`;
 }
 
 /** Such as "160 of 250 GiB". @param {string} resource @param {number | null} part @param {number} whole */

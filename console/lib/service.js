@@ -23,19 +23,20 @@ export function hasStatus(error, status) {
   return error instanceof ServiceError && error.status === status;
 }
 
-/** @typedef {{query?: Query, body?: object, token?: string | null}} Request */
+/** @typedef {{query?: Query, body?: object, token?: string | null, key?: string}} Request */
 
 /** A response that is no success is thrown. @param {string} method @param {(string | number)[]} steps @param {Request} [request] */
 export async function send(
   method,
   steps,
-  { query, body, token = localStorage.getItem(TOKEN_KEY) } = {},
+  { query, body, key, token = localStorage.getItem(TOKEN_KEY) } = {},
 ) {
   if (!token) throw new ServiceError(401, "you are not logged in");
   const response = await fetch(`api/v1${pathTo(steps, query)}`, {
     method,
     headers: {
       Authorization: `Bearer ${token}`,
+      ...(key && { "Idempotency-Key": key }),
       ...(body && { "Content-Type": "application/json" }),
     },
     body: body && JSON.stringify(body),
@@ -65,6 +66,34 @@ export async function call(method, steps, request) {
   const answer = await jsonOf(await send(method, steps, request));
   fault = answer.policy_fault;
   return answer;
+}
+
+/** The keys of the changes that may have been made, though no answer said so. @type {Map<string, string>} */
+const unanswered = new Map();
+
+/**
+ * Sent again, a change has the same key, and the service then answers 412 if it has been made.
+ * @template Answer
+ * @param {string} method @param {(string | number)[]} steps @param {object} body
+ * @returns {Promise<Answer>}
+ */
+export async function change(method, steps, body) {
+  if ("dry_run" in body) return call(method, steps, { body });
+  const what = JSON.stringify([method, steps, { ...body, reason: null, digest: null }]);
+  const key = unanswered.get(what) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+  unanswered.delete(what);
+  try {
+    return await call(method, steps, { body, key });
+  } catch (error) {
+    if (!(error instanceof ServiceError) || (error.status >= 400 && error.status < 500))
+      throw error;
+    unanswered.set(what, key);
+    if (error.status === 503) throw error;
+    throw new ServiceError(
+      error.status,
+      "no answer came, so it is not known whether that was done. Send it again: it is never done twice",
+    );
+  }
 }
 
 /** The first fault in the policy's files, as of the latest answer. */

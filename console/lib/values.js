@@ -77,3 +77,12 @@ export function merged(current, shown, typed) {
     .filter(([, value]) => value !== undefined);
   return entries.length ? Object.fromEntries(entries) : typed;
 }
+
+/** Key by key, at any depth. @param {Entries} beneath @param {Entries} above @returns {Entries} */
+export function laidOver(beneath, above) {
+  const entries = Object.entries(above).map(([key, it]) => [
+    key,
+    isMap(it) ? laidOver(mapAt(beneath, key), it) : it,
+  ]);
+  return { ...beneath, ...Object.fromEntries(entries) };
+}

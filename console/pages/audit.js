@@ -4,9 +4,10 @@ import { readAudit } from "../lib/routes.js";
 import { hasStatus, optional } from "../lib/service.js";
 import { choose, enter } from "../parts/filters.js";
 import { heading, notice, problem, sheet, twoLines } from "../parts/layout.js";
+import { compared } from "../parts/plan.js";
 import { table } from "../parts/table.js";
 
-/** @import { Page } from "../types.js" */
+/** @import { Entries, Event, Page } from "../types.js" */
 
 const MOST_EVENTS = 1000;
 
@@ -15,6 +16,13 @@ function midnight(date, later = 0) {
   const time = new Date(`${date}T00:00`);
   const seconds = time.setDate(time.getDate() + later) / 1000;
   return seconds >= 0 && seconds;
+}
+
+/** The summary of a change in Slurm has them already. @param {Event} event */
+function beforeAndAfter({ details }) {
+  const { before, after } = /** @type {Entries} */ (details);
+  const lines = compared(before, after);
+  return lines.length > 0 && lines.map((it) => h("div", {}, it));
 }
 
 /** @type {Page} */
@@ -38,6 +46,10 @@ export default async function auditPage({ caller, query }) {
       below: `Who changed what${caller.platform_admin ? "" : " in your tenants"}, when and why.`,
     }),
     answer instanceof Error && problem(answer),
+    [query.from, query.to].map(
+      (it) =>
+        it && midnight(it) === false && problem(`'${it}' is no day; write it like 2027-06-30`),
+    ),
     sheet(
       table({
         name: "Audit trail",
@@ -54,15 +66,17 @@ export default async function auditPage({ caller, query }) {
             "node",
             "overlay",
             "project",
+            "request",
             "tenant",
           ]),
           enter("Tenant", "tenant"),
           enter("Who", "actor"),
-          enter("From", "from", "date"),
-          enter("To", "to", "date"),
+          enter("From", "from", "2027-06-30"),
+          enter("To", "to", "2027-06-30"),
         ],
         columns: [
           { title: "What", kind: "text", cell: (it) => twoLines(it.summary, it.event) },
+          { title: "Before → after", kind: "text", cell: (it) => beforeAndAfter(it) || null },
           { title: "Why", kind: "text", cell: (it) => h("bdi", {}, it.reason) },
           { title: "Tenant", sort: (it) => it.tenant, cell: (it) => it.tenant || null },
           { title: "Who", sort: (it) => it.actor, cell: (it) => it.actor },

@@ -2,10 +2,13 @@
 
 import { readChanges, takeBack } from "../forms/take-back.js";
 import { h } from "../lib/dom.js";
+import { saveFile } from "../lib/files.js";
 import { moment } from "../lib/format.js";
+import { readOverlay } from "../lib/routes.js";
 import { textAt } from "../lib/values.js";
 import { badge, button, heading, notice, sheet, twoLines } from "../parts/layout.js";
 import { table } from "../parts/table.js";
+import { toastFailure } from "../parts/toast.js";
 
 /** @import { Change, Page } from "../types.js" */
 
@@ -20,6 +23,16 @@ function state({ not_in_force: idle, hides, until, waiting }) {
       );
 }
 
+/** A tenant or project is retired instead. @param {Change} change */
+function makesAccount({ path }) {
+  return path[0] === "tenants" && path.length === (path[2] === "projects" ? 4 : 2);
+}
+
+async function download() {
+  const { yaml = "" } = await readOverlay({ yaml: true });
+  saveFile("changes.yaml", yaml);
+}
+
 /** @type {Page} */
 export default async function changesPage({ caller }) {
   const settings = await readChanges();
@@ -28,6 +41,10 @@ export default async function changesPage({ caller }) {
     heading("Changes", {
       below:
         "The policy's files are never rewritten. These changes lie over them until they end or are taken back.",
+      actions:
+        caller.platform_admin &&
+        settings.changes.length > 0 &&
+        button("Download as YAML", () => download().catch(toastFailure)),
     }),
     settings.waiting.map((it) => notice("warn", `Waiting to reach Slurm: ${it.summary}.`)),
     sheet(
@@ -59,6 +76,7 @@ export default async function changesPage({ caller }) {
             title: "Actions",
             kind: "actions",
             cell: (it) =>
+              !makesAccount(it) &&
               (caller.platform_admin ||
                 it.level === "tenant" ||
                 (it.level === "department" && caller.below.includes(it.path[1] ?? ""))) &&

@@ -1,5 +1,6 @@
-import { startJob, stopJob } from "../forms/job-control.js";
+import { cancelJob, startJob, stopJob } from "../forms/job-control.js";
 import { h } from "../lib/dom.js";
+import { saveFile } from "../lib/files.js";
 import {
   amount,
   duration,
@@ -17,7 +18,7 @@ import { choose } from "../parts/filters.js";
 import { isHeld, jobState, runTime } from "../parts/jobs.js";
 import { button, card, empty, facts, heading, link, notes, notice } from "../parts/layout.js";
 import { table } from "../parts/table.js";
-import { toast } from "../parts/toast.js";
+import { toast, toastFailure } from "../parts/toast.js";
 
 /** @import { Caller, Job, Page } from "../types.js" */
 
@@ -35,39 +36,36 @@ function readable(text) {
     .join("\n");
 }
 
-/** At least what the file holds now: a running job may write for ever. @param {Job} job */
-async function wholeOutput({ id }) {
-  const { bytes } = await readOutput(id, 1);
+/**
+ * At least what the file holds now: a running job may write for ever. A plain link would not carry the login.
+ * @param {Job} job @param {boolean} errors
+ */
+async function download({ id }, errors) {
+  toast("Fetching the output…");
+  const { bytes } = await readOutput(id, { lines: 1, errors });
   const parts = [];
   for (let offset = 0; offset < bytes;) {
-    const part = await readOutputPart(id, offset);
+    const part = await readOutputPart(id, { offset, errors });
     if (!part.size) break;
     parts.push(part);
     offset += part.size;
   }
-  return new Blob(parts, { type: "application/octet-stream" });
+  saveFile(`slurm-${id}.${errors ? "err" : "out"}`, ...parts);
+  toast("The output is fetched.");
 }
 
-/** A plain link would not carry the login. @param {Job} job */
-async function download(job) {
-  toast("Fetching the output…");
-  try {
-    const output = await wholeOutput(job);
-    const address = URL.createObjectURL(output);
-    h("a", { href: address, download: `slurm-${job.id}.out` }).click();
-    setTimeout(() => URL.revokeObjectURL(address), 60_000);
-    toast("The output is fetched.");
-  } catch (error) {
-    toast(sentence(error instanceof Error ? error.message : String(error)));
-  }
-}
-
-/** @param {Job} job @param {string} lines */
-async function outputCard(job, lines) {
-  if (!job.started) return card("Output", empty("The job is not running yet."));
-  if (!job.output) return card("Output", empty("No output file of this job is known."));
-  const output = await optional(readOutput(job.id, lines));
-  if (output instanceof Error) return card("Output", notice("warn", sentence(output.message)));
+/** @param {Job} job @param {string} lines @param {boolean} errors */
+async function outputCard(job, lines, errors) {
+  const title = errors ? "Standard error" : "Output";
+  const notYet = card(
+    title,
+    empty(job.ended ? "The job never ran." : "The job is not running yet."),
+  );
+  if (!job.started && !job.restarts) return notYet;
+  if (!job.output) return card(title, empty("No output file of this job is known."));
+  const output = await optional(readOutput(job.id, { lines, errors }));
+  if (output instanceof Error)
+    return job.started ? card(title, notice("warn", sentence(output.message))) : notYet;
 
   const tail = h(
     "pre",
@@ -75,16 +73,18 @@ async function outputCard(job, lines) {
       class: "terminal tail",
       tabindex: 0,
       role: "region",
-      "aria-label": "The end of the output",
-      "data-key": "output",
+      "aria-label": `The end of the ${title.toLowerCase()}`,
+      "data-key": title,
     },
     h("span", {}, readable(output.text)),
   );
-  return card("Output", output.text ? tail : empty("The job has written nothing."), {
-    hint: h("code", {}, output.path),
+  return card(title, output.text ? tail : empty("The job has written nothing."), {
+    hint: [!job.started && "Of its last run: ", h("code", {}, output.path)],
     actions: [
-      choose("Last lines", "lines", [USUAL_LINES, "1000", "10000"], USUAL_LINES),
-      button("Download", () => download(job)),
+      !errors && choose("Last lines", "lines", [USUAL_LINES, "1000", "10000"], USUAL_LINES),
+      button("Download", () => download(job, errors).catch(toastFailure), {
+        about: errors ? "standard error" : undefined,
+      }),
     ],
   });
 }
@@ -148,6 +148,7 @@ function details(job, caller) {
       "Can be preempted",
       job.preemptible ? "Yes, while it borrows" : job.share === null ? null : "No",
     ],
+    ["Exit code", job.signal ? `Ended by signal ${job.signal}` : job.exit_code],
     ["Nodes", job.nodes],
     ["Spec", job.spec],
     ["Resources", resources(job.resources)],
@@ -170,18 +171,23 @@ export default async function jobPage({ caller, name, query }) {
     heading(job.name || `Job ${job.label}`, {
       above: [link("Jobs", ["jobs"]), ` / ${job.label}`],
       beside: jobState(job),
-      actions:
-        job.local &&
+      actions: job.local && [
         !(job.ended && job.kind === "interactive") &&
-        (stopped
-          ? button("Start again", () => startJob(job), { kind: "primary" })
-          : button("Stop", () => stopJob(job), { kind: "danger" })),
+          (stopped
+            ? button("Start again", () => startJob(job), { kind: "primary" })
+            : button("Stop", () => stopJob(job))),
+        !job.ended && button("Cancel the job", () => cancelJob(job), { kind: "danger" }),
+      ],
     }),
     job.why && notice("info", sentence(job.why)),
     card("Details", details(job, caller)),
     wholeUse(job),
     job.local
-      ? await outputCard(job, query.lines || USUAL_LINES)
+      ? await Promise.all(
+          [false, ...(job.errors ? [true] : [])].map((errors) =>
+            outputCard(job, query.lines || USUAL_LINES, errors),
+          ),
+        )
       : notice(
           "info",
           `Only the console of cluster ${job.cluster} can show this job's output, or stop it.`,

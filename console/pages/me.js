@@ -2,7 +2,17 @@
 
 import { amount, budgetAmount, duration, number, portion, resourceName } from "../lib/format.js";
 import { readAllowance } from "../lib/routes.js";
-import { badge, card, empty, heading, notes, notice, sheet, twoLines } from "../parts/layout.js";
+import {
+  badge,
+  card,
+  empty,
+  heading,
+  link,
+  notes,
+  notice,
+  sheet,
+  twoLines,
+} from "../parts/layout.js";
 import { amountName } from "../parts/limits.js";
 import { meter, meters } from "../parts/meter.js";
 import { guarantees } from "../parts/shares.js";
@@ -127,6 +137,7 @@ export default async function mePage() {
   return [
     heading("My limits", {
       below: ["What you may use, and how much is left.", me.contact && ` Help: ${me.contact}`],
+      actions: link(me.tenants.length ? "Ask for more" : "Ask to join a tenant", ["requests"]),
     }),
     me.exempt && notice("info", "You are exempt from rules and limits."),
     me.mode === "warn" &&

@@ -44,9 +44,9 @@ function describe(verdict) {
   return [
     verdict.admitted
       ? notice(
-          slurm?.reasons.length ? "warn" : "good",
-          h("strong", {}, "Admitted"),
-          slurm && h("p", {}, outlook(slurm)),
+          !slurm || slurm.reasons.length ? "warn" : "good",
+          h("strong", {}, slurm ? "Admitted" : "The policy would take it"),
+          h("p", {}, slurm ? outlook(slurm) : "Slurm was not asked, and may still refuse it."),
         )
       : notice("bad", h("strong", {}, "Refused"), list(refusals)),
     said("warning").map((it) => notice("warn", it)),
@@ -81,14 +81,14 @@ export default async function submitPage({ query }) {
 
   async function judge() {
     const asked = timer;
-    const content = await explain(job.options()).then(describe, problem);
+    const content = await explain([...job.options(), ...job.script()]).then(describe, problem);
     if (asked !== timer) return;
     fill(verdict, content);
     verdict.ariaBusy = "false";
   }
 
   function showLine() {
-    const words = shellWords(["sbatch", ...job.options(), job.script()]);
+    const words = shellWords(["sbatch", ...job.options(), ...job.script()]);
     fill(
       line,
       words.map((word, at) => [at > 0 && " ", h("span", {}, word)]),

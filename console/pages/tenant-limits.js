@@ -9,13 +9,13 @@ import { at, keysOf, listAt, mapAt, same, textAt } from "../lib/values.js";
 import { badge, button, card, chips, columns } from "../parts/layout.js";
 import { limitChips, limitName, limitPaths, recycleWords } from "../parts/limits.js";
 import { table } from "../parts/table.js";
-import { settingsHeading } from "../parts/tenant.js";
+import { liveProjects, settingsHeading } from "../parts/tenant.js";
 
 /** @import { Page, TenantSettings, View } from "../types.js" */
 
 /** @param {View} view @param {TenantSettings} settings */
 function quotas(view, settings) {
-  const scopes = [[], ...keysOf(at(settings.values, "projects")).map((it) => ["projects", it])];
+  const scopes = [[], ...liveProjects(settings).map((it) => ["projects", it])];
   const named = (/** @type {string[]} */ scope) =>
     scope.length ? `project ${scope[1]}` : "the tenant";
   return table({
@@ -127,7 +127,7 @@ export default async function limitsPage(view) {
     columns(
       "even",
       card("Limits", limits(settings), {
-        hint: "For every member",
+        hint: "For each member whose role or entry sets no other",
         actions: button(platform ? "Edit limits" : "Tighten limits", () =>
           editLimits(view, settings, ["limits"]),
         ),

@@ -7,7 +7,7 @@ import { at, flagAt, keysOf, mapAt, textAt } from "../lib/values.js";
 import { badge, button, card, twoLines } from "../parts/layout.js";
 import { limitChips } from "../parts/limits.js";
 import { table } from "../parts/table.js";
-import { settingsHeading } from "../parts/tenant.js";
+import { liveProjects, settingsHeading } from "../parts/tenant.js";
 
 /** @import { Page, TenantSettings, User, View } from "../types.js" */
 
@@ -63,16 +63,22 @@ function members(view, settings, users) {
               kind: "quiet",
               about: name,
             }),
-            !group && [
-              button("Limits", () => editLimits(view, settings, ["members", name, "limits"]), {
-                kind: "quiet",
-                about: `of ${name}`,
-              }),
+            button(
+              "Limits",
+              () =>
+                editLimits(
+                  view,
+                  settings,
+                  ["members", name, "limits"],
+                  group && `@${group.replace(/^@/, "")}`,
+                ),
+              { kind: "quiet", about: `of ${name}` },
+            ),
+            !group &&
               button("Remove", () => removeMember(view, settings, name), {
                 kind: "quiet",
                 about: name,
               }),
-            ],
           ],
       },
     ],
@@ -83,12 +89,12 @@ function members(view, settings, users) {
 function projects(view, settings) {
   const all = mapAt(settings.values, "projects");
   return (
-    keysOf(all).length > 0 &&
+    liveProjects(settings).length > 0 &&
     card(
       "Who may use each project",
       table({
         name: "Projects",
-        rows: keysOf(all),
+        rows: liveProjects(settings),
         columns: [
           { title: "Project", cell: (it) => twoLines(it, textAt(all, it, "title")) },
           {

@@ -45,7 +45,17 @@ function projects(rows, tenant, caller) {
     columns: [
       {
         title: "Project",
-        cell: (it) => twoLines(link(it.name, ["jobs"], { tenant, project: it.name }), it.title),
+        cell: (it) =>
+          twoLines(
+            [
+              it.balance && !it.retired
+                ? link(it.name, ["budgets", it.name])
+                : link(it.name, ["jobs"], { tenant, project: it.name }),
+              " ",
+              it.retired && badge("retired"),
+            ],
+            it.title,
+          ),
       },
       {
         title: "Allocation",
@@ -70,8 +80,9 @@ function projects(rows, tenant, caller) {
         rows.some((it) => it.balance) && {
           title: "Actions",
           kind: "actions",
-          cell: ({ name, balance }) =>
+          cell: ({ name, balance, retired }) =>
             balance &&
+            !retired &&
             button("Credit", () => giveCredit(name, balance), { kind: "quiet", about: name }),
         },
     ],
@@ -164,7 +175,10 @@ export default async function tenantPage(view) {
     link(all ? "Show them" : "Show mine", ["jobs"], { tenant: name, state });
 
   return [
-    tenantHeading(view, tenant, periodFilter()),
+    tenantHeading(view, tenant, [
+      tenant.is_department && link("Tenants below it", ["tenants"], { below: name }),
+      periodFilter(),
+    ]),
     stats([
       [
         "Members",

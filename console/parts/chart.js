@@ -9,17 +9,19 @@ import { table } from "./table.js";
 /**
  * @typedef {object} Series
  * @property {string} name
- * @property {number[]} heights only for drawing
+ * @property {(number | null)[]} heights only for drawing
+ * @property {number} [colour] the number of one of the series' colours
  * @property {string[]} texts what is shown of each value
  */
 
 /**
  * @typedef {object} Figures
- * @property {"columns" | "bars" | "ring"} shape
+ * @property {"columns" | "bars" | "ring" | "lines"} shape
  * @property {string} name
  * @property {string} by what the labels are
  * @property {string[]} labels
  * @property {Series[]} series
+ * @property {string} [none] in place of nothing but zeros
  */
 
 const COLOURS = 8;
@@ -27,20 +29,21 @@ const COLOURS = 8;
 /** The distribution's Chart.js, which index.html loads. */
 const library = () => /** @type {{Chart?: typeof Chart}} */ (/** @type {unknown} */ (window)).Chart;
 
-/** @param {Figures} figures @param {CSSStyleDeclaration} style @returns {ChartConfiguration<"bar" | "doughnut">} */
+/** @param {Figures} figures @param {CSSStyleDeclaration} style @returns {ChartConfiguration<"bar" | "doughnut" | "line", (number | null)[]>} */
 function configure({ shape, labels, series }, style) {
   const colour = (/** @type {number} */ at) => style.getPropertyValue(`--series-${at % COLOURS}`);
   const color = style.getPropertyValue("--muted");
   const line = style.getPropertyValue("--line");
   const ring = shape === "ring";
-  const isWhole = series.every((it) => it.heights.every(Number.isInteger));
+  const isWhole = series.every((it) => it.heights.every((height) => Number.isInteger(height ?? 0)));
   const labelAxis = {
     stacked: true,
     grid: { display: false, borderColor: line },
     ticks: { color, maxRotation: 0, autoSkipPadding: shape === "bars" ? 0 : 20 },
   };
   const valueAxis = {
-    stacked: true,
+    stacked: shape !== "lines",
+    beginAtZero: true,
     grid: { color: line, drawBorder: false, drawTicks: false },
     ticks: {
       color,
@@ -52,15 +55,17 @@ function configure({ shape, labels, series }, style) {
   };
 
   return {
-    type: ring ? "doughnut" : "bar",
+    type: ring ? "doughnut" : shape === "lines" ? "line" : "bar",
     data: {
       labels: ring ? labels.map((it, at) => `${it}: ${series[0]?.texts[at]}`) : labels,
-      datasets: series.map(({ name, heights }, at) => ({
+      datasets: series.map(({ name, heights, ...own }, at) => ({
         label: name,
         data: heights,
-        backgroundColor: ring ? labels.map((_, slice) => colour(slice)) : colour(at),
-        borderColor: style.getPropertyValue("--card"),
-        borderWidth: ring ? 2 : 0,
+        backgroundColor: ring ? labels.map((_, slice) => colour(slice)) : colour(own.colour ?? at),
+        borderColor:
+          shape === "lines" ? colour(own.colour ?? at) : style.getPropertyValue("--card"),
+        borderWidth: ring || shape === "lines" ? 2 : 0,
+        pointRadius: heights.filter((it) => it !== null).length < 3 ? 3 : 0,
         borderRadius: 3,
         maxBarThickness: shape === "bars" ? 22 : 44,
       })),
@@ -124,9 +129,8 @@ customElements.define("chart-drawing", Drawing);
 
 /** @param {Figures} figures */
 export function chart(figures) {
-  const { name, by, labels, series } = figures;
-  if (!series.some((it) => it.heights.some(Boolean)))
-    return empty("Nothing was metered in this period.");
+  const { name, by, labels, series, none = "Nothing was metered in this period." } = figures;
+  if (!series.some((it) => it.heights.some(Boolean))) return empty(none);
 
   const numbers = table({
     name,

@@ -1,9 +1,11 @@
 // A modal dialog with a form.
 
 import { fill, h, newId } from "../lib/dom.js";
+import { reload } from "../lib/place.js";
 import { hasStatus } from "../lib/service.js";
 import { text } from "./fields.js";
 import { button, notice, problem } from "./layout.js";
+import { toast } from "./toast.js";
 
 /** @import { Child } from "../lib/dom.js" */
 
@@ -17,8 +19,9 @@ import { button, notice, problem } from "./layout.js";
  * @property {boolean} [last] there is nothing left to cancel
  */
 
-export function reasonField() {
-  return text("Reason", "", { required: true, wide: true, hint: "For the audit trail" });
+/** @param {string} [usual] @param {string} [hint] */
+export function reasonField(usual, hint = "For the audit trail") {
+  return text("Reason", usual, { required: true, wide: true, hint });
 }
 
 /** @param {string} title */
@@ -37,6 +40,13 @@ export function openDialog(title) {
     message.focus();
   }
 
+  /** @param {string} outcome */
+  function finish(outcome) {
+    close();
+    toast(outcome);
+    reload();
+  }
+
   /** Runs one piece of work at a time, and shows its failure. @param {() => Promise<void>} work */
   async function attempt(work) {
     if (form.ariaBusy === "true") return;
@@ -44,6 +54,7 @@ export function openDialog(title) {
     try {
       await work();
     } catch (error) {
+      if (hasStatus(error, 412)) return finish("That was done already; only the answer was lost.");
       say(
         hasStatus(error, 401)
           ? notice(
@@ -75,5 +86,5 @@ export function openDialog(title) {
 
   document.body.append(dialog);
   dialog.showModal();
-  return { show, say, attempt, close };
+  return { show, say, attempt, close, finish };
 }

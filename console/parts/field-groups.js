@@ -113,7 +113,10 @@ export function amounts(usual, value, otherwise) {
   const keys = [...new Set([...usual, ...keysOf(value, otherwise)])];
   const fields = keys.map((key) => [
     key,
-    text(resourceName(key), at(value, key), { placeholder: textAt(otherwise, key) }),
+    text(resourceName(key), at(value, key), {
+      placeholder: textAt(otherwise, key),
+      example: key === "memory" ? "200G" : undefined,
+    }),
   ]);
   const grid = record(Object.fromEntries(fields));
   grid.node.classList.add("narrow");

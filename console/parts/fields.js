@@ -21,6 +21,7 @@ import { options } from "./filters.js";
  * @property {boolean} [wide]
  * @property {"text" | "email"} [type]
  * @property {string[]} [suggestions]
+ * @property {string} [example] with a unit, which a new value must have too
  */
 
 /** @param {string} title @param {HTMLInputElement | HTMLSelectElement} control @param {Traits} traits @returns {Field<string>} */
@@ -49,7 +50,7 @@ function labelled(title, control, { hint, required = false, wide, suggestions })
 
 /** @param {string} title @param {Value | undefined} value @param {Traits} [traits] */
 export function text(title, value, traits = {}) {
-  const { type = "text", placeholder, required } = traits;
+  const { type = "text", placeholder, required, example } = traits;
   const input = h("input", {
     type,
     value: textAt(value),
@@ -59,7 +60,16 @@ export function text(title, value, traits = {}) {
     autocapitalize: "none",
     spellcheck: "false",
   });
-  return labelled(title, input, traits);
+  const field = labelled(title, input, { hint: example && `Such as ${example}`, ...traits });
+  return {
+    node: field.node,
+    read() {
+      const typed = field.read();
+      if (example && typed !== textAt(value) && /^(?!0$)[\d.,]+$/.test(typed ?? ""))
+        throw new Error(`${title}: ${typed} needs a unit, as in ${example}`);
+      return typed;
+    },
+  };
 }
 
 /** @param {string} title @param {Value | undefined} value @param {Choice[]} choices @param {Traits} [traits] */

@@ -31,11 +31,17 @@ export function narrow(title, key, values) {
   return !pointless && choose(title, key, [["", "All"], ...distinct]);
 }
 
-/** @param {string} title @param {string} key @param {"text" | "date"} [type] */
-export function enter(title, key, type = "text") {
+/** @param {string} title @param {string} key @param {string} [placeholder] */
+export function enter(title, key, placeholder) {
   return filter(
     title,
     key,
-    h("input", { type, value: here().query[key], autocapitalize: "none", spellcheck: "false" }),
+    h("input", {
+      type: "text",
+      placeholder,
+      value: here().query[key],
+      autocapitalize: "none",
+      spellcheck: "false",
+    }),
   );
 }

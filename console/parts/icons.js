@@ -2,6 +2,11 @@
 const PATHS = {
   overview: "M4 4h7v9H4zM15 4h5v5h-5zM15 13h5v7h-5zM4 17h7v3H4z",
   tenants: "M5 20V5h9v15M14 10h5v10M3 20h18M8.5 9h2M8.5 13h2",
+  lending: "M4 8h14M15 5l3 3l-3 3M20 16H6M9 13l-3 3l3 3",
+  budgets: "M4 4v16h16M7 7l4 5l3 1l5 4",
+  requests: "M4 5h16v11h-9l-4 4v-4H4zM12 8v5M9.5 10.5h5",
+  endings: "M4 6h16v14H4zM4 10h16M8 4v4M16 4v4M10 15h4",
+  prices: "M4 4h8l8 8l-8 8l-8-8zM8.5 8.5h.5",
   usage: "M4 4v16h16M9 16v-5M13.5 16V7M18 16v-3",
   waste: "M7 4h10M7 20h10M8 4c0 8 8 8 8 16M16 4c0 8-8 8-8 16",
   invoices: "M6 4h12v16H6zM9 8h6M9 12h6M12 16h3",

@@ -56,7 +56,11 @@ export const JOB_COLUMNS = [
   {
     title: "State",
     sort: (it) => it.state,
-    cell: (it) => twoLines(jobState(it), it.why ?? (it.preemptible ? "borrowing" : null)),
+    cell: (it) =>
+      twoLines(
+        jobState(it),
+        it.why ?? (it.exit_code ? `exit code ${it.exit_code}` : it.preemptible && "borrowing"),
+      ),
   },
   { title: "User", sort: (it) => it.user, cell: (it) => twoLines(it.user, it.account) },
   {

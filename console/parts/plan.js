@@ -1,11 +1,11 @@
 // What a change would do, what it did, and what got in its way.
 
 import { h, newId } from "../lib/dom.js";
-import { sentence } from "../lib/format.js";
+import { count, moment, number, sentence } from "../lib/format.js";
 import { differences, textAt } from "../lib/values.js";
-import { badge, notes, notice } from "./layout.js";
+import { badge, facts, notes, notice } from "./layout.js";
 
-/** @import { Edit, Editable, Plan, Value } from "../types.js" */
+/** @import { Editable, Plan, Refusals, Value } from "../types.js" */
 /** @import { Child } from "../lib/dom.js" */
 
 const MOST_LINES = 100;
@@ -30,18 +30,50 @@ function section(title, lines) {
   ];
 }
 
-/** @param {Value | undefined} before @param {Value | undefined} after */
-function compared(before, after) {
-  return differences(before, after).map(
+/** @param {Value | undefined} before @param {Value | undefined} after @param {string[]} [above] */
+export function compared(before, after, above) {
+  return differences(before ?? undefined, after ?? undefined, above).map(
     ({ path, from, to }) =>
-      `${path.join(" › ")}: ${textAt(from) || "not set"} → ${textAt(to) || "not set"}`,
+      `${path.join(" › ")}${path.length ? ": " : ""}${textAt(from) || "not set"} → ${textAt(to) || "not set"}`,
   );
 }
 
-/** The plan has only the start of a long entry, and not what in it is new. @param {Edit[]} changes */
-export function describeEntries(changes) {
-  const lines = changes.flatMap(({ was, value }) => (was ? compared(was, value) : []));
-  return lines.length > 0 && section("What differs", lines);
+/** @param {number} all @param {string[]} names the first of them @param {string} noun */
+function some(all, names, noun) {
+  const more = all > names.length ? ` and ${number(all - names.length)} more` : "";
+  return all ? `${count(all, noun)}: ${names.join(", ")}${more}` : "None";
+}
+
+/** @param {Refusals} refused */
+function refusals({ count: refused, of, since, example }) {
+  const jobs = `${count(of, "job")} since ${moment(since).slice(0, 10)}`;
+  return of ? `${number(refused)} of ${jobs}${example ? `, such as ${example}` : ""}` : "None";
+}
+
+/** @param {Plan} plan */
+export function describePreview({ preview, waiting }) {
+  if (!preview) return null;
+  const { values, affected, users, stranded, refused } = preview;
+  const lines = values.flatMap(({ path, before, after }) => compared(before, after, path));
+  const flagged = (/** @type {string} */ text, /** @type {number} */ harm) =>
+    harm ? h("strong", { class: "harm" }, text) : text;
+  return [
+    lines.length > 0 && section("Before and after", lines),
+    facts([
+      ["Who is affected", some(affected, users, "user")],
+      [
+        "Waiting jobs that it strands",
+        stranded
+          ? flagged(some(stranded.count, stranded.jobs, "job"), stranded.count)
+          : "Not known",
+      ],
+      [
+        "Past jobs that it would have refused",
+        refused ? flagged(refusals(refused), refused.count) : "Not known",
+      ],
+    ]),
+    waiting && notice("warn", `It will not be in force at once. ${sentence(waiting)}`),
+  ];
 }
 
 /** @param {Plan} plan */
@@ -64,8 +96,10 @@ export function describePlan(plan) {
 }
 
 /** @param {Plan} outcome */
-export function isDone({ trouble, changes }) {
-  return !trouble && changes.every(({ status }) => ["done", LEFT_TO_ROOT].includes(status));
+export function isDone({ trouble, waiting, changes }) {
+  return (
+    !trouble && !waiting && changes.every(({ status }) => ["done", LEFT_TO_ROOT].includes(status))
+  );
 }
 
 /** @param {Editable} before @param {Editable} now */

@@ -33,6 +33,7 @@ function section(title, ...items) {
 /** @param {Caller} caller */
 function level(caller) {
   if (caller.platform_admin) return "Platform administrator";
+  if (caller.below.length) return "Department administrator";
   return administers(caller) ? "Tenant administrator" : "User";
 }
 
@@ -81,6 +82,8 @@ export function showSide(caller) {
           "Platform",
           item("overview", "Overview"),
           item("tenants", "Tenants"),
+          item("lending", "Lending"),
+          item("budgets", "Budgets"),
           item("usage", "Usage"),
           item("waste", "Waste"),
           item("clusters", "Clusters"),
@@ -92,11 +95,14 @@ export function showSide(caller) {
           item("submit", "Plan a job"),
           item("specs", "Specs"),
           item("me", "My limits"),
+          item("requests", "Requests"),
+          item("endings", "What ends"),
         ),
         administers(caller) &&
           section(
             "Administration",
             caller.platform_admin && item("templates", "Volume templates"),
+            caller.platform_admin && item("prices", "Prices"),
             item("invoices", "Invoices"),
             item("changes", "Changes"),
             item("audit", "Audit trail"),

@@ -3,14 +3,14 @@
 import { h } from "../lib/dom.js";
 import { here, href } from "../lib/place.js";
 import { administers } from "../lib/rights.js";
-import { flagAt, textAt } from "../lib/values.js";
+import { flagAt, keysOf, textAt } from "../lib/values.js";
 import { badge, heading, link } from "./layout.js";
 
 /** @import { Editable, View } from "../types.js" */
 /** @import { Child } from "../lib/dom.js" */
 
-/** @param {View} view @param {{title: string | null, suspended: boolean}} tenant @param {Child} [actions] */
-export function tenantHeading({ caller, name }, { title, suspended }, actions) {
+/** @param {View} view @param {{title: string | null, suspended: boolean, retired: boolean}} tenant @param {Child} [actions] */
+export function tenantHeading({ caller, name }, { title, suspended, retired }, actions) {
   const tab = (/** @type {string} */ text, /** @type {string[]} */ ...steps) =>
     h(
       "a",
@@ -23,7 +23,7 @@ export function tenantHeading({ caller, name }, { title, suspended }, actions) {
   return [
     heading(title || name, {
       above: [link("Tenants", ["tenants"]), ` / ${name}`],
-      beside: suspended && badge("suspended", "bad"),
+      beside: tenantState({ suspended, retired }),
       actions,
     }),
     administers(caller, name) &&
@@ -31,9 +31,8 @@ export function tenantHeading({ caller, name }, { title, suspended }, actions) {
         "nav",
         { class: "tabs", "aria-label": "Tenant" },
         tab("Dashboard"),
-        tab("Members", "members"),
-        tab("Limits", "limits"),
-        tab("Volumes", "volumes"),
+        !retired && [tab("Members", "members"), tab("Limits", "limits"), tab("Volumes", "volumes")],
+        tab("Terms", "terms"),
       ),
   ];
 }
@@ -43,5 +42,16 @@ export function settingsHeading(view, { values }) {
   return tenantHeading(view, {
     title: textAt(values, "title"),
     suspended: flagAt(values, "suspended"),
+    retired: flagAt(values, "retired"),
   });
+}
+
+/** @param {{suspended: boolean, retired: boolean}} tenant */
+export function tenantState({ suspended, retired }) {
+  return retired ? badge("retired") : suspended && badge("suspended", "bad");
+}
+
+/** The names of those that are not retired. @param {Editable} settings */
+export function liveProjects({ values }) {
+  return keysOf(values.projects).filter((it) => !flagAt(values, "projects", it, "retired"));
 }

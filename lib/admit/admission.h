@@ -153,7 +153,4 @@ void tenancy_volumes_check_output(const struct tenancy_plan *plan,
  * settled. `facts` may be NULL. Only for new jobs: one that was admitted keeps its plan. */
 void tenancy_volumes_resolve(const struct tenancy_facts *facts, struct tenancy_verdict *verdict);
 
-/* `role` is NULL for a stranger, who may mount nothing. */
-bool tenancy_volume_open_to(const struct tenancy_volume *volume, const struct tenancy_role *role);
-
 #endif

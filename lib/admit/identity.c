@@ -142,6 +142,12 @@ static bool settle_in_tenant(struct admission *admission, const struct tenancy_a
 
     admission->tenant = tenant;
     verdict->account = account;
+    if (account->retired) {
+        tenancy_verdict_refuse(verdict, "retired", &account->place, "%s %s is retired.%s",
+                               account == &tenant->account ? "tenant" : "project", account->name,
+                               say_own_accounts(admission));
+        return verdict->warn_only;
+    }
     if (!member || member->tenant != tenant)
         member = tenancy_member_find(admission->policy, tenant, user);
     if (member) {

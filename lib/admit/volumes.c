@@ -22,15 +22,6 @@ struct resolving {
     bool refused;
 };
 
-bool tenancy_volume_open_to(const struct tenancy_volume *volume, const struct tenancy_role *role)
-{
-    if (!role)
-        return false;
-    if (!volume->roles.place.line)
-        return strcmp(role->name, "guest") != 0;
-    return tenancy_names_have(&volume->roles, role->name);
-}
-
 /* Cuts off the text up to `separator`, without the spaces around it. */
 static char *next_part(char **rest, const char *separator)
 {

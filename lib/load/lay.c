@@ -10,6 +10,8 @@
 
 /* Each round sees what those before it have made. */
 enum round {
+    NEW_TENANTS_ROUND,
+    NEW_PROJECTS_ROUND,
     PLATFORM_ROUND,
     DEPARTMENT_ROUND,
     TENANT_ROUND,
@@ -105,8 +107,12 @@ static bool read_change(struct tenancy_reader *reader, const struct tenancy_yaml
     change->value = written.value ? *written.value : (struct tenancy_yaml){.text = ""};
     change->rule = length == change->length ? tenancy_change_rule_find(change->path, length) : NULL;
     if (!change->rule)
-        tenancy_fault(reader, &node->place, "%s can only be changed in the written policy", dotted);
-    return change->rule;
+        return tenancy_fault(reader, &node->place, "%s can only be changed in the written policy",
+                             dotted);
+    if (change->rule->kind == TENANCY_CHANGE_ACCOUNT &&
+        (change->remove || written.from.time || written.until.time))
+        return tenancy_fault(reader, &node->place, "a tenant or project stays until it is retired");
+    return true;
 }
 
 /* Is it in force, as far as its dates go? */
@@ -140,14 +146,13 @@ static bool is_due(struct tenancy_reader *reader, struct tenancy_overlay *overla
     return !waits && !ended;
 }
 
-static size_t round_of(struct tenancy_reader *reader, const struct tenancy_yaml *tree,
-                       const struct change *change)
+static size_t round_of(const struct change *change)
 {
+    if (change->rule->kind == TENANCY_CHANGE_ACCOUNT)
+        return change->length == 2 ? NEW_TENANTS_ROUND : NEW_PROJECTS_ROUND;
     if (change->authority != TENANCY_BY_TENANT)
         return change->authority == TENANCY_BY_PLATFORM ? PLATFORM_ROUND : DEPARTMENT_ROUND;
-    return change->rule->kind == TENANCY_CHANGE_LIMIT
-               ? TIGHTENING_ROUND + change_depth(reader, tree, change)
-               : TENANT_ROUND;
+    return change->rule->kind == TENANCY_CHANGE_LIMIT ? TIGHTENING_ROUND : TENANT_ROUND;
 }
 
 /* NULL, or why a tenant may not make this change. */
@@ -157,7 +162,7 @@ static const char *beyond_tenant(struct tenancy_reader *reader, const struct ten
     enum tenancy_change_kind kind = change->rule->kind;
     const struct tenancy_yaml *value = &change->value;
 
-    if (kind == TENANCY_CHANGE_SETTING)
+    if (kind == TENANCY_CHANGE_SETTING || kind == TENANCY_CHANGE_BUDGET)
         return "only the platform's administrators may change that";
     if (kind == TENANCY_CHANGE_MEMBER && *change->path[3] == '@')
         return "only the platform's administrators may change a group's entry";
@@ -273,6 +278,10 @@ static bool lay_change(struct tenancy_reader *reader, const struct branch *branc
         set_aside(reader, change, "the platform has set a volume of that name");
         return true;
     }
+    if (exists && kind == TENANCY_CHANGE_ACCOUNT) {
+        set_aside(reader, change, "the written policy has one of that name");
+        return true;
+    }
     if (exists)
         change_hides(reader->notes, change->outcome, &pair->key.place);
     if (exists && !change->remove && kind == TENANCY_CHANGE_MEMBER)
@@ -359,6 +368,34 @@ static size_t read_file(struct tenancy_reader *reader, const struct tenancy_yaml
     return tenancy_expect_list(reader, file.value, items);
 }
 
+struct changes {
+    struct change *items;
+    size_t count;
+};
+
+static void lay_round(struct tenancy_reader *reader, const struct tenancy_yaml *platform,
+                      struct tenancy_yaml *tree, struct changes changes, size_t round)
+{
+    struct branch root = {.key = "", .last = &root.children};
+    struct tenancy_map made = {0};
+
+    EACH (change, &changes) {
+        if (!change->rule || change->round != round)
+            continue;
+        const char *why = round < PLATFORM_ROUND ? change_make_account(reader, tree, &made, change)
+                          : round == PLATFORM_ROUND ? NULL
+                          : round == DEPARTMENT_ROUND
+                              ? change_divide(reader, tree, change)
+                              : beyond_tenant(reader, platform, tree, change);
+        if (why)
+            set_aside(reader, change, why);
+        else
+            plant(reader, &root, change);
+    }
+    if (root.children)
+        lay_below(reader, &root, tree);
+}
+
 struct tenancy_yaml overlay_lay(struct tenancy_reader *reader, struct tenancy_yaml *written,
                                 const struct tenancy_yaml *overlay)
 {
@@ -379,30 +416,19 @@ struct tenancy_yaml overlay_lay(struct tenancy_reader *reader, struct tenancy_ya
         kept->changes[i] = (struct tenancy_change){.path = "?", .place = items[i].place};
         changes[i].outcome = &kept->changes[i];
         if (read_change(reader, &items[i], &changes[i]) && is_due(reader, kept, &changes[i]))
-            changes[i].round = round_of(reader, written, &changes[i]);
+            changes[i].round = round_of(&changes[i]);
         else
             changes[i].rule = NULL;
-        last_round = amount_max(last_round, changes[i].round);
     }
-    for (size_t round = PLATFORM_ROUND; round <= last_round; round++) {
-        struct branch root = {.key = "", .last = &root.children};
-
-        EACH_OF (change, changes, count) {
-            if (!change->rule || change->round != round)
-                continue;
-            const char *why = round == PLATFORM_ROUND ? NULL
-                              : round == DEPARTMENT_ROUND
-                                  ? change_divide(reader, &tree, change)
-                                  : beyond_tenant(reader, written, &tree, change);
-            if (why)
-                set_aside(reader, change, why);
-            else
-                plant(reader, &root, change);
-        }
-        if (root.children)
-            lay_below(reader, &root, &tree);
+    for (size_t round = 0; round <= last_round; round++) {
+        lay_round(reader, written, &tree, (struct changes){changes, count}, round);
         if (round == PLATFORM_ROUND)
             *written = tree;
+        EACH_OF (change, changes, round == PLATFORM_ROUND ? count : 0) {
+            if (change->round == TIGHTENING_ROUND)
+                change->round += change_depth(reader, written, change);
+            last_round = amount_max(last_round, change->round);
+        }
     }
     reader->key = NULL;
     return tree;

@@ -33,11 +33,15 @@ struct change {
 const char *change_tighten(struct tenancy_reader *reader, const struct tenancy_yaml *platform,
                            const struct tenancy_yaml *tree, struct change *change);
 
-/* Likewise for a department's change of a tenant below it. */
+/* divide.c: likewise for a change that makes a tenant or a project. `made` gathers the tenants. */
+const char *change_make_account(struct tenancy_reader *reader, const struct tenancy_yaml *tree,
+                                struct tenancy_map *made, const struct change *change);
+
+/* And for a department's other changes of a tenant below it. */
 const char *change_divide(struct tenancy_reader *reader, const struct tenancy_yaml *tree,
                           const struct change *change);
 
-/* How many departments are above the tenant that it changes. */
+/* stage.c: how many departments are above the tenant that it changes. */
 size_t change_depth(struct tenancy_reader *reader, const struct tenancy_yaml *tree,
                     const struct change *change);
 

@@ -1,81 +1,13 @@
 /* A tenant's limit holds only while it is within the platform's. That is judged at every load, so
  * a limit that the platform lowers later is never hidden by an older change. */
 #include "base/quantity.h"
-#include "load/lay.h"
+#include "load/stage.h"
 #include "recycle/judge.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
-
-static size_t items_of(const struct tenancy_yaml *node, const struct tenancy_yaml **items)
-{
-    bool is_list = node && node->kind == TENANCY_YAML_LIST;
-
-    *items = is_list ? node->items : node;
-    return is_list ? node->count : node && node->kind != TENANCY_YAML_NOTHING;
-}
-
-/* In a map, or in a list of maps. `parent` is the key of `node`. */
-static const struct tenancy_yaml *find(struct tenancy_reader *reader,
-                                       const struct tenancy_yaml *node, size_t depth,
-                                       const char *parent, const char *key)
-{
-    const struct tenancy_yaml *maps = NULL;
-    size_t count = items_of(node, &maps);
-
-    for (const struct tenancy_yaml *map = maps; count; map++, count--)
-        for (size_t i = 0; map->kind == TENANCY_YAML_MAP && i < map->count; i++)
-            if (!strcmp(tenancy_change_key(reader->scratch, depth, parent, map->pairs[i].key.text),
-                        key))
-                return &map->pairs[i].value;
-    return NULL;
-}
-
-static const struct tenancy_yaml *tenant_in(struct tenancy_reader *reader,
-                                            const struct tenancy_yaml *tree, const char *name)
-{
-    return find(reader, tenancy_yaml_find(tree, "tenants"), 1, "tenants",
-                tenancy_change_key(reader->scratch, 1, "tenants", name));
-}
-
-static const struct tenancy_yaml *department_of(struct tenancy_reader *reader,
-                                                const struct tenancy_yaml *tree,
-                                                const struct tenancy_yaml *tenant)
-{
-    const struct tenancy_yaml *parent = tenancy_yaml_find(tenant, "parent");
-
-    return parent && parent->kind == TENANCY_YAML_TEXT ? tenant_in(reader, tree, parent->text)
-                                                       : NULL;
-}
-
-/* The change's tenant, and then each department above it. Parents that go round in a circle are a
- * fault, which is found later. */
-#define EACH_TENANT_UP(tenant, reader, tree, change)                                               \
-    for (size_t steps = 0, once = 1; once; once = 0)                                               \
-        for (const struct tenancy_yaml *(tenant) = tenant_in(reader, tree, (change)->path[1]);     \
-             (tenant) && steps < TENANCY_MAX_LEVELS;                                               \
-             (tenant) = department_of(reader, tree, tenant), steps++)
-
-size_t change_depth(struct tenancy_reader *reader, const struct tenancy_yaml *tree,
-                    const struct change *change)
-{
-    size_t depth = 0;
-
-    EACH_TENANT_UP (tenant, reader, tree, change)
-        depth = steps;
-    return depth;
-}
-
-static const struct tenancy_yaml *value_in(struct tenancy_reader *reader,
-                                           const struct tenancy_yaml *block, const char *key,
-                                           const char *resource)
-{
-    const struct tenancy_yaml *value = tenancy_yaml_find(block, key);
-
-    return resource ? find(reader, value, 4, key, resource) : value;
-}
 
 /* The value of the most specific block that sets `key`, from the change's own level outward. */
 static const struct tenancy_yaml *in_force(struct tenancy_reader *reader,
@@ -88,15 +20,16 @@ static const struct tenancy_yaml *in_force(struct tenancy_reader *reader,
 
     if (strcmp(change->path[2], "members") == 0) {
         const struct tenancy_yaml *member =
-            find(reader, tenancy_yaml_find(own, "members"), 3, "members", change->path[3]);
+            entry_in(reader, tenancy_yaml_find(own, "members"), 3, "members", change->path[3]);
         const struct tenancy_yaml *name =
             member && member->kind == TENANCY_YAML_MAP ? tenancy_yaml_find(member, "role") : member;
         value = value_in(reader, tenancy_yaml_find(member, "limits"), key, resource);
         role = name && name->kind == TENANCY_YAML_TEXT ? name->text : "member";
     }
     if (role && !value)
-        value = value_in(reader, find(reader, tenancy_yaml_find(own, "roles"), 3, "roles", role),
-                         key, resource);
+        value =
+            value_in(reader, entry_in(reader, tenancy_yaml_find(own, "roles"), 3, "roles", role),
+                     key, resource);
     EACH_TENANT_UP (tenant, reader, tree, change)
         if (!value)
             value = value_in(reader, tenancy_yaml_find(tenant, "limits"), key, resource);
@@ -182,8 +115,8 @@ static bool find_usual_notice(struct tenancy_reader *reader, const struct tenanc
     return span != TENANCY_UNLIMITED;
 }
 
-static bool lifts(enum tenancy_limit_form form, const char *resource,
-                  const struct tenancy_yaml *value, const struct tenancy_yaml *given)
+bool lifts(enum tenancy_limit_form form, const char *resource, const struct tenancy_yaml *value,
+           const struct tenancy_yaml *given)
 {
     static const struct tenancy_yaml lowest = {.kind = TENANCY_YAML_TEXT, .count = 1, .text = "1"};
     bool on = true;
@@ -253,38 +186,4 @@ const char *change_tighten(struct tenancy_reader *reader, const struct tenancy_y
                                                  tenancy_say_text(given->text).text)
                           : NULL;
     return why ? why : "a tenant can only tighten the platform's limit";
-}
-
-const char *change_divide(struct tenancy_reader *reader, const struct tenancy_yaml *tree,
-                          const struct change *change)
-{
-    static const struct tenancy_yaml unlimited = {.kind = TENANCY_YAML_TEXT, .text = "unlimited"};
-    const char *last = change->path[change->length - 1];
-
-    if (!change->rule->by_department)
-        return "only the platform's administrators may change that";
-    if (!change_depth(reader, tree, change))
-        return "the tenant is in no department";
-    if (strcmp(change->path[2], "suspended") == 0)
-        return change->remove || lifts(FORM_SWITCH, NULL, &change->value, NULL)
-                   ? "a department can only take back its own suspension"
-                   : NULL;
-
-    if (strcmp(change->path[2], "guarantee") == 0) {
-        EACH_TENANT_UP (tenant, reader, tree, change)
-            if (steps && value_in(reader, tenant, "guarantee", last))
-                return NULL;
-        return "no department above the tenant has a guarantee of that to divide";
-    }
-
-    const struct tenancy_yaml *account = tenant_in(reader, tree, change->path[1]);
-    if (strcmp(change->path[2], "projects") == 0)
-        account =
-            find(reader, tenancy_yaml_find(account, "projects"), 3, "projects", change->path[3]);
-    bool is_bound = !lifts(FORM_JOB_AMOUNTS, last, change->remove ? &unlimited : &change->value,
-                           value_in(reader, account, "quota", last));
-    EACH_TENANT_UP (tenant, reader, tree, change)
-        is_bound |= steps && lifts(FORM_JOB_AMOUNTS, last, &unlimited,
-                                   value_in(reader, tenant, "quota", last));
-    return is_bound ? NULL : "no department above the tenant has a quota of that to divide";
 }

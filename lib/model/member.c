@@ -71,6 +71,8 @@ const struct tenancy_member *tenancy_member_next(const struct tenancy_policy *po
 
 bool tenancy_account_open_to(const struct tenancy_account *account, const struct tenancy_user *user)
 {
+    if (account->retired)
+        return false;
     if (account == &account->tenant->account)
         return account->tenant->project_count == 0;
     return !account->members.place.line || tenancy_user_listed(user, &account->members);

@@ -13,11 +13,31 @@ static const struct tenancy_change_rule rules[] = {
      .is_part = true}, /* within the bounds of confine.c */
     {"clusters,+", .kind = TENANCY_CHANGE_SETTING, .is_part = true},
     {"nodes,+", .kind = TENANCY_CHANGE_SETTING, .is_part = true},
-    {"tenants,*,suspended", .kind = TENANCY_CHANGE_SETTING, .by_department = true},
+    {"prices,currency", .kind = TENANCY_CHANGE_SETTING, .is_part = true},
+    {"prices,borrowed", .kind = TENANCY_CHANGE_SETTING},
+    {"prices,per_hour|per_month|qos,+", .kind = TENANCY_CHANGE_SETTING},
+    {"prices,per_month,storage,+", .kind = TENANCY_CHANGE_SETTING},
+    {"tenants,+", .kind = TENANCY_CHANGE_ACCOUNT, .by_department = true},
+    {"tenants,*,parent", .kind = TENANCY_CHANGE_SETTING, .is_part = true},
+    {"tenants,*,title|department|suspended|retired", .kind = TENANCY_CHANGE_SETTING,
+     .by_department = true},
+    {"tenants,*,prices,per_hour,+", .kind = TENANCY_CHANGE_SETTING, .by_department = true},
+    {"tenants,*,prices,borrowed", .kind = TENANCY_CHANGE_SETTING},
+    {"tenants,*,prices,per_month|qos,+", .kind = TENANCY_CHANGE_SETTING},
+    {"tenants,*,prices,per_month,storage,+", .kind = TENANCY_CHANGE_SETTING},
     {"tenants,*,quota,+", .kind = TENANCY_CHANGE_SETTING, .by_department = true},
     {"tenants,*,guarantee,+", .kind = TENANCY_CHANGE_SETTING, .by_department = true,
      .is_part = true},
     {"tenants,*,roles,+", .kind = TENANCY_CHANGE_SETTING, .is_part = true},
+    {"tenants,*,projects,+", .kind = TENANCY_CHANGE_ACCOUNT, .by_department = true},
+    {"tenants,*,projects,*,title|retired", .kind = TENANCY_CHANGE_SETTING, .by_department = true},
+    {"tenants,*,projects,*,default", .kind = TENANCY_CHANGE_SETTING, .by_department = true,
+     .is_part = true},
+    {"tenants,*,projects,*,allocation|su|gpu_hours|su_per_quarter|gpu_hours_per_quarter|starts|"
+     "lasts|cluster|carry_over|warn_at|when_spent",
+     .kind = TENANCY_CHANGE_BUDGET, .by_department = true, .is_part = true},
+    {"tenants,*,projects,*,per_member,su|gpu_hours", .kind = TENANCY_CHANGE_BUDGET,
+     .by_department = true, .is_part = true},
     {"tenants,*,projects,*,quota,+", .kind = TENANCY_CHANGE_SETTING, .by_department = true},
     {"tenants,*,projects,*,members", .kind = TENANCY_CHANGE_ROSTER},
     {"tenants,*,members,+", .kind = TENANCY_CHANGE_MEMBER},
@@ -33,12 +53,20 @@ static const struct tenancy_change_rule rules[] = {
     {"tenants,*,members,*,limits,per_user,+", .kind = TENANCY_CHANGE_LIMIT},
 };
 
+static bool is_among(struct span keys, const char *key)
+{
+    for (const char *at = keys.text; at < keys.text + keys.length; at += strcspn(at, "|,") + 1)
+        if (span_is((struct span){at, strcspn(at, "|,")}, key))
+            return true;
+    return false;
+}
+
 static bool matches(const char *pattern, const char *const *path, size_t count)
 {
     size_t at = 0;
 
     for (struct span key; list_take(&pattern, &key); at++)
-        if (at == count || !(strchr("*+", *key.text) || span_is(key, path[at])))
+        if (at == count || !(strchr("*+", *key.text) || is_among(key, path[at])))
             return false;
     return at == count;
 }
@@ -112,12 +140,18 @@ void overlay_hides(const struct tenancy_policy *policy, struct tenancy_notes *no
         change_hides(notes, change, written);
 }
 
-bool tenancy_tenant_wrote(const struct tenancy_policy *policy, const struct tenancy_place *place)
+enum tenancy_authority tenancy_author(const struct tenancy_policy *policy,
+                                      const struct tenancy_place *place)
 {
     const struct tenancy_change *change =
         policy->overlay && tenancy_overlay_wrote(place) ? change_at(policy->overlay, place) : NULL;
 
-    return change && change->authority == TENANCY_BY_TENANT;
+    return change ? change->authority : TENANCY_BY_PLATFORM;
+}
+
+bool tenancy_tenant_wrote(const struct tenancy_policy *policy, const struct tenancy_place *place)
+{
+    return tenancy_author(policy, place) == TENANCY_BY_TENANT;
 }
 
 bool tenancy_platform_allows(const struct tenancy_policy *policy, const struct tenancy_place *place)

@@ -28,9 +28,12 @@ enum tenancy_change_kind {
     TENANCY_CHANGE_ROSTER,  /* a project's members */
     TENANCY_CHANGE_VOLUME,  /* a tenant's may hide none */
     TENANCY_CHANGE_LIMIT,   /* a tenant's can only tighten */
+    TENANCY_CHANGE_ACCOUNT, /* makes a tenant or a project; further changes give it the rest */
+    TENANCY_CHANGE_BUDGET,  /* a setting, of a project's allocation */
 };
 
-/* A path that may be changed. In `path`, * is a name that must exist and + any name. */
+/* A path that may be changed. In `path`, * is a name that must exist, + any name, and A|B
+ * either key. */
 struct tenancy_change_rule {
     const char *path;
     enum tenancy_change_kind kind;
@@ -68,6 +71,9 @@ struct tenancy_overlay {
 
 /* Is that place in the overlay, and not in a file that a person edits? */
 bool tenancy_overlay_wrote(const struct tenancy_place *place);
+/* Whose change wrote there. What is in the written policy is the platform's. */
+enum tenancy_authority tenancy_author(const struct tenancy_policy *policy,
+                                      const struct tenancy_place *place);
 /* Was it a tenant's administrator who wrote there? */
 bool tenancy_tenant_wrote(const struct tenancy_policy *policy, const struct tenancy_place *place);
 

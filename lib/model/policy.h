@@ -153,6 +153,7 @@ struct tenancy_account {
     const struct tenancy_slurm_setting *slurm; /* see slurm_settings.h */
     struct tenancy_names members; /* of a project: users and @groups; unset: the tenant's */
     bool is_default;              /* of a project */
+    bool retired;                 /* also with its tenant. It is open to nobody */
     struct tenancy_allocation *allocation; /* see allocation.h; NULL: none */
     struct tenancy_place place;
 };

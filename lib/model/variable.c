@@ -4,6 +4,7 @@
 #include "base/quantity.h"
 #include "base/text.h"
 #include "base/words.h"
+#include "model/resources.h"
 
 #include <limits.h>
 #include <string.h>
@@ -167,4 +168,13 @@ char *tenancy_pattern_expand(struct tenancy_arena *arena, const struct tenancy_p
         end = stpcpy(end, value->text);
     }
     return text;
+}
+
+bool tenancy_volume_open_to(const struct tenancy_volume *volume, const struct tenancy_role *role)
+{
+    if (!role)
+        return false;
+    if (!volume->roles.place.line)
+        return strcmp(role->name, "guest") != 0;
+    return tenancy_names_have(&volume->roles, role->name);
 }

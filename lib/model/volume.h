@@ -116,4 +116,7 @@ struct tenancy_volumes {
     size_t count;
 };
 
+/* False if `role` is NULL. */
+bool tenancy_volume_open_to(const struct tenancy_volume *volume, const struct tenancy_role *role);
+
 #endif

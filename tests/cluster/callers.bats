@@ -6,6 +6,7 @@ load service
 
 setup_file() {
     start_cluster --conf PrivateData=accounts,jobs,usage,users
+    as root useradd -l -m gina
     apply_policy <<'END'
 version: 1
 admins: [donna]
@@ -15,7 +16,10 @@ volume_templates:
   memory: {type: tmpfs, size: "${SIZE}", target: /dev/shm, variables: {SIZE: {default: 1G, max: 2G}}}
   oven: {type: tmpfs, size: 1G, target: /mnt/oven, title: Secret of fire, tenants: [fire]}
 tenants:
+  science: {members: {gina: admin}, quota: {cpus: 20}}
+  ice: {parent: science, title: Secret of ice, projects: {floe: {title: Secret of ice, allocation: grant, su: 9}}}
   water:
+    parent: science
     title: Secret of water
     members: {alice: admin, bob: member}
     quota: {cpus: 10}
@@ -33,8 +37,13 @@ END
     wait_until prints 'Secret of root' job_output "$ROOTS"
     as root sh -c "chown slurm $POLICY && chmod 600 $POLICY"
     start_service
+    OVER=$(submit bob --hold) && as bob scancel "$OVER"
+    as bob stenant request quota water cpus 12 --until 9d --reason 'Secret of water'
+    as bob stenant request time water 2d --until 9d --reason 'Secret of water'
+    as bob stenant request withdraw 2
+    as erin stenant request time fire 2d --until 9d --reason 'Secret of fire'
     as root curl -fsS http://127.0.0.1:6825/api/v1/openapi.json >"$BATS_FILE_TMPDIR/openapi.json"
-    export HELD RUNNING ROOTS
+    export HELD OVER RUNNING ROOTS
 }
 
 teardown() { :; }
@@ -57,12 +66,13 @@ seen_by() {
 }
 
 @test "each caller gets what the table says, and nothing of another tenant" {
-    rows | sed "s/RUNNING/$RUNNING/; s/HELD/$HELD/; s/ROOTS/$ROOTS/" |
+    rows | sed "s/RUNNING/$RUNNING/; s/HELD/$HELD/; s/OVER/$OVER/; s/ROOTS/$ROOTS/" |
         prints '' as root "$BATS_TEST_DIRNAME/callers/run"
     prints '' seen_by nobody frank
     equal "$(seen_by erin charlie)" 'Secret of fire'
     equal "$(seen_by bob alice)" 'Secret of water'
-    equal "$(seen_by donna)" 'Secret of fire Secret of water'
+    equal "$(seen_by gina)" 'Secret of ice Secret of water'
+    equal "$(seen_by donna)" 'Secret of fire Secret of ice Secret of water'
 }
 
 @test "those answers are as the description says" {

@@ -1,44 +1,13 @@
 #!/usr/bin/env bats
-# The console in Chromium, on a cluster that contrib/showcase has filled. The steps are in
-# tests/console/. Each test also fails on any error in the browser's console, and on any request to
-# another origin.
+# The console in Chromium, on a cluster that contrib/showcase has filled.
 
 load common
 load service
+load console
 
-SOCKET=/run/browser
+setup_file() { start_browser as root "$TENANCY_SOURCE/contrib/showcase/fill"; }
 
-# Chromium and Node.js run inside the cluster, so they are looked for on its PATH.
-missing() {
-    local PATH=/usr/local/bin:/usr/bin:/bin
-    if ! command -v chromium-headless-shell chromium >/dev/null; then
-        echo "neither chromium-headless-shell nor chromium is installed"
-    elif ! node -e 'process.exit(+(parseInt(process.versions.node) < 20))' 2>/dev/null; then
-        echo "Node.js 20 or later is not installed in /usr or /usr/local"
-    elif [[ ! -d $TENANCY_SOURCE/node_modules/playwright-core ]]; then
-        echo "playwright-core is not installed: run tests/npm-packages playwright-core"
-    fi
-}
-
-setup_file() {
-    MISSING=$(missing)
-    export MISSING
-    [[ -z $MISSING ]] || return 0
-    start_cluster
-    as root "$TENANCY_SOURCE/contrib/showcase/fill"
-    as root "${BACKGROUND[@]}" browser node "$TENANCY_SOURCE/tests/console/run.js" $SOCKET >/dev/null 2>&1
-    wait_until -t 180 as root test -S $SOCKET
-}
-
-setup() { [[ -z $MISSING ]] || lacks_tool "$MISSING"; }
-
-# The showcase's jobs stay for all tests.
-teardown() { [[ -n ${BATS_TEST_COMPLETED:-} || -n $MISSING ]] || cluster logs 8; }
-
-# browse FILE SCENARIO
-browse() { prints passed as root socat -t 600 - "UNIX:$SOCKET" <<<"$*"; }
-
-@test "the platform's administrator sees every page, and none scrolls sideways on a phone" {
+@test "the platform's administrator sees every page, and each is accessible and fits a phone" {
     browse pages platform
 }
 
@@ -116,4 +85,16 @@ browse() { prints passed as root socat -t 600 - "UNIX:$SOCKET" <<<"$*"; }
 
 @test "an invoice takes a correction, and prints whole and dark on light" {
     browse chores invoices
+}
+
+@test "a change whose answer is lost is not called unmade, and is never made twice" {
+    browse mishaps lostAnswer
+}
+
+@test "forms ask for units, clear an address, limit a member by group, and take back one change" {
+    browse mishaps forms
+}
+
+@test "usage has totals, links and a file; the audit trail takes typed days and shows values" {
+    browse mishaps reports
 }

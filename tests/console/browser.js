@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
+import axe from "axe-core";
 import { chromium } from "playwright-core";
 
 export const ORIGIN = "http://127.0.0.1:6825";
@@ -91,6 +92,32 @@ class Tab {
         .map((it) => it.innerText.slice(0, 80)),
     );
     assert.deepEqual(wide, [], `${this.page.url()} scrolls sideways`);
+  }
+
+  /** By the rules of WCAG 2.2 AA that a program can check. */
+  async assertAccessible() {
+    if (!(await this.page.evaluate(() => "axe" in window))) await this.page.evaluate(axe.source);
+    const { violations, passes } = await this.page.evaluate(() =>
+      window.axe.run({
+        preload: false,
+        runOnly: ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"],
+      }),
+    );
+    assert.ok(passes.length > 0);
+    assert.deepEqual(
+      violations.flatMap(({ id, nodes }) => nodes.map((it) => `${id}: ${it.html.slice(0, 120)}`)),
+      [],
+      `${this.page.url()} is not accessible`,
+    );
+  }
+
+  /** With PICTURES set to a directory, it leaves one there for a person to look at. */
+  async picture(name) {
+    if (process.env.PICTURES)
+      await this.page.screenshot({
+        path: `${process.env.PICTURES}/${name.replace(/\W+/g, "-")}.png`,
+        fullPage: true,
+      });
   }
 
   /** Waits for so many faults with that text, and takes them off the list. */

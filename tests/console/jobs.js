@@ -19,7 +19,7 @@ export async function verdicts(visit) {
     [{ "Job name": name, Partition: "gpu", GPUs: "3" }, "Admitted"],
     [{ GPUs: "4", "Time limit": "3-0" }, "Refused"],
     [{ "Time limit": "30", Spec: "gpu-small", data: true, "Mount point": "/etc" }, "Refused"],
-    [{ "Mount point": "/mnt/mine", Priority: "3" }, "Admitted"],
+    [{ "Mount point": "/mnt/mine", Priority: "3", Script: "~/job.sh 'a b' c" }, "Admitted"],
   ]) {
     await enter(tab.main, fields);
     await verdict.locator("[aria-busy=false]").waitFor();
@@ -29,6 +29,8 @@ export async function verdicts(visit) {
     assert.equal(ok, expected === "Admitted", output);
     if (ok) {
       const job = /\d+$/.exec(output)[0];
+      if (fields.Script)
+        assert.equal(shell("bob", `squeue -ho %o -j ${job}`).split(" ")[0], "/home/bob/job.sh");
       assert.equal(shell("bob", `squeue -ho %j -j ${job} && scancel ${job}`), name);
     } else {
       const reasons = await verdict.getByRole("alert").getByRole("listitem").allInnerTexts();
@@ -37,6 +39,12 @@ export async function verdicts(visit) {
         assert.ok(output.includes(reason.replace(/^Slurm says: /, "").slice(1, -1)), reason);
     }
   }
+  await tab.shows(tab.main.locator("pre.command"), "~/job.sh 'a b' c");
+  await enter(tab.main, { Spec: "None: choose a size", Nodes: "0", GPUs: "" });
+  await verdict.locator("[aria-busy=false]").waitFor();
+  assert.ok(!attempt("bob", await tab.main.locator("pre.command").textContent()).ok);
+  assert.doesNotMatch(await verdict.innerText(), /Admitted|would take it/);
+  tab.takeFaults();
 }
 
 export async function control(visit) {
@@ -72,12 +80,13 @@ export async function control(visit) {
   await tab.assertFits();
   await confirm(tab, MARKUP);
   await eventually(() => assert.equal(state(), "PENDING"));
-  await tab.shows(tab.main, "held");
+  await tab.shows(tab.main, "held", "Of its last run", "99%");
   await press(tab.main, "Start again");
   await confirm(tab);
   // Slurm makes a requeued job wait for two minutes. Ending that starts no held job.
   shell("root", `scontrol update JobId=${job} StartTime=now+2`);
   await eventually(() => assert.match(readFileSync(file, "latin1"), /run 1/));
+  assert.match(readFileSync(`${file}.1`, "latin1"), /99%/);
 
   const administrator = await visit("alice");
   for (const path of ["jobs", "audit"]) {
@@ -85,5 +94,14 @@ export async function control(visit) {
     await administrator.shows(administrator.main, MARKUP);
     assert.equal(await administrator.main.locator("img, b").count(), 0);
   }
-  shell("bob", `scancel ${job}`);
+  await tab.open(`jobs/${job}`);
+  await press(tab.main, "Cancel the job");
+  await confirm(tab);
+  await eventually(() => assert.equal(state(), "CANCELLED"));
+
+  const failed = shell("bob", "sbatch --parsable -e oops --wrap 'echo no space >&2; exit 7'");
+  await eventually(async () => {
+    await tab.open(`jobs/${failed}`);
+    assert.match(await tab.main.innerText(), /Exit code\s+7[^]*Standard error[^]*no space/);
+  });
 }

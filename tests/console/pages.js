@@ -3,20 +3,7 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { eventually, PHONE, shell } from "./browser.js";
-import { enter, press } from "./steps.js";
-
-/** Each page must hold its texts and none that is `hidden`, and must fit the window. */
-async function tour(tab, pages, hidden) {
-  for (const [path, ...texts] of pages) {
-    await tab.open(path);
-    await tab.shows(tab.main, ...texts);
-    const shown = await tab.main.innerText();
-    assert.doesNotMatch(shown, /undefined|NaN|null|\[object|Invalid Date/);
-    if (hidden) assert.doesNotMatch(shown, hidden);
-    assert.equal(await tab.main.getByRole("alert").count(), 0, `${path} has an error`);
-    await tab.assertFits();
-  }
-}
+import { enter, press, tour } from "./steps.js";
 
 const jobCalled = (name) => `jobs/${shell("root", `squeue -ho %i -n ${name}`)}`;
 
@@ -30,6 +17,18 @@ export async function platform(visit) {
     ["tenants/water/members", "gina@example.org", "by group water"],
     ["tenants/water/limits", "GPUs: 8", "idle for 30m (CPU below 5%)"],
     ["tenants/water/volumes", "--volume=tmp", "library"],
+    [
+      "tenants/water/terms",
+      "60000 SU a quarter",
+      "1200 GPU hours for each member",
+      "2.50 USD per hour",
+    ],
+    ["lending", "No guarantee holds here"],
+    ["budgets", "Flood forecasts", "SU left"],
+    ["budgets/pilot", "Burn-down", "Shares of pilot"],
+    ["endings?days=all", "the membership of ines in water", "the grant of project pilot"],
+    ["requests", "a quota of 6 gpus for fire", "GPU-hours"],
+    ["prices", "Storage: project-disk"],
     ["usage", "Cost by tenant", "earth", "h100 GPUs"],
     ["waste", "earth", "unmeasured"],
     ["invoices?period=last-month", "earth", /Total: [\d,.]+\sUSD/],
@@ -76,6 +75,11 @@ export async function tenantAdministrator(visit) {
       ["tenants/water/members", "Add a member"],
       ["tenants/water/limits", "Tighten limits"],
       ["tenants/water/volumes", "Make a volume"],
+      ["tenants/water/terms", "Flood forecasts"],
+      ["budgets", "pilot"],
+      ["budgets/climate", "Burn-down"],
+      ["endings?days=all", "ines"],
+      ["requests", "a budget of 3000 GPU hours for pilot"],
       ["usage?by=user", "bob", "gina"],
       ["waste", "gina"],
       ["invoices?period=last-month", "water"],
@@ -106,6 +110,8 @@ export async function user(visit) {
       ["nodes/n2", "8 × h100"],
       ["jobs", "downscale"],
       ["submit", "Admitted"],
+      ["budgets", "climate"],
+      ["requests", "No request is open"],
       ["specs", "Plan a job"],
       ["me", "role developer in tenant water", "climate-hi"],
     ],

@@ -92,7 +92,7 @@ export async function clustersAndNodes(visit) {
   await check(tab, "hand over node n2");
   await enter(tab.dialog, { Reason: "air has bought it" });
   await press(tab.dialog, "Confirm");
-  await tab.shows(tab.dialog, "not all of the plan is done", "draining");
+  await tab.shows(tab.dialog, "is waiting", "draining");
   await press(tab.dialog, "Close");
   assert.match(shell("root", "sinfo -h -n n2 -o %T"), /draining/);
   await tab.settled();

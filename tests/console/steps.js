@@ -41,8 +41,10 @@ export async function confirm(tab, reason = `reason ${crypto.randomUUID()}`) {
 
 /** Checks the open form, and waits for a plan with that text. */
 export async function check(tab, planned) {
+  await tab.assertAccessible();
   await press(tab.dialog, "Check");
-  await tab.shows(tab.dialog, "The plan", planned);
+  await tab.shows(tab.dialog, "The plan", "Who is affected", planned);
+  await tab.assertFits();
 }
 
 /** A whole change. Without fields, the button leads straight to the plan. */
@@ -78,4 +80,21 @@ export function refused(user, options, why) {
     const { ok, output } = attempt(user, `sbatch --test-only ${options} --wrap true`);
     assert.ok(!ok && output.includes(why), `expected "${why}" for ${options}, but got: ${output}`);
   });
+}
+
+/** Each page must hold its texts and none that is `hidden`, fit the window and be accessible. */
+export async function tour(tab, pages, hidden) {
+  for (const [path, ...texts] of pages) {
+    await tab.open(path);
+    await tab.shows(tab.main, ...texts);
+    const shown = await tab.main.innerText();
+    assert.doesNotMatch(shown, /undefined|NaN|null|\[object|Invalid Date/);
+    if (hidden) assert.doesNotMatch(shown, hidden);
+    assert.equal(await tab.main.getByRole("alert").count(), 0, `${path} has an error`);
+    await tab.assertFits();
+    await tab.assertAccessible();
+    await tab.picture(
+      `${tab.user} ${tab.page.viewportSize().width} ${path} ${texts[0]}`.slice(0, 70),
+    );
+  }
 }

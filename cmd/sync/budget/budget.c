@@ -220,7 +220,7 @@ static bool update(struct session *session, struct budgets *budgets, const json_
     bool good = store_begin(session->store);
     EACH (budget, &budgets->all)
         good = good && budget_work_out(session->store, budget, budgets->now) &&
-               notices_record(session, budget, budgets->now, notices);
+               (budget->terms.retired || notices_record(session, budget, budgets->now, notices));
     if (!store_end(session->store, good))
         return false;
     json_array_extend(changes, notices);

@@ -26,6 +26,8 @@ static bool find_terms(struct session *session, const struct tenancy_account *ac
 
     if (!tenancy_account_metered(account))
         return fail("%s has no balance: only a coop or a grant has", account->name);
+    if (account->retired)
+        return fail("project %s is retired", account->name);
     if (!tenancy_account_on_cluster(session->policy, account, session->cluster))
         return fail("the books of %s are not kept here: run this on the controller of %s%s",
                     account->name, allocation->cluster ? "cluster " : "its cluster",
@@ -53,7 +55,7 @@ bool credit_record(struct session *session, const char *name, struct credit cred
                    struct accepted *accepted)
 {
     const struct tenancy_account *account = account_named(session->policy, lower_case(name));
-    struct terms terms;
+    struct terms terms = {0};
     time_t now = time(NULL);
 
     if (!account)

@@ -53,7 +53,8 @@ static bool will_exist(const struct plan *plan, const char *qos)
     const struct session *session = plan->session;
 
     if (tree_qos(session->tree, qos) ||
-        tenancy_map_find(&plan->by_key, association_key(QOS_CLUSTER, qos, NULL, NULL)))
+        (!plan->scope.narrow &&
+         tenancy_map_find(&plan->by_key, association_key(QOS_CLUSTER, qos, NULL, NULL))))
         return true;
     add_note("Slurm lacks QOS %s: name it under the policy's 'qos', and apply", qos);
     return false;

@@ -38,6 +38,7 @@ struct plan_scope {
      * have been applied; and if `tenant` is not NULL, only there. */
     json_t *users;
     const char *tenant;
+    const json_t *coming; /* accounts that count as applied for that; may be NULL */
     /* Only users whose groups have changed since they were applied, or who have come to exist. */
     bool groups_only;
     /* If not NULL, called once all steps are compared, to take back those that are not wanted. */

@@ -98,7 +98,7 @@ static void want_account(struct plan *plan, const char *cluster,
     if (policy->warn_only)
         return;
     quota_settings(settings, &account->quota);
-    if (account == &tenant->account && tenant->suspended)
+    if (account->retired || (account == &tenant->account && tenant->suspended))
         put(settings, "GrpSubmitJobs", json_string("0"));
 }
 
@@ -205,7 +205,8 @@ static struct step *want_member_in(struct plan *plan, const char *cluster,
                  person->user.name);
         return NULL;
     }
-    if (plan->scope.users && !account_is_applied(session, cluster, account->name)) {
+    if (plan->scope.users && !json_object_get(plan->scope.coming, account->name) &&
+        !account_is_applied(session, cluster, account->name)) {
         add_note("account %s is not applied yet, so %s is not added to it", account->name,
                  person->user.name);
         return NULL;

@@ -81,7 +81,8 @@ static void inherit(struct tenancy_arena *arena, struct tenancy_tenant *tenant)
     const struct tenancy_tenant *above = tenant->department ? tenant->department : &nobody;
 
     tenant->depth = above->depth + 1;
-    tenant->suspended_by = tenant->suspended ? tenant : above->suspended_by;
+    tenant->suspended_by =
+        tenant->suspended || tenant->account.retired ? tenant : above->suspended_by;
     if (!tenant->partitions_place.line) {
         tenant->partitions = above->partitions;
         tenant->partition_count = above->partition_count;

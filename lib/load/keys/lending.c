@@ -71,7 +71,7 @@ static TENANCY_READS(read_guarantee)
     bool good = guarantee && reserve_amounts(reader, node, &guarantee->amounts) &&
                 tenancy_read_keys(reader, node, type, &guarantee->amounts);
 
-    if (good && guarantee->amounts.count) {
+    if (good && guarantee->amounts.count && !reader->tenant->account.retired) {
         guarantee->place = node->place;
         *(struct tenancy_guarantee **)field = guarantee;
     }

@@ -1,5 +1,6 @@
 /* A tenant's `members`. */
 #include "load/keys/sections.h"
+#include "model/overlay.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -11,6 +12,9 @@ static TENANCY_READS(read_role)
 
 static TENANCY_READS(read_email)
 {
+    /* That is how a change takes an address away. */
+    if (node->kind == TENANCY_YAML_NOTHING && tenancy_overlay_wrote(&node->place))
+        return true;
     const char *text = tenancy_expect_text(reader, node);
     const char *at = text ? strchr(text, '@') : NULL;
 
@@ -122,6 +126,8 @@ static TENANCY_READS(read_members)
     struct tenancy_arena passing = {.allowance = reader->scratch->allowance};
     bool good = true;
 
+    if (tenant->account.retired)
+        return true;
     /* Freed at once, so that the next tenant finds the memory warm. */
     own.scratch = &passing;
     size_t count = expect_entries(&own, node, &pairs);

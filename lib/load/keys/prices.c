@@ -15,7 +15,7 @@ enum {
 };
 
 /* Digit by digit: no price passes through a float. */
-static const char *parse_price(const char *text, uint64_t *millionths)
+const char *parse_price(const char *text, uint64_t *millionths)
 {
     const char *at = text + strspn(text, " ");
     uint64_t whole = 0, fraction = 0;

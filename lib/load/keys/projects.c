@@ -14,6 +14,8 @@ static const struct tenancy_key project_keys[] = {
     {"members", &tenancy_people_type, PROJECT(members),
      "Those of the tenant's members who may use it; all if left out."},
     {"default", &tenancy_flag_type, PROJECT(is_default), "Takes the jobs that name no project."},
+    {"retired", &tenancy_flag_type, PROJECT(retired),
+     "With true, it is open to nobody, and keeps its history."},
     {"quota", &quota_type, PROJECT(quota), "The most that its jobs may hold together."},
     {"fairshare", &fairshare_type, PROJECT(fairshare), "Its shares within the tenant."},
     {"slurm", &association_settings_type, PROJECT(slurm),
@@ -53,6 +55,8 @@ static TENANCY_READS(read_projects)
         if (!project->name || !declare_account(reader, project))
             continue;
         tenant->project_count++;
+        project->retired |= tenant->account.retired;
+        project->is_default &= !project->retired;
         if (project->is_default && usual)
             good = tenancy_fault(reader, &project->place,
                                  "only one project can be the default, and '%s' is", usual->name);

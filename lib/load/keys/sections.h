@@ -27,6 +27,9 @@ extern const struct tenancy_type lending_type;    /* the policy, after its clust
 extern const struct tenancy_type guarantee_type;  /* struct tenancy_guarantee * */
 extern const struct tenancy_type fairshare_type;  /* struct tenancy_number */
 
+/* In millionths. Returns NULL, or what is wrong. */
+const char *parse_price(const char *text, uint64_t *millionths);
+
 /* A key `slurm`. Both add to a list of `const struct tenancy_slurm_setting *`. */
 extern const struct tenancy_type association_settings_type;
 extern const struct tenancy_type qos_settings_type;

@@ -31,6 +31,7 @@ static inline size_t own_partitions(const struct tenancy_tenant *tenant)
 
 void lint_hidden_limits(struct lint *lint, const struct tenancy_tenant *tenant);
 void lint_specs(struct lint *lint);
+void lint_volumes(struct lint *lint, const struct tenancy_tenant *tenant);
 /* `tenant` is NULL for the site's rules. */
 void lint_rules(struct lint *lint, const struct tenancy_rules *rules,
                 const struct tenancy_tenant *tenant);

@@ -109,31 +109,59 @@ static bool is_on_cluster(const struct tenancy_tenant *tenant, const struct tena
                      tenancy_names_have(&tenant->clusters, facts->cluster));
 }
 
+static void lint_broken(struct lint *lint, const struct tenancy_facts *facts)
+{
+    const struct tenancy_policy *policy = lint->policy;
+
+    EACH_OF (tenant, policy->tenants, policy->tenant_count) {
+        lint->facts = is_on_cluster(tenant, facts) ? facts : NULL;
+        lint_hardware(lint, tenant);
+        lint_volumes(lint, tenant);
+    }
+    lint->facts = facts;
+    lint_limits(lint, &policy->defaults);
+    EACH_OF (qos, policy->qos, policy->qos_count)
+        lint_amounts(lint, &qos->per_user);
+    EACH_OF (spec, policy->specs, policy->spec_count)
+        if (spec->enabled)
+            lint_amounts(lint, &spec->resources);
+}
+
+static void finish(struct lint *lint)
+{
+    lint->notes->out_of_memory |= lint->arena.failed;
+    tenancy_arena_free(&lint->arena);
+    tenancy_notes_sort(lint->notes);
+}
+
+void tenancy_policy_lint_broken(const struct tenancy_policy *policy,
+                                const struct tenancy_facts *facts, struct tenancy_notes *notes)
+{
+    struct lint lint = {.policy = policy, .notes = notes};
+
+    lint_broken(&lint, facts);
+    finish(&lint);
+}
+
 void tenancy_policy_lint(const struct tenancy_policy *policy, const struct tenancy_facts *facts,
                          struct tenancy_notes *notes)
 {
     struct lint lint = {.policy = policy, .notes = notes};
 
+    lint_broken(&lint, facts);
     EACH_OF (tenant, policy->tenants, policy->tenant_count)
         EACH (role, &tenant->roles)
             tenancy_map_put(&lint.role_names, &lint.arena, role->name, role);
     EACH_OF (tenant, policy->tenants, policy->tenant_count) {
+        if (tenant->account.retired)
+            continue;
         lint.facts = is_on_cluster(tenant, facts) ? facts : NULL;
-        lint_hardware(&lint, tenant);
         lint_members(&lint, tenant);
         lint_hidden_limits(&lint, tenant);
         lint_rules(&lint, tenant->rules, tenant);
     }
     lint.facts = facts;
-    lint_limits(&lint, &policy->defaults);
-    EACH_OF (qos, policy->qos, policy->qos_count)
-        lint_amounts(&lint, &qos->per_user);
-    EACH_OF (spec, policy->specs, policy->spec_count)
-        if (spec->enabled)
-            lint_amounts(&lint, &spec->resources);
     lint_rules(&lint, policy->rules, NULL);
     lint_specs(&lint);
-    notes->out_of_memory |= lint.arena.failed;
-    tenancy_arena_free(&lint.arena);
-    tenancy_notes_sort(notes);
+    finish(&lint);
 }

@@ -11,4 +11,8 @@
 void tenancy_policy_lint(const struct tenancy_policy *policy, const struct tenancy_facts *facts,
                          struct tenancy_notes *notes);
 
+/* Only those of them that tell of something which cannot work at all. */
+void tenancy_policy_lint_broken(const struct tenancy_policy *policy,
+                                const struct tenancy_facts *facts, struct tenancy_notes *notes);
+
 #endif
