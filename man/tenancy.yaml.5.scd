@@ -283,6 +283,9 @@ Resources
 	one's department, from which it inherits *limits*, *partitions*, *rules* and
 	*suspended*. See the guide _departments.md_.
 
+*department*
+	With *true*, its administrators may take on tenants below it although there is none yet.
+
 *fairshare*
 	Its shares in Slurm's fair share.
 
@@ -291,6 +294,9 @@ Resources
 
 *suspended*
 	With *true* it gets no new jobs, and everything is kept.
+
+*retired*
+	With *true* it gets no new jobs and has no members, and its history is kept. See the guide _tenants.md_.
 
 *quota*
 	Resources, *running_jobs*, *queued_jobs* and *members*: the most for the
@@ -325,7 +331,7 @@ Resources
 	tenant. With projects, jobs are charged to them and not to the tenant itself:
 	with no *--account*, to the *default* one if the user may use it, else to the
 	first that they may. A project takes *title*, *members* (a list; all of the
-	tenant's if left out), *default* (a flag), *quota* and *fairshare*; see
+	tenant's if left out), *default* and *retired* (flags), *quota* and *fairshare*; see
 	also *ALLOCATIONS*.
 
 *rules*

@@ -49,8 +49,7 @@ static enum exit_status add_warnings(const struct call *call, const struct tenan
     if (call_option(call, "live") && !(facts = facts_read(FACTS_SECONDS)))
         return trouble("--live needs the cluster: %s", failure());
     live_qos_list qos;
-    if (facts && site_conf.has_slurmdbd &&
-        live_qos_read((struct asking){.seconds = FACTS_SECONDS}, &qos))
+    if (facts && live_qos_read((struct asking){.seconds = FACTS_SECONDS}, &qos) && qos.count)
         warn_of_qos(policy, &qos, notes);
     warn_of_people(policy, notes);
     tenancy_policy_lint(policy, facts, notes);

@@ -78,6 +78,9 @@ static bool visit_job(const struct dbd *dbd, const struct job_search *search,
         .limit_minutes = record->timelimit < NO_VAL ? record->timelimit : TENANCY_UNSET,
     };
 
+    /* 22.05 has a job that was cancelled while it waited start as it ends. */
+    if (job.started == job.ended && !*job.held)
+        job.started = 0;
     DBD_EACH (slurmdb_qos_rec_t, qos, (dbd_list *)dbd->qos) {
         job.qos = qos->id == record->qosid ? qos->name : job.qos;
     }

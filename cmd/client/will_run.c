@@ -160,4 +160,12 @@ void will_run_test(struct will_run *test, const struct tenancy_request *request,
         add_line(test, textf("%s", failure()));
     else
         read_answer(test, text, status);
+    /* Only a test passes with -N0, unless the job is for a burst buffer. */
+    bool has_buffer = false;
+    for (const char *const *option = spelling->options; *option; option++)
+        has_buffer |= starts_with(*option, "--bb");
+    if (test->outcome == WILL_RUN_STARTS && same_text(test->nodes, "") && !has_buffer) {
+        *test = (struct will_run){.outcome = WILL_RUN_REFUSED};
+        add_line(test, slurm_strerror(ESLURM_INVALID_NODE_COUNT));
+    }
 }

@@ -66,16 +66,14 @@ static bool begin(struct batch *batch)
         return false;
     batch->before = batch->file.before.policy;
     EACH_EDIT (edit, batch) {
-        if (!check_edit(edit))
+        if (!check_edit(edit) ||
+            (edit_is_kind(edit, TENANCY_CHANGE_ACCOUNT) && !account_check_new(edit)))
             return false;
     }
     if (!check_digest(batch) ||
         (request->also &&
          !(batch->also = scratch_json(request->also(&batch->session, request->context)))))
         return false;
-    EACH_EDIT (edit, batch)
-        if (edit_is_kind(edit, TENANCY_CHANGE_ACCOUNT) && !account_check_new(edit))
-            return false;
     if (batch->before) {
         batch->tree = tree_in_force(&batch->file.before.sources);
         members_imply(batch);

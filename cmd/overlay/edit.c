@@ -49,7 +49,8 @@ const char *edit_account_name(const struct edit *edit)
 const struct tenancy_tenant *edit_department(const struct edit *edit)
 {
     const struct tenancy_policy *before = edit->batch->before;
-    const struct tenancy_tenant *tenant = edit_tenant(edit, before);
+    bool makes_it = edit_is_kind(edit, TENANCY_CHANGE_ACCOUNT) && edit->length == 2;
+    const struct tenancy_tenant *tenant = makes_it ? NULL : edit_tenant(edit, before);
     const char *name = edit_tenant_name(edit);
 
     if (tenant)

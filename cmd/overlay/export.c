@@ -45,7 +45,8 @@ static void enter(json_t *tree, const json_t *row, const char *const *path, size
 
 const char *overlay_as_policy(const json_t *rows)
 {
-    static const char *const levels[] = {"platform", "department", "tenant"};
+    /* As they are laid: first the new tenants and projects, whoever made them. */
+    static const char *const levels[] = {NULL, "platform", "department", "tenant"};
     json_t *tree = NEW_OBJECT;
     struct writing comments;
 
@@ -54,15 +55,18 @@ const char *overlay_as_policy(const json_t *rows)
         EACH_ITEM (row, rows) {
             const char *path[TENANCY_MAX_PATH] = {0}, *words = NULL;
             size_t length = 0;
-            EACH_ITEM (key, same_text(text_at(row, "level"), *level) ? json_object_get(row, "path")
-                                                                     : NULL)
+            EACH_ITEM (key, json_object_get(row, "path"))
                 if (length < TENANCY_MAX_PATH && json_is_string(key))
                     words = joined(words, " ",
                                    tenancy_say_text(path[length++] = json_string_value(key)).text);
-            const char *why = length ? why_left_out(row, path[length - 1]) : NULL;
+            const struct tenancy_change_rule *rule = tenancy_change_rule_find(path, length);
+            bool is_new = rule && rule->kind == TENANCY_CHANGE_ACCOUNT;
+            if (!length || (*level ? is_new || !same_text(text_at(row, "level"), *level) : !is_new))
+                continue;
+            const char *why = why_left_out(row, path[length - 1]);
             if (why)
                 fprintf(comments.out, "# Not here: %s: %s.\n", words, tenancy_say_whole(why).text);
-            else if (length)
+            else
                 enter(tree, row, path, length);
         }
     const char *text = writing_end(&comments);

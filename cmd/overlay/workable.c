@@ -164,11 +164,19 @@ bool refuse_faulty(struct batch *batch)
     struct tenancy_notes *notes = NEW_NOTES;
     size_t count = 0;
 
+    policy_parse(&batch->file.sources, notes);
+    /* An edit that the loader set aside may be why the rest does not fit together. */
+    EACH_OF (each, batch->edits, batch->count) {
+        const char *start = textf("the change of %s is not in force: ", edit_say_path(each));
+        EACH (note, notes)
+            if (batch->count > 1 && starts_with(note->text, start))
+                return fail_as(API_REFUSED, "cannot change %s: %s", edit_say_path(each),
+                               note->text + strlen(start));
+    }
     if (batch->count > 1 || edit->value || !edit->rule || !edit->rule->is_part ||
         edit_is_kind(edit, TENANCY_CHANGE_BUDGET) || edit_has(edit, 2, "guarantee") ||
         edit_has(edit, 0, "prices"))
         return fail_as(API_REFUSED, "%s", fault);
-    policy_parse(&batch->file.sources, notes);
     const struct tenancy_yaml *tree = tree_in_force(&batch->file.sources);
     EACH_OF (note, notes->items, notes->faults) {
         const char *path = count < MOST_NAMED ? path_to(tree, &note->place) : "";

@@ -1,7 +1,7 @@
 import { readInvoices } from "../lib/routes.js";
-import { optional } from "../lib/service.js";
+import { hasStatus, optional } from "../lib/service.js";
 import { invoiceState, monthFilter, tenantSums, total } from "../parts/invoices.js";
-import { card, heading, notes, problem } from "../parts/layout.js";
+import { card, empty, heading, notes, problem, sheet } from "../parts/layout.js";
 
 /** @import { Page } from "../types.js" */
 
@@ -15,7 +15,9 @@ export default async function invoicesPage({ query }) {
       actions: monthFilter(),
     }),
     all instanceof Error
-      ? problem(all)
+      ? hasStatus(all, 422)
+        ? sheet(empty("The site has no prices, so there is nothing to invoice."))
+        : problem(all)
       : card(`Total: ${total(all)}`, tenantSums(all), {
           hint: `${all.from} to ${all.to}`,
           actions: invoiceState(all),

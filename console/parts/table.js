@@ -154,7 +154,13 @@ export function table({
             { class: "scroller" },
             h(
               "table",
-              { "aria-label": name, class: columns.length > 3 && "stacks" },
+              {
+                "aria-label": name,
+                class:
+                  (columns.length > 3 ||
+                    (columns.length > 2 && columns.some((it) => it.kind === "text"))) &&
+                  "stacks",
+              },
               h("thead", {}, h("tr", {}, columns.map(head))),
               h("tbody", {}, shown.map(line)),
             ),

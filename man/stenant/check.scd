@@ -17,7 +17,7 @@ null after a fault), *faults* and *warnings*. Each of the last two is a list of
 objects with *file*, *line*, *column* and *message*.
 
 *--live*
-	Also warn of partitions, GPU types and other resources that the cluster
+	Also warn of partitions, GPU types, QOS and other resources that the cluster
 	lacks.
 
 *--schema*

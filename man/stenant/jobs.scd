@@ -2,8 +2,8 @@
 
 *stenant jobs* [*--past*] [*--limit* _N_] [_FILTER_...] [*--json* | *--csv*]++
 *stenant jobs* _JOB_ [*--cluster* _NAME_]++
-*stenant jobs output* _JOB_ [*--lines* _N_]++
-*stenant jobs stop*|*start* _JOB_ [*--reason* _TEXT_]
+*stenant jobs output* _JOB_ [*--lines* _N_] [*--errors*]++
+*stenant jobs stop*|*start*|*cancel* _JOB_ [*--reason* _TEXT_]
 
 Lists the caller's jobs and those of the tenants that they administer, with each
 one's state and spec, and why it waits. *--past* adds those that ended in the
@@ -19,7 +19,7 @@ The rest is for jobs of this cluster only, and by default with their owner's rig
 	Prints the last 100 lines of a batch job's output, 1 MiB at most. The
 	controller must see the file. For anyone but the owner it must not be a link.
 	A tenant's administrator reads it with their own Unix rights, unless the
-	policy has _admins_read_output_.
+	policy has _admins_read_output_. *--errors* prints its standard error instead.
 
 *stop*
 	Ends a running job and holds it in the queue, or holds one that waits. A job
@@ -28,6 +28,9 @@ The rest is for jobs of this cluster only, and by default with their owner's rig
 *start*
 	Releases a held job, or requeues one that has ended and that the controller
 	still has (MinJobAge). It runs from its beginning, after Slurm's usual pause
-	of two minutes for a requeued job.
+	of two minutes for a requeued job. The output of its last run is first renamed to _FILE.1_, or the next free number.
 
-Stopping and starting are audited as *job.stop* and *job.start*.
+*cancel*
+	Ends a job, or takes it out of the queue.
+
+These three are audited as *job.stop*, *job.start* and *job.cancel*.

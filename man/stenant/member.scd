@@ -7,7 +7,7 @@ Changes a tenant's members through the overlay (see *overlay*), and their
 associations in Slurm with them. It is for the platform's administrators and
 the tenant's own; all but root and SlurmUser go through the service.
 
-*add* also changes a member's role or address. It is refused if the tenant would
+*add* also changes a member's role or address, which *--email ''* clears. It is refused if the tenant would
 go over its _members_ quota, and never changes a user's default account. A
 tenant's administrator cannot add one of the platform's.
 
@@ -19,6 +19,9 @@ the role that ends.
 them, which is refused while they have jobs. Someone who is a member through a
 group must be taken out of that group.
 
-*--dry-run* shows what would change, and needs no reason. With *--json* it prints
-_changes_ and _notes_ as *plan* does, the policy's new _digest_, and _trouble_:
-null, or why the change waits for the next *tick*; the exit status is then 2.
+*--dry-run* needs no reason. It shows the values before and after, who is affected, which waiting jobs
+would be stranded, and how many of the last 30 days' jobs would have been refused.
+
+With *--json* it prints _changes_ and _notes_ as *plan* does, a dry run's _preview_, the policy's
+new _digest_, what the change is _waiting_ for, and _trouble_: null, or what went wrong and is left to the
+next *tick*; the exit status is then 2.

@@ -13,24 +13,31 @@ die() {
     exit 1
 }
 
-# Tenant tN has the users uN-0, its administrator, uN-1 and so on.
+# start_site [OPTION-OF-UP...]
+# Tenant tN has the users uN-0, its administrator, uN-1 and so on. With $departments set, there are
+# that many, of which erin administers d0, and each tenant has a budget.
+# shellcheck disable=SC2120 # most callers give no option
 start_site() {
     work=$(mktemp -d)
     trap 'cluster down; rm -rf "$work"' EXIT
     chmod 755 "$work"
-    awk -v tenants="$tenants" -v members="$members" -v passwd="$work/passwd" 'BEGIN {
-        print "version: 1\ntimezone: UTC"
+    awk -v tenants="$tenants" -v members="$members" -v departments="${departments:-0}" -v passwd="$work/passwd" 'BEGIN {
+        print "version: 1\ntimezone: UTC\nadmins: [donna]"
         print "prices: {currency: USD, per_hour: {cpus: 0.02, gpus: 1.2}, per_month: {users: 5}}"
         print "tenants:"
+        for (d = 0; d < departments; d++)
+            printf "  d%d: {quota: {cpus: 64}, members: {%s: admin}}\n", d, d ? "frank" : "erin"
         for (t = 0; t < tenants; t++) {
             printf "  t%d:\n    quota: {cpus: 48, members: 20}\n    members:\n", t
             for (u = 0; u < members; u++) {
                 printf "      u%d-%d: %s\n", t, u, u ? "member" : "admin"
                 printf "u%d-%d:x:%d:100::/tmp:/bin/sh\n", t, u, 100000 + t * members + u >passwd
             }
+            if (departments)
+                printf "    parent: d%d\n    projects: {p%d: {allocation: coop, su_per_quarter: 90000}}\n", t % departments, t
         }
     }' >"$work/policy.yaml"
-    cluster up --owner $$ --stage "$TENANCY_STAGE" --share "$work" --policy "$work/policy.yaml"
+    cluster up --owner $$ --stage "$TENANCY_STAGE" --share "$work" --policy "$work/policy.yaml" "$@"
     # As Slurm's guide to accounting advises; sacct would else wait for the disk.
     inside sh -c 'cat "$0" >>/etc/passwd
         sed -i "s/pool-size=.*/pool-size=2G/; s/log-file-size=.*/log-file-size=512M/" /etc/mysql/my.cnf

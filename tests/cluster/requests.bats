@@ -88,13 +88,13 @@ new_mail() { as root sh -c 'cat /var/log/mail && : >/var/log/mail'; }
 }
 
 @test "a member by group gets more time, and nobody else does" {
-    refused 'allows 1 day' erin -A water -t 2-0
+    refused 'over the 1 day allowed' erin -A water -t 2-0
     id=$(ask erin time water 3d --until 30d)
     run -1 as alice stenant request grant "$id"
     as donna stenant request grant "$id"
     await_policy
     admitted erin -A water -t 2-0
-    refused 'allows 1 day' bob -A water -t 2-0
+    refused 'over the 1 day allowed' bob -A water -t 2-0
 
     as alice stenant overlay set tenants water members bob limits max_time 1h --reason test
     id=$(ask bob time water 12h --until 30d)
@@ -130,7 +130,7 @@ new_mail() { as root sh -c 'cat /var/log/mail && : >/var/log/mail'; }
     wrong bob 'has passed' quota water gpus 4 --until 2020-01-01
     wrong bob "'many' is not" quota water gpus many --until 1d
     wrong bob '100G of memory is allowed already' quota water memory 200 --until 1d
-    wrong bob 'no quota of cpus; it has gpus, memory' quota water cpus 4 --until 1d
+    wrong bob 'no quota of cpus; it has memory, gpus' quota water cpus 4 --until 1d
     wrong bob 'no tenant called fire' quota fire gpus 4 --until 1d
     wrong charlie 'no project called rain is open to you' budget rain 99 --until 1d
     wrong frank 'frank is no member of water' quota water gpus 4 --until 1d

@@ -50,7 +50,7 @@ export async function verdicts(visit) {
 export async function control(visit) {
   const script = `echo "$SLURM_JOB_NAME"; seq 150; printf '\\377\\0'; echo "run $SLURM_RESTART_COUNT"; sleep 600`;
   const job = shell("bob", 'sbatch --parsable -J "$1" --wrap "$2"', MARKUP, script);
-  const state = () => shell("root", `squeue -ho %T -j ${job}`);
+  const state = () => shell("root", `squeue -t all -ho %T -j ${job}`);
   const file = `/home/bob/slurm-${job}.out`;
   await eventually(() => assert.match(readFileSync(file, "latin1"), /run/));
 
@@ -104,4 +104,6 @@ export async function control(visit) {
     await tab.open(`jobs/${failed}`);
     assert.match(await tab.main.innerText(), /Exit code\s+7[^]*Standard error[^]*no space/);
   });
+  // While the output was set aside, and until the service knew of the new job.
+  for (const fault of tab.takeFaults()) assert.match(fault, /status of (409.*output|404.*jobs)/);
 }

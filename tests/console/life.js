@@ -22,8 +22,9 @@ const quota = () =>
   );
 
 export async function empty(visit) {
-  for (const options of [NARROW, { colorScheme: "dark" }])
-    await tour(await visit("frank", options), [
+  for (const options of [NARROW, { colorScheme: "dark" }]) {
+    const frank = await visit("frank", options);
+    await tour(frank, [
       ["overview", "Nothing was metered"],
       ["tenants", "There is no tenant yet"],
       ["lending", "No guarantee holds here"],
@@ -40,6 +41,8 @@ export async function empty(visit) {
       ["changes", "Nothing lies over the written policy"],
       ["audit", "Audit trail"],
     ]);
+    await frank.wasAnswered(422);
+  }
 }
 
 export async function beginning(visit) {
@@ -74,7 +77,10 @@ export async function beginning(visit) {
   await erin.page.keyboard.press("Escape");
   await erin.main.getByRole("button", { name: "Take on a tenant" }).focus();
   await erin.page.keyboard.press("Enter");
-  await erin.page.keyboard.type("water\tWater Lab\t\talice");
+  for (const text of ["water", "Water Lab", "", "alice"]) {
+    await erin.page.keyboard.type(text);
+    await erin.page.keyboard.press("Tab");
+  }
   await enter(erin.dialog, { GPUs: "2", Amount: "100" });
   await erin.page.keyboard.press("Enter");
   await erin.shows(
