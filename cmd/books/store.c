@@ -125,6 +125,8 @@ static json_t *column_value(sqlite3_stmt *statement, int index)
 {
     if (sqlite3_column_type(statement, index) == SQLITE_INTEGER)
         return json_integer(sqlite3_column_int64(statement, index));
+    if (sqlite3_column_type(statement, index) == SQLITE_FLOAT)
+        return json_real(sqlite3_column_double(statement, index));
     const char *text = (const char *)sqlite3_column_text(statement, index);
     if (text && same_text(sqlite3_column_decltype(statement, index), "JSON_TEXT"))
         return json_loads(text, JSON_DECODE_ANY, NULL);

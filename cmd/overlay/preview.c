@@ -170,6 +170,7 @@ void preview_print(const json_t *preview)
                     tenancy_say_count((uint64_t)number_at(refused, "of"), "job").text,
                     say_local_time((time_t)number_at(refused, "since"), "%F %R").text,
                     number_at(refused, "count"),
-                    text_at(refused, "example") ? textf(", such as %s", text_at(refused, "example"))
-                                                : "");
+                    text_at(refused, "example")
+                        ? textf(", such as job %s", text_at(refused, "example"))
+                        : "");
 }

@@ -47,7 +47,7 @@ function some(all, names, noun) {
 /** @param {Refusals} refused */
 function refusals({ count: refused, of, since, example }) {
   const jobs = `${count(of, "job")} since ${moment(since).slice(0, 10)}`;
-  return of ? `${number(refused)} of ${jobs}${example ? `, such as ${example}` : ""}` : "None";
+  return of ? `${number(refused)} of ${jobs}${example ? `, such as job ${example}` : ""}` : "None";
 }
 
 /** @param {Plan} plan */

@@ -46,7 +46,7 @@ export async function forms(visit) {
   }
   await press(tab.dialog, "Cancel");
   await change(tab, "Limits of erin", { "Longest time": "2h" }, "erin gets an entry of their own");
-  await refused("erin", "-A climate -t 3:00:00", "allows 2 hours");
+  await refused("erin", "-A climate -t 3:00:00", "the 2 hours allowed");
 
   await change(tab, "Limits of gina", { "Longest time": "3h" }, "1 user: gina");
   await change(tab, "Edit gina", { Email: "" }, "gina@example.org → not set");
