@@ -2,10 +2,13 @@
  * ones. */
 #include "overlay/edit.h"
 
+#include "books/rows.h"
+#include "meter/category.h"
 #include "policy/balances.h"
 #include "policy/lookup.h"
 #include "replay/replay.h"
 #include "util/calendar.h"
+#include "util/tres.h"
 
 enum {
     MOST_LISTED = 20,
@@ -83,6 +86,26 @@ static json_t *find_stranded(const struct batch *batch, const json_t *changes,
     return pack("{sI sO}", "count", count, "jobs", labels);
 }
 
+/* By the daily sums; TENANCY_UNSET if they do not go back so far. */
+static uint64_t count_jobs(struct store *store, const json_t *accounts, time_t since)
+{
+    json_int_t first =
+        store_number(store, "SELECT coalesce(max(day), 0) FROM day WHERE starts <= ?",
+                     pack("[I]", (json_int_t)since));
+    ROWS *rows = first > 0 ? rows_prepare(store, "SELECT account, amounts FROM day_used"
+                                                 " WHERE per_user = 0 AND day >= ?")
+                           : NULL;
+    uint64_t count = 0;
+
+    if (!rows)
+        return TENANCY_UNSET;
+    sqlite3_bind_int64(rows, 1, first);
+    while (sqlite3_step(rows) == SQLITE_ROW)
+        if (json_object_get(accounts, row_text(rows, 0)))
+            count += tres_amount(row_text(rows, 1), CATEGORY_JOBS);
+    return rows_done(rows) ? count : TENANCY_UNSET;
+}
+
 static json_t *find_refused(struct batch *batch, json_t *accounts)
 {
     SCRATCH_SCOPE;
@@ -95,7 +118,8 @@ static json_t *find_refused(struct batch *batch, json_t *accounts)
     bool good =
         !json_object_size(accounts) ||
         (site_conf.has_slurmdbd && (dbd->connection || dbd_open(dbd)) &&
-         replay_latest(&replay, dbd, accounts, &since, clock_milliseconds() + PAST_MILLISECONDS));
+         replay_latest(&replay, dbd, accounts, count_jobs(batch->session.store, accounts, since),
+                       &since, clock_milliseconds() + PAST_MILLISECONDS));
     replay_close(&replay);
     return !good ? json_null()
                  : pack("{sI sI sI so}", "count", (json_int_t)replay.total.newly_refused, "of",

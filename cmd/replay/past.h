@@ -56,9 +56,9 @@ void replay_progress(struct replay *replay, double done);
 enum exit_status replay_sacct_file(struct replay *replay, const char *path);
 enum exit_status replay_slurmdbd(struct replay *replay, time_t since, time_t until);
 /* The jobs of those accounts, the keys of an object, from now back to `*since`. At the `deadline`
- * of clock_milliseconds() it stops, and moves `*since` to where it got. False comes with failure().
- */
-bool replay_latest(struct replay *replay, struct dbd *dbd, json_t *accounts, time_t *since,
-                   int64_t deadline);
+ * of clock_milliseconds() it stops, and moves `*since` to where it got. `expected` is about how
+ * many there are, or TENANCY_UNSET. False comes with failure(). */
+bool replay_latest(struct replay *replay, struct dbd *dbd, json_t *accounts, uint64_t expected,
+                   time_t *since, int64_t deadline);
 
 #endif

@@ -84,12 +84,12 @@ static bool read_stretches(struct replay *replay, struct dbd *dbd, time_t since,
     return true;
 }
 
-bool replay_latest(struct replay *replay, struct dbd *dbd, json_t *accounts, time_t *since,
-                   int64_t deadline)
+bool replay_latest(struct replay *replay, struct dbd *dbd, json_t *accounts, uint64_t expected,
+                   time_t *since, int64_t deadline)
 {
-    time_t to = time(NULL) + 1;
+    time_t to = time(NULL) + 1, length = expected <= MANY_JOBS ? to - *since : FIRST_STRETCH;
 
-    for (time_t length = FIRST_STRETCH; to > *since && clock_milliseconds() < deadline;) {
+    while (to > *since && clock_milliseconds() < deadline) {
         time_t from = to - length > *since ? to - length : *since;
         if (!read_stretch(dbd, accounts, (struct stretch){replay, from, to, false, 0}, &length))
             return false;

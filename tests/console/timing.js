@@ -9,6 +9,14 @@ const PAGES = `overview tenants tenants/d0 tenants/t0 tenants/t0/members tenants
   tenants/t0/volumes tenants/t0/terms lending budgets budgets/p0 usage waste
   invoices?period=last-month invoices/d0?period=last-month clusters nodes jobs requests endings
   changes audit`.split(/\s+/);
+const FORMS = [
+  [
+    "tenants",
+    "Take on a tenant",
+    { Name: "new", Department: "d0", Administrator: "bob", Amount: "10" },
+  ],
+  ["tenants/t0/members", "Add a member", { User: "bob" }],
+];
 
 async function time(work, undo) {
   const times = [];
@@ -18,7 +26,7 @@ async function time(work, undo) {
     times.push(Math.round(performance.now() - start));
     await undo?.();
   }
-  return times.sort((a, b) => a - b)[1];
+  return Math.max(...times);
 }
 
 const rows = {};
@@ -35,16 +43,19 @@ for (const [user, who] of [
       (rows[path] ??= {})[who] = await time(() => tab.open(path));
       assert.equal(await tab.main.getByRole("alert").count(), 0, `${path} has an error`);
     }
-    await tab.open("tenants");
-    await press(tab.main, "Take on a tenant");
-    await enter(tab.dialog, { Name: "new", Department: "d0", Administrator: "bob", Amount: "10" });
-    (rows["the plan of a new tenant"] ??= {})[who] = await time(
-      async () => {
-        await press(tab.dialog, "Check");
-        await tab.dialog.getByText("Who is affected").waitFor();
-      },
-      () => press(tab.dialog, "Back"),
-    );
+    for (const [path, button, fields] of FORMS) {
+      await tab.open(path);
+      await press(tab.main, button);
+      await enter(tab.dialog, fields);
+      (rows[`Check: ${button}`] ??= {})[who] = await time(
+        async () => {
+          await press(tab.dialog, "Check");
+          await tab.dialog.getByText("Who is affected").waitFor();
+        },
+        () => press(tab.dialog, "Back"),
+      );
+      await press(tab.dialog, "Cancel");
+    }
   });
 await browser.close();
 console.table(rows);
