@@ -106,9 +106,10 @@ static bool read_change(struct tenancy_reader *reader, const struct tenancy_yaml
     change->remove = written.remove;
     change->value = written.value ? *written.value : (struct tenancy_yaml){.text = ""};
     change->rule = length == change->length ? tenancy_change_rule_find(change->path, length) : NULL;
-    if (!change->rule)
-        return tenancy_fault(reader, &node->place, "%s can only be changed in the written policy",
-                             dotted);
+    if (!change->rule) {
+        tenancy_fault(reader, &node->place, "%s can only be changed in the written policy", dotted);
+        return false;
+    }
     if (change->rule->kind == TENANCY_CHANGE_ACCOUNT &&
         (change->remove || written.from.time || written.until.time))
         return tenancy_fault(reader, &node->place, "a tenant or project stays until it is retired");
