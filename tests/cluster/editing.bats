@@ -185,8 +185,13 @@ bobs() { as root sacctmgr -nP list associations account=water user=bob format="$
 
 @test "nor by another spelling of a resource, which Slurm takes for the same" {
     edits 200 "$PLATFORM" "$(to tenants.water.roles.member.per_user.gpus 1)"
-    edits 200 "$WATER" "$(to tenants.water.limits.per_user.gres/GPU 9)" \
-        "$(to tenants.water.roles.member.per_user.gres/Gpu '"unlimited"')"
+    edits 422 "$WATER" "$(to tenants.water.limits.per_user.gres/GPU 9)"
+    says 'no node of the cluster has gres/GPU'
+    # One that got in, as while slurmctld could not be asked.
+    edits 200 "$WATER" "$(to tenants.water.roles.member.per_user.nodes 9)"
+    as root sed -i 's,\bnodes\b,gres/GPU,' "$OVERLAY"
+    as root grep -F gres/GPU "$OVERLAY"
+    as root stenant apply --reason test
     prints gres/gpu=1 bobs grptres
     edits 200 "$PLATFORM" "$(without drop tenants.water)"
 }
@@ -248,9 +253,9 @@ bobs() { as root sacctmgr -nP list associations account=water user=bob format="$
     says 'Content-Type: application/octet-stream' 'Content-Disposition: attachment' nosniff
 }
 
-@test "the six examples can be made in the console, and a job mounts one" {
+@test "the seven examples can be made in the console, and a job mounts one" {
     bearing 200 "$PLATFORM" GET /settings
-    holds '.examples | length == 6'
+    holds '.examples | length == 7'
     edits 200 "$PLATFORM" \
         "$(jq -r '[.examples | to_entries[] | {action: "set", path: ["volume_templates", .key], value} | tojson] | join(",")' <<<"${lines[0]}")"
     edits 200 "$WATER" "$(to tenants.water.volumes.tmp '{"template": "job-tmp", "always": true}')"

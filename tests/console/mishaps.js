@@ -80,8 +80,12 @@ export async function reports(visit) {
   await tab.main.getByRole("link", { name: "water", exact: true }).click();
   await tab.shows(tab.main, "Cost by project", "climate");
 
+  shell(
+    "root",
+    "for n in 7 9; do stenant overlay set tenants fire quota nodes $n --reason test; done",
+  );
   await tab.open("audit");
-  await tab.shows(tab.main, "4 → 6");
+  await tab.shows(tab.main, "7 → 9");
   await tab.main.getByLabel("To", { exact: true }).pressSequentially("2020-01-31\n", { delay: 20 });
   await tab.shows(tab.main, "No event matches");
 }
