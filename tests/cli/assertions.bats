@@ -64,8 +64,8 @@ weak_lines() {
     equal "$(weak_lines "$BATS_TEST_TMPDIR/weak" | cut -d : -f 2 | xargs)" '2 3 4 5 6 8 12'
 }
 
-@test "console.bats plays each scenario of tests/console" {
-    equal "$(sed -n 's/^ *browse //p' tests/cluster/console.bats | sort)" \
+@test "each scenario of tests/console is played" {
+    equal "$(sed -n 's/^ *browse //p' tests/cluster/console*.bats | sort)" \
         "$(grep -oP '^export async function \K\w+(?=\(visit\))' tests/console/*.js |
             sed -E 's|.*/(.*)\.js:|\1 |' | sort)"
 }

@@ -110,7 +110,9 @@ runs() { await_job "$(submit "$@" --wrap true)" COMPLETED; }
 }
 
 @test "books of the first release give back what their audit trail knows" {
-    # That release had no key slurm.
+    # That release had no key slurm, and so had not taken that limit over.
+    as root sqlite3 "$BOOKS" "UPDATE applied SET record = json_remove(record, '$.settings.GrpTRESMins:billing',
+        '$.earlier.GrpTRESMins:billing', '$.adopted.GrpTRESMins:billing')"
     apply_with 'del(.tenants[].slurm) | .tenants.science.quota.cpus = 60'
     as root sqlite3 "$BOOKS" \
         "UPDATE applied SET record = json_remove(record, '$.earlier', '$.adopted', '$.made')"

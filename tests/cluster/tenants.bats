@@ -113,7 +113,7 @@ teardown() { [[ -n ${BATS_TEST_COMPLETED:-} ]] || cluster logs 8; }
     for name in fire legacy vault; do
         refuses frank "the name $name is taken" tenant add $name --parent science
     done
-    prints "$before" jq .digest < <(stenant overlay --json)
+    prints_same "$before" jq .digest < <(stenant overlay --json)
 
     stenant tenant add ice --parent science --admin gina --gpu-hours 100 --reason test
     refuses frank 'can lower them and add none' project add ice floe
@@ -204,5 +204,5 @@ teardown() { [[ -n ${BATS_TEST_COMPLETED:-} ]] || cluster logs 8; }
     prints 'Nothing is laid over the policy.' stenant overlay
     prints_same "$tenants" jq -S '.tenants | map(del(.running_jobs, .pending_jobs, .in_use))' < <(stenant tenants --json)
     stenant plan --json | jq -e '.changes | all(.status == "needs --prune")'
-    prints "$balance" left ice-main
+    prints_same "$balance" left ice-main
 }
