@@ -52,7 +52,10 @@ static json_t *describe_job(const struct job_line *job)
 {
     if (!job->id)
         return job->is_rest
-                   ? describe(job->line, "jobs that the books do not have one by one", job->cents)
+                   ? describe(job->line,
+                              job->cents < 0 ? "less what of these jobs is not counted yet"
+                                             : "jobs that the books do not have one by one",
+                              job->cents)
                    : describe_line(job->line);
     json_t *row = describe(job->line, textf("job %u", job->id), job->cents);
     json_t *resources = resources_from_tres(job->resources, false);

@@ -65,9 +65,14 @@ static json_t *describe_use(const json_t *sum)
 
     EACH_OF (resource, resources, COUNT_OF(resources)) {
         json_int_t measured = number_at(sum, textf("measured %s", *resource));
+        json_int_t held = number_at(sum, *resource);
         append(rows,
-               pack("{ss so so}", "resource", *resource, "hours",
-                    hours_json(number_at(sum, *resource)), "idle_percent",
+               pack("{ss so sI so}", "resource", *resource, "hours", hours_json(held),
+                    "measured_percent",
+                    measured < held ? (100 * measured + held / 2) / held
+                    : measured      ? 100
+                                    : 0,
+                    "idle_percent",
                     measured ? json_integer((100 * number_at(sum, textf("idle %s", *resource)) +
                                              measured / 2) /
                                             measured)
@@ -126,7 +131,7 @@ REPORT(list_requests)
     return pack("{sO}", "requests", rows);
 }
 
-SHAPE(RecentUse, "resource:string,hours:number,idle_percent:integer?");
+SHAPE(RecentUse, "resource:string,hours:number,measured_percent:integer,idle_percent:integer?");
 SHAPE(
     Request,
     "id:integer,kind:string,state:string,user:string,tenant:string,subject:string?,amount:string?,"
@@ -170,7 +175,9 @@ static void print_list(const struct call *call, json_t *data)
                                  category_unit(text_at(use, "resource"))));
             words = joined(words, " ",
                            json_is_null(idle) ? "(unmeasured)"
-                                              : textf("(%lld%% idle)", json_integer_value(idle)));
+                                              : textf("(%lld%% measured, of that %lld%% idle)",
+                                                      number_at(use, "measured_percent"),
+                                                      json_integer_value(idle)));
         }
         put(row, "use", render_text(words));
     }

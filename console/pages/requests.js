@@ -26,14 +26,16 @@ const ASKED = [
 
 /** @param {Request} request */
 function recentUse({ use, tenant }) {
-  return use?.map(({ resource, hours, idle_percent: idle }) =>
+  return use?.map(({ resource, hours, measured_percent: measured, idle_percent: idle }) =>
     h(
       "div",
       {},
       link(`${number(hours)} ${resource === "gpus" ? "GPU" : "CPU"}-hours`, ["usage"], { tenant }),
       hours > 0 && [
         ", ",
-        idle === null ? "unmeasured" : link(`${idle}% idle`, ["waste"], { tenant }),
+        idle === null
+          ? "unmeasured"
+          : [`${measured}% measured, of that `, link(`${idle}% idle`, ["waste"], { tenant })],
       ],
     ),
   );

@@ -1,7 +1,7 @@
 import { editLimits } from "../forms/limits.js";
 import { editMember, removeMember } from "../forms/member.js";
 import { editProjectMembers } from "../forms/project-members.js";
-import { count } from "../lib/format.js";
+import { count, moment } from "../lib/format.js";
 import { readTenant, readTenantSettings } from "../lib/routes.js";
 import { at, flagAt, keysOf, mapAt, textAt } from "../lib/values.js";
 import { badge, button, card, twoLines } from "../parts/layout.js";
@@ -45,10 +45,7 @@ function members(view, settings, users) {
         sort: (it) => it.role,
         cell: (it) => badge(it.role, it.role === "admin" ? "info" : "plain"),
       },
-      {
-        title: "Until",
-        cell: (it) => textAt(written, it.name, "until").replace("never", "") || null,
-      },
+      { title: "Until", cell: (it) => untilText(textAt(written, it.name, "until")) },
       { title: "Email", cell: (it) => textAt(written, it.name, "email") || null },
       {
         title: "Own limits",
@@ -117,6 +114,12 @@ function projects(view, settings) {
       }),
     )
   );
+}
+
+/** A day stays as it is written, and a time in UTC becomes the reader's. @param {string} until */
+function untilText(until) {
+  if (until.endsWith("Z")) return moment(Date.parse(until) / 1000);
+  return until.replace("never", "") || null;
 }
 
 /** @type {Page} */

@@ -59,7 +59,7 @@ function projects(view, settings, mayEdit) {
             textAt(all, name, "title"),
           ),
       },
-      { title: "Budget", cell: (it) => budget(mapAt(all, it.name)) },
+      { title: "Budget", kind: "text", cell: (it) => budget(mapAt(all, it.name)) },
       mayEdit && {
         title: "Actions",
         kind: "actions",

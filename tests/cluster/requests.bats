@@ -43,6 +43,11 @@ new_mail() { as root sh -c 'cat /var/log/mail && : >/var/log/mail'; }
     says 'sendmail -i -- frank@example.org' 'bob asks for a quota of 6 gpus for water until' "stenant request grant $id"
     run -0 as frank stenant request
     says 'open' '2 GPUs' '4 GPU-hours (unmeasured)' 'a deadline'
+    # As if watch had seen one GPU for an hour, half idle.
+    as root sqlite3 "$BOOKS" "INSERT INTO day_idle (day, tenant, user, currency, first_started, gpus, idle_gpus)
+        SELECT max(day), 'water', 'bob', '', 0, 360000, 180000 FROM day"
+    run -0 as frank stenant request
+    says '4 GPU-hours (25% measured, of that 50% idle)'
     prints '[true,4]' listed frank "$id" '[.may_decide, .use[0].hours] | tojson'
     prints '[false,null]' listed bob "$id" '[.may_decide, .use] | tojson'
     prints '[]' jq -c .requests < <(as charlie stenant request --json)
