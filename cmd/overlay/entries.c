@@ -211,7 +211,9 @@ bool entries_make(struct batch *batch)
         edit->was = of_node ? scratch_json(node_entry(batch->before, edit->path[1]))
                             : value_at(batch->tree, edit->path, edit->length);
         edit->is = of_node ? scratch_json(node_entry(batch->after, edit->path[1]))
-                           : value_at(tree, edit->path, edit->length);
+                   : edit_is_kind(edit, TENANCY_CHANGE_ACCOUNT)
+                       ? edit->value
+                       : value_at(tree, edit->path, edit->length);
     }
     return true;
 }

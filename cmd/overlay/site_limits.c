@@ -99,7 +99,9 @@ static bool check_own(struct batch *batch, const char *tenant, json_t *users)
 static bool can_be_checked_later(const struct batch *batch)
 {
     EACH_EDIT (edit, batch) {
-        if (setting_of(edit) || edit->authority == TENANCY_BY_DEPARTMENT)
+        if (setting_of(edit) ||
+            (edit->authority == TENANCY_BY_DEPARTMENT &&
+             (edit_is_quota(edit) || edit_is_kind(edit, TENANCY_CHANGE_BUDGET))))
             return false;
     }
     return true;
@@ -114,7 +116,8 @@ bool site_limits_check(struct batch *batch)
         (!json_object_size(batch->users) && can_be_checked_later(batch)))
         return true;
     if (!session->tree && !session_read(session))
-        return can_be_checked_later(batch);
+        return can_be_checked_later(batch) ||
+               fail("whether that undoes a limit set in Slurm is not known: %s", failure());
     EACH_EDIT (edit, batch) {
         good = good && (!setting_of(edit) || check_inherited(edit, setting_of(edit))) &&
                (edit->authority != TENANCY_BY_DEPARTMENT || check_quota(edit));

@@ -91,6 +91,8 @@ left_alone() {
     wait_until prints 'job.notice job.recycle' events "$idle"
     wait_until prints "tenancy:v=1,role=member,kind=interactive,priority=1 tenancy-recycled:$reason" \
         as root sacct -nXP -j "$idle" -o AdminComment
+    why() { as bob stenant jobs "$idle" --json | jq -r .job.why; }
+    wait_until prints "it was recycled, as it had been $reason" why
     left_alone "${others[@]}"
 }
 

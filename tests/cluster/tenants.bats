@@ -145,6 +145,13 @@ teardown() { [[ -n ${BATS_TEST_COMPLETED:-} ]] || cluster logs 8; }
     jq -e '.waiting | contains("each tick")' < <(grep -v ^stenant: <<<"$output")
     run -2 frank tenant add hail --parent science
     says 'whether the name is free is not known'
+    run -2 frank overlay set tenants water quota gpus 5
+    says 'whether that undoes a limit set in Slurm is not known'
+    run frank overlay set tenants water suspended true
+    await_policy
+    refused suspended bob -A rain
+    run frank overlay drop tenants water suspended
+    says 'drop the changes of tenants.water.suspended'
     cluster start slurmdbd
     wait_until stenant tick
     prints hugo users_of snow-main
