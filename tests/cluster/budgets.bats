@@ -43,7 +43,7 @@ running() { as root squeue -hrA course -t running -o %u | sort | uniq -c | awk '
 
 @test "me shows what waiting jobs have committed" {
     admitted bob -A pilot -p gpu -G 2 -t 1:30:00 --array=1-2
-    wait_until prints '[10,6]' own alice pilot '[.left_gpu_hours, .committed_gpu_hours]'
+    wait_until prints '[10,6]' own alice pilot '[.left_gpu_hours + 0, .committed_gpu_hours + 0]'
 }
 
 @test "30 students with 20 GPU hours each, all submitting at once: none overspends" {

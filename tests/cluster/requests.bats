@@ -37,8 +37,7 @@ new_mail() { as root sh -c 'cat /var/log/mail && : >/var/log/mail'; }
 
 @test "a department grants more quota in one step, both sides are told, and it ends by itself" {
     new_mail
-    end=$(date -ud '+15 seconds' +%FT%TZ)
-    id=$(ask bob quota water gpus 6 --until "$end")
+    id=$(ask bob quota water gpus 6 --until 7d)
     run -0 new_mail
     says 'sendmail -i -- frank@example.org' 'bob asks for a quota of 6 gpus for water until' "stenant request grant $id"
     run -0 as frank stenant request
@@ -48,7 +47,7 @@ new_mail() { as root sh -c 'cat /var/log/mail && : >/var/log/mail'; }
         SELECT max(day), 'water', 'bob', '', 0, 360000, 180000 FROM day"
     run -0 as frank stenant request
     says '4 GPU-hours (25% measured, of that 50% idle)'
-    prints '[true,4]' listed frank "$id" '[.may_decide, .use[0].hours] | tojson'
+    prints '[true,4]' listed frank "$id" '[.may_decide, .use[0].hours + 0] | tojson'
     prints '[false,null]' listed bob "$id" '[.may_decide, .use] | tojson'
     prints '[]' jq -c .requests < <(as charlie stenant request --json)
 
@@ -58,7 +57,7 @@ new_mail() { as root sh -c 'cat /var/log/mail && : >/var/log/mail'; }
     done
     run -2 as charlie stenant request grant "$id"
     says "there is no request $id that you may see"
-    as frank stenant request grant "$id"
+    as frank stenant request grant "$id" --until "$(date -ud '+12 seconds' +%FT%TZ)"
     prints gres/gpu=6,mem=100G setting water '' grptres
     run -0 new_mail
     says 'sendmail -i -- robert@example.net' "Your request $id is granted"
