@@ -28,6 +28,17 @@ static const char *name_tres(dbd_list *known, const char *list)
     return named;
 }
 
+/* Slurm 22.05 records all of a job's partitions if it is requeued before slurmdbd hears of its
+ * start. */
+static void keep_partition_used(struct recorded_job *job)
+{
+    const char *list = job->partition;
+    struct span first;
+
+    if (job->started && list_take(&list, &first))
+        job->partition = span_text(first);
+}
+
 /* It gets the site's name for its partition, and what it has borrowed as further resources. */
 static void take_back_share(struct recorded_job *job)
 {
@@ -84,6 +95,7 @@ static bool visit_job(const struct dbd *dbd, const struct job_search *search,
     DBD_EACH (slurmdb_qos_rec_t, qos, (dbd_list *)dbd->qos) {
         job.qos = qos->id == record->qosid ? qos->name : job.qos;
     }
+    keep_partition_used(&job);
     take_back_share(&job);
     return search->visit(&job, search->context);
 }

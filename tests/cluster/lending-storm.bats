@@ -75,7 +75,6 @@ passed_limits() {
     awk -F'|' '$5 ~ /^[0-9]+$/ && $6 > $5 && match($7, /gres\/gpu=[0-9]+/) {
             gpus = substr($7, RSTART + 9, RLENGTH - 9)
             if ($9 == "REQUEUED" && $6 > $5 + $8) $6 = $5 + $8
-            if ($9 == "REQUEUED" && $4 ~ /,/) $4 = "@-borrow" # see preempted_within_share
             print $5, gpus, $2, $3, $4; print $6, -gpus, $2, $3, $4
         }' | sort -k1,1n -k2,2n | awk '
         function hold(name, most) { if ((held[name] += $2) > most) print $1, name, held[name] }
@@ -87,24 +86,21 @@ passed_limits() {
         $5 ~ /@paint/ { hold("share of paint", 6) }'
 }
 
+# Of a list of partitions, the first is the one that a run had.
 all_runs() {
     as root env SLURM_TIME_FORMAT=%s sacct -aXDnP -S 2020-01-01 \
-        -o jobid,user,account,partition,start,end,alloctres,jobname,state
+        -o jobid,user,account,partition,start,end,alloctres,jobname,state |
+        awk -F'|' -v OFS='|' '{ sub(/,.*/, "", $4); print }'
 }
 
-# Prints each preempted run that did not borrow. slurmdbd has all of a job's partitions for a run that
-# was requeued before its record was sent; then the controller's log says where it started.
-preempted_within_share() {
-    local id partition
-    awk -F'|' '$9 ~ /PREEMPTED|REQUEUED/ && $4 !~ /^[a-z]+@-borrow$/ { print $1, $4 }' |
-        while read -r id partition; do
-            [[ $partition == *,* ]] && as root grep -qE \
-                "(Allocate|Started) JobId=$id .*(Partition=|in )[a-z]+@-borrow( |$)" /var/log/slurm/slurmctld.log </dev/null ||
-                echo "$id $partition"
-        done
-}
+preempted_within_share() { awk -F'|' '$9 ~ /PREEMPTED|REQUEUED/ && $4 !~ /@-borrow$/'; }
 
 all_recorded() { ! all_runs | grep -E '\|(RUNNING|PENDING)$'; }
+
+teardown() {
+    [[ ${BATS_TEST_COMPLETED:-} ]] || all_runs
+    cluster_teardown
+}
 
 @test "no guaranteed job is preempted, no quota is passed, and no job is lost" {
     local step steps=${STORM_STEPS:-110} runs id
@@ -125,14 +121,10 @@ all_recorded() { ! all_runs | grep -E '\|(RUNNING|PENDING)$'; }
     wait_until -t 240 queue_is_empty
     wait_until all_recorded
     runs=$(all_runs)
-    echo "$runs"
 
     prints '' passed_limits <<<"$runs"
     prints '' preempted_within_share <<<"$runs"
-    # Taken for a run of its own share, a borrower's is found; with a list of partitions, the log clears it.
-    id=$(awk -F'|' '$9 ~ /PREEMPTED|REQUEUED/ { print $1; exit }' <<<"$runs")
-    prints "$id gpu@fire" preempted_within_share <<<"$id|||gpu@fire|||||REQUEUED"
-    prints '' preempted_within_share <<<"$id|||gpu@-borrow,gpu@fire|||||REQUEUED"
+    [[ $(preempted_within_share <<<"${runs//@-borrow/@fire}") ]]
     prints '' awk -F'|' '$5 ~ /^[0-9]+$/ && $6 > $5 && $4 !~ /@/' <<<"$runs"
     for id in "${!OWNERS[@]}"; do
         [[ ${CANCELLED[id]:-} ]] || grep -qE "^$id\|.*\|COMPLETED$" <<<"$runs" ||

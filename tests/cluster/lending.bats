@@ -206,3 +206,21 @@ overview_says() { output=$(as root stenant overview 2>&1) && says "$@"; }
     prints 1 requeued_jobs
     cluster start slurmdbd
 }
+
+# Slurm 22.05 then gives slurmdbd all of the job's partitions.
+@test "a run within a guarantee that is requeued before slurmdbd has heard of it is not borrowed time" {
+    cluster stop slurmdbd
+    JOB=$(submit charlie -p gpu --gres=gpu:8)
+    await_gpus 8 gpu@fire
+    sleep 2
+    as root scontrol requeuehold "$JOB"
+    await_job "$JOB" PENDING
+    cluster start slurmdbd
+    wait_until requeued_run_is_recorded
+    as root stenant tick
+    run -0 as root stenant usage --tenant fire --csv
+    says gpus
+    never_says borrowed
+}
+
+requeued_run_is_recorded() { as root sacct -aXDnP -j "$JOB" -o state | grep -x REQUEUED; }
