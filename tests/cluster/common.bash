@@ -153,8 +153,10 @@ await_job() {
     wait_until job_has "$1" JobState "$2"
 }
 
+# Without what srun says when a step has had to wait, as for the end of the one before.
 job_output() {
-    as root cat "$(job_field "$1" StdOut)"
+    as root sed -E '/^srun: (Step created for|Job [0-9]+ step creation .* retrying)/d' \
+        "$(job_field "$1" StdOut)"
 }
 
 # Cancels every job, and waits until they are gone.

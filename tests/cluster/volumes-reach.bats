@@ -18,7 +18,7 @@ with_namespaces() {
 # The file is sent before any task has run.
 sbcast_reaches_volumes() {
     run -0 as bob salloc -Q -N2 --volume=data sh -ec 'echo sent >file
-        sbcast file /mnt/tmp/copy; sbcast -f file /mnt/data/copy; srun cat /mnt/tmp/copy'
+        sbcast file /mnt/tmp/copy; sbcast -f file /mnt/data/copy; srun -Q cat /mnt/tmp/copy'
     equal "$output" $'sent\nsent'
     prints bob as root stat -c %U /srv/tenants/water/copy
     as root rm /srv/tenants/water/copy

@@ -79,7 +79,7 @@ setup_file() { start_volume_cluster --no-dbd --conf AuthInfo=cred_expire=5; }
 }
 
 @test "the steps of salloc share them" {
-    run -0 as bob salloc -Q --volume=shm sh -c 'srun touch /dev/shm/mine; srun ls /dev/shm'
+    run -0 as bob salloc -Q --volume=shm sh -c 'srun -Q touch /dev/shm/mine; srun -Q ls /dev/shm'
     equal "$output" mine
 }
 
