@@ -8,7 +8,7 @@
  *         .summary = "A tenant's members.",
  *         .callers = FOR_TENANT_ADMINS,
  *         .needs = NEEDS_POLICY,
- *         .parameters = {{"tenant", PARAMETER_TEXT, "the tenant's name", true}},
+ *         .parameters = {TENANT_PARAMETER},
  *         .answer = {"Members", "members:string[]"},
  *         .work = list_members,
  *     };
@@ -169,6 +169,7 @@ bool query_begin_change(const struct query *query, struct session *session, cons
                         const char *reason);
 
 /* clang-format off */
+#define TENANT_PARAMETER {"tenant", PARAMETER_TEXT, "the tenant's name", true}
 #define REASON_PARAMETER {"reason", PARAMETER_TEXT, "why, for the audit trail; a dry run needs none", .argument = "TEXT"}
 #define DRY_RUN_PARAMETER {"dry_run", PARAMETER_FLAG, "only show what would change"}
 /* clang-format on */

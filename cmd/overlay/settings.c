@@ -144,7 +144,7 @@ ROUTE(tenant_settings_route) = {
     .summary = "A tenant's quota, members, roles, limits and volumes, as the policy spells them.",
     .callers = FOR_TENANT_ADMINS,
     .needs = NEEDS_BOOKS,
-    .parameters = {{"tenant", PARAMETER_TEXT, "the tenant's name", true}},
+    .parameters = {TENANT_PARAMETER},
     .answer = {"TenantSettings", SETTINGS "platform:Entries,departments:Entries[],defaults:Entries,"
                                           "prices:Entries,specs:string[],templates:Template[],"
                                           "limit_keys:LimitKey[],resolved:Resolved"},

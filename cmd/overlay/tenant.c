@@ -124,7 +124,6 @@ static json_t *retire(struct query *query)
 }
 
 /* clang-format off */
-#define TENANT_PARAMETER {"tenant", PARAMETER_TEXT, "the tenant's name", true}
 #define TITLE_PARAMETER {"title", PARAMETER_TEXT, "its name for people", .argument = "TEXT"}
 #define QUOTA_PARAMETER {"quota", PARAMETER_TEXTS, "the most that its jobs may hold, such as gpus=8", .argument = "RESOURCE=N"}
 #define BUDGET_PARAMETERS \

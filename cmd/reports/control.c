@@ -228,17 +228,9 @@ REPORT(cancel_job)
 
 SHAPE(Done, REPORTED "job:string,done:string");
 
-#define JOB_PARAMETER                                                                              \
-    {                                                                                              \
-        "job", PARAMETER_TEXT, "its id, such as 12 or 12_3", true                                  \
-    }
-#define WHY_PARAMETER                                                                              \
-    {                                                                                              \
-        "reason", PARAMETER_TEXT, "with stop, start and cancel: why, for the audit trail",         \
-            .argument = "TEXT"                                                                     \
-    }
-
 /* clang-format off */
+#define JOB_PARAMETER {"job", PARAMETER_TEXT, "its id, such as 12 or 12_3", true}
+#define WHY_PARAMETER {"reason", PARAMETER_TEXT, "with stop, start and cancel: why, for the audit trail", .argument = "TEXT"}
 #define ERRORS_PARAMETER {"errors", PARAMETER_FLAG, "of output: its standard error, where that has a file of its own"}
 /* clang-format on */
 

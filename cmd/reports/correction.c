@@ -62,7 +62,7 @@ ROUTE(correction_route) = {
     .summary = "Adds a line to the tenant's invoice for this month.",
     .callers = FOR_PLATFORM_ADMINS,
     .needs = NEEDS_BOOKS,
-    .parameters = {{"tenant", PARAMETER_TEXT, "the tenant's name", true},
+    .parameters = {TENANT_PARAMETER,
                    {"amount", PARAMETER_TEXT, "such as 25, or -12.50 for a refund", true},
                    {"reason", PARAMETER_TEXT, "why, for the invoice and the audit trail",
                     .argument = "TEXT"}},

@@ -246,7 +246,7 @@ ROUTE(invoice_route) = {
     .summary = "What a tenant owes, with those below it, and for what.",
     .callers = FOR_TENANT_ADMINS,
     .needs = NEEDS_BOOKS,
-    .parameters = {{"tenant", PARAMETER_TEXT, "the tenant's name", true},
+    .parameters = {TENANT_PARAMETER,
                    PERIOD,
                    {"jobs", PARAMETER_FLAG, "a line for each job"},
                    {"offset", PARAMETER_NUMBER,

@@ -213,7 +213,7 @@ ROUTE(tenant_route) = {
         "A tenant's users, projects with their balances, volumes, and the templates open to it.",
     .callers = FOR_MEMBERS,
     .needs = PREFERS_SERVICE,
-    .parameters = {{"tenant", PARAMETER_TEXT, "the tenant's name", true}},
+    .parameters = {TENANT_PARAMETER},
     .answer =
         {"OneTenant", REPORTED
          "tenant:Tenant,users:User[],projects:Project[],templates:object[],volumes:TenantVolume[]"},

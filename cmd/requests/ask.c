@@ -234,7 +234,6 @@ static json_t *grant(struct query *query)
 SHAPE(Booked, "request:integer,summary:string");
 
 /* clang-format off */
-#define TENANT_PARAMETER {"tenant", PARAMETER_TEXT, "the tenant's name", true}
 #define AMOUNT_PARAMETER {"amount", PARAMETER_TEXT, "the new total", true}
 #define ID_PARAMETER {"id", PARAMETER_TEXT, "the request's number", true}
 #define WHY_PARAMETER {"reason", PARAMETER_TEXT, "why; the other side reads it", .argument = "TEXT"}

@@ -2,6 +2,7 @@
  * one clears the rest. */
 #include "admit/rules/view.h"
 
+#include "admit/rules/licenses.h"
 #include "admit/size/pool.h"
 #include "base/text.h"
 

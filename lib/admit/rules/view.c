@@ -1,6 +1,7 @@
 /* What a job has in each field. */
 #include "admit/rules/view.h"
 
+#include "admit/rules/licenses.h"
 #include "base/quantity.h"
 #include "base/text.h"
 
@@ -274,32 +275,6 @@ GETS(get_exclusive)
 {
     hold_number(value, view->job->sharing != TENANCY_SHARING_UNSET,
                 view->job->sharing == TENANCY_SHARING_EXCLUSIVE || view->job->core_spec);
-}
-
-bool license_take(const char **list, struct span *name, uint64_t *count)
-{
-    if (!*list || !*(*list += strspn(*list, ",;|")))
-        return false;
-    *name = (struct span){*list, strcspn(*list, ",;|:=*")};
-    const char *at = *list + name->length;
-    *count = 1;
-    if (*at && strchr(":=*", *at)) {
-        at += 1 + strspn(at + 1, " +");
-        text_take_number(&at, count);
-    }
-    *list = at + strcspn(at, ",;|");
-    return true;
-}
-
-/* From 23.02, --tres-per-task=license/NAME:N asks for licences too. */
-static bool task_license_take(const char **list, struct span *name, uint64_t *count)
-{
-    static const char prefix[] = "license/";
-
-    if (!*list || !(*list = strstr(*list, prefix)))
-        return false;
-    *list += strlen(prefix);
-    return license_take(list, name, count);
 }
 
 GETS(get_licenses)

@@ -66,9 +66,6 @@ bool values_same(const struct value *one, const struct value *other);
 /* Sets a field, or adds to it. */
 void view_change(struct view *view, enum field_id id, bool adds, const char *text, uint64_t number);
 
-/* Takes the next of a list such as matlab:2,ansys@db from `*list`, which may be NULL. */
-bool license_take(const char **list, struct span *name, uint64_t *count);
-
 bool rule_fires(const struct rule *rule, struct view *view);
 
 /* Refuses the job if it could run where the rule forbids it. Partitions that the user did not name

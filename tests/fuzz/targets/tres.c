@@ -3,6 +3,7 @@
 #include "../fuzz.h"
 
 #include "admit/admission.h"
+#include "admit/rules/licenses.h"
 #include "admit/rules/view.h"
 #include "admit/size/gres.h"
 #include "model/fields.h"
