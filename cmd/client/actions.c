@@ -159,12 +159,13 @@ bool job_hold(const char *label, bool held)
     return update_tasks(label, NULL, held ? 0 : INFINITE);
 }
 
-bool job_requeue(const char *label, bool held)
+bool job_requeue(const char *label, enum requeue how)
 {
+    static const uint32_t flags[] = {
+        [REQUEUE_HELD] = JOB_REQUEUE_HOLD, [REQUEUE_IF_RUNNING] = JOB_RUNNING};
     job_array_resp_msg_t *tasks = NULL;
 
-    return ACT(of_all_tasks(slurm_requeue2((char *)label, held ? JOB_REQUEUE_HOLD : 0, &tasks),
-                            &tasks)) ||
+    return ACT(of_all_tasks(slurm_requeue2((char *)label, flags[how], &tasks), &tasks)) ||
            ((errno == ESLURM_BATCH_ONLY || errno == ESLURM_DISABLED) &&
             fail_as(API_REFUSED, "only a batch job that Slurm may requeue can be started again"));
 }
@@ -180,9 +181,11 @@ bool job_signal(const char *label, int signal, unsigned flags)
                                (uint16_t)(flags & (KILL_JOB_BATCH | KILL_FULL_JOB)), NULL));
 }
 
-bool job_kill_script(const char *label)
+/* SIGKILL for the job itself, even if only for its script, would cancel one that waits again. */
+bool job_kill_script(const struct job_record *job)
 {
-    return job_signal(label, SIGKILL, KILL_JOB_BATCH);
+    return ACT(kill_script(job->id)) || errno == ESLURM_TRANSITION_STATE_NO_UPDATE ||
+           errno == ESLURM_ALREADY_DONE;
 }
 
 bool partition_open(const char *name, bool takes_jobs, bool starts_jobs)

@@ -10,6 +10,7 @@
 bool job_set_hold(const struct job_record *job, enum hold hold, const char *comment);
 bool job_set_licenses(const struct job_record *job, const char *licenses);
 bool job_set_partition(const struct job_record *job, const char *partition);
+bool job_kill_script(const struct job_record *job);
 
 /* Likewise, for one that waits. The nodes that it excluded and that are `gone` (the keys of an
  * object) stand in as placeholders until placeholders_remove(). */
@@ -18,13 +19,18 @@ bool job_set_excluded(const struct job_record *job, const char *nodes, const cha
 /* Also those that an interrupted tick has left. */
 void placeholders_remove(void);
 
+enum requeue {
+    REQUEUE_NOW,
+    REQUEUE_HELD,
+    REQUEUE_IF_RUNNING, /* so one that its user has just cancelled stays so */
+};
+
 /* These go by a job's label, and so reach all of an array's tasks that it names. */
 bool job_set_comment(const char *label, const char *comment);
 bool job_hold(const char *label, bool held);
 /* API_REFUSED if it is not of a kind that Slurm requeues. */
-bool job_requeue(const char *label, bool held);
+bool job_requeue(const char *label, enum requeue how);
 bool job_cancel(const char *label);
-bool job_kill_script(const char *label);
 /* With `flags` as Slurm keeps them for --signal. */
 bool job_signal(const char *label, int signal, unsigned flags);
 /* To the terminal of an interactive job, or the output of a batch job. */

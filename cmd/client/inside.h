@@ -10,6 +10,7 @@
 #include "slurm/dbd.h"
 #include "slurm/exported.h"
 
+#include <signal.h>
 #include <slurm/slurm.h>
 #include <slurm/slurmdb.h>
 
@@ -114,6 +115,20 @@ static inline void set_job_id(job_desc_msg_t *change, uint32_t job_id)
     change->step_id.job_id = job_id;
 #else
     change->job_id = job_id;
+#endif
+}
+
+static inline int kill_script(uint32_t job_id)
+{
+#if SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(25, 11, 0)
+    return slurm_kill_job_step(&(slurm_step_id_t){.job_id = job_id,
+                                                  .step_id = SLURM_BATCH_SCRIPT,
+                                                  .step_het_comp = NO_VAL},
+                               SIGKILL, 0);
+#elif SLURM_VERSION_NUMBER >= SLURM_VERSION_NUM(23, 11, 0)
+    return slurm_kill_job_step(job_id, SLURM_BATCH_SCRIPT, SIGKILL, 0);
+#else
+    return slurm_kill_job_step(job_id, SLURM_BATCH_SCRIPT, SIGKILL);
 #endif
 }
 

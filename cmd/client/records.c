@@ -114,7 +114,13 @@ bool recorded_jobs_visit(struct dbd *dbd, const struct job_search *search)
     DBD_LIST *clusters = list_of_keys(search->clusters);
     DBD_LIST *states = list_of_keys(
         search->cancelled ? scratch_json(pack("{sb}", textf("%d", JOB_CANCELLED), true)) : NULL);
+    DBD_LIST *ids = search->job_id ? slurm_list_create(NULL) : NULL;
+    slurm_selected_step_t id = {
+        .array_task_id = NO_VAL,
+        .het_job_offset = NO_VAL,
+        .step_id = {.job_id = search->job_id, .step_id = NO_VAL, .step_het_comp = NO_VAL}};
     slurmdb_job_cond_t which = {
+        .step_list = ids,
         .state_list = states,
         .acct_list = accounts,
         .cluster_list = clusters,
@@ -126,6 +132,8 @@ bool recorded_jobs_visit(struct dbd *dbd, const struct job_search *search)
     };
     bool good = true;
 
+    if (ids)
+        slurm_list_append(ids, &id);
     errno = 0;
     if (!dbd->tres)
         dbd->tres = slurmdb_tres_get(dbd->connection, &(slurmdb_tres_cond_t){.with_deleted = 1});

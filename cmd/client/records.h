@@ -27,7 +27,8 @@ struct job_search {
     /* For each, by id, until it gives false. Its scratch memory is freed afterwards. */
     bool (*visit)(const struct recorded_job *job, void *context);
     void *context;
-    bool cancelled; /* in place of those: the jobs that were cancelled in between, held ones too */
+    bool cancelled;  /* in place of those: the jobs that were cancelled in between, held ones too */
+    uint32_t job_id; /* unless 0, only this job and its parts or tasks; it needs no times */
 };
 bool recorded_jobs_visit(struct dbd *dbd, const struct job_search *search);
 

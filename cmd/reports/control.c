@@ -103,7 +103,7 @@ static json_t *stop(const struct errand *errand)
         return fail("it has ended");
     if (job->phase == JOB_WAITS)
         return outcome(job_hold(job->label, true), "held");
-    bool requeued = job_requeue(job->label, true);
+    bool requeued = job_requeue(job->label, REQUEUE_HELD);
     return requeued || failure_status() != API_REFUSED
                ? outcome(requeued, "stopped")
                : outcome(job_cancel(job->label), "cancelled");
@@ -138,7 +138,7 @@ static json_t *start(const struct errand *errand)
     for (size_t i = 0; (job->started || job->restarts) && i < COUNT_OF(paths); i++)
         kept[i] = set_aside(paths[i], &good);
     json_t *result = !good        ? NULL
-                     : job->ended ? outcome(job_requeue(job->label, false), "requeued")
+                     : job->ended ? outcome(job_requeue(job->label, REQUEUE_NOW), "requeued")
                                   : outcome(job_hold(job->label, false), "released");
     for (size_t i = 0; i < COUNT_OF(paths); i++)
         if (kept[i] && result)

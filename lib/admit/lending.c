@@ -189,6 +189,9 @@ static bool borrows_in(const struct admission *admission, const struct venue *ve
 
     if (said != TENANCY_NOT_SAID)
         return said == TENANCY_YES;
+    /* Any signal, a notice's too, makes Slurm disable the job's line in its crontab. */
+    if (job->of_crontab)
+        return false;
     tenancy_layers_of_partition(&there, admission->tenant, admission->verdict->role, venue->name);
     const struct tenancy_number *usual = tenancy_layers_number(&there, LIMIT_BORROW, NULL);
     if (usual || (usual = tenancy_layers_number(&admission->layers, LIMIT_BORROW, NULL)))

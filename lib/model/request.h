@@ -96,6 +96,7 @@ struct tenancy_request {
     enum tenancy_layout layout;
     enum tenancy_choice requeue;
     bool heterogeneous; /* it is a component of such a job, the first one included */
+    bool of_crontab;
     bool overcommit;
     bool core_spec;     /* --core-spec or --thread-spec, which take whole nodes */
     bool spread;        /* --spread-job */

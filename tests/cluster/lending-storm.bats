@@ -67,7 +67,11 @@ cancel_one() {
 # update of a partition makes it count them anew.
 recount() { as root scontrol update partition=gpu state=up; }
 
-queue_is_empty() { recount && prints '' as root squeue -ho '%i %T %r %P'; }
+# A job that was preempted five times is held until a tick.
+queue_is_empty() {
+    ! as root squeue -ho %Q | grep -qx 0 || as root stenant tick
+    recount && prints '' as root squeue -ho '%i %T %r %P'
+}
 
 # Prints each moment at which a limit was passed. Slurm counts whole seconds, so ends come first.
 # It records a job that had ended as running until it was requeued; a job's name is its length.
@@ -128,7 +132,7 @@ teardown() {
     prints '' awk -F'|' '$5 ~ /^[0-9]+$/ && $6 > $5 && $4 !~ /@/' <<<"$runs"
     for id in "${!OWNERS[@]}"; do
         [[ ${CANCELLED[id]:-} ]] || grep -qE "^$id\|.*\|COMPLETED$" <<<"$runs" ||
-            fail "job $id is lost:" "$(grep "^$id|" <<<"$runs")"
+            fail "job $id is lost:" "$(as root grep -w "JobId=$id" /var/log/slurm/slurmctld.log)"
     done
     (($(grep -cE 'PREEMPTED|REQUEUED' <<<"$runs") > 0))
     echo "# ${#OWNERS[@]} jobs, $(grep -cE 'PREEMPTED|REQUEUED' <<<"$runs") runs preempted" >&3

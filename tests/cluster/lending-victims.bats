@@ -25,6 +25,9 @@ END
 
 setup_file() {
     start_cluster
+    "${CC:-cc}" -shared -fPIC -D_GNU_SOURCE -o "$BATS_FILE_TMPDIR/meanwhile.so" \
+        "$BATS_TEST_DIRNAME/lending/meanwhile.c" -ldl
+    put /var/tmp/meanwhile.so <"$BATS_FILE_TMPDIR/meanwhile.so"
     policy | lend
     start_service
 }
@@ -97,6 +100,48 @@ output_has() { job_output "$1" | grep -F -- "$2"; }
 
 tick_and_see() { as root stenant tick && job_has "$1" JobState "$2"; }
 
+notice_is_over() {
+    local given
+    given=$(date -d "$(job_field "$JOB" PreemptTime)" +%s) && (($(date +%s) > given + 4))
+}
+
+# late_tick COMMAND: it makes a victim stop running, just as a tick is about to send that one away.
+late_tick() {
+    JOB=$(submit bob -p gpu -G 16 --wrap 'trap : TERM; echo began; until rm go 2>/dev/null; do sleep 0.1; done')
+    wait_until output_has "$JOB" began
+    stop_service
+    as root scontrol update partition=gpu@-borrow GraceTime=600
+    submit donna -p gpu -G 1 --borrow=no
+    wait_until notice_is_over
+    run as root env LD_PRELOAD=/var/tmp/meanwhile.so JOB="$JOB" \
+        MEANWHILE="$1"'; echo meanwhile; while squeue -ht R -j $JOB | grep -q .; do sleep 0.1; done' stenant tick
+    says meanwhile
+    as root scontrol update partition=gpu@-borrow GraceTime="$(as root sed -nE \
+        's/^PartitionName=gpu@-borrow .*GraceTime=([0-9]+).*/\1/p' "$SHARES")"
+    start_service
+}
+
+@test "a victim that exits at the last moment is requeued, and not cancelled" {
+    late_tick 'touch ~bob/go'
+    was_requeued "$JOB"
+    await_job "$JOB" PENDING
+}
+
+@test "one that is cancelled at the last moment stays so" {
+    late_tick 'scancel $JOB'
+    await_job "$JOB" CANCELLED
+    job_has "$JOB" Restarts 0
+}
+
+@test "a job of scrontab does not borrow, since a notice would disable its line" {
+    as root test -x /usr/bin/scrontab || skip 'Debian 12 does not package scrontab'
+    cluster conf ScronParameters=enable && await_policy
+    printf '%s\n' '#SCRON -p gpu -G1' '@daily true' | put /tmp/crontab
+    as alice scrontab /tmp/crontab
+    prints gpu@water as root squeue -ho %P
+    as alice scrontab -r
+}
+
 @test "a department's administrator divides its guarantee, and waiting jobs follow" {
     admitted erin -p gpu -G 2
     routed "$JOB" gpu@-borrow
@@ -129,3 +174,26 @@ tick_and_see() { as root stenant tick && job_has "$1" JobState "$2"; }
     policy | apply_policy
     await_job "$owner" RUNNING
 }
+
+is_held() { job_has "$JOB" Priority 0; }
+
+@test "preemptions do not use up a job's MaxBatchRequeue, but failed launches do" {
+    (($(release_number) >= 2302)) || skip 'Slurm 22.05 does not count them'
+    printf '%s\n' '#!/bin/sh' 'test ! -e /home/bob/broken' | put /usr/local/sbin/prolog 755
+    cluster conf MaxBatchRequeue=1 Prolog=/usr/local/sbin/prolog SchedulerParameters=nohold_on_prolog_fail
+    await_policy
+    preempt --wrap 'echo began; exec sleep 600'
+    wait_until is_held
+    wait_until tick_releases
+
+    as bob touch broken
+    as root scancel -u donna
+    wait_until is_held
+    wait_until prints 2 count_ended_runs
+    as root stenant tick
+    is_held
+}
+
+tick_releases() { as root stenant tick | grep -F "job $JOB is released" && ! is_held; }
+
+count_ended_runs() { as root sacct -aXDnP -j "$JOB" -o end | grep -c '^2'; }

@@ -69,7 +69,7 @@ bool steward_turn(const struct tenancy_policy *policy, json_t *changes)
 /* {"any": true} while jobs may have licences of ours, so that other sites are spared all this. */
 static const char memo_name[] = "licensed jobs";
 
-bool steward_round(const struct session *session, json_t *changes)
+bool steward_round(struct session *session, json_t *changes)
 {
     SCRATCH_SCOPE;
     json_auto_t *memo = store_recall(session->store, memo_name);
@@ -90,6 +90,8 @@ bool steward_round(const struct session *session, json_t *changes)
     if (steward.facts->share_partitions.count) {
         steward.facts->balances = balances_load();
         renew_routes(&steward);
+        if (session->tree)
+            victims_release(&steward, &session->dbd);
     }
     return finish(&steward) && (any || store_remember(session->store, memo_name, memo));
 }

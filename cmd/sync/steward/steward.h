@@ -13,7 +13,7 @@
 bool steward_turn(const struct tenancy_policy *policy, json_t *changes);
 
 /* That, after giving jobs the partitions and licences that they should have by now. */
-bool steward_round(const struct session *session, json_t *changes);
+bool steward_round(struct session *session, json_t *changes);
 
 struct steward {
     const struct tenancy_policy *policy;
@@ -50,5 +50,8 @@ void victim_choose(struct steward *steward, struct job_record *job,
 
 /* Tells, ends and requeues them. */
 void victims_follow(struct steward *steward);
+
+/* From 23.02, Slurm counts a preemption towards MaxBatchRequeue, as if a node had failed. */
+void victims_release(struct steward *steward, struct dbd *dbd);
 
 #endif

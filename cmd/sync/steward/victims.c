@@ -4,6 +4,7 @@
 
 #include "books/events.h"
 #include "client/actions.h"
+#include "client/records.h"
 #include "util/calendar.h"
 #include "util/stamp.h"
 
@@ -49,8 +50,8 @@ static bool send_away(const struct job_record *job)
 {
     if (!job->requeues)
         return job_cancel(job->label);
-    return job->preempted && slurm_release >= 2302 ? job_kill_script(job->label)
-                                                   : job_requeue(job->label, false);
+    return job->preempted && slurm_release >= 2302 ? job_kill_script(job)
+                                                   : job_requeue(job->label, REQUEUE_IF_RUNNING);
 }
 
 static void report(struct steward *steward, const struct job_record *job, const char *name,
@@ -110,7 +111,7 @@ static void follow(struct steward *steward, struct job_record *job)
         mark(steward, job, 0, "a job within its guarantee needs its place");
     } else if (job->phase == JOB_IS_OVER && job->requeues && !job->is_completing &&
                list_has("COMPLETED,FAILED,PREEMPTED", span_of(job->state)) &&
-               steward_did(steward, job, job_requeue(job->label, false))) {
+               steward_did(steward, job, job_requeue(job->label, REQUEUE_NOW))) {
         /* Slurm does this itself from 23.02, for its own victims. */
         report(steward, job, "job.requeue",
                "is requeued, as it ended while it was being preempted");
@@ -122,4 +123,37 @@ void victims_follow(struct steward *steward)
     EACH (job, &steward->jobs)
         if (is_victim(job))
             follow(steward, job);
+}
+
+struct last_run {
+    uint32_t job_id;
+    time_t ended;
+    bool was_preempted;
+};
+
+static bool keep_last(const struct recorded_job *run, void *context)
+{
+    struct last_run *last = context;
+
+    if (run->id == last->job_id && run->ended > last->ended)
+        *last = (struct last_run){run->id, run->ended, same_text(run->state, "PREEMPTED")};
+    return true;
+}
+
+void victims_release(struct steward *steward, struct dbd *dbd)
+{
+    json_auto_t *cluster = pack("{sb}", site_conf.cluster, true);
+
+    EACH (job, &steward->jobs) {
+        struct last_run last = {.job_id = job->id};
+        struct job_search runs = {cluster, .job_id = job->id, .every_run = true, .visit = keep_last,
+                                  .context = &last};
+
+        if (job->borrows && job->hold == HELD_BY_ADMIN &&
+            same_text(job->reason, "JobHoldMaxRequeue") &&
+            steward_did(steward, job, recorded_jobs_visit(dbd, &runs)) && last.was_preempted &&
+            steward_did(steward, job, job_set_hold(job, NOT_HELD, NULL)))
+            report(steward, job, "job.requeue",
+                   "is released: Slurm held it for being requeued so often, but it was preempted");
+    }
 }

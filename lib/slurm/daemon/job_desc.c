@@ -169,6 +169,7 @@ void job_desc_read(const job_desc_msg_t *job, struct tenancy_request *request)
                                                 : TENANCY_NO;
     request->overcommit = job->overcommit && job->overcommit != NO_VAL8;
     request->core_spec = job->core_spec != NO_VAL16;
+    request->of_crontab = job->bitflags & CRON_JOB;
     request->spread = job->bitflags & SPREAD_JOB;
     request->use_min_nodes = job->bitflags & USE_MIN_NODES;
 }
