@@ -5,6 +5,8 @@ load common
 load lending
 load service
 
+STILL=/home/still # no job ends while it exists
+
 # policy WATER'S FIRE'S
 policy() {
     cat <<END
@@ -41,7 +43,8 @@ submit_one() {
     pick --borrow=no --requeue --requeue --requeue --no-requeue && options+=("$PICKED")
     pick rain snow && [[ $user != alice ]] || options+=(-A "$PICKED")
     pick 2 3 4 6 8
-    if id=$(submit "$user" "${options[@]}" -J "$PICKED" -o /dev/null --wrap "sleep $PICKED" 2>&1); then
+    if id=$(submit "$user" "${options[@]}" -J "$PICKED" -o /dev/null \
+        --wrap "sleep $PICKED; while [ -e $STILL ]; do sleep 0.1; done" 2>&1); then
         OWNERS[id]=$user
     else
         [[ $id == *'Add --borrow=yes'* ]] || fail "$id"
@@ -66,6 +69,29 @@ cancel_one() {
 # With no plugin too, Slurm 22.05 loses count of typed GPUs that are in use across a restart. Any
 # update of a partition makes it count them anew.
 recount() { as root scontrol update partition=gpu state=up; }
+
+set_partitions() { as root scontrol update partition=cpu state="$1" && as root scontrol update partition=gpu state="$1"; }
+
+moving_jobs() {
+    as root squeue -ht CF,CG -o %i
+    as root squeue -ht R -o %r | grep Prolog || true
+}
+
+# The pause is longer than a victim's notice.
+is_still() {
+    prints down as root sh -c 'sinfo -aho %a | sort -u' && sleep 3 && prints '' moving_jobs
+}
+
+# Jobs run and wait across it, but none is starting or ending. With no plugin too, Slurm can leave the
+# first kind in its prolog for ever, and gives back the licences of the second twice.
+restart() {
+    put $STILL </dev/null
+    set_partitions down
+    wait_until is_still
+    cluster restart slurmctld && await_policy
+    set_partitions up
+    as root rm $STILL
+}
 
 # A job that was preempted five times is held until a tick.
 queue_is_empty() {
@@ -112,7 +138,7 @@ teardown() {
     RANDOM=${STORM_SEED:-14}
     for ((step = 0; step < steps; step++)); do
         if ((step == steps / 3)); then
-            cluster restart slurmctld && await_policy
+            restart
         elif ((step == steps * 2 / 3)); then
             policy 4 6 | apply_policy
         fi
