@@ -49,6 +49,12 @@ put() {
         "$1" "${2:-644}"
 }
 
+# put_library FILE SOURCE: a shared object in the cluster, from a C file below tests/cluster.
+put_library() {
+    "${CC:-cc}" -shared -fPIC -D_GNU_SOURCE -o "$BATS_FILE_TMPDIR/library.so" \
+        "$TENANCY_SOURCE/tests/cluster/$2" -ldl && put "$1" <"$BATS_FILE_TMPDIR/library.so"
+}
+
 # The release of Slurm, such as 22.05.
 slurm_release() {
     as root sinfo -V | grep -oE '[0-9]+\.[0-9]+' | head -n 1

@@ -11,9 +11,7 @@ kills() { as root "$TENANCY_SOURCE/tests/cluster/kills/run" "$@"; }
 
 setup_file() {
     start_cluster
-    "${CC:-cc}" -shared -fPIC -D_GNU_SOURCE -o "$BATS_FILE_TMPDIR/steps.so" \
-        "$BATS_TEST_DIRNAME/kills/steps.c" -ldl
-    put /var/tmp/kills/steps.so <"$BATS_FILE_TMPDIR/steps.so"
+    put_library /var/tmp/kills/steps.so kills/steps.c
     kills setup
     await_policy
     await_associations

@@ -123,7 +123,7 @@ all_runs() {
         awk -F'|' -v OFS='|' '{ sub(/,.*/, "", $4); print }'
 }
 
-preempted_within_share() { awk -F'|' '$9 ~ /PREEMPTED|REQUEUED/ && $4 !~ /@-borrow$/'; }
+preempted_within_share() { awk -F'|' '$9 ~ /PREEMPTED|REQUEUED/ && $4 !~ /^[a-z]+@-borrow$/'; }
 
 all_recorded() { ! all_runs | grep -E '\|(RUNNING|PENDING)$'; }
 

@@ -25,9 +25,7 @@ END
 
 setup_file() {
     start_cluster
-    "${CC:-cc}" -shared -fPIC -D_GNU_SOURCE -o "$BATS_FILE_TMPDIR/meanwhile.so" \
-        "$BATS_TEST_DIRNAME/lending/meanwhile.c" -ldl
-    put /var/tmp/meanwhile.so <"$BATS_FILE_TMPDIR/meanwhile.so"
+    put_library /var/tmp/meanwhile.so lending/meanwhile.c
     policy | lend
     start_service
 }
@@ -135,7 +133,6 @@ late_tick() {
 
 @test "a job of scrontab does not borrow, since a notice would disable its line" {
     as root test -x /usr/bin/scrontab || skip 'Debian 12 does not package scrontab'
-    cluster conf ScronParameters=enable && await_policy
     printf '%s\n' '#SCRON -p gpu -G1' '@daily true' | put /tmp/crontab
     as alice scrontab /tmp/crontab
     prints gpu@water as root squeue -ho %P

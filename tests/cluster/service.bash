@@ -93,8 +93,7 @@ NVML=(LD_LIBRARY_PATH=/var/tmp/nvml NVML_STAND_IN=/var/tmp/nvml)
 
 # With "${NVML[@]}" in its environment, stenant watch then finds two GPUs: see nvml.c.
 install_nvml() {
-    "${CC:-cc}" -shared -fPIC -o "$BATS_FILE_TMPDIR/nvml.so" "$TENANCY_SOURCE/tests/cluster/nvml.c"
-    put /var/tmp/nvml/libnvidia-ml.so.1 <"$BATS_FILE_TMPDIR/nvml.so"
+    put_library /var/tmp/nvml/libnvidia-ml.so.1 nvml.c
     set_gpu 0 0
     set_gpu 1 0
 }

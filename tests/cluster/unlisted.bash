@@ -2,8 +2,7 @@
 
 # It is used once nsswitch.conf names `unlisted`.
 install_name_service() {
-    cc -shared -fPIC -D_GNU_SOURCE -o "$BATS_FILE_TMPDIR/nss.so" "$BATS_TEST_DIRNAME/nss_unlisted.c"
-    put /etc/unlisted/libnss_unlisted.so.2 <"$BATS_FILE_TMPDIR/nss.so"
+    put_library /etc/unlisted/libnss_unlisted.so.2 nss_unlisted.c
     put /etc/unlisted/passwd <<'EOF'
 prim:x:6001:7000::/tmp:/bin/sh
 seco:x:6002:100::/tmp:/bin/sh

@@ -4,7 +4,6 @@
 
 #include "admit/admission.h"
 #include "admit/rules/licenses.h"
-#include "admit/rules/view.h"
 #include "admit/size/gres.h"
 #include "model/fields.h"
 #include "slurm/cluster.h"
