@@ -237,7 +237,11 @@ stays_out() {
     cluster restart slurmctld
     wait_until refused 'bob is not a member of' bob
     admitted charlie
-    stenant overlay drop tenants water --reason 'as it was'
+    cluster stop slurmctld
+    run stenant overlay drop tenants water --reason 'as it was'
+    says 'drop the changes of tenants.water'
+    sleep 3 # so that the plugin reads the overlay as it starts, before it is in control
+    cluster start slurmctld
     wait_until admitted bob
     refused 'frank is not a member of' frank
 

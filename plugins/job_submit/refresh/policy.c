@@ -277,10 +277,12 @@ void policy_follow(struct state *state)
     tenancy_sources_clear(&stored);
 }
 
-/* The store has what the controller before had in force. */
+/* The store has what the controller before had in force, and the overlay may have changed since. */
 void policy_take_over(struct state *state)
 {
     policy_follow(state);
+    if (state->policy.notes.faults)
+        follow_overlay(state);
     state->policy.unsaved = state->next.policy;
 }
 
