@@ -110,6 +110,14 @@ start() {
     done
 }
 
+# Before 24.11.6, about one slurmctld in 3,000 misses slurmscriptd's last answer on a busy machine,
+# and waits for ever. Its state is saved by then, so the thread for that has ended.
+end_if_it_awaits_slurmscriptd() {
+    local child
+    [[ $(<"/proc/$1/comm") == slurmctld ]] && child=$(pgrep -oP "$1") &&
+        ! grep -qx sstate /proc/"$1"/task/*/comm && kill -KILL "$1" "$child" && wait_for gone "$1"
+}
+
 stop() {
     local daemon pid pids=()
     for daemon; do
@@ -117,5 +125,5 @@ stop() {
             pids+=("$pid")
         fi
     done
-    for pid in "${pids[@]}"; do wait_for gone "$pid"; done
+    for pid in "${pids[@]}"; do wait_for gone "$pid" || end_if_it_awaits_slurmscriptd "$pid"; done
 }
