@@ -108,5 +108,5 @@ running() { as root squeue -hrA course -t running -o %u | sort | uniq -c | awk '
     stenant credit climate 30 --reason more
     wait_until eval "stenant tick && job_has $firm JobState RUNNING"
     routed "$firm" gpu@water
-    admitted bob -A climate -p gpu -G 1 -t 10 --borrow=no
+    wait_until admitted bob -A climate -p gpu -G 1 -t 10 --borrow=no
 }

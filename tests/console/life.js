@@ -8,6 +8,7 @@ import {
   check,
   confirm,
   enter,
+  inForce,
   press,
   refused,
   refusedChange,
@@ -188,6 +189,7 @@ export async function lending(visit) {
 
   const start = () => shell("bob", "sbatch -Q -t 5 -p gpu --gpus=1 --wrap 'sleep 300'");
   await eventually(() => assert.match(shell("bob", "stenant me"), /guarantee/i));
+  await inForce();
   start();
   start();
   await eventually(() =>

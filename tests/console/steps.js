@@ -68,7 +68,14 @@ export async function refusedChange(tab, button, fields, status, why) {
   await tab.wasAnswered(status);
 }
 
-/** slurmctld takes up a change within seconds, so these two wait. */
+/** slurmctld takes up a change within seconds, so these three wait. */
+export function inForce() {
+  const digest = shell("root", "stenant check --json | jq -er .digest");
+  return eventually(() =>
+    assert.equal(shell("root", "jq -r .policy.digest /var/spool/ctld/tenancy/status.json"), digest),
+  );
+}
+
 export function admitted(user, options) {
   return eventually(() =>
     shell(user, `job=$(sbatch --parsable --hold ${options} --wrap true) && scancel $job`),
