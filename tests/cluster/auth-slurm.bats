@@ -88,6 +88,7 @@ remote() { on_node n1 setpriv --reuid grace --regid 100 --init-groups -- env -C 
     start_service
     run -2 as root getent passwd grace
 
+    wait_until remote stenant me
     run -0 remote stenant me
     says 'grace has the role member in tenant earth' 'grace is new in group earth'
     run -0 as root stenant tick

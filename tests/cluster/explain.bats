@@ -134,9 +134,9 @@ replayed() {
     as root stenant tick
     run -0 as root stenant me --user charlie --json
     shows '.tenants[0].accounts[0] | .name == "furnace" and .left_su == 10'
+    wait_until refused '10 SU' charlie -c8 -t 2:00:00
     run -1 as root stenant explain --user charlie -- -c8 -t 2:00:00
     says '10 SU'
-    wait_until refused '10 SU' charlie -c8 -t 2:00:00
     run -0 as charlie stenant me
     says 'balances are not known'
 }

@@ -98,13 +98,18 @@ left_alone() {
 
 @test "activity cancels a notice, and a job that is busy first and idle later is ended" {
     local job
-    put /var/tmp/work <<<"until [ -e /var/tmp/go ]; do sleep 1; done; timeout 1 sh -c '$SHORT_WORK'; exec sleep 600"
+    put /var/tmp/work <<END
+until [ -e /var/tmp/go ]; do sleep 1; done
+${SHORT_WORK/while :/while [ -e /var/tmp/go ]}
+exec sleep 600
+END
     job=$(session later alice -c2 srun sh /var/tmp/work)
     wait_until log_has later "job $job will be ended in 1 hour"
     as root touch /var/tmp/go
+    wait_until log_has later "job $job will no longer be ended"
     policy | sed 's/1h/2s/' | install_policy
+    as root rm /var/tmp/go
     await_job "$job" CANCELLED
-    log_has later "job $job will no longer be ended"
     wait_until prints 'job.notice job.reprieve job.notice job.recycle' events "$job"
 }
 

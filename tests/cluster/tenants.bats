@@ -152,6 +152,7 @@ teardown() { [[ -n ${BATS_TEST_COMPLETED:-} ]] || cluster logs 8; }
     refused suspended bob -A rain
     run frank overlay drop tenants water suspended
     says 'drop the changes of tenants.water.suspended'
+    await_policy
     cluster start slurmdbd
     wait_until stenant tick
     prints hugo users_of snow-main
