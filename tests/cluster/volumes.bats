@@ -15,7 +15,7 @@ setup_file() { start_volume_cluster --no-dbd --conf AuthInfo=cred_expire=5; }
 }
 
 @test "bind: a tenant's storage appears where the user says, and keeps what is written" {
-    run -0 as bob srun --volume=data,MOUNT_POINT=/mnt/a/b/ sh -c 'cat /mnt/a/b/hello; echo kept >/mnt/a/b/new'
+    run -0 as bob srun -Q --volume=data,MOUNT_POINT=/mnt/a/b/ sh -c 'cat /mnt/a/b/hello; echo kept >/mnt/a/b/new'
     equal "$output" 'water data'
     prints kept as root cat /srv/tenants/water/new
     prints '' as root ls -A /mnt
@@ -84,7 +84,7 @@ setup_file() { start_volume_cluster --no-dbd --conf AuthInfo=cred_expire=5; }
 }
 
 @test "ranks on a node share a private /tmp and /dev/shm, with PMI2" {
-    run -0 as bob srun -N2 -n4 --ntasks-per-node=2 --mpi=pmi2 --volume=tmp,TMP_PATH=/tmp --volume=shm \
+    run -0 as bob srun -Q -N2 -n4 --ntasks-per-node=2 --mpi=pmi2 --volume=tmp,TMP_PATH=/tmp --volume=shm \
         sh -c 'touch /tmp/r$PMI_RANK /dev/shm/r$PMI_RANK
             until [ $(ls -d /tmp/r? /dev/shm/r? | wc -l) -ge 4 ]; do sleep 0.05; done
             echo $(ls /dev/shm) $(stat -c "%U %a" /tmp)'
