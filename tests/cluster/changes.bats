@@ -150,7 +150,8 @@ stays_out() {
     # Before any tick, the closed association keeps these back.
     as bob scontrol requeue "$done,$running"
     for job in "$done" "$running"; do
-        wait_until as bob scontrol update job "$job" StartTime=now
+        await_job "$job" PENDING
+        as bob scontrol update job "$job" StartTime=now
         wait_until job_has "$job" Reason AssocGrpJobsLimit
     done
     stenant tick

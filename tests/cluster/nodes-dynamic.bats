@@ -40,6 +40,7 @@ node_comes() {
 }
 
 node_goes() {
+    wait_until prints '' as root squeue -hw n4
     cluster stop n4
     as root scontrol update node=n4 state=down reason=leaving
     as root stenant tick
