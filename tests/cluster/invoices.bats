@@ -106,7 +106,10 @@ END
 @test "a real job is on this month's, and invoices are there while slurmdbd is away" {
     job=$(submit charlie -G 8 --wrap 'sleep 2')
     await_job "$job" COMPLETED
-    wait_until eval "stenant tick && invoice fire --jobs | jq -e '.lines[0] | .job == $job and .amount == \"0.01\"'"
+    wait_until prints COMPLETED as root sacct -nXP -j "$job" -o state
+    amount=$(as root sacct -nXP -j "$job" -o elapsedraw | awk '{ printf "%.2f", $1 * 8 * 2 / 3600 }')
+    [[ $amount != 0.00 ]]
+    wait_until eval "stenant tick && invoice fire --jobs | jq -e '.lines[0] | .job == $job and .amount == \"$amount\"'"
     cluster stop slurmdbd
     prints 49.92 total fire --period "$LAST"
     cluster start slurmdbd

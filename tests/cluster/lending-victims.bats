@@ -70,13 +70,14 @@ output_has() { job_output "$1" | grep -F -- "$2"; }
 
 @test "a tenant's own borrowers, and its department's, give way under the quota" {
     submit alice -p gpu --gres=gpu:1 --array=1-14 --open-mode=append \
-        --wrap 'trap "echo checkpoint" TERM; while :; do sleep 1; done'
+        --wrap 'trap "echo checkpoint" TERM; echo trapped; while :; do sleep 1; done'
     await_gpus 4 gpu@water
     await_gpus 6 gpu@-borrow
+    wait_until prints 10 as alice sh -c 'grep -lx trapped slurm-*_*.out | wc -l'
     await_job "$(submit charlie -p gpu --gres=gpu:3)" RUNNING
     prints 4 gpus_in gpu@water
     prints 3 gpus_in gpu@-borrow
-    prints 3 requeued_jobs
+    wait_until prints 3 requeued_jobs
     equal "$(as alice sh -c 'grep -l "needs its room under a quota" slurm-*_*.out | xargs grep -l checkpoint' | wc -l)" 3
     wait_until prints up as root sinfo -hp gpu@-borrow -o %a
 }
