@@ -39,12 +39,15 @@ node_comes() {
     wait_until plugin_status '.facts.nodes == 3'
 }
 
+delete_node() {
+    as root scontrol update node=n4 state=down reason=leaving && as root stenant tick &&
+        as root scontrol delete node=n4
+}
+
+# Under ReturnToService=2, a slurmd's last answer brings its node up again, and may be counted late.
 node_goes() {
-    wait_until prints '' as root squeue -hw n4
     cluster stop n4
-    as root scontrol update node=n4 state=down reason=leaving
-    as root stenant tick
-    wait_until as root scontrol delete node=n4
+    wait_until delete_node
     wait_until plugin_status '.facts.nodes == 2'
 }
 
