@@ -136,6 +136,7 @@ cap_is() {
 
     cluster start slurmdbd
     wait_until prints COMPLETED as root sacct -nPXj "$job" -o state
-    wait_until stenant tick
-    (($(left pilot) <= balance - 2 * 3600))
+    # On 22.05, the record of a job's start can come seconds after that of its end.
+    charged() { stenant tick && (($(left pilot) <= balance - 2 * 3600)); }
+    wait_until charged
 }
