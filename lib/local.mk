@@ -23,7 +23,6 @@ lib_libcore_la_SOURCES = \
 	lib/admit/rules/apply.c \
 	lib/admit/rules/change.c \
 	lib/admit/rules/keep.c \
-	lib/admit/rules/licenses.c \
 	lib/admit/rules/match.c \
 	lib/admit/rules/refuse.c \
 	lib/admit/rules/template.c \

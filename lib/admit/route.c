@@ -82,33 +82,38 @@ void gauge_pin_nodes(struct gauge *gauge)
                            tenancy_say_count(enough, "node").text);
 }
 
-/* Slurm has more ways to part licences than a comma, and takes them for each task too. */
-static bool hides_ours(const char *text, const char *parting)
+void route_check_task_licenses(const struct tenancy_request *job, struct tenancy_verdict *verdict)
 {
-    for (const char *at = text; at && (at = strstr(at, "tenancy")); at++)
-        if (at > text && strchr(parting, at[-1]) &&
-            (starts_with(at, TENANCY_SHARE_LICENSE) || starts_with(at, TENANCY_USER_LICENSE)))
-            return true;
-    return false;
-}
+    const char *list = job->gres[TENANCY_PER_TASK];
 
-void route_check_licenses(const struct tenancy_request *job, struct tenancy_verdict *verdict)
-{
-    if (hides_ours(job->licenses, ";|") || hides_ours(job->gres[TENANCY_PER_TASK], "/:"))
-        tenancy_verdict_refuse_always(verdict, "licenses", NULL,
-                                      "licences that begin with 'tenancy' are given by the policy; "
-                                      "leave them out.");
+    for (const char *at = list; at && (at = strstr(at, "tenancy")); at++)
+        if (at > list && strchr("/:", at[-1]) &&
+            (starts_with(at, TENANCY_SHARE_LICENSE) || starts_with(at, TENANCY_USER_LICENSE))) {
+            tenancy_verdict_refuse_always(
+                verdict, "licenses", NULL,
+                "licences that begin with 'tenancy' are given by the policy; "
+                "leave them out.");
+            return;
+        }
 }
 
 static const char *find_licenses(struct admission *admission)
 {
-    route_check_licenses(admission->job, admission->verdict);
+    route_check_task_licenses(admission->job, admission->verdict);
     if (!admission->facts || !admission->verdict->admitted || admission->verdict->warn_only)
         return NULL;
     const char *of_share = admission->facts->pool.nodes ? lending_route(admission) : NULL;
     if (admission->unpaid)
         budget_check_route(admission);
-    return list_join(&admission->verdict->arena, of_share, per_user_licenses(admission));
+    const char *ours =
+        list_join(&admission->verdict->arena, of_share, per_user_licenses(admission));
+    /* Slurm takes "a|b" from 25.05, but not beside another licence. */
+    if (ours && !admission->verdict->route.is_lenient &&
+        strchr(text_or(admission->job->licenses, ""), '|'))
+        tenancy_verdict_refuse(admission->verdict, "licenses", NULL,
+                               "a job that counts against a guarantee or per_user cannot leave the "
+                               "choice of a licence to Slurm; name one, with no '|'.");
+    return ours;
 }
 
 void route_job(struct admission *admission)

@@ -12,8 +12,8 @@
 void route_take_back(const struct tenancy_facts *facts, struct tenancy_request *job,
                      struct tenancy_arena *arena);
 
-/* Refuses one that still names a licence of ours after that. */
-void route_check_licenses(const struct tenancy_request *job, struct tenancy_verdict *verdict);
+/* Refuses one that names a licence of ours in --tres-per-task. */
+void route_check_task_licenses(const struct tenancy_request *job, struct tenancy_verdict *verdict);
 
 /* Sets the verdict's `route`, once the job has its venues and its size. */
 void route_job(struct admission *admission);

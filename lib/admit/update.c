@@ -326,8 +326,8 @@ void tenancy_admit_update(const struct tenancy_policy *policy, const struct tena
                                   update->by_administrator ? TENANCY_OF_SHARE : TENANCY_OURS));
     if (change.partition && !verdict->route.partitions)
         verdict->route.partitions = change.partition;
-    if (change.licenses && !update->by_administrator)
-        route_check_licenses(&change, verdict);
+    if (!update->by_administrator && verdict->admitted)
+        route_check_task_licenses(&change, verdict);
     admission_finish(&(struct admission){.verdict = verdict});
 }
 

@@ -1,5 +1,6 @@
 #include "model/licenses.h"
 
+#include "base/amount.h"
 #include "base/text.h"
 #include "model/resources.h"
 
@@ -13,28 +14,42 @@ enum {
 
 bool tenancy_license_take(const char **list, struct tenancy_license *license)
 {
-    struct span item;
-
-    if (!list_take(list, &item))
+    if (!*list || !*(*list += strspn(*list, TENANCY_LICENSE_PARTINGS)))
         return false;
-    *license = (struct tenancy_license){item,
-                                        {item.text, strcspn(item.text, ":=,")},
+    const char *item = *list;
+    *license = (struct tenancy_license){{item, strcspn(item, TENANCY_LICENSE_PARTINGS)},
+                                        {item, strcspn(item, TENANCY_LICENSE_PARTINGS ":=*")},
                                         1,
-                                        starts_with(item.text, TENANCY_SHARE_LICENSE),
-                                        starts_with(item.text, TENANCY_USER_LICENSE)};
-    const char *count = item.text + license->name.length + 1;
-    if (license->name.length < item.length)
+                                        starts_with(item, TENANCY_SHARE_LICENSE),
+                                        starts_with(item, TENANCY_USER_LICENSE)};
+    if (license->name.length < license->whole.length) {
+        const char *count = item + license->name.length + 1;
+        count += strspn(count, " +");
         text_take_number(&count, &license->count);
+    }
+    *list += license->whole.length;
     return true;
+}
+
+bool tenancy_task_license_take(const char **list, struct tenancy_license *license)
+{
+    static const char prefix[] = "license/";
+
+    if (!*list || !(*list = strstr(*list, prefix)))
+        return false;
+    *list += strlen(prefix);
+    return tenancy_license_take(list, license);
 }
 
 uint64_t tenancy_license_count(const char *list, struct span name)
 {
+    uint64_t count = 0;
+
     for (struct tenancy_license license; tenancy_license_take(&list, &license);)
         if (license.name.length == name.length &&
             !memcmp(license.name.text, name.text, name.length))
-            return license.count;
-    return 0;
+            count = amount_plus(count, license.count);
+    return count;
 }
 
 const char *tenancy_licenses_sift(struct tenancy_arena *arena, const char *list, unsigned sorts)
@@ -45,9 +60,10 @@ const char *tenancy_licenses_sift(struct tenancy_arena *arena, const char *list,
     for (struct tenancy_license license; kept && tenancy_license_take(&list, &license);)
         if (sorts & (license.of_share  ? TENANCY_OF_SHARE
                      : license.of_user ? TENANCY_OF_USER
-                                       : TENANCY_OF_SITE))
-            end = mempcpy(stpcpy(end, end > kept ? "," : ""), license.whole.text,
-                          license.whole.length);
+                                       : TENANCY_OF_SITE)) {
+            size_t parting = end > kept; /* it stays, since | means "or" */
+            end = mempcpy(end, license.whole.text - parting, license.whole.length + parting);
+        }
     return end > kept ? kept : NULL;
 }
 

@@ -1,5 +1,5 @@
-/* Our licences. Slurm counts a job's under limits of their own, whatever its QOS and its account
- * are: a share's by the QOS of its partition, and a user's by their number. */
+/* Lists of licences, and those that are ours. Slurm counts ours under limits of their own, whatever
+ * a job's QOS and account are: a share's by its partition's QOS, and a user's by their number. */
 #ifndef TENANCY_MODEL_LICENSES_H
 #define TENANCY_MODEL_LICENSES_H
 
@@ -9,12 +9,14 @@
 
 #define TENANCY_SHARE_LICENSE "tenancy-" /* and gpus, gpus.TYPE, cpus or nodes */
 #define TENANCY_USER_LICENSE "tenancy."  /* and a digest, an @ and the cluster */
+#define TENANCY_LICENSE_PARTINGS ",;|"
 
 enum {
     TENANCY_MOST_LICENSES = 42949672, /* slurmctld takes 100 percent of that in 32 bits */
 };
 
-/* An item of a list such as "matlab:2,tenancy-gpus:4". */
+/* An item of a list such as "matlab:2,tenancy-gpus:4", in each way that Slurm lets a user type it.
+ */
 struct tenancy_license {
     struct span whole, name;
     uint64_t count;
@@ -23,8 +25,10 @@ struct tenancy_license {
 
 /* Takes the next from `*list`, which may be NULL. */
 bool tenancy_license_take(const char **list, struct tenancy_license *license);
+/* Likewise, of --tres-per-task=license/NAME:N, which came with Slurm 23.02. */
+bool tenancy_task_license_take(const char **list, struct tenancy_license *license);
 
-/* 0 if the list lacks it. */
+/* 0 if the list lacks it. Slurm adds up a licence that is named twice. */
 uint64_t tenancy_license_count(const char *list, struct span name);
 
 enum {

@@ -137,7 +137,9 @@ borrowed_hours_show() {
     admitted alice -p gpu@fire -G 2 --borrow=no -L matlab:1,tenancy-gpus:0
     routed "$JOB" gpu@water
     job_has "$JOB" Licenses matlab:1,tenancy-gpus:2
-    refused 'given by the policy' alice -p gpu -G 2 -L 'matlab;tenancy-gpus:7'
+    admitted alice -p gpu -G 2 --borrow=no -L 'matlab;tenancy-gpus*7'
+    job_has "$JOB" Licenses matlab,tenancy-gpus:2
+    refused "with no '|'" alice -p gpu -G 2 --borrow=no -L 'matlab|octave'
     admitted alice -p gpu --exclusive -N 1
     job_has "$JOB" Licenses tenancy-gpus:8
     admitted alice -p gpu --exclusive=user -N 1
@@ -158,6 +160,8 @@ borrowed_hours_show() {
     as alice scontrol update job "$JOB" Partition=gpu@fire
     routed "$JOB" gpu@water
     as alice scontrol update job "$JOB" Licenses=
+    as alice scontrol update job "$JOB" Licenses='matlab:2;tenancy-gpus:1'
+    job_has "$JOB" Licenses matlab:2,tenancy-gpus:2
     as alice scontrol update job "$JOB" Licenses=matlab,tenancy-gpus:1
     job_has "$JOB" Licenses matlab,tenancy-gpus:2
     as alice scontrol update job "$JOB" Account=snow TimeLimit=5

@@ -98,5 +98,23 @@ START_TEST(a_users_licence_has_one_name)
 }
 END_TEST
 
+START_TEST(our_licences_are_found_however_a_list_is_parted)
+{
+    static const char *const lists[][2] = {
+        {"a:2,tenancy-gpus:4,b", "a:2,b"},
+        {"tenancy-gpus*4;a*2;b", "a*2;b"},
+        {"a|tenancy.1f@lab=1|b", "a|b"},
+        {"my-tenancy|b", "my-tenancy|b"},
+    };
+    struct tenancy_arena arena = {0};
+
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        ck_assert_str_eq(tenancy_licenses_sift(&arena, lists[i][0], TENANCY_OF_SITE), lists[i][1]);
+    ck_assert_ptr_null(tenancy_licenses_sift(&arena, ";tenancy-cpus", TENANCY_OF_SITE));
+    ck_assert_uint_eq(tenancy_license_count("a:2;ab,a* 3,a", span_of("a")), 6);
+    tenancy_arena_free(&arena);
+}
+END_TEST
+
 UNIT_MAIN("lending", a_guarantee_that_could_not_hold_is_a_fault, the_shares_add_up_to_the_hardware,
-          a_users_licence_has_one_name)
+          a_users_licence_has_one_name, our_licences_are_found_however_a_list_is_parted)

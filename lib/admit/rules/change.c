@@ -2,9 +2,9 @@
  * one clears the rest. */
 #include "admit/rules/view.h"
 
-#include "admit/rules/licenses.h"
 #include "admit/size/pool.h"
 #include "base/text.h"
+#include "model/licenses.h"
 
 #include <inttypes.h>
 
@@ -237,19 +237,15 @@ CHANGES(add_features)
 CHANGES(add_licenses)
 {
     const char *more = change->text;
-    struct span name;
 
-    for (uint64_t wanted = 0; license_take(&more, &name, &wanted);) {
-        const char *own = change->job->licenses;
-        struct span other;
+    for (struct tenancy_license one; tenancy_license_take(&more, &one);) {
+        uint64_t has = tenancy_license_count(change->job->licenses, one.name);
 
-        for (uint64_t count = 0; license_take(&own, &other, &count);)
-            if (other.length == name.length && memcmp(other.text, name.text, name.length) == 0)
-                wanted -= amount_min(wanted, count);
-        const char *item =
-            tenancy_arena_printf(view->arena, "%.*s:%" PRIu64, (int)name.length, name.text, wanted);
-        if (wanted)
-            change->job->licenses = list_join(view->arena, change->job->licenses, item);
+        if (one.count > has)
+            change->job->licenses =
+                list_join(view->arena, change->job->licenses,
+                          tenancy_arena_printf(view->arena, "%.*s:%" PRIu64, (int)one.name.length,
+                                               one.name.text, one.count - has));
     }
 }
 

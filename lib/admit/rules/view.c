@@ -1,9 +1,9 @@
 /* What a job has in each field. */
 #include "admit/rules/view.h"
 
-#include "admit/rules/licenses.h"
 #include "base/quantity.h"
 #include "base/text.h"
+#include "model/licenses.h"
 
 enum {
     MOST_ITEMS = 256, /* in one field: every rule may look at each */
@@ -281,33 +281,28 @@ GETS(get_licenses)
 {
     const char *own = view->job->licenses;
     const char *per_task = view->job->gres[TENANCY_PER_TASK];
-    struct span name;
-    uint64_t count = 0;
+    struct tenancy_license one;
 
     hold_text(value, own);
-    size_t most = count_parts(own, ",;|") + count_parts(per_task, ",;|");
+    size_t most = count_parts(own, TENANCY_LICENSE_PARTINGS) +
+                  count_parts(per_task, TENANCY_LICENSE_PARTINGS);
     const char **items = most ? make_items(view, field, most, value) : NULL;
     while (items && value->count < most &&
-           (license_take(&own, &name, &count) || task_license_take(&per_task, &name, &count)))
-        add_item(view, items, name, value);
+           (tenancy_license_take(&own, &one) || tenancy_task_license_take(&per_task, &one)))
+        add_item(view, items, one.name, value);
     value->given |= value->count > 0;
 }
 
 GETS(get_license)
 {
-    const char *own = view->job->licenses;
     const char *per_task = view->job->gres[TENANCY_PER_TASK];
-    struct span name;
-    uint64_t count = 0;
-    uint64_t total = 0;
+    uint64_t total = tenancy_license_count(view->job->licenses, span_of(argument));
 
-    while (license_take(&own, &name, &count))
-        total = amount_plus(total, span_is(name, argument) ? count : 0);
-    while (task_license_take(&per_task, &name, &count)) {
+    for (struct tenancy_license one; tenancy_task_license_take(&per_task, &one);) {
         const struct job_size *size = view_size(view);
-        if (span_is(name, argument))
-            total =
-                amount_plus(total, amount_times(count, demand_tasks(&size->demand, size->nodes)));
+        if (span_is(one.name, argument))
+            total = amount_plus(total,
+                                amount_times(one.count, demand_tasks(&size->demand, size->nodes)));
     }
     hold_number(value, total > 0, total);
 }

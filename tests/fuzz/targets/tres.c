@@ -3,9 +3,9 @@
 #include "../fuzz.h"
 
 #include "admit/admission.h"
-#include "admit/rules/licenses.h"
 #include "admit/size/gres.h"
 #include "model/fields.h"
+#include "model/licenses.h"
 #include "slurm/cluster.h"
 
 static uint64_t count_of(const struct tenancy_asks *asks, const struct tenancy_ask *wanted)
@@ -64,11 +64,15 @@ static void check_weights(const char *text)
 void fuzz_one(char *text, size_t size, struct tenancy_arena *arena)
 {
     const char *rest = text;
-    struct span name;
+    struct tenancy_license one;
 
     check_job_list(text, arena);
     check_node_list(text);
     check_weights(text);
-    for (uint64_t count = 0, items = 0; license_take(&rest, &name, &count);)
-        MUST(++items <= size && count <= TENANCY_HUGE && !memchr(name.text, ',', name.length));
+    for (uint64_t items = 0; tenancy_license_take(&rest, &one);)
+        MUST(++items <= size && one.count <= TENANCY_HUGE &&
+             !memchr(one.name.text, ',', one.name.length));
+    for (rest = tenancy_licenses_sift(arena, text, TENANCY_OF_SITE);
+         tenancy_license_take(&rest, &one);)
+        MUST(!one.of_share && !one.of_user);
 }
