@@ -1,5 +1,7 @@
 #include "watch/watch.h"
 
+#include "util/calendar.h"
+
 #include <ctype.h>
 #include <dirent.h>
 #include <fcntl.h>
@@ -8,6 +10,9 @@
 
 enum {
     MAX_DEPTH = 4096,
+    /* A step's daemon has lost its parent before it gets its name: until then it has that of a
+     * thread of slurmd, or of a site's wrapper. So a young process is judged anew at each look. */
+    YOUNG_MILLISECONDS = 60 * 1000,
     /* Fields of /proc/PID/stat, as proc(5) counts them. */
     STAT_PARENT = 4,
     STAT_SESSION = 6,
@@ -97,18 +102,20 @@ static bool look_at(int proc, const struct dirent *entry, const struct processes
 
     if (fstatat(proc, entry->d_name, &directory, 0) != 0)
         return false;
-    if (known && known->is_foreign && known->inode == entry->d_ino && !known->uid &&
-        !directory.st_uid && pid != 1) {
+    if (known && known->is_foreign && known->is_old && known->inode == entry->d_ino &&
+        !known->uid && !directory.st_uid && pid != 1) {
         *process = *known;
         return true;
     }
     *process = (struct process){.pid = pid, .inode = entry->d_ino, .uid = directory.st_uid};
     if (!read_process(proc, process))
         return false;
+    process->is_old = microseconds(process->started) / 1000 + YOUNG_MILLISECONDS <=
+                      (uint64_t)clock_milliseconds();
     if (known && known->started == process->started) {
         process->job = known->job;
         process->is_stepd = known->is_stepd;
-        process->is_foreign = known->is_foreign;
+        process->is_foreign = known->is_foreign && known->is_old;
     }
     return true;
 }

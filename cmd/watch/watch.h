@@ -82,7 +82,8 @@ struct process {
     ino_t inode; /* of its directory, which a later process with the same pid does not share */
     uint32_t uid;
     uint32_t job;
-    bool is_foreign;     /* it descends from no job's; if it is root's too, it is not read again */
+    bool is_foreign;     /* it descends from no job's */
+    bool is_old;         /* then that stands; if it is root's too, it is not read again */
     bool is_slurm;       /* by name: it may yet become a step's daemon */
     bool is_stepd;       /* of one of this node's steps */
     bool is_elsewhere;   /* in a step of another slurmd on this host, or one that is starting */

@@ -108,6 +108,21 @@ start() {
     wait_until log_has watch-n1 'sending the samples of node n1 every 30 seconds'
 }
 
+@test "a step is measured whose daemon first runs under another name" {
+    stop_watch n1
+    put /usr/local/sbin/wrapper 755 <<END
+#!/bin/sh
+sleep 3
+exec $(as root sh -c 'command -v slurmstepd') "\$@"
+END
+    printf '%s\n' -d /usr/local/sbin/wrapper | put /etc/default/n1
+    cluster restart n1
+    on_node n1 "${BACKGROUND[@]}" watch-n1 env SLURMD_NODENAME=n1 stenant watch --interval 1 >/dev/null 2>&1
+    wait_until log_has watch-n1 'every 1 second'
+    start 'head -c 60M /dev/zero | tail -c 60M | sleep 600'
+    wait_until api_has root "/jobs/$JOB" '.job.used.memory_mib >= 60'
+}
+
 @test "watch says what keeps it from working" {
     run -2 as bob stenant watch
     says 'only root'
