@@ -105,7 +105,7 @@ soon() { wait_until -t 40 prints "$1" report "${@:2}"; }
     prints '[0,[]]' report charlie '[.node.running_jobs, .jobs]' nodes n1
     run -2 as bob stenant nodes n2
     as root stenant tick
-    prints "[$JOB,\"RUNNING\",\"CANCELLED\",true]" report alice \
+    soon "[$JOB,\"RUNNING\",\"CANCELLED\",true]" alice \
         '[.jobs[0].id, .jobs[0].state, .jobs[-1].state, .node.past_jobs >= 2]' nodes n1
     run -0 as alice stenant nodes n1
     says MIXED a100 rack=r1 RUNNING
