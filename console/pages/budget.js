@@ -6,7 +6,7 @@ import { optional, ServiceError } from "../lib/service.js";
 import { memberShares } from "../parts/budget.js";
 import { chart } from "../parts/chart.js";
 import { card, empty, heading, link, notes, sheet, stats } from "../parts/layout.js";
-import { figuresOf, ifKnown } from "../parts/usage.js";
+import { figuresOf, headline, ifKnown } from "../parts/usage.js";
 
 /** @import { Balance, Page, Usage } from "../types.js" */
 
@@ -68,6 +68,7 @@ export default async function budgetPage({ name }) {
         balance.runs_out ? day(balance.runs_out) : to || !balance.left ? "Over" : "It lasts",
         "At the present rate",
       ],
+      !(usage instanceof Error) && !!usage.currency && headline(usage),
     ]),
     card(
       "Burn-down",

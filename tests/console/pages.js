@@ -25,7 +25,7 @@ export async function platform(visit) {
     ],
     ["lending", "No guarantee holds here"],
     ["budgets", "Flood forecasts", "SU left"],
-    ["budgets/pilot", "Burn-down", "Shares of pilot"],
+    ["budgets/pilot", "Burn-down", "Shares of pilot", "Cost (USD)"],
     ["endings?days=all", "the membership of ines in water", "the grant of project pilot"],
     ["requests", "a quota of 6 gpus for fire", "GPU-hours"],
     ["prices", "Storage: project-disk"],
