@@ -50,6 +50,7 @@ struct site_conf conf_describe(const slurm_conf_t *conf)
         .enforce = conf->accounting_storage_enforce,
         .has_slurmdbd =
             conf->accounting_storage_type && strstr(conf->accounting_storage_type, "slurmdbd"),
+        .has_burst_buffers = conf->bb_type && *conf->bb_type,
         .prolog_alloc = conf->prolog_flags & PROLOG_FLAG_ALLOC,
 #ifdef PROLOG_FLAG_RUN_IN_JOB
         .prolog_in_job = conf->prolog_flags & PROLOG_FLAG_RUN_IN_JOB,

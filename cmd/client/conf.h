@@ -26,7 +26,7 @@ struct site_conf {
     time_t started;
     unsigned enforce;
     char hidden[sizeof(PRIVATE_WORDS)]; /* those of them that are set */
-    bool has_slurmdbd, prolog_alloc, prolog_in_job;
+    bool has_slurmdbd, has_burst_buffers, prolog_alloc, prolog_in_job;
     bool gangs, sends_user_signal; /* to a job that is preempted */
     bool has_dynamic_nodes;        /* it lets them in */
     bool enforces_part_limits;     /* a job over them is refused, and does not wait */

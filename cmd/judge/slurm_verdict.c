@@ -200,6 +200,13 @@ static bool hear(struct slurm_verdict *verdict, struct setting *setting,
         add_note("Slurm was not asked: this --%s cannot be handed on.", hearing.spelling.withheld);
         return false;
     }
+    const struct site_conf *conf =
+        hearing.spelling.hides_buffer ? conf_running(FACTS_SECONDS) : NULL;
+    if (conf && conf->has_burst_buffers) {
+        add_note(
+            "Slurm was not asked: a burst buffer in the script or in --bbf cannot be handed on.");
+        return false;
+    }
     will_run_test(&hearing.test, &submission->requests[component], &hearing.spelling);
     if (test->outcome == WILL_RUN_NO_ANSWER) {
         add_note("Slurm was asked, and there is no answer: %s.", test->lines[test->line_count - 1]);

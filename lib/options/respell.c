@@ -49,7 +49,8 @@ bool tenancy_submission_respell(struct tenancy_submission *submission, size_t co
     const char **option = tenancy_arena_alloc(arena, most, sizeof(*option));
     const char **variable = tenancy_arena_alloc(arena, most, sizeof(*variable));
 
-    *spelling = (struct tenancy_spelling){.options = option, .variables = variable};
+    *spelling = (struct tenancy_spelling){
+        .options = option, .variables = variable, .hides_buffer = submission->script_has_buffer};
     if (!option || !variable)
         return false;
     *option++ = tenancy_arena_printf(arena, "--job-name=%s", request->name);
@@ -59,6 +60,7 @@ bool tenancy_submission_respell(struct tenancy_submission *submission, size_t co
         const struct option_row *row = &option_rows[id];
         const char *value = given->values[id];
 
+        spelling->hides_buffer |= value && is_among(row, "bbf");
         if (!value || row->only == TENANCY_INTERACTIVE || is_among(row, left_out))
             continue;
         spelling->held |= is_among(row, "hold");

@@ -236,6 +236,8 @@ const char *tenancy_submission_read(struct tenancy_submission *submission,
     struct scan scan = {.given = &given, .arena = arena};
 
     scan_start(&scan, command->words);
+    submission->script_has_buffer =
+        command->script && scan.kind == TENANCY_BATCH && script_has_buffer(command->script);
     submission->requests =
         tenancy_arena_alloc(arena, TENANCY_MAX_COMPONENTS, sizeof(*submission->requests));
     for (bool more = true; more && !arena->failed;) {

@@ -30,6 +30,7 @@ struct tenancy_submission {
     struct tenancy_request *requests;                  /* one for each component */
     const struct given *given[TENANCY_MAX_COMPONENTS]; /* its options */
     size_t count;
+    bool script_has_buffer;           /* a burst buffer's directive */
     struct tenancy_verdict *verdicts; /* up to the first refusal, where Slurm stops */
     size_t judged;
     bool admitted;
@@ -69,6 +70,7 @@ struct tenancy_spelling {
     const char **variables; /* each SBATCH_NAME=VALUE; ends with NULL */
     bool held;
     bool dependent;
+    bool hides_buffer; /* the script or --bbf asks for a burst buffer, which these do not tell */
     /* An option that bears on Slurm's answer, and that cannot be handed on; NULL: none. */
     const char *withheld;
 };

@@ -132,4 +132,7 @@ const char *request_from_given(const struct given *given, const struct tenancy_c
 const char *script_words(const char *script, size_t component, struct tenancy_arena *arena,
                          const char ***words, bool *more);
 
+/* Has it a #BB, #BB_LUA or #DW line? */
+bool script_has_buffer(const char *script);
+
 #endif

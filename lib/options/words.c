@@ -89,6 +89,14 @@ size_t tenancy_script_head(const char *script)
     return (size_t)(line - script);
 }
 
+bool script_has_buffer(const char *script)
+{
+    size_t head = tenancy_script_head(script);
+
+    return memmem(script, head, "\n#BB", strlen("\n#BB")) ||
+           memmem(script, head, "\n#DW", strlen("\n#DW"));
+}
+
 const char *script_words(const char *script, size_t component, struct tenancy_arena *arena,
                          const char ***words, bool *more)
 {

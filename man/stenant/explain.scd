@@ -13,7 +13,8 @@ decides the verdict. Of the script and the environment, the test gets only the
 options. A note says if Slurm was not asked, and why: the controller cannot be
 reached; *--policy* or *--facts* names a draft; the user does not exist; the user
 is another, and neither root nor the service does the work; or the job has
-*--clusters*, or an *--exclude* in a file.
+*--clusters*, an *--exclude* in a file, or, on a cluster with burst buffers,
+*--bbf* or a line that begins with #BB or #DW.
 
 Options are read as sbatch reads them: the script's #SBATCH lines, then SBATCH\_
 variables, then the command line, with *:* or *hetjob* between components. After

@@ -201,3 +201,26 @@ EOF
     await_policy
     agree bob <<<$'1 -p short -t 11\n1 -p short -N2\n1 -N3\n0 -p short -t 10'
 }
+
+# burst_buffer/lua wants each of its functions to exist.
+@test "Slurm is not asked about a burst buffer that it would not see" {
+    put /etc/slurm/burst_buffer.conf </dev/null
+    put /etc/slurm/burst_buffer.lua <<'EOF'
+for name in ("job_process pools job_teardown setup data_in test_data_in real_size paths pre_run " ..
+    "post_run data_out test_data_out get_status"):gmatch("%S+") do
+  _G["slurm_bb_" .. name] = function() return slurm.SUCCESS end
+end
+EOF
+    cluster conf BurstBufferType=burst_buffer/lua
+    printf '#!/bin/sh\n#BB_LUA capacity=1G pool=nosuch\n' | put /home/bob/buffer.sh
+    printf '#!/bin/sh\ntrue\n#BB_LUA capacity=1G pool=nosuch\n' | put /home/bob/late.sh
+    run -1 as bob sbatch buffer.sh
+    says 'Burst Buffer request invalid'
+    run -0 as bob stenant explain buffer.sh
+    says 'Slurm was not asked: a burst buffer'
+    run -0 as bob stenant explain -- --bbf=/nosuch late.sh
+    says 'Slurm was not asked: a burst buffer'
+    run -0 as bob stenant explain late.sh
+    says 'Slurm would take it'
+    as bob sbatch -H late.sh
+}
